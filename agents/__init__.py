@@ -1,0 +1,1 @@
+"""Policies, and the training and evaluation of them."""

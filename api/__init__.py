@@ -1,0 +1,44 @@
+"""Playfield: fast, deterministic games for reinforcement learning that people can play too.
+
+Importing this package registers the env ids. It compiles nothing, and the names below are
+imported when they are first used.
+"""
+
+# In a checkout this file sits beside the subpackages, not above them as it does once installed.
+# pyright: reportMissingImports=false
+
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import InputError, MissingExtraError, import_part
+from .envs.adapters.registry import register_all
+
+if TYPE_CHECKING:
+    from .core.replays import Replay
+    from .core.snapshots import Snapshot
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "InputError",
+    "MissingExtraError",
+    "Replay",
+    "Snapshot",
+]
+
+_HOMES = {
+    "Replay": "core.replays",
+    "Snapshot": "core.snapshots",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_part(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, "__version__"])
+
+
+register_all()

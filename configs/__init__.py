@@ -1,0 +1,1 @@
+"""Each game's numbers, presets, levels and training recipes, as TOML."""

@@ -1,0 +1,1 @@
+"""The deterministic core that every game runs on. It knows no game."""

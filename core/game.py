@@ -1,0 +1,73 @@
+"""What a game gives the core: its records, its rules and how to set it up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from .layout import Layout
+from .records import Array, Record
+
+
+class Status(IntEnum):
+    """Where one seat stands. Once it has left `PLAYING` it never returns."""
+
+    PLAYING = 0
+    TERMINATED = 1
+    TRUNCATED = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A config and a level, made ready for the kernels."""
+
+    rules: Record  # every number that the rules read; they never write it
+    blank: Record  # the state before `start`: zeros, with its arrays allocated
+    layout: Layout
+    choices: tuple[int, ...]  # how many values each head of an action has
+    seats: tuple[str, ...] = ("player",)
+    ticks: int = 1  # what `step` gets as `ticks`, unless the caller chooses
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """One game. Each hook from `start` to `bot` is a `@rule` whose first arguments are the state
+    and the rule table. Only `start` and `step` may write to the state."""
+
+    name: str  # as on the command line
+    title: str
+    version: int  # as in the env id; new behaviour is a new version
+    folder: Path  # holds game.toml and levels/
+
+    config: type[BaseModel]
+    # (data, source, config): a level from plain data, or InputError naming `source` and the place.
+    # Its `model_dump(mode="json", by_alias=True)` must parse to the same level.
+    parse_level: Callable[[dict[str, Any], object, Any], BaseModel]
+    # (config, level or None for generated ones, index in SPLITS)
+    prepare: Callable[[Any, Any, int], Plan]
+    state: type[Record]
+    rules: type[Record]
+
+    # (seed): deals a game into a blank state.
+    start: Callable[[Any, Any, int], None]
+    # (actions, ticks, rewards, illegal): `actions` has each seat's heads in turn, all within
+    # `choices`. The last two have a zeroed item for each seat.
+    step: Callable[[Any, Any, Array[int], int, Array[float], Array[bool]], None]
+    # (seat) -> Status
+    status: Callable[[Any, Any, int], int]
+    # (seat, out): writes every item of `out`, which arrives dirty, within [-1, 1].
+    observe: Callable[[Any, Any, int, Array[float]], None]
+    # (seat, out): writes 0 or 1 to every item, heads end to end. Each head has a legal value.
+    mask: Callable[[Any, Any, int, Array[int]], None]
+    # (seat, out): writes the score, then each milestone.
+    report: Callable[[Any, Any, int, Array[float]], None]
+    # (seat, index in `styles`, stream, out): writes the scripted action's heads.
+    bot: Callable[[Any, Any, int, int, Any, Array[int]], None]
+
+    # (state, setup, seat or None for everything): the game as plain JSON data.
+    describe: Callable[[Any, Any, int | None], dict[str, Any]]
+    milestones: tuple[str, ...]
+    styles: tuple[str, ...] = ("scripted",)  # the bot's ways of playing; the first is its best

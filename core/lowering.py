@@ -1,0 +1,278 @@
+"""Teaches Numba to read and write records and their arrays.
+
+Compiled, a record is one pointer and an array a pointer and a length, with no reference counts.
+With `NUMBA_BOUNDSCHECK=1`, every index and every narrow store is checked.
+"""
+
+# Numba's extension API is untyped.
+# pyright: reportAttributeAccessIssue=false, reportOptionalCall=false, reportArgumentType=false
+
+import ctypes
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, config, imputils, types
+from numba.core.typing import templates
+from numba.core.typing.templates import signature
+from numba.extending import NativeValue, lower_builtin, models, register_model, typeof_impl, unbox
+
+from .records import Record, RecordClass
+
+CHECKED = bool(config.BOUNDSCHECK)
+
+BYTE = ir.IntType(8)
+WORD = ir.IntType(64)
+INDEXES = (types.Integer, types.IntEnumMember)
+
+_PYBUF_WRITABLE = 1
+
+
+class RecordType(types.Type):
+    def __init__(self, record: RecordClass) -> None:
+        self.record = record
+        super().__init__(f"{record.__module__}.{record.__qualname__}")
+
+    @property
+    def key(self) -> Any:
+        return self.record
+
+
+class ArrayType(types.IterableType):
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(f"Array[{element.__module__}.{element.__qualname__}]")
+
+    @property
+    def key(self) -> Any:
+        return self.element
+
+    @property
+    def iterator_type(self) -> "CursorType":
+        return CursorType(self)
+
+
+class CursorType(types.SimpleIteratorType):
+    def __init__(self, array: ArrayType) -> None:
+        self.array = array
+        super().__init__(f"iter({array})", read_type(array.element))
+
+
+def read_type(storage: Any) -> Any:
+    """The type that a rule gets when it reads something held as `storage`."""
+    if issubclass(storage, Record):
+        return RecordType(storage)
+    if issubclass(storage, ctypes.Array):
+        return ArrayType(storage._type_)
+    return {ctypes.c_bool: types.boolean, ctypes.c_float: types.float32}.get(storage, types.int64)
+
+
+@typeof_impl.register(RecordClass)
+def _type_of_class(record: RecordClass, _: Any) -> Any:
+    return types.TypeRef(RecordType(record))
+
+
+register_model(RecordType)(models.OpaqueModel)
+
+
+@register_model(ArrayType)
+class _ArrayModel(models.StructModel):
+    def __init__(self, manager: Any, kind: ArrayType) -> None:
+        super().__init__(manager, kind, [("data", types.voidptr), ("length", types.int64)])
+
+
+@register_model(CursorType)
+class _CursorModel(models.StructModel):
+    def __init__(self, manager: Any, kind: CursorType) -> None:
+        members = [("array", kind.array), ("index", types.EphemeralPointer(types.int64))]
+        super().__init__(manager, kind, members)
+
+
+def make_array(builder: Any, data: Any, length: Any) -> Any:
+    return cgutils.make_anonymous_struct(builder, [data, length])
+
+
+def split_array(builder: Any, array: Any) -> tuple[Any, Any]:
+    return builder.extract_value(array, 0), builder.extract_value(array, 1)
+
+
+def require(context: Any, builder: Any, holds: Any, error: type, message: str) -> None:
+    with cgutils.if_unlikely(builder, builder.not_(holds)):
+        context.call_conv.return_user_exc(builder, error, (message,))
+
+
+def _scalar_pointer(builder: Any, address: Any, storage: Any) -> Any:
+    kind = ir.FloatType() if storage is ctypes.c_float else ir.IntType(8 * ctypes.sizeof(storage))
+    return builder.bitcast(address, kind.as_pointer())
+
+
+def _read(builder: Any, address: Any, storage: Any) -> Any:
+    if issubclass(storage, Record):
+        return address
+    if issubclass(storage, ctypes.Array):
+        return make_array(builder, address, WORD(storage._length_))
+    value = builder.load(_scalar_pointer(builder, address, storage))
+    if storage is ctypes.c_bool:
+        return builder.icmp_unsigned("!=", value, BYTE(0))
+    return value if storage is ctypes.c_float else builder.sext(value, WORD)
+
+
+def _write(
+    context: Any, builder: Any, address: Any, storage: Any, value: Any, kind: Any, place: str
+) -> None:
+    """Stores a number, or copies a whole record or array."""
+    if issubclass(storage, Record | ctypes.Array):
+        source = value if issubclass(storage, Record) else split_array(builder, value)[0]
+        cgutils.raw_memmove(builder, address, source, WORD(ctypes.sizeof(storage)), 1)
+        return
+    pointer = _scalar_pointer(builder, address, storage)
+    value = context.cast(builder, value, kind, read_type(storage))
+    if storage is ctypes.c_bool:
+        value = builder.zext(value, BYTE)
+    elif storage is not ctypes.c_float:
+        wide, value = value, builder.trunc(value, ir.IntType(8 * ctypes.sizeof(storage)))
+        if CHECKED:
+            fits = builder.icmp_signed("==", builder.sext(value, WORD), wide)
+            require(context, builder, fits, OverflowError, f"a value does not fit in {place}")
+    builder.store(value, pointer)
+
+
+def item_address(builder: Any, data: Any, index: Any, element: Any) -> Any:
+    offset = builder.mul(index, WORD(ctypes.sizeof(element)), flags=["nsw"])
+    return builder.gep(data, [offset], inbounds=True)
+
+
+def _indexed(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    data, length = split_array(builder, args[0])
+    index = context.cast(builder, args[1], sig.args[1], types.int64)
+    if CHECKED:
+        inside = builder.icmp_unsigned("<", index, length)
+        require(context, builder, inside, IndexError, f"index outside {sig.args[0]}")
+    return item_address(builder, data, index, sig.args[0].element)
+
+
+def _field(builder: Any, kind: RecordType, record: Any, name: str) -> tuple[Any, Any]:
+    address = builder.gep(record, [WORD(kind.record._offsets_[name])], inbounds=True)
+    return address, dict(kind.record._fields_)[name]
+
+
+@templates.infer_getattr
+class _Fields(templates.AttributeTemplate):
+    key = RecordType
+
+    def generic_resolve(self, kind: RecordType, name: str) -> Any:
+        if name in kind.record._sized_:
+            return ArrayType(kind.record._sized_[name])
+        storage = dict(kind.record._fields_).get(name)
+        return storage and read_type(storage)
+
+
+@imputils.lower_getattr_generic(RecordType)
+def _get_field(context: Any, builder: Any, kind: RecordType, record: Any, name: str) -> Any:
+    address, storage = _field(builder, kind, record, name)
+    if name not in kind.record._sized_:
+        return _read(builder, address, storage)
+    offset = _read(builder, address, ctypes.c_int64)
+    count = _read(builder, builder.gep(address, [WORD(8)]), ctypes.c_int64)
+    return make_array(builder, builder.gep(address, [offset]), count)
+
+
+@imputils.lower_setattr_generic(RecordType)
+def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    kind = sig.args[0]
+    address, storage = _field(builder, kind, args[0], name)
+    if name in kind.record._sized_ or issubclass(storage, ctypes.Array):
+        raise TypeError(f"{kind}.{name} is an array: use copy() or fill()")
+    _write(context, builder, address, storage, args[1], sig.args[1], f"{kind}.{name}")
+
+
+def _typed(function: Any, *expected: Any) -> Callable[[Any], Any]:
+    """Registers how `function` is typed when its first arguments are of the `expected` classes."""
+
+    def register(resolve: Any) -> Any:
+        @templates.infer_global(function)
+        class Template(templates.AbstractTemplate):
+            def generic(self, args: Any, _: Any) -> Any:
+                return resolve(*args) if all(map(isinstance, args, expected)) else None
+
+        return resolve
+
+    return register
+
+
+@_typed(len, ArrayType)
+def _type_length(array: ArrayType) -> Any:
+    return signature(types.int64, array)
+
+
+@_typed(operator.getitem, ArrayType, INDEXES)
+def _type_get_item(array: ArrayType, _: Any) -> Any:
+    return signature(read_type(array.element), array, types.int64)
+
+
+@_typed(operator.setitem, ArrayType, INDEXES)
+def _type_set_item(array: ArrayType, *_: Any) -> Any:
+    if issubclass(array.element, ctypes.Array):
+        return None  # lengths could differ: use copy()
+    return signature(types.none, array, types.int64, read_type(array.element))
+
+
+@lower_builtin(len, ArrayType)
+def _length(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return split_array(builder, args[0])[1]
+
+
+@lower_builtin(operator.getitem, ArrayType, types.Integer)
+def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return _read(builder, _indexed(context, builder, sig, args), sig.args[0].element)
+
+
+@lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
+def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    address, array = _indexed(context, builder, sig, args), sig.args[0]
+    _write(context, builder, address, array.element, args[2], sig.args[2], str(array))
+    return context.get_dummy_value()
+
+
+@lower_builtin("getiter", ArrayType)
+def _iterate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    cursor = context.make_helper(builder, sig.return_type)
+    cursor.array = args[0]
+    cursor.index = cgutils.alloca_once_value(builder, WORD(0))
+    return cursor._getvalue()
+
+
+@lower_builtin("iternext", CursorType)
+@imputils.iternext_impl(imputils.RefType.UNTRACKED)
+def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> None:
+    cursor = context.make_helper(builder, sig.args[0], args[0])
+    element = sig.args[0].array.element
+    data, length = split_array(builder, cursor.array)
+    index = builder.load(cursor.index)
+    more = builder.icmp_signed("<", index, length)
+    result.set_valid(more)
+    with builder.if_then(more):
+        result.yield_(_read(builder, item_address(builder, data, index, element), element))
+        builder.store(cgutils.increment_index(builder, index), cursor.index)
+
+
+@unbox(RecordType)
+@unbox(ArrayType)
+def _from_python(kind: Any, source: Any, c: Any) -> NativeValue:
+    """Any writable, contiguous buffer will do. The caller's reference keeps it alive."""
+    builder = c.builder
+    buffer = c.pyapi.alloca_buffer()
+    shape = ir.FunctionType(ir.IntType(32), [source.type, buffer.type, ir.IntType(32)])
+    get_buffer = cgutils.get_or_insert_function(builder.module, shape, "PyObject_GetBuffer")
+    status = builder.call(get_buffer, [source, buffer, ir.IntType(32)(_PYBUF_WRITABLE)])
+    failed = cgutils.is_not_null(builder, status)
+    # A Py_buffer starts with the data, its owner and its size in bytes.
+    words = builder.bitcast(buffer, WORD.as_pointer())
+    value = builder.inttoptr(builder.load(words), BYTE.as_pointer())
+    if isinstance(kind, ArrayType):
+        size = builder.load(builder.gep(words, [WORD(2)]))
+        value = make_array(builder, value, builder.sdiv(size, WORD(ctypes.sizeof(kind.element))))
+    with builder.if_then(builder.not_(failed)):
+        c.pyapi.release_buffer(buffer)
+    return NativeValue(value, is_error=failed)

@@ -1,0 +1,161 @@
+"""A match: one game in progress, with the history that makes its replay."""
+
+import ctypes
+import hashlib
+from typing import Any
+
+import numpy as np
+
+from .engine import MAX_TICKS, SEED_LIMIT, Engine, Sight, check_seed, whole_number
+from .errors import InputError
+from .game import Status
+from .kernels import Task
+from .setup import LevelSource, Setup
+from .snapshots import Snapshot, resow
+from .streams import signed
+
+
+class Match:
+    """An engine of one game. Single envs, the window and replays all go through it.
+
+    Write each seat's heads into `actions`, then call `step`. The outcomes are in `rewards`,
+    `illegal`, `playing`, `terminated` and `truncated`, by seat. All are memoryviews, whose items
+    cost far less to reach than NumPy's.
+    """
+
+    def __init__(self, setup: Setup, seat: int | None = None) -> None:
+        self.origin: Snapshot | int = 0  # where `history` starts: a snapshot or a seed
+        self.history: list[tuple[int, bytes]] = []  # each step's ticks and actions
+        self._attach(Engine(setup, seat=seat))
+
+    def _attach(self, engine: Engine) -> None:
+        self.engine, self.setup = engine, engine.setup
+        self.state = engine.state()
+        self._ticks = engine.batch.ticks
+        self._episode = engine.batch.episodes[0]
+        self.actions: Any = engine.actions.reshape(-1).data
+        self.rewards: Any = engine.rewards[0].data
+        self.illegal: Any = engine.illegal[0].data
+        self.playing: Any = engine.playing[0].data
+        self.terminated: Any = engine.terminated[0].data
+        self.truncated: Any = engine.truncated[0].data
+        seat = engine.seat
+        self._watched = self.playing if seat is None else self.playing[seat : seat + 1]
+        start = ctypes.addressof(self._episode) - engine.memory.ctypes.data
+        end = engine.states.ctypes.data + engine.states.size - engine.memory.ctypes.data
+        self._game_bytes: Any = engine.memory[start:end].data
+        self._shapes = tuple(array.shape[1:] for array in engine.new_sight())
+
+    @property
+    def ticks(self) -> int:
+        """How far a step moves the clock. People play at 1, and at 0 while paused."""
+        return self._ticks
+
+    @ticks.setter
+    def ticks(self, ticks: int) -> None:
+        self._ticks = self.engine.batch.ticks = whole_number("ticks", ticks, 0, MAX_TICKS)
+
+    @property
+    def seed(self) -> int:
+        return self._episode.seed % SEED_LIMIT
+
+    @property
+    def steps(self) -> int:
+        return self._episode.steps
+
+    @property
+    def ended(self) -> bool:
+        return self._episode.ended
+
+    def reset(self, seed: int | None = None) -> Sight:
+        observations, masks = self.engine.reset([seed])
+        self.origin, self.history = self.seed, []
+        return observations[0], masks[0]
+
+    def switch_level(self, level: LevelSource) -> None:
+        """Takes effect for every later episode. Call `reset` next."""
+        self._attach(self.engine.switched(self.setup.with_level(level)))
+
+    def step(self) -> tuple[np.ndarray, np.ndarray, int]:
+        """Returns observations, masks, and how many watched seats ended. An ended game stays."""
+        engine = self.engine
+        if not engine.started or engine.driven:
+            engine.choose()
+        if not self._episode.ended:
+            self.history.append((self._ticks, self.actions.tobytes()))
+        observations = np.empty(self._shapes[0], np.float32)
+        masks = np.empty(self._shapes[1], np.int8)
+        return observations, masks, engine.advance(engine.memory, _STEP, 0, 1, observations, masks)
+
+    def observe(self) -> Sight:
+        observations, masks = self.engine.observe()
+        return observations[0], masks[0]
+
+    def suggest(self, name: str, seat: int) -> np.ndarray:
+        """The heads of the action that `random`, or a style of the bot, would take for `seat`."""
+        return self.engine.suggest(name, seat)[0, seat]
+
+    def report(self, seat: int) -> dict[str, float]:
+        """The score and milestones of a seat that has ended."""
+        return self.engine.report(0, seat)
+
+    def was_truncated(self, seat: int) -> bool:
+        """Whether a seat that has ended, in this step or an earlier one, ran out of steps."""
+        return self.setup.game.status(self.state, self.setup.plan.rules, seat) == Status.TRUNCATED
+
+    def describe(self, seat: str | int | None = None) -> dict[str, Any]:
+        self.engine.require_started()
+        index = None if seat is None else self.setup.seat_index(seat)
+        return self.setup.game.describe(self.state, self.setup, index)
+
+    def state_hash(self) -> str:
+        self.engine.require_started()
+        return hashlib.sha256(self.engine.states.data).hexdigest()[:32]
+
+    def get_state(self) -> Snapshot:
+        self.engine.require_started()
+        return Snapshot(self.setup, self._game_bytes.tobytes())
+
+    def set_state(self, snapshot: Snapshot, reseed: int | None = None) -> None:
+        """Returns to `snapshot`, and to its level if that is another."""
+        if not isinstance(snapshot, Snapshot):
+            raise InputError(
+                f"set_state takes what get_state() or Snapshot.load() gave, not {snapshot!r:.60}."
+            )
+        if reseed is not None:
+            reseed = check_seed(reseed)
+        if snapshot.setup is not self.setup:
+            self._adopt(snapshot.setup)
+        self._game_bytes[:] = snapshot.data
+        self._episode.ended = True not in self._watched
+        self.engine.started = True
+        if reseed is not None:
+            self._episode.seed = signed(reseed)
+            resow(self.state, reseed)
+            snapshot = self.get_state()
+        self.origin, self.history = snapshot, []
+
+    def _adopt(self, other: Setup) -> None:
+        mine = self.setup
+        if other.game is not mine.game:
+            raise InputError(f"This snapshot is of {other.game.title}, not {mine.game.title}.")
+        if other.config != mine.config:
+            theirs = dict(other.config)
+            keys = [key for key, value in mine.config if theirs[key] != value]
+            raise InputError(
+                f"This snapshot was taken under another config: see {', '.join(keys)}."
+            )
+        if other.level != mine.level:
+            self._attach(
+                self.engine.switched(Setup(mine.game, mine.config, other.level, mine.split))
+            )
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self.engine, self.origin, self.history
+
+    def __setstate__(self, saved: tuple[Any, ...]) -> None:
+        engine, self.origin, self.history = saved
+        self._attach(engine)
+
+
+_STEP = int(Task.STEP)  # an enum member is slow to look up

@@ -1,0 +1,134 @@
+"""What rules use in place of allocation and slicing.
+
+Each function has a Python body, and below it the code that Numba emits for it.
+"""
+
+# pyright: reportAttributeAccessIssue=false, reportOptionalCall=false
+
+import ctypes
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
+
+from numba.core import cgutils, types
+from numba.core.typing import templates
+from numba.core.typing.templates import signature
+from numba.extending import lower_builtin
+
+from .compiler import rule
+from .lowering import (
+    BYTE,
+    CHECKED,
+    WORD,
+    ArrayType,
+    RecordType,
+    item_address,
+    make_array,
+    require,
+    split_array,
+)
+from .records import Array, Record, i32, storage_of, view
+
+T = TypeVar("T")
+R = TypeVar("R", bound=Record)
+
+
+def local(kind: type[R]) -> R:
+    """A zeroed scratch record. Compiled, it is on the stack: never return it."""
+    return kind()
+
+
+def local_ints(length: int) -> Array[int]:
+    """A zeroed scratch array of `i32`, of constant length. Never return it."""
+    return storage_of(Annotated[Array[i32], length])()
+
+
+def part(array: Array[T], start: int, length: int) -> Array[T]:
+    """A view of `length` items of `array`, from `start`."""
+    if not isinstance(array, ctypes.Array):
+        return array[start : start + length]  # pyright: ignore[reportArgumentType, reportReturnType]
+    element: Any = array._type_
+    kind = storage_of(Annotated[Array[element], length])
+    return kind.from_buffer(array, start * ctypes.sizeof(element))
+
+
+def clear(target: Record | Array[Any]) -> None:
+    """Zeroes an array, or a record that has no array of chosen length."""
+    memory = memoryview(target).cast("B")  # pyright: ignore[reportArgumentType]
+    memory[:] = bytes(len(memory))
+
+
+@rule
+def fill(array: Array[T], value: T) -> None:
+    for index in range(len(array)):
+        array[index] = value
+
+
+@rule
+def copy(target: Array[T], source: Array[T]) -> None:
+    """Copies all of `source` to the start of `target`. Widths of numbers may differ."""
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+def _emitted(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
+    """Registers `function`'s signature, given by `typer`, and the decorated code for it."""
+
+    @templates.infer_global(function)
+    class Template(templates.AbstractTemplate):
+        prefer_literal = True
+
+        def generic(self, args: Any, _: Any) -> Any:
+            return typer(*args)
+
+    return lower_builtin(function, types.VarArg(types.Any))
+
+
+def _zeroed_stack(builder: Any, size: int) -> Any:
+    words = cgutils.alloca_once(builder, WORD, size=max(1, -(-size // 8)))
+    data = builder.bitcast(words, BYTE.as_pointer())
+    cgutils.memset(builder, data, WORD(size), 0)
+    return data
+
+
+@_emitted(local, lambda kind: signature(kind.instance_type, kind))
+def _emit_local(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return _zeroed_stack(builder, ctypes.sizeof(sig.return_type.record))
+
+
+def _type_local_ints(length: Any) -> Any:
+    constant = isinstance(length, types.IntegerLiteral)
+    return signature(ArrayType(ctypes.c_int32), length) if constant else None
+
+
+@_emitted(local_ints, _type_local_ints)
+def _emit_local_ints(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    length = sig.args[0].literal_value
+    return make_array(builder, _zeroed_stack(builder, 4 * length), WORD(length))
+
+
+@_emitted(part, lambda array, *_: signature(array, array, types.int64, types.int64))
+def _emit_part(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    (data, whole), start, length = split_array(builder, args[0]), args[1], args[2]
+    if CHECKED:
+        inside = builder.and_(
+            builder.icmp_unsigned("<=", start, whole),
+            builder.icmp_unsigned("<=", length, builder.sub(whole, start)),
+        )
+        require(context, builder, inside, IndexError, f"part outside {sig.args[0]}")
+    return make_array(builder, item_address(builder, data, start, sig.args[0].element), length)
+
+
+@_emitted(clear, lambda target: signature(types.none, target))
+def _emit_clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    if isinstance(sig.args[0], RecordType):
+        data, size = args[0], WORD(ctypes.sizeof(sig.args[0].record))
+    else:
+        data, length = split_array(builder, args[0])
+        size = builder.mul(length, WORD(ctypes.sizeof(sig.args[0].element)))
+    cgutils.memset(builder, data, size, 0)
+    return context.get_dummy_value()
+
+
+@_emitted(view, lambda kind, data: signature(kind.instance_type, kind, data))
+def _emit_view(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return split_array(builder, args[1])[0]

@@ -1,0 +1,1 @@
+"""Draws a game's `describe()` view, and turns mouse and keys into actions."""

@@ -1,0 +1,1 @@
+"""The `playfield` command: a thin file for each verb."""
