@@ -1,0 +1,1 @@
+"""The games, and the adapters that offer them to other libraries."""

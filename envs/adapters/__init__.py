@@ -1,0 +1,1 @@
+"""Gymnasium and PettingZoo faces, written once for all games."""

@@ -1,0 +1,40 @@
+"""The render modes. Drawing lives in `render/`, and is imported only when it is first used."""
+
+import importlib
+from typing import Any
+
+from ...core.errors import check_choice, import_part
+from ..table import Entry
+
+RENDER_MODES = ["human", "rgb_array", "ansi"]
+
+
+class Display:
+    """Shows `describe()` views of one game in one mode."""
+
+    def __init__(self, entry: Entry, mode: str | None) -> None:
+        self.entry = entry
+        self.mode = None if mode is None else check_choice("render_mode", mode, RENDER_MODES)
+        self._screen: Any = None
+
+    @property
+    def screen(self) -> Any:
+        """The `render.screen.Screen` behind the two picture modes."""
+        if self._screen is None:
+            screens = import_part("render.screen")
+            self._screen = screens.Screen(self.entry.render_package, window=self.mode == "human")
+        return self._screen
+
+    def show(self, view: dict[str, Any]) -> Any:
+        """A string for `ansi`, a frame for `rgb_array`, and None for `human`."""
+        if self.mode == "ansi":
+            return importlib.import_module(f"{self.entry.render_package}.text").draw(view)
+        return self.screen.show(view)
+
+    def close(self) -> None:
+        if self._screen is not None:
+            self._screen.close()
+            self._screen = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_screen": None}  # a copy opens a window of its own

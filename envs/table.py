@@ -1,0 +1,56 @@
+"""The games, a line each. Reading this table imports none of them."""
+
+import importlib
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..core.errors import check_choice
+
+if TYPE_CHECKING:
+    from ..core.game import Game
+
+_ROOT = __name__.partition(".")[0]
+
+
+class Entry(NamedTuple):
+    name: str  # on the command line
+    env_id: str
+    summary: str
+    benchmark: str | None  # the preset that scores are reported under
+    multi_agent: bool = False
+    home: str | None = None  # one package with the game and its drawing, if it lives elsewhere
+
+    @property
+    def rules_package(self) -> str:
+        """Has `GAME`."""
+        return self.home or f"{_ROOT}.envs.{self.name.replace('-', '_')}"
+
+    @property
+    def render_package(self) -> str:
+        """Has the modules `text` and `scene`."""
+        return self.home or f"{_ROOT}.render.{self.name.replace('-', '_')}"
+
+
+GAMES: dict[str, Entry] = {
+    entry.name: entry
+    for entry in [
+        # gem
+        #
+        # squad
+        #
+        # dungeon
+        #
+        # survival
+        #
+        # plague
+    ]
+}
+
+
+def find_entry(name: str) -> Entry:
+    """The game with this command-line name or env id."""
+    by_id = {entry.env_id: entry for entry in GAMES.values()}
+    return by_id.get(name) or GAMES[check_choice("game", name, GAMES)]
+
+
+def load_game(name: str) -> "Game":
+    return importlib.import_module(find_entry(name).rules_package).GAME

@@ -1,0 +1,27 @@
+"""Coin Run's settings, checked, and the table that carries them to the rules."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from playfield.core.config import Settings
+from playfield.core.records import Record, f32, i32
+
+
+class Config(Settings):
+    coins: Annotated[int, Field(ge=1, le=20)]
+    step_limit: Annotated[int, Field(ge=1, le=10_000)]
+    coin_reward: float
+
+
+class Level(Settings):
+    """Coins on chosen cells."""
+
+    cells: Annotated[list[Annotated[int, Field(ge=1, le=35)]], Field(min_length=1)]
+
+
+class Rules(Record):
+    coins: i32
+    step_limit: i32
+    coin_reward: f32
+    split: i32

@@ -1,0 +1,67 @@
+"""Every game that the contract suite covers, and ways to play one. Importing adds Coin Run."""
+
+import gymnasium
+import numpy as np
+
+import playfield  # noqa: F401
+from playfield.envs.adapters.registry import register
+from playfield.envs.table import GAMES, Entry
+
+COIN_RUN = Entry("coin-run", "example/CoinRun-v0", "Pick up every coin", None, home="coin_run")
+SHIPPED = [entry for entry in GAMES.values() if entry.home is None]
+EVERY_GAME = [*SHIPPED, COIN_RUN]
+
+GAMES[COIN_RUN.name] = COIN_RUN
+register(COIN_RUN)
+
+
+def make(entry, **options):
+    """The bare env, under the game's benchmark preset."""
+    return gymnasium.make(entry.env_id, **{"preset": entry.benchmark, **options}).unwrapped
+
+
+def make_vec(entry, num_envs, **options):
+    return gymnasium.make_vec(entry.env_id, num_envs, **{"preset": entry.benchmark, **options})
+
+
+def choose(env, agent):
+    """The action of `random` or a bot's style. `mixed` is mostly the bot, with random moves."""
+    if agent == "mixed":
+        agent = "random" if env.match.steps % 11 > 6 else "scripted"
+    heads = env.match.suggest(agent, env.seat)
+    return heads if len(heads) > 1 else int(heads[0])
+
+
+def play(env, agent, steps=None):
+    """Steps to the end of the episode, or for `steps`, yielding each action and its result."""
+    for _ in range(steps or 1_000_000):
+        action = choose(env, agent)
+        result = env.step(action)
+        yield action, *result
+        if result[2] or result[3]:
+            return
+    assert steps, "the episode never ended"
+
+
+def finish(env, agent):
+    """The last info of the episode."""
+    *_, last = play(env, agent)
+    return last[-1]
+
+
+def future(env, steps=60):
+    """What mixed play leads to from here, in a form that can be compared."""
+    return [
+        (np.asarray(action).tolist(), observation.tobytes(), reward, env.state_hash())
+        for action, observation, reward, *_ in play(env, "mixed", steps)
+    ]
+
+
+def midgame(entry, seed=3, **options):
+    """An env a third of the way through an episode."""
+    env = make(entry, **options)
+    env.reset(seed=seed)
+    length = sum(1 for _ in play(env, "mixed"))
+    env.reset(seed=seed)
+    list(play(env, "mixed", max(1, length // 3)))
+    return env
