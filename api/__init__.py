@@ -13,6 +13,7 @@ from .core.errors import InputError, MissingExtraError, import_part
 from .envs.adapters.registry import register_all
 
 if TYPE_CHECKING:
+    from .agents.players import make_agent
     from .core.replays import Replay
     from .core.snapshots import Snapshot
 
@@ -23,11 +24,13 @@ __all__ = [
     "MissingExtraError",
     "Replay",
     "Snapshot",
+    "make_agent",
 ]
 
 _HOMES = {
     "Replay": "core.replays",
     "Snapshot": "core.snapshots",
+    "make_agent": "agents.players",
 }
 
 

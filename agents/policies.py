@@ -1,0 +1,86 @@
+"""The policy interface, and where an agent's name leads. Importing this loads no torch."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from ..core.errors import InputError, check_choice, hint, import_part
+from ..core.files import PathLike
+from ..core.game import Game
+from ..core.setup import Setup
+
+# (observations, masks) -> actions, with a row for each seat that is to act. Masks are flat.
+# An action is one number, or a row of heads where the space is a MultiDiscrete.
+Policy = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+PRETRAINED = "pretrained"
+WEIGHTS = "weights.safetensors"  # in a run folder
+
+_SHIPPED = Path(__file__).parent / PRETRAINED
+
+
+def built_in_names(game: Game) -> tuple[str, ...]:
+    """The agents that run inside the kernel."""
+    return ("random", *game.styles)
+
+
+def agent_names(game: Game) -> list[str]:
+    return [*built_in_names(game), *([PRETRAINED] if _shipped_weights(game).is_file() else [])]
+
+
+def role_of(seat: str) -> str:
+    """`doctor_0` plays the role `doctor`."""
+    return seat.rpartition("_")[0] or seat
+
+
+def roles_of(setup: Setup) -> list[str]:
+    return list(dict.fromkeys(map(role_of, setup.plan.seats)))
+
+
+def seats_of(setup: Setup, role: str | None = None) -> list[int]:
+    """The seats that one agent takes: a whole side, or the first where each plays for itself."""
+    roles = roles_of(setup)
+    role = roles[0] if role is None else check_choice("role", role, roles)
+    side = [index for index, seat in enumerate(setup.plan.seats) if role_of(seat) == role]
+    return side if len(roles) > 1 else side[:1]
+
+
+def load_policy(run_folder: PathLike, setup: Setup, role: str | None = None) -> Policy:
+    """The trained agent in a run folder or a weights file, or the one that ships as `pretrained`.
+
+    It is a pure function of its arguments. `role` is that of the seats it will play: it picks the
+    network from a run that trained several, and refuses one that was trained for another side.
+    """
+    file = _find_weights(run_folder, setup.game)
+    return import_part("agents.weights").load_trained(file, setup, role)
+
+
+def _shipped_weights(game: Game) -> Path:
+    return _SHIPPED / f"{game.name}.safetensors"
+
+
+def _find_weights(name: PathLike, game: Game) -> Path:
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"An agent is a name or a run folder, not {name!r:.60}.")
+    if name == PRETRAINED:
+        if not _shipped_weights(game).is_file():
+            raise InputError(
+                f"No pretrained agent ships for {game.title} yet. Train one with "
+                f"`playfield train {game.name}`, and name its run folder instead."
+            )
+        return _shipped_weights(game)
+    path = Path(name).expanduser()
+    if path.is_dir() and not (path / WEIGHTS).is_file():
+        runs = [str(file.parent) for file in sorted(path.glob(f"*/{WEIGHTS}"))]
+        raise InputError(
+            f"{name} is not a run folder: it has no {WEIGHTS}. {hint(name, runs)}".strip()
+        )
+    if not path.exists():
+        runs = [str(file.parent) for file in sorted(path.parent.glob(f"*/{WEIGHTS}"))]
+        raise InputError(
+            f"{str(name)!r} is neither an agent of {game.title} nor a run folder. "
+            f"{hint(name, [*agent_names(game), *runs])}"
+        )
+    return path / WEIGHTS if path.is_dir() else path

@@ -1,0 +1,7 @@
+"""`python -m playfield` is the `playfield` command."""
+
+# pyright: reportMissingImports=false
+
+from .scripts.main import main
+
+main()

@@ -1,0 +1,52 @@
+"""The `playfield` command.
+
+Each verb is a function in a file of its own. Whatever loads Numba, torch or pygame is imported
+inside that function, so that `--help` is quick.
+"""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from ..core.errors import InputError, MissingExtraError
+from .listing import list_games
+
+app = typer.Typer(
+    name="playfield", add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+)
+app.command("list")(list_games)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"playfield {version('playfield')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """Fast, deterministic games for reinforcement learning that people can play too."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Runs the command and exits: with 2 for bad input, and with 1 for a missing extra."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # it would spoil --json
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # boards and names are not all ASCII
+    try:
+        app(arguments, prog_name="playfield")
+    except (InputError, MissingExtraError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

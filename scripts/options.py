@@ -1,0 +1,61 @@
+"""The arguments and options that several verbs share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..envs.table import find_entry, load_game
+
+if TYPE_CHECKING:
+    from ..core.setup import Setup
+
+NO_PRESET = "none"
+
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A game from `playfield list`.", show_default=False)
+]
+Preset = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help=f"A preset of the game, or {NO_PRESET} for its plain rules."),
+]
+Config = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A TOML or JSON file of config overrides.")
+]
+Level = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|FILE", help="A level's name or file.", show_default="generated"),
+]
+Split = Annotated[
+    str, typer.Option(metavar="NAME", help="Which generated levels: train, validation or test.")
+]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="The seed.", show_default="random")]
+FirstSeed = Annotated[int, typer.Option("--seed", metavar="N", help="The first game's seed.")]
+Role = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The side to take, in a game that has several.")
+]
+Opponents = Annotated[
+    list[str] | None,
+    typer.Option(metavar="AGENT", help="Who takes the other seats. Repeat it for a pool."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else on stdout.")]
+
+
+def make_setup(
+    game: str,
+    preset: str | None = None,
+    config: Path | None = None,
+    level: str | None = None,
+    split: str = "train",
+) -> "Setup":
+    from ..core.setup import Setup
+
+    preset = None if preset == NO_PRESET else preset
+    return Setup.create(load_game(game), preset, config, level, split)
+
+
+def benchmark_unless(game: str, preset: str | None) -> str | None:
+    """The preset that was asked for, or else the one that the game's scores are reported under."""
+    if preset is None:
+        return find_entry(game).benchmark
+    return None if preset == NO_PRESET else preset
