@@ -1,0 +1,70 @@
+"""Lives, kills and the clock: how a battle ends, and what it is worth."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...core.compiler import rule
+from ...core.config import Settings
+from ...core.game import Status
+from ...core.records import Record, f32, i16, i32
+
+Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class RewardSettings(Settings):
+    kills: Weight  # for killing every scheduled enemy; each kill earns its share
+    lives: Weight  # for losing every life; each life lost earns its share
+    win: Weight
+    illegal: Weight  # for each masked click
+
+
+class Rewards(Record):
+    kills: f32
+    lives: f32
+    win: f32
+    illegal: f32
+
+
+class Tally(Record):
+    tick: i32
+    tick_limit: i32  # in ticks, not steps, so that a person has as long as an agent
+    lives: i16
+    full_lives: i16
+    killed: i16  # scheduled enemies only, not offspring
+    scheduled: i16
+    won: bool
+
+
+@rule
+def is_decided(tally: Tally) -> bool:
+    return tally.won or tally.lives == 0
+
+
+@rule
+def battle_status(tally: Tally) -> int:
+    if is_decided(tally):
+        return Status.TERMINATED
+    return Status.TRUNCATED if tally.tick >= tally.tick_limit else Status.PLAYING
+
+
+@rule
+def score(tally: Tally) -> float:
+    """Half the share of enemies killed plus, on a win, half the share of lives kept."""
+    kept = tally.lives / tally.full_lives if tally.won else 0.0
+    return (tally.killed / tally.scheduled + kept) / 2
+
+
+def describe_tally(tally: Tally) -> dict[str, Any]:
+    """`result` is `won`, `lost`, `out of time`, or None while the battle goes on."""
+    over = battle_status(tally) != Status.PLAYING
+    result = "won" if tally.won else "lost" if tally.lives == 0 else "out of time"
+    return {
+        "tick": tally.tick,
+        "lives": tally.lives,
+        "full_lives": tally.full_lives,
+        "killed": tally.killed,
+        "scheduled": tally.scheduled,
+        "score": score(tally),
+        "result": result if over else None,
+    }

@@ -1,0 +1,177 @@
+"""Waves: who comes, from which gate, and when."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from ...core.compiler import rule
+from ...core.config import PlacedError, Settings
+from ...core.errors import hint
+from ...core.records import Array, Record, i8, i16, i32
+from .units import TICKS_PER_SECOND, Seconds, ticks
+
+MAX_GROUPS = 64
+NONE_DUE = -1
+
+
+class GroupSettings(Settings):
+    enemy: str
+    count: Annotated[int, Field(ge=1, le=250)] = 1
+    gap: Seconds = 1.0  # between two of them
+    delay: Seconds = 0.0  # after the wave begins
+    gate: Annotated[int, Field(ge=1)] = 1  # in the map's reading order
+
+
+class WaveSettings(Settings):
+    groups: Annotated[list[GroupSettings], Field(min_length=1)]
+    health: Annotated[float, Field(ge=0.01, le=300)] = 1.0  # multiplies each enemy's
+
+
+class PacingSettings(Settings):
+    first_wave: Seconds  # time to prepare
+    between_waves: Seconds  # from a wave's last enemy entering to the next wave
+    after_clearing: Seconds  # the most that is left of that once the board is empty
+
+
+class Pacing(Record):
+    first_wave: i16
+    between_waves: i16
+    after_clearing: i16
+
+
+class Group(Record):
+    wave: i8  # from 0; groups stand in order of wave
+    kind: i8
+    gate: i8
+    count: i16
+    left: i16  # still to enter
+    gap: i16
+    delay: i16
+    health: i16  # percent
+    due: i32  # the tick at which the next may enter
+
+
+class Schedule(Record):
+    size: i16
+    begun: i16  # waves
+    first: i16  # the groups from `first` up to `last` are the latest wave's
+    last: i16
+    entering: i16  # enemies of the latest wave that are still to enter
+    countdown: i16  # ticks to the next wave; it runs once `entering` is 0
+    total: i16  # enemies in all waves
+    groups: Annotated[Array[Group], MAX_GROUPS]
+
+
+def pack_pacing(pacing: PacingSettings) -> Pacing:
+    return Pacing(**{name: ticks(seconds) for name, seconds in pacing})
+
+
+def check_waves(waves: Sequence[WaveSettings], enemies: Sequence[str], gates: int) -> None:
+    """Raises `PlacedError`, so call it from a level's validator."""
+    if sum(len(wave.groups) for wave in waves) > MAX_GROUPS:
+        raise PlacedError("waves", f"a level has at most {MAX_GROUPS} groups in all")
+    for number, wave in enumerate(waves):
+        for index, group in enumerate(wave.groups):
+            place = f"waves[{number}].groups[{index}]"
+            if group.enemy not in enemies:
+                advice = hint(group.enemy, enemies)
+                raise PlacedError(f"{place}.enemy", f"unknown enemy {group.enemy!r}. {advice}")
+            if group.gate > gates:
+                raise PlacedError(f"{place}.gate", f"is {group.gate}, but the map has {gates}")
+
+
+def pack_waves(schedule: Schedule, waves: Sequence[WaveSettings], enemies: Sequence[str]) -> None:
+    for number, wave in enumerate(waves):
+        for given in wave.groups:
+            group = add_group(schedule, number, enemies.index(given.enemy), given.count)
+            group.gate, group.gap, group.delay = (
+                given.gate - 1,
+                ticks(given.gap),
+                ticks(given.delay),
+            )
+            group.health = round(wave.health * 100)
+
+
+@rule
+def add_group(schedule: Schedule, wave: int, kind: int, count: int) -> Group:
+    """Appends a group, for the caller to finish. There must be room."""
+    group = schedule.groups[schedule.size]
+    group.wave, group.kind, group.count, group.left, group.health = wave, kind, count, count, 100
+    schedule.size += 1
+    schedule.total += count
+    return group
+
+
+@rule
+def wave_count(schedule: Schedule) -> int:
+    return schedule.groups[schedule.size - 1].wave + 1
+
+
+@rule
+def all_entered(schedule: Schedule) -> bool:
+    return schedule.entering == 0 and schedule.last == schedule.size
+
+
+@rule
+def count_down(schedule: Schedule, pacing: Pacing, tick: int, board_is_empty: bool) -> bool:
+    """Runs the clock between waves for a tick. True if a wave begins.
+
+    Set `schedule.countdown` to `pacing.first_wave` when the game starts.
+    """
+    if schedule.entering > 0 or schedule.last == schedule.size:
+        return False
+    if board_is_empty and schedule.begun > 0:
+        schedule.countdown = min(schedule.countdown, pacing.after_clearing)
+    schedule.countdown -= 1
+    if schedule.countdown > 0:
+        return False
+    schedule.first = schedule.last
+    while schedule.last < schedule.size and schedule.groups[schedule.last].wave == schedule.begun:
+        group = schedule.groups[schedule.last]
+        group.due = tick + group.delay
+        schedule.entering += group.count
+        schedule.last += 1
+    schedule.begun += 1
+    schedule.countdown = pacing.between_waves
+    return True
+
+
+@rule
+def admit(schedule: Schedule, tick: int) -> int:
+    """Takes one enemy that is due, and gives its group's index, or `NONE_DUE`.
+
+    Call it only while the pool has room: an enemy that is not taken simply waits.
+    """
+    if schedule.entering == 0:
+        return NONE_DUE
+    for index in range(schedule.first, schedule.last):
+        group = schedule.groups[index]
+        if group.left > 0 and group.due <= tick:
+            group.left -= 1
+            group.due = tick + group.gap
+            schedule.entering -= 1
+            return index
+    return NONE_DUE
+
+
+def describe_waves(schedule: Schedule, enemies: Sequence[str]) -> dict[str, Any]:
+    """`next_in` is in seconds, and None while a wave is entering or when none is left."""
+    upcoming = [
+        {
+            "enemy": enemies[group.kind],
+            "count": group.count,
+            "gate": group.gate,
+            "health": group.health / 100,
+        }
+        for index in range(schedule.last, schedule.size)
+        if (group := schedule.groups[index]).wave == schedule.begun
+    ]
+    counting = upcoming and schedule.entering == 0
+    return {
+        "begun": schedule.begun,
+        "count": wave_count(schedule),
+        "entering": schedule.entering,
+        "next": upcoming,
+        "next_in": schedule.countdown / TICKS_PER_SECOND if counting else None,
+    }
