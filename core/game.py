@@ -71,3 +71,6 @@ class Game:
     describe: Callable[[Any, Any, int | None], dict[str, Any]]
     milestones: tuple[str, ...]
     styles: tuple[str, ...] = ("scripted",)  # the bot's ways of playing; the first is its best
+    # (setup, seed, a seat's score and milestones): more figures about an episode, too slow for
+    # the stepping path. `playfield eval` averages each over the episodes that have it.
+    figures: Callable[[Any, int, dict[str, float]], dict[str, float]] | None = None
