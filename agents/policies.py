@@ -9,7 +9,7 @@ import numpy as np
 from ..core.errors import InputError, check_choice, hint, import_part
 from ..core.files import PathLike
 from ..core.game import Game
-from ..core.setup import Setup
+from ..core.setup import Setup, role_of
 
 # (observations, masks) -> actions, with a row for each seat that is to act. Masks are flat.
 # An action is one number, or a row of heads where the space is a MultiDiscrete.
@@ -28,11 +28,6 @@ def built_in_names(game: Game) -> tuple[str, ...]:
 
 def agent_names(game: Game) -> list[str]:
     return [*built_in_names(game), *([PRETRAINED] if _shipped_weights(game).is_file() else [])]
-
-
-def role_of(seat: str) -> str:
-    """`doctor_0` plays the role `doctor`."""
-    return seat.rpartition("_")[0] or seat
 
 
 def roles_of(setup: Setup) -> list[str]:

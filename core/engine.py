@@ -8,14 +8,23 @@ from typing import Any
 import numpy as np
 
 from .errors import InputError, check_choice
-from .kernels import MAX_CHOICES, Batch, Driver, Task, advance_kernel, decide_kernel, following_seed
+from .kernels import (
+    MAX_CHOICES,
+    Batch,
+    Driver,
+    Task,
+    advance_kernel,
+    decide_kernel,
+    following_seed,
+    overview_kernel,
+)
 from .records import allocate, as_numpy, bytes_of, view
 from .setup import Setup
 from .streams import signed
 from .threads import spread
 
 SEED_LIMIT = 1 << 64
-MAX_TICKS = 1000  # in one step
+MAX_TICKS = 1024  # in one step
 
 Sight = tuple[np.ndarray, np.ndarray]  # observations and masks
 
@@ -180,6 +189,30 @@ class Engine:
         sight = self.new_sight()
         self._run(Task.OBSERVE, *sight)
         return sight
+
+    def observe_seats(self, first: int, count: int) -> Sight:
+        """What `count` seats from `first` see, watched or not, by env and seat."""
+        self.require_started()
+        batch, rows = self.batch, (self.count, count)
+        observations = np.empty((*rows, batch.observation_size), np.float32)
+        masks = np.empty((*rows, batch.mask_size), np.int8)
+        watched = batch.first_watched, batch.watched
+        try:
+            batch.first_watched, batch.watched = first, count
+            self._run(Task.OBSERVE, observations, masks)
+        finally:
+            batch.first_watched, batch.watched = watched
+        return observations, masks
+
+    def overview(self) -> np.ndarray:
+        """A row for each game, with all of it: what some seats cannot see too."""
+        self.require_started()
+        layout = self.setup.plan.overview
+        if layout is None:
+            raise NotImplementedError(f"{self.setup.game.title} has no state().")
+        rows = np.empty((self.count, layout.size), np.float32)
+        overview_kernel(self.setup.game)(self.memory, rows)
+        return rows
 
     def suggest(self, name: str, seat: int | None = None) -> np.ndarray:
         """What `random` or a style of the bot would do now, by env, seat and head.

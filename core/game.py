@@ -28,8 +28,9 @@ class Plan:
     blank: Record  # the state before `start`: zeros, with its arrays allocated
     layout: Layout
     choices: tuple[int, ...]  # how many values each head of an action has
-    seats: tuple[str, ...] = ("player",)
+    seats: tuple[str, ...] = ("player",)  # where there are several, each is `<role>_<number>`
     ticks: int = 1  # what `step` gets as `ticks`, unless the caller chooses
+    overview: Layout | None = None  # of what the `overview` hook writes
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +72,13 @@ class Game:
     describe: Callable[[Any, Any, int | None], dict[str, Any]]
     milestones: tuple[str, ...]
     styles: tuple[str, ...] = ("scripted",)  # the bot's ways of playing; the first is its best
+
+    # Rules for a game of several seats.
+    # (out): the whole game, as `state()` gives it. Writes every item of `out`, within [-1, 1].
+    overview: Callable[[Any, Any, Array[float]], None] | None = None
+    # () -> the seat whose turn it is, where seats take turns. A tick is then one turn, and a step
+    # stops at the end of the round. Without this hook, all seats move at once.
+    mover: Callable[[Any, Any], int] | None = None
     # (setup, seed, a seat's score and milestones): more figures about an episode, too slow for
     # the stepping path. `playfield eval` averages each over the episodes that have it.
     figures: Callable[[Any, int, dict[str, float]], dict[str, float]] | None = None

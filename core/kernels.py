@@ -188,3 +188,17 @@ def decide_kernel(game: Game) -> Callable[[Any, Any, Any, int, int], None]:
                     done += batch.choices[head]
 
     return compile_kernel(decide, f"the bots of {game.title}")
+
+
+@cache
+def overview_kernel(game: Game) -> Callable[[Any, Any], None]:
+    """(batch, out): writes a row for each game."""
+    state_kind, rules_kind, overview = game.state, game.rules, game.overview
+    assert overview is not None
+
+    def survey(batch: Batch, out: Array[f32]) -> None:
+        rules, size = view(rules_kind, batch.rules), len(out) // len(batch.episodes)
+        for env in range(len(batch.episodes)):
+            overview(view(state_kind, _state_bytes(batch, env)), rules, part(out, env * size, size))
+
+    return compile_kernel(survey, f"the state() of {game.title}")

@@ -87,6 +87,14 @@ class Match:
         masks = np.empty(self._shapes[1], np.int8)
         return observations, masks, engine.advance(engine.memory, _STEP, 0, 1, observations, masks)
 
+    def step_unseen(self) -> int:
+        """As `step`, without the cost of observing."""
+        running = not self._episode.ended
+        endings = self.engine.step_unseen()
+        if running:
+            self.history.append((self._ticks, self.actions.tobytes()))
+        return endings
+
     def observe(self) -> Sight:
         observations, masks = self.engine.observe()
         return observations[0], masks[0]

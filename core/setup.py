@@ -79,6 +79,11 @@ class Setup:
         return self
 
 
+def role_of(seat: str) -> str:
+    """`doctor_0` plays the role `doctor`."""
+    return seat.rpartition("_")[0] or seat
+
+
 def find_game(name: str) -> Game:
     """Looks a game up in the table, which lives above the core."""
     return import_part("envs.table").load_game(name)
