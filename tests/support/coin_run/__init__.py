@@ -22,7 +22,13 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
 
 def describe(yard: Yard, setup: Setup, seat: int | None) -> dict[str, Any]:
     coins = [cell for cell, coin in enumerate(yard.coins) if coin]
-    return {"side": SIDE, "runner": yard.runner, "coins": coins}
+    return {
+        "tick": yard.steps,
+        "steps_left": setup.config.step_limit - yard.steps,
+        "side": SIDE,
+        "runner": yard.runner,
+        "coins": coins,
+    }
 
 
 GAME = Game(

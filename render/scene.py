@@ -1,0 +1,138 @@
+"""What each game's `render/<game>/scene.py` subclasses, under the name `SCENE`."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from pygame import FRect, Vector2
+
+from .canvas import Canvas, Spot
+from .effects import Effects
+from .sound import Sound
+from .widgets import Widgets
+
+View = dict[str, Any]
+Action = int | Sequence[int]  # a value for each head of a MultiDiscrete
+Preview = Callable[[dict[str, Any]], Any]
+
+CORNER = FRect(1088, 8, 184, 40)  # kept free for the pause, speed, sound and help buttons
+
+
+class Result(NamedTuple):
+    title: str
+    detail: str = ""
+    won: bool | None = None  # None for a draw, or for an onlooker with no side
+    stars: int | None = None  # out of three
+
+
+class Scene:
+    """One episode of one game, known only through `describe()` views.
+
+    A scene owns no window, clock or env: a `Stage` feeds it views and input, and collects its
+    actions and sounds. Only `draw` must be written. Positions are in canvas units.
+    """
+
+    title = ""
+    goal = ""  # a sentence or two, for the help overlay
+    controls: Sequence[tuple[str, str]] = ()  # keys, and what they do
+
+    # A real-time game goes on by itself, and its views have a "tick". Any other waits for orders.
+    real_time = False
+    tick_rate: float = 8  # ticks, or turns, a second at normal speed
+    speeds: Sequence[int] = (1, 2)  # what a player may choose from
+    # Whether a step of no ticks takes an order and leaves the clock still. Orders then go at once,
+    # even while paused. Otherwise each waits for the next tick.
+    instant_orders = False
+
+    def __init__(
+        self, view: View, seats: Sequence[int] = (), preview: Preview | None = None
+    ) -> None:
+        self.view = view
+        self.previous = view  # the view that motion starts from
+        self.blend = 1.0  # how far the picture has come from `previous` to `view`
+        self.time = 0.0  # seconds on screen, for idle animation
+        self.paused = False
+        self.seats = tuple(seats)  # those played from this keyboard; none for an onlooker
+        self.held: set[int] = set()  # keys that are down
+        self.held_buttons: set[int] = set()  # mouse buttons that are down
+        self.ui = Widgets()
+        self.effects = Effects()
+        self.sounds: list[Sound] = []
+        self.orders: dict[int, deque[Action]] = {seat: deque() for seat in seats}
+        self._preview = preview
+        self.begin()
+
+    # What a game writes.
+
+    def begin(self) -> None:
+        """Sets up whatever the scene remembers. `view` is the first view."""
+
+    def draw(self, canvas: Canvas) -> None:
+        """Draws `view` on a cleared canvas. Call `effects.draw` at the depth where they belong."""
+        raise NotImplementedError
+
+    def changed(self, before: View, after: View) -> None:
+        """Starts effects and sounds. `view` is already `after`."""
+
+    def result(self) -> Result | None:
+        """How the game ended, once it has."""
+        return None
+
+    def on_key(self, key: int) -> bool:
+        """Returns whether it used the key. Letters are `pygame.K_a`... in a Cyrillic layout too."""
+        return False
+
+    def on_text(self, text: str) -> None:
+        """What was typed, for a scene with a line to type in."""
+
+    def on_press(self, button: int) -> None:
+        """A mouse button went down at `pointer`, other than a left click on a widget."""
+
+    def on_release(self, button: int) -> None:
+        """A mouse button came up at `pointer`."""
+
+    def on_scroll(self, notches: int) -> None:
+        """The wheel turned: up is positive."""
+
+    def steer(self, seat: int) -> Action | None:
+        """The action for a tick or turn with no order queued: `wait`, or what `held` keys say.
+
+        A real-time game must give one. In any other, None waits for an order.
+        """
+        return None
+
+    def duration(self, before: View, after: View) -> float:
+        """The seconds that the change takes on screen at normal speed."""
+        ticks = after["tick"] - before["tick"] if self.real_time else 1
+        return ticks / self.tick_rate
+
+    def continues(self, view: View) -> bool:
+        """Whether `view` is later in this episode. If not, a new scene takes over."""
+        if self.result() is not None:
+            return view.get("tick", -1) >= self.view.get("tick", 0)
+        return view.get("tick", 0) >= self.view.get("tick", 0)
+
+    # What a game calls.
+
+    @property
+    def pointer(self) -> Vector2:
+        return self.ui.pointer
+
+    def order(self, *actions: Action, seat: int | None = None) -> None:
+        """Queues actions, one for each step, for `seat` or the first. An onlooker's are dropped."""
+        if seat is None and self.seats:
+            seat = self.seats[0]
+        if seat in self.orders:
+            self.orders[seat].extend(actions)
+
+    def play(self, sound: Sound) -> None:
+        if sound not in self.sounds:
+            self.sounds.append(sound)
+
+    def ask(self, **query: Any) -> Any:
+        """The rules' answer to a read-only query, or None where nobody can answer."""
+        return self._preview(query) if self._preview else None
+
+    def between(self, before: Spot, after: Spot) -> Vector2:
+        """Where something is now, on its way from `previous` to `view`."""
+        return Vector2(before[0], before[1]).lerp((after[0], after[1]), self.blend)
