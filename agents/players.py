@@ -8,7 +8,7 @@ import numpy as np
 from ..core.engine import Engine
 from ..core.errors import InputError, import_part
 from ..core.files import PathLike
-from .policies import Policy, built_in_names, load_policy, role_of
+from .policies import Policy, ask, built_in_names, load_policy, role_of
 
 Agent = Callable[[Any], Any]
 
@@ -91,4 +91,5 @@ class _TrainedAgent:
             raise InputError(
                 f"This agent takes an observation of shape {wanted}, not {rows.shape}."
             )
-        return place.as_action(self._policy(rows.reshape(-1, size), place.masks()))
+        sight, envs = (rows.reshape(-1, size), place.masks()), np.arange(place.engine.count)
+        return place.as_action(ask(self._policy, sight, place.engine, envs, place.seat))

@@ -1,11 +1,14 @@
 """The policy interface, and where an agent's name leads. Importing this loads no torch."""
 
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from ..core.engine import Engine, Sight
 from ..core.errors import InputError, check_choice, hint, import_part
 from ..core.files import PathLike
 from ..core.game import Game
@@ -19,6 +22,31 @@ PRETRAINED = "pretrained"
 WEIGHTS = "weights.safetensors"  # in a run folder
 
 _SHIPPED = Path(__file__).parent / PRETRAINED
+_LARGE_ODD = 0x5851F42D4C957F2D
+
+
+class DrawingPolicy(ABC):
+    """A policy that draws its actions, yet has no state: each row's draws follow from a number.
+
+    So a game with such players in it follows from its seed, or from a snapshot, like any other.
+    """
+
+    @abstractmethod
+    def __call__(
+        self, observations: np.ndarray, masks: np.ndarray, luck: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Without `luck`, the numbers are a hash of the observations."""
+
+
+def ask(policy: Policy, sight: Sight, engine: Engine, envs: np.ndarray, seats: Any) -> np.ndarray:
+    """The actions of `policy`, by row and head, for these seats in these games of `engine`."""
+    if isinstance(policy, DrawingPolicy):
+        episodes = engine.episodes[envs]
+        moment = episodes["steps"] * len(engine.setup.plan.seats) + seats
+        actions = policy(*sight, episodes["seed"] * _LARGE_ODD + moment)
+    else:
+        actions = policy(*sight)
+    return engine.checked(actions, envs.shape)
 
 
 def built_in_names(game: Game) -> tuple[str, ...]:
@@ -45,8 +73,8 @@ def seats_of(setup: Setup, role: str | None = None) -> list[int]:
 def load_policy(run_folder: PathLike, setup: Setup, role: str | None = None) -> Policy:
     """The trained agent in a run folder or a weights file, or the one that ships as `pretrained`.
 
-    It is a pure function of its arguments. `role` is that of the seats it will play: it picks the
-    network from a run that trained several, and refuses one that was trained for another side.
+    `role` is that of the seats it will play: it picks the network from a run that trained several,
+    and refuses one that was trained for another side.
     """
     file = _find_weights(run_folder, setup.game)
     return import_part("agents.weights").load_trained(file, setup, role)

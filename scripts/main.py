@@ -14,12 +14,16 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError, MissingExtraError
+from .evaluate import evaluate
 from .listing import list_games
+from .train import train
 
 app = typer.Typer(
     name="playfield", add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
 )
 app.command("list")(list_games)
+app.command()(train)
+app.command("eval")(evaluate)
 
 
 def _print_version(asked: bool) -> None:

@@ -2,11 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from rich import box
 from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -32,3 +34,24 @@ def print_table(
 
 def remark(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def progress_bar(quiet_when_piped: bool = False) -> Iterator[Callable[[float, str], None]]:
+    """Gives `show(share done, words)`: a bar on a terminal, and elsewhere a line for each tenth."""
+    console, tenths = Console(stderr=True), 0
+
+    def write_line(share: float, words: str) -> None:
+        nonlocal tenths
+        if int(share * 10) > tenths and not quiet_when_piped:
+            tenths = int(share * 10)
+            remark(f"{share:4.0%}  {words}")
+
+    if not console.is_terminal:
+        yield write_line
+        return
+    words = TextColumn("{task.description}", markup=False)
+    columns = BarColumn(30), TaskProgressColumn(), TimeRemainingColumn(), words
+    with Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda share, words: bar.update(task, completed=share, description=words)

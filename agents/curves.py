@@ -1,0 +1,70 @@
+"""Learning curves: the raw points as CSV, and a picture."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from ..core.files import write_atomically
+
+TRAINING, VALIDATION = "training", "validation"
+
+_MOST_POINTS_DRAWN = 100
+
+
+class Point(NamedTuple):
+    role: str
+    kind: str  # TRAINING or VALIDATION
+    steps: int  # of this role
+    seconds: float
+    episodes: int
+    score: float
+    ci95: float | None
+
+
+def write_points(path: Path, points: Sequence[Point]) -> None:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([Point._fields, *points])
+    write_atomically(path, text.getvalue())
+
+
+def draw_curves(
+    path: Path, title: str, points: Sequence[Point], anchors: Mapping[str, Mapping[str, float]]
+) -> None:
+    """A panel for each role in `anchors`, which holds the scores of agents to compare with."""
+    figure = Figure(figsize=(6.4 * len(anchors), 4), layout="constrained")
+    for axes, role in zip(figure.subplots(1, len(anchors), squeeze=False)[0], anchors, strict=True):
+        _draw_role(axes, [point for point in points if point.role == role], anchors[role])
+        axes.set_title(title if len(anchors) == 1 else f"{title}: {role}")
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=130)
+    write_atomically(path, picture.getvalue())
+
+
+def _draw_role(axes: Axes, points: Sequence[Point], anchors: Mapping[str, float]) -> None:
+    training, validation = (
+        np.array([(p.steps, p.score, p.episodes, p.ci95 or 0) for p in points if p.kind == kind])
+        for kind in (TRAINING, VALIDATION)
+    )
+    if len(training):
+        groups = np.array_split(training, min(len(training), _MOST_POINTS_DRAWN))
+        means = np.array([np.average(group[:, :2], 0, group[:, 2]) for group in groups])
+        axes.plot(*means.T, color="#9db7d5", label="training games")
+    if len(validation):
+        steps, scores, _, margins = validation.T
+        axes.plot(steps, scores, "o-", color="#1f4e8c", markersize=4, label="validation levels")
+        axes.fill_between(steps, scores - margins, scores + margins, color="#1f4e8c", alpha=0.12)
+    for (name, score), colour in zip(anchors.items(), ("#777777", "#c8642d"), strict=False):
+        axes.axhline(score, color=colour, linestyle="--", linewidth=1, label=name)
+    axes.set(xlabel="steps", ylabel="score", ylim=(-0.02, 1.02), xlim=(0, None))
+    axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(alpha=0.2)
+    if axes.lines:
+        axes.legend(frameon=False)

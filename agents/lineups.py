@@ -1,0 +1,123 @@
+"""Who plays which seat: one agent, and pools of opponents for the rest."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from ..core.engine import SEED_LIMIT, Engine, Sight
+from ..core.errors import InputError
+from ..core.kernels import Driver
+from ..core.setup import Setup
+from .policies import Policy, ask, built_in_names, load_policy, role_of, seats_of
+
+# The name of an agent in the kernel, a policy, or None where the caller writes the actions.
+Player = str | Policy | None
+
+DEFAULT_OPPONENTS = ("scripted",)
+
+
+def find_player(name: str, setup: Setup, role: str) -> Player:
+    return name if name in built_in_names(setup.game) else load_policy(name, setup, role)
+
+
+@dataclass(frozen=True)
+class Cast:
+    setup: Setup
+    seats: list[int]  # the agent's
+    agent: Player
+    pools: Mapping[str, Sequence[Player]]  # by role, for the other seats
+
+    @classmethod
+    def around(
+        cls,
+        agent: Player,
+        setup: Setup,
+        role: str | None,
+        pool: Callable[[str], Sequence[Player]],
+    ) -> "Cast":
+        """`agent` takes its role's seats, and `pool(role)` gives the players for the rest."""
+        seats, names = seats_of(setup, role), setup.plan.seats
+        others = dict.fromkeys(role_of(name) for at, name in enumerate(names) if at not in seats)
+        return cls(setup, seats, agent, {other: pool(other) for other in others})
+
+    @classmethod
+    def named(
+        cls, agent: str, setup: Setup, role: str | None, opponents: Sequence[str] | None
+    ) -> "Cast":
+        check_opponents(setup, opponents)
+        find = cache(lambda name, role: find_player(name, setup, role))
+        role = role_of(setup.plan.seats[seats_of(setup, role)[0]])
+        names = opponents or DEFAULT_OPPONENTS
+        return cls.around(find(agent, role), setup, role, lambda r: [find(n, r) for n in names])
+
+    @property
+    def role(self) -> str:
+        return role_of(self.setup.plan.seats[self.seats[0]])
+
+    @property
+    def sole_seat(self) -> int | None:
+        """The one seat worth observing, if the kernel plays all the others."""
+        pools = self.pools.values()
+        in_kernel = all(isinstance(player, str) for pool in pools for player in pool)
+        return self.seats[0] if in_kernel and len(self.seats) == 1 else None
+
+
+def check_opponents(setup: Setup, opponents: Sequence[str] | None) -> None:
+    if opponents and len(setup.plan.seats) == 1:
+        raise InputError(f"{setup.game.title} is for one player, so it takes no opponents.")
+
+
+class Lineup:
+    """A cast at play in an engine. A row is one observed seat of one game, counted game by game."""
+
+    def __init__(self, cast: Cast, engine: Engine) -> None:
+        self.cast, self.engine = cast, engine
+        everyone = [cast.agent, *(player for pool in cast.pools.values() for player in pool)]
+        self.players = list(dict.fromkeys(everyone))
+        self.policies = [(at, it) for at, it in enumerate(self.players) if callable(it)]
+        self._drivers = np.array(
+            [engine.driver_of(it) if isinstance(it, str) else Driver.CALLER for it in self.players]
+        )
+        names = cast.setup.plan.seats
+        self._draws = [
+            (
+                [at for at, it in enumerate(names) if role_of(it) == role and at not in cast.seats],
+                np.array([self.players.index(player) for player in pool]),
+            )
+            for role, pool in cast.pools.items()
+        ]
+        self._seating = np.zeros((engine.count, len(names)), np.intp)  # places in `players`
+        self._seen = slice(None) if engine.seat is None else slice(engine.seat, engine.seat + 1)
+
+    def deal(self, envs: np.ndarray | None = None) -> None:
+        """Seats opponents in games that have just started. Who sits where follows from the seed."""
+        if self._draws:
+            for env in range(self.engine.count) if envs is None else envs.tolist():
+                rng = np.random.default_rng(int(self.engine.episodes["seed"][env]) % SEED_LIMIT)
+                for seats, pool in self._draws:
+                    self._seating[env, seats] = pool[rng.integers(len(pool), size=len(seats))]
+        self.engine.drive(self._drivers[self._seating])
+
+    def by_row(self, array: np.ndarray) -> np.ndarray:
+        """One of the engine's arrays, which are by game and seat, as a view by row."""
+        return array[:, self._seen].reshape(-1, *array.shape[2:])
+
+    def rows(self) -> np.ndarray:
+        """Where the agent is still in the game."""
+        return np.flatnonzero(self.by_row((self._seating == 0) & self.engine.playing))
+
+    def finished(self) -> np.ndarray:
+        """By game: whether the agent has no seat left in it."""
+        return ~((self._seating == 0) & self.engine.playing).any(1)
+
+    def act(self, sight: Sight) -> None:
+        """Writes the actions of every seat that a policy plays."""
+        engine = self.engine
+        for player, policy in self.policies:
+            envs, seats = np.nonzero((self._seating == player) & engine.playing)
+            if len(envs):
+                place = (envs, seats) if engine.seat is None else envs
+                seen = sight[0][place], sight[1][place]
+                engine.actions[envs, seats] = ask(policy, seen, engine, envs, seats)

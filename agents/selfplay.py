@@ -1,0 +1,61 @@
+"""The opponents that a role trains against: fixed ones, itself, and its earlier selves."""
+
+import copy
+from collections.abc import Mapping, Sequence
+
+from torch import Tensor
+
+from ..core.setup import Setup
+from .lineups import DEFAULT_OPPONENTS, Cast, Player, find_player
+from .networks import Network
+from .recipes import PAST, SELF, OpponentsRecipe
+from .weights import TrainedPolicy, fill_network, prefixed, under
+
+
+class Lineage:
+    """One role's network, with a ring of frozen copies of what it was."""
+
+    def __init__(self, network: Network, recipe: OpponentsRecipe) -> None:
+        self.network, self._every = network, recipe.past_every
+        self.present = TrainedPolicy(network)
+        self.past = [TrainedPolicy(copy.deepcopy(network)) for _ in range(recipe.past_selves)]
+
+    def age(self, updates: int) -> None:
+        """Every so many updates, the present self takes the place of the oldest."""
+        if updates % self._every == 0:
+            oldest = self.past[updates // self._every % len(self.past)]
+            oldest.network.load_state_dict(self.network.state_dict())
+
+    def to_tensors(self) -> dict[str, Tensor]:
+        tensors: dict[str, Tensor] = {}
+        for index, policy in enumerate(self.past):
+            tensors |= prefixed(f"past/{index}", policy.network.state_dict())
+        return tensors
+
+    def restore(self, tensors: dict[str, Tensor], source: object) -> None:
+        for index, policy in enumerate(self.past):
+            fill_network(policy.network, under(f"past/{index}", tensors), source)
+
+
+def training_cast(
+    setup: Setup, role: str, names: Sequence[str], lineages: Mapping[str, Lineage]
+) -> Cast:
+    """`role`'s seats are left to the learner. Each name is as likely as another for the rest.
+
+    `self` and `past` mean the other seat's own role, and are passed over if it is not trained.
+    """
+
+    def pool(other: str) -> list[Player]:
+        lineage = lineages.get(other)
+        copies = len(lineage.past) if lineage else 1  # gives each name the weight of all `past`
+        players: list[Player] = []
+        for name in names:
+            if name not in (SELF, PAST):
+                players += [find_player(name, setup, other)] * copies
+            elif lineage and name == PAST:
+                players += lineage.past
+            elif lineage:
+                players += [None if other == role else lineage.present] * copies
+        return players or [*DEFAULT_OPPONENTS]
+
+    return Cast.around(None, setup, role, pool)

@@ -1,0 +1,150 @@
+"""Carries out a run: the roles learn in turn, and the work is kept in the run folder."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import tensorboard  # noqa: F401  (SB3 would only miss it once training had begun)
+import torch
+from pydantic import BaseModel
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+
+from ..core.config import validate
+from ..core.setup import Setup
+from .curves import TRAINING, VALIDATION, Point, draw_curves, write_points
+from .evaluation import mean_score, play_episodes
+from .lineups import Cast
+from .networks import build_network
+from .policies import WEIGHTS
+from .ppo import Learner
+from .runs import CHECKPOINT, Run
+from .selfplay import Lineage, training_cast
+from .weights import prefixed, read_tensors, save_weights, under, write_tensors
+
+VALIDATIONS = 10  # in a whole budget
+SECONDS_BETWEEN_SAVES = 60
+
+
+class _Progress(BaseModel):
+    seconds: float
+    points: list[Point]
+
+
+class Trainer:
+    """Making one checks all of the run and writes nothing."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.seconds = 0.0
+        self.points: list[Point] = []
+        setup, lessons = run.setup, {role: run.recipe.lesson(role) for role in run.roles}
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(run.seed)
+            self.lineages = {
+                role: Lineage(build_network(setup.plan, lesson.network), lesson.opponents)
+                for role, lesson in lessons.items()
+            }
+        self.learners: dict[str, Learner] = {}
+        self._exams: dict[str, Cast] = {}
+        unseen = Setup(setup.game, setup.config, setup.level, VALIDATION)
+        for role, lesson in lessons.items():
+            cast = training_cast(setup, role, lesson.opponents.training, self.lineages)
+            self.learners[role] = Learner(self.lineages[role].network, cast, lesson.ppo)
+            rivals = lesson.opponents.validation if cast.pools else None
+            self._exams[role] = Cast.named("random", unseen, role, rivals)
+        self._anchors: dict[str, dict[str, float]] = {role: {} for role in run.roles}
+
+    @property
+    def steps(self) -> int:
+        return sum(learner.steps for learner in self.learners.values())
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget."""
+        return self.run.budget.spent(self.steps, self.seconds)
+
+    def latest(self, role: str, kind: str) -> Point | None:
+        return next((p for p in reversed(self.points) if (p.role, p.kind) == (role, kind)), None)
+
+    def train(self, folder: Path) -> Iterator[None]:
+        """Yields after each update, until the budget is spent. Closing it early saves the work."""
+        self.run.save(folder)
+        for role, learner in self.learners.items():
+            learner.start(self.run.seed)
+            self._measure_anchors(role)
+            logs = folder / "tensorboard" / (role if len(self.learners) > 1 else "")
+            learner.ppo.set_logger(Logger(None, [TensorBoardOutputFormat(str(logs))]))
+        saved_at = self.seconds
+        try:
+            while self.spent < 1:
+                self._advance()
+                if self.seconds - saved_at > SECONDS_BETWEEN_SAVES:
+                    self._save(folder)
+                    saved_at = self.seconds
+                yield
+        except GeneratorExit:
+            pass  # between updates, so all is in order; after any other error it may not be
+        finally:
+            for learner in self.learners.values():
+                learner.ppo.logger.close()
+        self._save(folder)
+
+    def _advance(self) -> None:
+        """One update of the role that has had the fewest steps."""
+        before, began = self.spent, time.monotonic()
+        role, learner = min(self.learners.items(), key=lambda item: item[1].steps)
+        endings = learner.update(1 - before)
+        self.lineages[role].age(learner.updates)
+        self.seconds += time.monotonic() - began
+        logger = learner.ppo.logger
+        if len(endings):
+            score, reward = np.mean(endings, 0).tolist()
+            self._mark(role, TRAINING, len(endings), score, None)
+            logger.record("training/reward", reward)
+        logger.record("time/steps_per_second", self.steps / self.seconds)
+        if int(self.spent * VALIDATIONS) > int(before * VALIDATIONS):
+            self._validate()
+        for each in self.learners.values():
+            each.ppo.logger.dump(each.steps)
+
+    def _validate(self) -> None:
+        if episodes := self.run.recipe.validation_episodes:
+            for role, exam in self._exams.items():
+                cast = replace(exam, agent=self.lineages[role].present)
+                self._mark(role, VALIDATION, episodes, *mean_score(play_episodes(cast, episodes)))
+
+    def _measure_anchors(self, role: str) -> None:
+        if episodes := self.run.recipe.validation_episodes:
+            for name in ("random", self.run.setup.game.styles[0]):
+                outcomes = play_episodes(replace(self._exams[role], agent=name), episodes)
+                self._anchors[role][name] = mean_score(outcomes)[0]
+
+    def _mark(self, role: str, kind: str, episodes: int, score: float, ci95: float | None) -> None:
+        learner, seconds = self.learners[role], round(self.seconds, 2)
+        self.points.append(Point(role, kind, learner.steps, seconds, episodes, score, ci95))
+        learner.ppo.logger.record(f"{kind}/score", score)
+
+    def _save(self, folder: Path) -> None:
+        tensors: dict[str, torch.Tensor] = {}
+        for role, learner in self.learners.items():
+            tensors |= prefixed(role, learner.to_tensors() | self.lineages[role].to_tensors())
+        progress = _Progress(seconds=self.seconds, points=self.points)
+        write_tensors(folder / CHECKPOINT, "checkpoint", tensors, progress.model_dump(mode="json"))
+        networks = {role: lineage.network for role, lineage in self.lineages.items()}
+        save_weights(folder / WEIGHTS, self.run.setup, networks)
+        write_points(folder / "curve.csv", self.points)
+        draw_curves(folder / "curve.png", self.run.setup.game.title, self.points, self._anchors)
+
+    def restore(self, folder: Path) -> None:
+        """Goes back to the run's last checkpoint. One that was killed before its first has none."""
+        path = folder / CHECKPOINT
+        if not path.exists() and not (folder / WEIGHTS).exists():
+            return
+        tensors, plain = read_tensors(path, "checkpoint")
+        progress = validate(_Progress, plain, path)
+        self.seconds, self.points = progress.seconds, progress.points
+        for role, learner in self.learners.items():
+            learner.restore(under(role, tensors), path)
+            self.lineages[role].restore(under(role, tensors), path)

@@ -1,0 +1,168 @@
+"""`playfield train`"""
+
+import shlex
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..core.errors import InputError, import_part
+from ..envs.table import find_entry
+from . import options
+from .output import print_json, progress_bar, remark
+
+if TYPE_CHECKING:
+    from ..agents.runs import Run
+    from ..agents.training import Trainer
+
+INTERRUPTED = 130  # as a shell reports Ctrl-C
+
+_MOST_THREADS = 4  # by default: these networks are too small to gain from more
+
+
+def train(
+    game: Annotated[
+        str | None, typer.Argument(metavar="GAME", help="A game from `playfield list`.")
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="The new run's folder.", show_default="runs/GAME"),
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Go on with this run.")
+    ] = None,
+    steps: Annotated[
+        int | None, typer.Option(metavar="N", help="The budget.", show_default="the recipe's")
+    ] = None,
+    minutes: Annotated[float | None, typer.Option(metavar="N", help="A budget of time.")] = None,
+    recipe: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Changes to the game's recipe, in TOML.")
+    ] = None,
+    role: options.Role = None,
+    opponents: options.Opponents = None,
+    preset: options.Preset = None,
+    config: options.Config = None,
+    level: options.Level = None,
+    split: options.Split = "train",
+    seed: Annotated[int, typer.Option(metavar="N", help="The seed of the whole run.")] = 0,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="Threads for the network.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Train an agent with MaskablePPO, by default under the game's benchmark preset."""
+    import_part("agents.training")
+    import torch
+
+    from ..agents import runs
+    from ..agents.training import Trainer
+    from ..core.config import validate
+
+    torch.set_num_threads(threads or min(torch.get_num_threads(), _MOST_THREADS))
+    budget = None
+    if steps is not None or minutes is not None:
+        budget = validate(runs.Budget, {"steps": steps, "minutes": minutes}, "The budget")
+    fixed = {"preset": preset, "config": config, "level": level, "role": role, "recipe": recipe}
+    if resume is not None:
+        others = {"out": out, "opponents": opponents, "seed": seed, "split": split != "train"}
+        run = _resumed(resume, game, [name for name, given in (fixed | others).items() if given])
+    elif game is None:
+        raise InputError("Name a game from `playfield list`, or a run to go on with --resume.")
+    else:
+        fixed["preset"] = options.benchmark_unless(game, preset)
+        command = shlex.join(["playfield", *sys.argv[1:]])
+        run = runs.plan_run(game, opponents, split, seed, command, **fixed)
+    if out is not None:
+        runs.check_unused(out)
+    trainer = Trainer(replace(run, budget=budget or run.budget))
+    if resume is not None:
+        trainer.restore(resume)
+        if trainer.spent >= 1:
+            raise InputError(
+                f"{resume} has spent its budget, at {trainer.steps:,} steps and "
+                f"{trainer.seconds / 60:.1f} minutes. Raise the total with --steps or --minutes."
+            )
+    name = "-".join(filter(None, (run.setup.game.name, role)))
+    folder = resume or out or runs.claim_folder(Path("runs") / name)
+    _show_training(trainer, folder)
+    _report(trainer, folder, json)
+
+
+def _resumed(folder: Path, game: str | None, changed: list[str]) -> "Run":
+    from ..agents.runs import Run
+
+    if changed:
+        raise InputError(f"A run goes on as it began, so --resume takes no --{changed[0]}.")
+    run = Run.load(folder)
+    if game is not None and find_entry(game).name != run.setup.game.name:
+        raise InputError(f"{folder} is a run of {run.setup.game.name}, not of {game}.")
+    return run
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """The first Ctrl-C, or a `kill`, asks to stop after this update. A second does not wait."""
+    asked = threading.Event()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def restore() -> None:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+    for number in handlers:
+        signal.signal(number, lambda *_: (asked.set(), restore()))
+    try:
+        yield asked
+    finally:
+        restore()
+
+
+def _show_training(trainer: "Trainer", folder: Path) -> None:
+    remark(
+        f"Training {trainer.run.setup.game.title} into {folder}. Ctrl-C stops and keeps the work."
+    )
+    with (
+        _stop_requests() as stop,
+        closing(trainer.train(folder)) as updates,
+        progress_bar() as show,
+    ):
+        for _ in updates:
+            show(trainer.spent, f"{trainer.steps:,} steps{_scores(trainer)}")
+            if stop.is_set():
+                break
+
+
+def _scores(trainer: "Trainer") -> str:
+    """On validation levels where there are any, since self-play scores the same for ever."""
+    words = ""
+    for role in trainer.run.roles:
+        if point := trainer.latest(role, "validation") or trainer.latest(role, "training"):
+            words += f", {role if len(trainer.run.roles) > 1 else 'score'} {point.score:.3f}"
+    return words
+
+
+def _report(trainer: "Trainer", folder: Path, json: bool) -> None:
+    run, finished, quoted = trainer.run, trainer.spent >= 1, shlex.quote(str(folder))
+    if json:
+        points = {role: trainer.latest(role, "validation") for role in run.roles}
+        result = {"run": str(folder), "game": run.setup.game.name, "finished": finished}
+        scores = {role: p and {"score": p.score, "ci95": p.ci95} for role, p in points.items()}
+        print_json(
+            result | {"steps": trainer.steps, "seconds": trainer.seconds, "validation": scores}
+        )
+    elif finished:
+        from ..agents.policies import roles_of
+
+        print(f"Trained for {trainer.steps:,} steps in {trainer.seconds:.0f} s{_scores(trainer)}.")
+        role = f" --role {run.roles[0]}" if len(roles_of(run.setup)) > 1 else ""
+        for verb in ("eval", "watch"):
+            print(f"  playfield {verb} {run.setup.game.name} --agent {quoted}{role}")
+    if not finished:
+        remark(f"Stopped at {trainer.steps:,} steps. Go on with: playfield train --resume {quoted}")
+        raise typer.Exit(INTERRUPTED)
