@@ -55,14 +55,15 @@ def wrap(text: str, size: float, room: float) -> tuple[str, ...]:
 
 
 def picture(text: str, size: float, scale: float, colour: Colour, outline: bool) -> pygame.Surface:
-    """One line of text, never wider than `width` promised."""
+    """One line of text, as wide as `width` says."""
 
     def make() -> pygame.Surface:
-        font, letters = _font(max(4, round(size * scale))), _printable(text)
-        face = font.render(letters, True, colour[:3])
-        room = round(width(text, size) * scale) + 1
-        if face.width > room:  # whole-pixel sizes and hinting can widen small type
-            face = pygame.transform.smoothscale(face, (room, face.height))
+        # Set large and shrunk, because hinting spaces small type unevenly.
+        shrink = max(1.0, _MEASURED_AT / (size * scale))
+        face = _font(round(size * scale * shrink)).render(_printable(text), True, colour[:3])
+        if face.width:
+            fitted = (max(1, round(length / shrink)) for length in face.size)
+            face = pygame.transform.smoothscale(face, tuple(fitted))
         return _outlined(face, max(1, round(scale * size / 14))) if outline else face
 
     return cached((text, size, scale, colour, outline), make)

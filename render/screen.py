@@ -1,10 +1,12 @@
 """The two picture modes of an env: a stage in a window of its own, or drawn to an array."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import pygame
 
+from .overlays import Choice
 from .scene import View
 from .stage import RESULT_DELAY, Stage
 from .window import Window
@@ -30,6 +32,7 @@ class Screen:
         self.stage.buttons = self._windowed = window
         # While people play, this gives what their seats may see, in place of the env's own view.
         self.viewpoint: Callable[[], View] | None = None
+        self.result_seconds = RESULT_SECONDS
         self._size = size
         self._window: Window | None = None
         self._dismissed = False  # closed over the result, so the next episode ends the script
@@ -47,7 +50,7 @@ class Screen:
             return self._still(view)
         first = self._window is None or not stage.started
         stage.show(self.viewpoint() if self.viewpoint else view)
-        if stage.scene.result() is not None:
+        if stage.result:
             self._hold_result()
             return None
         if first or self.window.frame_due:
@@ -64,7 +67,7 @@ class Screen:
         stage.show(view)
         if first:
             yield self._picture()
-        while stage.remaining or (stage.scene.result() and stage.since_end < RESULT_DELAY + 0.3):
+        while stage.remaining or (stage.result and stage.since_end < RESULT_DELAY + 0.3):
             stage.advance(gap)
             yield self._picture()
 
@@ -84,6 +87,18 @@ class Screen:
         stage.draw(window.surface)
         window.flip()
 
+    def choose(self, labels: Sequence[str]) -> str:
+        """Puts buttons under the result, and waits for one. Enter picks the first."""
+        stage, chosen = self.stage, []
+        keys = {labels[-1]: pygame.K_ESCAPE, labels[0]: pygame.K_RETURN}
+        stage.choices = [Choice(x, partial(chosen.append, x), keys.get(x)) for x in labels]
+        try:
+            while not chosen:
+                self.frame()
+        finally:
+            stage.choices = ()
+        return chosen[0]
+
     def close(self) -> None:
         if self._window is not None:
             self._window.close()
@@ -95,7 +110,7 @@ class Screen:
         stage.helping = False
         try:
             self.frame()
-            while stage.since_end < RESULT_SECONDS and not stage.choices:
+            while stage.since_end < self.result_seconds:
                 self.frame()
         except WindowClosed:
             self._dismissed = True  # the last step still returns its score

@@ -11,7 +11,7 @@ from . import fonts, icons, sound
 from .canvas import Canvas
 from .overlays import Choice, draw_help, draw_result
 from .palette import GOLD, INK
-from .scene import CORNER, Action, Preview, Scene, View
+from .scene import CORNER, Action, Preview, Result, Scene, View
 from .sound import MAX_VOLUME, speaker
 from .widgets import NOWHERE, Hotspot, Widgets
 
@@ -67,6 +67,11 @@ class Stage:
         return self._scene
 
     @property
+    def result(self) -> Result | None:
+        """How the game ended. Buttons on offer get a card even if the scene has no result."""
+        return self.scene.result() or (Result("Game over") if self.choices else None)
+
+    @property
     def halted(self) -> bool:
         return (self.paused or self.helping) and not self.shared_clock
 
@@ -81,6 +86,10 @@ class Stage:
         if self.scene.instant_orders and any(self.scene.orders.values()):
             return True
         return not self.remaining and not self.halted
+
+    def clear(self) -> None:
+        """Makes the next view the first of a new scene."""
+        self._scene = None
 
     def show(self, view: View, cut: bool = False) -> None:
         """Moves on to `view`. With `cut`, as after a seek, it starts afresh from there."""
@@ -106,7 +115,7 @@ class Stage:
     def advance(self, seconds: float) -> None:
         """Lets real time pass, and plays the sounds that are waiting."""
         scene = self.scene
-        over = scene.result() is not None
+        over = self.result is not None
         scene.paused = self.halted and not over
         scene.time += seconds
         scene.effects.advance(seconds * (1 if scene.paused else min(self.speed, 2)))
@@ -138,7 +147,7 @@ class Stage:
         canvas.clear()
         with canvas.clipped((0, 0, 1280, 720)):
             scene.draw(canvas)
-        result = scene.result()
+        result = self.result
         if self.helping:
             draw_help(canvas, scene, self._controls())
         elif result and self.since_end >= RESULT_DELAY:
@@ -182,7 +191,7 @@ class Stage:
     @property
     def _live(self) -> bool:
         """Whether input reaches the scene."""
-        return not self.helping and self.scene.result() is None
+        return not self.helping and self.result is None
 
     @property
     def _pausable(self) -> bool:

@@ -1,0 +1,1 @@
+"""What the two tower defences share on screen."""

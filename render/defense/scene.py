@@ -1,0 +1,102 @@
+"""A tower defence's pace, orders, announcements and result."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pygame import Vector2
+
+from ...envs.defense.orders import WAIT
+from ...envs.defense.units import TICKS_PER_SECOND
+from .. import fonts, sound
+from ..canvas import Canvas, Spot
+from ..palette import GOLD, INK, RED, Colour, faded
+from ..scene import Result, Scene, View
+from .board import Board, Cell
+
+
+class DefenseScene(Scene):
+    """For views with the keys of `describe_tally`, and `describe_waves` under "waves".
+
+    Queue all the clicks of an order in one call, `self.order(command, cell, ...)`, and keep what
+    is half chosen in the scene. The battle then goes on while a person makes up their mind.
+    """
+
+    real_time = True
+    instant_orders = True
+    tick_rate = TICKS_PER_SECOND
+
+    board: Board  # `begin` sets it
+
+    @property
+    def hovered(self) -> Cell | None:
+        """The cell under the pointer, unless a widget covers it."""
+        return None if self.ui.under_pointer() else self.board.cell_at(self.pointer)
+
+    def steer(self, seat: int) -> int:
+        return WAIT
+
+    def changed(self, before: View, after: View) -> None:
+        waves = after["waves"]
+        if waves["begun"] > before["waves"]["begun"]:
+            last = waves["begun"] == waves["count"]
+            self.announce("The last wave" if last else f"Wave {waves['begun']}")
+            self.play(sound.ALARM)
+        if after["lives"] < before["lives"]:
+            self.effects.add(self._draw_wound, 0.5)
+            self.play(sound.HURT)
+
+    def result(self) -> Result | None:
+        view = self.view
+        if view["result"] is None:
+            return None
+        title = {"won": "Victory", "lost": "The base has fallen"}.get(view["result"], "Out of time")
+        detail = (
+            f"Defeated {view['killed']} of {view['scheduled']}. "
+            f"Lives left: {view['lives']} of {view['full_lives']}.\nScore {view['score']:.2f}"
+        )
+        return Result(title, detail, view["result"] == "won", self.stars())
+
+    def stars(self) -> int:
+        """A win earns a star for each third of the lives kept, or part of one."""
+        view = self.view
+        return -(-3 * view["lives"] // view["full_lives"]) if view["result"] == "won" else 0
+
+    def moving(self, key: str) -> Iterator[tuple[dict[str, Any], Vector2, Vector2]]:
+        """Each of `view[key]`, from back to front, with its spot now and its way since `previous`.
+
+        The items need an "id", and an "x" and a "y" in cells.
+        """
+        earlier = {item["id"]: item for item in self.previous[key]}
+        for item in sorted(self.view[key], key=lambda item: item["y"]):
+            was = earlier.get(item["id"], item)
+            start, end = (self.board.point((at["x"], at["y"])) for at in (was, item))
+            yield item, start.lerp(end, self.blend), end - start
+
+    def refuse(self, reason: str, at: Spot | None = None) -> None:
+        """Says why a click did nothing, beside the pointer."""
+        x, y = self.pointer if at is None else at
+        half = fonts.width(reason) / 2 + 12
+        self.effects.number(reason, (min(max(x, half), 1280 - half), y - 20), RED)
+        self.play(sound.REFUSE)
+
+    def announce(self, text: str, colour: Colour = GOLD) -> None:
+        centre = self.board.area.centerx, self.board.area.top + 96
+
+        def draw(canvas: Canvas, life: float) -> None:
+            opacity = min(8 * life, 4 * (1 - life))
+            canvas.text(text, centre, fonts.TITLE, colour, "center", outline=True, opacity=opacity)
+
+        self.effects.add(draw, 1.8)
+
+    def draw_hint(self, canvas: Canvas, text: str) -> None:
+        """What to do next, along the foot of the board."""
+        area, width = self.board.area, fonts.width(text) + 32
+        canvas.box(faded(INK, 0.8), (area.centerx - width / 2, area.bottom - 38, width, 30), 15)
+        canvas.text(text, (area.centerx, area.bottom - 23), anchor="center")
+
+    def _draw_wound(self, canvas: Canvas, life: float) -> None:
+        area, colour = self.board.area, faded(RED, 0.7 * (1 - life))
+        for x in (area.left, area.right - 8):
+            canvas.box(colour, (x, area.top + 8, 8, area.height - 16))
+        for y in (area.top, area.bottom - 8):
+            canvas.box(colour, (area.left, y, area.width, 8))
