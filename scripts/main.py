@@ -16,12 +16,14 @@ import typer
 from ..core.errors import InputError, MissingExtraError
 from .evaluate import evaluate
 from .listing import list_games
+from .play import play
 from .train import train
 
 app = typer.Typer(
     name="playfield", add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
 )
 app.command("list")(list_games)
+app.command()(play)
 app.command()(train)
 app.command("eval")(evaluate)
 

@@ -1,0 +1,81 @@
+"""`playfield play`"""
+
+import itertools
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..core.errors import InputError, import_part
+from ..envs.table import find_entry
+from .options import NO_PRESET, Config, GameName, Level, Opponents, Preset, Role, Seed
+from .output import remark
+
+Record = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Save the last game played as a replay.")
+]
+
+
+def play(
+    game: GameName,
+    level: Level = None,
+    preset: Preset = None,
+    config: Config = None,
+    seed: Seed = None,
+    role: Role = None,
+    opponents: Opponents = None,
+    record: Record = None,
+) -> None:
+    """Play a game yourself."""
+    import gymnasium
+
+    entry = find_entry(game)
+    sides = {name: value for name, value in (("role", role), ("opponents", opponents)) if value}
+    if sides and not entry.multi_agent:
+        raise InputError(f"--{next(iter(sides))} is for games of several seats, not {entry.name}.")
+    preset = None if preset == NO_PRESET else preset
+    options = {"preset": preset, "config": config, "level": level, **sides}
+    env = gymnasium.make(entry.env_id, render_mode="human", **options).unwrapped
+    _play_in_window(env, seed, record)
+
+
+def _play_in_window(env: Any, seed: int | None, record: Path | None) -> None:
+    """Plays one game after another, for as long as the person asks for more."""
+    player = import_part("render.human").HumanAgent(env)
+    screen = env.display.screen
+    screen.result_seconds = 0  # the buttons keep the result up
+    start: dict[str, Any] | None = {"seed": seed}
+    try:
+        while start is not None:
+            observation, _ = env.reset(**start)
+            _play_out(env, player, observation, record)
+            sequels = _sequels(env.match, screen.stage.result)
+            start = sequels[screen.choose(list(sequels))]
+    finally:
+        env.close()
+
+
+def _play_out(env: Any, player: Any, observation: Any, record: Path | None) -> None:
+    try:
+        while not env.match.ended:
+            observation, *_ = env.step(player(observation))
+        print(f"Score {env.match.report(player.seat)['score']:.3f}, seed {env.match.seed}")
+    finally:  # a game that was left midway is worth keeping too
+        if record and env.match.history:
+            env.save_replay(record)
+            remark(f"Saved the replay to {record}.")
+
+
+def _sequels(match: Any, result: Any) -> dict[str, dict[str, Any] | None]:
+    """The buttons under the result, each with its arguments for `reset`."""
+    from ..core.setup import level_names
+
+    setup = match.setup
+    sequels: dict[str, dict[str, Any] | None] = {}
+    if setup.level is None:
+        sequels["New game"] = {}
+    elif result and result.won:
+        for name, following in itertools.pairwise(level_names(setup.game)):
+            if setup.with_level(name).level == setup.level:
+                sequels["Next level"] = {"options": {"level": following}}
+    return sequels | {"Play again": {"seed": match.seed}, "Quit": None}
