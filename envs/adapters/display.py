@@ -31,6 +31,11 @@ class Display:
             return importlib.import_module(f"{self.entry.render_package}.text").draw(view)
         return self.screen.show(view)
 
+    def cut(self) -> None:
+        """The next view does not follow from the last, so nothing should move between them."""
+        if self._screen is not None:
+            self._screen.stage.clear()
+
     def close(self) -> None:
         if self._screen is not None:
             self._screen.close()

@@ -31,6 +31,7 @@ class MatchFace:
     def set_state(self, state: Snapshot, reseed: int | None = None) -> None:
         """Returns to a moment. With `reseed`, the rolls still to come are new ones."""
         self.match.set_state(state, reseed)
+        self.display.cut()
         self._restored()
 
     def state_hash(self) -> str:
@@ -61,4 +62,5 @@ class MatchFace:
         seed = None if seed is None else check_seed(seed)
         if options and "level" in options:
             self.match.switch_level(options["level"])
+        self.display.cut()
         return self.match.reset(seed)

@@ -143,8 +143,12 @@ class GameVectorEnv(VectorEnv):
         if self.render_mode is None:
             return None
         shown = range(1 if self.render_mode == "human" else self.num_envs)
-        frames = tuple(self.display.show(self.describe(env, self.seat)) for env in shown)
-        return None if self.render_mode == "human" else frames
+        frames = []
+        for env in shown:
+            if len(shown) > 1:
+                self.display.cut()
+            frames.append(self.display.show(self.describe(env, self.seat)))
+        return None if self.render_mode == "human" else tuple(frames)
 
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "display"):  # a constructor that raised is closed too
