@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .agents.players import make_agent
     from .core.replays import Replay
     from .core.snapshots import Snapshot
+    from .envs.adapters.batch import make_batch
 
 __version__ = "0.1.0"
 
@@ -25,12 +26,14 @@ __all__ = [
     "Replay",
     "Snapshot",
     "make_agent",
+    "make_batch",
 ]
 
 _HOMES = {
     "Replay": "core.replays",
     "Snapshot": "core.snapshots",
     "make_agent": "agents.players",
+    "make_batch": "envs.adapters.batch",
 }
 
 

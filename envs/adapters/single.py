@@ -11,7 +11,8 @@ from ...core.setup import LevelSource, Setup
 from ..table import find_entry, load_game
 from .display import RENDER_MODES, Display
 from .face import MatchFace
-from .spaces import action_space, info_mask, observation_space
+from .opponents import OpponentsSource, find_opponents, seat_for
+from .spaces import INTEGERS, action_space, info_mask, observation_space
 
 Info = dict[str, Any]
 
@@ -27,13 +28,16 @@ class GameEnv(MatchFace, gymnasium.Env[np.ndarray, Any]):
         config: Overrides = None,
         level: LevelSource = None,
         split: str = "train",
+        role: str | None = None,
+        opponents: OpponentsSource = None,
         render_mode: str | None = None,
     ) -> None:
         self.display = Display(find_entry(game), render_mode)
         self.render_mode = render_mode
         setup = Setup.create(load_game(game), preset, config, level, split)
-        self.seat = 0
+        self.seat = seat_for(setup, role)
         self.match = Match(setup, self.seat)
+        self.opponents = find_opponents(self.match.engine, opponents)
         self.observation_space = observation_space(setup.plan)
         self.action_space = action_space(setup.plan)
         # A lone head takes a short cut past NumPy, which would cost more than the step itself.
@@ -51,10 +55,12 @@ class GameEnv(MatchFace, gymnasium.Env[np.ndarray, Any]):
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, Info]:
         match, seat = self.match, self.seat
-        if type(action) in _INTEGERS and 0 <= action < self._discrete:
+        if type(action) in INTEGERS and 0 <= action < self._discrete:
             match.actions[seat] = action
         else:
             match.engine.actions[0, seat] = match.engine.checked(action, ())
+        if self.opponents:
+            self.opponents.act(match.engine)
         observation, mask, _ = match.step()
         self._mask = mask
         if not self._discrete:
@@ -79,6 +85,3 @@ class GameEnv(MatchFace, gymnasium.Env[np.ndarray, Any]):
 
     def _restored(self) -> None:
         self._mask = None
-
-
-_INTEGERS = frozenset({int, np.int64, np.int32})

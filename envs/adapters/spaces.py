@@ -8,9 +8,15 @@ from gymnasium import spaces
 
 from ...core.game import Plan
 
+INTEGERS = frozenset({int, np.int64, np.int32})  # what actions usually are, and need no NumPy for
+
 
 def observation_space(plan: Plan) -> spaces.Box:
     return spaces.Box(-1.0, 1.0, (plan.layout.size,), np.float32)
+
+
+def state_space(plan: Plan) -> spaces.Box:
+    return spaces.Box(-1.0, 1.0, (plan.overview.size if plan.overview else 0,), np.float32)
 
 
 def action_space(plan: Plan) -> spaces.Space[Any]:

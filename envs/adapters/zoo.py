@@ -1,0 +1,228 @@
+"""A game of several seats as a PettingZoo env, in its Parallel and its AEC form."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Space
+from pettingzoo import AECEnv, ParallelEnv
+
+from ...core.config import Overrides, validate
+from ...core.errors import InputError, check_choice
+from ...core.match import Match
+from ...core.setup import LevelSource, Setup
+from ..table import find_entry, load_game
+from .display import RENDER_MODES, Display
+from .face import MatchFace
+from .spaces import INTEGERS, action_space, info_mask, observation_space, state_space
+
+Info = dict[str, Any]
+
+
+class _Table(MatchFace):
+    """What the two forms share."""
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        preset: str | None = None,
+        config: Overrides = None,
+        level: LevelSource = None,
+        split: str = "train",
+        render_mode: str | None = None,
+        max_cycles: int | None = None,
+    ) -> None:
+        entry = find_entry(game)
+        self.display = Display(entry, render_mode)
+        self.render_mode = render_mode
+        setup = Setup.create(load_game(game), preset, config, level, split)
+        if max_cycles is not None:  # PettingZoo's word for it
+            settings = setup.config.model_dump(by_alias=True) | {"step_limit": max_cycles}
+            limited = validate(setup.game.config, settings, "max_cycles")
+            setup = Setup(setup.game, limited, setup.level, split)
+        self.match = Match(setup)
+        self.metadata = {
+            "name": entry.env_id,
+            "render_modes": RENDER_MODES,
+            "render_fps": 10,
+            "is_parallelizable": setup.game.mover is None,
+        }
+        plan = setup.plan
+        self.possible_agents = list(plan.seats)
+        self.agents: list[str] = []
+        self.observation_spaces: dict[str, Any] = {a: observation_space(plan) for a in plan.seats}
+        self.action_spaces = {agent: action_space(plan) for agent in plan.seats}
+        self.state_space: Box = state_space(plan)
+        self._seats = {agent: seat for seat, agent in enumerate(plan.seats)}
+
+    def observation_space(self, agent: str) -> Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self.action_spaces[agent]
+
+    def state(self) -> np.ndarray:
+        """The whole game, as one flat array. `state_layout` names its slices."""
+        return self.match.engine.overview()[0]
+
+    @property
+    def state_layout(self) -> Any:
+        return self.match.setup.plan.overview
+
+    def observe(self, agent: str) -> np.ndarray:
+        return self._sight(agent)[0]
+
+    def action_masks(self, agent: str) -> np.ndarray:
+        """Which actions are legal now: int8, with the heads of a `MultiDiscrete` end to end."""
+        return self._sight(agent)[1]
+
+    def _sight(self, agent: str) -> tuple[np.ndarray, np.ndarray]:
+        seat = self._seats[agent] if agent in self._seats else self.match.setup.seat_index(agent)
+        observations, masks = self.match.engine.observe_seats(seat, 1)
+        return observations[0, 0], masks[0, 0]
+
+    def _playing(self) -> list[str]:
+        return [agent for agent, seat in self._seats.items() if self.match.playing[seat]]
+
+    def _set_action(self, agent: str, action: Any) -> None:
+        match, seat = self.match, self._seats[agent]
+        choices = match.setup.plan.choices
+        if len(choices) == 1 and type(action) in INTEGERS and 0 <= action < choices[0]:
+            match.actions[seat] = action
+            return
+        try:
+            match.engine.actions[0, seat] = match.engine.checked(action, ())
+        except InputError as error:
+            raise InputError(f"{agent}: {error}") from None
+
+    def _info(self, seat: int, mask: np.ndarray, illegal: bool = False) -> Info:
+        info = {"action_mask": info_mask(self.match.setup.plan, mask), "illegal_action": illegal}
+        return info if self.match.playing[seat] else info | self.match.report(seat)
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
+
+
+class GameParallelEnv(_Table, ParallelEnv[str, np.ndarray, Any]):
+    """Every seat chooses at once. Where seats take turns, a step is a whole round."""
+
+    def reset(
+        self, seed: int | None = None, options: Info | None = None
+    ) -> tuple[dict[str, np.ndarray], dict[str, Info]]:
+        observations, masks = self._start(seed, options)
+        self.agents = self._playing()
+        self._show()
+        infos = {agent: self._info(seat, masks[seat]) for agent, seat in self._seats.items()}
+        return dict(zip(self.agents, observations, strict=True)), infos
+
+    def step(self, actions: Mapping[str, Any]) -> tuple[Any, Any, Any, Any, Any]:
+        match = self.match
+        match.engine.require_started()
+        self._set_actions(actions)
+        observations, masks, endings = match.step()
+        seats = [(agent, self._seats[agent]) for agent in self.agents]
+        if endings:
+            self.agents = self._playing()
+        # RLlib ends an episode only if all agents are flagged alike. One that dies in the very
+        # step of the limit is so both terminated and truncated, as under Gymnasium's TimeLimit.
+        out_of_time = not self.agents and True in match.truncated
+        self._show()
+        return (
+            {agent: observations[seat] for agent, seat in seats},
+            {agent: match.rewards[seat] for agent, seat in seats},
+            {agent: match.terminated[seat] for agent, seat in seats},
+            {agent: out_of_time or match.truncated[seat] for agent, seat in seats},
+            {agent: self._info(seat, masks[seat], match.illegal[seat]) for agent, seat in seats},
+        )
+
+    def _set_actions(self, actions: Mapping[str, Any]) -> None:
+        """Actions for agents that have ended are ignored."""
+        if not isinstance(actions, Mapping):
+            raise InputError(f"Actions must be a dict by agent, not {actions!r:.60}.")
+        for agent in actions.keys() - self._seats.keys():
+            check_choice("agent", agent, self._seats)
+        for agent in self.agents:
+            if agent not in actions:
+                raise InputError(f"There is no action for {agent}, who is still playing.")
+            self._set_action(agent, actions[agent])
+
+    def _restored(self) -> None:
+        self.agents = self._playing()
+
+
+class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
+    """One agent acts at a time.
+
+    Where seats take turns, each step is carried out at once, and the next agent sees what came of
+    it. Where they move together, the actions are collected, and carried out after the last.
+    """
+
+    def reset(self, seed: int | None = None, options: Info | None = None) -> None:
+        self._start(seed, options)
+        self._restored()
+        self._show()
+
+    def step(self, action: Any) -> None:
+        match = self.match
+        match.engine.require_started()
+        if not self.agents:
+            raise RuntimeError("The game is over: call reset().")
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        self._set_action(agent, action)
+        self._cumulative_rewards[agent] = 0.0
+        self._waiting.pop()
+        if self._waiting:
+            self._clear_rewards()
+            self.agent_selection = self._waiting[-1]
+            return
+        match.step_unseen()
+        self._settle()
+        self._show()
+
+    def _settle(self) -> None:
+        """Hands out what the step just made brought, and selects the next agent."""
+        match, moved = self.match, self._movers
+        self.rewards = {agent: match.rewards[self._seats[agent]] for agent in self.agents}
+        self._accumulate_rewards()
+        self._line_up()
+        ended = [agent for agent in self.agents if not match.playing[self._seats[agent]]]
+        for agent in dict.fromkeys([*moved, *ended, *self._movers]):
+            seat = self._seats[agent]
+            illegal = match.illegal[seat] if agent in moved else self.infos[agent]["illegal_action"]
+            self.infos[agent] = self._info(seat, self.action_masks(agent), illegal)
+            self.terminations[agent] = match.terminated[seat]
+            self.truncations[agent] = match.truncated[seat]
+        if ended:
+            self._deads_step_first()
+
+    def _line_up(self) -> None:
+        """Finds the agents whose actions the next step needs."""
+        match = self.match
+        mover = match.setup.game.mover
+        if mover is None or match.ended:
+            self._movers = self._playing()
+        else:
+            self._movers = [self.possible_agents[mover(match.state, match.setup.plan.rules)]]
+        self._waiting = self._movers[::-1]
+        if self._movers:
+            self.agent_selection = self._movers[0]
+
+    def _restored(self) -> None:
+        """Actions collected and rewards not yet read are no part of a snapshot."""
+        match = self.match
+        if match.setup.game.mover is not None:
+            match.ticks = 1
+        self.agents = self._playing()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        masks = match.observe()[1]
+        self.infos = {a: self._info(self._seats[a], masks[self._seats[a]]) for a in self.agents}
+        self._skip_agent_selection = None
+        self._line_up()
