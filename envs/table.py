@@ -39,7 +39,13 @@ GAMES: dict[str, Entry] = {
         #
         # dungeon
         #
-        # survival
+        Entry(
+            "survival",
+            "playfield/Survival-v0",
+            "Eat, grow and fight on a grid until one hero is left",
+            "arena",
+            multi_agent=True,
+        ),
         #
         # plague
     ]

@@ -1,0 +1,240 @@
+"""Survival's settings, checked."""
+
+import unicodedata
+from collections import Counter
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainSerializer,
+    WrapValidator,
+    model_validator,
+)
+
+from ...core.config import PlacedError, Settings
+from ...core.streams import CERTAIN
+from .state import MAX_LEVEL
+
+MAX_SIDE = 512
+MAX_HEROES = 1024
+MAX_SIGHT = 7
+
+# With these bounds a stat stays within 32 bits, even with the best meal in every round.
+Stat = Annotated[int, Field(ge=1, le=1_000_000)]
+Effect = Annotated[int, Field(ge=0, le=1000)]
+Rounds = Annotated[int, Field(ge=1, le=100_000)]
+Coordinate = Annotated[int, Field(ge=0, lt=MAX_SIDE)]
+Share = Annotated[int, Field(ge=0, le=CERTAIN)]
+Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+def _tidy_word(word: Any) -> Any:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
+def _check_name(name: str) -> str:
+    if not name.strip() or any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in name):
+        raise ValueError(f"should be one line of visible text, not {name!r}")
+    return name.strip()
+
+
+def _check_range(value: Any, parse: Any) -> tuple[int, int]:
+    if not isinstance(value, list | tuple):
+        if type(value) is not int or value < 1:
+            raise ValueError(f"should be a whole number above 0, or [low, high], not {value!r}")
+        value = (value, value)
+    low, high = parse(value)
+    if low > high:
+        raise ValueError(f"should be [low, high], not [{low}, {high}]")
+    return low, high
+
+
+def _count_or_list(least: int, most: int) -> WrapValidator:
+    """Reports the one form that was meant, where a union would complain about both."""
+
+    def check(value: Any, parse: Any) -> Any:
+        if isinstance(value, list | tuple):
+            count, value = len(value), parse(value)
+        elif isinstance(value, int | float) and not isinstance(value, bool) and value % 1 == 0:
+            count = value = int(value)
+        else:
+            raise ValueError(f"should be a count or a list, not {value!r:.60}")
+        if not least <= count <= most:
+            raise ValueError(f"there must be from {least} to {most:,}, not {count:,}")
+        return value
+
+    return WrapValidator(check)
+
+
+class Entry(Settings):
+    """Something on a set scene. What it leaves out is drawn at random."""
+
+    x: Coordinate | None = None
+    y: Coordinate | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_flags(cls, data: Any) -> Any:
+        for key, value in data.items() if isinstance(data, dict) else ():
+            if isinstance(value, bool) and key in cls.model_fields:
+                raise PlacedError(key, f"cannot be {str(value).lower()}")
+        return data
+
+
+class HeroEntry(Entry):
+    name: Annotated[str, Field(max_length=40), AfterValidator(_check_name)] | None = None
+    health: Stat | None = None
+    power: Stat | None = None
+
+
+KindName = Literal["broccoli", "orange", "rice", "pizza", "mushroom", "beer"]
+
+
+class ConsumableEntry(Entry):
+    kind: Annotated[KindName, BeforeValidator(_tidy_word)] | None = None
+    level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] | None = None
+
+
+class Effects(Settings):
+    broccoli_health: Effect
+    orange_health: Effect
+    orange_power: Effect
+    rice_power: Effect
+    pizza_power: Effect
+    mushroom_health: Effect
+    beer_power: Effect
+
+
+class Odds(Settings):
+    broccoli: Share
+    orange: Share
+    rice: Share
+    pizza: Share
+    mushroom: Share
+    beer: Share
+
+    @model_validator(mode="after")
+    def _check_any(self) -> Self:
+        if not any(dict(self).values()):
+            raise ValueError("at least one kind needs odds above 0")
+        return self
+
+
+class ZoneSettings(Settings):
+    drain: Effect
+    delay: Rounds
+    pace: Rounds
+    last_radius: Annotated[int, Field(ge=0, le=MAX_SIDE)]
+    last_stand: Rounds
+
+
+class Rewards(Settings):
+    place: Weight
+    win: Weight
+    kill: Weight
+    health: Weight
+    power: Weight
+
+
+def _as_given(value: Any) -> Any:
+    return value if isinstance(value, int) else [entry.model_dump() for entry in value]
+
+
+# Each holds a count or a tuple of entries.
+Heroes = Annotated[tuple[HeroEntry, ...], _count_or_list(2, MAX_HEROES), PlainSerializer(_as_given)]
+Consumables = Annotated[
+    tuple[ConsumableEntry, ...], _count_or_list(0, MAX_SIDE**2), PlainSerializer(_as_given)
+]
+
+
+class Config(Settings):
+    width: Annotated[int, Field(ge=1, le=MAX_SIDE)]
+    height: Annotated[int, Field(ge=1, le=MAX_SIDE)]
+    heroes: Heroes
+    consumables: Consumables | None = None
+    plenty: Share
+    regrowth: Share
+    health: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
+    power: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
+    shuffle_turns: bool
+    sight: Annotated[int, Field(ge=1, le=MAX_SIGHT)]
+    step_limit: Rounds
+    effects: Effects
+    odds: Odds
+    zone: ZoneSettings
+    rewards: Rewards
+
+    @model_validator(mode="after")
+    def _check_room(self) -> Self:
+        cells, heroes = self.width * self.height, count_of(self.heroes)
+        field = f"a field of {self.width} x {self.height} has only {cells:,} cells"
+        if heroes > cells:
+            raise PlacedError("heroes", f"{heroes:,} heroes do not fit: {field}")
+        if heroes + self.consumable_count > cells:
+            raise PlacedError(
+                "consumables",
+                f"{self.consumable_count:,} consumables and {heroes:,} heroes do not fit: {field}",
+            )
+        entries = {
+            f"{key}[{index}]": entry
+            for key in ("heroes", "consumables")
+            for index, entry in enumerate(listed(getattr(self, key)))
+        }
+        _check_lines(entries, _check_cells(entries, self.width, self.height), self)
+        return self
+
+    @property
+    def consumable_count(self) -> int:
+        if self.consumables is not None:
+            return count_of(self.consumables)
+        return (self.width * self.height - count_of(self.heroes)) * self.plenty // CERTAIN
+
+
+class Level(Settings):
+    """A set scene that takes the place of the config's, on the same field and the same seats."""
+
+    width: int | None = None
+    height: int | None = None
+    shuffle_turns: bool | None = None
+    heroes: Heroes | None = None
+    consumables: Consumables | None = None
+
+
+def count_of(entries: int | tuple[Any, ...]) -> int:
+    return entries if isinstance(entries, int) else len(entries)
+
+
+def listed(entries: int | tuple[Any, ...] | None) -> tuple[Any, ...]:
+    return entries if isinstance(entries, tuple) else ()
+
+
+def _check_cells(entries: dict[str, Entry], width: int, height: int) -> dict[Any, str]:
+    """Returns which entry holds each cell that was named in full."""
+    taken: dict[Any, str] = {}
+    for place, entry in entries.items():
+        for axis, value, size in (("x", entry.x, width), ("y", entry.y, height)):
+            if value is not None and value >= size:
+                raise PlacedError(
+                    f"{place}.{axis}", f"{value} is off the field, where {axis} ends at {size - 1}"
+                )
+        cell = entry.x, entry.y
+        if None not in cell and taken.setdefault(cell, place) != place:
+            raise PlacedError(place, f"is on the same cell as {taken[cell]}, {cell}")
+    return taken
+
+
+def _check_lines(entries: dict[str, Entry], taken: dict[Any, str], config: Config) -> None:
+    """An entry with only an x or only a y must find room, however the draws before it fall."""
+    columns, rows = Counter(x for x, _ in taken), Counter(y for _, y in taken)
+    crossing = {entry.x for entry in entries.values() if entry.x is not None and entry.y is None}
+    for place, entry in entries.items():
+        if entry.x is not None and entry.y is None:
+            columns[entry.x] += 1
+            if columns[entry.x] > config.height:
+                raise PlacedError(place, f"column {entry.x} has no free cell left")
+        elif entry.y is not None and entry.x is None:
+            rows[entry.y] += 1
+            if rows[entry.y] + sum((x, entry.y) not in taken for x in crossing) > config.width:
+                raise PlacedError(place, f"row {entry.y} may have no free cell left: give x too")

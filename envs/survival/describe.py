@@ -1,0 +1,144 @@
+"""The game as plain JSON data: whole, or as one hero sees it."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.grids import Direction
+from ...core.records import as_numpy
+from ...core.setup import Setup
+from .board import next_radius
+from .names import names_of
+from .numbers import ANY, Rules
+from .rules import is_over, mover, place_of
+from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Event, Field, Hero, Kind
+
+View = dict[str, Any]
+
+_HIDDEN = dict.fromkeys(("x", "y", "health", "power", "facing", "doses"))
+
+
+def describe(field: Field, setup: Setup, seat: int | None) -> View:
+    rules: Any = setup.plan.rules
+    names = names_of(getattr(setup.level, "heroes", None) or setup.config.heroes)
+    columns, rows = _in_sight(field, rules, seat)
+    heroes = [
+        {"name": name, "initial": initial, "seat": setup.plan.seats[index]}
+        | _standing(field, rules, hero)
+        | (
+            _body(hero)
+            if seat in (None, index) or (hero.alive and hero.x in columns and hero.y in rows)
+            else _HIDDEN
+        )
+        for index, (hero, (name, initial)) in enumerate(zip(field.heroes, names, strict=True))
+    ]
+    over = bool(is_over(field, rules))
+    return {
+        "width": rules.width,
+        "height": rules.height,
+        "round": field.round,
+        "tick": field.round * len(heroes) + field.turn,
+        "step_limit": rules.step_limit,
+        "seat": seat,
+        "sight": rules.sight,
+        "heroes": heroes,
+        "consumables": _consumables(field, rules, columns, rows),
+        "zone": _zone(field, rules),
+        "effects": dict(setup.config.effects),
+        "mover": None if over else mover(field, rules),
+        "over": over,
+        "winner": next(h["name"] for h in heroes if h["alive"]) if field.living == 1 else None,
+        "log": _log(field, rules, seat),
+    }
+
+
+def _in_sight(field: Field, rules: Rules, seat: int | None) -> tuple[range, range]:
+    if seat is None:
+        return range(rules.width), range(rules.height)
+    hero, sight = field.heroes[seat], rules.sight
+    if not hero.alive:
+        return range(0), range(0)
+    return (
+        range(max(0, hero.x - sight), min(rules.width, hero.x + sight + 1)),
+        range(max(0, hero.y - sight), min(rules.height, hero.y + sight + 1)),
+    )
+
+
+def _standing(field: Field, rules: Rules, hero: Hero) -> View:
+    """What everyone knows of a hero. Its `rank` is 1 for the winner, and a mean if shared."""
+    ended = not hero.alive or is_over(field, rules)
+    rank = len(field.heroes) - place_of(field, rules, hero) / 2 if ended else None
+    return {"alive": hero.alive, "turn": hero.turn, "kills": hero.kills, "rank": rank}
+
+
+def _body(hero: Hero) -> View:
+    return {
+        "x": hero.x,
+        "y": hero.y,
+        "health": hero.health,
+        "power": hero.power,
+        "facing": Direction(hero.facing).name.lower(),
+        "doses": [
+            {"kind": kind, "turns": left + 1}
+            for kind, doses in (("mushroom", hero.mushrooms), ("beer", hero.beers))
+            if doses.count
+            for left, count in enumerate(doses.lasting)
+            for _ in range(count)
+        ],
+    }
+
+
+def _item(rules: Rules, item: int) -> View:
+    """`health` and `power` are all that it gives or takes, over however many turns."""
+    kind = Kind(item // MAX_LEVEL)
+    return {
+        "kind": kind.name.lower(),
+        "level": item % MAX_LEVEL + 1,
+        "poison": kind >= Kind.MUSHROOM,
+        "health": rules.health_gain[item],
+        "power": rules.power_gain[item],
+    }
+
+
+def _consumables(field: Field, rules: Rules, columns: range, rows: range) -> list[View]:
+    cells = as_numpy(field.cells).reshape(-1, rules.stride)[rules.sight :, rules.sight :]
+    cells = cells[rows.start : rows.stop, columns.start : columns.stop]
+    return [
+        _item(rules, -1 - int(cells[y, x])) | {"x": columns[x], "y": rows[y]}
+        for y, x in np.argwhere(cells < EMPTY).tolist()
+    ]
+
+
+def _zone(field: Field, rules: Rules) -> View | None:
+    zone = field.zone
+    if rules.drain == 0:
+        return None
+    closing = zone.radius >= 0
+    return {
+        "x": zone.x,
+        "y": zone.y,
+        "radius": zone.radius,
+        "next_radius": next_radius(field, rules),
+        "closes_in": zone.wait if closing else None,
+        "drain": rules.drain,
+    }
+
+
+def _log(field: Field, rules: Rules, seat: int | None) -> list[View]:
+    """The latest events, oldest first. A seat learns of every death, and the rest of its own."""
+    entries = []
+    for index in range(max(0, field.logged - LOG_LENGTH), field.logged):
+        event = field.log[index % LOG_LENGTH]
+        known = seat in (None, event.seat, event.rival)
+        if known or event.cause != Cause.MEAL:
+            entries.append(_event(rules, event, known))
+    return entries
+
+
+def _event(rules: Rules, event: Event, known: bool) -> View:
+    entry = {"round": event.round, "hero": event.seat, "cause": Cause(event.cause).name.lower()}
+    if event.cause == Cause.MEAL:
+        return entry | _item(rules, event.mine)
+    if event.rival == ANY:
+        return entry
+    return entry | {"rival": event.rival, "stats": [event.mine, event.theirs] if known else None}

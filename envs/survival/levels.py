@@ -1,0 +1,117 @@
+"""Deals a game: a set scene as far as it goes, and the rest at random."""
+
+from typing import Any
+
+from ...core.compiler import rule
+from ...core.config import check_version, validate
+from ...core.errors import InputError
+from ...core.memory import clear
+from ...core.splits import MAX_REDRAWS, split_of
+from ...core.streams import below, between, mix, shuffle, sow, weighted
+from .board import cell_at
+from .config import Config, Level, count_of
+from .numbers import ANY, Rules, Spot
+from .state import EMPTY, MAX_LEVEL, Field
+
+
+def parse_level(data: dict[str, Any], source: object, config: Config) -> Level:
+    level = validate(Level, check_version(data, source), source)
+    heroes = None if level.heroes is None else count_of(level.heroes)
+    for key, mine, theirs in (
+        ("width", level.width, config.width),
+        ("height", level.height, config.height),
+        ("heroes", heroes, count_of(config.heroes)),
+    ):
+        if mine not in (None, theirs):
+            raise InputError(
+                f"{source}: {key}: the level has {mine} and the config {theirs}. A level cannot "
+                "change the field's size or the seats, so give this scene as the config instead."
+            )
+    with_level(config, level, source)
+    return level
+
+
+def with_level(config: Config, level: Level | None, source: object = "level") -> Config:
+    if level is None:
+        return config
+    return validate(Config, config.model_dump() | level.model_dump(exclude_none=True), source)
+
+
+@rule
+def start(field: Field, rules: Rules, seed: int) -> None:
+    sow(field.stream, seed, 0)
+    for _ in range(MAX_REDRAWS):
+        if split_of(_lay_out(field, rules)) == rules.split or rules.split == ANY:
+            break
+    field.living, field.food = len(field.heroes), rules.food
+    for seat in range(len(field.order)):
+        field.order[seat] = seat
+    if rules.shuffle_turns:
+        shuffle(field.stream, field.order)
+    for turn, seat in enumerate(field.order):
+        field.heroes[seat].turn = turn
+    _open_zone(field, rules)
+
+
+@rule
+def _lay_out(field: Field, rules: Rules) -> int:
+    """Places the heroes and the consumables, and returns a hash of where they are."""
+    clear(field.cells)
+    digest = 0
+    for spot in rules.spots:
+        cell = _free_cell(field, rules, spot.x, spot.y)
+        if spot.seat == ANY:
+            field.cells[cell] = draw_consumable(field, rules, spot.kind, spot.level)
+        else:
+            _enter(field, rules, spot, cell)
+        digest ^= mix(cell, field.cells[cell])
+    for _ in range(rules.food + len(field.heroes) - len(rules.spots)):
+        cell = _free_cell(field, rules, ANY, ANY)
+        field.cells[cell] = draw_consumable(field, rules, ANY, ANY)
+        digest ^= mix(cell, field.cells[cell])
+    return digest
+
+
+@rule
+def _free_cell(field: Field, rules: Rules, x: int, y: int) -> int:
+    """The config's checks have made sure that there is one."""
+    while True:
+        cell = cell_at(
+            rules,
+            below(field.stream, rules.width) if x == ANY else x,
+            below(field.stream, rules.height) if y == ANY else y,
+        )
+        if field.cells[cell] == EMPTY:
+            return cell
+
+
+@rule
+def _enter(field: Field, rules: Rules, spot: Spot, cell: int) -> None:
+    hero = field.heroes[spot.seat]
+    hero.x, hero.y = cell % rules.stride - rules.sight, cell // rules.stride - rules.sight
+    hero.health, hero.power, hero.alive = spot.health, spot.power, True
+    if spot.health == ANY:
+        hero.health = between(field.stream, rules.health[0], rules.health[1])
+    if spot.power == ANY:
+        hero.power = between(field.stream, rules.power[0], rules.power[1])
+    field.cells[cell] = spot.seat + 1
+
+
+@rule
+def draw_consumable(field: Field, rules: Rules, kind: int, level: int) -> int:
+    """What a cell holds for one of this kind and level, either of which may be `ANY`."""
+    if kind == ANY:
+        kind = weighted(field.stream, rules.odds)
+    if level == ANY:
+        level = between(field.stream, 1, MAX_LEVEL)
+    return -(kind * MAX_LEVEL + level)
+
+
+@rule
+def _open_zone(field: Field, rules: Rules) -> None:
+    """Centres the zone somewhere in the middle of the field, and just wide enough to cover it."""
+    zone, right, bottom = field.zone, rules.width - 1, rules.height - 1
+    zone.x = between(field.stream, right * 3 // 8, right - right * 3 // 8)
+    zone.y = between(field.stream, bottom * 3 // 8, bottom - bottom * 3 // 8)
+    zone.radius = max(zone.x, right - zone.x, zone.y, bottom - zone.y)
+    zone.wait = rules.delay + (rules.last_stand if zone.radius <= rules.last_radius else 0)

@@ -1,0 +1,142 @@
+"""A hero's observation, and the whole game as `state()` gives it."""
+
+from ...core.compiler import rule
+from ...core.layout import Layout
+from ...core.memory import clear, local_ints, part
+from ...core.records import Array
+from .board import cell_at, depth
+from .config import Config, count_of
+from .numbers import Rules
+from .sight import MOST_SEEN, lead, look, moves_first, unpack
+from .state import EMPTY, MAX_LEVEL, Field, Hero
+
+_PLANES = ("rival_odds", "rival_health", "rival_first", "food_health", "food_power")
+_ODDS, _RIVAL_HEALTH, _FIRST, _FOOD_HEALTH, _FOOD_POWER, _PLANE_COUNT = range(len(_PLANES) + 1)
+_HERO = (
+    *("dead", "health", "power", "x", "y", "turn"),
+    *(f"{poison}_{n}" for poison in ("mushrooms", "beers") for n in range(1, MAX_LEVEL + 1)),
+)
+_GAME = ("living", "time", "zone_x", "zone_y", "zone_radius", "zone_closing", "zone_depth")
+_HERO_SIZE, _GAME_SIZE = len(_HERO), len(_GAME)
+_DOSES = _HERO.index("mushrooms_1")
+
+
+def layout_of(config: Config) -> Layout:
+    side = 2 * config.sight + 1
+    return Layout(
+        window=(_PLANES, side, side),
+        ground=(("columns", "rows"), side),
+        hero=(_HERO,),
+        game=(_GAME,),
+    )
+
+
+def overview_of(config: Config) -> Layout:
+    return Layout(
+        board=(("hero", "food_health", "food_power"), config.height, config.width),
+        heroes=(count_of(config.heroes), _HERO_SIZE),
+        game=((*_GAME, "turn"),),
+    )
+
+
+@rule
+def observe(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
+    hero, side = field.heroes[seat], 2 * rules.sight + 1
+    ground = _PLANE_COUNT * side * side
+    own = ground + 2 * side
+    clear(out)
+    _write_hero(field, rules, hero, part(out, own, _HERO_SIZE))
+    if not hero.alive:
+        return
+    _write_window(field, rules, seat, out)
+    _write_ground(field, rules, hero.x, field.zone.x, rules.width, part(out, ground, side))
+    _write_ground(field, rules, hero.y, field.zone.y, rules.height, part(out, ground + side, side))
+    _write_game(field, rules, hero.x, hero.y, part(out, own + _HERO_SIZE, _GAME_SIZE))
+
+
+@rule
+def _squash(value: int, half: int) -> float:
+    """Keeps the sign and the order, within (-1, 1). It is 0.5 at `half`."""
+    return value / (abs(value) + half)
+
+
+@rule
+def _write_window(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
+    hero, side = field.heroes[seat], 2 * rules.sight + 1
+    seen, plane = local_ints(MOST_SEEN), side * side
+    for sighting in part(seen, 0, look(field, rules, hero, seen)):
+        held, column, row = unpack(sighting)
+        at = row * side + column
+        if held < EMPTY:
+            out[_FOOD_HEALTH * plane + at] = rules.health_shown[-1 - held]
+            out[_FOOD_POWER * plane + at] = rules.power_shown[-1 - held]
+        elif held != seat + 1:
+            rival = field.heroes[held - 1]
+            ahead = lead(rules, hero, rival)
+            outcome = 0.5 if ahead > 0 else -0.5
+            out[_ODDS * plane + at] = outcome + 0.5 * _squash(ahead, 2 * rules.power[1])
+            out[_RIVAL_HEALTH * plane + at] = _squash(hero.health - rival.health, rules.health[1])
+            out[_FIRST * plane + at] = 1.0 if moves_first(field, rival, hero) else -1.0
+
+
+@rule
+def _write_ground(
+    field: Field, rules: Rules, here: int, centre: int, size: int, out: Array[float]
+) -> None:
+    """The field and the zone are rectangles, so a strip along each axis says all about them."""
+    for index in range(len(out)):
+        line = here + index - rules.sight
+        beyond_zone, beyond_edge = (
+            abs(line - centre) > field.zone.radius,
+            (line < 0) | (line >= size),
+        )
+        out[index] = -1.0 if beyond_edge else 1.0 * beyond_zone
+
+
+@rule
+def _write_hero(field: Field, rules: Rules, hero: Hero, out: Array[float]) -> None:
+    if not hero.alive:
+        out[0] = 1.0
+        return
+    out[1] = _squash(hero.health, rules.health[1])
+    out[2] = _squash(hero.power, 2 * rules.power[1])
+    out[3] = (2 * hero.x + 1 - rules.width) / rules.width
+    out[4] = (2 * hero.y + 1 - rules.height) / rules.height
+    out[5] = hero.turn / (len(field.heroes) - 1)
+    if hero.mushrooms.count + hero.beers.count > 0:
+        for left in range(MAX_LEVEL):
+            out[_DOSES + left] = _squash(hero.mushrooms.lasting[left], 1)
+            out[_DOSES + MAX_LEVEL + left] = _squash(hero.beers.lasting[left], 1)
+
+
+@rule
+def _write_game(field: Field, rules: Rules, x: int, y: int, out: Array[float]) -> None:
+    """The zone is given as seen from (x, y)."""
+    zone = field.zone
+    out[0] = field.living / len(field.heroes)
+    out[1] = field.round / rules.step_limit
+    if rules.drain > 0:
+        out[2] = _squash(zone.x - x, rules.sight)
+        out[3] = _squash(zone.y - y, rules.sight)
+        out[4] = _squash(zone.radius, rules.sight)
+        out[5] = 1 / zone.wait
+        out[6] = _squash(2 * depth(field, x, y) + 1, rules.sight)
+
+
+@rule
+def overview(field: Field, rules: Rules, out: Array[float]) -> None:
+    plane = rules.width * rules.height
+    clear(out)
+    for y in range(rules.height):
+        for x in range(rules.width):
+            held, at = field.cells[cell_at(rules, x, y)], y * rules.width + x
+            if held > EMPTY:
+                out[at] = 0.5 + 0.5 * _squash(field.heroes[held - 1].power, 2 * rules.power[1])
+            elif held < EMPTY:
+                out[plane + at] = rules.health_shown[-1 - held]
+                out[2 * plane + at] = rules.power_shown[-1 - held]
+    for seat, hero in enumerate(field.heroes):
+        _write_hero(field, rules, hero, part(out, 3 * plane + seat * _HERO_SIZE, _HERO_SIZE))
+    game = part(out, len(out) - _GAME_SIZE - 1, _GAME_SIZE + 1)
+    _write_game(field, rules, rules.width // 2, rules.height // 2, game)
+    game[_GAME_SIZE] = field.turn / (len(field.heroes) - 1)

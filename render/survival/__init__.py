@@ -1,0 +1,1 @@
+"""Survival's text board and its scene."""

@@ -1,0 +1,65 @@
+"""Survival as text: the board, the heroes and the latest events."""
+
+from rich.cells import cell_len
+
+from .words import View, count, mark_of, outcome_of, rank_of, tell, zone_news
+
+_CELL = 4  # columns
+_MOST_HEROES = 16
+_MOST_EVENTS = 5
+
+
+def draw(view: View) -> str:
+    living = sum(hero["alive"] for hero in view["heroes"])
+    news = outcome_of(view) if view["over"] else zone_news(view)
+    title = f"Round {view['round']}. {living} of {len(view['heroes'])} alive. {news}".strip()
+    log = [tell(event, view) for event in view["log"][-_MOST_EVENTS:]]
+    return "\n".join([title, *_board(view), "", *_roster(view), *([""] if log else []), *log])
+
+
+def _board(view: View) -> list[str]:
+    marks = {(item["x"], item["y"]): mark_of(item) for item in view["consumables"]}
+    marks |= {(hero["x"], hero["y"]): hero["initial"] for hero in view["heroes"] if hero["alive"]}
+    return [
+        "".join(
+            _padded(marks.get((x, y)) or _ground(view, x, y), _CELL) for x in range(view["width"])
+        ).rstrip()
+        for y in range(view["height"])
+    ]
+
+
+def _ground(view: View, x: int, y: int) -> str:
+    """`~` outside the zone. Inside it, `.` in sight and `?` out of sight."""
+    zone = view["zone"]
+    if zone and max(abs(x - zone["x"]), abs(y - zone["y"])) > zone["radius"]:
+        return "~"
+    if view["seat"] is None:
+        return "."
+    own = view["heroes"][view["seat"]]
+    return (
+        "." if own["alive"] and max(abs(x - own["x"]), abs(y - own["y"])) <= view["sight"] else "?"
+    )
+
+
+def _roster(view: View) -> list[str]:
+    heroes = view["heroes"]
+    if len(heroes) > _MOST_HEROES:
+        own = None if view["seat"] is None else heroes[view["seat"]]
+        heroes = sorted(heroes, key=lambda h: (h is not own, not h["alive"], -(h["power"] or 0)))
+    shown = heroes[:_MOST_HEROES]
+    width = max(cell_len(hero["name"]) for hero in shown) + 2
+    lines = [_padded(h["initial"], _CELL) + _padded(h["name"], width) + _stats(h) for h in shown]
+    return lines + [f"and {len(heroes) - len(shown)} more"] * (len(heroes) > len(shown))
+
+
+def _stats(hero: View) -> str:
+    if not hero["alive"]:
+        return f"out, {rank_of(hero)}"
+    if hero["health"] is None:
+        return "out of sight"
+    doses = [f"{dose['kind']} for {count(dose['turns'], 'turn')}" for dose in hero["doses"]]
+    return "  ".join([f"health {hero['health']:<3}  power {hero['power']:<3}", *doses]).rstrip()
+
+
+def _padded(text: str, columns: int) -> str:
+    return text + " " * (columns - cell_len(text))
