@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from .core.replays import Replay
     from .core.snapshots import Snapshot
     from .envs.adapters.batch import make_batch
+    from .envs.text.env import TextEnv
+    from .envs.text.seat import TextSeat
 
 __version__ = "0.1.0"
 
@@ -25,6 +27,8 @@ __all__ = [
     "MissingExtraError",
     "Replay",
     "Snapshot",
+    "TextEnv",
+    "TextSeat",
     "make_agent",
     "make_batch",
 ]
@@ -32,6 +36,8 @@ __all__ = [
 _HOMES = {
     "Replay": "core.replays",
     "Snapshot": "core.snapshots",
+    "TextEnv": "envs.text.env",
+    "TextSeat": "envs.text.seat",
     "make_agent": "agents.players",
     "make_batch": "envs.adapters.batch",
 }

@@ -1,0 +1,24 @@
+from playfield.envs.text.reading import expect, pick
+from playfield.envs.text.situation import Command, Situation
+
+from .config import Config
+
+WAYS = {"up": 0, "left": 1, "right": 2, "down": 3}
+
+
+def rules(config: Config, seat: int) -> str:
+    return f"Walk the yard and pick up every coin, in at most {config.step_limit} steps."
+
+
+def narrate(now: Situation) -> str:
+    return f"{now.picture}\nYou are the @. Coins ($) left: {len(now.view['coins'])}."
+
+
+def commands(now: Situation) -> list[Command]:
+    return [Command(way) for way, action in WAYS.items() if now.mask[action]]
+
+
+def parse(words: list[str], now: Situation) -> list[int]:
+    action = pick("command", words[0], WAYS)
+    expect(words, 1, words[0])
+    return [action]
