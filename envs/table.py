@@ -37,7 +37,12 @@ GAMES: dict[str, Entry] = {
         #
         # squad
         #
-        # dungeon
+        Entry(
+            "treasure-dungeon",
+            "playfield/TreasureDungeon-v0",
+            "Cross a maze of monsters and chests, and get out with the points",
+            "torch",
+        ),
         #
         Entry(
             "survival",

@@ -1,0 +1,167 @@
+"""Digs a dungeon on a grid: a tree of rooms, an exit at one of its leaves, then loops."""
+
+from ...core.compiler import rule
+from ...core.grids import UNREACHABLE, Direction, step_x, step_y
+from ...core.memory import local
+from ...core.records import as_numpy
+from ...core.splits import MAX_REDRAWS, split_of
+from ...core.streams import Stream, below, between, mix, sow
+from .config import Rules
+from .state import CONTENTS, MAX_DOORS, Content, Dungeon, Room, Sign
+
+# A cell of the grid holds a room's index, or one of these.
+_ROCK = -1
+_BORDER = -2
+
+_DIGGING = 1  # the purpose of the generator's stream
+_EXIT_DEPTH = 3  # an exit is at least this far down the tree, where any leaf is
+_SPREAD = 1 << 16
+
+
+def fence(dungeon: Dungeon, side: int) -> None:
+    """Readies the grid of a blank state."""
+    grid = as_numpy(dungeon.grid).reshape(side, side)
+    grid[:] = _BORDER
+    grid[1:-1, 1:-1] = _ROCK
+
+
+@rule
+def generate(dungeon: Dungeon, rules: Rules, seed: int) -> None:
+    """Room 0 is the start. The split goes by shape alone, so no test maze is ever trained on."""
+    stream = local(Stream)
+    sow(stream, seed, _DIGGING)
+    dungeon.room_count = between(stream, rules.fewest_rooms, rules.most_rooms)
+    dungeon.most_doors = 4
+    exit_index = 0
+    for attempt in range(MAX_REDRAWS):
+        if attempt:
+            _fill_in(dungeon, rules)
+        _dig(dungeon, rules, stream)
+        exit_index = _choose_exit(dungeon, stream)
+        looped = rules.loops == 0 or _add_loops(dungeon, rules, stream, exit_index)
+        if looped and split_of(_hash_shape(dungeon, exit_index)) == rules.split:
+            break
+    for index in range(dungeon.room_count):
+        _hang_doors(dungeon, rules, index)
+        content = _draw_content(rules, stream)
+        plain = index == 0 or index == exit_index
+        furnish(dungeon.rooms[index], 0 if plain else content, index == exit_index)
+
+
+@rule
+def furnish(room: Room, content: int, is_exit: bool) -> None:
+    """Sets what a room holds, and with that what shows at its doors."""
+    monster = content >= Content.COMMON_MONSTER
+    chest = (content != Content.EMPTY) & (not monster)
+    room.content = content
+    room.signs = is_exit * Sign.DAYLIGHT + chest * Sign.GLINT + monster * Sign.GROWL
+    room.to_exit = 0 if is_exit else UNREACHABLE
+
+
+@rule
+def beyond(dungeon: Dungeon, rules: Rules, room: Room, direction: int) -> int:
+    return dungeon.grid[(room.y + step_y(direction)) * rules.side + room.x + step_x(direction)]
+
+
+@rule
+def _place(dungeon: Dungeon, rules: Rules, index: int, x: int, y: int) -> None:
+    room = dungeon.rooms[index]
+    room.x, room.y, room.sides = x, y, 0
+    dungeon.grid[y * rules.side + x] = index
+
+
+@rule
+def _fill_in(dungeon: Dungeon, rules: Rules) -> None:
+    for index in range(dungeon.room_count):
+        room = dungeon.rooms[index]
+        dungeon.grid[room.y * rules.side + room.x] = _ROCK
+
+
+@rule
+def _join(room: Room, other: Room, direction: int) -> None:
+    room.sides |= 1 << direction
+    other.sides |= 1 << (3 - direction)
+
+
+@rule
+def _dig(dungeon: Dungeon, rules: Rules, stream: Stream) -> None:
+    """Grows the tree, and leaves each room's depth in the queue."""
+    depths = dungeon.queue
+    x = between(stream, 1, rules.side - 2)
+    _place(dungeon, rules, 0, x, between(stream, 1, rules.side - 2))
+    depths[0] = 0
+    dug = 1
+    while dug < dungeon.room_count:
+        anywhere = below(stream, dug)
+        parent = dug - 1 if below(stream, 100) < rules.winding else anywhere
+        room = dungeon.rooms[parent]
+        choices = count = 0  # the directions that lead into rock, two bits each
+        for direction in range(4):
+            rock = beyond(dungeon, rules, room, direction) == _ROCK
+            choices |= (direction * rock) << (2 * count)
+            count += rock
+        if count:
+            direction = choices >> (2 * below(stream, count)) & 3
+            _place(dungeon, rules, dug, room.x + step_x(direction), room.y + step_y(direction))
+            _join(room, dungeon.rooms[dug], direction)
+            depths[dug] = depths[parent] + 1
+            dug += 1
+
+
+@rule
+def _choose_exit(dungeon: Dungeon, stream: Stream) -> int:
+    """A leaf of the tree, so that no other room lies behind it."""
+    best = 0
+    for index in range(1, dungeon.room_count):
+        sides = dungeon.rooms[index].sides
+        rank = min(dungeon.queue[index], _EXIT_DEPTH) * _SPREAD + below(stream, _SPREAD)
+        best = max(best, (sides & (sides - 1) == 0) * (rank * _SPREAD + index))
+    return best % _SPREAD
+
+
+@rule
+def _add_loops(dungeon: Dungeon, rules: Rules, stream: Stream, exit_index: int) -> bool:
+    """Opens the first shared wall that it finds, and some of the rest. False if there is none."""
+    looped = False
+    for index in range(dungeon.room_count - 1, -1, -1):
+        room = dungeon.rooms[index]
+        for direction in range(Direction.RIGHT.value, Direction.DOWN.value + 1):
+            other = beyond(dungeon, rules, room, direction)
+            shared = (other >= 0) & (room.sides >> direction & 1 == 0)
+            lucky = (below(stream, 100) < rules.loops) | (not looped)
+            if shared & lucky & (index != exit_index) & (other != exit_index):
+                _join(room, dungeon.rooms[other], direction)
+                looped = True
+    return looped
+
+
+@rule
+def _hash_shape(dungeon: Dungeon, exit_index: int) -> int:
+    """The same wherever on the grid the rooms lie, and in whatever order they were dug."""
+    start, digest = dungeon.rooms[0], 0
+    for index in range(dungeon.room_count):
+        room = dungeon.rooms[index]
+        place = (room.y - start.y) * 256 + room.x - start.x
+        digest ^= mix(place, room.sides * 2 + (index == exit_index))
+    return digest
+
+
+@rule
+def _hang_doors(dungeon: Dungeon, rules: Rules, index: int) -> None:
+    room, count = dungeon.rooms[index], 0
+    for slot in range(MAX_DOORS):
+        room.doors[slot] = index
+    for direction in range(4):
+        room.doors[count] = beyond(dungeon, rules, room, direction)
+        count += room.sides >> direction & 1
+    room.doors[count] = index
+    room.door_count = count
+
+
+@rule
+def _draw_content(rules: Rules, stream: Stream) -> int:
+    total = rules.prizes[CONTENTS - 1].threshold
+    drawn, content = below(stream, total), 0
+    for prize in rules.prizes:
+        content += drawn >= prize.threshold
+    return content if total else 0

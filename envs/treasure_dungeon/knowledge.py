@@ -1,0 +1,84 @@
+"""What the player has learned of the map: which rooms are seen, and how far things are."""
+
+from ...core.compiler import rule
+from ...core.grids import UNREACHABLE
+from .state import Dungeon, Room, Sign
+
+
+@rule
+def is_visited(room: Room) -> bool:
+    return room.signs & Sign.VISITED != 0
+
+
+@rule
+def is_exit(room: Room) -> bool:
+    return room.signs & Sign.DAYLIGHT != 0
+
+
+@rule
+def is_unexplored(room: Room) -> bool:
+    """Seen through a door and not entered. An exit does not count, as it ends the game."""
+    return room.seen & (room.signs & (Sign.VISITED + Sign.DAYLIGHT) == 0)
+
+
+@rule
+def discover(dungeon: Dungeon) -> None:
+    """Takes in the room just entered for the first time, and its doors."""
+    room = dungeon.rooms[dungeon.here]
+    room.signs = room.signs & Sign.DAYLIGHT | Sign.VISITED
+    room.seen = True
+    dungeon.visited += 1
+    to_exit = room.to_exit
+    for door in range(dungeon.most_doors):
+        near = dungeon.rooms[room.doors[door]]
+        near.seen = True
+        to_exit = min(to_exit, near.to_exit + 1)
+    room.to_exit = to_exit
+    if to_exit < UNREACHABLE:
+        _shorten_ways_out(dungeon)
+    _measure_unexplored(dungeon)
+
+
+@rule
+def _shorten_ways_out(dungeon: Dungeon) -> None:
+    """A new room can only bring the exit nearer, so the search stops where nothing changes."""
+    queue = dungeon.queue
+    queue[0] = dungeon.here
+    done, reached = 0, 1
+    while done < reached:
+        room = dungeon.rooms[queue[done]]
+        done += 1
+        for door in range(room.door_count):
+            near = dungeon.rooms[room.doors[door]]
+            if is_visited(near) & (near.to_exit > room.to_exit + 1):
+                near.to_exit = room.to_exit + 1
+                queue[reached] = room.doors[door]
+                reached += 1
+
+
+@rule
+def _measure_unexplored(dungeon: Dungeon) -> None:
+    """A search from every unexplored room at once.
+
+    It is most of a step's cost, and a maze defeats branch prediction. So each room is written to
+    the queue, and kept there only if the count moves on.
+    """
+    rooms, queue = dungeon.rooms, dungeon.queue
+    done = reached = 0
+    for index in range(dungeon.room_count):
+        unexplored = is_unexplored(rooms[index])
+        rooms[index].to_unexplored = UNREACHABLE * (not unexplored)
+        queue[reached] = index
+        reached += unexplored
+    dungeon.unexplored = reached
+    while done < reached:
+        room = rooms[queue[done]]
+        done += 1
+        further = room.to_unexplored + 1
+        for door in range(dungeon.most_doors):
+            index = room.doors[door]
+            known = rooms[index].to_unexplored
+            nearer = is_visited(rooms[index]) & (further < known)
+            rooms[index].to_unexplored = known + nearer * (further - known)
+            queue[reached] = index
+            reached += nearer

@@ -1,0 +1,103 @@
+"""The observation: each door of this room, the fight, and a digest of what has been explored."""
+
+from ...core.compiler import rule
+from ...core.grids import UNREACHABLE
+from ...core.layout import Layout
+from ...core.memory import clear, part
+from ...core.records import Array
+from .config import MAX_WOUNDS, Rules
+from .state import MAX_DOORS, Dungeon, Sign
+
+_DOOR = (
+    "daylight",
+    "glint",
+    "growl",
+    "visited",
+    "present",
+    "came_from",
+    "towards_exit",
+    "towards_unexplored",
+)
+_FIGHT = ("fighting", "strength", "wounds_left", "preparation", "chance", "chance_if_prepared")
+_JOURNEY = (
+    "exit_seen",
+    "exit_distance",
+    "any_unexplored",
+    "unexplored_distance",
+    "unexplored_rooms",
+    "visited_rooms",
+    "points",
+    "torch",
+    "spare_turns",
+    "must_leave",
+)
+_DOOR_SIZE = len(_DOOR)
+
+LAYOUT = Layout(doors=(MAX_DOORS, _DOOR_SIZE), fight=(_FIGHT,), journey=(_JOURNEY,))
+
+_FIGHT_AT, _FIGHT_SIZE = LAYOUT["fight"].slice.start, len(_FIGHT)
+_JOURNEY_AT, _JOURNEY_SIZE = LAYOUT["journey"].slice.start, len(_JOURNEY)
+
+
+@rule
+def observe(dungeon: Dungeon, rules: Rules, seat: int, out: Array[float]) -> None:
+    clear(part(out, 0, _JOURNEY_AT))
+    for door in range(dungeon.rooms[dungeon.here].door_count):
+        _observe_door(dungeon, door, part(out, door * _DOOR_SIZE, _DOOR_SIZE))
+    if dungeon.fight.wounds_left > 0:
+        _observe_fight(dungeon, rules, part(out, _FIGHT_AT, _FIGHT_SIZE))
+    _observe_journey(dungeon, rules, part(out, _JOURNEY_AT, _JOURNEY_SIZE))
+
+
+@rule
+def _squashed(count: int, half: int) -> float:
+    """Maps any count into [0, 1), and `half` to 0.5, so that every size of dungeon fits."""
+    return count / (count + half)
+
+
+@rule
+def _observe_door(dungeon: Dungeon, door: int, out: Array[float]) -> None:
+    room = dungeon.rooms[dungeon.here]
+    index = room.doors[door]
+    near = dungeon.rooms[index]
+    out[0] = near.signs & Sign.DAYLIGHT != 0
+    out[1] = near.signs & Sign.GLINT != 0
+    out[2] = near.signs & Sign.GROWL != 0
+    out[3] = near.signs & Sign.VISITED != 0
+    out[4] = 1.0
+    out[5] = index == dungeon.previous
+    out[6] = near.to_exit < room.to_exit
+    out[7] = near.to_unexplored < room.to_unexplored
+
+
+@rule
+def _observe_fight(dungeon: Dungeon, rules: Rules, out: Array[float]) -> None:
+    fight, strength = dungeon.fight, dungeon.rooms[dungeon.here].worth
+    prepared = min(fight.preparation + 1, rules.most_preparation)
+    out[0] = 1.0
+    out[1] = _squashed(strength, 50)
+    out[2] = fight.wounds_left / MAX_WOUNDS
+    out[3] = fight.preparation / rules.most_preparation
+    out[4] = _squashed(rules.might[fight.preparation], strength)
+    out[5] = _squashed(rules.might[prepared], strength)
+
+
+@rule
+def _observe_journey(dungeon: Dungeon, rules: Rules, out: Array[float]) -> None:
+    room = dungeon.rooms[dungeon.here]
+    exit_seen, any_unexplored = room.to_exit < UNREACHABLE, room.to_unexplored < UNREACHABLE
+    way_out = room.to_exit * exit_seen
+    out[0] = exit_seen
+    out[1] = _squashed(way_out, 5)
+    out[2] = any_unexplored
+    out[3] = _squashed(room.to_unexplored * any_unexplored, 3)
+    out[4] = _squashed(dungeon.unexplored, 3)
+    out[5] = _squashed(dungeon.visited, 12)
+    out[6] = _squashed(dungeon.points, 200)
+    if rules.torch:
+        left = rules.torch - dungeon.turns
+        out[7] = left / rules.torch
+        out[8] = (left - way_out) / (abs(left - way_out) + 8)
+        out[9] = exit_seen & (left - way_out < 2)  # too few turns for one step aside and back
+    else:
+        out[7], out[8], out[9] = 1.0, 1.0, 0.0

@@ -1,0 +1,109 @@
+"""The state of a dungeon, and the names for what is in it."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from ...core.records import Array, Record, i8, i16, i32
+from ...core.streams import Stream
+
+MAX_ROOMS = 1000
+MAX_DOORS = 8
+
+# Actions 0 to 7 take a door.
+STRIKE = MAX_DOORS
+PREPARE = MAX_DOORS + 1
+ACTIONS = MAX_DOORS + 2
+
+
+class Content(IntEnum):
+    EMPTY = 0
+    COMMON_CHEST = 1
+    RARE_CHEST = 2
+    LEGENDARY_CHEST = 3
+    COMMON_MONSTER = 4
+    CHAMPION_MONSTER = 5
+    BOSS_MONSTER = 6
+    LEGENDARY_MONSTER = 7
+
+    @property
+    def grade(self) -> str:
+        """A chest's rarity or a monster's type, as files spell it."""
+        return self.name.partition("_")[0]
+
+
+CONTENTS = len(Content)
+CHESTS = {content.grade: content for content in Content if content.name.endswith("CHEST")}
+MONSTERS = {content.grade: content for content in Content if content.name.endswith("MONSTER")}
+
+
+class Sign(IntEnum):
+    """Bits of what can be told about a room from its doorway."""
+
+    DAYLIGHT = 1  # it is an exit
+    GLINT = 2  # it holds a closed chest
+    GROWL = 4  # it holds a monster that has not been met
+    VISITED = 8
+
+
+class Event(IntEnum):
+    """What the last turn brought."""
+
+    ENTERED = 0  # a new room, which is empty
+    RETURNED = 1
+    OPENED = 2
+    MET = 3
+    PREPARED = 4
+    MISSED = 5
+    WOUNDED = 6
+    SLEW = 7
+    WASTED = 8
+
+
+class Outcome(IntEnum):
+    PLAYING = 0
+    ESCAPED = 1
+    DARK = 2  # the torch went out
+    CUT_OFF = 3  # by the step limit
+
+
+class Room(Record):
+    # Indexes of rooms. Spare slots hold this room's own, so that a search needs no test for them.
+    doors: Annotated[Array[i16], MAX_DOORS]
+    door_count: i8
+    content: i8
+    signs: i8
+    seen: bool  # from within, or through a door
+    x: i8  # x, y and sides are for generated rooms only
+    y: i8
+    sides: i8  # a bit for each `Direction` that has a door
+    worth: i16  # the chest's points or the monster's strength, rolled on entering
+    # Steps through visited rooms, or UNREACHABLE:
+    to_exit: i16
+    to_unexplored: i16
+
+
+class Fight(Record):
+    wounds_left: i8  # 0 when there is no fight
+    preparation: i8
+    strikes: i32
+
+
+class Dungeon(Record):
+    dice: Stream  # never drawn from: its key and a room's index give that room's stream
+    room_count: i16
+    most_doors: i8  # that any room may have
+    outcome: i8
+    event: i8
+    here: i16
+    previous: i16
+    visited: i16
+    unexplored: i16  # rooms that are seen and not visited, exits aside
+    chests: i16
+    monsters: i16
+    turns: i32
+    points: i32
+    rewarded: i32  # points that a reward has been given for
+    fight: Fight
+    rooms: Array[Room]
+    queue: Array[i16]  # scratch, one longer than `rooms`
+    grid: Array[i16]  # the generator's scratch

@@ -1,0 +1,244 @@
+"""Treasure Dungeon in prose, and its typed commands."""
+
+import zlib
+from typing import Any
+
+from ...core.errors import InputError
+from ..text.reading import counted, expect, number, pick, split_words
+from ..text.situation import Command, Situation
+from .config import Config
+from .describe import COMPASS
+from .state import PREPARE, STRIKE
+
+View = dict[str, Any]
+
+_PLACES = (
+    "a low vault where water ticks from the roof",
+    "a guardroom with a rack of rusted pikes",
+    "a chapel whose benches have gone to moss",
+    "a storeroom of burst barrels",
+    "a hall held up by four cracked pillars",
+    "a cell with a tally scratched into the wall",
+    "a kitchen with a hearth long cold",
+    "a library where the shelves have fallen in",
+    "a crypt lined with nameless urns",
+    "a well room that smells of wet iron",
+    "a gallery of statues with their faces worn away",
+    "a forge with a split anvil",
+    "a cellar roped with pale roots",
+)
+_MONSTERS = {
+    "COMMON": "a cave slime",
+    "CHAMPION": "a skeleton champion",
+    "BOSS": "an ogre boss",
+    "LEGENDARY": "a legendary dragon",
+}
+_HINTS = {"daylight": "daylight", "glint": "a glint", "growl": "a growl"}
+_EVENTS = {
+    "entered": "There is nothing here to take.",
+    "returned": "You have been here before.",
+    "opened": "You open a {rarity} chest and take {points} points.",
+    "met": "Something rises to bar the doors.",
+    "prepared": "You steady yourself and watch for an opening.",
+    "missed": "Your strike goes wide, and you lose the round.",
+    "wounded": "Your strike lands, and wounds it.",
+    "slew": "Your strike lands, and the monster falls. You win {points} points.",
+    "wasted": "You hesitate, and the turn is gone.",
+}
+_IN_A_FIGHT = ("prepared", "missed", "wounded", "slew", "wasted")
+_OUTCOMES = {
+    "escaped": "You step out into the daylight with {points} of the dungeon's {total} points.",
+    "dark": "Your torch goes out, and the {points} points that you carry are lost in the dark.",
+    "cut_off": "You have wandered too long, and the {points} points that you carry are lost.",
+}
+_SHORT_WAYS = {
+    **dict(zip(("n", "e", "s", "w", "ne", "se", "sw", "nw"), COMPASS.values(), strict=True)),
+    **dict(zip(("up", "right", "down", "left"), COMPASS.values(), strict=False)),
+}
+_BLOWS = {
+    **dict.fromkeys(("strike", "attack", "hit", "fight"), STRIKE),
+    **dict.fromkeys(("prepare", "p"), PREPARE),
+}
+_FILLERS = frozenset({"go", "walk", "move", "take", "enter", "to", "the", "through"})
+_MOST_LISTED = 12
+
+
+def rules(config: Config, seat: int) -> str:
+    clock = (
+        f"Your torch lasts {config.torch} turns. If you are not out by then, you score nothing."
+        if config.torch
+        else "There is no clock."
+    )
+    mights = ", ".join(map(str, config.might))
+    return (
+        "Explore the dungeon, gather points and leave by the exit. Your score is the share of all "
+        f"its points that you bring out. Each door, strike and preparation takes a turn. {clock}\n"
+        "At a door, daylight means the exit, a glint a chest and a growl a monster. Entering a "
+        "room sets off what is in it, once. Entering the exit ends the game.\n"
+        "A monster bars the doors until you beat it, and then pays its strength in points. It "
+        "cannot kill you. A strike wounds it with the chance might / (might + strength). Your "
+        f"might after 0, 1, ... turns of preparing is {mights}, and every strike uses that up.\n"
+        "`room N` walks to any room that you have seen, and `leave` walks out once you know the way."
+    )
+
+
+def narrate(now: Situation) -> str:
+    view = now.view
+    sentences = [] if view["event"] in _IN_A_FIGHT else [_place(view)]
+    sentences.append(_event(view))
+    if view["outcome"] != "playing":
+        ending = _OUTCOMES[view["outcome"]]
+        sentences.append(ending.format(points=view["points"], total=view["total_points"]))
+    elif view["fight"]:
+        sentences.append(_foe(view["fight"]))
+    else:
+        sentences += _bearings(view)
+    return f"{now.picture}\n\n{' '.join(sentences)}"
+
+
+def _event(view: View) -> str:
+    name = str(view["room"])
+    rarity = view["dungeon"]["rooms"][name].get("chest", {}).get("rarity", "").lower()
+    return _EVENTS[view["event"]].format(rarity=rarity, points=view["map"][name]["points"])
+
+
+def _place(view: View) -> str:
+    spot = view["map"][str(view["room"])]
+    look = zlib.crc32(f"{view['room']} {spot['x']} {spot['y']}".encode()) % len(_PLACES)
+    return f"You are in room {view['room']}, {_PLACES[look]}."
+
+
+def _foe(fight: View) -> str:
+    return (
+        f"You face {_MONSTERS[fight['monster']]} of strength {fight['strength']}, which takes "
+        f"{counted(fight['wounds_left'], 'more wound')} to bring down."
+    )
+
+
+def _bearings(view: View) -> list[str]:
+    """The way out, and what is left to explore beyond this room's own doors."""
+    distance = view["exit_distance"]
+    lines = [f"The exit is {counted(distance, 'step')} away." if distance else "No exit is known."]
+    further = [
+        f"room {name} ({_beyond(view['map'][name])}, {counted(len(route), 'step')})"
+        for name, route in _routes(view).items()
+        if len(route) > 1 and not view["map"][name]["visited"]
+    ]
+    if further:
+        more = ", and more" if len(further) > _MOST_LISTED else ""
+        lines.append(f"Further off: {', '.join(further[:_MOST_LISTED])}{more}.")
+    return lines
+
+
+def _beyond(spot: View) -> str:
+    hints = " and ".join(_HINTS[hint] for hint in spot["hints"])
+    return hints or ("visited" if spot["visited"] else "silence")
+
+
+def _routes(view: View) -> dict[str, list[int]]:
+    """The doors to take to each known room, through visited rooms only. The nearest come first."""
+    rooms = view["dungeon"]["rooms"]
+    routes: dict[str, list[int]] = {str(view["room"]): []}
+    waiting = list(routes)
+    for name in waiting:
+        for door, near in enumerate(map(str, rooms[name]["roomIds"])):
+            if near not in routes:
+                routes[near] = [*routes[name], door]
+                waiting += [near] if near in rooms else []
+    return routes
+
+
+def commands(now: Situation) -> list[Command]:
+    view = now.view
+    if fight := view["fight"]:
+        chances = [f"{chance:.0%}" for chance in fight["chances"][fight["preparation"] :]]
+        blows = [Command("strike", f"{chances[0]} to wound it")]
+        if now.mask[PREPARE]:
+            blows.append(Command("prepare", f"raises that to {chances[1]}"))
+        return blows
+    ways = [door["direction"] for door in view["doors"]]
+    listed = [
+        Command(
+            f"go {way}" if way and ways.index(way) == index else f"door {index + 1}",
+            f"room {door['to']}: {_beyond(view['map'][str(door['to'])])}",
+        )
+        for index, (door, way) in enumerate(zip(view["doors"], ways, strict=True))
+    ]
+    far = [name for name, route in _routes(view).items() if len(route) > 1]
+    if numbered := [name for name in far if name.isdecimal() and not view["map"][name]["visited"]]:
+        listed.append(Command("room N", "walk to a room that you have seen", f"room {numbered[0]}"))
+    if view["exit_distance"]:
+        listed.append(Command("leave", "walk to the exit, and end the game"))
+    return listed
+
+
+def parse(words: list[str], now: Situation) -> list[int]:
+    view = now.view
+    if words[0] in _BLOWS:
+        return [_blow(_BLOWS[words[0]], now)]
+    while len(words) > 1 and words[0] in _FILLERS:
+        words = words[1:]
+    if words[0] in _FILLERS:
+        raise InputError("Say where: a direction, `door N` or `room N`.")
+    if words[0].isdecimal():
+        words = ["door", *words]
+    if len(words) == 2 and "".join(words) in COMPASS.values():
+        words = ["".join(words)]
+    verbs = {
+        **dict.fromkeys((*COMPASS.values(), *_SHORT_WAYS), _by_direction),
+        **{"door": _by_door, "room": _to_room, "back": _back, "leave": _out, "exit": _out},
+    }
+    walk = pick("command", words[0], verbs | dict.fromkeys(("strike", "prepare")))
+    if walk is None:
+        return [_blow(_BLOWS[words[0]], now)]
+    if view["fight"]:
+        raise InputError("The monster bars the doors. You can `strike` or `prepare`.")
+    return walk(words, view)
+
+
+def _blow(action: int, now: Situation) -> int:
+    if not now.view["fight"]:
+        raise InputError("There is nothing here to fight.")
+    if not now.mask[action]:
+        raise InputError("You are as ready as you can be. Now `strike`.")
+    return action
+
+
+def _by_direction(words: list[str], view: View) -> list[int]:
+    expect([word for word in words if word != "door"], 1, "go north, one step at a time")
+    way = _SHORT_WAYS.get(words[0], words[0])
+    ways = [door["direction"] for door in view["doors"]]
+    if way not in ways:
+        raise InputError(f"There is no door to the {way}.")
+    return [ways.index(way)]
+
+
+def _by_door(words: list[str], view: View) -> list[int]:
+    return [number("A door", expect(words, 2, "door N")[1], 1, len(view["doors"])) - 1]
+
+
+def _to_room(words: list[str], view: View) -> list[int]:
+    if len(words) == 1:
+        raise InputError("Say which room, as in `room 5`.")
+    routes = {" ".join(split_words(name)): route for name, route in _routes(view).items()}
+    route = routes.get(" ".join(words[1:]))
+    if route is None:
+        raise InputError(f"You have seen no room {' '.join(words[1:])}.")
+    if not route:
+        raise InputError("You are in that room.")
+    return route
+
+
+def _back(words: list[str], view: View) -> list[int]:
+    expect(words, 1, "back")
+    doors = [door["to"] for door in view["doors"]]
+    if view["previous_room"] not in doors:
+        raise InputError("You have not left this room yet.")
+    return [doors.index(view["previous_room"])]
+
+
+def _out(words: list[str], view: View) -> list[int]:
+    for name, route in _routes(view).items():
+        if "daylight" in view["map"][name]["hints"]:
+            return route
+    raise InputError("You have not found the exit yet. Look for daylight at a door.")
