@@ -81,8 +81,11 @@ class Canvas:
         thickness = max(1, round(width * self.scale))
         with self._sheet(colour, spots, thickness + 2) as (sheet, origin):
             for start, end in itertools.pairwise(spots):
-                pygame.draw.aaline(sheet, colour[:3], start - origin, end - origin, thickness)
-            for joint in spots[1:-1] if thickness > 2 else ():
+                # pygame measures a line's width along an axis, which would thin the diagonals.
+                way = end - start
+                across = max(1, round(thickness * way.length() / max(1e-6, *map(abs, way))))
+                pygame.draw.aaline(sheet, colour[:3], start - origin, end - origin, across)
+            for joint in spots if thickness > 2 else ():
                 pygame.draw.aacircle(sheet, colour[:3], joint - origin, thickness / 2)
 
     def polygon(self, colour: Colour, points: Sequence[Spot]) -> None:

@@ -1,0 +1,129 @@
+import games
+import pygame
+import pytest
+from games import COIN_RUN, make
+from hands import FRAME, Hands, each_frame, post
+
+import playfield
+from playfield.render.screen import WindowClosed
+from playfield.render.sound import speaker
+from playfield.scripts.main import main
+
+LEVEL = {"cells": [1, 2, 8]}
+WINNING_KEYS = [pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_DOWN]
+
+
+@pytest.fixture
+def hands():
+    return Hands(make(COIN_RUN, level=LEVEL, render_mode="human"))
+
+
+def test_a_person_plays_to_the_result(hands):
+    seen = []
+
+    def script():
+        yield from hands.wait()
+        assert "Pick up every coin" in hands.read()
+        yield from hands.press(pygame.K_RETURN)
+        yield from hands.wait(2)
+        assert "Pick up every coin" not in hands.read()
+        assert hands.env.match.steps == 0, "a game of turns waits for a key"
+        for key in WINNING_KEYS:
+            yield from hands.press(key)
+        while True:
+            seen.append(hands.read())
+            yield
+
+    assert hands.play(script())["score"] == 1
+    assert "Every coin" in seen[-1]
+
+
+def test_keys_pressed_within_one_frame_all_count(hands):
+    def script():
+        for key in WINNING_KEYS:
+            post(pygame.KEYDOWN, key=key)
+        yield from hands.wait(10)
+
+    assert hands.play(script())["score"] == 1
+
+
+def test_closing_over_the_result_keeps_the_score_and_ends_the_next_game():
+    env = make(COIN_RUN, level={"cells": [1]}, render_mode="human")
+    player = playfield.make_agent("human", env)
+    with each_frame(Hands(env).press(pygame.K_RIGHT)):
+        observation, _ = env.reset(seed=0)
+        assert env.step(player(observation))[-1]["score"] == 1
+        with pytest.raises(WindowClosed):
+            env.reset()
+
+
+def test_closing_the_window_ends_a_script_quietly(run_python):
+    code = """
+import games, gymnasium, playfield
+env = gymnasium.make("example/CoinRun-v0", render_mode="human")
+player = playfield.make_agent("human", env)
+observation, _ = env.reset()
+import pygame
+pygame.event.post(pygame.event.Event(pygame.QUIT))
+env.step(player(observation))
+print("still running")
+"""
+    done = run_python(code)
+    assert (done.stdout, "Traceback" in done.stderr) == ("", False)
+
+
+def test_the_same_agent_plays_on_after_the_env_was_closed(hands):
+    env, player = hands.env, playfield.make_agent("human", hands.env)
+    env.reset(seed=0)
+    for cell in (1, 2):
+        with each_frame(hands.press(pygame.K_RIGHT)):
+            action = player(None)
+        env.step(action)
+        assert env.describe()["runner"] == cell
+        env.close()
+
+
+def test_volume_keys_stop_at_the_ends(hands, monkeypatch):
+    monkeypatch.setattr(speaker, "volume", 1)
+
+    def script():
+        for key, volume in [(pygame.K_MINUS, 0), (pygame.K_MINUS, 0), (pygame.K_EQUALS, 1)]:
+            yield from hands.press(key)
+            assert speaker.volume == volume
+
+    hands.play(script())
+
+
+@pytest.mark.parametrize("mode", [None, "rgb_array"])
+def test_a_person_needs_a_window(mode):
+    with pytest.raises(playfield.InputError, match='render_mode="human"'):
+        playfield.make_agent("human", make(COIN_RUN, render_mode=mode))
+
+
+def test_a_bot_is_paced_for_an_onlooker():
+    env, frames = make(COIN_RUN, render_mode="human"), []
+    with each_frame(frames.append(n) for n in range(1000)):
+        env.reset(seed=0)
+        list(games.play(env, "scripted", 4))
+    env.close()
+    assert len(frames) * FRAME >= 4 / 8  # eight turns a second
+
+
+def test_the_command_offers_another_try_and_saves_a_replay(tmp_path, capsys):
+    (tmp_path / "level.toml").write_text("cells = [1]")
+
+    def script():
+        for answer in (pygame.K_RETURN, pygame.K_ESCAPE):
+            post(pygame.KEYDOWN, key=pygame.K_RIGHT)
+            yield from range(30)
+            post(pygame.KEYDOWN, key=answer)
+            yield from range(3)
+        pytest.fail("Escape did not quit")
+
+    record = tmp_path / "game.json"
+    options = ["--level", str(tmp_path / "level.toml"), "--seed", "7", "--record", str(record)]
+    with each_frame(script()), pytest.raises(SystemExit) as ended:
+        main(["play", "coin-run", *options])
+    assert ended.value.code == 0
+    assert capsys.readouterr().out == "Score 1.000, seed 7\n" * 2
+    assert playfield.Replay.load(record).verify().report(0)["score"] == 1
