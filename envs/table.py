@@ -33,7 +33,12 @@ class Entry(NamedTuple):
 GAMES: dict[str, Entry] = {
     entry.name: entry
     for entry in [
-        # gem
+        Entry(
+            "gem-defense",
+            "playfield/GemDefense-v0",
+            "Place towers, make a maze and craft gems to hold off the waves",
+            "normal",
+        ),
         #
         # squad
         #

@@ -1,0 +1,185 @@
+"""Gem Defense's settings, with the bounds under which nothing overflows."""
+
+from typing import Annotated, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from ...core.config import PlacedError, Settings
+from ...core.errors import hint
+from ..defense.tally import RewardSettings
+from ..defense.units import Amount, Cells, Factor, Fraction, Interval, Positive, Seconds, Speed
+from ..defense.waves import PacingSettings
+from .state import MAX_GATES, MAX_SOLDIERS, UPGRADES
+
+MAX_KINDS = 16  # of monsters
+
+T = TypeVar("T")
+ByLevel = Annotated[list[T], Field(min_length=UPGRADES + 1, max_length=UPGRADES + 1)]
+Channel = Annotated[int, Field(ge=0, le=255)]
+Lives = Annotated[int, Field(ge=1, le=10_000)]
+Reach = Annotated[float, Field(ge=1, le=20)]
+Radius = Annotated[float, Field(ge=0.05, le=20)]
+Multiplier = Annotated[float, Field(ge=0.01, le=10)]
+
+
+class TowerSettings(Settings):
+    """Each list has the tower as built, then after each upgrade."""
+
+    price: ByLevel[Positive]
+    range: ByLevel[Reach]
+    interval: ByLevel[Interval]
+
+
+class GemTowerSettings(TowerSettings):
+    power: ByLevel[Multiplier]
+
+
+class BarracksSettings(TowerSettings):
+    damage: ByLevel[Positive]
+    health: ByLevel[Positive]
+    soldiers: ByLevel[Annotated[int, Field(ge=1, le=MAX_SOLDIERS)]]
+    speed: Speed
+    reach: Radius
+    respawn: Interval
+
+
+class LineSettings(TowerSettings):
+    damage: ByLevel[Positive]
+    shot_speed: Annotated[float, Field(ge=1, le=100)]
+    hit_radius: Annotated[float, Field(ge=0.05, le=1)]
+
+
+class MortarSettings(TowerSettings):
+    damage: ByLevel[Positive]
+    blast: ByLevel[Radius]
+    flight: Interval
+
+
+class TowersSettings(Settings):
+    refund: Fraction
+    gem: GemTowerSettings
+    barracks: BarracksSettings
+    line: LineSettings
+    mortar: MortarSettings
+
+
+class GemSettings(Settings):
+    price: Positive
+    damage: Positive
+    colour: tuple[Channel, Channel, Channel]
+    critical: Fraction = 0
+    slow: Fraction = 0
+    poison: Fraction = 0
+    shatter: Fraction = 0
+    splash: Fraction = 0
+
+
+class GemsSettings(Settings):
+    k: Annotated[float, Field(ge=0, le=10)]
+    damage_k: Multiplier
+    red: GemSettings
+    blue: GemSettings
+    green: GemSettings
+    yellow: GemSettings
+    white: GemSettings
+
+
+class EffectSettings(Settings):
+    critical_damage: Multiplier
+    slow_speed: Fraction
+    slow_time: Seconds
+    poison_damage: Fraction
+    poison_time: Seconds
+    shatter_time: Seconds
+    splash_damage: Fraction
+    splash_radius: Cells
+    haste_speed: Annotated[float, Field(ge=1, le=4)]
+    least_damage: Fraction
+
+
+class MonsterSettings(Settings):
+    health: Positive
+    speed: Annotated[float, Field(ge=0.05, le=8)]
+    bounty: Amount
+    armour: Amount = 0
+    attack: Amount = 0
+    attack_interval: Interval = 1.0
+    lives: Lives = 1
+    flying: bool = False
+    heal: Fraction = 0
+    hasten: Seconds = 0
+    aura_radius: Cells = 0
+    aura_interval: Interval = 2.0
+    # For generated levels:
+    weight: Annotated[int, Field(ge=0, le=1000)] = 0
+    first_wave: Annotated[int, Field(ge=1, le=100)] = 1
+    pack: Annotated[float, Field(ge=0.01, le=5)] = 1.0
+    gap: Seconds = 1.0
+
+
+class SpellSettings(Settings):
+    mana: Amount
+    cooldown: Seconds
+
+
+class FireballSettings(SpellSettings):
+    radius: Radius
+    damage: Positive
+
+
+class FreezeSettings(SpellSettings):
+    radius: Radius
+    time: Seconds
+
+
+class BoostSettings(SpellSettings):
+    damage: Multiplier
+    time: Seconds
+
+
+class SpellsSettings(Settings):
+    mana: Amount
+    most_mana: Positive
+    mana_a_second: Factor
+    fireball: FireballSettings
+    freeze: FreezeSettings
+    boost: BoostSettings
+
+
+class GeneratorSettings(Settings):
+    waves: Annotated[int, Field(ge=1, le=20)]
+    most_gates: Annotated[int, Field(ge=1, le=MAX_GATES)]
+    plots: Fraction
+    count: Annotated[int, Field(ge=1, le=25)]
+    count_growth: Annotated[float, Field(ge=0, le=1.25)]
+    health: Annotated[float, Field(ge=0.05, le=10)]
+    health_growth: Annotated[float, Field(ge=1, le=2)]
+    route_bonus: Annotated[float, Field(ge=0, le=0.05)]
+    gate_relief: Annotated[float, Field(ge=0, le=0.4)]
+    boss: str
+
+
+class Config(Settings):
+    ticks_per_step: Annotated[int, Field(ge=1, le=100)]
+    time_limit: Annotated[float, Field(ge=1, le=100_000)]
+    lives: Lives
+    gold: Amount
+    wave_gold: Amount
+    pacing: PacingSettings
+    rewards: RewardSettings
+    towers: TowersSettings
+    gems: GemsSettings
+    effects: EffectSettings
+    spells: SpellsSettings
+    monsters: Annotated[dict[str, MonsterSettings], Field(min_length=1, max_length=MAX_KINDS)]
+    generator: GeneratorSettings
+
+    @model_validator(mode="after")
+    def _check_generator(self) -> Self:
+        boss = self.generator.boss
+        if boss not in self.monsters:
+            advice = hint(boss, self.monsters)
+            raise PlacedError("generator.boss", f"unknown monster {boss!r}. {advice}")
+        if not any(kind.weight and kind.first_wave == 1 for kind in self.monsters.values()):
+            raise PlacedError("monsters", "one must have a weight above 0 and first_wave = 1")
+        return self

@@ -1,0 +1,203 @@
+"""The battle as plain data. Positions are in cells: the first cell's centre is (0.5, 0.5)."""
+
+from typing import Any
+
+from ...core.grids import NOWHERE
+from ...core.setup import Setup
+from ...core.streams import CERTAIN
+from ..defense.maps import BASE, GATE
+from ..defense.routes import route_from
+from ..defense.tally import describe_tally
+from ..defense.units import CELL, TICKS_PER_SECOND
+from ..defense.waves import describe_waves
+from .levels import MARKS
+from .rules import NEVER
+from .state import (
+    UPGRADES,
+    WIDTH,
+    Battle,
+    Board,
+    Colour,
+    Command,
+    Gem,
+    Monster,
+    Power,
+    Shot,
+    Spell,
+    Targeting,
+    Terrain,
+    Tower,
+    TowerKind,
+)
+from .tables import MANA, Rules
+from .towers import hit_damage, is_aimed, sale_value
+
+View = dict[str, Any]
+
+_EFFECTS = ("slowed", "poisoned", "shattered", "frozen", "hastened")
+
+
+def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
+    """Nothing is hidden in this game, so `seat` makes no difference."""
+    rules: Any = setup.plan.rules
+    board, order, now = battle.board, battle.order, battle.tally.tick
+    kinds, gates = list(setup.config.monsters), list(board.gates)[: board.gate_count]
+    return {
+        **describe_tally(battle.tally),
+        "level": setup.level.name if setup.level else None,
+        "hint": setup.level.hint if setup.level else "",
+        "width": board.width,
+        "height": board.height,
+        "map": _map(board),
+        "gates": [place(gate) for gate in gates],
+        "base": place(board.base),
+        "routes": [route_from(gate, board.onward, WIDTH) for gate in gates],
+        "waves": describe_waves(battle.schedule, kinds),
+        "gold": battle.gold,
+        "mana": battle.mana / MANA,
+        "most_mana": rules.most_mana // MANA,
+        "boost_left": max(0, battle.boosted - now) / TICKS_PER_SECOND,
+        "order": {"command": Command(order.command).name.lower(), "cell": place(order.cell)},
+        "bag": [describe_gem(gem) for gem in battle.bag],
+        "spells": {spell.name.lower(): _spell(battle, rules, spell) for spell in Spell},
+        "towers": [_tower(battle.towers[i], rules, now) for i in range(battle.tower_count)],
+        "monsters": [
+            _monster(battle.monsters[i], rules, kinds, now) for i in range(battle.monster_count)
+        ],
+        "shots": [_shot(battle.shots[i], rules) for i in range(battle.shot_count)],
+        "shop": _shop(rules),
+        "bestiary": {
+            name: kind.model_dump(include=_KNOWN) for name, kind in setup.config.monsters.items()
+        },
+    }
+
+
+_KNOWN = {"health", "speed", "armour", "bounty", "lives", "flying", "heal", "hasten", "aura_radius"}
+
+
+def place(cell: int) -> list[int] | None:
+    return None if cell == NOWHERE else [cell % WIDTH, cell // WIDTH]
+
+
+def describe_gem(gem: Gem) -> View | None:
+    if gem.damage == 0:
+        return None
+    powers = {power.name.lower(): gem.powers[power] / CERTAIN for power in Power}
+    return {"damage": gem.damage, "colour": list(gem.colour), "parts": gem.parts, **powers}
+
+
+def _map(board: Board) -> list[str]:
+    marks = [MARKS[Terrain(terrain)] for terrain in board.terrain]
+    for gate in range(board.gate_count):
+        marks[board.gates[gate]] = GATE
+    marks[board.base] = BASE
+    return ["".join(marks[y * WIDTH :][: board.width]) for y in range(board.height)]
+
+
+def _stats(rules: Rules, kind: int, level: int) -> View:
+    stats = rules.towers[kind][level]
+    view: View = {
+        "price": stats.price,
+        "range": stats.range / CELL,
+        "interval": stats.interval / TICKS_PER_SECOND,
+    }
+    if kind == TowerKind.GEM:
+        return view | {"power": stats.damage / CERTAIN}
+    view["damage"] = stats.damage
+    if kind == TowerKind.BARRACKS:
+        view |= {"soldiers": stats.soldiers, "health": stats.health}
+    if kind == TowerKind.MORTAR:
+        view["blast"] = stats.blast / CELL
+    return view
+
+
+def _shop(rules: Rules) -> View:
+    return {
+        "towers": {kind.name.lower(): _stats(rules, kind, 0) for kind in TowerKind},
+        "gems": {
+            colour.name.lower(): {
+                "price": rules.gem_prices[colour],
+                **(describe_gem(rules.gems[colour]) or {}),
+            }
+            for colour in Colour
+        },
+    }
+
+
+def _tower(tower: Tower, rules: Rules, now: int) -> View:
+    aimed, stats = is_aimed(tower.kind), rules.towers[tower.kind][tower.level]
+    return {
+        "kind": TowerKind(tower.kind).name.lower(),
+        "x": tower.cell % WIDTH,
+        "y": tower.cell // WIDTH,
+        "level": tower.level,
+        "stats": _stats(rules, tower.kind, tower.level) | {"damage": hit_damage(tower, rules)},
+        "upgrade": _stats(rules, tower.kind, tower.level + 1) if tower.level < UPGRADES else None,
+        "sale": sale_value(tower, rules),
+        "targeting": None if aimed else Targeting(tower.targeting).name.lower(),
+        "aim": place(tower.aim) if aimed else None,
+        "gem": describe_gem(tower.gem),
+        "fired_at": tower.fired_at or None,
+        "struck": _last_hit(tower) if tower.kind == TowerKind.GEM and tower.fired_at else None,
+        "soldiers": [
+            {
+                "x": soldier.x / CELL,
+                "y": soldier.y / CELL,
+                "health": soldier.health,
+                "full_health": stats.health,
+                "foe": soldier.foe if soldier.fighting else None,
+                "returns_in": 0
+                if soldier.health
+                else max(0, soldier.ready_at - now) / TICKS_PER_SECOND,
+            }
+            for soldier in list(tower.soldiers)[: stats.soldiers]
+        ],
+    }
+
+
+def _last_hit(tower: Tower) -> View:
+    powers = [power.name.lower() for power in Power if tower.struck_powers >> power & 1]
+    return {"x": tower.struck_x / CELL, "y": tower.struck_y / CELL, "powers": powers}
+
+
+def _monster(monster: Monster, rules: Rules, kinds: list[str], now: int) -> View:
+    flying, effects = rules.monsters[monster.kind].flying, _EFFECTS
+    return {
+        "id": monster.serial,
+        "kind": kinds[monster.kind],
+        "x": monster.walker.x / CELL,
+        "y": monster.walker.y / CELL,
+        "heading_for": None if flying else place(monster.walker.target),
+        "way_left": monster.way_left / CELL,
+        "flying": flying,
+        "health": monster.health,
+        "full_health": monster.full_health,
+        "effects": [name for name in effects if getattr(monster, name) > now]
+        + ["held"] * monster.held,
+    }
+
+
+def _shot(shot: Shot, rules: Rules) -> View:
+    view = {"id": shot.serial, "x": shot.x / CELL, "y": shot.y / CELL}
+    if shot.blast == 0:
+        return view | {"kind": "bolt", "dx": shot.dx / CELL, "dy": shot.dy / CELL}
+    return view | {
+        "kind": "shell",
+        "to": [(shot.x + shot.dx) / CELL, (shot.y + shot.dy) / CELL],
+        "progress": 1 - shot.left / rules.shell_flight,
+        "blast": shot.blast / CELL,
+    }
+
+
+def _spell(battle: Battle, rules: Rules, spell: Spell) -> View:
+    stats, cast_at = rules.spells[spell], battle.spell_cast_at[spell]
+    return {
+        "mana": stats.mana // MANA,
+        "cooldown": stats.cooldown / TICKS_PER_SECOND,
+        "ready_in": max(0, battle.spell_ready_at[spell] - battle.tally.tick) / TICKS_PER_SECOND,
+        "radius": stats.radius / CELL,
+        "time": stats.time / TICKS_PER_SECOND,
+        "damage": stats.damage / CERTAIN if spell == Spell.BOOST else stats.damage,
+        "cast_at": None if cast_at == NEVER else cast_at,
+        "cell": None if cast_at == NEVER else place(battle.spell_cell[spell]),
+    }

@@ -1,0 +1,117 @@
+"""What an agent sees: the board as planes, the half-made order, the bag and the coming waves."""
+
+import numpy as np
+
+from ...core.compiler import rule
+from ...core.grids import NOWHERE
+from ...core.layout import Layout
+from ...core.memory import clear, part
+from ...core.records import Array
+from ..defense.routes import cell_at
+from ..defense.units import CELL, TICKS_PER_SECOND
+from ..defense.waves import wave_count
+from .board import FULL
+from .monsters import health_of, on_board
+from .state import (
+    BAG_SLOTS,
+    CELLS,
+    COMMANDS,
+    FORECAST_TRAITS,
+    FORECAST_WAVES,
+    GEM_TRAITS,
+    HEIGHT,
+    KEPT_PLANES,
+    SPELLS,
+    WIDTH,
+    Battle,
+    Command,
+    Plane,
+    Spell,
+)
+from .tables import Rules
+
+_STATUS = ("gold", "mana", "lives", "kills", "waves", "countdown", "entering", "crowd", "boost")
+
+LAYOUT = Layout(
+    board=([plane.name.lower() for plane in Plane], HEIGHT, WIDTH),
+    bag=(BAG_SLOTS, GEM_TRAITS),
+    waves=(["current", "next", "after_next"], len(FORECAST_TRAITS)),
+    order=([command.name.lower() for command in Command],),
+    cooldowns=([spell.name.lower() for spell in Spell],),
+    status=(_STATUS,),
+)
+
+_BAG, _WAVES, _ORDER, _COOLDOWNS, _STATUS_AT = (
+    LAYOUT[name].slice.start for name in ("bag", "waves", "order", "cooldowns", "status")
+)
+_TRAITS = len(FORECAST_TRAITS)
+_UNIT = 1 / FULL
+
+
+@rule
+def _soft(amount: int, typical: int) -> float:
+    """Squeezes an unbounded amount into [0, 1), with `typical` at a half."""
+    return amount / (amount + typical)
+
+
+@rule
+def _widen(out: Array[float], start: int, kept: Array[int], unit: float) -> None:
+    target = part(out, start, len(kept))
+    for index in range(len(kept)):
+        target[index] = np.float32(kept[index]) * unit  # pyright: ignore[reportArgumentType]
+
+
+@rule
+def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
+    for plane in range(KEPT_PLANES):
+        _widen(out, plane * CELLS, battle.planes[plane], _UNIT)
+    clear(part(out, KEPT_PLANES * CELLS, _BAG - KEPT_PLANES * CELLS))
+    for monster in on_board(battle):
+        plane = Plane.WALKERS + rules.monsters[monster.kind].flying * 1
+        index = plane * CELLS + cell_at(monster.walker.x, monster.walker.y, WIDTH)
+        out[index] = min(1.0, out[index] + 0.125 + 0.75 * _soft(monster.health, 400))
+    if battle.order.cell != NOWHERE:
+        out[Plane.CHOSEN * CELLS + battle.order.cell] = 1.0
+    _widen(out, _BAG, battle.bag_sight, _UNIT)
+    _widen(out, _WAVES, battle.forecast, _UNIT)
+    clear(part(out, _ORDER, COMMANDS))
+    out[_ORDER + battle.order.command] = 1.0
+    tally, schedule = battle.tally, battle.schedule
+    for spell in range(SPELLS):
+        left = max(0, battle.spell_ready_at[spell] - tally.tick)
+        out[_COOLDOWNS + spell] = left / max(1, rules.spells[spell].cooldown)
+    out[_STATUS_AT] = _soft(battle.gold, 150)
+    out[_STATUS_AT + 1] = battle.mana / rules.most_mana
+    out[_STATUS_AT + 2] = tally.lives / tally.full_lives
+    out[_STATUS_AT + 3] = tally.killed / tally.scheduled
+    out[_STATUS_AT + 4] = schedule.begun / wave_count(schedule)
+    out[_STATUS_AT + 5] = _soft(schedule.countdown, 5 * TICKS_PER_SECOND)
+    out[_STATUS_AT + 6] = _soft(schedule.entering, 10)
+    out[_STATUS_AT + 7] = _soft(battle.monster_count, 10)
+    out[_STATUS_AT + 8] = _soft(max(0, battle.boosted - tally.tick), 2 * TICKS_PER_SECOND)
+
+
+@rule
+def show_forecast(battle: Battle, rules: Rules) -> None:
+    """Sums up the current wave and the next two, by trait rather than by kind of monster."""
+    schedule = battle.schedule
+    clear(battle.forecast)
+    for ahead in range(FORECAST_WAVES):
+        count = health = flying = armour = speed = lives = 0
+        for group in part(schedule.groups, 0, schedule.size):
+            if group.wave == schedule.begun - 1 + ahead:
+                kind, share = rules.monsters[group.kind], group.count
+                count += share
+                health += share * health_of(group, rules)
+                flying += share * kind.flying
+                armour += share * kind.armour
+                speed += share * kind.speed
+                lives = max(lives, kind.lives)
+        if count > 0:
+            sight = part(battle.forecast, ahead * _TRAITS, _TRAITS)
+            sight[0] = FULL * count // (count + 15)
+            sight[1] = FULL * health // (health + 3000)
+            sight[2] = FULL * flying // count
+            sight[3] = FULL * armour // (armour + 5 * count)
+            sight[4] = FULL * speed // (speed + count * CELL // 4)
+            sight[5] = FULL * lives // (lives + 3)

@@ -1,0 +1,1 @@
+"""Gem Defense on screen and as text."""
