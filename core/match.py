@@ -31,6 +31,7 @@ class Match:
     def _attach(self, engine: Engine) -> None:
         self.engine, self.setup = engine, engine.setup
         self.state = engine.state()
+        self._spare: Match | None = None
         self._ticks = engine.batch.ticks
         self._episode = engine.batch.episodes[0]
         self.actions: Any = engine.actions.reshape(-1).data
@@ -115,6 +116,21 @@ class Match:
         self.engine.require_started()
         index = None if seat is None else self.setup.seat_index(seat)
         return self.setup.game.describe(self.state, self.setup, index)
+
+    def preview(self, query: dict[str, Any], seat: int) -> dict[str, Any] | None:
+        """The seat's view after `query["clicks"]`, played on a copy with the clock stopped.
+
+        The view also has `legal`, the mask for the next click. None if a click is not legal.
+        """
+        spare = self._spare = self._spare or Match(self.setup, seat)
+        spare.set_state(self.get_state())
+        spare.ticks, mask = 0, spare.observe()[1]
+        for action in query["clicks"]:
+            spare.engine.actions[0, seat] = spare.engine.checked(action, ())
+            mask = spare.step()[1]
+            if spare.illegal[seat]:
+                return None
+        return spare.describe(seat) | {"legal": mask.tolist()}
 
     def state_hash(self) -> str:
         self.engine.require_started()
