@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..core.engine import SEED_LIMIT, Engine, check_seed, whole_number
+from ..core.match import Match
+from ..core.replays import Replay
 from .lineups import Cast, Lineup
 
 MAX_EPISODES = 1_000_000
@@ -91,3 +93,16 @@ def summarise(cast: Cast, outcomes: Sequence[Outcome]) -> dict[str, Any]:
             name: fmean(outcome.report[name] for outcome in outcomes) for name in game.milestones
         },
     }
+
+
+def record_game(cast: Cast, seed: int | None = None) -> Replay:
+    """One game, played until every seat has ended."""
+    match = Match(cast.setup)
+    lineup = Lineup(cast, match.engine)
+    match.reset(seed)
+    lineup.deal()
+    while not match.ended:
+        if lineup.policies:
+            lineup.act(match.engine.observe())
+        match.step_unseen()
+    return Replay.of(match)

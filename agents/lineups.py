@@ -9,8 +9,8 @@ import numpy as np
 from ..core.engine import SEED_LIMIT, Engine, Sight
 from ..core.errors import InputError
 from ..core.kernels import Driver
-from ..core.setup import Setup
-from .policies import Policy, ask, built_in_names, load_policy, role_of, seats_of
+from ..core.setup import Setup, role_of
+from .policies import Policy, ask, built_in_names, check_role, load_policy, roles_played, seats_of
 
 # The name of an agent in the kernel, a policy, or None where the caller writes the actions.
 Player = str | Policy | None
@@ -34,7 +34,7 @@ class Cast:
         cls,
         agent: Player,
         setup: Setup,
-        role: str | None,
+        role: str,
         pool: Callable[[str], Sequence[Player]],
     ) -> "Cast":
         """`agent` takes its role's seats, and `pool(role)` gives the players for the rest."""
@@ -48,9 +48,20 @@ class Cast:
     ) -> "Cast":
         check_opponents(setup, opponents)
         find = cache(lambda name, role: find_player(name, setup, role))
-        role = role_of(setup.plan.seats[seats_of(setup, role)[0]])
+        role = roles_played(agent, setup)[0] if role is None else check_role(setup, role)
         names = opponents or DEFAULT_OPPONENTS
         return cls.around(find(agent, role), setup, role, lambda r: [find(n, r) for n in names])
+
+    @classmethod
+    def everywhere(cls, agent: str, setup: Setup) -> "Cast":
+        """`agent` in every seat that it can play, and the default opponents in any others."""
+        players = {role: find_player(agent, setup, role) for role in roles_played(agent, setup)}
+        role = next(iter(players))
+
+        def pool(other: str) -> Sequence[Player]:
+            return [players[other]] if other in players else DEFAULT_OPPONENTS
+
+        return cls.around(players[role], setup, role, pool)
 
     @property
     def role(self) -> str:

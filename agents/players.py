@@ -8,7 +8,8 @@ import numpy as np
 from ..core.engine import Engine
 from ..core.errors import InputError, import_part
 from ..core.files import PathLike
-from .policies import Policy, ask, built_in_names, load_policy, role_of
+from ..core.setup import role_of
+from .policies import Policy, ask, built_in_names, load_policy
 
 Agent = Callable[[Any], Any]
 

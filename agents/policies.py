@@ -62,12 +62,22 @@ def roles_of(setup: Setup) -> list[str]:
     return list(dict.fromkeys(map(role_of, setup.plan.seats)))
 
 
-def seats_of(setup: Setup, role: str | None = None) -> list[int]:
+def check_role(setup: Setup, role: str) -> str:
+    return check_choice("role", role, roles_of(setup))
+
+
+def roles_played(name: PathLike, setup: Setup) -> list[str]:
+    """The roles that an agent can take."""
+    if name in built_in_names(setup.game):
+        return roles_of(setup)
+    file = _find_weights(name, setup.game)
+    return import_part("agents.weights").trained_roles(file, setup)
+
+
+def seats_of(setup: Setup, role: str) -> list[int]:
     """The seats that one agent takes: a whole side, or the first where each plays for itself."""
-    roles = roles_of(setup)
-    role = roles[0] if role is None else check_choice("role", role, roles)
     side = [index for index, seat in enumerate(setup.plan.seats) if role_of(seat) == role]
-    return side if len(roles) > 1 else side[:1]
+    return side if len(roles_of(setup)) > 1 else side[:1]
 
 
 def load_policy(run_folder: PathLike, setup: Setup, role: str | None = None) -> Policy:

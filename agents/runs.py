@@ -12,12 +12,12 @@ from pydantic import BaseModel, Field
 
 from ..core.config import Settings, check_version, merged, validate
 from ..core.engine import SEED_LIMIT, check_seed
-from ..core.errors import InputError, check_choice
+from ..core.errors import InputError
 from ..core.files import PathLike, read_table, write_atomically
 from ..core.setup import LevelSource, Setup
 from ..envs.table import load_game
 from .lineups import check_opponents
-from .policies import agent_names, roles_of
+from .policies import agent_names, check_role, roles_of
 from .recipes import MAX_STEPS, PAST, SELF, Lesson, Recipe, load_recipe
 
 RUN_FILE = "run.json"
@@ -130,7 +130,7 @@ def plan_run(
     """A new run of one role, or of all. The user's `config` goes over the recipe's."""
     setup = Setup.create(load_game(game), preset, config, level, split)
     every_role = roles_of(setup)
-    roles = every_role if role is None else [check_choice("role", role, every_role)]
+    roles = every_role if role is None else [check_role(setup, role)]
     chosen = load_recipe(setup.game, every_role, recipe)
     if chosen.config:
         changes = merged(chosen.config, read_table(config) if config else {})

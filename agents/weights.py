@@ -18,7 +18,7 @@ from ..core.errors import InputError
 from ..core.files import write_atomically
 from ..core.setup import Setup
 from .networks import Network, build_network, draw
-from .policies import DrawingPolicy
+from .policies import DrawingPolicy, check_role
 from .recipes import NetworkRecipe
 
 FORMAT_VERSION = 1
@@ -99,10 +99,19 @@ def save_weights(path: Path, setup: Setup, networks: Mapping[str, Network]) -> N
     write_tensors(path, "weights", tensors, about.model_dump(mode="json"))
 
 
-def load_trained(path: Path, setup: Setup, role: str | None) -> "TrainedPolicy":
+def _read_weights(path: Path, setup: Setup) -> tuple[dict[str, Tensor], _About]:
     tensors, plain = read_tensors(path, "weights")
     about = validate(_About, plain, path)
     _check_fit(about, _about(setup, about.networks), path)
+    return tensors, about
+
+
+def trained_roles(path: Path, setup: Setup) -> list[str]:
+    return [check_role(setup, role) for role in _read_weights(path, setup)[1].networks]
+
+
+def load_trained(path: Path, setup: Setup, role: str | None) -> "TrainedPolicy":
+    tensors, about = _read_weights(path, setup)
     trained = " and ".join(about.networks)
     if role is None and len(about.networks) > 1:
         raise InputError(f"{path} holds a network for each of {trained}. Say which role it plays.")

@@ -34,10 +34,13 @@ def evaluate(
     """Score agents on fixed seeds, by default on test levels under the benchmark preset."""
     from ..agents.evaluation import play_groups, summarise
     from ..agents.lineups import DEFAULT_OPPONENTS, Cast
+    from ..agents.policies import roles_played
 
     preset = options.benchmark_unless(game, preset)
     setup = options.make_setup(game, preset, config, level, split)
     names = list(dict.fromkeys(agent or ("random", setup.game.styles[0])))
+    if role is None:  # the same for all, and one that the trained agents can play
+        role = min((roles_played(name, setup) for name in names), key=len)[0]
     casts = [Cast.named(name, setup, role, opponents) for name in names]
     task = {
         "game": find_entry(game).name,

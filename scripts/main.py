@@ -14,18 +14,24 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError, MissingExtraError
+from .bench import bench
 from .evaluate import evaluate
 from .listing import list_games
 from .play import play
+from .replay import replay
 from .train import train
+from .watch import watch
 
 app = typer.Typer(
     name="playfield", add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
 )
 app.command("list")(list_games)
 app.command()(play)
+app.command()(watch)
 app.command()(train)
 app.command("eval")(evaluate)
+app.command()(replay)
+app.command()(bench)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,162 @@
+"""`playfield bench`"""
+
+import os
+import platform
+import sys
+import time
+from contextlib import redirect_stdout, suppress
+from importlib.metadata import version
+from statistics import median
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..core.errors import InputError, MissingExtraError
+from ..envs.table import GAMES, Entry, find_entry
+from . import options
+from .output import print_json, print_table, progress_bar, remark
+from .timing.peers import PEERS
+from .timing.trials import Trial, run_rounds
+
+if TYPE_CHECKING:
+    from .timing.games import Case
+
+
+def bench(
+    games: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME]...", help="By default, every game.")
+    ] = None,
+    envs: Annotated[
+        int, typer.Option(metavar="N", min=1, help="In a vector env or a batch.")
+    ] = 256,
+    threads: Annotated[int, typer.Option(metavar="N", min=1, help="Ours; a peer has one.")] = 1,
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, help="Timings of each trial.")] = 5,
+    seconds: Annotated[
+        float, typer.Option(metavar="N", min=0.001, max=3600, help="The least that a timing takes.")
+    ] = 0.2,
+    cpu_time: Annotated[
+        bool, typer.Option("--cpu-time", help="Count CPU time, for a machine that is busy.")
+    ] = False,
+    peers: Annotated[bool, typer.Option(help="Time the other suites that are installed.")] = True,
+    preset: options.Preset = None,
+    config: options.Config = None,
+    level: options.Level = None,
+    json: options.Json = False,
+) -> None:
+    """Time the public API, with observations, masks and resets, beside other suites."""
+    from .timing import games as ours
+
+    entries = [find_entry(game) for game in dict.fromkeys(games or GAMES)]
+    if len(entries) > 1 and (config or level or preset not in (None, options.NO_PRESET)):
+        raise InputError("--preset, --config and --level belong to one game, so name that game.")
+    if not seconds > 0:
+        raise InputError("--seconds must be a number from 0.001 to 3600.")
+    clock = time.process_time if cpu_time else time.perf_counter
+    cases, costs = [], {}
+    with redirect_stdout(sys.stderr), progress_bar(quiet_when_piped=True) as show:
+        for index, entry in enumerate(entries):
+            show(0.3 * index / len(entries), f"recording {entry.name}")
+            chosen = {"preset": options.benchmark_unless(entry.name, preset)}
+            chosen |= {"config": config, "level": level}
+            cases += ours.cases(entry, chosen, envs, threads)
+            costs[entry.name] = _costs(entry, chosen, envs, clock)
+        others = _installed_peers() if peers else {}
+        trials = [*others.values(), *(case.trial for case in cases)]
+        for share in run_rounds(trials, rounds, seconds, clock):
+            show(0.3 + 0.7 * share, "timing")
+    results = {
+        "machine": _machine(),
+        "clock": "cpu" if cpu_time else "wall",
+        "threads": threads,
+        "rounds": rounds,
+        "peers": {name: trial.rate for name, trial in others.items()},
+        "speeds": [_speed(case, others.get(case.peer)) for case in cases],
+        "games": costs,
+        "peak_memory_bytes": _peak_memory(),
+    }
+    print_json(results) if json else _print_tables(results)
+
+
+def _costs(entry: Entry, chosen: dict[str, Any], envs: int, clock: Any) -> dict[str, Any]:
+    from .timing import games as ours
+
+    setup = options.make_setup(entry.name, **chosen)
+    costs: dict[str, Any] = {**ours.sizes(setup, envs), "frame_ms": None, "worst_frame_ms": None}
+    with suppress(MissingExtraError):
+        costs |= ours.frame_times(entry, setup, clock)
+    return costs
+
+
+def _installed_peers() -> dict[str, Trial]:
+    found = {}
+    for name, make in PEERS.items():
+        with suppress(ImportError):
+            found[name] = make()
+    if missing := [name for name in PEERS if name not in found]:
+        remark(f'Not installed: {", ".join(missing)}. Get them by: pip install "playfield[bench]"')
+    return found
+
+
+def _speed(case: "Case", peer: Trial | None) -> dict[str, Any]:
+    trial = case.trial
+    ratios = peer and trial.ratio_to(peer)
+    return {
+        **{name: value for name, value in case._asdict().items() if name != "trial"},
+        "steps_per_second": trial.rate,
+        "ticks_per_second": trial.ticks_per_step and trial.ticks_per_step * trial.rate,
+        "ratio": ratios and median(ratios),
+        "ratio_range": ratios and [min(ratios), max(ratios)],
+    }
+
+
+def _machine() -> str:
+    versions = ", ".join(f"{name} {version(name)}" for name in ("playfield", "numba", "gymnasium"))
+    system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    return f"{system}, Python {platform.python_version()}, {versions}"
+
+
+def _peak_memory() -> int | None:
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024
+
+
+def _print_tables(results: dict[str, Any]) -> None:
+    print(f"{results['machine']}\nThreads: {results['threads']}. Clock: {results['clock']}.\n")
+    if results["peers"]:
+        rates = [(name, _short(rate)) for name, rate in results["peers"].items()]
+        print_table(("peer", "steps/s"), rates)
+        print()
+    headings = ("game", "API", "play", "steps/s", "ticks/s", "x peer", "range")
+    print_table(headings, map(_speed_row, results["speeds"]), text_columns=3)
+    print("\nPeers: CartPole for single, EnvPool for vector, MAgent2 for batch (living agents).\n")
+    headings = ("game", "state B", "observation B", "B an env", "frame ms", "worst ms")
+    costs = [(game, *map(_plain, facts.values())) for game, facts in results["games"].items()]
+    print_table(headings, costs)
+    if results["peak_memory_bytes"]:
+        print(f"\nPeak memory of this process: {results['peak_memory_bytes'] >> 20:,} MiB.")
+
+
+def _speed_row(speed: dict[str, Any]) -> tuple[str, ...]:
+    shape = {"single": "", "vector": " {envs}", "batch": " {envs}x{seats}"}[speed["api"]]
+    return (
+        *(speed["game"], speed["api"] + shape.format(**speed), speed["agent"]),
+        *(_short(speed["steps_per_second"]), _short(speed["ticks_per_second"])),
+        _plain(speed["ratio"]),
+        "-".join(map(_plain, speed["ratio_range"] or [None])),
+    )
+
+
+def _short(rate: float | None) -> str:
+    if rate is None:
+        return "-"
+    return f"{rate / 1e6:.2f}M" if rate >= 1e6 else f"{rate / 1e3:.1f}k"
+
+
+def _plain(number: float | None) -> str:
+    if number is None:
+        return "-"
+    return f"{number:,}" if isinstance(number, int) else f"{number:.1f}"

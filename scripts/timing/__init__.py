@@ -1,0 +1,1 @@
+"""What `playfield bench` times, and how."""

@@ -1,0 +1,158 @@
+"""Playfield's own trials. Actions are recorded first, so choosing them is never timed."""
+
+import math
+from collections.abc import Callable, Iterator
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+
+from ...agents.evaluation import record_game
+from ...agents.lineups import Cast
+from ...agents.players import make_agent
+from ...core.engine import Engine
+from ...core.errors import import_part
+from ...core.setup import Setup
+from ...envs.table import Entry
+from .peers import CARTPOLE, ENVPOOL, MAGENT, single_trial
+from .trials import Trial
+
+FRAME_SIZE = (1280, 720)
+# The largest games that the rules allow, timed beside the usual ones.
+LARGEST = {"survival": {"heroes": 1024, "width": 512, "height": 512}}
+
+_SINGLE_STEPS, _SINGLE_EPISODES = 5000, 5  # a recording has at least this many of each
+_BATCH_STEPS = 64
+_FRAMES = 40
+
+
+class Case(NamedTuple):
+    game: str
+    api: str
+    agent: str
+    envs: int
+    seats: int  # that the caller plays in each
+    peer: str
+    trial: Trial
+
+
+def cases(entry: Entry, options: dict[str, Any], envs: int, threads: int) -> Iterator[Case]:
+    """Every way to step a game, under random play and under its best bot."""
+    single = gymnasium.make(entry.env_id, **options)
+    setup: Setup = single.get_wrapper_attr("match").setup
+    seats, many = len(setup.plan.seats), {"threads": threads, **options}
+    for agent in ("random", setup.game.styles[0]):
+        yield Case(entry.name, "single", agent, 1, 1, CARTPOLE, _single(single, agent))
+        vector = gymnasium.make_vec(entry.env_id, envs, **many)
+        yield Case(entry.name, "vector", agent, envs, 1, ENVPOOL, _many(vector, agent))
+        if not entry.multi_agent:
+            continue
+        make_batch = import_part("envs.adapters.batch").make_batch
+        batches = [make_batch(entry.name, envs, **many)]
+        if entry.name in LARGEST and not options["config"] and not options["level"]:
+            config = LARGEST[entry.name]
+            count = math.ceil(envs * seats / config["heroes"])  # as many seats in all
+            batches.append(make_batch(entry.name, count, **many | {"config": config}))
+        for batch in batches:
+            size = batch.num_envs, batch.num_seats
+            yield Case(entry.name, "batch", agent, *size, MAGENT, _many(batch, agent))
+
+
+def _single(env: Any, name: str) -> Trial:
+    """Whole episodes through `gymnasium.make`, with its wrappers."""
+    agent, actions, ticks = make_agent(name, env), [], []
+    env.reset(seed=0)
+    while len(actions) < _SINGLE_STEPS or len(ticks) < _SINGLE_EPISODES:
+        actions.append(agent(None))
+        if any(env.step(actions[-1])[2:4]):
+            ticks.append(env.unwrapped.describe().get("tick", 0))
+            env.reset()
+    trial = single_trial(env, actions)
+    trial.ticks_per_step = sum(ticks) / len(actions) if _clicks(env.unwrapped.match.setup) else None
+    return trial
+
+
+def _clicks(setup: Setup) -> bool:
+    """Whether a game's steps are clicks, of which some leave its clock still."""
+    return len(setup.plan.seats) == 1 and setup.plan.ticks > 1
+
+
+def _many(env: Any, agent: str) -> Trial:
+    """A stretch of play in a vector env or a batch, whose games are at every stage at once."""
+    engine: Engine = env.engine
+
+    def choose() -> np.ndarray:
+        actions = engine.suggest(agent, engine.seat)
+        mine = actions if engine.seat is None else actions[:, engine.seat]
+        return mine.reshape(env.action_space.shape).copy()
+
+    length = _stagger(env, choose)
+    start, recording, steps = engine.memory.copy(), [], 0
+    counting = _clicks(engine.setup)
+    ticks = -_ticks(engine, np.ones(engine.count, np.bool_)) if counting else 0
+    for _ in range(max(_BATCH_STEPS, math.ceil(length / engine.count))):
+        if counting:
+            ticks += _ticks(engine, engine.episodes["ended"])  # these restart now
+        steps += int(engine.playing.sum()) if engine.seat is None else engine.count
+        recording.append(choose())
+        env.step(recording[-1])
+    ticks += _ticks(engine, np.ones(engine.count, np.bool_)) if counting else 0
+
+    def play() -> int:
+        for actions in recording:
+            env.step(actions)
+        return steps
+
+    return Trial(play, lambda: np.copyto(engine.memory, start), ticks / steps if counting else None)
+
+
+def _stagger(env: Any, choose: Callable[[], np.ndarray]) -> int:
+    """Spreads the games' ages evenly over the length of a typical episode, which it returns."""
+    engine: Engine = env.engine
+    env.reset(seed=0)
+    over, length = np.zeros(engine.count, np.bool_), 0
+    while over.mean() < 0.5:
+        env.step(choose())
+        over |= engine.episodes["ended"]
+        length += 1
+    births = np.arange(engine.count) * length // engine.count
+    for moment in range(length):
+        if (born := births == moment).any():
+            engine.reset(which=born)
+        env.step(choose())
+    return length
+
+
+def _ticks(engine: Engine, which: np.ndarray) -> int:
+    describe, setup = engine.setup.game.describe, engine.setup
+    return sum(describe(engine.state(env), setup, None)["tick"] for env in np.flatnonzero(which))
+
+
+def sizes(setup: Setup, envs: int) -> dict[str, int]:
+    """In bytes. An env's memory is its share of the engine, with one step's returned arrays."""
+    engine = Engine(setup, envs)
+    returned = sum(array.nbytes for array in engine.new_sight())
+    return {
+        "state_bytes": engine.states.shape[1],
+        "observation_bytes": setup.plan.layout.size * 4,
+        "bytes_per_env": (engine.memory.nbytes + returned) // envs,
+    }
+
+
+def frame_times(entry: Entry, setup: Setup, clock: Callable[[], float]) -> dict[str, float]:
+    """Milliseconds to describe and draw the first seat's view, at moments all through a game."""
+    stage = import_part("render.stage").Stage(entry.render_package, audible=False)
+    surface = import_part("render.stage").pygame.Surface(FRAME_SIZE, 0, 32)
+    replay = record_game(Cast.everywhere(setup.game.styles[0], setup), seed=0)
+    every, times = max(1, len(replay.steps) // _FRAMES), []
+    for index, match in enumerate(replay.play()):
+        began = clock()
+        stage.show(match.describe(0))
+        stage.advance(stage.remaining / 2)
+        if index % every == 0:
+            stage.draw(surface)
+            times.append(1000 * (clock() - began))
+        stage.advance(stage.remaining)
+    times = times[1:] or times  # the first frame makes the sprites
+    return {"frame_ms": fmean(times), "worst_frame_ms": max(times)}
