@@ -15,6 +15,7 @@ from ...core.kernels import Driver
 from ...core.records import Array, i64
 from ...core.setup import Setup, role_of
 from ...core.streams import mix
+from .policies import ask
 
 Opponent = PathLike | Callable[..., Any]
 Pool = Opponent | Sequence[Opponent]
@@ -73,7 +74,7 @@ class Opponents:
         """Readies the other seats for the next step."""
         engine.require_started()
         if self._pooled and (seeds := engine.episodes["seed"].tobytes()) != self._drawn_for:
-            _draw(bytearray(seeds), self._firsts, self._sizes, self._members)
+            draw_members(bytearray(seeds), self._firsts, self._sizes, self._members)
             engine.drive(self._drivers[self._members])
             self._drawn_for = seeds
         if not self._policies:
@@ -83,7 +84,7 @@ class Opponents:
         for member, policy in self._policies.items():
             rows = np.nonzero(acting & (self._members == member))
             if len(rows[0]):
-                actions = policy(observations[rows], masks[rows])
+                actions = ask(policy, (observations[rows], masks[rows]), engine, *rows)
                 try:
                     engine.actions[rows] = engine.checked(actions, rows[0].shape)
                 except InputError as error:
@@ -94,7 +95,9 @@ class Opponents:
 
 
 @kernel("the pools of opponents")
-def _draw(seeds: Array[i64], firsts: Array[i64], sizes: Array[i64], members: Array[i64]) -> None:
+def draw_members(
+    seeds: Array[i64], firsts: Array[i64], sizes: Array[i64], members: Array[i64]
+) -> None:
     for env, seed in enumerate(seeds):
         for seat, size in enumerate(sizes):
             members[env * len(sizes) + seat] = (
