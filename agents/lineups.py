@@ -6,11 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from ..core.engine import SEED_LIMIT, Engine, Sight
+from ..core.engine import Engine, Sight
 from ..core.errors import InputError
 from ..core.kernels import Driver
 from ..core.setup import Setup, role_of
-from .policies import Policy, ask, built_in_names, check_role, load_policy, roles_played, seats_of
+from ..envs.adapters.opponents import draw_members
+from ..envs.adapters.policies import Policy, ask
+from .policies import built_in_names, check_role, load_policy, roles_played, seats_of
 
 # The name of an agent in the kernel, a policy, or None where the caller writes the actions.
 Player = str | Policy | None
@@ -86,29 +88,30 @@ class Lineup:
     def __init__(self, cast: Cast, engine: Engine) -> None:
         self.cast, self.engine = cast, engine
         everyone = [cast.agent, *(player for pool in cast.pools.values() for player in pool)]
-        self.players = list(dict.fromkeys(everyone))
-        self.policies = [(at, it) for at, it in enumerate(self.players) if callable(it)]
+        players = list(dict.fromkeys(everyone))
+        self.policies = [(at, it) for at, it in enumerate(players) if callable(it)]
         self._drivers = np.array(
-            [engine.driver_of(it) if isinstance(it, str) else Driver.CALLER for it in self.players]
+            [engine.driver_of(it) if isinstance(it, str) else Driver.CALLER for it in players]
         )
+        self._player_of = np.array([players.index(member) for member in everyone])
+        spans, first = {}, 1  # of each role's pool in `everyone`
+        for role, pool in cast.pools.items():
+            spans[role], first = (first, len(pool)), first + len(pool)
         names = cast.setup.plan.seats
-        self._draws = [
-            (
-                [at for at, it in enumerate(names) if role_of(it) == role and at not in cast.seats],
-                np.array([self.players.index(player) for player in pool]),
-            )
-            for role, pool in cast.pools.items()
+        by_seat = [
+            (0, 1) if at in cast.seats else spans[role_of(it)] for at, it in enumerate(names)
         ]
-        self._seating = np.zeros((engine.count, len(names)), np.intp)  # places in `players`
+        self._firsts, self._sizes = np.array(by_seat, np.int64).T.copy()
+        self._members = np.tile(self._firsts, (engine.count, 1))
+        self._seating = self._player_of[self._members]
         self._seen = slice(None) if engine.seat is None else slice(engine.seat, engine.seat + 1)
 
-    def deal(self, envs: np.ndarray | None = None) -> None:
-        """Seats opponents in games that have just started. Who sits where follows from the seed."""
-        if self._draws:
-            for env in range(self.engine.count) if envs is None else envs.tolist():
-                rng = np.random.default_rng(int(self.engine.episodes["seed"][env]) % SEED_LIMIT)
-                for seats, pool in self._draws:
-                    self._seating[env, seats] = pool[rng.integers(len(pool), size=len(seats))]
+    def deal(self) -> None:
+        """Seats the opponents once games have started: by the seed, just as `opponents=` does."""
+        if self._sizes.max() > 1:
+            seeds = self.engine.episodes["seed"].copy()
+            draw_members(seeds, self._firsts, self._sizes, self._members)
+            self._seating = self._player_of[self._members]
         self.engine.drive(self._drivers[self._seating])
 
     def by_row(self, array: np.ndarray) -> np.ndarray:
@@ -131,4 +134,5 @@ class Lineup:
             if len(envs):
                 place = (envs, seats) if engine.seat is None else envs
                 seen = sight[0][place], sight[1][place]
-                engine.actions[envs, seats] = ask(policy, seen, engine, envs, seats)
+                actions = ask(policy, seen, engine, envs, seats)
+                engine.actions[envs, seats] = engine.checked(actions, envs.shape)

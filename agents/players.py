@@ -9,7 +9,8 @@ from ..core.engine import Engine
 from ..core.errors import InputError, import_part
 from ..core.files import PathLike
 from ..core.setup import role_of
-from .policies import Policy, ask, built_in_names, load_policy
+from ..envs.adapters.policies import Policy, ask
+from .policies import built_in_names, load_policy
 
 Agent = Callable[[Any], Any]
 

@@ -1,52 +1,18 @@
-"""The policy interface, and where an agent's name leads. Importing this loads no torch."""
+"""Where an agent's name leads. Importing this loads no torch."""
 
 import os
-from abc import ABC, abstractmethod
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from ..core.engine import Engine, Sight
 from ..core.errors import InputError, check_choice, hint, import_part
 from ..core.files import PathLike
 from ..core.game import Game
 from ..core.setup import Setup, role_of
-
-# (observations, masks) -> actions, with a row for each seat that is to act. Masks are flat.
-# An action is one number, or a row of heads where the space is a MultiDiscrete.
-Policy = Callable[[np.ndarray, np.ndarray], np.ndarray]
+from ..envs.adapters.policies import Policy
 
 PRETRAINED = "pretrained"
 WEIGHTS = "weights.safetensors"  # in a run folder
 
 _SHIPPED = Path(__file__).parent / PRETRAINED
-_LARGE_ODD = 0x5851F42D4C957F2D
-
-
-class DrawingPolicy(ABC):
-    """A policy that draws its actions, yet has no state: each row's draws follow from a number.
-
-    So a game with such players in it follows from its seed, or from a snapshot, like any other.
-    """
-
-    @abstractmethod
-    def __call__(
-        self, observations: np.ndarray, masks: np.ndarray, luck: np.ndarray | None = None
-    ) -> np.ndarray:
-        """Without `luck`, the numbers are a hash of the observations."""
-
-
-def ask(policy: Policy, sight: Sight, engine: Engine, envs: np.ndarray, seats: Any) -> np.ndarray:
-    """The actions of `policy`, by row and head, for these seats in these games of `engine`."""
-    if isinstance(policy, DrawingPolicy):
-        episodes = engine.episodes[envs]
-        moment = episodes["steps"] * len(engine.setup.plan.seats) + seats
-        actions = policy(*sight, episodes["seed"] * _LARGE_ODD + moment)
-    else:
-        actions = policy(*sight)
-    return engine.checked(actions, envs.shape)
 
 
 def built_in_names(game: Game) -> tuple[str, ...]:

@@ -155,7 +155,7 @@ class Learner:
         finished = self.lineup.finished()
         if finished.any():
             self.engine.reset(which=finished, into=self._sight)
-            self.lineup.deal(np.flatnonzero(finished))
+            self.lineup.deal()
 
     def _value(self, rows: np.ndarray) -> np.ndarray:
         observations = self._sight[0].reshape(-1, self._sight[0].shape[-1])

@@ -17,8 +17,9 @@ from ..core.config import validate
 from ..core.errors import InputError
 from ..core.files import write_atomically
 from ..core.setup import Setup
+from ..envs.adapters.policies import DrawingPolicy
 from .networks import Network, build_network, draw
-from .policies import DrawingPolicy, check_role
+from .policies import check_role
 from .recipes import NetworkRecipe
 
 FORMAT_VERSION = 1

@@ -14,6 +14,7 @@ from .envs.adapters.registry import register_all
 
 if TYPE_CHECKING:
     from .agents.players import make_agent
+    from .agents.sb3 import make_sb3
     from .core.replays import Replay
     from .core.snapshots import Snapshot
     from .envs.adapters.batch import make_batch
@@ -31,6 +32,7 @@ __all__ = [
     "TextSeat",
     "make_agent",
     "make_batch",
+    "make_sb3",
 ]
 
 _HOMES = {
@@ -39,6 +41,7 @@ _HOMES = {
     "TextEnv": "envs.text.env",
     "TextSeat": "envs.text.seat",
     "make_agent": "agents.players",
+    "make_sb3": "agents.sb3",
     "make_batch": "envs.adapters.batch",
 }
 
