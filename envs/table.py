@@ -57,7 +57,13 @@ GAMES: dict[str, Entry] = {
             multi_agent=True,
         ),
         #
-        # plague
+        Entry(
+            "plague-doctor",
+            "playfield/PlagueDoctor-v0",
+            "Do your tasks in a dark village, or hunt those who try",
+            "standard",
+            multi_agent=True,
+        ),
     ]
 }
 

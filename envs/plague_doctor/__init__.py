@@ -1,0 +1,53 @@
+"""Plague Doctor: survivors do their tasks in a dark village while the doctor hunts them."""
+
+from ...core.config import CONFIGS
+from ...core.game import Game, Plan
+from ...core.records import allocate, as_numpy
+from . import bot, describe, observe, overview, rules
+from .config import Config, Rules, rules_of
+from .levels import Level, parse_level
+from .state import CHOICES, NONE, Village
+
+
+def prepare(config: Config, level: Level | None, split: int) -> Plan:
+    items = sum(config.item_counts)
+    blank = allocate(
+        Village,
+        players=config.survivors + config.doctors,
+        tasks=config.task_count,
+        items=items,
+        recalled=config.survivors * items,
+    )
+    if level is not None:
+        as_numpy(blank.tiles)[:] = level.tiles()
+    seats = (
+        *(f"survivor_{index}" for index in range(config.survivors)),
+        *(f"doctor_{index}" for index in range(config.doctors)),
+    )
+    table = rules_of(config, split if level is None else NONE)
+    layout, whole = observe.layout_of(config), overview.layout_of(config)
+    return Plan(table, blank, layout, CHOICES, seats, config.ticks_per_step, whole)
+
+
+GAME = Game(
+    name="plague-doctor",
+    title="Plague Doctor",
+    version=0,
+    folder=CONFIGS / "plague_doctor",
+    config=Config,
+    parse_level=parse_level,
+    prepare=prepare,
+    state=Village,
+    rules=Rules,
+    start=rules.start,
+    step=rules.step,
+    status=rules.status,
+    observe=observe.observe,
+    mask=rules.mask,
+    report=rules.report,
+    bot=bot.bot,
+    describe=describe.describe,
+    milestones=rules.MILESTONES,
+    styles=bot.STYLES,
+    overview=overview.overview,
+)

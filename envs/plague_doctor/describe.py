@@ -1,0 +1,221 @@
+"""The match as plain data, whole or as one seat knows it.
+
+All that stays the same through a match is under `village`. Lengths are in `village["tile"]`ths of
+a tile, and nothing in a view tells the seed.
+"""
+
+import math
+from typing import Any
+
+from ...core.compiler import kernel
+from ...core.records import Array, i8
+from ...core.setup import Setup
+from .acts import acts_open
+from .config import FULL_STAMINA, Rules
+from .geometry import cell_at
+from .sight import can_see, on_map, under_cover
+from .state import (
+    CELLS,
+    HEADINGS,
+    NONE,
+    PUMPKINS_A_POTION,
+    TICK_RATE,
+    TILE,
+    TILE_MARKS,
+    WIDTH,
+    Act,
+    Item,
+    ItemKind,
+    LeadKind,
+    Move,
+    Outcome,
+    Player,
+    Task,
+    TaskKind,
+    Village,
+)
+
+View = dict[str, Any]
+
+_MARKS = TILE_MARKS.encode().ljust(256)
+_ITEMS, _TASKS, _OUTCOMES, _ACTS, _LEADS, _MOVES = (
+    [member.name.lower() for member in names]
+    for names in (ItemKind, TaskKind, Outcome, Act, LeadKind, Move)
+)
+
+
+@kernel("Plague Doctor's views")
+def _spot(village: Village, rules: Rules, seat: int, seen: Array[i8]) -> None:
+    """Marks the tasks, and then the items on the ground, that a seat sees."""
+    player = village.players[seat]
+    for index, task in enumerate(village.tasks):
+        seen[index] = can_see(village, rules, player, task.x, task.y)
+    for index, item in enumerate(village.items):
+        in_sight = item.holder == NONE and can_see(village, rules, player, item.x, item.y)
+        seen[len(village.tasks) + index] = in_sight
+
+
+def describe(village: Village, setup: Setup, seat: int | None) -> View:
+    rules: Any = setup.plan.rules
+    players, tasks, items = list(village.players), list(village.tasks), list(village.items)
+    eyes = None if seat is None else _eyes(players, seat)
+    if eyes is None:
+        seats, props, lying = range(len(players)), tasks, [i for i in items if i.holder == NONE]
+    else:
+        seen: Any = bytearray(len(tasks) + len(items))
+        _spot(village, rules, eyes, seen)
+        seats = [other for other in range(len(players)) if players[eyes].sees >> other & 1]
+        props = [task for task, shown in zip(tasks, seen, strict=False) if shown]
+        lying = [item for item, shown in zip(items, seen[len(tasks) :], strict=True) if shown]
+    return {
+        "village": _village(village, setup, rules),
+        "tick": village.tick,
+        "outcome": _OUTCOMES[village.outcome] if village.outcome else None,
+        "tasks_done": village.done,
+        "health": [player.health for player in players],
+        "seat": seat,
+        "you": None if eyes is None else _private(village, eyes, tasks, items),
+        "figures": [_figure(village, other, items) for other in seats],
+        "props": [_prop(task, rules) for task in props],
+        "items": sorted((_item(item) for item in lying), key=_by_place),
+        "map": _map(village, eyes, tasks, items[: rules.lights]),
+        **({} if seat is not None else _backstage(village, tasks, items)),
+    }
+
+
+def _eyes(players: list[Player], seat: int) -> int:
+    """The dead look through the first living teammate's eyes."""
+    if players[seat].health:
+        return seat
+    return next((at for at, one in enumerate(players) if one.health and not one.doctor), seat)
+
+
+def _backstage(village: Village, tasks: list[Task], items: list[Item]) -> View:
+    seats = range(len(village.players))
+    return {"everyone": [_private(village, seat, tasks, items) for seat in seats]}
+
+
+def _by_place(thing: View) -> tuple[int, int]:
+    return thing["y"], thing["x"]
+
+
+def _village(village: Village, setup: Setup, rules: Rules) -> View:
+    marks, config = bytes(village.tiles).translate(_MARKS).decode(), setup.config  # pyright: ignore[reportArgumentType]
+    roles = zip(("survivor", "doctor"), (config.survivor, config.doctor), rules.roles, strict=True)
+    return {
+        "rows": [marks[start : start + WIDTH] for start in range(0, CELLS, WIDTH)],
+        "tile": TILE,
+        "headings": HEADINGS,
+        "tick_rate": TICK_RATE,
+        "tick_limit": rules.tick_limit,
+        "seats": list(setup.plan.seats),
+        "survivors": rules.survivors,
+        "tasks": config.task_count,
+        "tasks_needed": rules.needed,
+        "roles": {
+            name: {"health": role.health, "cone": role.cone, "wall_sight": table.wall_sight}
+            for name, role, table in roles
+        },
+        "reach": rules.reach,
+        "all_round": rules.all_round,
+        "toward_light": rules.toward_light,
+        "pools": {"candle": rules.pools[ItemKind.CANDLE], "lantern": rules.pools[ItemKind.LANTERN]},
+        "blow": {"reach": rules.blow_reach, "arc": config.blow.arc, "recovery": rules.recovery},
+    }
+
+
+def _item(item: Item) -> View:
+    return {"kind": _ITEMS[item.kind], "x": item.x, "y": item.y, "lit": item.lit}
+
+
+def _carried(index: int, items: list[Item]) -> View | None:
+    return None if index == NONE else {"kind": _ITEMS[items[index].kind], "lit": items[index].lit}
+
+
+def _figure(village: Village, seat: int, items: list[Item]) -> View:
+    player = village.players[seat]
+    return {
+        "seat": seat,
+        "x": player.x,
+        "y": player.y,
+        "facing": player.facing,
+        "holding": _carried(player.slots[player.hand], items),
+        "sprinting": player.sprinting,
+        "working": player.working != NONE,
+        "recovery": player.recovery,
+    }
+
+
+def _progress(task: Task) -> View:
+    """A potion's last step, the stir, is not counted among its pumpkins."""
+    goal = PUMPKINS_A_POTION if task.kind == TaskKind.POTION else task.goal
+    progress = min(task.progress, goal)
+    return {"kind": _TASKS[task.kind], "progress": progress, "goal": goal, "done": task.done}
+
+
+def _prop(task: Task, rules: Rules) -> View:
+    prop = {"x": task.x, "y": task.y, **_progress(task)}
+    if task.kind == TaskKind.SKULLS:
+        prop["skulls"] = [
+            {"x": task.x + offset.x, "y": task.y + offset.y, "lit": bool(task.burning >> skull & 1)}
+            for skull, offset in zip(range(rules.skulls), rules.skull_offsets, strict=False)
+        ]
+    return prop
+
+
+def _private(village: Village, seat: int, tasks: list[Task], items: list[Item]) -> View:
+    """What only this seat knows of itself. The task list is sorted, to hide which flag is which."""
+    player = village.players[seat]
+    listed = [_progress(task) for task in tasks if task.owner == seat]
+    listed.sort(key=lambda task: (_TASKS.index(task["kind"]), task["done"], *task.values()))
+    acts, busy = acts_open(village, player), player.health and not player.doctor
+    item, task = (player.aimed_item, player.aimed_task) if busy else (NONE, NONE)
+    return {
+        "seat": seat,
+        "stamina": math.ceil(100 * player.stamina / FULL_STAMINA),
+        "winded": player.winded,
+        "sight": player.sight,
+        "peering": player.peering,
+        "under_cover": under_cover(village, player),
+        "slots": [] if player.doctor else [_carried(index, items) for index in player.slots],
+        "hand": player.hand,
+        "tasks": listed,
+        "acts": [name for act, name in enumerate(_ACTS) if acts >> act & 1],
+        "aimed_item": None if item == NONE else _item(items[item]),
+        "aimed_task": None
+        if task == NONE
+        else {"x": tasks[task].x, "y": tasks[task].y, "skull": player.aimed_skull},
+        "lead": _lead(player),
+    }
+
+
+def _lead(player: Player) -> View | None:
+    lead = player.lead
+    if lead.kind == LeadKind.NOTHING or not player.health:
+        return None
+    return {
+        "kind": _LEADS[lead.kind],
+        "x": lead.x,
+        "y": lead.y,
+        "move": _MOVES[lead.move],
+        "steps": player.route[cell_at(player.x, player.y)],
+    }
+
+
+def _map(village: Village, seat: int | None, tasks: list[Task], lights: list[Item]) -> View:
+    """A flag has a `kind` only once the seat has seen its prop."""
+    known = -1 if seat is None else village.players[seat].known
+    burning = [{"kind": _ITEMS[one.kind], "x": one.x, "y": one.y} for one in lights if one.lit]
+    return {
+        "lights": sorted(burning, key=_by_place),
+        "doctors": [
+            {"seat": other, "x": player.x, "y": player.y}
+            for other, player in enumerate(village.players)
+            if on_map(village, player)
+        ],
+        "flags": [
+            {"x": task.x, "y": task.y, "kind": _TASKS[task.kind] if known >> index & 1 else None}
+            for index, task in enumerate(tasks)
+            if not task.done and seat in (None, task.owner)
+        ],
+    }

@@ -1,0 +1,58 @@
+"""Routes over the village's tiles.
+
+These floods run while agents train, so unlike `core.grids.flood` they fit in a byte a cell, stop
+early, and lean on the ring of trees to do without tests for the edge.
+"""
+
+from ...core.compiler import rule
+from ...core.memory import local_ints
+from ...core.records import Array
+from .state import CELLS, WIDTH, Move, Tile
+
+FAR = 126  # open, and not reached
+SOLID = 127
+
+_EAST = (0, 1, 1, 0, -1, -1, -1, 0, 1)  # by `Move`
+_SOUTH = (0, 0, 1, 1, 1, 0, -1, -1, -1)
+
+
+@rule
+def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: int) -> None:
+    """Fills `steps` with the distance to `goal`, out to `margin` steps beyond `start`."""
+    for cell in range(CELLS):
+        steps[cell] = FAR + (tiles[cell] >= Tile.PLINTH)
+    queue = local_ints(CELLS)
+    steps[goal], queue[0] = 0, goal
+    done, reached, limit = 0, 1, FAR - 1
+    while done < reached and steps[queue[done]] < limit:
+        cell = queue[done]
+        done += 1
+        further = steps[cell] + 1
+        if cell == start:
+            limit = min(limit, further + margin)
+        for near in (cell - WIDTH, cell - 1, cell + 1, cell + WIDTH):
+            fresh = steps[near] == FAR  # counted, not branched on: it cannot be predicted
+            steps[near] += (further - FAR) * fresh
+            queue[reached] = near
+            reached += fresh
+
+
+@rule
+def stride(move: int) -> int:
+    """How a move changes a cell's number."""
+    return _EAST[move] + _SOUTH[move] * WIDTH
+
+
+@rule
+def move_down(steps: Array[int], tiles: Array[int], cell: int) -> int:
+    """The move to the neighbour with the fewest `steps`. It cuts no corner."""
+    best, least = Move.STAND.value, steps[cell]
+    for move in (1, 3, 5, 7, 2, 4, 6, 8):
+        near = cell + stride(move)
+        if (
+            steps[near] < least
+            and tiles[cell + _EAST[move]] < Tile.PLINTH + (move & 1)
+            and tiles[cell + _SOUTH[move] * WIDTH] < Tile.PLINTH + (move & 1)
+        ):
+            best, least = move, steps[near]
+    return best

@@ -1,0 +1,185 @@
+"""A match from its start to its end: the order of a step, the mask and the score."""
+
+from ...core.compiler import rule
+from ...core.game import Status
+from ...core.memory import fill, local_ints, part
+from ...core.records import Array
+from ...core.splits import MAX_REDRAWS, hash_layout, split_of
+from ...core.streams import sow
+from .acts import acts_open, strike, survivor_act
+from .config import Rules
+from .deal import deal
+from .generator import draw_village
+from .geometry import cell_at
+from .inventory import carry_flame
+from .leads import renew_lead
+from .memory import note_foes, note_items, note_props
+from .movement import travel, turn
+from .routes import FAR
+from .sight import look, take_aim
+from .state import (
+    ACTS,
+    AIMS,
+    HEADS,
+    MOVES,
+    NONE,
+    Act,
+    Head,
+    LeadKind,
+    Move,
+    Outcome,
+    Village,
+)
+
+MILESTONES = ("won", "tasks_done", "survivors_dead", "own_tally", "timed_out")
+
+_MOST_SEATS = 11
+_FIRST_ACT = MOVES + AIMS + 2
+
+
+@rule
+def start(village: Village, rules: Rules, seed: int) -> None:
+    sow(village.stream, seed, 0)
+    for _ in range(0 if rules.split == NONE else MAX_REDRAWS):
+        draw_village(village.tiles, village.stream)
+        if split_of(hash_layout(0, village.tiles)) == rules.split:
+            break
+    deal(village, rules)
+    perceive(village, rules)
+
+
+@rule
+def perceive(village: Village, rules: Rules) -> None:
+    """Brings what each living seat sees, aims at and remembers up to date."""
+    for seat, player in enumerate(village.players):
+        if player.health == 0:
+            continue
+        look(village, rules, player)
+        note_foes(village, player)
+        note_props(village, rules, seat)
+        if not player.doctor:
+            note_items(village, rules, seat)
+            take_aim(village, rules, seat)
+        renew_lead(village, rules, seat)
+
+
+@rule
+def step(
+    village: Village,
+    rules: Rules,
+    actions: Array[int],
+    ticks: int,
+    rewards: Array[float],
+    illegal: Array[bool],
+) -> None:
+    """Survivors act, everyone turns, doctors strike, and then everyone moves."""
+    ticks = min(ticks, rules.tick_limit - village.tick)
+    acts = local_ints(_MOST_SEATS)
+    for seat, player in enumerate(village.players):
+        action = part(actions, seat * HEADS, HEADS)
+        applies = acts_open(village, player) >> action[Head.ACT] & 1
+        acts[seat] = action[Head.ACT] * applies
+        stirs = action[Head.MOVE] + action[Head.AIM] + action[Head.SPRINT] > 0
+        illegal[seat] = not applies or (player.health == 0 and stirs)
+    if ticks > 0:
+        for seat in range(rules.survivors):
+            survivor_act(village, rules, seat, acts[seat], ticks, rewards)
+        for seat, player in enumerate(village.players):
+            if player.health > 0 and player.working == NONE:
+                turn(player, actions[seat * HEADS + Head.AIM], actions[seat * HEADS + Head.MOVE])
+            if player.doctor and acts[seat] == Act.PRIMARY and village.done < rules.needed:
+                strike(village, rules, seat, rewards)
+        village.tick += ticks
+        for seat in range(len(village.players)):
+            _move(village, rules, seat, part(actions, seat * HEADS, HEADS), ticks, rewards)
+        _judge(village, rules, rewards)
+    perceive(village, rules)
+
+
+@rule
+def _move(
+    village: Village, rules: Rules, seat: int, action: Array[int], ticks: int, rewards: Array[float]
+) -> None:
+    """Work at a coffin holds a survivor still."""
+    player = village.players[seat]
+    if player.health == 0:
+        return
+    before = player.route[cell_at(player.x, player.y)]
+    move = action[Head.MOVE] if player.working == NONE else Move.STAND.value
+    travel(village.tiles, rules, player, move, action[Head.SPRINT] == 1, ticks)
+    carry_flame(village, player)
+    after = player.route[cell_at(player.x, player.y)]
+    if player.lead.kind != LeadKind.NOTHING and before < FAR:
+        rewards[seat] += rules.weights.approach * (before - after if after < FAR else -1)
+
+
+@rule
+def living_survivors(village: Village, rules: Rules) -> int:
+    living = 0
+    for seat in range(rules.survivors):
+        living += village.players[seat].health > 0
+    return living
+
+
+@rule
+def _judge(village: Village, rules: Rules, rewards: Array[float]) -> None:
+    if village.done >= rules.needed:
+        village.outcome = Outcome.SURVIVORS
+    elif living_survivors(village, rules) == 0:
+        village.outcome = Outcome.DOCTORS
+    else:
+        if village.tick >= rules.tick_limit:
+            village.outcome = Outcome.NOBODY
+        return
+    for seat, player in enumerate(village.players):
+        won = player.doctor == (village.outcome == Outcome.DOCTORS)
+        rewards[seat] += rules.weights.win if won else rules.weights.loss
+
+
+@rule
+def status(village: Village, rules: Rules, seat: int) -> int:
+    """The dead stay to the end, to share their side's result."""
+    if village.outcome == Outcome.OPEN:
+        return Status.PLAYING
+    return Status.TRUNCATED if village.outcome == Outcome.NOBODY else Status.TERMINATED
+
+
+@rule
+def mask(village: Village, rules: Rules, seat: int, out: Array[int]) -> None:
+    player = village.players[seat]
+    fill(part(out, 0, _FIRST_ACT), int(player.health > 0))
+    out[0], out[MOVES], out[MOVES + AIMS] = 1, 1, 1
+    acts = acts_open(village, player)
+    for act in range(ACTS):
+        out[_FIRST_ACT + act] = acts >> act & 1
+
+
+@rule
+def _task_score(village: Village, rules: Rules) -> float:
+    """The mean progress of the most advanced tasks, over as many as a win needs."""
+    total, counted = 0.0, 0
+    for _ in range(rules.needed):
+        best, most = 0, -1.0
+        for index, task in enumerate(village.tasks):
+            if not counted >> index & 1 and task.progress / task.goal > most:
+                best, most = index, task.progress / task.goal
+        counted |= 1 << best
+        total += most
+    return total / rules.needed
+
+
+@rule
+def report(village: Village, rules: Rules, seat: int, out: Array[float]) -> None:
+    player = village.players[seat]
+    if player.doctor:
+        health = 0
+        for survivor in range(rules.survivors):
+            health += village.players[survivor].health
+        out[0] = 1 - health / (rules.survivors * rules.roles[0].health)
+    else:
+        out[0] = _task_score(village, rules)
+    out[1] = village.outcome == (Outcome.DOCTORS if player.doctor else Outcome.SURVIVORS)
+    out[2] = village.done
+    out[3] = rules.survivors - living_survivors(village, rules)
+    out[4] = player.finished
+    out[5] = village.outcome == Outcome.NOBODY

@@ -1,0 +1,215 @@
+"""Plague Doctor's enums and state records. Positions are in 512ths of a tile, with y downward."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from ...core.records import Array, Record, i8, i16, i32
+from ...core.streams import Stream
+
+WIDTH = 54
+HEIGHT = 35
+CELLS = WIDTH * HEIGHT
+TILE_BITS = 9
+TILE = 1 << TILE_BITS
+TICK_RATE = 30  # ticks a second
+
+HEADINGS = 32  # clockwise from east
+UNIT_BITS = 10
+UNIT = 1 << UNIT_BITS  # the length of a heading's vector
+
+SLOTS = 3
+PUMPKINS_A_POTION = 5
+MAX_TASKS = 24
+MAX_SKULLS = 5
+MAX_ITEMS = 120
+MAX_PLINTHS = 32
+MAX_HAUNTS = 48
+
+NONE = -1  # no item, task or seat
+SPENT = -2  # the holder of a pumpkin that is in a cauldron
+
+
+class Tile(IntEnum):
+    """In order: open ground, cover from `EAVES`, solid from `PLINTH`, opaque from `WALL`."""
+
+    GRASS = 0
+    LANE = 1
+    SQUARE = 2
+    SOIL = 3
+    GRAVEYARD = 4
+    EAVES = 5
+    DOOR = 6
+    FLOOR = 7
+    PLINTH = 8
+    GRAVE = 9
+    FENCE = 10
+    WELL = 11
+    BARREL = 12
+    WALL = 13
+    TREE = 14
+
+
+TILE_MARKS = ".:=~,'+_on-0b#T"  # by `Tile`, in level files and views
+
+
+class ItemKind(IntEnum):
+    CANDLE = 0
+    CROWBAR = 1
+    PUMPKIN = 2
+    LANTERN = 3
+
+
+class TaskKind(IntEnum):
+    """Each has the value of the `ItemKind` that it needs."""
+
+    SKULLS = 0
+    COFFIN = 1
+    POTION = 2
+
+
+class Move(IntEnum):
+    STAND = 0
+    EAST = 1
+    SOUTH_EAST = 2
+    SOUTH = 3
+    SOUTH_WEST = 4
+    WEST = 5
+    NORTH_WEST = 6
+    NORTH = 7
+    NORTH_EAST = 8
+
+
+class Aim(IntEnum):
+    """`HEADING + n` faces heading n at once."""
+
+    KEEP = 0
+    AHEAD = 1  # the way of the move
+    HEADING = 2
+
+
+class Act(IntEnum):
+    NOTHING = 0
+    PRIMARY = 1  # a survivor activates the item in hand, and a doctor strikes
+    USE = 2
+    PICK_UP = 3
+    DROP = 4
+    SLOT_1 = 5
+    SLOT_2 = 6
+    SLOT_3 = 7
+
+
+class Head(IntEnum):
+    MOVE = 0
+    AIM = 1
+    SPRINT = 2
+    ACT = 3
+
+
+MOVES = len(Move)
+AIMS = Aim.HEADING + HEADINGS
+ACTS = len(Act)
+HEADS = len(Head)
+CHOICES = (MOVES, AIMS, 2, ACTS)
+
+
+class Outcome(IntEnum):
+    OPEN = 0
+    SURVIVORS = 1
+    DOCTORS = 2
+    NOBODY = 3
+
+
+class LeadKind(IntEnum):
+    NOTHING = 0
+    FLAG = 1  # a task whose prop has not been seen
+    TASK = 2
+    ITEM = 3
+    SEARCH = 4
+    PREY = 5
+    LIGHT = 6
+
+
+class Point(Record):
+    x: i16
+    y: i16
+
+
+class Item(Record):
+    x: i16  # 0 while it is neither on the ground nor burning
+    y: i16
+    stirred: i32  # the tick until which the map shows it as newly lit or moved
+    kind: i8
+    holder: i8  # a seat, NONE on the ground, or SPENT
+    lit: bool
+
+
+class Task(Record):
+    x: i16
+    y: i16
+    progress: i16  # skulls lit, ticks of unbroken work, or pumpkins put in and then the stir
+    goal: i16  # the progress at which it is done
+    best: i16  # the most progress so far; only more than this is rewarded
+    burning: i8  # a bit for each skull
+    kind: i8
+    owner: i8
+    done: bool
+
+
+class Lead(Record):
+    """The place that a seat has most reason to go to, judged from what it knows."""
+
+    x: i16
+    y: i16
+    routed: i16  # the cell that the player's `route` leads to
+    kind: i8
+    index: i8  # of the task, item or haunt
+    move: i8  # the first move of the way there
+    stale: bool  # the seat has learned something since this was chosen
+
+
+class Player(Record):
+    x: i16
+    y: i16
+    health: i16
+    stamina: i32
+    recovery: i16  # ticks until a doctor can strike again
+    rush: i16  # ticks left of a struck survivor's burst of speed
+    facing: i8
+    doctor: bool
+    winded: bool
+    sprinting: bool
+    hand: i8  # the chosen slot
+    slots: Annotated[Array[i8], SLOTS]  # items, or NONE
+    working: i8  # the coffin being forced, or NONE
+    finished: i8  # tasks done, or survivors killed
+
+    # What it perceives, renewed by every step.
+    sight: i16  # how far it sees what no light falls on
+    peering: bool  # it stands against a wall and faces it
+    sees: i16  # a bit for each seat
+    aimed_item: i8
+    aimed_task: i8
+    aimed_skull: i8
+
+    # What it remembers.
+    known: i32  # a bit for each task whose prop it has seen
+    trail: Point  # where it last knew a foe to be
+    trail_tick: i32
+    trail_moved: i32  # the tick at which that place last changed
+    lead: Lead
+    searched: Annotated[Array[i16], MAX_HAUNTS]  # when it was last at each haunt, in seconds
+    route: Annotated[Array[i8], CELLS]  # steps to `lead.routed`
+
+
+class Village(Record):
+    stream: Stream
+    tick: i32
+    outcome: i8
+    done: i8  # tasks
+    haunt_count: i8
+    players: Array[Player]  # survivors, then doctors
+    tasks: Array[Task]  # in the order of their cells, which says nothing of their kinds
+    items: Array[Item]  # those that can burn come first
+    recalled: Array[Point]  # by survivor, then item: where it believes the item lies, or zeros
+    haunts: Annotated[Array[i16], MAX_HAUNTS]  # cells worth a search: plinths and patches
+    tiles: Annotated[Array[i8], CELLS]

@@ -1,0 +1,39 @@
+"""What both bots use to turn a wish into the heads of an action."""
+
+from typing import Annotated
+
+from ...core.compiler import rule
+from ...core.records import Array, Record, i8
+from .config import Rules
+from .geometry import heading_of, heading_of_move
+from .state import CELLS, HEADINGS, TICK_RATE, Aim, Head, Move, Player, Village
+
+_GLANCES = (0, 3, 0, -3)  # headings to the side of the way ahead
+
+
+class Steps(Record):
+    """Room for one flood."""
+
+    to: Annotated[Array[i8], CELLS]
+
+
+@rule
+def aim_at(rules: Rules, player: Player, x: int, y: int) -> int:
+    return Aim.HEADING + heading_of(rules, x - player.x, y - player.y)
+
+
+@rule
+def move_toward(rules: Rules, player: Player, x: int, y: int) -> int:
+    eighth = HEADINGS // 8
+    return 1 + (heading_of(rules, x - player.x, y - player.y) + eighth // 2) // eighth % 8
+
+
+@rule
+def walk(village: Village, move: int, out: Array[int]) -> None:
+    """Walks on, glancing from side to side. Whoever stands turns slowly round."""
+    out[Head.MOVE] = move
+    if move == Move.STAND:
+        heading = village.tick // 2
+    else:
+        heading = heading_of_move(move) + _GLANCES[village.tick // (TICK_RATE // 2) % 4]
+    out[Head.AIM] = Aim.HEADING + heading % HEADINGS

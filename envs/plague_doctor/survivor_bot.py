@@ -1,0 +1,151 @@
+"""The scripted survivor: it follows its lead, and runs when it knows a doctor is near."""
+
+from ...core.compiler import rule
+from ...core.memory import local
+from ...core.records import Array
+from ...core.streams import Stream, below
+from .acts import acts_open, tool_for
+from .config import FULL_STAMINA, Rules
+from .geometry import cell_at, clear_line, within
+from .inventory import carries_flame, slot_with
+from .leads import spare_slot
+from .memory import on_guard
+from .routes import FAR, flood, move_down
+from .state import (
+    CELLS,
+    MOVES,
+    NONE,
+    TICK_RATE,
+    TILE,
+    Act,
+    Aim,
+    Head,
+    ItemKind,
+    LeadKind,
+    Move,
+    Player,
+    TaskKind,
+    Village,
+)
+from .steering import Steps, aim_at, move_toward, walk
+
+_ALARM = 7 * TILE
+_ALARM_STEPS = 9
+_ALARM_TICKS = 2 * TICK_RATE
+_PANIC = 4 * TILE
+_LAST_TICKS = TICK_RATE * 3 // 2  # with so little work left, a coffin is worth a blow
+_ESCAPE_STEPS = 14
+
+
+@rule
+def survive(
+    village: Village, rules: Rules, seat: int, wary: bool, stream: Stream, out: Array[int]
+) -> None:
+    player = village.players[seat]
+    if wary and _alarmed(village, player) and _flee(village, rules, player, out):
+        return
+    lead = player.lead
+    if player.working != NONE:
+        out[Head.ACT] = Act.USE
+        return
+    walk(village, lead.move, out)
+    out[Head.SPRINT] = player.stamina > FULL_STAMINA * 9 // 10
+    out[Head.ACT] = _prepare(village, seat)
+    close = within(lead.x - player.x, lead.y - player.y, rules.reach * 9 // 10)
+    if not (close and clear_line(village.tiles, player.x, player.y, lead.x, lead.y)):
+        return
+    if lead.kind == LeadKind.TASK:
+        _work(village, rules, player, out)
+    elif lead.kind == LeadKind.ITEM:
+        _fetch(village, rules, player, stream, out)
+
+
+@rule
+def _alarmed(village: Village, player: Player) -> bool:
+    if player.working != NONE:
+        task = village.tasks[player.working]
+        if task.goal - task.progress < _LAST_TICKS:
+            return False
+    dx, dy = player.trail.x - player.x, player.trail.y - player.y
+    fresh = village.tick - player.trail_tick < _ALARM_TICKS and on_guard(village, player)
+    return fresh and within(dx, dy, _ALARM if player.working == NONE else _PANIC)
+
+
+@rule
+def _flee(village: Village, rules: Rules, player: Player, out: Array[int]) -> bool:
+    """Makes for the place farthest from the doctor that it can reach first, if it must."""
+    tiles, trail = village.tiles, player.trail
+    here, theirs, mine = cell_at(player.x, player.y), local(Steps).to, local(Steps).to
+    flood(theirs, tiles, cell_at(trail.x, trail.y), here, _ESCAPE_STEPS)
+    if theirs[here] > _ALARM_STEPS:
+        return False
+    flood(mine, tiles, here, here, _ESCAPE_STEPS - 1)
+    refuge, most = here, -CELLS
+    for cell in range(CELLS):
+        if mine[cell] < FAR:
+            worth = 3 * theirs[cell] - 2 * mine[cell]
+            if player.lead.kind != LeadKind.NOTHING:
+                worth = 4 * worth - min(player.route[cell], player.route[here] + mine[cell])
+            if worth > most:
+                refuge, most = cell, worth
+    flood(mine, tiles, refuge, here, 1)
+    out[Head.MOVE] = move_down(mine, tiles, here)
+    out[Head.AIM] = aim_at(rules, player, trail.x, trail.y)
+    out[Head.SPRINT] = within(trail.x - player.x, trail.y - player.y, _PANIC)
+    out[Head.ACT] = Act.PRIMARY if carries_flame(village, player) else Act.NOTHING
+    return True
+
+
+@rule
+def _prepare(village: Village, seat: int) -> int:
+    """The act for the road: go dark, shed what is not needed, and take the next tool in hand."""
+    player = village.players[seat]
+    if carries_flame(village, player):
+        return Act.PRIMARY
+    slot = spare_slot(village, seat)
+    if slot != NONE and slot_with(village, player, NONE) == NONE:
+        return Act.DROP.value if slot == player.hand else Act.SLOT_1 + slot
+    if player.lead.kind == LeadKind.TASK:
+        slot = slot_with(village, player, village.tasks[player.lead.index].kind)
+        if slot != NONE and slot != player.hand:
+            return Act.SLOT_1 + slot
+    return Act.NOTHING
+
+
+@rule
+def _work(village: Village, rules: Rules, player: Player, out: Array[int]) -> None:
+    task = village.tasks[player.lead.index]
+    x, y = task.x, task.y
+    usable = acts_open(village, player) >> Act.USE & 1
+    if task.kind == TaskKind.SKULLS:
+        for skull in range(rules.skulls):
+            lighting = usable and skull == player.aimed_skull
+            if not task.burning >> skull & 1 and not lighting:
+                x, y = task.x + rules.skull_offsets[skull].x, task.y + rules.skull_offsets[skull].y
+    out[Head.AIM], out[Head.SPRINT] = aim_at(rules, player, x, y), 0
+    if usable or player.facing != out[Head.AIM] - Aim.HEADING:
+        out[Head.MOVE] = Move.STAND
+    tool = tool_for(task)
+    slot = slot_with(village, player, tool)
+    if usable:
+        out[Head.ACT] = Act.USE
+    elif tool != NONE and slot != player.hand:
+        out[Head.ACT] = Act.SLOT_1 + slot
+    else:
+        unlit = tool == ItemKind.CANDLE and not carries_flame(village, player)
+        out[Head.ACT] = Act.PRIMARY if unlit else Act.NOTHING
+
+
+@rule
+def _fetch(village: Village, rules: Rules, player: Player, stream: Stream, out: Array[int]) -> None:
+    lead = player.lead
+    out[Head.MOVE], out[Head.SPRINT] = Move.STAND, 0
+    out[Head.AIM] = aim_at(rules, player, lead.x, lead.y)
+    aimed = player.aimed_item
+    if aimed != NONE and village.items[aimed].kind == village.items[lead.index].kind:
+        if acts_open(village, player) >> Act.PICK_UP & 1:
+            out[Head.ACT] = Act.PICK_UP
+    elif player.facing == out[Head.AIM] - Aim.HEADING:
+        # Something else lies in the way, so it tries from another side.
+        toward = move_toward(rules, player, lead.x, lead.y)
+        out[Head.MOVE] = toward if below(stream, 2) else 1 + below(stream, MOVES - 1)

@@ -1,0 +1,1 @@
+"""Plague Doctor's text board and scene."""
