@@ -7,13 +7,19 @@ import warnings
 
 import gymnasium
 import pytest
-from games import make, midgame, play
+from games import make, play
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playfield import InputError, TextEnv
 from playfield.envs.text.reading import split_words
+
+
+def begun(entry):
+    text = TextEnv(make(entry))
+    text.reset(seed=1)
+    return text
 
 
 def moments(entry, seed=2):
@@ -62,8 +68,7 @@ def test_a_game_in_text_is_the_game_in_actions(entry):
 
 
 def test_an_ended_game_still_answers(entry):
-    text = TextEnv(make(entry))
-    text.reset(seed=1)
+    text = begun(entry)
     *_, (*_, terminated, truncated, last) = play(text.unwrapped, "random")
     reply, reward, *flags, info = text.step("1")
     assert reply.startswith("The game is over.")
@@ -72,7 +77,7 @@ def test_an_ended_game_still_answers(entry):
 
 
 def test_unreadable_commands_get_a_reply_and_are_counted(entry):
-    text = TextEnv(midgame(entry))
+    text = begun(entry)
     before, view = text.unwrapped.state_hash(), text.step("look")[0]
     nonsense = ["xyzzy", "", " \n", "9999", "0", "-1", "²³", "x" * 10**6, "\0\ud800", None, 3, b"1"]
     for count, command in enumerate(nonsense, 1):
@@ -88,7 +93,7 @@ def test_unreadable_commands_get_a_reply_and_are_counted(entry):
 
 
 def test_case_punctuation_and_numbers_give_the_same_move(entry):
-    text = TextEnv(midgame(entry))
+    text = begun(entry)
     state, first = text.unwrapped.get_state(), text.step("look")[-1]["commands"][0]
     ends = set()
     for command in (first, f"  {first.upper()}.\n", f"Action: `{first}`", "1", f"1. {first}"):
@@ -134,7 +139,7 @@ def test_rules_are_short(entry):
 
 
 def test_copies_go_on_alone(entry):
-    text = TextEnv(midgame(entry))
+    text = begun(entry)
     text.step("1")
     for twin in (copy.deepcopy(text), pickle.loads(pickle.dumps(text))):
         view = text.step("look")[0]
