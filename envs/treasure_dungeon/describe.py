@@ -1,13 +1,15 @@
 """The game as JSON data: whole, or as the player knows it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...core.grids import UNREACHABLE
 from ...core.setup import Setup
-from .chart import Place, chart
+from .chart import Doors, Place, chart
 from .config import Rules
-from .dice import worth_of
-from .levels import Chamber, Level
+from .dice import total_points, worth_of
+from .knowledge import is_exit, is_visited
+from .levels import Chamber, Level, RoomId
 from .state import Content, Dungeon, Event, Outcome, Room, Sign
 
 COMPASS = {
@@ -21,6 +23,12 @@ COMPASS = {
     (-1, -1): "northwest",
 }
 
+_MONSTER_NAMES = {
+    "COMMON": "cave slime",
+    "CHAMPION": "skeleton champion",
+    "BOSS": "ogre boss",
+    "LEGENDARY": "legendary dragon",
+}
 _HINTS = [
     [sign.name.lower() for sign in Sign if sign != Sign.VISITED and signs & sign]
     for signs in range(2 * Sign.VISITED)
@@ -32,26 +40,15 @@ def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> dict[str, Any]
     rules: Any = setup.plan.rules
     rooms = list(dungeon.rooms)[: dungeon.room_count]
     ids, doors, places = _geography(rooms, setup.level)
-    whole, here = seat is None, rooms[dungeon.here]
-    open_book = [whole or bool(room.signs & Sign.VISITED) for room in rooms]
-    chambers = [
-        Chamber(
-            ids[index],
-            Content(room.content),
-            bool(room.signs & Sign.DAYLIGHT),
-            tuple(ids[near] for near in doors[index]),
-        )
-        for index, room in enumerate(rooms)
-        if open_book[index]
-    ]
+    whole, here = seat is None, dungeon.here
+    inside = [index for index, room in enumerate(rooms) if whole or is_visited(room)]
+    worths = {index: worth_of(dungeon, rules, index) for index in inside}
+    routes = _routes(rooms, doors, here)
+    chambers = [_chamber(rooms[index], index, ids, doors) for index in inside]
     level = Level.model_construct(rooms=chambers, start=setup.level and setup.level.start)
-    over = dungeon.outcome != Outcome.PLAYING
-    worths = [
-        worth_of(dungeon, rules, index) if shown or over else 0
-        for index, shown in enumerate(open_book)
-    ]
+    playing = dungeon.outcome == Outcome.PLAYING
     return {
-        "room": ids[dungeon.here],
+        "room": ids[here],
         "points": dungeon.points,
         "dungeon": level.written(),
         "previous_room": ids[dungeon.previous],
@@ -59,22 +56,42 @@ def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> dict[str, Any]
         "torch": rules.torch or None,
         "event": Event(dungeon.event).name.lower(),
         "outcome": Outcome(dungeon.outcome).name.lower(),
-        "total_points": sum(worths) if whole or over else None,
-        "exit_distance": None if here.to_exit == UNREACHABLE else here.to_exit,
+        "total_points": None if playing and not whole else total_points(dungeon, rules),
+        "exit_distance": None if rooms[here].to_exit == UNREACHABLE else rooms[here].to_exit,
         "fight": _fight(dungeon, rules),
         "doors": [
-            {"to": ids[near], "direction": _direction(places[dungeon.here], places[near])}
-            for near in doors[dungeon.here]
+            {"to": ids[near], "direction": _direction(places[here], places[near])}
+            for near in doors[here]
         ],
         "map": {
-            str(ids[index]): _spot(room, places[index], worths[index] if open_book[index] else None)
+            str(ids[index]): _spot(room, places[index])
+            | {"points": worths.get(index), "route": routes.get(index)}
             for index, room in enumerate(rooms)
             if whole or room.seen
         },
     }
 
 
-def _geography(rooms: list[Room], level: Level | None) -> tuple[Any, Any, Any]:
+def _chamber(room: Room, index: int, ids: Sequence[RoomId], doors: Doors) -> Chamber:
+    leads_to = tuple(ids[near] for near in doors[index])
+    return Chamber(ids[index], Content(room.content), is_exit(room), leads_to)
+
+
+def _routes(rooms: list[Room], doors: Doors, here: int) -> dict[int, list[int]]:
+    """The doors to take to each room that is seen, by the shortest way through visited rooms."""
+    routes: dict[int, list[int]] = {here: []}
+    waiting = [here]
+    for index in waiting:
+        for door, near in enumerate(doors[index]):
+            if near not in routes:
+                routes[near] = [*routes[index], door]
+                waiting += [near] * is_visited(rooms[near])
+    return routes
+
+
+def _geography(
+    rooms: list[Room], level: Level | None
+) -> tuple[Sequence[RoomId], Doors, Sequence[Place]]:
     """By room: its id, the rooms that it leads to, and its place, counted from the start."""
     doors = tuple(tuple(room.doors[: room.door_count]) for room in rooms)  # pyright: ignore[reportArgumentType]
     if level is None:
@@ -89,14 +106,13 @@ def _direction(place: Place, other: Place) -> str | None:
     return COMPASS.get((other[0] - place[0], other[1] - place[1]))
 
 
-def _spot(room: Room, place: Place, points: int | None) -> dict[str, Any]:
+def _spot(room: Room, place: Place) -> dict[str, Any]:
     return {
         "x": place[0],
         "y": place[1],
         "seen": room.seen,
-        "visited": bool(room.signs & Sign.VISITED),
+        "visited": is_visited(room),
         "hints": list(_HINTS[room.signs]),
-        "points": points,
     }
 
 
@@ -107,6 +123,7 @@ def _fight(dungeon: Dungeon, rules: Rules) -> dict[str, Any] | None:
     mights = [rules.might[turns] for turns in range(rules.most_preparation + 1)]
     return {
         "monster": Content(room.content).grade,
+        "name": _MONSTER_NAMES[Content(room.content).grade],
         "strength": room.worth,
         "wounds": rules.prizes[room.content].wounds,
         "wounds_left": fight.wounds_left,

@@ -27,12 +27,6 @@ _PLACES = (
     "a forge with a split anvil",
     "a cellar roped with pale roots",
 )
-_MONSTERS = {
-    "COMMON": "a cave slime",
-    "CHAMPION": "a skeleton champion",
-    "BOSS": "an ogre boss",
-    "LEGENDARY": "a legendary dragon",
-}
 _HINTS = {"daylight": "daylight", "glint": "a glint", "growl": "a growl"}
 _EVENTS = {
     "entered": "There is nothing here to take.",
@@ -78,7 +72,7 @@ def rules(config: Config, seat: int) -> str:
         "A monster bars the doors until you beat it, and then pays its strength in points. It "
         "cannot kill you. A strike wounds it with the chance might / (might + strength). Your "
         f"might after 0, 1, ... turns of preparing is {mights}, and every strike uses that up.\n"
-        "`room N` walks to any room that you have seen, and `leave` walks out once you know the way."
+        "`room N` walks to a room that you have seen, and `leave` walks out once you know the way."
     )
 
 
@@ -110,7 +104,7 @@ def _place(view: View) -> str:
 
 def _foe(fight: View) -> str:
     return (
-        f"You face {_MONSTERS[fight['monster']]} of strength {fight['strength']}, which takes "
+        f"You face the {fight['name']}, of strength {fight['strength']}. It takes "
         f"{counted(fight['wounds_left'], 'more wound')} to bring down."
     )
 
@@ -136,16 +130,9 @@ def _beyond(spot: View) -> str:
 
 
 def _routes(view: View) -> dict[str, list[int]]:
-    """The doors to take to each known room, through visited rooms only. The nearest come first."""
-    rooms = view["dungeon"]["rooms"]
-    routes: dict[str, list[int]] = {str(view["room"]): []}
-    waiting = list(routes)
-    for name in waiting:
-        for door, near in enumerate(map(str, rooms[name]["roomIds"])):
-            if near not in routes:
-                routes[near] = [*routes[name], door]
-                waiting += [near] if near in rooms else []
-    return routes
+    """The doors to take to each known room. The nearest come first."""
+    routes = {name: spot["route"] for name, spot in view["map"].items()}
+    return dict(sorted(routes.items(), key=lambda item: len(item[1])))
 
 
 def commands(now: Situation) -> list[Command]:
