@@ -18,6 +18,7 @@ class Entry(NamedTuple):
     benchmark: str | None  # the preset that scores are reported under
     multi_agent: bool = False
     home: str | None = None  # one package with the game and its drawing, if it lives elsewhere
+    text_first: bool = False  # whether `playfield play` uses the terminal unless told otherwise
 
     @property
     def rules_package(self) -> str:
@@ -47,6 +48,7 @@ GAMES: dict[str, Entry] = {
             "playfield/TreasureDungeon-v0",
             "Cross a maze of monsters and chests, and get out with the points",
             "torch",
+            text_first=True,
         ),
         #
         Entry(

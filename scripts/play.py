@@ -10,9 +10,21 @@ from ..core.errors import InputError, import_part
 from ..envs.table import find_entry
 from .options import NO_PRESET, Config, GameName, Level, Opponents, Preset, Role, Seed
 from .output import remark
+from .terminal import export_dungeon, play_in_terminal
 
 Record = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save the last game played as a replay.")
+]
+Terminal = Annotated[
+    bool | None,
+    typer.Option(
+        "--terminal/--window",
+        help="Type commands, or use a window.",
+        show_default="the terminal for treasure-dungeon, else a window",
+    ),
+]
+Export = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the dungeon as JSON, and do not play.")
 ]
 
 
@@ -25,6 +37,8 @@ def play(
     role: Role = None,
     opponents: Opponents = None,
     record: Record = None,
+    terminal: Terminal = None,
+    export: Export = None,
 ) -> None:
     """Play a game yourself."""
     import gymnasium
@@ -35,8 +49,13 @@ def play(
         raise InputError(f"--{next(iter(sides))} is for games of several seats, not {entry.name}.")
     preset = None if preset == NO_PRESET else preset
     options = {"preset": preset, "config": config, "level": level, **sides}
-    env = gymnasium.make(entry.env_id, render_mode="human", **options).unwrapped
-    _play_in_window(env, seed, record)
+    if export:
+        export_dungeon(gymnasium.make(entry.env_id, **options).unwrapped, seed, export)
+    elif entry.text_first if terminal is None else terminal:
+        play_in_terminal(gymnasium.make(entry.env_id, **options).unwrapped, seed, record)
+    else:
+        env = gymnasium.make(entry.env_id, render_mode="human", **options).unwrapped
+        _play_in_window(env, seed, record)
 
 
 def _play_in_window(env: Any, seed: int | None, record: Path | None) -> None:

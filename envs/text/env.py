@@ -75,6 +75,7 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
         kept = {key: info[key] for key in info if key not in ("action_mask", "illegal_action")}
         return kept | {
             "commands": self._text.commands,
+            "reply": self._text.reply,
             "invalid_command": invalid,
             "invalid_commands": self._text.invalid_commands,
         }

@@ -20,7 +20,8 @@ _HELP = (
 class TextSeat:
     """Tells a seat what it sees, and turns its commands into actions. It never steps the env.
 
-    `invalid_commands` counts the commands that could not be read or could not be done.
+    `reply` answers the last command, if that gave no action. `invalid_commands` counts those that
+    could not be read or could not be done.
     """
 
     def __init__(self, env: Any, seat: str | int | None = None) -> None:
@@ -34,7 +35,7 @@ class TextSeat:
         self._seat = own or 0 if seat is None else setup.seat_index(seat)
         self._now: tuple[str, Situation] | None = None
         self._before: tuple[int, int, dict[str, Any]] | None = None  # seed, steps and view
-        self._reply = ""
+        self.reply = ""
         self.invalid_commands = 0
 
     @property
@@ -49,17 +50,17 @@ class TextSeat:
 
     def observe(self) -> str:
         """The reply to a command that did nothing, then the view and the legal commands."""
-        reply, self._reply = self._reply, ""
-        parts = reply, self._words.narrate(self._situation), self._menu()
+        parts = self.reply, self._words.narrate(self._situation), self._menu()
         return "\n\n".join(part for part in parts if part)
 
     def read(self, command: str) -> list[Any]:
         """The actions for a command, one a step. With none, the next `observe` says why."""
         self._match.engine.require_started()
+        self.reply = ""
         try:
             actions = self._interpret(split_words(command))
         except InputError as error:
-            self._reply = str(error)
+            self.reply = str(error)
             self.invalid_commands += 1
             return []
         if actions:
@@ -112,7 +113,7 @@ class TextSeat:
 
     def _interpret(self, words: list[str]) -> list[Action]:
         if words in (["help"], ["rules"], ["look"]):
-            self._reply = {"help": _HELP, "rules": self.rules, "look": ""}[words[0]]
+            self.reply = {"help": _HELP, "rules": self.rules, "look": ""}[words[0]]
             return []
         if not self._match.playing[self._seat]:
             raise InputError("The game is over.")
