@@ -41,7 +41,12 @@ GAMES: dict[str, Entry] = {
             "normal",
         ),
         #
-        # squad
+        Entry(
+            "squad-defense",
+            "playfield/SquadDefense-v0",
+            "Post twelve characters against the waves, and time their abilities",
+            "normal",
+        ),
         #
         Entry(
             "treasure-dungeon",

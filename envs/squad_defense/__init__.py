@@ -1,0 +1,39 @@
+"""Squad Defense: a tower defence with characters in place of towers."""
+
+from ...core.game import Game, Plan
+from . import bot, observe, orders, rules
+from .config import Config
+from .describe import describe
+from .levels import Level, blank_battle, parse_level
+from .packing import FOLDER, pack_rules
+from .state import CELLS, Battle
+from .tables import Rules
+
+
+def _prepare(config: Config, level: Level | None, split: int) -> Plan:
+    table, blank = pack_rules(config, split), blank_battle(config, level)
+    choices = (table.first_cell + CELLS,)
+    return Plan(table, blank, observe.layout_of(config), choices, ticks=config.ticks_per_step)
+
+
+GAME = Game(
+    name="squad-defense",
+    title="Squad Defense",
+    version=0,
+    folder=FOLDER,
+    config=Config,
+    parse_level=parse_level,
+    prepare=_prepare,
+    state=Battle,
+    rules=Rules,
+    start=rules.start,
+    step=rules.step,
+    status=rules.status,
+    observe=observe.observe,
+    mask=orders.mask,
+    report=rules.report,
+    bot=bot.bot,
+    describe=describe,
+    milestones=rules.MILESTONES,
+    styles=bot.STYLES,
+)

@@ -1,0 +1,94 @@
+"""What the characters do by themselves: pick targets, strike and heal."""
+
+from ...core.compiler import rule
+from ..defense.routes import centre_x, centre_y, way_left
+from .board import enemies_of, standing_of
+from .damage import heal, hurt_enemy
+from .effects import trigger
+from .state import BEATS, NOBODY, WIDTH, Battle, Role, When
+from .tables import Rules
+
+_LATER = 1 << 20  # more than any way to a base
+_LAST = 1 << 40
+
+
+@rule
+def act(battle: Battle, rules: Rules, alert: int) -> None:
+    """`alert` has a bit for each character with an enemy in range."""
+    now = battle.tally.tick * BEATS
+    ready = patients = 0
+    for who in standing_of(battle):  # no branches here: most ticks end with nobody to act
+        unit = battle.units[who]
+        ready |= ((unit.ready_at <= now) & (unit.health > 0)) << who
+        patients |= battle.watchers[unit.cell] * (unit.health < rules.characters[who].body.health)
+    ready &= (alert & ~rules.medics) | (patients & rules.medics)
+    for who in standing_of(battle):
+        if ready == 0:
+            return
+        if not ready >> who & 1:
+            continue
+        ready ^= 1 << who
+        unit = battle.units[who]
+        if _tend(battle, rules, who) if rules.medics >> who & 1 else _strike(battle, rules, who):
+            unit.acted_at = battle.tally.tick
+            unit.ready_at = (unit.ready_at if unit.ready_at > now - BEATS else now) + unit.interval
+
+
+@rule
+def _strike(battle: Battle, rules: Rules, who: int) -> bool:
+    unit, done = battle.units[who], 0
+    for _ in range(unit.targets):
+        target = _pick_enemy(battle, rules, who, done)
+        if target == NOBODY:
+            break
+        enemy = battle.enemies[target]
+        if done == 0:
+            unit.aim_x, unit.aim_y = enemy.walker.x, enemy.walker.y
+        done |= 1 << target
+        hurt_enemy(battle, rules, who, enemy, unit.attack)
+        trigger(battle, rules, who, When.HIT, target)
+    return done != 0
+
+
+@rule
+def _pick_enemy(battle: Battle, rules: Rules, who: int, done: int) -> int:
+    """The nearest to a base. A Sniper takes flyers first, and a blocker those that it holds."""
+    role = rules.characters[who].role
+    best, least = NOBODY, _LAST
+    for index, enemy in enumerate(enemies_of(battle)):
+        flying = rules.kinds[enemy.kind].flying
+        in_range = battle.watchers[enemy.cell] >> who & ~done >> index & 1
+        fit = in_range & (enemy.health > 0) & ((role >= Role.SNIPER) | (not flying))
+        first = (enemy.held_by == who) | (flying & (role == Role.SNIPER))
+        rank = way_left(enemy.walker, battle.routes[flying * 1].distances, WIDTH)
+        rank += _LATER * (not first) + _LAST * (1 - fit)
+        best, least = (index, rank) if rank < least else (best, least)
+    return best
+
+
+@rule
+def _tend(battle: Battle, rules: Rules, who: int) -> bool:
+    unit, done = battle.units[who], 0
+    for _ in range(unit.targets):
+        patient = _pick_patient(battle, rules, who, done)
+        if patient == NOBODY:
+            break
+        if done == 0:
+            cell = battle.units[patient].cell
+            unit.aim_x, unit.aim_y = centre_x(cell, WIDTH), centre_y(cell, WIDTH)
+        done |= 1 << patient
+        heal(battle, rules, patient, unit.attack)
+        trigger(battle, rules, who, When.HIT, NOBODY)
+    return done != 0
+
+
+@rule
+def _pick_patient(battle: Battle, rules: Rules, who: int, done: int) -> int:
+    """The ally in range with the least share of its health left."""
+    best, best_health, best_full = NOBODY, 1, 1
+    for other in standing_of(battle):
+        ally, full = battle.units[other], rules.characters[other].body.health
+        in_range = battle.watchers[ally.cell] >> who & ~done >> other & 1
+        if in_range and ally.health > 0 and ally.health * best_full < best_health * full:
+            best, best_health, best_full = other, ally.health, full
+    return best

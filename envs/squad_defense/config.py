@@ -1,0 +1,168 @@
+"""Squad Defense's settings, checked. `packing.py` turns them into the rules' tables."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ...core.config import PlacedError, Settings
+from ..defense.tally import RewardSettings
+from ..defense.units import Amount, Cells, Fraction, Interval, Positive, Seconds
+from ..defense.waves import PacingSettings
+from .powers import (
+    SPECIAL_AREAS,
+    AbilitySettings,
+    Change,
+    Drawing,
+    Name,
+    Text,
+    TraitSettings,
+    check_name,
+)
+from .state import MAX_CHARACTERS, MAX_KINDS, MAX_OFFSPRING, Role
+
+Price = Annotated[int, Field(ge=0, le=10_000)]
+Limit = Annotated[int, Field(ge=1, le=MAX_CHARACTERS)]
+
+MAX_GENERATED_WAVES = 15
+
+
+class Resistance(Settings):
+    physical: Fraction = 0
+    magic: Fraction = 0
+
+
+class BodySettings(Settings):
+    name: Name | None = None  # by default, its key
+    look: str | None = None  # the key of a built-in one whose silhouette it borrows
+    health: Positive
+    attack: Amount
+    defence: Amount = 0
+    resistance: Resistance = Field(default_factory=Resistance)
+    interval: Interval = 1.0  # between attacks
+
+
+class CharacterSettings(BodySettings):
+    role: Literal["vanguard", "guard", "defender", "sniper", "mage", "medic"] = Field(alias="class")
+    price: Price
+    block: Annotated[int, Field(ge=0, le=20)] = 0
+    range: str
+    cooldown: Seconds = 30  # in the pool, after it withdraws or falls
+    trait: TraitSettings
+    ability: AbilitySettings
+
+    @property
+    def on_ground(self) -> bool:
+        return Role[self.role.upper()] < Role.SNIPER
+
+    @model_validator(mode="after")
+    def _check_block(self) -> Self:
+        if self.block and not self.on_ground:
+            raise PlacedError("block", f"a {self.role} stands on high ground, and cannot block")
+        return self
+
+
+class Splitting(Settings):
+    into: str
+    count: Annotated[int, Field(ge=1, le=MAX_OFFSPRING)]
+
+
+class Explosion(Settings):
+    damage: Positive
+    radius: Cells
+
+
+class EnemySettings(BodySettings):
+    text: Text = ""
+    # Under a cell a tick, so that it cannot step over a character.
+    speed: Annotated[float, Field(ge=0.05, le=4.5)]
+    damage: Literal["physical", "magic"] = "physical"
+    flying: bool = False
+    reach: Cells = 0
+    steadfast: bool = False
+    rage: Change = 0
+    splits: Splitting | None = None
+    explodes: Explosion | None = None
+    # For generated levels:
+    threat: Annotated[int, Field(ge=1, le=1000)] = 10
+    frequency: Annotated[int, Field(ge=0, le=1000)] = 0
+    first_wave: Annotated[int, Field(ge=1, le=MAX_GENERATED_WAVES)] = 1
+
+
+class CurrencySettings(Settings):
+    start: Price
+    most: Annotated[int, Field(ge=1, le=10_000)]
+    interval: Interval  # for each unit to grow
+    bounty: Price  # for a Vanguard's kill
+    move: Price
+    refund: Fraction
+
+
+class GeneratorSettings(Settings):
+    least_gates: Annotated[int, Field(ge=1, le=3)]
+    most_gates: Annotated[int, Field(ge=1, le=3)]
+    shared_base: Fraction
+    high_ground: Annotated[float, Field(ge=0.2, le=1)]
+    waves: Annotated[int, Field(ge=1, le=MAX_GENERATED_WAVES)]
+    wave_seconds: Seconds
+    threat: Annotated[int, Field(ge=1, le=10_000)]
+    threat_growth: Annotated[int, Field(ge=0, le=10_000)]
+    health: Annotated[float, Field(ge=0.01, le=100)]
+    health_growth: Annotated[float, Field(ge=0, le=10)]
+    boss: str  # joins the last wave; "" for none
+
+    @model_validator(mode="after")
+    def _check_gates(self) -> Self:
+        if self.least_gates > self.most_gates:
+            raise PlacedError("least_gates", f"is more than most_gates, {self.most_gates}")
+        return self
+
+
+class Config(Settings):
+    lives: Annotated[int, Field(ge=1, le=1000)]
+    standing: Limit
+    least_damage: Fraction
+    ticks_per_step: Annotated[int, Field(ge=1, le=100)]
+    time_limit: Annotated[float, Field(ge=1, le=36_000)]
+    currency: CurrencySettings
+    pacing: PacingSettings
+    rewards: RewardSettings
+    generator: GeneratorSettings
+    ranges: Annotated[dict[Name, Drawing], Field(max_length=100)]
+    characters: Annotated[
+        dict[Name, CharacterSettings], Field(min_length=1, max_length=MAX_CHARACTERS)
+    ]
+    enemies: Annotated[dict[Name, EnemySettings], Field(min_length=1, max_length=MAX_KINDS)]
+
+    @model_validator(mode="after")
+    def _check_characters(self) -> Self:
+        for name in self.ranges.keys() & set(SPECIAL_AREAS):
+            raise PlacedError(f"ranges.{name}", "this name has a meaning of its own: pick another")
+        for key, character in self.characters.items():
+            place = f"characters.{key}"
+            check_name(f"{place}.range", "range", character.range, ["self", "board", *self.ranges])
+            character.trait.check_ranges(f"{place}.trait", self.ranges)
+            character.ability.check_ranges(f"{place}.ability", self.ranges)
+            if character.look is not None:
+                check_name(f"{place}.look", "character", character.look, self.characters)
+            if character.price > self.currency.most:
+                raise PlacedError(f"{place}.price", f"is over currency.most, {self.currency.most}")
+        return self
+
+    @model_validator(mode="after")
+    def _check_enemies(self) -> Self:
+        for key, enemy in self.enemies.items():
+            if enemy.look is not None:
+                check_name(f"enemies.{key}.look", "enemy", enemy.look, self.enemies)
+            if enemy.splits:
+                place = f"enemies.{key}.splits.into"
+                check_name(place, "enemy", enemy.splits.into, self.enemies)
+                offspring = self.enemies[enemy.splits.into]
+                if offspring.splits:
+                    raise PlacedError(place, "offspring cannot split again")
+                if enemy.flying and not offspring.flying:
+                    raise PlacedError(place, "a flyer's offspring must fly too")
+        if self.generator.boss:
+            check_name("generator.boss", "enemy", self.generator.boss, self.enemies)
+        if not any(enemy.frequency and enemy.first_wave == 1 for enemy in self.enemies.values()):
+            raise PlacedError("enemies", "one must have a frequency above 0 and first_wave = 1")
+        return self

@@ -1,0 +1,192 @@
+"""The battle as plain data. A cell is [x, y]. Positions are in cells, from the top left corner."""
+
+from typing import Any
+
+from ...core.grids import NOWHERE, Direction
+from ...core.memory import local_ints
+from ...core.setup import Setup
+from ...core.streams import CERTAIN
+from ..defense.routes import route_from
+from ..defense.tally import describe_tally
+from ..defense.units import CELL, TICKS_PER_SECOND
+from ..defense.waves import describe_waves
+from .board import enemies_of, gates_of, mark_barrier_sites, pattern_of, spot
+from .config import BodySettings, CharacterSettings, Config
+from .effects import is_charged
+from .levels import MARKS
+from .observe import charge
+from .orders import can_place, chosen, destination, stage
+from .rules import stars
+from .squad import effects_of
+from .state import BEATS, CELLS, FIRST_CHARACTER, NOBODY, WIDTH, Battle, Do, Enemy, Routes, Stage
+from .tables import SELF, TARGET, Pattern, Rules
+
+View = dict[str, Any]
+
+FACINGS = [facing.name.lower() for facing in Direction]
+
+
+def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
+    """The one seat sees everything but the waves after the next, and so does everyone else."""
+    rules: Any = setup.plan.rules
+    config: Config = setup.config
+    keys, kinds, who = list(config.characters), list(config.enemies), chosen(battle)
+    marks = "".join(MARKS[terrain] for terrain in battle.terrain)
+    now = Stage(stage(battle))
+    return {
+        **describe_tally(battle.tally),
+        "stars": stars(battle),
+        "level": setup.level.name if setup.level else None,
+        "hint": setup.level.hint if setup.level else "",
+        "width": battle.width,
+        "height": battle.height,
+        "map": [marks[y * WIDTH :][: battle.width] for y in range(battle.height)],
+        "gates": [_place(gate) for gate in gates_of(battle)],
+        "routes": _routes(battle, battle.routes[0]),
+        "air_routes": _routes(battle, battle.routes[1]),
+        "barriers": [
+            {"cell": _place(cell), "left": _until(battle, until)}
+            for cell, until in enumerate(battle.barrier_until[:])  # pyright: ignore
+            if until
+        ],
+        "waves": describe_waves(battle.schedule, kinds),
+        "incoming": [list(routes.incoming)[: battle.gate_count] for routes in battle.routes],
+        "currency": battle.currency,
+        "most_currency": rules.most_currency,
+        "move_price": rules.move_price,
+        "standing": battle.standing_count,
+        "limit": battle.limit,
+        "order": {
+            "stage": now.name.lower(),
+            "character": None if who == NOBODY else keys[who],
+            "cell": _place(battle.order.cell) if now == Stage.FACING else None,
+        },
+        "first_cell": rules.first_cell,
+        "characters": [
+            _character(battle, rules, index, key, given)
+            for index, (key, given) in enumerate(config.characters.items())
+            if battle.squad >> index & 1
+        ],
+        "enemies": [_enemy(battle, rules, enemy, keys, kinds) for enemy in enemies_of(battle)],
+        "bestiary": {
+            key: _body(key, kind)
+            | {"text": kind.text, "speed": kind.speed, "flying": kind.flying}
+            | {"blast": kind.explodes.radius if kind.explodes else 0}
+            for key, kind in config.enemies.items()
+        },
+    }
+
+
+def _place(cell: int) -> list[int]:
+    return [cell % WIDTH, cell // WIDTH]
+
+
+def _until(battle: Battle, tick: int) -> float:
+    return max(0, tick - battle.tally.tick) / TICKS_PER_SECOND
+
+
+def _routes(battle: Battle, routes: Routes) -> list[list[list[int]]]:
+    return [route_from(gate, routes.onward, WIDTH) for gate in gates_of(battle)]
+
+
+def _cells(battle: Battle, pattern: Pattern, origin: int, facing: int) -> list[list[int]]:
+    cells = (spot(pattern, index, origin, facing) for index in range(pattern.size))
+    places = (_place(cell) for cell in cells if cell != NOWHERE)
+    return [[x, y] for x, y in places if x < battle.width and y < battle.height]
+
+
+def _body(key: str, body: BodySettings) -> View:
+    return {
+        "name": body.name or key.replace("_", " ").title(),
+        "look": body.look or key,
+        "health": body.health,
+        "attack": body.attack,
+        "defence": body.defence,
+        "interval": body.interval,
+        "resistance": dict(body.resistance),
+    }
+
+
+def _character(battle: Battle, rules: Rules, who: int, key: str, given: CharacterSettings) -> View:
+    unit, ability = battle.units[who], given.ability
+    return {
+        "key": key,
+        "action": FIRST_CHARACTER + who,
+        **_body(key, given),
+        "class": given.role,
+        "stands_on": "ground" if given.on_ground else "high ground",
+        "price": given.price,
+        "refund": given.price * rules.refund // CERTAIN,
+        "block": given.block,
+        "trait": {"name": given.trait.name, "text": given.trait.text},
+        "ability": {
+            "name": ability.name,
+            "text": ability.text,
+            "does": [effect.do for effect in ability.effects],
+        },
+        "cooldown": given.cooldown,
+        "returns_in": _until(battle, unit.returns_at),
+        "can_place": bool(can_place(battle, rules, who)),
+        "unit": None if unit.cell == NOWHERE else _unit(battle, rules, who),
+    }
+
+
+def _unit(battle: Battle, rules: Rules, who: int) -> View:
+    unit, character = battle.units[who], rules.characters[who]
+    charged, sites = is_charged(battle, who), local_ints(CELLS)
+    raises = charged and character.barrier >= 0
+    usable = mark_barrier_sites(sites, battle, rules, who) if raises else charged
+    moves = (destination(battle, rules, who, direction) for direction in Direction)
+    return {
+        "x": unit.cell % WIDTH,
+        "y": unit.cell // WIDTH,
+        "facing": FACINGS[unit.facing],
+        "health": unit.health,
+        "shield": unit.shield,
+        "attack": unit.attack,
+        "defence": unit.defence,
+        "interval": unit.interval / BEATS / TICKS_PER_SECOND,
+        "block": unit.block,
+        "holding": unit.holding,
+        "targets": unit.targets,
+        "range": _cells(battle, rules.patterns[unit.range], unit.cell, unit.facing),
+        "charge": abs(charge(battle, rules, who)),  # while it is active, the share that is left
+        "ready_in": _until(battle, unit.charged_at),
+        "active": unit.active,
+        "active_for": _until(battle, unit.active_until) if unit.active else 0,
+        "can_use": bool(usable),
+        "uses": unit.uses,
+        "area": _area(battle, rules, who),
+        "sites": [_place(cell) for cell in range(CELLS) if sites[cell]] if raises else [],
+        "moves": [_place(cell) for cell in moves if cell != NOWHERE],
+        "acted_at": unit.acted_at,
+        "aim": [unit.aim_x / CELL, unit.aim_y / CELL],
+    }
+
+
+def _area(battle: Battle, rules: Rules, who: int) -> list[list[int]]:
+    """The cells that its ability is about: those of the first effect that goes beyond itself."""
+    unit = battle.units[who]
+    for effect in effects_of(rules.characters[who].ability):
+        area = effect.amount if effect.do == Do.RANGE else effect.area
+        if area not in (SELF, TARGET):
+            return _cells(battle, pattern_of(rules, unit, area), unit.cell, unit.facing)
+    return []
+
+
+def _enemy(battle: Battle, rules: Rules, enemy: Enemy, keys: list[str], kinds: list[str]) -> View:
+    now, hit_by = battle.tally.tick, enemy.hit_by
+    return {
+        "id": enemy.serial,
+        "kind": kinds[enemy.kind],
+        "x": enemy.walker.x / CELL,
+        "y": enemy.walker.y / CELL,
+        "flying": rules.kinds[enemy.kind].flying,
+        "health": enemy.health,
+        "full_health": enemy.full_health,
+        "held_by": None if enemy.held_by == NOBODY else keys[enemy.held_by],
+        "attacking": None if enemy.aim == NOBODY else keys[enemy.aim],
+        "hit_by": [key for who, key in enumerate(keys) if hit_by >> who & 1],
+        "stunned": enemy.stunned_until > now,
+        "slowed": enemy.slowed_until > now,
+    }

@@ -1,0 +1,141 @@
+"""Generated levels: a lane from each gate, links between lanes, high ground beside them, waves.
+
+Lanes are carved from gate to base, so every level has its routes by construction.
+"""
+
+from ...core.compiler import rule
+from ...core.grids import NOWHERE, neighbour
+from ...core.memory import clear, local_ints, part
+from ...core.records import Array
+from ...core.splits import MAX_REDRAWS, hash_layout, split_of
+from ...core.streams import Stream, below, between, happens, weighted
+from ..defense.waves import add_group
+from .state import CELLS, HEIGHT, MAX_KINDS, WIDTH, Battle, Terrain
+from .tables import Generator, Rules
+
+LAST = WIDTH - 1
+MOST_IN_GROUP = 250
+
+
+@rule
+def generate(battle: Battle, rules: Rules) -> None:
+    plan, terrain = rules.generator, battle.terrain
+    for _ in range(MAX_REDRAWS):
+        clear(terrain)
+        _carve(terrain, battle.stream, plan)
+        _raise_high_ground(terrain, battle.stream, plan.high_ground)
+        _mirror(terrain, battle.stream)
+        if split_of(hash_layout(0, terrain)) == rules.split:
+            break
+    battle.width, battle.height = WIDTH, HEIGHT
+    for cell in range(CELLS):
+        if terrain[cell] == Terrain.GATE:
+            battle.gates[battle.gate_count] = cell
+            battle.gate_count += 1
+    for wave in range(plan.waves):
+        _add_wave(battle, rules, wave)
+
+
+@rule
+def _dig(terrain: Array[int], x: int, y: int, to_x: int, to_y: int) -> None:
+    """Turns the walls of a straight line into ground."""
+    for row in range(min(y, to_y), max(y, to_y) + 1):
+        for column in range(min(x, to_x), max(x, to_x) + 1):
+            if terrain[row * WIDTH + column] == Terrain.WALL:
+                terrain[row * WIDTH + column] = Terrain.GROUND
+
+
+@rule
+def _carve(terrain: Array[int], stream: Stream, plan: Generator) -> None:
+    """Each lane winds from left to right within its own band of rows."""
+    lanes = between(stream, plan.least_gates, plan.most_gates)
+    shared, base_row = happens(stream, plan.shared_base), between(stream, 3, 4)
+    rows = local_ints(WIDTH)  # where the lane above crosses each column
+    for lane in range(lanes):
+        top, bottom = lane * (HEIGHT + 1) // lanes, (lane + 1) * (HEIGHT + 1) // lanes - 2
+        x, y = 0, between(stream, top, bottom)
+        terrain[y * WIDTH] = Terrain.GATE
+        early, late = between(stream, 1, 4), between(stream, 6, LAST - 2)
+        while x < LAST:
+            to_x = x + between(stream, 2, 4)
+            to_x = LAST if to_x >= LAST - 1 else to_x
+            _dig(terrain, x, y, to_x, y)
+            for column in range(x, to_x):
+                if lane > 0 and column in (early, late):
+                    _dig(terrain, column, rows[column], column, y)
+                rows[column] = y
+            x = to_x
+            if x < LAST:
+                to_y = between(stream, top, bottom)
+                _dig(terrain, x, y, x, to_y)
+                y = to_y
+        end = base_row if shared else y
+        _dig(terrain, LAST, y, LAST, end)
+        terrain[end * WIDTH + LAST] = Terrain.BASE
+    if lanes == 1:
+        _add_bypass(terrain, stream, rows)
+
+
+@rule
+def _add_bypass(terrain: Array[int], stream: Stream, rows: Array[int]) -> None:
+    """A second way for a lone lane, so that a barrier has somewhere to send enemies."""
+    first, last, row = between(stream, 1, 4), between(stream, 6, LAST - 2), below(stream, HEIGHT)
+    _dig(terrain, first, rows[first], first, row)
+    _dig(terrain, first, row, last, row)
+    _dig(terrain, last, row, last, rows[last])
+
+
+@rule
+def _raise_high_ground(terrain: Array[int], stream: Stream, chance: int) -> None:
+    """Only beside a lane, and never two misses in a row, so that no lane goes without."""
+    missed = False
+    for cell in range(CELLS):
+        if terrain[cell] != Terrain.WALL or cell % WIDTH == 0:
+            continue
+        beside = False
+        for direction in range(4):
+            near = neighbour(cell, direction, WIDTH, HEIGHT)
+            beside |= near != NOWHERE and terrain[near] == Terrain.GROUND
+        if beside:
+            missed = not missed and not happens(stream, chance)
+            if not missed:
+                terrain[cell] = Terrain.HIGH
+
+
+@rule
+def _mirror(terrain: Array[int], stream: Stream) -> None:
+    if below(stream, 2):
+        for y in range(HEIGHT):
+            row = part(terrain, y * WIDTH, WIDTH)
+            for x in range(WIDTH // 2):
+                row[x], row[LAST - x] = row[LAST - x], row[x]
+
+
+@rule
+def _add_wave(battle: Battle, rules: Rules, wave: int) -> None:
+    """Spends the wave's threat on up to three groups of different kinds, gate after gate."""
+    plan, stream = rules.generator, battle.stream
+    weights, kinds = local_ints(MAX_KINDS), 0
+    for index in range(rules.kind_count):
+        kind = rules.kinds[index]
+        weights[index] = kind.frequency if kind.first_wave <= wave else 0
+        kinds += weights[index] > 0
+    groups = min(kinds, 1 + min(2, (wave + 1) // 2))
+    threat = (plan.threat + plan.threat_growth * wave) // groups
+    gate = below(stream, battle.gate_count)
+    for number in range(groups):
+        index = weighted(stream, weights)
+        weights[index] = 0
+        each = rules.kinds[index].threat
+        count = max(1, min(MOST_IN_GROUP, (threat + each // 2) // each))
+        _add(battle, plan, wave, index, count, gate + number)
+    if wave == plan.waves - 1 and plan.boss >= 0:
+        _add(battle, plan, wave, plan.boss, 1, below(stream, battle.gate_count))
+
+
+@rule
+def _add(battle: Battle, plan: Generator, wave: int, kind: int, count: int, gate: int) -> None:
+    group = add_group(battle.schedule, wave, kind, count)
+    group.gate, group.health = gate % battle.gate_count, plan.health + plan.health_growth * wave
+    group.delay = below(battle.stream, plan.wave_ticks // 3 + 1)
+    group.gap = max(1, (plan.wave_ticks - group.delay) // count)

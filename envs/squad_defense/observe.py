@@ -1,0 +1,148 @@
+"""The observation: the board as planes, then the battle, the order, the squad and the enemies."""
+
+from ...core.compiler import rule
+from ...core.grids import NOWHERE, step_x, step_y
+from ...core.layout import Layout
+from ...core.memory import clear, part
+from ...core.records import Array
+from ..defense.waves import wave_count
+from .board import enemies_of, plane, spot, standing_of
+from .config import Config
+from .orders import can_place, chosen, stage
+from .state import CELLS, FULL, HEIGHT, NOBODY, READY_PLANES, WIDTH, Battle, Plane, Role, Stage
+from .tables import Rules
+
+BATTLE = ("currency", "lives", "room", "time", "waves", "countdown", "entering", "killed")
+FACINGS = ("up", "left", "right", "down")
+# Each character's row.
+TRAITS = (
+    "placeable",
+    "chosen",
+    "cooldown",
+    "health",
+    "shield",
+    "charge",
+    "ready",
+    "x",
+    "y",
+    "dx",
+    "dy",
+)
+
+_BATTLE_AT = len(Plane) * CELLS
+_STAGE_AT = _BATTLE_AT + len(BATTLE)
+_FACINGS_AT = _STAGE_AT + len(Stage)
+_SQUAD_AT = _FACINGS_AT + len(FACINGS)
+_ROW = len(TRAITS)
+
+# What counts as 1.
+CROWD = 16  # enemies of one kind
+HEAP = 8000  # health in one cell
+BLOCKS = 5
+RANGE = 8  # cells of a route in one range
+
+
+def layout_of(config: Config) -> Layout:
+    return Layout(
+        board=([one.name.lower() for one in Plane], HEIGHT, WIDTH),
+        battle=(BATTLE,),
+        stage=([one.name.lower() for one in Stage],),
+        facings=(FACINGS,),
+        squad=(list(config.characters), _ROW),
+        present=(list(config.enemies),),
+        coming=(list(config.enemies),),
+    )
+
+
+@rule
+def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
+    for index in range(READY_PLANES * CELLS):
+        out[index] = single(battle.planes[index]) * single(1 / FULL)
+    clear(part(out, READY_PLANES * CELLS, len(out) - READY_PLANES * CELLS))
+    _observe_battle(battle, rules, part(out, _BATTLE_AT, _STAGE_AT - _BATTLE_AT))
+    _observe_squad(battle, rules, out)
+    _observe_order(battle, rules, out)
+    present = _SQUAD_AT + _ROW * rules.character_count
+    for enemy in enemies_of(battle):
+        at = (Plane.ENEMIES + rules.kinds[enemy.kind].flying) * CELLS + enemy.cell
+        out[at] = min(1.0, out[at] + 0.125 + enemy.health * (1 / HEAP))
+        out[present + enemy.kind] = min(1.0, out[present + enemy.kind] + 1 / CROWD)
+    for kind in range(rules.kind_count):
+        out[present + rules.kind_count + kind] = min(CROWD, battle.coming[kind]) * (1 / CROWD)
+
+
+@rule
+def single(value: float) -> float:
+    """A 32-bit float, so that a loop fills twice as many lanes."""
+    return value
+
+
+@rule
+def _observe_battle(battle: Battle, rules: Rules, out: Array[float]) -> None:
+    tally, schedule, pacing = battle.tally, battle.schedule, rules.pacing
+    out[0] = battle.currency / rules.most_currency
+    out[1] = tally.lives / tally.full_lives
+    out[2] = (battle.limit - battle.standing_count) / battle.limit
+    out[3] = tally.tick / tally.tick_limit
+    out[4] = schedule.begun / wave_count(schedule)
+    out[5] = schedule.countdown / max(1, pacing.first_wave, pacing.between_waves)
+    out[6] = min(1.0, schedule.entering * (0.5 / CROWD))
+    out[7] = tally.killed / tally.scheduled
+
+
+@rule
+def _observe_squad(battle: Battle, rules: Rules, out: Array[float]) -> None:
+    now = battle.tally.tick
+    for who in range(rules.character_count):
+        row = part(out, _SQUAD_AT + _ROW * who, _ROW)
+        row[0] = can_place(battle, rules, who)
+        rest = max(0, battle.units[who].returns_at - now) / max(1, rules.characters[who].cooldown)
+        row[2] = rest if battle.squad >> who & 1 else -1.0
+    for who in standing_of(battle):
+        unit, character = battle.units[who], rules.characters[who]
+        row, per_point = part(out, _SQUAD_AT + _ROW * who, _ROW), 1 / character.body.health
+        row[3], row[4] = unit.health * per_point, min(1.0, unit.shield * per_point)
+        row[5] = charge(battle, rules, who)
+        row[6] = (unit.charged_at <= now) & (not unit.active)
+        row[7] = (unit.cell % WIDTH + 1) * (1 / WIDTH)
+        row[8] = (unit.cell // WIDTH + 1) * (1 / HEIGHT)
+        row[9], row[10] = step_x(unit.facing), step_y(unit.facing)
+        out[Plane.CHARACTER * CELLS + unit.cell] = row[3]
+        out[Plane.BLOCK * CELLS + unit.cell] = min(BLOCKS, unit.block - unit.holding) * (1 / BLOCKS)
+
+
+@rule
+def charge(battle: Battle, rules: Rules, who: int) -> float:
+    """From 0 to 1 as the ability charges. While it runs, minus the share of it that is left."""
+    unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
+    if unit.active:
+        return (now - unit.active_until) / character.duration
+    return max(0.0, 1 - max(0, unit.charged_at - now) / character.charge)
+
+
+@rule
+def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
+    now, who, cell = stage(battle), chosen(battle), battle.order.cell
+    out[_STAGE_AT + now] = 1.0
+    if who == NOBODY:
+        return
+    out[_SQUAD_AT + _ROW * who + 1] = 1.0
+    if battle.units[who].cell != NOWHERE:
+        out[Plane.CHOSEN * CELLS + battle.units[who].cell] = -1.0
+    if now == Stage.FACING:
+        out[Plane.CHOSEN * CELLS + cell] = 1.0
+        for facing in range(4):
+            out[_FACINGS_AT + facing] = min(1.0, _in_view(battle, rules, who, facing) / RANGE)
+
+
+@rule
+def _in_view(battle: Battle, rules: Rules, who: int, facing: int) -> int:
+    """What the screen's preview shows: cells of a route in range, or for a Medic, allies."""
+    character, route, found = rules.characters[who], plane(battle, Plane.ROUTE), 0
+    pattern = rules.patterns[character.range]
+    for index in range(pattern.size):
+        cell = spot(pattern, index, battle.order.cell, facing)
+        if cell != NOWHERE:
+            medic = character.role == Role.MEDIC
+            found += battle.occupant[cell] != NOBODY if medic else route[cell] > 0
+    return found

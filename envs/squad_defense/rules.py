@@ -1,0 +1,85 @@
+"""A battle from start to end."""
+
+from ...core.compiler import rule
+from ...core.grids import NOWHERE
+from ...core.records import Array
+from ...core.streams import sow
+from ..defense.orders import drop, take_click
+from ..defense.tally import battle_status, score
+from ..defense.units import TICKS_PER_SECOND
+from .attacks import act
+from .board import standing_of, survey
+from .effects import expire, trigger
+from .enemies import march, run_waves, settle
+from .generator import generate
+from .orders import click, mask
+from .squad import earn
+from .state import NEVER, NOBODY, Battle, When
+from .tables import Rules
+
+MILESTONES = ("won", "stars", "lives", "waves", "kills", "placings", "abilities", "moves", "falls")
+
+
+@rule
+def start(battle: Battle, rules: Rules, seed: int) -> None:
+    sow(battle.stream, seed, 0)
+    if battle.gate_count == 0:  # a level from a file is already in the blank state
+        generate(battle, rules)
+    drop(battle.order)
+    for unit in battle.units:
+        unit.cell = NOWHERE
+    battle.tally.scheduled = battle.schedule.total
+    battle.schedule.countdown = rules.pacing.first_wave
+    battle.income_at, battle.next_expiry = rules.income_interval, NEVER
+    survey(battle, rules)
+
+
+@rule
+def tick(battle: Battle, rules: Rules) -> None:
+    now = battle.tally.tick
+    if now >= battle.income_at:
+        battle.income_at += rules.income_interval
+        earn(battle, rules, 1)
+    run_waves(battle, rules)
+    act(battle, rules, march(battle, rules))
+    if now % TICKS_PER_SECOND == 0:
+        for who in standing_of(battle):
+            trigger(battle, rules, who, When.SECOND, NOBODY)
+    if battle.casualties:
+        settle(battle, rules)
+    if now >= battle.next_expiry:
+        expire(battle, rules)
+
+
+@rule
+def step(
+    battle: Battle,
+    rules: Rules,
+    actions: Array[int],
+    ticks: int,
+    rewards: Array[float],
+    illegal: Array[bool],
+) -> None:
+    take_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
+
+
+@rule
+def status(battle: Battle, rules: Rules, seat: int) -> int:
+    return battle_status(battle.tally)
+
+
+@rule
+def stars(battle: Battle) -> int:
+    """The lives left after a win. With other than three lives, thirds of them, rounded up."""
+    tally = battle.tally
+    return (3 * tally.lives + tally.full_lives - 1) // tally.full_lives if tally.won else 0
+
+
+@rule
+def report(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
+    tally, uses = battle.tally, 0
+    for unit in battle.units:
+        uses += unit.uses
+    out[0], out[1], out[2], out[3] = score(tally), tally.won, stars(battle), tally.lives
+    out[4], out[5], out[6] = battle.schedule.begun, tally.killed, battle.placings
+    out[7], out[8], out[9] = uses, battle.moves, battle.falls

@@ -1,0 +1,210 @@
+"""The state of a battle, and the game's enums. Every timer is the tick at which it runs out."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from ...core.records import Array, Record, i8, i16, i32
+from ...core.streams import Stream
+from ..defense.orders import Order
+from ..defense.routes import Walker
+from ..defense.tally import Tally
+from ..defense.waves import Schedule
+
+WIDTH, HEIGHT = 12, 8
+CELLS = WIDTH * HEIGHT
+
+MAX_CHARACTERS = 24
+MAX_KINDS = 24  # of enemy
+MAX_ENEMIES = 48
+MAX_OFFSPRING = 8
+MAX_GATES = 4
+MAX_BASES = 4
+
+NOBODY = -1
+NEVER = 2**31 - 1
+FULL = 100  # 1.0, in a plane of the observation
+BEATS = 60  # to a tick; attacks are timed in these, so that a small haste is not rounded away
+
+
+class Command(IntEnum):
+    """The first actions. One for each character follows them, and then one for each cell."""
+
+    WAIT = 0
+    CANCEL = 1
+    ABILITY = 2
+    WITHDRAW = 3
+    FACE_UP = 4  # the facings are in the order of `Direction`
+    FACE_LEFT = 5
+    FACE_RIGHT = 6
+    FACE_DOWN = 7
+
+
+FIRST_CHARACTER = len(Command)
+
+
+class Stage(IntEnum):
+    """What the next click is for."""
+
+    CHARACTER = 0
+    PLACE = 1  # a cell for a character from the pool
+    TASK = 2  # ability, withdrawal or a cell to move to, for one that stands
+    FACING = 3
+    BARRIER = 4
+
+
+class Terrain(IntEnum):
+    WALL = 0
+    GROUND = 1
+    HIGH = 2
+    GATE = 3
+    BASE = 4
+    BARRIER = 5  # ground, for as long as a barrier stands on it
+
+
+class Role(IntEnum):
+    """A character's class. Those before `SNIPER` stand on the ground."""
+
+    VANGUARD = 0
+    GUARD = 1
+    DEFENDER = 2
+    SNIPER = 3
+    MAGE = 4
+    MEDIC = 5
+
+
+class Do(IntEnum):
+    """What an effect does. Those before `DAMAGE` last, and the others happen."""
+
+    STATS = 0
+    RANGE = 1
+    TARGETS = 2
+    DAMAGE = 3
+    STUN = 4
+    SLOW = 5
+    PUSH = 6
+    HEAL = 7
+    SHIELD = 8
+    CHARGE = 9
+    CURRENCY = 10
+    BARRIER = 11
+
+
+class When(IntEnum):
+    """What sets an effect off."""
+
+    START = 0  # of its ability, or of the character's stay for a trait
+    HIT = 1
+    STRUCK = 2
+    KILL = 3
+    SECOND = 4
+
+
+class Plane(IntEnum):
+    """The board in the observation. Those before `CHARACTER` are kept ready in the state."""
+
+    GROUND = 0
+    HIGH_GROUND = 1
+    ENDS = 2
+    DISTANCE = 3
+    ROUTE = 4
+    AIR_ROUTE = 5
+    COVER = 6
+    CARE = 7
+    CHARACTER = 8
+    BLOCK = 9
+    ENEMIES = 10
+    FLYERS = 11
+    CHOSEN = 12
+
+
+READY_PLANES = int(Plane.CHARACTER)
+
+
+class Unit(Record):
+    """A character in this battle. Its numbers are as they are now, with every effect counted."""
+
+    cell: i8  # `NOWHERE` while it is in the pool
+    facing: i8
+    range: i8  # a pattern
+    block: i8
+    holding: i8
+    targets: i8
+    triggers: i8  # a bit for each `When` that it has an effect for
+    active: bool  # its ability is running
+    pierce: i16
+    aim_x: i16  # where its last attack or healing went
+    aim_y: i16
+    ready_at: i32  # in beats, as is `interval`
+    interval: i32
+    attack: i32
+    defence: i32
+    health: i32
+    shield: i32
+    acted_at: i32
+    charged_at: i32
+    active_until: i32
+    returns_at: i32
+    uses: i32  # of its ability
+    occasions: Annotated[Array[i32], len(When)]  # counted for effects with `every`
+
+
+class Enemy(Record):
+    walker: Walker
+    cell: i8
+    kind: i8
+    held_by: i8  # a character, or `NOBODY`
+    aim: i8  # the character that it attacked in this tick, or `NOBODY`
+    killer: i8  # the character that hurt it last, or `NOBODY` once it has got through
+    scheduled: bool  # not offspring
+    slowed_stride: i16
+    serial: i32
+    health: i32
+    full_health: i32
+    hit_by: i32  # a bit for each character that hurt it in this tick
+    ready_at: i32
+    stunned_until: i32
+    slowed_until: i32
+
+
+class Routes(Record):
+    onward: Annotated[Array[i8], CELLS]
+    distances: Annotated[Array[i16], CELLS]
+    incoming: Annotated[Array[i32], MAX_GATES]  # threat, by gate, of the waves that are in view
+
+
+class Battle(Record):
+    """What every step touches comes first, so that it shares few cache lines."""
+
+    tally: Tally
+    order: Order
+    currency: i16
+    limit: i8  # how many characters may stand at once
+    standing_count: i8
+    enemy_count: i8
+    reserved: i8  # places in `enemies`, counting those kept for offspring
+    casualties: bool  # someone has just died or got through
+    income_at: i32
+    next_expiry: i32  # no ability or barrier ends before this
+    squad: i32  # a bit for each character that this level offers
+    vacant: Annotated[Array[i8], 2]  # cells of ground, and of high ground
+    standing: Annotated[Array[i8], MAX_CHARACTERS]  # in order of placing
+    coming: Annotated[Array[i16], MAX_KINDS]  # by kind, in the waves that are in view
+    planes: Annotated[Array[i8], READY_PLANES * CELLS]
+    occupant: Annotated[Array[i8], CELLS]
+    watchers: Annotated[Array[i32], CELLS]  # a bit for each character whose range has the cell
+    routes: Annotated[Array[Routes], 2]  # on foot, and by air
+    units: Annotated[Array[Unit], MAX_CHARACTERS]
+    enemies: Annotated[Array[Enemy], MAX_ENEMIES]  # in order of entering, with no gaps
+    schedule: Schedule
+
+    stream: Stream
+    width: i8  # of the level, which lies in the top left corner
+    height: i8
+    gate_count: i8
+    gates: Annotated[Array[i8], MAX_GATES]
+    terrain: Annotated[Array[i8], CELLS]
+    barrier_until: Annotated[Array[i32], CELLS]
+    entered: i32
+    placings: i32
+    moves: i32
+    falls: i32
