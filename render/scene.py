@@ -60,6 +60,7 @@ class Scene:
         self.sounds: list[Sound] = []
         self.orders: dict[int, deque[Action]] = {seat: deque() for seat in seats}
         self._preview = preview
+        self._asked_about, self._answers = view, dict[str, Any]()
         self.begin()
 
     # What a game writes.
@@ -130,8 +131,18 @@ class Scene:
             self.sounds.append(sound)
 
     def ask(self, **query: Any) -> Any:
-        """The rules' answer to a read-only query, or None where nobody can answer."""
-        return self._preview(query) if self._preview else None
+        """The rules' answer to a read-only query, or None where nobody can answer.
+
+        Answers are kept until the next view, so a scene may ask in every frame.
+        """
+        if self._preview is None:
+            return None
+        if self._asked_about is not self.view:
+            self._asked_about, self._answers = self.view, {}
+        key = repr(query)
+        if key not in self._answers:
+            self._answers[key] = self._preview(query)
+        return self._answers[key]
 
     def between(self, before: Spot, after: Spot) -> Vector2:
         """Where something is now, on its way from `previous` to `view`."""

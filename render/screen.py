@@ -53,7 +53,8 @@ class Screen:
         if stage.result:
             self._hold_result()
             return None
-        if first or self.window.frame_due:
+        midway = stage.kind.instant_orders and any(stage.scene.orders.values())
+        if first or (self.window.frame_due and not midway):  # half an order is never drawn
             self.frame()
         # A person's pause is waited out by their agent, so that reset() always returns.
         while not stage.due and (stage.remaining or not stage.seats):

@@ -32,8 +32,17 @@ class DefenseScene(Scene):
         """The cell under the pointer, unless a widget covers it."""
         return None if self.ui.under_pointer() else self.board.cell_at(self.pointer)
 
-    def steer(self, seat: int) -> int:
+    def steer(self, seat: int) -> int | None:
         return WAIT
+
+    def view_after(self, *clicks: int) -> View | None:
+        """The game as these clicks would leave it. None if one is illegal, and for an onlooker."""
+        return self.ask(clicks=clicks)
+
+    def legal_after(self, *clicks: int) -> list[int]:
+        """The clicks that could follow these."""
+        after = self.view_after(*clicks)
+        return [click for click, legal in enumerate(after["legal"]) if legal] if after else []
 
     def changed(self, before: View, after: View) -> None:
         waves = after["waves"]

@@ -1,0 +1,127 @@
+"""Gem Defense on screen."""
+
+import pygame
+from pygame import FRect
+
+from ...envs.gem_defense.state import Command
+from .. import icons
+from ..canvas import Canvas, Spot
+from ..defense.board import Board
+from ..defense.hud import draw_counter, draw_waves
+from ..defense.scene import DefenseScene
+from ..scene import View
+from . import figures, shop, words
+from .battlefield import Battlefield
+from .commander import AIMED, Commander
+from .details import draw_details
+from .feedback import Feedback
+
+FIELD = FRect(8, 56, 936, 580)
+
+
+class GemDefenseScene(DefenseScene):
+    title = "Gem Defense"
+    goal = (
+        "Monsters walk from their gates to your castle, and each that arrives costs lives. "
+        "Outlast every wave. Build on slabs and on open grass, where towers also make the walk "
+        "longer. A gem tower needs a gem, and two gems combine into a stronger one."
+    )
+    controls = (
+        ("1 - 4", "Choose a tower, then click where it goes"),
+        ("Shift", "Keep building the same tower"),
+        ("5 - 9", "Buy a gem"),
+        ("Drag", "Put a gem in a tower, or combine two"),
+        ("Q W E", "Fireball, freeze, boost"),
+        ("Right click", "Cancel"),
+        ("Click", "Select a tower"),
+        ("U S", "Upgrade it, sell it"),
+        ("T A G", "Change its target, aim it, take its gem"),
+    )
+
+    def begin(self) -> None:
+        self.board = Board(self.view["width"], self.view["height"], FIELD)
+        self.commander, self.feedback = Commander(self), Feedback(self)
+        self.battlefield = Battlefield(self.commander, self.feedback)
+        # A person gets to read the map and build before the clock starts.
+        self.preparing = bool(self.seats) and self.view["tick"] == 0
+        if self.view["order"]["command"] != "wait":  # taken over from an agent, between its clicks
+            self.order(Command.CANCEL)
+
+    def continues(self, view: View) -> bool:
+        same_map = all(view[key] == self.view[key] for key in ("width", "height", "gates", "base"))
+        return same_map and super().continues(view)
+
+    def steer(self, seat: int) -> int | None:
+        return None if self.preparing else super().steer(seat)
+
+    def changed(self, before: View, after: View) -> None:
+        super().changed(before, after)
+        self.preparing &= after["tick"] == 0
+        self.feedback.note(before, after)
+
+    def on_press(self, button: int) -> None:
+        if button == pygame.BUTTON_RIGHT:
+            self.commander.cancel()
+        elif button == pygame.BUTTON_LEFT and (cell := self.hovered):
+            self.commander.touch_cell(cell)
+
+    def on_release(self, button: int) -> None:
+        if button == pygame.BUTTON_LEFT:
+            self.commander.release()
+
+    def on_key(self, key: int) -> bool:
+        return key == pygame.K_ESCAPE and self.commander.cancel()
+
+    def draw(self, canvas: Canvas) -> None:
+        if self.blend >= 1:
+            self.feedback.land()
+        # The panels come first, so that the board knows whether one is under the pointer.
+        self._draw_top(canvas)
+        shop.draw_towers(canvas, self.commander)
+        shop.draw_spells(canvas, self.commander)
+        shop.draw_gems(canvas, self.commander)
+        draw_details(canvas, self.commander)
+        with canvas.clipped(FIELD):
+            self.battlefield.draw(canvas)
+            if hint := self._hint():
+                self.draw_hint(canvas, hint)
+        self.effects.draw(canvas)
+        if gem := self.commander.gem_in_hand:
+            figures.draw_gem(canvas, gem, self.pointer, 40)
+
+    def _draw_top(self, canvas: Canvas) -> None:
+        view, ui = self.view, self.ui
+        lives = "Lives\nEach monster that reaches the castle costs at least one."
+        gold = "Gold\nEarned for each kill, and as each wave begins."
+        mana = f"Mana\nPays for spells, and refills to {view['most_mana']}."
+        draw_counter(canvas, ui, (8, 8, 96, 40), icons.heart, view["lives"], lives)
+        draw_counter(canvas, ui, (110, 8, 116, 40), icons.coin, view["gold"], gold)
+        draw_counter(canvas, ui, (232, 8, 96, 40), icons.drop, int(view["mana"]), mana)
+        draw_waves(canvas, ui, (334, 8, 610, 40), view["waves"], self._portrait, self._about)
+        if self.preparing:
+            box, tip = (952, 8, 130, 40), "Start the clock (Space)"
+            ui.button(canvas, "Start", box, self._start, key=pygame.K_SPACE, tip=tip, primary=True)
+
+    def _start(self) -> None:
+        self.preparing = False
+
+    def _portrait(self, canvas: Canvas, name: str, centre: Spot, size: float) -> None:
+        canvas.sprite(figures.look_of(self.view["bestiary"][name])[0], centre, size, 0)
+
+    def _about(self, name: str) -> str:
+        return words.about_monster(name, self.view["bestiary"][name])
+
+    def _hint(self) -> str:
+        tool = self.commander.tool
+        if tool is None:
+            return "Build your first towers, then press Start" if self.preparing else ""
+        if tool.slot is not None:
+            return "Drop the gem on a gem tower, or on another gem"
+        if tool.site:
+            return "Click the spot to shell" if tool.kind == "mortar" else "Click along the line"
+        if tool.builds:
+            return "Click where to build" + (", then where to aim" if tool.kind in AIMED else "")
+        return "Click where to cast"
+
+
+SCENE = GemDefenseScene
