@@ -1,39 +1,68 @@
 """The scripted hero: it weighs its four moves by what it can see, as its style's taste says."""
 
+from typing import Annotated
+
 from ...core.compiler import rule
 from ...core.grids import step_x, step_y
-from ...core.memory import local_ints, part
-from ...core.records import Array
+from ...core.memory import local, local_ints, part
+from ...core.records import Array, Record, i64
 from ...core.streams import Stream, below
-from .board import on_field
 from .numbers import Rules
 from .sight import MOST_SEEN, lead, look, moves_first, unpack
-from .state import EMPTY, MAX_LEVEL, Field, Kind
+from .state import EMPTY, MAX_LEVEL, Field, Hero, Kind
 from .tastes import REACH, Taste
+
+_SOON = 3  # rounds
+
+
+class _Move(Record):
+    column: i64  # where it leads, in the hero's window
+    row: i64
+    worth: i64
+    meal: i64  # the best that it comes nearer to; a sum would stall between two
+
+
+class _Moves(Record):
+    each: Annotated[Array[_Move], 4]
 
 
 @rule
 def bot(field: Field, rules: Rules, seat: int, style: int, stream: Stream, out: Array[int]) -> None:
-    hero, taste = field.heroes[seat], rules.tastes[style]
+    hero, taste, moves = field.heroes[seat], rules.tastes[style], local(_Moves).each
+    for direction, move in enumerate(moves):
+        x = min(max(hero.x + step_x(direction), 0), rules.width - 1)
+        y = min(max(hero.y + step_y(direction), 0), rules.height - 1)
+        move.column, move.row = x - hero.x + rules.sight, y - hero.y + rules.sight
+        move.worth = below(stream, taste.whim) + _ground_worth(field, rules, taste, hero, x, y)
+    moves[hero.facing].worth += taste.onward
+
     seen = local_ints(MOST_SEEN)
-    things = part(seen, 0, look(field, rules, hero, seen))
+    for sighting in part(seen, 0, look(field, rules, hero, seen)):
+        held, column, row = unpack(sighting)
+        if held < EMPTY:
+            _weigh_consumable(rules, taste, -1 - held, column, row, moves)
+        elif held != seat + 1:
+            rival = field.heroes[held - 1]
+            ahead = lead(rules, hero, rival)
+            standing = (ahead > -rules.upset) * 1 + (ahead > 0) * 1 + (ahead > rules.upset) * 1
+            by_distance = taste.rival[2 * standing + moves_first(field, rival, hero)]
+            for move in moves:
+                move.worth += by_distance[_distance(move, column, row)]
+
     best = 0
-    for direction in range(4):
-        dx, dy = step_x(direction), step_y(direction)
-        if not on_field(rules, hero.x + dx, hero.y + dy):
-            dx = dy = 0
-        worth = (
-            below(stream, taste.whim)
-            + taste.onward * (direction == hero.facing)
-            + _ground_worth(field, rules, taste, hero.x + dx, hero.y + dy)
-            + _company_worth(field, rules, taste, seat, things, dx, dy)
-        )
-        if direction == 0 or worth > best:
-            best, out[0] = worth, direction
+    for direction, move in enumerate(moves):
+        move.worth += move.meal // 100
+        best = direction if move.worth > moves[best].worth else best
+    out[0] = best
 
 
 @rule
-def _ground_worth(field: Field, rules: Rules, taste: Taste, x: int, y: int) -> int:
+def _distance(move: _Move, column: int, row: int) -> int:
+    return min(abs(column - move.column) + abs(row - move.row), REACH - 1)
+
+
+@rule
+def _ground_worth(field: Field, rules: Rules, taste: Taste, hero: Hero, x: int, y: int) -> int:
     zone = field.zone
     if rules.drain == 0 or zone.radius < 0:
         return 0
@@ -41,29 +70,24 @@ def _ground_worth(field: Field, rules: Rules, taste: Taste, x: int, y: int) -> i
     across, down = abs(x - zone.x), abs(y - zone.y)
     astray = max(0, across - radius) + max(0, down - radius)
     ring = max(0, min(radius - max(across, down), len(taste.ring) - 1))
-    return taste.stray * astray + taste.ring[ring] - taste.inward * (across + down)
+    worth = taste.ring[ring] - taste.inward * (across + down)
+    if zone.wait <= _SOON:
+        worth += taste.closing * (ring == 0)
+    if astray > 0:
+        drained = 100 * astray * rules.drain // (hero.health + 1)
+        worth += taste.stray * astray + taste.drained * drained + taste.doomed * (drained >= 100)
+    return worth
 
 
 @rule
-def _company_worth(
-    field: Field, rules: Rules, taste: Taste, seat: int, things: Array[int], dx: int, dy: int
-) -> int:
-    """What the rivals and consumables in sight make of the cell (dx, dy) from the hero."""
-    hero, worth, best_meal = field.heroes[seat], 0, 0
-    for sighting in things:
-        held, column, row = unpack(sighting)
-        distance = min(abs(column - rules.sight - dx) + abs(row - rules.sight - dy), REACH - 1)
-        item = -1 - held
-        if held > EMPTY:
-            if held != seat + 1:
-                rival = field.heroes[held - 1]
-                ahead = lead(rules, hero, rival)
-                standing = (ahead > -rules.upset) + (ahead > 0) * 1 + (ahead > rules.upset)
-                worth += taste.rival[2 * standing + moves_first(field, rival, hero)][distance]
-        elif item < Kind.MUSHROOM * MAX_LEVEL:
-            meal = taste.health * rules.health_gain[item] + taste.power * rules.power_gain[item]
-            best_meal = max(best_meal, meal * taste.meal[distance])
-        elif distance == 0:
-            each = taste.mushroom if item < Kind.BEER * MAX_LEVEL else taste.beer
-            worth += each * (item % MAX_LEVEL + 1)
-    return worth + best_meal // 100
+def _weigh_consumable(
+    rules: Rules, taste: Taste, item: int, column: int, row: int, moves: Array[_Move]
+) -> None:
+    if item < Kind.MUSHROOM * MAX_LEVEL:
+        meal = taste.health * rules.health_gain[item] + taste.power * rules.power_gain[item]
+        for move in moves:
+            move.meal = max(move.meal, meal * taste.meal[_distance(move, column, row)])
+    else:
+        level = taste.mushroom if item < Kind.BEER * MAX_LEVEL else taste.beer
+        for move in moves:
+            move.worth += level * (item % MAX_LEVEL + 1) * (_distance(move, column, row) == 0)

@@ -7,7 +7,7 @@ import numpy as np
 from ...core.grids import Direction
 from ...core.records import as_numpy
 from ...core.setup import Setup
-from .board import next_radius
+from .board import cell_at, next_radius
 from .names import names_of
 from .numbers import ANY, Rules
 from .rules import is_over, mover, place_of
@@ -101,8 +101,8 @@ def _item(rules: Rules, item: int) -> View:
 
 
 def _consumables(field: Field, rules: Rules, columns: range, rows: range) -> list[View]:
-    cells = as_numpy(field.cells).reshape(-1, rules.stride)[rules.sight :, rules.sight :]
-    cells = cells[rows.start : rows.stop, columns.start : columns.stop]
+    cells = as_numpy(field.cells)[cell_at(rules, 0, 0) :][: rules.height * rules.stride]
+    cells = cells.reshape(-1, rules.stride)[rows.start : rows.stop, columns.start : columns.stop]
     return [
         _item(rules, -1 - int(cells[y, x])) | {"x": columns[x], "y": rows[y]}
         for y, x in np.argwhere(cells < EMPTY).tolist()

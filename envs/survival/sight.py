@@ -1,27 +1,60 @@
 """What a hero can tell of the things around it. The observation and the bot know only this."""
 
+from typing import Any
+
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import overload
+
 from ...core.compiler import rule
 from ...core.memory import part
-from ...core.records import Array
+from ...core.records import Array, Record, i64, view
 from .board import cell_at
 from .config import MAX_SIGHT
 from .numbers import Rules
-from .state import EMPTY, Field, Hero
+from .state import Field, Hero
 
 MOST_SEEN = (2 * MAX_SIGHT + 1) ** 2
 SURE = 1 << 40  # a lead that no stat can match
 
+LANES = 4
+_EACH_LANE = 0x0001_0001_0001_0001
+# Whatever a cell holds has one of its low 11 bits set, and adding these carries it into the next.
+_LOW_BITS = 0x7FF * _EACH_LANE
+
+
+class _Four(Record):
+    cells: i64
+
+
+def _lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+@overload(_lowest_bit, jit_options={"_nrt": False}, strict=False)
+def _compiled_lowest_bit(bits: Any) -> Any:
+    return lambda bits: trailing_zeros(bits)  # pyright: ignore[reportCallIssue]
+
 
 @rule
 def look(field: Field, rules: Rules, hero: Hero, seen: Array[int]) -> int:
-    """Lists the cells in sight that hold something, the hero's own too, and counts them."""
-    side, count = 2 * rules.sight + 1, 0
-    corner = cell_at(rules, hero.x - rules.sight, hero.y - rules.sight)
-    for row in range(side):
-        for column, held in enumerate(part(field.cells, corner + row * rules.stride, side)):
-            # Written always and kept sometimes: a branch here is one the processor cannot predict.
-            seen[count] = held << 8 | row << 4 | column
-            count += held != EMPTY
+    """Lists the cells in sight that hold something, the hero's own too, and counts them.
+
+    A branch for each cell is one that no processor can predict, so this first gathers a bit for
+    each: four columns at a time, with a lane of 16 bits for each column.
+    """
+    cells, stride, side = field.cells, rules.stride, 2 * rules.sight + 1
+    corner, count = cell_at(rules, hero.x - rules.sight, hero.y - rules.sight), 0
+    for left in range(0, side, LANES):
+        taken, lanes = 0, _EACH_LANE >> 16 * max(0, left + LANES - side)
+        for row in range(side):
+            four = view(_Four, part(cells, corner + row * stride + left, LANES)).cells
+            taken |= (((four & _LOW_BITS) + _LOW_BITS) >> 11 & lanes) << row
+        while taken:
+            bit = _lowest_bit(taken)
+            row, column = bit & 15, left + (bit >> 4)
+            seen[count] = cells[corner + row * stride + column] << 8 | row << 4 | column
+            count += 1
+            taken &= taken - 1
     return count
 
 

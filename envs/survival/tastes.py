@@ -16,6 +16,9 @@ class Taste(Record):
     mushroom: i32  # for stepping on a level of it, as is `beer`
     beer: i32
     stray: i32  # for each step that it would take to get back into the zone
+    drained: i32  # ... for each hundredth of its health that those steps would cost
+    doomed: i32  # ... and if they would cost it all
+    closing: i32  # for being on the rim of a zone that will soon close
     ring: Annotated[Array[i32], 4]  # on the zone's rim, and on the rings inside it
     inward: i32  # for each step nearer to the centre
     # By how the rival compares (far stronger, stronger, weaker, far weaker), by whether it moves
@@ -27,12 +30,12 @@ TASTES: dict[str, dict[str, Any]] = {
     "scripted": {
         "whim": 10,
         "onward": 3,
-        "health": 8,
-        "power": 20,
-        "meal": [100, 60, 40, 28, 20, 14, 10],
+        "health": 20,
+        "power": 50,
+        "meal": [250, 110, 60, 32, 17, 9, 4],
         "mushroom": -600,
         "beer": -400,
-        "stray": -150,
+        "stray": -100, "drained": -8, "doomed": -800, "closing": -30,
         "ring": [-30, -12, -5, 0],
         "inward": 4,
         "rival": [
