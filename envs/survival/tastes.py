@@ -35,7 +35,10 @@ TASTES: dict[str, dict[str, Any]] = {
         "meal": [250, 110, 60, 32, 17, 9, 4],
         "mushroom": -600,
         "beer": -400,
-        "stray": -100, "drained": -8, "doomed": -800, "closing": -30,
+        "stray": -100,
+        "drained": -8,
+        "doomed": -800,
+        "closing": -30,
         "ring": [-30, -12, -5, 0],
         "inward": 4,
         "rival": [

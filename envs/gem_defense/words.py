@@ -1,0 +1,210 @@
+"""Gem Defense in words, and its typed orders."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..text import orders
+from ..text.orders import Grid, Order
+from ..text.reading import pick
+from ..text.situation import Command as Choice
+from ..text.situation import Situation
+from .config import Config
+from .state import BAG_SLOTS, COMMANDS, WIDTH, Colour, Command, Power, Targeting, TowerKind
+
+View = dict[str, Any]
+
+_GRID = Grid(COMMANDS, WIDTH)
+_KINDS = {kind.name.lower(): Command.BUILD_GEM + kind for kind in TowerKind}
+_AIMED = (Command.BUILD_LINE, Command.BUILD_MORTAR)
+_COLOURS = {colour.name.lower(): Command.BUY_RED + colour for colour in Colour}
+_MODES = {mode.name.lower(): Command.TARGET_FIRST + mode for mode in Targeting}
+_USAGES = {
+    "build": "build gem X Y, or build mortar X Y at X Y",
+    "upgrade": "upgrade X Y",
+    "sell": "sell X Y",
+    "aim": "aim X Y at X Y",
+    "target": "target X Y MODE",
+    "buy": "buy COLOUR",
+    "socket": "socket SLOT in X Y",
+    "unsocket": "unsocket X Y",
+    "combine": "combine SLOT with SLOT",
+    "fireball": "fireball X Y",
+    "freeze": "freeze X Y",
+    "boost": "boost",
+    "wait": "wait",
+}
+# Orders of one command and one tower: what each does, and why none may be possible.
+_ON_A_TOWER = {
+    "upgrade": ("raise a tower's level", "There is no tower that you can afford to upgrade."),
+    "sell": ("sell a tower", "There is no tower to sell, or no room in the bag for its gem."),
+    "unsocket": ("take a tower's gem back", "No tower has a gem, or the bag is full."),
+}
+
+
+def rules(config: Config, seat: int) -> str:
+    return (
+        "Monsters come in waves, and take the shortest route from a gate (S) to the base (B). Each "
+        "that arrives costs lives. Outlast the last wave to win. Your score is half the share of "
+        "monsters killed plus, on a win, half the share of lives kept. Every order, and every "
+        f"wait, lets {orders.step_length(config)} pass.\n"
+        "A cell is X Y, with 0 0 at the top left. Build on plots (o), open ground (.) and rubble "
+        "(%), never on rock (#) or the blank road. Towers on open ground make a maze, but may not "
+        "seal it. Flyers go straight. <g> is a monster by its initial, and <3> is three.\n"
+        "A gem tower (G) does nothing until you buy a gem and socket it. Gems combine into one "
+        "that has the powers of both in part. A barracks (K) sends out soldiers who hold "
+        "monsters. A line tower (L) shoots along a line and a mortar (M) shells a spot, both where "
+        "you aim them. Kills and waves pay gold. Spells cost mana, which grows back."
+    )
+
+
+def narrate(now: Situation) -> str:
+    view = now.view
+    lines = [" ".join([view["hint"] * (view["tick"] == 0), *orders.battle_news(now)]).strip()]
+    if view["monsters"]:
+        lines.append(orders.crowd_line(sorted(view["monsters"], key=lambda m: m["way_left"])))
+    if view["result"] is None:
+        lines += [f"Route: {_corners(route)}." for route in view["routes"]]
+    return "\n".join([now.picture, "", *filter(None, lines)]).rstrip()
+
+
+def _corners(route: list[list[int]]) -> str:
+    turns = [
+        cell
+        for before, cell, after in zip(route, route[1:], route[2:], strict=False)
+        if before[0] != after[0] and before[1] != after[1]
+    ]
+    return " > ".join(f"{x} {y}" for x, y in (route[0], *turns, route[-1]))
+
+
+def commands(now: Situation) -> list[Choice]:
+    waiting = orders.waiting_commands(now)
+    if now.mask[Command.CANCEL]:
+        return waiting
+    return [*waiting, *_building(now), *_tending(now), *_gemcraft(now), *_spells(now)]
+
+
+def _cells(now: Situation, command: int, count: int = 1) -> str:
+    """An example of the one or two cells that finish an order."""
+    clicks: list[int] = [command]
+    for _ in range(count):
+        clicks.append(orders.example_cell(now, _GRID, *clicks) or _GRID.first)
+    return " at ".join(map(_GRID.name, clicks[1:]))
+
+
+def _building(now: Situation) -> Iterator[Choice]:
+    for kind, command in _KINDS.items():
+        if now.mask[command]:
+            stats, aimed = now.view["shop"]["towers"][kind], command in _AIMED
+            yield Choice(
+                f"build {kind} X Y{' at X Y' * aimed}",
+                f"{stats['price']} gold, range {stats['range']:.1f}",
+                f"build {kind} {_cells(now, command, 1 + aimed)}",
+            )
+
+
+def _tending(now: Situation) -> Iterator[Choice]:
+    for verb, (meaning, _) in _ON_A_TOWER.items():
+        if now.mask[command := Command[verb.upper()]]:
+            if command == Command.UPGRADE:
+                meaning += f": {_upgrade_prices(now.view)}"
+            yield Choice(_USAGES[verb], meaning, f"{verb} {_cells(now, command)}")
+    if now.mask[Command.AIM]:
+        example = f"aim {_cells(now, Command.AIM, 2)}"
+        yield Choice(_USAGES["aim"], "aim a line tower or a mortar again", example)
+    if mode := next((mode for mode, command in _MODES.items() if now.mask[command]), None):
+        example = f"target {_cells(now, _MODES[mode])} {mode}"
+        yield Choice(_USAGES["target"], f"MODE is one of {', '.join(_MODES)}", example)
+
+
+def _upgrade_prices(view: View) -> str:
+    return ", ".join(
+        f"{tower['x']} {tower['y']} for {tower['upgrade']['price']} gold"
+        for tower in view["towers"]
+        if tower["upgrade"] and tower["upgrade"]["price"] <= view["gold"]
+    )
+
+
+def _gemcraft(now: Situation) -> Iterator[Choice]:
+    for colour, command in _COLOURS.items():
+        if now.mask[command]:
+            gem = now.view["shop"]["gems"][colour]
+            names = (power.name.lower() for power in Power)
+            powers = "".join(f", {gem[name]:.0%} {name}" for name in names if gem[name])
+            yield Choice(f"buy {colour}", f"{gem['price']} gold: {gem['damage']} damage{powers}")
+    slots = [slot for slot in range(BAG_SLOTS) if now.mask[Command.BAG_0 + slot]]
+    if slots and (cell := orders.example_cell(now, _GRID, Command.BAG_0 + slots[0])):
+        example = f"socket {slots[0]} in {_GRID.name(cell)}"
+        yield Choice(_USAGES["socket"], "put a gem in a gem tower, to join any there", example)
+    if len(slots) > 1:
+        example = f"combine {slots[0]} with {slots[1]}"
+        yield Choice(_USAGES["combine"], "make one gem of two in the bag", example)
+
+
+def _spells(now: Situation) -> Iterator[Choice]:
+    meanings = {
+        "fireball": "{damage} damage within {radius:.1f} cells",
+        "freeze": "stops monsters within {radius:.1f} cells for {time:g} s",
+        "boost": "towers do {damage:g} times the damage for {time:g} s",
+    }
+    for name, spell in now.view["spells"].items():
+        if now.mask[command := Command[name.upper()]]:
+            example = None if command == Command.BOOST else f"{name} {_cells(now, command)}"
+            meaning = f"{spell['mana']} mana: {meanings[name].format(**spell)}"
+            yield Choice(_USAGES[name], meaning, example)
+
+
+def parse(words: list[str], now: Situation) -> list[int]:
+    verb, *rest = words = words[1:] if words[0] == "cast" and words[1:] else words
+    if (clicks := orders.parse_waiting(words, now)) is not None:
+        return clicks
+    idle = {"tower", "slot", "bag", "spell", *(() if verb == "build" else ("gem", "gems"))}
+    order = Order(now, _GRID, [w for w in rest if w not in idle], pick("command", verb, _USAGES))
+    if verb in now.view["spells"]:
+        _cast(order, verb, now.view)
+    elif verb in ("buy", "socket", "combine"):
+        _handle_gem(order, verb, now.view)
+    else:
+        _handle_tower(order, verb, now.view)
+    return order.finish()
+
+
+def _handle_tower(order: Order, verb: str, view: View) -> None:
+    if verb == "build":
+        kind = order.name("tower", {kind: kind for kind in _KINDS})
+        price = view["shop"]["towers"][kind]["price"]
+        poor = f"That tower costs {price} gold, and you have {view['gold']}."
+        order.click(_KINDS[kind], poor if price > view["gold"] else "There is nowhere to build.")
+        order.click_cell("build at")
+        if _KINDS[kind] in _AIMED:
+            order.click_cell("aim it at")
+    elif verb == "aim":
+        order.click(Command.AIM, "You have no line tower or mortar.")
+        order.click_cell("aim a tower at").click_cell("aim it at")
+    elif verb == "target":
+        order.click(order.name("mode", _MODES), "No tower can be switched to that mode.")
+        order.click_cell("switch to that mode at")
+    else:
+        order.click(Command[verb.upper()], _ON_A_TOWER[verb][1]).click_cell(f"{verb} at")
+
+
+def _handle_gem(order: Order, verb: str, view: View) -> None:
+    if verb == "buy":
+        reason = "The bag is full." if all(view["bag"]) else "You have too little gold for that."
+        order.click(order.name("colour", _COLOURS), reason)
+        return
+    for index in range(2 if verb == "combine" else 1):
+        slot = order.number("A slot", 0, BAG_SLOTS - 1)
+        reason = "Name two different slots." if index else "There is nowhere to put that gem."
+        order.click(Command.BAG_0 + slot, reason if view["bag"][slot] else f"Slot {slot} is empty.")
+    if verb == "socket":
+        order.click_cell("socket a gem at")
+
+
+def _cast(order: Order, name: str, view: View) -> None:
+    spell = view["spells"][name]
+    reason = f"That takes {spell['mana']} mana, and you have {int(view['mana'])}."
+    if spell["ready_in"]:
+        reason = f"That is ready again in {spell['ready_in']:g} s."
+    order.click(Command[name.upper()], reason)
+    if name != "boost":
+        order.click_cell("cast it at")
