@@ -34,6 +34,7 @@ class Screen:
         self.viewpoint: Callable[[], View] | None = None
         self.result_seconds = RESULT_SECONDS
         self._size = size
+        self._until_frame = 0.0  # of a film, in the game's seconds
         self._window: Window | None = None
         self._dismissed = False  # closed over the result, so the next episode ends the script
 
@@ -62,15 +63,20 @@ class Screen:
         return None
 
     def film(self, view: View, frame_rate: float, speed: float = 1) -> Iterator[np.ndarray]:
-        """The frames that lead to `view`, evenly spaced in game time across calls."""
+        """The frames that lead to `view`, evenly spaced across calls. There may be none."""
         stage, gap = self.stage, speed / frame_rate
         first = not stage.started
         stage.show(view)
         if first:
+            self._until_frame = gap
             yield self._picture()
         while stage.remaining or (stage.result and stage.since_end < RESULT_DELAY + 0.3):
-            stage.advance(gap)
-            yield self._picture()
+            seconds = min(self._until_frame, stage.remaining or gap)
+            stage.advance(seconds)
+            self._until_frame -= seconds
+            if self._until_frame < 1e-9:
+                self._until_frame = gap
+                yield self._picture()
 
     def frame(self) -> None:
         """Waits for the window's next frame, takes its input and draws."""

@@ -78,7 +78,8 @@ class Stage:
     @property
     def remaining(self) -> float:
         """The seconds, at normal speed, until the picture has caught up with the last view."""
-        return max(0.0, self._duration - self._elapsed)
+        left = self._duration - self._elapsed
+        return left if left > 1e-9 else 0.0
 
     @property
     def due(self) -> bool:
@@ -124,7 +125,7 @@ class Stage:
         if not scene.paused:
             hurried = not scene.real_time and any(scene.orders.values())
             self._elapsed += seconds * self.speed * (HURRY if hurried else 1)
-        scene.blend = min(1.0, self._elapsed / self._duration) if self._duration else 1.0
+        scene.blend = self._elapsed / self._duration if self.remaining else 1.0
         for waiting in scene.sounds if self.audible else ():
             speaker.play(waiting)
         scene.sounds.clear()

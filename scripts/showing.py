@@ -64,17 +64,20 @@ class Showing:
         elif self.terminal or not (self.quiet or self._in_window(replay)):
             self._in_terminal(replay)
 
-    def _views(self, replay: "Replay", every: int = 1) -> Iterator[dict[str, Any]]:
+    def _views(
+        self, replay: "Replay", every: int = 1, each_tick: bool = False
+    ) -> Iterator[dict[str, Any]]:
+        follower = import_part("envs.adapters.follower").Follower()
         seats = replay.setup.plan.seats
         seat = self.seat or (seats[0] if len(seats) == 1 else None)
         for index, match in enumerate(replay.play()):
             if index % every == 0 or index == len(replay.steps):
-                yield match.describe(seat)
+                yield from follower.views(match, seat) if each_tick else [match.describe(seat)]
 
     def _in_window(self, replay: "Replay") -> bool:
         """Returns False, having said why, if there can be no window."""
-        display, views = Display(find_entry(replay.setup.game.name), "human"), self._views(replay)
-        first = next(views)
+        display = Display(find_entry(replay.setup.game.name), "human")
+        first = next(self._views(replay))
         try:
             display.screen.window  # noqa: B018  (opens it)
         except (MissingExtraError, InputError) as error:
@@ -83,7 +86,7 @@ class Showing:
         try:
             display.screen.stage.speed = self.speed or 1
             display.show(first)
-            for view in views:
+            for view in self._views(replay, each_tick=display.screen.stage.kind.real_time):
                 display.show(view)
         finally:
             display.close()
@@ -109,12 +112,10 @@ class Showing:
         ticks = ends[-1]["tick"] - ends[0]["tick"] if kind.real_time else len(replay.steps)
         seconds = ticks / kind.tick_rate
         speed = self.speed or max(1, seconds / _GIF_SECONDS)
-        # Each view takes at least a frame, so a fast film must leave some out.
-        every = max(1, int(len(replay.steps) * speed / max(1, seconds * _GIF_RATE)))
         frames = (
             frame
-            for view in self._views(replay, every)
-            for frame in screen.film(view, _GIF_RATE, speed if kind.real_time else speed / every)
+            for view in self._views(replay, each_tick=kind.real_time)
+            for frame in screen.film(view, _GIF_RATE, speed)
         )
         import_part("render.gif").write_gif(path, frames, _GIF_RATE)
         remark(f"Wrote {path}.")

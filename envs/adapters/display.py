@@ -1,10 +1,13 @@
 """The render modes. Drawing lives in `render/`, and is imported only when it is first used."""
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...core.errors import check_choice, import_part
 from ..table import Entry
+
+if TYPE_CHECKING:
+    from ...core.match import Match
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 
@@ -16,6 +19,7 @@ class Display:
         self.entry = entry
         self.mode = None if mode is None else check_choice("render_mode", mode, RENDER_MODES)
         self._screen: Any = None
+        self._follower: Any = None
 
     @property
     def screen(self) -> Any:
@@ -31,6 +35,15 @@ class Display:
             return importlib.import_module(f"{self.entry.render_package}.text").draw(view)
         return self.screen.show(view)
 
+    def follow(self, match: "Match", seat: str | int | None) -> Any:
+        """Shows a match as it stands. A window also plays out each tick of its last step."""
+        if self.mode != "human" or not self.screen.stage.kind.real_time:
+            return self.show(match.describe(seat))
+        self._follower = self._follower or import_part("envs.adapters.follower").Follower()
+        for view in self._follower.views(match, seat):
+            self.show(view)
+        return None
+
     def cut(self) -> None:
         """The next view does not follow from the last, so nothing should move between them."""
         if self._screen is not None:
@@ -42,4 +55,5 @@ class Display:
             self._screen = None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_screen": None}  # a copy opens a window of its own
+        """A copy opens a window of its own."""
+        return {**self.__dict__, "_screen": None, "_follower": None}

@@ -49,7 +49,7 @@ class MatchFace:
         if self.render_mode is None:
             gymnasium.logger.warn("render() does nothing: make the env with a render_mode.")
             return None
-        return self.display.show(self.describe(self.match.engine.seat))
+        return self.display.follow(self.match, self.match.engine.seat)
 
     def close(self) -> None:
         self.display.close()
