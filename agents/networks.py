@@ -3,7 +3,9 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -15,6 +17,7 @@ BOARD = "board"
 
 _FORBIDDEN = -1e8  # a logit; -inf would make the entropy NaN
 _LEAST_SPREAD = 0.05  # keeps a rare input from being blown up
+_FILTER_GAIN = 3.0  # planes lie within [-1, 1], and cells must be told apart by less
 
 
 def _linear(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
@@ -51,81 +54,93 @@ class _Trunk(nn.Module):
         self.mean.add_(gap, alpha=share)
 
 
+class Percept(NamedTuple):
+    """What a network keeps of some observations. No weight has touched it, so it can be stored."""
+
+    inputs: Tensor  # of the trunk, a row for each observation
+    detailed: Tensor  # the rows that need more than that ...
+    details: Tensor  # ... and a row for each of them
+
+
 class Network(nn.Module):
     """An MLP whose trunk is shared by the policy and the value. Others build on it."""
 
     def __init__(self, plan: Plan, recipe: NetworkRecipe, inputs: int, outputs: int) -> None:
         super().__init__()
         self.choices, self.recipe = list(plan.choices), recipe
+        self.input_size, self.detail_size = inputs, 0
         self.trunk = _Trunk(inputs, recipe.hidden)
         self.actor = _linear(recipe.hidden[-1], outputs, gain=0.01)
         self.critic = _linear(recipe.hidden[-1], 1, gain=0.1)
 
+    def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
+        return Percept(observations, torch.empty(0, dtype=torch.int64), torch.empty(0, 0))
+
     def forward(
-        self, observations: Tensor, legal: Tensor, temperature: float = 1.0
+        self, percept: Percept, legal: Tensor, temperature: float = 1.0
     ) -> tuple[list[Tensor], Tensor]:
         """The log-probabilities of each head of the action, and the value."""
-        context = self.trunk(self._inputs(observations))
-        logits = self._logits(observations, legal, context)
+        context = self.trunk(percept.inputs)
+        logits = self._logits(percept, context)
         if temperature != 1.0:
             logits = logits / temperature
-        heads = torch.where(legal, logits, _FORBIDDEN).split(self.choices, dim=1)
+        logits = torch.where(legal, logits, _FORBIDDEN)
+        heads = logits.split(self.choices, dim=1) if len(self.choices) > 1 else [logits]
         return [head.log_softmax(1) for head in heads], self.critic(context)[:, 0]
 
-    def value(self, observations: Tensor) -> Tensor:
-        return self.critic(self.trunk(self._inputs(observations)))[:, 0]
-
-    def adapt(self, observations: Tensor, share: float) -> None:
-        """Moves the standardisation of the inputs `share` of the way to that of this sample."""
-        self.trunk.adapt(self._inputs(observations), share)
-
-    def _inputs(self, observations: Tensor) -> Tensor:
-        return observations
-
-    def _logits(self, observations: Tensor, legal: Tensor, context: Tensor) -> Tensor:
+    def _logits(self, percept: Percept, context: Tensor) -> Tensor:
         return self.actor(context)
 
 
 class CellNetwork(Network):
     """For games whose actions are commands, then the cells of a board.
 
-    The trunk sees all but the board, and the board's totals. Every cell is scored by the same
-    weights, from its surroundings and from the trunk, so what is learned holds on any map.
+    The trunk sees all but the board, and how much each pair of planes overlaps. It writes a filter,
+    with a weight for each plane at each distance, and that one filter scores every cell. So what
+    is learned holds on any map, turned any way, and a cell costs next to nothing.
     """
 
     def __init__(self, plan: Plan, recipe: NetworkRecipe) -> None:
         board = plan.layout.get(BOARD)
         if board is None or len(board.shape) != 3 or len(plan.choices) != 1:
             raise InputError(_NOT_A_BOARD_GAME)
-        planes, cells = board.shape[0], math.prod(board.shape[1:])
-        if plan.choices[0] <= cells:
+        planes, height, width = board.shape
+        commands = plan.choices[0] - height * width
+        if commands < 1:
             raise InputError(_NOT_A_BOARD_GAME)
-        inputs = plan.layout.size - planes * cells + planes
-        super().__init__(plan, recipe, inputs, plan.choices[0] - cells)
-        self.board, self.commands = board, plan.choices[0] - cells
-        features, reach = recipe.cell_features, recipe.cell_reach
-        self.look = nn.Conv2d(planes, features, 2 * reach + 1, padding=reach, bias=False)
-        self.shift = _linear(recipe.hidden[-1], features, gain=0.1)
-        self.taste = _linear(recipe.hidden[-1], features, gain=0.1)
+        inputs = plan.layout.size - planes * height * width + planes * (planes + 3) // 2
+        super().__init__(plan, recipe, inputs, commands)
+        self.detail_size = planes * height * width
+        self._board, self._planes, self._commands = board.slice, planes, commands
+        self._pairs = torch.from_numpy(np.flatnonzero(np.tri(planes)))
+        self._rings = torch.from_numpy(_rings(height, width, recipe.cell_reach))
+        self.filter = _linear(recipe.hidden[-1], (recipe.cell_reach + 1) * planes, gain=0.01)
 
-    def _inputs(self, observations: Tensor) -> Tensor:
-        where, (planes, height, width) = self.board.slice, self.board.shape
-        totals = observations[:, where].unflatten(1, (planes, -1)).sum(2) / math.sqrt(
-            height * width
-        )
-        return torch.cat([observations[:, : where.start], observations[:, where.stop :], totals], 1)
+    def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
+        where = self._board
+        boards = observations[:, where].unflatten(1, (self._planes, -1))
+        overlaps = torch.bmm(boards, boards.mT).flatten(1).index_select(1, self._pairs)
+        rest = observations[:, : where.start], observations[:, where.stop :]
+        # Most clicks are commands, and then no cell is scored.
+        rows = legal[:, self._commands :].any(1).nonzero()[:, 0]
+        details = observations[:, where].index_select(0, rows)
+        return Percept(torch.cat([*rest, boards.sum(2), overlaps], 1), rows, details)
 
-    def _logits(self, observations: Tensor, legal: Tensor, context: Tensor) -> Tensor:
-        commands = self.actor(context)
-        scores = commands.new_zeros(len(legal), legal.shape[1] - self.commands)
-        # Most clicks are commands, and then the board need not be looked at.
-        rows = legal[:, self.commands :].any(1).nonzero()[:, 0]
-        if len(rows):
-            boards = observations[:, self.board.slice][rows].unflatten(1, self.board.shape)
-            wish = context[rows]
-            features = (self.look(boards).flatten(2) + self.shift(wish)[:, :, None]).relu_()
-            scores = scores.index_copy(0, rows, (self.taste(wish)[:, None] @ features)[:, 0])
-        return torch.cat([commands, scores], 1)
+    def _logits(self, percept: Percept, context: Tensor) -> Tensor:
+        rows, boards = percept.detailed, percept.details.unflatten(1, (self._planes, -1))
+        filters = self.filter(context.index_select(0, rows)).unflatten(1, (-1, self._planes))
+        near = torch.bmm(_FILTER_GAIN * filters, boards)
+        scores = near[:, 0] + near[:, 1:].flatten(1) @ self._rings
+        cells = scores.new_zeros(len(context), scores.shape[1]).index_copy_(0, rows, scores)
+        return torch.cat([self.actor(context), cells], 1)
+
+
+def _rings(height: int, width: int, reach: int) -> np.ndarray:
+    """A matrix that gathers, for each cell, what stands 1 to `reach` cells from it."""
+    spots = np.argwhere(np.ones((height, width)))
+    distances = np.linalg.norm(spots[:, None] - spots, axis=2).round()
+    radii = np.arange(1, reach + 1)[:, None, None]
+    return ((distances == radii) / (4 * radii)).astype(np.float32).reshape(-1, height * width)
 
 
 _NOT_A_BOARD_GAME = (
@@ -144,7 +159,7 @@ def draw(heads: list[Tensor], chances: Tensor) -> Tensor:
     """An action for each row, from log-probabilities and a number in [0, 1) for each head."""
     chosen = []
     for head, chance in zip(heads, chances.T, strict=True):
-        totals = head.exp().cumsum(1)
+        totals = head.softmax(1).cumsum(1)  # `exp` is many times slower where it underflows
         # Kept below the last total in spite of rounding, so a masked action is never drawn.
         mark = (chance * (1 - 2**-22))[:, None] * totals[:, -1:]
         chosen.append(torch.searchsorted(totals, mark, right=True))
@@ -157,4 +172,4 @@ def log_probability(heads: list[Tensor], actions: Tensor) -> Tensor:
 
 
 def entropy(heads: list[Tensor]) -> Tensor:
-    return -torch.stack([(head.exp() * head).sum(1) for head in heads]).sum(0)
+    return -torch.stack([(head.softmax(1) * head).sum(1) for head in heads]).sum(0)

@@ -13,13 +13,14 @@ from torch import Tensor, nn
 from ..core.engine import Engine
 from ..core.errors import InputError
 from .lineups import Cast, Lineup
-from .networks import Network, draw, entropy, log_probability
+from .networks import Network, Percept, draw, entropy, log_probability
 from .recipes import PpoRecipe
 from .rollouts import Rollout
 from .weights import fill_network, prefixed, under
 
 _LARGEST_REWARD = 10.0  # once scaled
 _STANDARDISING_SAMPLE = 1024
+_LEAST_ADAPTATION = 0.02  # of the standardisation to each rollout, fading with the learning rate
 
 
 class _Policy(nn.Module):
@@ -34,9 +35,9 @@ class _Policy(nn.Module):
         """No layer of ours tells the modes apart."""
 
     def evaluate_actions(
-        self, observations: Tensor, actions: Tensor, action_masks: Tensor
+        self, percept: Percept, actions: Tensor, action_masks: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        heads, values = self.network(observations, action_masks)
+        heads, values = self.network(percept, action_masks)
         return values, log_probability(heads, actions), entropy(heads)
 
 
@@ -70,7 +71,7 @@ class Learner:
         self.steps = self.updates = 0
         rows = len(self.lineup.by_row(self.engine.playing))
         self._rng = np.random.default_rng()
-        self.rollout = Rollout(cast.setup.plan, recipe.horizon, rows, self._rng)
+        self.rollout = Rollout(network, recipe.horizon, rows, self._rng)
         self._policy = _Policy(network)
         self.ppo = _algorithm(self._policy, self.rollout, recipe)
         self._spread = RunningMeanStd()  # of discounted returns, by which rewards are scaled
@@ -97,10 +98,9 @@ class Learner:
         self.ppo.train()
         self.steps += self.rollout.size
         self.updates += 1
-        sample = self.rollout.observations[
-            self._rng.integers(self.rollout.size, size=_STANDARDISING_SAMPLE)
-        ]
-        self.network.adapt(torch.from_numpy(sample), max(1 / self.updates, 0.02 * remaining))
+        sample = self._rng.integers(self.rollout.size, size=_STANDARDISING_SAMPLE)
+        share = max(1 / self.updates, _LEAST_ADAPTATION * remaining)
+        self.network.trunk.adapt(torch.from_numpy(self.rollout.inputs[sample]), share)
         return np.concatenate(self._endings)
 
     @torch.inference_mode()
@@ -124,11 +124,9 @@ class Learner:
 
     def _choose(self, moment: int, rows: np.ndarray) -> None:
         rollout = self.rollout
-        place = rollout.add(moment, rows, *(a.reshape(-1, a.shape[-1]) for a in self._sight))
-        heads, values = self.network(
-            torch.from_numpy(rollout.observations[place]),
-            torch.from_numpy(rollout.masks[place].view(np.bool_)),
-        )
+        percept, legal = self._perceive(rows)
+        place = rollout.add(moment, rows, percept, legal)
+        heads, values = self.network(percept, legal)
         if not values.isfinite().all():
             raise InputError("Training has diverged. Lower ppo.learning_rate.")
         actions = draw(
@@ -157,9 +155,15 @@ class Learner:
             self.engine.reset(which=finished, into=self._sight)
             self.lineup.deal()
 
+    def _perceive(self, rows: np.ndarray) -> tuple[Percept, Tensor]:
+        observations, masks = (array.reshape(-1, array.shape[-1]) for array in self._sight)
+        if len(rows) < len(masks):
+            observations, masks = observations.take(rows, 0), masks.take(rows, 0)
+        legal = torch.from_numpy(masks.view(np.bool_))
+        return self.network.perceive(torch.from_numpy(observations), legal), legal
+
     def _value(self, rows: np.ndarray) -> np.ndarray:
-        observations = self._sight[0].reshape(-1, self._sight[0].shape[-1])
-        return self.network.value(torch.from_numpy(observations[rows])).numpy()
+        return self.network(*self._perceive(rows))[1].numpy()
 
     def _scale_rewards(self) -> None:
         """As SB3's `VecNormalize` does, so that a recipe holds whatever the rewards' units."""

@@ -23,8 +23,7 @@ class NetworkRecipe(Settings):
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
     ] = [128, 64]
-    cell_features: Annotated[int, Field(ge=1, le=256)] = 16
-    cell_reach: Annotated[int, Field(ge=0, le=4)] = 1
+    cell_reach: Annotated[int, Field(ge=0, le=8)] = 2
     temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
 
 

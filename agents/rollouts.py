@@ -1,13 +1,15 @@
 """The steps of one rollout. Only seats that are in the game are kept, so the dead teach nothing."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
 from sb3_contrib.common.maskable.buffers import MaskableRolloutBufferSamples
+from torch import Tensor
 
 from ..core.errors import InputError
-from ..core.game import Plan
+from .networks import Network, Percept
 
 MAX_BYTES = 8 << 30
 
@@ -19,18 +21,20 @@ class Rollout:
     by moment and row, and `taken` says which of their places are samples.
     """
 
-    def __init__(self, plan: Plan, horizon: int, rows: int, rng: np.random.Generator) -> None:
+    def __init__(self, network: Network, horizon: int, rows: int, rng: np.random.Generator) -> None:
         most = horizon * rows
-        if most * plan.layout.size * 4 > MAX_BYTES:
+        if most * (network.input_size + network.detail_size) * 4 > MAX_BYTES:
             raise InputError(
                 f"A rollout of {most:,} observations is past the limit of {MAX_BYTES >> 30} GiB. "
                 "Lower ppo.envs or ppo.horizon."
             )
-        self.observations = np.empty((most, plan.layout.size), np.float32)
-        self.masks = np.empty((most, sum(plan.choices)), np.int8)
-        self.actions = np.empty((most, len(plan.choices)), np.int64)
+        self.inputs = np.empty((most, network.input_size), np.float32)
+        self.details = np.empty((most, network.detail_size), np.float32)  # of the few that have any
+        self.detailed = np.zeros(most, np.bool_)
+        self.legal = np.empty((most, sum(network.choices)), np.bool_)
+        self.actions = np.empty((most, len(network.choices)), np.int64)
         self.log_probabilities = np.empty(most, np.float32)
-        self.size = 0
+        self.size = self._details_kept = 0
         self.taken = np.zeros((horizon, rows), np.bool_)
         self.goes_on = np.zeros((horizon, rows), np.bool_)
         self.rewards = np.zeros((horizon, rows), np.float32)
@@ -40,18 +44,19 @@ class Rollout:
         self._rng = rng
 
     def clear(self) -> None:
-        self.size = 0
+        self.size = self._details_kept = 0
+        self.detailed.fill(False)
         for array in (self.taken, self.goes_on, self.rewards, self.estimates, self.tails):
             array.fill(0)
 
-    def add(
-        self, moment: int, rows: np.ndarray, observations: np.ndarray, masks: np.ndarray
-    ) -> slice:
+    def add(self, moment: int, rows: np.ndarray, percept: Percept, legal: Tensor) -> slice:
         """Keeps what `rows` see, and returns the samples' place in the wide arrays."""
         place = slice(self.size, self.size + len(rows))
-        # With any other mode, NumPy copies twice.
-        observations.take(rows, 0, self.observations[place], mode="clip")
-        masks.take(rows, 0, self.masks[place], mode="clip")
+        self.inputs[place], self.legal[place] = percept.inputs.numpy(), legal.numpy()
+        if count := len(percept.detailed):
+            self.detailed[place][percept.detailed.numpy()] = True
+            self.details[self._details_kept : self._details_kept + count] = percept.details.numpy()
+            self._details_kept += count
         self.taken[moment, rows] = True
         self.size = place.stop
         return place
@@ -65,11 +70,17 @@ class Rollout:
         self.returns = self.advantages + self.values
 
     def get(self, batch_size: int) -> Iterator[MaskableRolloutBufferSamples]:
-        """Every sample once, in even batches of about `batch_size`."""
-        arrays = (
-            *(self.observations, self.actions, self.values, self.log_probabilities),
-            *(self.advantages, self.returns, self.masks.view(np.bool_)),
-        )
-        order = self._rng.permutation(self.size)
-        for chosen in np.array_split(order, max(1, self.size // batch_size)):
-            yield MaskableRolloutBufferSamples(*(torch.from_numpy(a[chosen]) for a in arrays))
+        """The samples, shuffled. What is left over from whole batches sits this epoch out."""
+        arrays = (self.actions, self.values, self.log_probabilities, self.advantages, self.returns)
+        detail_of = self.detailed.cumsum() - 1
+        order, batch_size = self._rng.permutation(self.size), min(batch_size, self.size)
+        for chosen in order[: self.size - self.size % batch_size].reshape(-1, batch_size):
+            detailed = np.flatnonzero(self.detailed[chosen])
+            details = _rows(self.details, detail_of[chosen[detailed]])
+            percept: Any = Percept(_rows(self.inputs, chosen), torch.from_numpy(detailed), details)
+            rest = (_rows(array, chosen) for array in (*arrays, self.legal))
+            yield MaskableRolloutBufferSamples(percept, *rest)
+
+
+def _rows(array: np.ndarray, chosen: np.ndarray) -> Tensor:
+    return torch.from_numpy(array.take(chosen, 0))

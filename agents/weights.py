@@ -157,11 +157,9 @@ class TrainedPolicy(DrawingPolicy):
         if luck is None:
             luck = np.array([zlib.crc32(row) for row in observations], np.int64)
         with torch.inference_mode():
-            heads, _ = self.network(
-                torch.from_numpy(observations),
-                torch.from_numpy(np.not_equal(masks, 0)),
-                max(self.network.recipe.temperature, _COLDEST),
-            )
+            legal = torch.from_numpy(np.not_equal(masks, 0))
+            percept = self.network.perceive(torch.from_numpy(observations), legal)
+            heads, _ = self.network(percept, legal, max(self.network.recipe.temperature, _COLDEST))
             actions = draw(heads, torch.from_numpy(_chances(luck, len(heads)))).numpy()
         return actions if len(heads) > 1 else actions[:, 0]
 
