@@ -32,11 +32,11 @@ class Canvas:
         return self._left + spot[0] * self.scale, self._top + spot[1] * self.scale
 
     def pixels(self, box: Box) -> pygame.Rect:
-        """Boxes that touch in units touch in pixels."""
+        """Boxes that touch in units touch in pixels, and no thin one vanishes."""
         x, y, width, height = box
         left, top = map(round, self.pixel((x, y)))
         right, bottom = map(round, self.pixel((x + width, y + height)))
-        return pygame.Rect(left, top, right - left, bottom - top)
+        return pygame.Rect(left, top, max(width > 0, right - left), max(height > 0, bottom - top))
 
     def units(self, pixel: Spot) -> Vector2:
         return Vector2(pixel[0] - self._left, pixel[1] - self._top) / self.scale

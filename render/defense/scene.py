@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pygame import Vector2
+from pygame import FRect, Vector2
 
 from ...envs.defense.orders import WAIT
 from ...envs.defense.units import TICKS_PER_SECOND
 from .. import fonts, sound
 from ..canvas import Canvas, Spot
-from ..palette import GOLD, INK, RED, Colour, faded
+from ..palette import GOLD, INK, RED, Colour, darker, faded
 from ..scene import Result, Scene, View
 from .board import Board, Cell
 
@@ -26,6 +26,7 @@ class DefenseScene(Scene):
     tick_rate = TICKS_PER_SECOND
 
     board: Board  # `begin` sets it
+    _refusal_box: FRect | None = None
 
     @property
     def hovered(self) -> Cell | None:
@@ -36,8 +37,12 @@ class DefenseScene(Scene):
         return WAIT
 
     def view_after(self, *clicks: int) -> View | None:
-        """The game as these clicks would leave it. None if one is illegal, and for an onlooker."""
-        return self.ask(clicks=clicks)
+        """The game as these clicks would leave it. None if one is illegal, and for an onlooker.
+
+        They follow any orders that are still queued.
+        """
+        queued = [click for orders in self.orders.values() for click in orders]
+        return self.ask(clicks=(*queued, *clicks))
 
     def legal_after(self, *clicks: int) -> list[int]:
         """The clicks that could follow these."""
@@ -84,8 +89,15 @@ class DefenseScene(Scene):
     def refuse(self, reason: str, at: Spot | None = None) -> None:
         """Says why a click did nothing, beside the pointer."""
         x, y = self.pointer if at is None else at
-        half = fonts.width(reason) / 2 + 12
-        self.effects.number(reason, (min(max(x, half), 1280 - half), y - 20), RED)
+        pill = _pill(reason).move_to(center=(x, y - 44)).clamp(self.board.area)
+        self._refusal_box = pill
+
+        def draw(canvas: Canvas, life: float) -> None:
+            if self._refusal_box is pill:  # a newer one takes its place
+                canvas.box(darker(RED, 0.45), pill, 15)
+                canvas.text(reason, pill.center, anchor="center")
+
+        self.effects.add(draw, 1.6)
         self.play(sound.REFUSE)
 
     def announce(self, text: str, colour: Colour = GOLD) -> None:
@@ -98,10 +110,13 @@ class DefenseScene(Scene):
         self.effects.add(draw, 1.8)
 
     def draw_hint(self, canvas: Canvas, text: str) -> None:
-        """What to do next, along the foot of the board."""
-        area, width = self.board.area, fonts.width(text) + 32
-        canvas.box(faded(INK, 0.8), (area.centerx - width / 2, area.bottom - 38, width, 30), 15)
-        canvas.text(text, (area.centerx, area.bottom - 23), anchor="center")
+        """What to do next, along the foot of the board unless the pointer is there."""
+        area = self.board.area
+        pill = _pill(text).move_to(center=(area.centerx, area.bottom - 23))
+        if pill.inflate(80, 80).clip(area).collidepoint(self.pointer):
+            pill.top = area.top + 8
+        canvas.box(faded(INK, 0.8), pill, 15)
+        canvas.text(text, pill.center, anchor="center")
 
     def _draw_wound(self, canvas: Canvas, life: float) -> None:
         area, colour = self.board.area, faded(RED, 0.7 * (1 - life))
@@ -109,3 +124,7 @@ class DefenseScene(Scene):
             canvas.box(colour, (x, area.top + 8, 8, area.height - 16))
         for y in (area.top, area.bottom - 8):
             canvas.box(colour, (area.left, y, area.width, 8))
+
+
+def _pill(text: str) -> FRect:
+    return FRect(0, 0, fonts.width(text) + 32, 30)

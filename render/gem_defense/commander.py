@@ -74,7 +74,7 @@ class Commander:
 
     def give(self, *clicks: int) -> bool:
         """Orders a whole order, if it is legal."""
-        if not self.allows(*clicks) or any(self.scene.orders.values()):
+        if not self.allows(*clicks):
             return False
         self.scene.order(*clicks)
         return True
@@ -83,6 +83,8 @@ class Commander:
         """Choosing the tool that is in hand puts it down."""
         same = self.tool is not None and self.tool.command == tool.command
         self.tool = None if same or not self.scene.seats else tool
+        if tool.builds:
+            self.selected = None
 
     def cancel(self) -> bool:
         busy = self.tool is not None or self.tower is not None
@@ -97,9 +99,11 @@ class Commander:
 
     def buy(self, command: int) -> None:
         """The gem goes straight into a selected tower that has none."""
-        tower, bag, after = self.tower, self.scene.view["bag"], self.scene.view_after(command)
-        if not after or not self.give(command):
+        before, after = self.scene.view_after(), self.scene.view_after(command)
+        if not before or not after:
             return
+        self.scene.order(command)
+        tower, bag = tower_at(before, self.selected), before["bag"]
         if self.selected and tower and tower["kind"] == "gem" and not tower["gem"]:
             slot = next(n for n, gem in enumerate(after["bag"]) if gem != bag[n])
             self.scene.order(Command.BAG_0 + slot, click_on(self.selected))

@@ -9,7 +9,7 @@ from pygame import FRect
 from ...envs.gem_defense.state import UPGRADES, Command, Targeting
 from .. import fonts, icons
 from ..canvas import Canvas
-from ..palette import FAINT, GOLD, GREEN, MUTED, RAISED, TEXT
+from ..palette import FAINT, GOLD, GREEN, MUTED, RAISED, TEXT, Colour
 from ..scene import View
 from ..widgets import panel
 from . import figures, words
@@ -37,7 +37,7 @@ def draw_details(canvas: Canvas, commander: Commander) -> None:
         _draw_forecast(canvas, view)
 
 
-def _draw_rows(canvas: Canvas, rows: list[words.Row], y: float) -> float:
+def _draw_rows(canvas: Canvas, rows: list[words.Row], y: float, change: Colour = GREEN) -> float:
     """Returns the y below them."""
     value_edge = RIGHT - 84 if any(later for *_, later in rows) else RIGHT
     for name, value, later in rows:
@@ -45,8 +45,8 @@ def _draw_rows(canvas: Canvas, rows: list[words.Row], y: float) -> float:
         canvas.text(name, (LEFT, middle), 15, MUTED)
         canvas.text(value, (value_edge, middle), 15, TEXT, "midright", room=96)
         if later:
-            canvas.sprite(icons.chevron, (value_edge + 16, middle), 11, GREEN)
-            canvas.text(later, (RIGHT, middle), 15, GREEN, "midright", room=58)
+            canvas.sprite(icons.chevron, (value_edge + 16, middle), 11, change)
+            canvas.text(later, (RIGHT, middle), 15, change, "midright", room=58)
         y += ROW
     return y
 
@@ -68,7 +68,7 @@ def _draw_combination(canvas: Canvas, commander: Commander, gem: View) -> None:
             figures.draw_gem(canvas, shown, (BOX.centerx + x, y), size)
         for sign, x in (("+", -63), ("=", 32)):
             canvas.text(sign, (BOX.centerx + x, y), 26, MUTED, "center")
-        _draw_rows(canvas, words.gem_rows(other, made), y + 54)
+        _draw_rows(canvas, words.gem_rows(other, made), y + 54, GOLD)
         return
     canvas.text("Gem in hand", (LEFT, BOX.top + 30), fonts.HEADING)
     figures.draw_gem(canvas, gem, (BOX.centerx, y), 76)

@@ -95,6 +95,7 @@ def draw_gems(canvas: Canvas, commander: Commander) -> None:
         enabled = gem["price"] <= scene.view["gold"] and commander.allows(command)
         name, buy = f"{colour.title()} gem", partial(commander.buy, command)
         tip = words.about_gem(f"{name} ({n + 5})", gem)
+        tip += "\nThe bag is full." * all(scene.view["bag"])
         key = pygame.K_5 + n
         scene.ui.button(canvas, name, box, buy, label="", key=key, tip=tip, enabled=enabled)
         figures.draw_gem(canvas, gem, (box.centerx, box.y + 25), 36)

@@ -15,6 +15,7 @@ from ..palette import (
     darker,
     faded,
     lighter,
+    mix,
 )
 from ..sprites import Pen, arc, star
 
@@ -82,7 +83,7 @@ def bolt(pen: Pen) -> None:
 
 
 def mortar(pen: Pen, level: int) -> None:
-    iron = darker(STONE, 0.5)
+    iron = darker(mix(STONE, CYAN, 0.25), 0.2)
     _shade(pen)
     pen.box(darker(MASONRY, 0.2), (-0.76, 0.36, 1.52, 0.42), 0.12, edge=EDGE)
     pen.circle(iron, (-0.1, 0.12), 0.5, edge=EDGE)
