@@ -16,9 +16,8 @@ _MEASURED_AT = 64  # so that text wraps at the same words in every window
 
 @functools.lru_cache(maxsize=64)
 def _font(pixels: int) -> pygame.font.Font:
-    if not pygame.font.get_init():
-        pygame.font.init()
-        pygame.register_quit(_font.cache_clear)  # fonts do not outlive pygame.quit()
+    pygame.font.init()
+    pygame.register_quit(_font.cache_clear)  # fonts do not outlive pygame.quit()
     return pygame.font.Font(str(resources.files("pygame") / "freesansbold.ttf"), pixels)
 
 

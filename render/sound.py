@@ -112,6 +112,7 @@ class Speaker:
         self._last_played[sound] = now
         if sound not in self._made:
             self._made[sound] = _load(sound)
+            pygame.register_quit(self._made.clear)
         self._made[sound].set_volume(self._gain)
         self._made[sound].play()
 

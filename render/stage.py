@@ -10,7 +10,7 @@ from pygame import FRect
 from . import fonts, icons, sound
 from .canvas import Canvas
 from .overlays import Choice, draw_help, draw_result
-from .palette import GOLD, INK
+from .palette import GOLD, INK, TEXT
 from .scene import CORNER, Action, Preview, Result, Scene, View
 from .sound import MAX_VOLUME, speaker
 from .widgets import NOWHERE, Hotspot, Widgets
@@ -277,13 +277,8 @@ class Stage:
         if self._pausable:
             face = {"label": "", "tip": "Pause (Space)", "primary": self.paused}
             button(canvas, "Pause", box := next(boxes), paused, key=pygame.K_SPACE, **face)
-            canvas.sprite(
-                *(
-                    (icons.play, box.center, 18, INK)
-                    if self.paused
-                    else (icons.pause, box.center, 18)
-                )
-            )
+            icon, colour = (icons.play, INK) if self.paused else (icons.pause, TEXT)
+            canvas.sprite(icon, box.center, 18, colour)
         if self.paused and self._live:
             canvas.text("Paused", (640, 96), fonts.HEADING + 6, GOLD, "center", outline=True)
 

@@ -56,6 +56,8 @@ def test_each_window_gets_its_own_keys():
 
 
 def test_drawing_survives_another_library_quitting_pygame():
+    pygame.quit()
+    pygame.font.init()
     env = make(COIN_RUN, render_mode="rgb_array", config={"step_limit": 777})
     env.reset(seed=0)
     env.render()
