@@ -58,22 +58,8 @@ def rules(config: Config, seat: int) -> str:
 
 
 def narrate(now: Situation) -> str:
-    view = now.view
-    lines = [" ".join([view["hint"] * (view["tick"] == 0), *orders.battle_news(now)]).strip()]
-    if view["monsters"]:
-        lines.append(orders.crowd_line(sorted(view["monsters"], key=lambda m: m["way_left"])))
-    if view["result"] is None:
-        lines += [f"Route: {_corners(route)}." for route in view["routes"]]
-    return "\n".join([now.picture, "", *filter(None, lines)]).rstrip()
-
-
-def _corners(route: list[list[int]]) -> str:
-    turns = [
-        cell
-        for before, cell, after in zip(route, route[1:], route[2:], strict=False)
-        if before[0] != after[0] and before[1] != after[1]
-    ]
-    return " > ".join(f"{x} {y}" for x, y in (route[0], *turns, route[-1]))
+    by_urgency = sorted(now.view["monsters"], key=lambda monster: monster["way_left"])
+    return orders.battle_report(now, by_urgency)
 
 
 def commands(now: Situation) -> list[Choice]:

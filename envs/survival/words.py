@@ -3,17 +3,12 @@
 from typing import Any
 
 from ...core.grids import Direction, step_x, step_y
-from ..text.reading import counted, expect, pick
+from ..text.reading import DIRECTIONS, counted, expect, pick
 from ..text.situation import Command, Situation
 from .config import Config
 
 View = dict[str, Any]
 
-_WAYS = {
-    word: direction
-    for direction, compass in zip(Direction, ("north", "west", "east", "south"), strict=True)
-    for word in (direction.name.lower(), direction.name[0].lower(), compass)
-}
 _MOST_LISTED = 10
 
 
@@ -63,7 +58,7 @@ def commands(now: Situation) -> list[Command]:
 def parse(words: list[str], now: Situation) -> list[int]:
     if len(words) > 1 and words[0] in ("go", "move", "walk", "step"):
         words = words[1:]
-    direction = pick("direction", words[0], _WAYS)
+    direction = pick("direction", words[0], DIRECTIONS)
     expect(words, 1, f"{direction.name.lower()}, one cell at a time")
     return [direction]
 

@@ -1,5 +1,6 @@
 """Typed orders for the tower defences, where one command stands for several clicks."""
 
+import re
 from collections.abc import Mapping
 from itertools import groupby
 from typing import Any, NamedTuple, Self, TypeVar
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 MOST_WAITS = 60
 
+_MOST_NAMED = 8
 _FILLERS = frozenset(
     {
         "a",
@@ -72,9 +74,17 @@ class Order:
 
     def __init__(self, now: Situation, grid: Grid, words: list[str], usage: str) -> None:
         self._now, self._grid, self._usage = now, grid, usage
-        self._numbers = [word for word in words if word[-1].isdecimal()]
-        self._names = [w for w in words if not w[-1].isdecimal() and w not in _FILLERS]
+        self._numbers = [word for word in words if re.fullmatch(r"[-.\d]+", word)]
+        self._names = [word for word in words if word not in self._numbers and word not in _FILLERS]
         self._clicks: list[int] = []
+
+    @property
+    def has_name(self) -> bool:
+        return bool(self._names)
+
+    @property
+    def has_number(self) -> bool:
+        return bool(self._numbers)
 
     def name(self, what: str, choices: Mapping[str, T]) -> T:
         return pick(what, self._next(self._names), choices)
@@ -148,24 +158,39 @@ def step_length(config: Any) -> str:
     return f"{config.ticks_per_step / TICKS_PER_SECOND:g} s"
 
 
-def battle_news(now: Situation) -> list[str]:
-    """What the last command cost and won, and when the next wave comes."""
-    view, before, lines = now.view, now.before or now.view, []
+def battle_report(now: Situation, enemies: list[dict[str, Any]]) -> str:
+    """The picture, the news, the first few of `enemies`, and the routes."""
+    view = now.view
+    lines = [" ".join(_news(now))]
+    if enemies and not view["result"]:
+        told = [
+            f"{enemy['kind']} at {int(enemy['x'])} {int(enemy['y'])} "
+            f"({enemy['health']}/{enemy['full_health']})"
+            for enemy in enemies[:_MOST_NAMED]
+        ]
+        told += [f"and {len(enemies) - _MOST_NAMED} more"] * (len(enemies) > _MOST_NAMED)
+        lines.append(f"On the board, with their health: {', '.join(told)}.")
+    if not view["result"]:
+        lines += [f"Route: {_corners(route)}." for route in view["routes"]]
+    return "\n".join([now.picture, "", *filter(None, lines)]).rstrip()
+
+
+def _news(now: Situation) -> list[str]:
+    view, before = now.view, now.before or now.view
+    news = [view["hint"]] if view["hint"] and view["tick"] == 0 else []
     if killed := view["killed"] - before["killed"]:
-        lines.append(f"You killed {killed} more.")
+        news.append(f"You defeated {killed} more.")
     if lost := before["lives"] - view["lives"]:
-        lines.append(f"You lost {'a life' if lost == 1 else f'{lost} lives'}.")
-    if view["result"] is None and view["waves"]["next_in"] is not None:
-        lines.append(f"The next wave comes in {view['waves']['next_in']:g} s.")
-    return lines
+        news.append(f"You lost {'a life' if lost == 1 else f'{lost} lives'}.")
+    if not view["result"] and view["waves"]["next_in"] is not None:
+        news.append(f"The next wave comes in {view['waves']['next_in']:g} s.")
+    return news
 
 
-def crowd_line(enemies: list[dict[str, Any]], most: int = 8) -> str:
-    """Only the first few are named, so put the most urgent first."""
-    told = [
-        f"{enemy['kind']} at {int(enemy['x'])} {int(enemy['y'])} "
-        f"({enemy['health']}/{enemy['full_health']})"
-        for enemy in enemies[:most]
+def _corners(route: list[list[int]]) -> str:
+    turns = [
+        cell
+        for before, cell, after in zip(route, route[1:], route[2:], strict=False)
+        if before[0] != after[0] and before[1] != after[1]
     ]
-    more = f", and {len(enemies) - most} more" if len(enemies) > most else ""
-    return f"On the board, with their health: {', '.join(told)}{more}."
+    return " > ".join(f"{x} {y}" for x, y in (route[0], *turns, route[-1]))

@@ -6,10 +6,16 @@ from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from ...core.errors import InputError, hint
+from ...core.grids import Direction
 
 T = TypeVar("T")
 
 MAX_COMMAND_LENGTH = 200
+DIRECTIONS = {
+    word: direction
+    for direction, compass in zip(Direction, ("north", "west", "east", "south"), strict=True)
+    for word in (direction.name.lower(), direction.name[0].lower(), compass)
+}
 
 _LABEL = re.compile(r"^\W*(?:action|command)\W*:")  # language models like to label their answer
 _WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?(?!\w)|\w+")
