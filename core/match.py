@@ -121,6 +121,7 @@ class Match:
         """The seat's view after `query["clicks"]`, played on a copy with the clock stopped.
 
         The view also has `legal`, the mask for the next click. None if a click is not legal.
+        With `query["brief"]` it has nothing else, and costs far less.
         """
         spare = self._spare = self._spare or Match(self.setup, seat)
         spare.set_state(self.get_state())
@@ -130,7 +131,7 @@ class Match:
             mask = spare.step()[1]
             if spare.illegal[seat]:
                 return None
-        return spare.describe(seat) | {"legal": mask.tolist()}
+        return ({} if query.get("brief") else spare.describe(seat)) | {"legal": mask.tolist()}
 
     def state_hash(self) -> str:
         self.engine.require_started()
