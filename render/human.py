@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import InputError
-from .screen import Screen
+from .scene import View
 
 
 class HumanAgent:
@@ -34,32 +34,35 @@ class HumanAgent:
     def __call__(self, observation: Any = None, *_: Any, **__: Any) -> Any:
         screen, match = self._screen(), self._env.match
         stage = screen.stage
-        stage.show(_view(match, screen))
+        stage.show(screen.viewpoint())
         while (move := stage.poll(self.seat)) is None:
             screen.frame()
         if stage.kind.real_time:
             match.ticks = move.ticks
         return move.action if isinstance(move.action, int) else np.array(move.action, np.int64)
 
-    def _screen(self) -> Screen:
+    def _screen(self) -> Any:
         """The env's screen, with this seat on it. Closing the env makes a new one."""
         screen, match = self._env.display.screen, self._env.match
         stage = screen.stage
         if self.seat not in stage.seats:
             stage.seats = (*stage.seats, self.seat)
-            stage.preview = functools.partial(_preview, match, self.seat)
+            stage.preview = functools.partial(match.preview, seat=self.seat)
             stage.helping, stage.speed = True, 1
-            screen.viewpoint = functools.partial(_view, match, screen)
+            screen.viewpoint = _Viewpoint(match, stage.seats)
             if stage.started:
-                stage.show(_view(match, screen), cut=True)
+                stage.show(screen.viewpoint(), cut=True)
         return screen
 
 
-def _view(match: Any, screen: Screen) -> dict[str, Any]:
-    """People who share a screen share everything on it."""
-    seats = screen.stage.seats
-    return match.describe(seats[0] if len(seats) == 1 else None)
+class _Viewpoint:
+    """What the people at the keyboard may see. Several who share a screen see everything."""
 
+    def __init__(self, match: Any, seats: tuple[int, ...]) -> None:
+        self._match, self._seat = match, seats[0] if len(seats) == 1 else None
+        self._hash, self._view = "", View()
 
-def _preview(match: Any, seat: int, query: dict[str, Any]) -> Any:
-    return match.preview(query, seat)
+    def __call__(self) -> View:
+        if (state_hash := self._match.state_hash()) != self._hash:  # describing costs far more
+            self._hash, self._view = state_hash, self._match.describe(self._seat)
+        return self._view

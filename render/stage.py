@@ -95,7 +95,7 @@ class Stage:
     def show(self, view: View, cut: bool = False) -> None:
         """Moves on to `view`. With `cut`, as after a seek, it starts afresh from there."""
         scene = self._scene
-        if scene is not None and not cut and view == scene.view:
+        if scene is not None and not cut and (view is scene.view or view == scene.view):
             return
         if scene is None or cut or not scene.continues(view):
             self._scene = self.kind(view, self.seats, self.preview)

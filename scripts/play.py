@@ -1,5 +1,6 @@
 """`playfield play`"""
 
+import gc
 import itertools
 from pathlib import Path
 from typing import Annotated, Any
@@ -67,6 +68,7 @@ def _play_in_window(env: Any, seed: int | None, record: Path | None) -> None:
     try:
         while start is not None:
             observation, _ = env.reset(**start)
+            gc.freeze()  # a full collection over all of Numba's objects would stall several frames
             _play_out(env, player, observation, record)
             sequels = _sequels(env.match, screen.stage.result)
             start = sequels[screen.choose(list(sequels))]

@@ -37,6 +37,8 @@ class Display:
 
     def follow(self, match: "Match", seat: str | int | None) -> Any:
         """Shows a match as it stands. A window also plays out each tick of its last step."""
+        if self.mode == "human" and self.screen.viewpoint:
+            return self.show(self.screen.viewpoint())
         if self.mode != "human" or not self.screen.stage.kind.real_time:
             return self.show(match.describe(seat))
         self._follower = self._follower or import_part("envs.adapters.follower").Follower()

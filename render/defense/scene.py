@@ -1,5 +1,6 @@
 """A tower defence's pace, orders, announcements and result."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,7 +11,7 @@ from ...envs.defense.units import TICKS_PER_SECOND
 from .. import fonts, sound
 from ..canvas import Canvas, Spot
 from ..palette import GOLD, INK, RED, Colour, darker, faded
-from ..scene import Result, Scene, View
+from ..scene import Action, Result, Scene, View
 from .board import Board, Cell
 
 
@@ -37,17 +38,13 @@ class DefenseScene(Scene):
         return WAIT
 
     def view_after(self, *clicks: int) -> View | None:
-        """The game as these clicks would leave it. None if one is illegal, and for an onlooker.
-
-        They follow any orders that are still queued.
-        """
-        queued = [click for orders in self.orders.values() for click in orders]
-        return self.ask(clicks=(*queued, *clicks))
+        """The game as these clicks would leave it. None if one is illegal, and for an onlooker."""
+        return self.ask(clicks=self._queued() + clicks)
 
     def legal_after(self, *clicks: int) -> list[int]:
         """The clicks that could follow these."""
-        after = self.view_after(*clicks)
-        return [click for click, legal in enumerate(after["legal"]) if legal] if after else []
+        after = self.ask(clicks=self._queued() + clicks, brief=True)
+        return list(itertools.compress(itertools.count(), after["legal"])) if after else []
 
     def changed(self, before: View, after: View) -> None:
         waves = after["waves"]
@@ -117,6 +114,10 @@ class DefenseScene(Scene):
             pill.top = area.top + 8
         canvas.box(faded(INK, 0.8), pill, 15)
         canvas.text(text, pill.center, anchor="center")
+
+    def _queued(self) -> tuple[Action, ...]:
+        """A preview must follow the orders that are still on their way."""
+        return tuple(itertools.chain(*self.orders.values()))
 
     def _draw_wound(self, canvas: Canvas, life: float) -> None:
         area, colour = self.board.area, faded(RED, 0.7 * (1 - life))
