@@ -77,8 +77,7 @@ def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, foe: M
     if foe.health > 0 and foe.swing_at <= tick and foe.frozen < tick:
         kind = rules.monsters[foe.kind]
         foe.swing_at = tick + kind.attack_interval
-        # Its blows grow with its wave, as its health does.
-        soldier.health = max(0, soldier.health - kind.attack * foe.full_health // kind.health)
+        soldier.health = max(0, soldier.health - kind.attack)
         if soldier.health == 0:
             soldier.ready_at, soldier.foe, soldier.fighting = tick + rules.respawn, 0, False
 
