@@ -17,9 +17,14 @@ from .towers import hit_damage, reaches, standing, stats_of
 LANES = 2 * MAX_GATES  # each gate's route on foot, then each gate's flight
 
 _MAX_THREATS = 9
-_URGENCY = (0.7, 1.0, 0.6)  # of the current wave, the next, and the one after
-_DAMAGE_FLOOR = 0.25  # keeps the worth of the first tower finite
-_SOLDIER_UPTIME = 0.6
+# These weights, and the bot's other constants, come from an evolution search on the train split.
+_URGENCY = (0.75, 1.0, 0.8)  # of the current wave, the next, and the one after
+_FLYER_URGENCY = 1.5
+_DAMAGE_FLOOR = 0.4  # keeps the worth of the first tower finite
+_BOLTS_ON_TARGET = 0.5
+_SOLDIER_UPTIME = 0.3
+_TICKS_HELD = 48.0
+_CROWDING = 1.3  # a group takes longer to pass than to enter
 _HOLDING = 0.5  # what a held monster suffers from other towers, against the soldiers' own damage
 
 
@@ -59,6 +64,7 @@ def look_ahead(outlook: Outlook, battle: Battle, rules: Rules, blocked: int) -> 
         threat.count, threat.gap, threat.health = group.count, group.gap, health_of(group, rules)
         threat.armour, threat.speed = kind.armour, kind.speed
         threat.weight = _URGENCY[ahead] * (4 + group.count * kind.lives)
+        threat.weight *= _FLYER_URGENCY if kind.flying else 1.0
     for tower in standing(battle):
         add_damage(outlook.dealt, outlook, rules, tower, 1)
 
@@ -113,12 +119,12 @@ def _damage_to(threat: Threat, rules: Rules, tower: Tower, cells: int) -> float:
     crossing = cells * CELL / threat.speed
     if tower.kind == TowerKind.MORTAR:
         return hit * threat.count * crossing / stats.interval
-    busy = min(threat.count * crossing, (threat.count - 1) * threat.gap + crossing)
+    busy = min(threat.count * crossing, (threat.count - 1) * threat.gap * _CROWDING + crossing)
     if tower.kind == TowerKind.LINE:
-        hit *= cells / (cells + 0.7)  # a bolt across the road often misses
+        hit *= _BOLTS_ON_TARGET * cells / (cells + 0.8)  # a bolt across the road often misses
     elif tower.kind == TowerKind.BARRACKS:
         hit = (hit + _HOLDING * damage) * stats.soldiers * _SOLDIER_UPTIME
-        busy = (threat.count - 1) * threat.gap + 25.0 + cells
+        busy = (threat.count - 1) * threat.gap + _TICKS_HELD + cells
     else:
         hit += _gem_extras(threat, rules, tower, damage, hit)
     return hit * busy / stats.interval
@@ -132,10 +138,10 @@ def _gem_extras(threat: Threat, rules: Rules, tower: Tower, damage: int, hit: fl
     poison = damage * effects.poison_damage * effects.poison_time / CERTAIN
     return (
         powers[Power.CRITICAL] * lasting * damage * (effects.critical_damage / CERTAIN - 1)
-        + powers[Power.SLOW] * lasting * hit * 1.5
-        + powers[Power.POISON] * lasting * poison * 0.5
+        + powers[Power.SLOW] * lasting * hit * 0.6
+        + powers[Power.POISON] * lasting * poison * 0.33
         + powers[Power.SHATTER] * min(damage, threat.armour) * 4
-        + powers[Power.SPLASH] * crowd * hit * effects.splash_damage / CERTAIN
+        + powers[Power.SPLASH] * crowd * hit * 0.45 * effects.splash_damage / CERTAIN
     ) / CERTAIN
 
 

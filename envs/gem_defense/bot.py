@@ -37,9 +37,10 @@ from .towers import is_aimed, standing, stats_of
 
 STYLES = ("scripted", "random-cells", "explorer")
 
-_DETOUR = 0.012  # of the danger, for each cell that a build adds to a route
-_WORTH_AIMING = 0.04  # of the danger
-_PATIENCE = 0.7  # it saves up unless something affordable is at least this good
+_DETOUR = 0.0155  # of the danger, for each cell that a build adds to a route
+_WORTH_AIMING = 0.03  # of the danger
+_UPGRADE_BIAS = 1.35  # later monsters are tougher than those in view
+_PATIENCE = 0.8  # it saves up unless something affordable is at least this good
 
 
 class Style(IntEnum):
@@ -163,6 +164,7 @@ def _weigh_upgrades(mind: Mind, battle: Battle, rules: Rules) -> None:
             draft.tower = tower
             draft.tower.level += 1
             gain = safety_with(mind.outlook, rules, draft.tower, tower) - mind.safety
+            gain *= _UPGRADE_BIAS
             _offer(mind, battle, Command.UPGRADE, tower, gain, stats_of(draft.tower, rules).price)
 
 

@@ -12,28 +12,38 @@ from .state import WIDTH, Battle, Command, Monster, Spell
 from .tables import Rules
 
 _NEAR_BASE = 3 * CELL
+# How much a cast must be worth, in fireballs' damage to one monster.
+_FIREBALL_NEAR_BASE, _FIREBALL_ELSEWHERE, _FREEZE = 5, 13, 14
+_BOOST_PRESSURE, _BOOST_PRESSURE_WITH_SPARE_MANA = 210, 150
 
 
 @rule
 def choose_spell(battle: Battle, rules: Rules) -> int:
-    """A spell's command, or `WAIT`. It spends freely only when mana would go to waste."""
-    pressure, engaged, nearest = _pressure(battle, rules), 0, 1 << 30
+    """A spell's command, or `WAIT`. Mana is kept for crowds and for monsters about to get in."""
+    engaged = at_the_door = False
     for monster in on_board(battle):
-        engaged += _firepower_at(battle, monster) > 0
-        nearest = min(nearest, monster.way_left)
-    spare = battle.mana * 10 >= rules.most_mana * 9
-    if can_cast(battle, rules, Spell.FIREBALL):
-        worth = _worth(battle, rules, Spell.FIREBALL, best_spot(battle, rules, Spell.FIREBALL))
-        enough = rules.spells[Spell.FIREBALL].damage * (2 if nearest < _NEAR_BASE else 5)
-        if worth >= enough and (pressure >= 70 or spare or nearest < _NEAR_BASE):
-            return Command.FIREBALL
-    if can_cast(battle, rules, Spell.BOOST) and pressure >= (70 if spare else 100) and engaged >= 1:
-        return Command.BOOST
-    if can_cast(battle, rules, Spell.FREEZE) and pressure >= 100:
-        worth = _worth(battle, rules, Spell.FREEZE, best_spot(battle, rules, Spell.FREEZE))
-        if worth >= 4 * rules.spells[Spell.FIREBALL].damage:
-            return Command.FREEZE
+        engaged = engaged or _firepower_at(battle, monster) > 0
+        at_the_door = at_the_door or monster.way_left < _NEAR_BASE
+    enough = _FIREBALL_NEAR_BASE if at_the_door else _FIREBALL_ELSEWHERE
+    if _is_worth(battle, rules, Spell.FIREBALL, enough):
+        return Command.FIREBALL
+    if engaged and can_cast(battle, rules, Spell.BOOST):
+        spare = battle.mana * 10 >= rules.most_mana * 9
+        if _pressure(battle, rules) >= (
+            _BOOST_PRESSURE_WITH_SPARE_MANA if spare else _BOOST_PRESSURE
+        ):
+            return Command.BOOST
+    if _is_worth(battle, rules, Spell.FREEZE, _FREEZE) and _pressure(battle, rules) >= 100:
+        return Command.FREEZE
     return Command.WAIT
+
+
+@rule
+def _is_worth(battle: Battle, rules: Rules, spell: int, fireballs: int) -> bool:
+    if not can_cast(battle, rules, spell):
+        return False
+    worth = _worth(battle, rules, spell, best_spot(battle, rules, spell))
+    return worth >= fireballs * rules.spells[Spell.FIREBALL].damage
 
 
 @rule
