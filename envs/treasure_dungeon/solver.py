@@ -54,9 +54,9 @@ class _Search(Record):
 def solve(env: Any) -> Solution:
     """The best play from where a Treasure Dungeon env stands. Just after a reset, its ceiling."""
     match = env.unwrapped.match
-    match.engine.require_started()
     if not isinstance(match.state, Dungeon):
         raise InputError(f"The solver is for Treasure Dungeon, not {match.setup.game.title}.")
+    match.engine.require_started()
     return _solve_state(match.state, match.setup.plan.rules)
 
 
