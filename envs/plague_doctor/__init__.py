@@ -14,6 +14,7 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
     blank = allocate(
         Village,
         players=config.survivors + config.doctors,
+        notes=config.survivors + config.doctors,
         tasks=config.task_count,
         items=items,
         recalled=config.survivors * items,

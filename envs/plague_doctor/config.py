@@ -1,7 +1,7 @@
 """Plague Doctor's settings, in tiles, seconds and degrees, and the rules' whole-number table."""
 
 import math
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -17,10 +17,13 @@ from .state import (
     TILE,
     UNIT,
     WIDTH,
+    Box,
     Point,
+    Tile,
 )
 
 FULL_STAMINA = 1 << 20
+_GLANCE_MARGIN = 0.5  # tiles, for the rounding of headings
 _SKULL_RING = 0.33  # tiles from the middle of the plinth
 
 # Under half a tile a tick, so that nobody can step through a wall.
@@ -156,7 +159,7 @@ class RoleRules(Record):
     cone: i32  # the cosine of half of it, out of UNIT
     dark_sight: i32
     wall_sight: i32
-    farthest: i32  # that it can see by any means
+    glances: Annotated[Array[Box], HEADINGS]  # round all that it might see, from where it stands
 
 
 class Weights(Record):
@@ -201,6 +204,7 @@ class Rules(Record):
     rush: i32
     rush_speed: i32
     weights: Weights
+    relief: Annotated[Array[f32], len(Tile)]  # how each kind of tile is observed
     heading_x: Annotated[Array[i16], HEADINGS]
     heading_y: Annotated[Array[i16], HEADINGS]
     skull_offsets: Annotated[Array[Point], MAX_SKULLS]
@@ -227,8 +231,33 @@ def _ring(count: int, radius: float) -> list[dict[str, int]]:
     return [{"x": round(radius * math.cos(t)), "y": round(radius * math.sin(t))} for t in turns]
 
 
-def _role_rules(role: Role, sight: Sight) -> dict[str, int]:
-    ranges = sight.all_round, sight.toward_light, sight.with_candle, sight.with_lantern
+def _glance(heading: int, role: Role, sight: Sight) -> dict[str, int]:
+    far = (
+        role.dark_sight,
+        role.wall_sight,
+        sight.toward_light,
+        sight.with_candle,
+        sight.with_lantern,
+    )
+    box = {}
+    for side, degrees, sign in (
+        ("right", 0, 1),
+        ("bottom", 90, 1),
+        ("left", 180, -1),
+        ("top", 270, -1),
+    ):
+        off = abs((360 * heading / HEADINGS - degrees + 180) % 360 - 180)
+        share = math.cos(math.radians(max(0, off - role.cone / 2)))
+        box[side] = sign * _length(max(sight.all_round, max(far) * share) + _GLANCE_MARGIN)
+    return box
+
+
+def _relief(tile: Tile) -> float:
+    """Open ground is 0, cover -0.5, what can be seen over 0.5, and walls and trees 1."""
+    return ((tile >= Tile.WALL) + 2 * (tile >= Tile.PLINTH) - (tile >= Tile.EAVES)) / 2
+
+
+def _role_rules(role: Role, sight: Sight) -> dict[str, Any]:
     return {
         "health": role.health,
         "walk": _pace(role.walk),
@@ -238,7 +267,7 @@ def _role_rules(role: Role, sight: Sight) -> dict[str, int]:
         "cone": _half_cosine(role.cone),
         "dark_sight": _length(max(role.dark_sight, sight.all_round)),
         "wall_sight": _length(role.wall_sight),
-        "farthest": _length(max(role.dark_sight, role.wall_sight, *ranges)),
+        "glances": [_glance(heading, role, sight) for heading in range(HEADINGS)],
     }
 
 
@@ -274,6 +303,7 @@ def rules_of(config: Config, split: int) -> Rules:
         "rush": _ticks(blow.rush_seconds),
         "rush_speed": _pace(blow.rush_speed),
         "weights": dict(config.rewards),
+        "relief": [_relief(tile) for tile in Tile],
         "heading_x": [heading["x"] for heading in headings],
         "heading_y": [heading["y"] for heading in headings],
         "skull_offsets": _ring(skulls, _SKULL_RING * TILE * (skulls > 1)),

@@ -121,7 +121,7 @@ def _seat(village: Village, rules: Rules, role: int, cells: Array[int]) -> None:
         cell = _draw_cell(village, cells, seat - role * rules.survivors)
         player.x, player.y = middle_x(cell), middle_y(cell)
         player.facing = below(village.stream, HEADINGS)
-        player.doctor = role == 1
+        player.seat, player.doctor = seat, role == 1
         player.health, player.stamina = rules.roles[role].health, FULL_STAMINA
         player.working, player.lead.stale = NONE, True
         player.trail_tick, player.trail_moved = _LONG_AGO, _LONG_AGO

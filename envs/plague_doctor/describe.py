@@ -12,7 +12,6 @@ from ...core.records import Array, i8
 from ...core.setup import Setup
 from .acts import acts_open
 from .config import FULL_STAMINA, Rules
-from .geometry import cell_at
 from .sight import can_see, on_map, under_cover
 from .state import (
     CELLS,
@@ -198,7 +197,7 @@ def _lead(player: Player) -> View | None:
         "x": lead.x,
         "y": lead.y,
         "move": _MOVES[lead.move],
-        "steps": player.route[cell_at(player.x, player.y)],
+        "steps": lead.steps,
     }
 
 

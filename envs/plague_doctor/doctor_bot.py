@@ -37,7 +37,7 @@ def hunt(village: Village, rules: Rules, player: Player, stealthy: bool, out: Ar
         _chase(village, rules, player, out)
         return
     here = cell_at(player.x, player.y)
-    closing = stealthy and player.route[here] <= _STALK_STEPS
+    closing = stealthy and lead.steps <= _STALK_STEPS
     walk(village, _stalk(village.tiles, here, lead.routed) if closing else lead.move, out)
     exposed = village.tiles[here] < Tile.EAVES
     out[Head.SPRINT] = exposed and player.stamina > FULL_STAMINA * 3 // 4
@@ -55,7 +55,7 @@ def _chase(village: Village, rules: Rules, player: Player, out: Array[int]) -> N
         return
     clear = clear_line(village.tiles, player.x, player.y, prey.x, prey.y)
     out[Head.MOVE], out[Head.AIM] = player.lead.move, aim_at(rules, player, prey.x, prey.y)
-    if player.route[cell_at(player.x, player.y)] <= 1:
+    if player.lead.steps <= 1:
         out[Head.MOVE] = move_toward(rules, player, prey.x, prey.y)
     out[Head.SPRINT] = clear and within(dx, dy, _POUNCE)
     if clear and player.recovery == 0 and within(dx, dy, rules.blow_reach):

@@ -35,7 +35,7 @@ def blocks_apart(player: Player, x: int, y: int) -> int:
 @rule
 def in_arc(rules: Rules, facing: int, dx: int, dy: int, half_cosine: int) -> bool:
     along = dx * rules.heading_x[facing] + dy * rules.heading_y[facing]
-    return along >= 0 and along * along >= half_cosine * half_cosine * (dx * dx + dy * dy)
+    return (along >= 0) & (along * along >= half_cosine * half_cosine * (dx * dx + dy * dy))
 
 
 @rule
@@ -65,11 +65,11 @@ def clear_line(tiles: Array[int], x: int, y: int, to_x: int, to_y: int) -> bool:
     gap_y = TILE - y % TILE if to_y > y else y % TILE
     lag = gap_x * dy - gap_y * dx  # below 0 when the line meets a column's edge before a row's
     cell = cell_at(x, y)
-    while columns + rows > 0:
-        if rows == 0 or (columns > 0 and lag < 0):
-            cell, columns, lag = cell + step_x, columns - 1, lag + TILE * dy
-        else:
-            cell, rows, lag = cell + step_y, rows - 1, lag - TILE * dx
+    for _ in range(columns + rows):
+        across = (rows == 0) | ((columns > 0) & (lag < 0))
+        cell += step_y + (step_x - step_y) * across
+        lag += TILE * ((dx + dy) * across - dx)
+        columns, rows = columns - across, rows - 1 + across
         if tiles[cell] >= Tile.WALL:
             return False
     return True

@@ -48,7 +48,7 @@ def shortfall(village: Village, seat: int, kind: int) -> int:
     """How many more items of `kind` the seat's open tasks call for. Below 0, it has too many."""
     wanted = 0
     for task in village.tasks:
-        if task.owner == seat and task.kind == kind and not task.done:
+        if (task.owner == seat) & (task.kind == kind) & (not task.done):
             wanted = wanted + PUMPKINS_A_POTION - task.progress if kind == TaskKind.POTION else 1
     for slot in range(SLOTS):
         wanted -= kind_in(village, village.players[seat], slot) == kind

@@ -69,7 +69,7 @@ def _offer(
 def _offer_haunts(best: _Choice, village: Village, player: Player, tile: int) -> None:
     for index, cell in enumerate(part(village.haunts, 0, village.haunt_count)):
         if village.tiles[cell] == tile:
-            cost, searched = _SEARCH_COST, player.searched[index]
+            cost, searched = _SEARCH_COST, village.notes[player.seat].searched[index]
             if searched > 0:
                 cost += max(0, _FRESH_SECONDS + searched - village.tick // TICK_RATE) * TILE
             _offer(
@@ -129,13 +129,21 @@ def _offer_quarry(best: _Choice, village: Village, rules: Rules, player: Player)
 
 
 @rule
+def steps_left(village: Village, player: Player) -> int:
+    """From where the player stands, along the route to its lead."""
+    cell = cell_at(player.x, player.y)
+    return player.lead.steps if cell == player.lead.cell else village.notes[player.seat].route[cell]
+
+
+@rule
 def renew_lead(village: Village, rules: Rules, seat: int) -> None:
     """A lead is kept until there is news, since a choice by the crow's distance would dither."""
     player, best = village.players[seat], local(_Choice)
     lead, cell = player.lead, cell_at(player.x, player.y)
-    if lead.kind != LeadKind.NOTHING and lead.kind != LeadKind.TASK and player.route[cell] <= 1:
+    seeking = lead.kind != LeadKind.NOTHING and lead.kind != LeadKind.TASK
+    if seeking and steps_left(village, player) <= 1:
         if lead.kind == LeadKind.SEARCH:
-            player.searched[lead.index] = village.tick // TICK_RATE + 1
+            village.notes[seat].searched[lead.index] = village.tick // TICK_RATE + 1
         lead.stale = True
     best.cost = _NEVER
     if player.doctor:
@@ -161,13 +169,14 @@ def _lead_turned_dangerous(village: Village, player: Player) -> bool:
 @rule
 def _renew_route(village: Village, player: Player, cell: int) -> None:
     """The route to a quarry is good enough until that has moved a fair part of the way."""
-    lead = player.lead
+    lead, route = player.lead, village.notes[player.seat].route
     if lead.kind == LeadKind.NOTHING:
-        lead.move = 0
+        lead.move, lead.cell = 0, 0
         return
-    goal, steps = cell_at(lead.x, lead.y), player.route[cell]
+    goal, steps = cell_at(lead.x, lead.y), steps_left(village, player)
     moved = abs(goal % WIDTH - lead.routed % WIDTH) + abs(goal // WIDTH - lead.routed // WIDTH)
     if steps >= FAR or moved > (steps // 4 if lead.kind >= LeadKind.PREY else 0):
-        flood(player.route, village.tiles, goal, cell, _MARGIN)
-        lead.routed = goal
-    lead.move = move_down(player.route, village.tiles, cell)
+        flood(route, village.tiles, goal, cell, _MARGIN)
+        lead.routed, lead.cell = goal, 0
+    if cell != lead.cell:
+        lead.cell, lead.steps, lead.move = cell, route[cell], move_down(route, village.tiles, cell)

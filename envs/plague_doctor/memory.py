@@ -1,14 +1,20 @@
 """What a seat remembers of props, items and foes. It learns only from its sight and its map."""
 
+from typing import Annotated
+
 from ...core.compiler import rule
-from ...core.memory import part
-from ...core.records import Array
+from ...core.memory import local, part
+from ...core.records import Array, Record, i8
 from .config import Rules
 from .geometry import blocks_apart
-from .sight import can_see, on_map
-from .state import NONE, TICK_RATE, Player, Point, Village
+from .sight import can_see, in_glance, on_map
+from .state import MAX_ITEMS, NONE, TICK_RATE, Box, Player, Point, Village
 
 WARY_TICKS = 8 * TICK_RATE  # how long a foe's last known place matters
+
+
+class _Doubts(Record):
+    items: Annotated[Array[i8], MAX_ITEMS]
 
 
 @rule
@@ -54,7 +60,8 @@ def on_guard(village: Village, player: Player) -> bool:
 def note_props(village: Village, rules: Rules, seat: int) -> None:
     player = village.players[seat]
     for index, task in enumerate(village.tasks):
-        if not player.known >> index & 1 and can_see(village, rules, player, task.x, task.y):
+        unknown = in_glance(player.glance, task.x, task.y) & ~(player.known >> index) & 1
+        if unknown and can_see(village, rules, player, task.x, task.y):
             player.known |= 1 << index
             player.lead.stale |= task.owner == seat
 
@@ -63,11 +70,18 @@ def note_props(village: Village, rules: Rules, seat: int) -> None:
 def note_items(village: Village, rules: Rules, seat: int) -> None:
     """An item that was taken out of sight is believed in until its place is seen empty."""
     player, recalled = village.players[seat], recalled_by(village, seat)
+    doubts, count, glance = local(_Doubts).items, 0, local(Box)
+    glance.left, glance.top = player.glance.left, player.glance.top
+    glance.right, glance.bottom = player.glance.right, player.glance.bottom
     for index, item in enumerate(village.items):
-        belief, lies = recalled[index], item.holder == NONE
-        if belief.x == item.x * lies and belief.y == item.y * lies:
-            continue
-        if lies and can_see(village, rules, player, item.x, item.y):
+        belief = recalled[index]
+        wrong = (belief.x != item.x) | (belief.y != item.y) | (item.holder != NONE)
+        near = in_glance(glance, item.x, item.y) | in_glance(glance, belief.x, belief.y)
+        doubts[count] = index
+        count += wrong & near
+    for index in part(doubts, 0, count):
+        item, belief = village.items[index], recalled[index]
+        if item.holder == NONE and can_see(village, rules, player, item.x, item.y):
             belief.x, belief.y, player.lead.stale = item.x, item.y, True
         elif belief.x != 0 and can_see(village, rules, player, belief.x, belief.y):
             belief.x, belief.y, player.lead.stale = 0, 0, True

@@ -4,11 +4,11 @@ import math
 
 from ...core.compiler import rule
 from ...core.layout import Layout
-from ...core.memory import clear, local_ints, part
+from ...core.memory import clear, part
 from ...core.records import Array
 from .acts import acts_open, tool_for
 from .config import FULL_STAMINA, Config, Rules
-from .geometry import blocks_apart, cell_at, heading_of_move, within
+from .geometry import blocks_apart, heading_of_move, within
 from .inventory import carries_flame, kind_in
 from .leads import spare_slot
 from .memory import WARY_TICKS, locates, recalled_by
@@ -16,6 +16,7 @@ from .routes import FAR
 from .sight import under_cover
 from .state import (
     HEIGHT,
+    ITEM_ORDER,
     NONE,
     SLOTS,
     TILE,
@@ -28,7 +29,6 @@ from .state import (
     Move,
     Player,
     TaskKind,
-    Tile,
     Village,
 )
 
@@ -55,6 +55,7 @@ _OTHER_SIZE, _FLAG_SIZE, _LIGHT_SIZE = map(len, (_OTHER, _FLAG, _LIGHT))
 _ITEMS_SIZE = len(_ITEMS) * len(_BEARING)
 _HALF_NEAR = 3.0 * TILE  # the distance whose nearness is a half
 _PER_SPAN = 1 / (WIDTH * TILE)
+_NEVER, _INDEX_BITS = 1 << 30, 7
 _PER_UNIT = 1 / UNIT
 
 
@@ -92,7 +93,7 @@ def observe(village: Village, rules: Rules, seat: int, out: Array[float]) -> Non
     at = _ground(village, rules, player, out, at)
     if not player.doctor:
         at = _slots(village, seat, out, at)
-        at = _items(village, seat, out, at)
+        at = _items(village, rules, seat, out, at)
         _tasks(village, seat, out, at)
 
 
@@ -133,7 +134,7 @@ def _lead(village: Village, rules: Rules, player: Player, out: Array[float]) -> 
     if lead.move != Move.STAND:
         out[6] = rules.heading_x[heading_of_move(lead.move)] * _PER_UNIT
         out[7] = rules.heading_y[heading_of_move(lead.move)] * _PER_UNIT
-    out[8] = player.route[cell_at(player.x, player.y)] / FAR
+    out[8] = lead.steps / FAR
     _bearing(player, lead.x, lead.y, out, 9)
     out[12] = within(lead.x - player.x, lead.y - player.y, rules.reach)
     if lead.kind == LeadKind.ITEM and player.aimed_item != NONE:
@@ -188,15 +189,15 @@ def _lights(village: Village, rules: Rules, player: Player, out: Array[float], f
 
 @rule
 def _ground(village: Village, rules: Rules, player: Player, out: Array[float], at: int) -> int:
-    """Open ground is 0, cover -0.5, what can be seen over 0.5, and walls and trees 1."""
     side = 2 * rules.view_radius + 1
     left = (player.x >> TILE_BITS) - rules.view_radius
     top = (player.y >> TILE_BITS) - rules.view_radius
+    first, relief = max(0, left), rules.relief
+    count = min(WIDTH, left + side) - first
     for y in range(max(0, top), min(HEIGHT, top + side)):
-        for x in range(max(0, left), min(WIDTH, left + side)):
-            tile = village.tiles[y * WIDTH + x]
-            halves = (tile >= Tile.WALL) + 2 * (tile >= Tile.PLINTH) - (tile >= Tile.EAVES)
-            out[at + (y - top) * side + x - left] = halves * 0.5
+        row = part(out, at + (y - top) * side + first - left, count)
+        for x, tile in enumerate(part(village.tiles, y * WIDTH + first, count)):
+            row[x] = relief[tile]
     return at + side * side
 
 
@@ -214,16 +215,19 @@ def _slots(village: Village, seat: int, out: Array[float], at: int) -> int:
 
 
 @rule
-def _items(village: Village, seat: int, out: Array[float], at: int) -> int:
+def _items(village: Village, rules: Rules, seat: int, out: Array[float], at: int) -> int:
     """The nearest of each kind that the seat has seen lying about."""
-    player, nearness = village.players[seat], local_ints(4)
-    for index, belief in enumerate(recalled_by(village, seat)):
-        if belief.x != 0:
-            kind, near = village.items[index].kind, 1 << 20
-            near -= blocks_apart(player, belief.x, belief.y)
-            if near > nearness[kind]:
-                nearness[kind] = near
-                _bearing(player, belief.x, belief.y, out, at + 3 * kind)
+    player, recalled, first = village.players[seat], recalled_by(village, seat), 0
+    for kind in ITEM_ORDER:
+        least = _NEVER  # the distance, with the item's number in the low bits
+        for index in range(first, first + rules.item_counts[kind]):
+            belief = recalled[index]
+            apart = blocks_apart(player, belief.x, belief.y) << _INDEX_BITS | index
+            least = min(least, apart | _NEVER * (belief.x == 0))
+        if least < _NEVER:
+            belief = recalled[least % (1 << _INDEX_BITS)]
+            _bearing(player, belief.x, belief.y, out, at + 3 * kind)
+        first += rules.item_counts[kind]
     return at + _ITEMS_SIZE
 
 
@@ -232,7 +236,7 @@ def _tasks(village: Village, seat: int, out: Array[float], first: int) -> None:
     """The task list by kind, then the flags. A flag's kind is 0 until its prop is seen."""
     player, at = village.players[seat], first + 3
     for index, task in enumerate(village.tasks):
-        if task.owner != seat or task.done:
+        if (task.owner != seat) | task.done:
             continue
         out[first + task.kind] = max(out[first + task.kind], 1 - task.progress / task.goal)
         out[at] = 1

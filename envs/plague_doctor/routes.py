@@ -7,13 +7,15 @@ early, and lean on the ring of trees to do without tests for the edge.
 from ...core.compiler import rule
 from ...core.memory import local_ints
 from ...core.records import Array
-from .state import CELLS, WIDTH, Move, Tile
+from .state import CELLS, MOVES, WIDTH, Tile
 
 FAR = 126  # open, and not reached
 SOLID = 127
 
 _EAST = (0, 1, 1, 0, -1, -1, -1, 0, 1)  # by `Move`
 _SOUTH = (0, 0, 1, 1, 1, 0, -1, -1, -1)
+_RANKED = (0, 1, 3, 5, 7, 2, 4, 6, 8)  # the order in which moves win a tie
+_RANK = tuple(_RANKED.index(move) for move in range(MOVES))
 
 
 @rule
@@ -46,13 +48,9 @@ def stride(move: int) -> int:
 @rule
 def move_down(steps: Array[int], tiles: Array[int], cell: int) -> int:
     """The move to the neighbour with the fewest `steps`. It cuts no corner."""
-    best, least = Move.STAND.value, steps[cell]
-    for move in (1, 3, 5, 7, 2, 4, 6, 8):
-        near = cell + stride(move)
-        if (
-            steps[near] < least
-            and tiles[cell + _EAST[move]] < Tile.PLINTH + (move & 1)
-            and tiles[cell + _SOUTH[move] * WIDTH] < Tile.PLINTH + (move & 1)
-        ):
-            best, least = move, steps[near]
-    return best
+    least = steps[cell] << 4  # with the move's rank in the low bits
+    for move in range(1, MOVES):
+        sides = max(tiles[cell + _EAST[move]], tiles[cell + _SOUTH[move] * WIDTH])
+        blocked = (sides >= Tile.PLINTH) & (move % 2 == 0)
+        least = min(least, (steps[cell + stride(move)] << 4 | _RANK[move]) + (blocked << 30))
+    return _RANKED[least & 15]

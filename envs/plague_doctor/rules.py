@@ -10,9 +10,8 @@ from .acts import acts_open, strike, survivor_act
 from .config import Rules
 from .deal import deal
 from .generator import draw_village
-from .geometry import cell_at
 from .inventory import carry_flame
-from .leads import renew_lead
+from .leads import renew_lead, steps_left
 from .memory import note_foes, note_items, note_props
 from .movement import travel, turn
 from .routes import FAR
@@ -54,7 +53,7 @@ def perceive(village: Village, rules: Rules) -> None:
     for seat, player in enumerate(village.players):
         if player.health == 0:
             continue
-        look(village, rules, player)
+        look(village, rules, seat)
         note_foes(village, player)
         note_props(village, rules, seat)
         if not player.doctor:
@@ -104,11 +103,11 @@ def _move(
     player = village.players[seat]
     if player.health == 0:
         return
-    before = player.route[cell_at(player.x, player.y)]
+    before = player.lead.steps
     move = action[Head.MOVE] if player.working == NONE else Move.STAND.value
     travel(village.tiles, rules, player, move, action[Head.SPRINT] == 1, ticks)
     carry_flame(village, player)
-    after = player.route[cell_at(player.x, player.y)]
+    after = steps_left(village, player)
     if player.lead.kind != LeadKind.NOTHING and before < FAR:
         rewards[seat] += rules.weights.approach * (before - after if after < FAR else -1)
 

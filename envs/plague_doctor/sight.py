@@ -5,45 +5,40 @@ from ...core.memory import part
 from .config import Rules
 from .geometry import cell_at, clear_line, in_arc, within
 from .movement import BODY
-from .state import NONE, TILE, UNIT, UNIT_BITS, Player, TaskKind, Tile, Village
+from .state import NONE, TILE, UNIT, UNIT_BITS, WIDTH, Box, Player, TaskKind, Tile, Village
 
 _LEAN = BODY + TILE // 4  # a wall this far ahead is one that the player stands against
 _MISS = 1 << 40
+_EDGE = WIDTH * TILE
+
+
+@rule
+def in_glance(glance: Box, x: int, y: int) -> bool:
+    """Rules most things out of sight with no branch, so loops ask this before `can_see`."""
+    return (x >= glance.left) & (x <= glance.right) & (y >= glance.top) & (y <= glance.bottom)
 
 
 @rule
 def in_light(village: Village, rules: Rules, x: int, y: int) -> bool:
     for item in part(village.items, 0, rules.lights):
-        if (
-            item.lit
-            and within(x - item.x, y - item.y, rules.pools[item.kind])
-            and clear_line(village.tiles, item.x, item.y, x, y)
-        ):
+        pooled = item.lit & within(x - item.x, y - item.y, rules.pools[item.kind])
+        if pooled and clear_line(village.tiles, item.x, item.y, x, y):
             return True
     return False
 
 
 @rule
 def can_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
-    """The quick refusal is kept apart from the rest, so that it is inlined in every loop."""
-    farthest = rules.roles[int(player.doctor)].farthest
-    return within(x - player.x, y - player.y, farthest) and _in_view(village, rules, player, x, y)
-
-
-@rule
-def _in_view(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
     role, dx, dy = rules.roles[int(player.doctor)], x - player.x, y - player.y
-    if in_arc(rules, player.facing, dx, dy, role.cone):
-        if player.peering and within(dx, dy, role.wall_sight):
-            return True
-    elif not within(dx, dy, rules.all_round):
+    ahead = in_arc(rules, player.facing, dx, dy, role.cone)
+    if ahead & player.peering & within(dx, dy, role.wall_sight):
+        return True
+    near = within(dx, dy, player.sight if ahead else rules.all_round)
+    if not near and not (
+        ahead & within(dx, dy, rules.toward_light) and in_light(village, rules, x, y)
+    ):
         return False
-    near = within(dx, dy, player.sight)
-    return (
-        (near or within(dx, dy, rules.toward_light))
-        and clear_line(village.tiles, player.x, player.y, x, y)
-        and (near or in_light(village, rules, x, y))
-    )
+    return clear_line(village.tiles, player.x, player.y, x, y)
 
 
 @rule
@@ -57,8 +52,9 @@ def on_map(village: Village, player: Player) -> bool:
 
 
 @rule
-def look(village: Village, rules: Rules, player: Player) -> None:
+def look(village: Village, rules: Rules, seat: int) -> None:
     """Renews how far the player sees, and whom."""
+    player = village.players[seat]
     player.sight = rules.roles[int(player.doctor)].dark_sight
     held = player.slots[player.hand]
     if held != NONE and village.items[held].lit:
@@ -66,9 +62,13 @@ def look(village: Village, rules: Rules, player: Player) -> None:
     ahead_x = player.x + (rules.heading_x[player.facing] * _LEAN >> UNIT_BITS)
     ahead_y = player.y + (rules.heading_y[player.facing] * _LEAN >> UNIT_BITS)
     player.peering = village.tiles[cell_at(ahead_x, ahead_y)] == Tile.WALL
-    player.sees = 0
-    for seat, other in enumerate(village.players):
-        player.sees |= can_see(village, rules, player, other.x, other.y) << seat
+    glance, around = player.glance, rules.roles[int(player.doctor)].glances[player.facing]
+    glance.left, glance.right = max(1, player.x + around.left), min(_EDGE, player.x + around.right)
+    glance.top, glance.bottom = player.y + around.top, min(_EDGE, player.y + around.bottom)
+    player.sees = 1 << seat
+    for index, other in enumerate(village.players):
+        if in_glance(glance, other.x, other.y) & (index != seat):
+            player.sees |= can_see(village, rules, player, other.x, other.y) << index
 
 
 @rule

@@ -59,6 +59,9 @@ class ItemKind(IntEnum):
     LANTERN = 3
 
 
+ITEM_ORDER = (0, 3, 1, 2)  # of the kinds in `Village.items`: those that can burn come first
+
+
 class TaskKind(IntEnum):
     """Each has the value of the `ItemKind` that it needs."""
 
@@ -134,6 +137,13 @@ class Point(Record):
     y: i16
 
 
+class Box(Record):
+    left: i16
+    top: i16
+    right: i16
+    bottom: i16
+
+
 class Item(Record):
     x: i16  # 0 while it is neither on the ground nor burning
     y: i16
@@ -160,9 +170,11 @@ class Lead(Record):
 
     x: i16
     y: i16
-    routed: i16  # the cell that the player's `route` leads to
+    routed: i16  # the cell that the seat's `route` leads to
+    cell: i16  # where the player stood when `steps` and `move` were read from the route
     kind: i8
     index: i8  # of the task, item or haunt
+    steps: i8
     move: i8  # the first move of the way there
     stale: bool  # the seat has learned something since this was chosen
 
@@ -174,6 +186,7 @@ class Player(Record):
     stamina: i32
     recovery: i16  # ticks until a doctor can strike again
     rush: i16  # ticks left of a struck survivor's burst of speed
+    seat: i8
     facing: i8
     doctor: bool
     winded: bool
@@ -186,6 +199,7 @@ class Player(Record):
     # What it perceives, renewed by every step.
     sight: i16  # how far it sees what no light falls on
     peering: bool  # it stands against a wall and faces it
+    glance: Box  # holds all that it might see, and never x = 0
     sees: i16  # a bit for each seat
     aimed_item: i8
     aimed_task: i8
@@ -197,11 +211,18 @@ class Player(Record):
     trail_tick: i32
     trail_moved: i32  # the tick at which that place last changed
     lead: Lead
+
+
+class Notes(Record):
+    """The bulk of a seat's memory, kept apart so that what every step reads lies together."""
+
     searched: Annotated[Array[i16], MAX_HAUNTS]  # when it was last at each haunt, in seconds
     route: Annotated[Array[i8], CELLS]  # steps to `lead.routed`
 
 
 class Village(Record):
+    haunts: Annotated[Array[i16], MAX_HAUNTS]  # cells worth a search: plinths and patches
+    tiles: Annotated[Array[i8], CELLS]
     stream: Stream
     tick: i32
     outcome: i8
@@ -209,7 +230,6 @@ class Village(Record):
     haunt_count: i8
     players: Array[Player]  # survivors, then doctors
     tasks: Array[Task]  # in the order of their cells, which says nothing of their kinds
-    items: Array[Item]  # those that can burn come first
+    items: Array[Item]
     recalled: Array[Point]  # by survivor, then item: where it believes the item lies, or zeros
-    haunts: Annotated[Array[i16], MAX_HAUNTS]  # cells worth a search: plinths and patches
-    tiles: Annotated[Array[i8], CELLS]
+    notes: Array[Notes]  # by seat

@@ -74,7 +74,7 @@ def _alarmed(village: Village, player: Player) -> bool:
 @rule
 def _flee(village: Village, rules: Rules, player: Player, out: Array[int]) -> bool:
     """Makes for the place farthest from the doctor that it can reach first, if it must."""
-    tiles, trail = village.tiles, player.trail
+    tiles, trail, route = village.tiles, player.trail, village.notes[player.seat].route
     here, theirs, mine = cell_at(player.x, player.y), local(Steps).to, local(Steps).to
     flood(theirs, tiles, cell_at(trail.x, trail.y), here, _ESCAPE_STEPS)
     if theirs[here] > _ALARM_STEPS:
@@ -85,7 +85,7 @@ def _flee(village: Village, rules: Rules, player: Player, out: Array[int]) -> bo
         if mine[cell] < FAR:
             worth = 3 * theirs[cell] - 2 * mine[cell]
             if player.lead.kind != LeadKind.NOTHING:
-                worth = 4 * worth - min(player.route[cell], player.route[here] + mine[cell])
+                worth = 4 * worth - min(route[cell], route[here] + mine[cell])
             if worth > most:
                 refuge, most = cell, worth
     flood(mine, tiles, refuge, here, 1)
