@@ -43,6 +43,8 @@ class Scene:
     # Whether a step of no ticks takes an order and leaves the clock still. Orders then go at once,
     # even while paused. Otherwise each waits for the next tick.
     instant_orders = False
+    # Whether letters and digits go by their place on a US keyboard, as W A S D must.
+    keys_by_place = False
 
     def __init__(
         self, view: View, seats: Sequence[int] = (), preview: Preview | None = None

@@ -169,10 +169,10 @@ class Stage:
             self.ui.pointer = self._canvas.units(event.pos)
             scene.ui.pointer = self.ui.pointer.copy()
         if event.type == pygame.KEYDOWN:
-            scene.held.add(_key_of(event))
-            return self._on_key(_key_of(event))
+            scene.held.add(_key_of(event, scene.keys_by_place))
+            return self._on_key(_key_of(event, scene.keys_by_place))
         if event.type == pygame.KEYUP:
-            scene.held.discard(_key_of(event))
+            scene.held.discard(_key_of(event, scene.keys_by_place))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             self._on_press(event.button)
         elif event.type == pygame.MOUSEBUTTONUP and event.button <= pygame.BUTTON_RIGHT:
@@ -287,7 +287,12 @@ _SAME_AS = {pygame.K_p: pygame.K_SPACE, pygame.K_h: pygame.K_F1, pygame.K_KP_ENT
 _ONLY_CLOSE_HELP = {pygame.K_F1, pygame.K_h, pygame.K_ESCAPE, pygame.K_SPACE, pygame.K_RETURN}
 
 
-def _key_of(event: pygame.event.Event) -> int:
-    """In a layout with no Latin letters, a letter key goes by its place on the keyboard."""
-    place = getattr(event, "scancode", 0) - pygame.KSCAN_A
-    return pygame.K_a + place if event.key > 127 and 0 <= place < 26 else event.key
+def _key_of(event: pygame.event.Event, by_place: bool) -> int:
+    """In a layout with no Latin letters, a letter key always goes by its place on the keyboard."""
+    scancode = getattr(event, "scancode", 0)
+    letter, digit = scancode - pygame.KSCAN_A, scancode - pygame.KSCAN_1
+    if 0 <= letter < 26 and (by_place or event.key > 127):
+        return pygame.K_a + letter
+    if 0 <= digit < 10 and by_place and event.key != pygame.K_MINUS:
+        return pygame.K_0 + (digit + 1) % 10
+    return event.key
