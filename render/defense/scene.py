@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from pygame import FRect, Vector2
+from pygame import K_SPACE, FRect, Vector2
 
 from ...envs.defense.orders import WAIT
 from ...envs.defense.units import TICKS_PER_SECOND
@@ -34,8 +34,12 @@ class DefenseScene(Scene):
         """The cell under the pointer, unless a widget covers it."""
         return None if self.ui.under_pointer() else self.board.cell_at(self.pointer)
 
+    def begin(self) -> None:
+        # A person gets to read the map and give orders before the clock starts.
+        self.preparing = bool(self.seats) and self.view["tick"] == 0
+
     def steer(self, seat: int) -> int | None:
-        return WAIT
+        return None if self.preparing else WAIT
 
     def view_after(self, *clicks: int) -> View | None:
         """The game as these clicks would leave it. None if one is illegal, and for an onlooker."""
@@ -47,6 +51,7 @@ class DefenseScene(Scene):
         return list(itertools.compress(itertools.count(), after["legal"])) if after else []
 
     def changed(self, before: View, after: View) -> None:
+        self.preparing &= after["tick"] == 0
         waves = after["waves"]
         if waves["begun"] > before["waves"]["begun"]:
             last = waves["begun"] == waves["count"]
@@ -114,6 +119,15 @@ class DefenseScene(Scene):
             pill.top = area.top + 8
         canvas.box(faded(INK, 0.8), pill, 15)
         canvas.text(text, pill.center, anchor="center")
+
+    def draw_start(self, canvas: Canvas) -> None:
+        """The button that ends `preparing`."""
+        if self.preparing:
+            box, tip = (952, 8, 130, 40), "Start the clock (Space)"
+            self.ui.button(canvas, "Start", box, self._start, key=K_SPACE, tip=tip, primary=True)
+
+    def _start(self) -> None:
+        self.preparing = False
 
     def _queued(self) -> tuple[Action, ...]:
         """A preview must follow the orders that are still on their way."""

@@ -39,11 +39,10 @@ class GemDefenseScene(DefenseScene):
     )
 
     def begin(self) -> None:
+        super().begin()
         self.board = Board(self.view["width"], self.view["height"], FIELD)
         self.commander, self.feedback = Commander(self), Feedback(self)
         self.battlefield = Battlefield(self.commander, self.feedback)
-        # A person gets to read the map and build before the clock starts.
-        self.preparing = bool(self.seats) and self.view["tick"] == 0
         if self.view["order"]["command"] != "wait":  # taken over from an agent, between its clicks
             self.order(Command.CANCEL)
 
@@ -51,12 +50,8 @@ class GemDefenseScene(DefenseScene):
         same_map = all(view[key] == self.view[key] for key in ("width", "height", "gates", "base"))
         return same_map and super().continues(view)
 
-    def steer(self, seat: int) -> int | None:
-        return None if self.preparing else super().steer(seat)
-
     def changed(self, before: View, after: View) -> None:
         super().changed(before, after)
-        self.preparing &= after["tick"] == 0
         self.feedback.note(before, after)
 
     def on_press(self, button: int) -> None:
@@ -98,12 +93,7 @@ class GemDefenseScene(DefenseScene):
         draw_counter(canvas, ui, (110, 8, 116, 40), icons.coin, view["gold"], gold)
         draw_counter(canvas, ui, (232, 8, 96, 40), icons.drop, int(view["mana"]), mana)
         draw_waves(canvas, ui, (334, 8, 610, 40), view["waves"], self._portrait, self._about)
-        if self.preparing:
-            box, tip = (952, 8, 130, 40), "Start the clock (Space)"
-            ui.button(canvas, "Start", box, self._start, key=pygame.K_SPACE, tip=tip, primary=True)
-
-    def _start(self) -> None:
-        self.preparing = False
+        self.draw_start(canvas)
 
     def _portrait(self, canvas: Canvas, name: str, centre: Spot, size: float) -> None:
         canvas.sprite(figures.look_of(self.view["bestiary"][name])[0], centre, size, 0)
