@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import json
+import secrets
 import shutil
 import sys
 import textwrap
@@ -24,7 +25,7 @@ def play_in_terminal(env: Any, seed: int | None, record: Path | None) -> None:
     with contextlib.suppress(ImportError):
         importlib.import_module("readline")  # gives the prompt editing and history
     text, match = TextEnv(env), env.match
-    view, _ = text.reset(seed=seed)
+    view, _ = text.reset(seed=_short_unless(seed))
     _say(f"{match.setup.game.title}, seed {match.seed}\n\n{text.rules} `quit` stops.\n\n{view}")
     try:
         while not match.ended and (command := _ask()) is not None:
@@ -40,7 +41,7 @@ def play_in_terminal(env: Any, seed: int | None, record: Path | None) -> None:
 
 def export_dungeon(env: Any, seed: int | None, file: Path) -> None:
     """Writes the dungeon that `seed` deals. A file named `-` is stdout."""
-    env.reset(seed=seed)
+    env.reset(seed=_short_unless(seed))
     dungeon = env.describe().get("dungeon")
     if dungeon is None:
         raise InputError(f"--export is for treasure-dungeon, not {env.match.setup.game.name}.")
@@ -50,6 +51,11 @@ def export_dungeon(env: Any, seed: int | None, file: Path) -> None:
     else:
         write_atomically(file, content)
         remark(f"Wrote {len(dungeon['rooms'])} rooms to {file}, from seed {env.match.seed}.")
+
+
+def _short_unless(seed: int | None) -> int:
+    """A random seed that is short enough to type again, unless one was given."""
+    return secrets.randbelow(1_000_000) if seed is None else seed
 
 
 def _ask() -> str | None:
@@ -79,5 +85,5 @@ def _say(text: str) -> None:
 def _verdict(match: Any, seat: int) -> str:
     report, figures = match.report(seat), match.setup.game.figures
     ceiling = figures and figures(match.setup, match.seed, report).get("ceiling")
-    best = f" Knowing the map and every roll, the best is {ceiling:.3f}." if ceiling else ""
+    best = f"\nKnowing the map and every roll, the best is {ceiling:.3f}." if ceiling else ""
     return f"Score {report['score']:.3f}, seed {match.seed}.{best}"

@@ -106,30 +106,25 @@ def draw_close_up(canvas: Canvas, scene: Scene) -> None:
     canvas.text(caption, (CLOSE_UP.centerx, 364), fonts.BODY, TEXT, "center", room=_WIDTH)
 
 
-def draw_blows(canvas: Canvas, scene: Scene, strike: int, prepare: int) -> None:
+def draw_blows(canvas: Canvas, scene: Scene, press: Callable[[int], None]) -> None:
+    """These buttons, and those of the doors, `press` their keys."""
     fight = scene.view["fight"]
     now, *later = fight["chances"][fight["preparation"] :]
+    better = f"Raises that to {later[0]:.0%}" if later else "Fully prepared"
     rows = (
-        ("Strike", strike, f"{now:.0%} to wound it", icons.sword, "Space"),
-        (
-            "Prepare",
-            prepare,
-            f"Raises that to {later[0]:.0%}" if later else "Fully prepared",
-            icons.star,
-            "E",
-        ),
+        ("Strike", f"{now:.0%} to wound it", icons.sword, pygame.K_SPACE, "Space", True),
+        ("Prepare", better, icons.star, pygame.K_e, "E", bool(later)),
     )
-    for row, (name, action, effect, icon, key) in enumerate(rows):
+    for row, (name, effect, icon, key, cap, enabled) in enumerate(rows):
         box = FRect(_LEFT, _CHOICES_TOP + 76 * row, _WIDTH, 68)
-        enabled = action == strike or bool(later)
-        scene.ui.button(canvas, name, box, partial(scene.order, action), label="", enabled=enabled)
+        scene.ui.button(canvas, name, box, partial(press, key), label="", enabled=enabled)
         canvas.sprite(icon, (box.left + 36, box.centery), 40, opacity=1 if enabled else 0.4)
         canvas.text(name, (box.left + 72, box.top + 22), fonts.HEADING, TEXT if enabled else FAINT)
         canvas.text(effect, (box.left + 72, box.top + 48), fonts.SMALL, MUTED)
-        keycap(canvas, key, (box.right - 12, box.centery), "midright")
+        keycap(canvas, cap, (box.right - 12, box.centery), "midright")
 
 
-def draw_doors(canvas: Canvas, scene: Scene, take: Callable[[int], None]) -> str | None:
+def draw_doors(canvas: Canvas, scene: Scene, press: Callable[[int], None]) -> str | None:
     """A button for each door. Returns the room behind the one under the pointer."""
     view, pointed = scene.view, None
     columns = 1 if len(view["doors"]) <= 4 else 2
@@ -142,7 +137,9 @@ def draw_doors(canvas: Canvas, scene: Scene, take: Callable[[int], None]) -> str
             38,
         )
         spot, way = view["map"][str(door["to"])], (door["direction"] or "passage").capitalize()
-        scene.ui.button(canvas, f"Door {index + 1}", box, partial(take, index), label="")
+        scene.ui.button(
+            canvas, f"Door {index + 1}", box, partial(press, pygame.K_1 + index), label=""
+        )
         keycap(canvas, str(index + 1), (box.left + 19, box.centery))
         canvas.text(way, (box.left + 38, box.centery), colour=MUTED if spot["visited"] else TEXT)
         for place, hint in enumerate(spot["hints"]):

@@ -11,7 +11,7 @@ from ...envs.treasure_dungeon.state import MAX_DOORS, PREPARE, STRIKE
 from .. import fonts, icons, sound
 from ..canvas import Canvas
 from ..effects import Effects, ease_out
-from ..palette import GOLD, INK, MUTED, RED, faded
+from ..palette import GOLD, INK, RED, TEXT, faded
 from ..scene import Result, Scene, View
 from . import art, board, panel
 
@@ -26,7 +26,7 @@ _WAYS = {
     for key in keys
 }
 _DOORS = {pygame.K_1 + door: door for door in range(MAX_DOORS)}
-_BLOWS = {pygame.K_SPACE: STRIKE, pygame.K_1: STRIKE, pygame.K_e: PREPARE, pygame.K_2: PREPARE}
+_BLOWS = {pygame.K_SPACE: STRIKE, pygame.K_e: PREPARE}
 _SECONDS = {"returned": 0.16, "entered": 0.26, "prepared": 0.2, "slew": 0.5}
 _SOUNDS = {
     "entered": sound.STEP,
@@ -70,10 +70,12 @@ class DungeonScene(Scene):
         view, pointed = self.view, None
         panel.draw_status(canvas, view)
         panel.draw_close_up(canvas, self)
+        # A click too many on Strike must not land on the door that takes its place.
+        falling = view["event"] == "slew" and self.blend < 1
         if view["fight"]:
-            panel.draw_blows(canvas, self, STRIKE, PREPARE)
-        elif view["outcome"] == "playing":
-            pointed = panel.draw_doors(canvas, self, lambda door: self._press(pygame.K_1 + door))
+            panel.draw_blows(canvas, self, self._press)
+        elif view["outcome"] == "playing" and not falling:
+            pointed = panel.draw_doors(canvas, self, self._press)
             if view["exit_distance"]:
                 panel.draw_leave(canvas, self, self._leave)
         panel.draw_log(canvas, self._log)
@@ -209,7 +211,7 @@ def _mark(effects: Effects, event: str, won: int) -> None:
     if won:
         effects.number(f"+{won}", above, GOLD, fonts.HEADING + 10)
     elif event == "missed":
-        effects.number("Miss", above, MUTED, fonts.HEADING)
+        effects.number("Miss", above, TEXT, fonts.HEADING)
     elif event == "wounded":
         effects.sparks(panel.FOE, RED, 12, 60)
         effects.number("Hit", above, RED, fonts.HEADING + 4)
