@@ -1,8 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
+DEMO_VENV ?= .venv-demo
 BIN := $(VENV)/bin
+PLAYFIELD := $(DEMO_VENV)/bin/playfield
 
-.PHONY: test lint
+MINUTES ?= 3
+DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+
+.PHONY: test lint demo
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
@@ -12,11 +17,19 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
-$(VENV)/.torch:
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet torch==2.13.0
+demo: $(DEMO_VENV)/.all
+	$(PLAYFIELD) train gem-defense --minutes $(MINUTES) --out $(DEMO_RUN)
+	$(PLAYFIELD) eval gem-defense --agent $(DEMO_RUN) --agent random --agent scripted --episodes 200
+	$(PLAYFIELD) watch gem-defense --agent $(DEMO_RUN) --seed 0 --gif $(DEMO_RUN)/playing.gif
+
+$(VENV)/.torch $(DEMO_VENV)/.torch:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check torch==2.13.0
 	touch $@
 
-$(VENV)/.dev: $(VENV)/.torch pyproject.toml
-	$(BIN)/pip install --quiet --editable ".[dev]"
+# Each stamp is named after the extra that it installs.
+$(VENV)/.dev: $(VENV)/.torch
+$(DEMO_VENV)/.all: $(DEMO_VENV)/.torch
+$(VENV)/.dev $(DEMO_VENV)/.all: pyproject.toml
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --editable ".[$(subst .,,$(@F))]" torch==2.13.0
 	touch $@
