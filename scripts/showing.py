@@ -59,6 +59,8 @@ class Showing:
             import_part("render.gif")
 
     def show(self, replay: "Replay") -> None:
+        if self.seat is not None:
+            replay.setup.seat_index(self.seat)
         if self.gif:
             self._film(replay, self.gif)
         elif self.terminal or not (self.quiet or self._in_window(replay)):

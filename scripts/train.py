@@ -50,7 +50,9 @@ def train(
     config: options.Config = None,
     level: options.Level = None,
     split: options.Split = "train",
-    seed: Annotated[int, typer.Option(metavar="N", help="The seed of the whole run.")] = 0,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The seed of the whole run.", show_default="0")
+    ] = None,
     threads: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=256, help="Threads for the network.")
     ] = None,
@@ -70,14 +72,19 @@ def train(
         budget = validate(runs.Budget, {"steps": steps, "minutes": minutes}, "The budget")
     fixed = {"preset": preset, "config": config, "level": level, "role": role, "recipe": recipe}
     if resume is not None:
-        others = {"out": out, "opponents": opponents, "seed": seed, "split": split != "train"}
+        others = {
+            "out": out,
+            "opponents": opponents,
+            "seed": seed is not None,
+            "split": split != "train",
+        }
         run = _resumed(resume, game, [name for name, given in (fixed | others).items() if given])
     elif game is None:
         raise InputError("Name a game from `playfield list`, or a run to go on with --resume.")
     else:
         fixed["preset"] = options.benchmark_unless(game, preset)
         command = shlex.join(["playfield", *sys.argv[1:]])
-        run = runs.plan_run(game, opponents, split, seed, command, **fixed)
+        run = runs.plan_run(game, opponents, split, seed or 0, command, **fixed)
     if out is not None:
         runs.check_unused(out)
     trainer = Trainer(replace(run, budget=budget or run.budget))

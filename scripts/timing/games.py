@@ -45,7 +45,7 @@ def cases(entry: Entry, options: dict[str, Any], envs: int, threads: int) -> Ite
     for agent in ("random", setup.game.styles[0]):
         yield Case(entry.name, "single", agent, 1, 1, CARTPOLE, _single(single, agent))
         vector = gymnasium.make_vec(entry.env_id, envs, **many)
-        yield Case(entry.name, "vector", agent, envs, 1, ENVPOOL, _many(vector, agent))
+        yield Case(entry.name, "vector", agent, envs, 1, ENVPOOL, batch_trial(vector, agent))
         if not entry.multi_agent:
             continue
         make_batch = import_part("envs.adapters.batch").make_batch
@@ -56,7 +56,7 @@ def cases(entry: Entry, options: dict[str, Any], envs: int, threads: int) -> Ite
             batches.append(make_batch(entry.name, count, **many | {"config": config}))
         for batch in batches:
             size = batch.num_envs, batch.num_seats
-            yield Case(entry.name, "batch", agent, *size, MAGENT, _many(batch, agent))
+            yield Case(entry.name, "batch", agent, *size, MAGENT, batch_trial(batch, agent))
 
 
 def _single(env: Any, name: str) -> Trial:
@@ -78,7 +78,7 @@ def _clicks(setup: Setup) -> bool:
     return len(setup.plan.seats) == 1 and setup.plan.ticks > 1
 
 
-def _many(env: Any, agent: str) -> Trial:
+def batch_trial(env: Any, agent: str) -> Trial:
     """A stretch of play in a vector env or a batch, whose games are at every stage at once."""
     engine: Engine = env.engine
 

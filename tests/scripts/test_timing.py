@@ -1,0 +1,63 @@
+"""The bench counts what it says it counts. Nothing here is timed."""
+
+from itertools import count
+
+import games
+import numpy as np
+
+import playfield
+from playfield.envs.table import GAMES
+from playfield.scripts.timing.games import batch_trial
+from playfield.scripts.timing.trials import Trial, run_rounds
+
+
+class Counting:
+    """Passes an env on, and shows each step's result to `note`."""
+
+    def __init__(self, env):
+        self.env, self.note = env, lambda result: None
+
+    def __getattr__(self, name):
+        return getattr(self.env, name)
+
+    def step(self, actions):
+        self.note(result := self.env.step(actions))
+        return result
+
+
+def test_rounds_interleave_and_leave_rewinding_out():
+    clock, order = count().__next__, []
+    trials = [
+        Trial(lambda steps=steps: order.append(steps) or steps, rewind=clock) for steps in (10, 30)
+    ]
+    assert list(run_rounds(trials, 2, seconds=1, clock=clock))[-1] == 1
+    assert order == [10, 30, 30, 10]
+    assert (trials[0].rate, trials[1].ratio_to(trials[0])) == (10, [3, 3])
+
+
+def test_a_batch_counts_living_agents_and_plays_the_same_each_time():
+    batch = Counting(playfield.make_batch("survival", 4, preset="arena"))
+    trial = batch_trial(batch, "scripted")
+    recorded_end = batch.engine.states.copy()
+    trial.rewind()
+    alive = [batch.engine.playing.sum()]
+    batch.note = lambda result: alive.append(result[4]["alive"].sum())
+    assert trial.play() == sum(alive[:-1]) < 4 * 8 * len(alive[:-1])
+    assert np.array_equal(batch.engine.states, recorded_end)
+
+
+def test_ticks_are_those_of_the_games_clocks():
+    envs = Counting(games.make_vec(GAMES["gem-defense"], 4))
+    trial = batch_trial(envs, "scripted")
+    trial.rewind()
+    assert len(set(envs.engine.episodes["steps"])) == 4  # the games are at different stages
+    clocks, illegal = [[envs.describe(env)["tick"] for env in range(4)]], []
+
+    def note(result):
+        clocks.append([envs.describe(env)["tick"] for env in range(4)])
+        illegal.append(result[4]["illegal_action"].any())
+
+    envs.note = note
+    steps = trial.play()
+    assert round(trial.ticks_per_step * steps) == np.diff(clocks, axis=0).clip(0).sum()
+    assert not any(illegal)

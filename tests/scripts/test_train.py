@@ -1,0 +1,90 @@
+import csv
+import json
+import signal
+
+import pytest
+from PIL import Image
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+from trained import TINY
+
+from playfield.agents.ppo import Learner
+
+LINE = "train coin-run --recipe tiny.toml"
+
+
+@pytest.fixture(autouse=True)
+def _recipe(tmp_path):
+    (tmp_path / "tiny.toml").write_text(TINY.replace("episodes = 0", "episodes = 4"))
+
+
+def test_a_run_folder_holds_all_of_the_run(command, tmp_path):
+    (tmp_path / "mine.toml").write_text("coins = 3")
+    result = command(f"{LINE} --steps 640 --config mine.toml --json").json
+    assert (result["run"], result["steps"], result["finished"]) == ("runs/coin-run", 640, True)
+    folder = tmp_path / "runs/coin-run"
+    run = json.loads((folder / "run.json").read_text())
+    assert run["config"] == {"coins": 3, "step_limit": 60, "coin_reward": 1.0}
+    assert run["recipe"]["roles"]["player"]["ppo"]["envs"] == 4
+    with (folder / "curve.csv").open() as file:
+        checks = [row for row in csv.DictReader(file) if row["kind"] == "validation"]
+    assert [int(row["steps"]) for row in checks] == list(range(64, 641, 64))
+    logs = EventAccumulator(str(folder / "tensorboard")).Reload()
+    assert logs.Scalars("validation/score")[-1].value == pytest.approx(float(checks[-1]["score"]))
+    assert len(logs.Scalars("train/value_loss")) == 10
+    with Image.open(folder / "curve.png") as picture:
+        assert picture.width > 600
+    line = "eval coin-run --agent runs/coin-run --config mine.toml --split validation --episodes 4"
+    assert command(f"{line} --json").json["score"] == result["validation"]["player"]["score"]
+
+
+def test_a_run_is_never_overwritten(command, tmp_path):
+    command(f"{LINE} --steps 64")
+    before = {file: file.read_bytes() for file in tmp_path.glob("runs/coin-run/*.*")}
+    assert "--agent runs/coin-run-2" in command(f"{LINE} --minutes 0.0001").out
+    assert "--resume runs/coin-run" in command(f"{LINE} --out runs/coin-run", status=2).err
+    assert "is in use" in command(f"{LINE} --out runs", status=2).err
+    assert "has spent its budget" in command("train --resume runs/coin-run", status=2).err
+    assert "takes no --seed" in command("train --resume runs/coin-run --seed 0", status=2).err
+    assert "not of survival" in command("train survival --resume runs/coin-run", status=2).err
+    assert before == {file: file.read_bytes() for file in before}
+
+
+def test_ctrl_c_keeps_the_work_and_resume_goes_on(command, tmp_path, monkeypatch):
+    gather, handler = Learner.gather, signal.getsignal(signal.SIGINT)
+
+    def interrupted(learner):
+        if learner.updates == 2:
+            signal.raise_signal(signal.SIGINT)
+        gather(learner)
+
+    monkeypatch.setattr(Learner, "gather", interrupted)
+    stopped = command(f"{LINE} --steps 320 --out a --json", status=130)
+    assert (stopped.json["steps"], stopped.json["finished"]) == (192, False)
+    assert "playfield train --resume a" in stopped.err
+    assert signal.getsignal(signal.SIGINT) is handler
+    command("eval coin-run --agent a --episodes 2")
+    curve = (tmp_path / "a/curve.csv").read_text()
+    assert command("train --resume a --json").json["steps"] == 320
+    assert command("train coin-run --resume a --steps 384 --json").json["steps"] == 384
+    assert (tmp_path / "a/curve.csv").read_text().startswith(curve)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "options", "words"),
+    [
+        ("ppo.horizen = 8", "", "bad.toml: ppo.horizen: unknown key. Did you mean 'horizon'?"),
+        ("ppo.gamma = 1.5", "", "ppo.gamma: should be less than or equal to 1"),
+        ("version = 2", "", "bad.toml has format version 2"),
+        ("roles.playr.ppo.envs = 8", "", "roles.playr: unknown role. Did you mean 'player'?"),
+        ("config.coinz = 2", "", "bad.toml: config: coinz: unknown key"),
+        ('network.kind = "cells"', "", 'Use "mlp" for this one'),
+        ("ppo = { envs = 16384, horizon = 4096 }", "", "past the limit of 8 GiB"),
+        ("", "--steps 0", "steps: should be greater than or equal to 1"),
+        ("", "--minutes nan", "minutes: should be a finite number"),
+        ("", "--opponents random", "takes no opponents"),
+    ],
+)
+def test_a_bad_recipe_leaves_no_folder(command, tmp_path, recipe, options, words):
+    (tmp_path / "bad.toml").write_text(recipe)
+    assert words in command(f"train coin-run --recipe bad.toml {options}", status=2).err
+    assert not (tmp_path / "runs").exists()

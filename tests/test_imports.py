@@ -1,0 +1,109 @@
+"""Which folder may import which, and what stays unloaded until it is needed."""
+
+import ast
+import importlib.util
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+GAMES = {folder.name for folder in (ROOT / "configs").iterdir() if (folder / "game.toml").exists()}
+MAY_IMPORT = {
+    "core": (),
+    "envs": ("core",),
+    "agents": ("core", "envs"),
+    # Errors, files and the names of a game's things: never a rule.
+    "render": (
+        *("core.errors", "core.files", "envs.defense.orders", "envs.defense.units"),
+        *(f"envs.{game}.state" for game in GAMES),
+    ),
+    "net": ("core", "envs", "agents"),
+    "app": ("core", "envs", "agents", "render", "net"),
+    "scripts": ("core", "envs", "agents", "render", "net", "app"),
+}
+KEPT_OUT = {
+    "torch": ("core", "envs", "render"),
+    "pygame": ("core", "envs", "agents"),
+    "gymnasium": ("core", "render", *(f"envs/{game}" for game in GAMES)),
+    "pettingzoo": ("core", "render", *(f"envs/{game}" for game in GAMES)),
+}
+
+
+def imports_in(folder):
+    """Each file, with the full dotted name of each thing that it imports anywhere."""
+    for file in sorted((ROOT / folder).rglob("*.py")):
+        package = ".".join(("playfield", *file.relative_to(ROOT).parts[:-1]))
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((file, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                yield from ((file, f"{base}.{alias.name}") for alias in node.names)
+
+
+def within(name, packages):
+    return any(f"{name}.".startswith(f"playfield.{package}.") for package in packages)
+
+
+@pytest.mark.parametrize("folder", [name for name in MAY_IMPORT if (ROOT / name).exists()])
+def test_imports_run_downward(folder):
+    ours = [(file, name) for file, name in imports_in(folder) if name.startswith("playfield")]
+    assert ours
+    assert [it for it in ours if not within(it[1], (folder, *MAY_IMPORT[folder]))] == []
+
+
+@pytest.mark.parametrize("game", sorted(GAMES))
+def test_a_game_knows_no_other_and_no_adapter(game):
+    others = ["envs.adapters"]
+    others += [f"{side}.{other}" for side in ("envs", "render") for other in GAMES - {game}]
+    found = [*imports_in(f"envs/{game}"), *imports_in(f"render/{game}")]
+    assert found
+    assert [it for it in found if within(it[1], others)] == []
+
+
+@pytest.mark.parametrize("library", KEPT_OUT)
+def test_libraries_stay_where_they_belong(library):
+    found = [it for folder in KEPT_OUT[library] for it in imports_in(folder)]
+    assert [it for it in found if it[1].partition(".")[0] == library] == []
+
+
+def test_the_package_and_its_help_load_nothing_heavy(run_python):
+    code = """
+import contextlib, runpy, sys
+for verb in ([], ["train"], ["bench"]):
+    sys.argv[1:] = [*verb, "--help"]
+    with contextlib.suppress(SystemExit):
+        runpy.run_module("playfield", run_name="__main__")
+assert not {"numba", "torch", "pygame"} & set(sys.modules)
+"""
+    assert run_python(code).stdout.count("Usage: playfield") == 3
+
+
+def test_with_no_extras_bots_play_and_the_rest_says_what_to_install(run_python):
+    code = """
+import contextlib, sys
+class Absent:
+    def find_spec(self, name, *_):
+        if name in ("torch", "stable_baselines3", "sb3_contrib", "safetensors", "tensorboard",
+                    "matplotlib", "pygame", "PIL", "imageio"):
+            raise ModuleNotFoundError(name=name)
+sys.meta_path.insert(0, Absent())
+import games, playfield
+from playfield.scripts.main import main
+for line in ("eval coin-run", "watch coin-run", "train coin-run", "watch coin-run --gif a.gif"):
+    try:
+        main(line.split())
+    except SystemExit as stop:
+        print("status", stop.code, file=sys.stderr)
+try:
+    playfield.make_sb3
+except playfield.MissingExtraError as error:
+    print(error)
+"""
+    done = run_python(code)
+    evaluated, watched, trained, filmed = done.stderr.split("status ")[1:]
+    assert [part[0] for part in (evaluated, watched, trained, filmed)] == ["0", "0", "1", "1"]
+    for before_status, extra in ((evaluated, "render"), (watched, "train"), (trained, "render")):
+        assert f'pip install "playfield[{extra}]"' in before_status
+    assert "score 1.000" in done.stdout  # the watched game, in the terminal
+    assert done.stdout.endswith('pip install "playfield[train]"\n')
