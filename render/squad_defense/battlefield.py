@@ -1,0 +1,249 @@
+"""The board, and everything that stands or moves on it."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+from pygame import FRect, Vector2
+
+from .. import fonts, icons
+from ..canvas import Canvas, Spot
+from ..defense.board import Cell
+from ..palette import BLUE, BONE, CYAN, GOLD, GREEN, INK, ORANGE, RED, WHITE, Colour, darker, faded
+from ..scene import View
+from ..sprites import Pen
+from . import character_art, enemy_art, terrain
+from .captain import WAYS, Captain, cell_of
+from .feedback import HOVER, Feedback, sign_of
+
+MARCH = darker(RED, 0.4)
+
+
+def arrowhead(pen: Pen, colour: Colour) -> None:
+    """Points right."""
+    pen.polygon(colour, [(-0.45, -0.62), (0.7, 0), (-0.45, 0.62), (-0.2, 0)], 0.13)
+
+
+def bolt(pen: Pen) -> None:
+    """The sign of an ability that is ready."""
+    pen.circle(GREEN, (0, 0), 0.86, 0.12)
+    pen.polygon(
+        INK, [(0.2, -0.66), (-0.4, 0.12), (-0.04, 0.12), (-0.2, 0.66), (0.4, -0.14), (0.04, -0.14)]
+    )
+
+
+def draw_gauges(canvas: Canvas, one: View, box: FRect) -> None:
+    """Health in blue, and under it charge in green. A shield is a white line over the health."""
+    unit = one["unit"]
+    canvas.bar(box, unit["health"] / one["health"], BLUE)
+    if unit["shield"]:
+        width = (box.width - 4) * min(1, unit["shield"] / one["health"])
+        canvas.box(WHITE, (box.left + 2, box.top, width, 2))
+    canvas.bar(box.move(0, box.height - 1), unit["charge"], GREEN)
+
+
+def _turn(facing: str) -> float:
+    return Vector2(1, 0).angle_to(WAYS[facing])
+
+
+class Battlefield:
+    def __init__(self, captain: Captain, feedback: Feedback) -> None:
+        self.scene, self.board = captain.scene, captain.scene.board
+        self.captain, self.feedback = captain, feedback
+        self.pointed_enemy: tuple[View, Vector2] | None = None
+        self._leftward: set[int] = set()
+
+    def draw(self, canvas: Canvas, shown: View | None) -> None:
+        """`shown` is the character whose range is wanted."""
+        view, board = self.scene.view, self.board
+        terrain.draw_terrain(canvas, board, view["map"])
+        standing = [one for one in view["characters"] if one["unit"]]
+        for one in standing:
+            if one["unit"]["active"] and len(one["unit"]["area"]) < len(board.cells()):
+                for cell in one["unit"]["area"]:
+                    board.mark(canvas, cell, faded(sign_of(one)[0], 0.2))
+        self._draw_routes(canvas)
+        self._draw_choices(canvas, shown)
+        for barrier in view["barriers"]:
+            spot = board.centre(barrier["cell"])
+            canvas.sprite(terrain.brambles, spot, board.side)
+            canvas.text(math.ceil(barrier["left"]), spot, fonts.BODY, anchor="center", outline=True)
+        self._draw_figures(canvas, standing)
+        for one in standing:
+            self._draw_signs(canvas, one)
+        self._draw_ghost(canvas)
+
+    def _draw_routes(self, canvas: Canvas) -> None:
+        """Bright for the waves in view while the board is quiet, and faint otherwise."""
+        scene, view = self.scene, self.scene.view
+        cell = scene.hovered if self.captain.raising else None
+        detour = self.captain.routes_around(cell) if cell in self.captain.cells() and cell else None
+        quiet = not view["waves"]["entering"]
+        for gate, route in enumerate(detour or view["routes"]):
+            bright = detour or (quiet and view["incoming"][0][gate])
+            colour, opacity = (ORANGE, 0.95) if detour else (MARCH, 1) if bright else (INK, 0.25)
+            self.board.draw_route(canvas, route, scene.time, colour, opacity)
+        for gate, route in enumerate(view["air_routes"]):
+            if view["incoming"][1][gate]:
+                raised = [(x, y - HOVER) for x, y in route]
+                self.board.draw_route(canvas, raised, 2 * scene.time, CYAN, 0.85 if quiet else 0.4)
+
+    def _draw_choices(self, canvas: Canvas, shown: View | None) -> None:
+        captain, board, cells = self.captain, self.board, self.captain.cells()
+        pointed = self.scene.hovered
+        if captain.cell:
+            self._draw_ranges(canvas, captain.cell, captain.facing)
+        elif pointed and pointed in cells and not captain.raising:
+            self._draw_ranges(canvas, pointed, None)
+        elif shown and shown["unit"] and not captain.raising:
+            self._draw_range(canvas, shown["unit"]["range"])
+        for cell in cells:
+            board.mark(canvas, cell, faded(GREEN, 0.22))
+            board.mark(canvas, cell, GOLD if cell == pointed else faded(GREEN, 0.9), rim=2)
+        one = captain.character
+        if one and one["unit"]:
+            board.mark(canvas, cell_of(one["unit"]), GOLD, rim=3)
+            for cell in () if captain.raising else cells:
+                turn = Vector2(1, 0).angle_to(Vector2(cell) - cell_of(one["unit"]))
+                canvas.sprite(arrowhead, board.centre(cell), board.side * 0.36, GREEN, turn=turn)
+
+    def _draw_ranges(self, canvas: Canvas, cell: Cell, facing: str | None) -> None:
+        """The range for one facing, or else faintly all that some facing would reach."""
+        if facing:
+            self._draw_range(canvas, self.captain.range_from(cell, facing))
+            return
+        for near in {near for way in WAYS for near in self.captain.range_from(cell, way)}:
+            self.board.mark(canvas, near, faded(ORANGE, 0.33))
+
+    def _draw_range(self, canvas: Canvas, cells: list) -> None:
+        for cell in cells:
+            self.board.mark(canvas, cell, faded(ORANGE, 0.42))
+            self.board.mark(canvas, cell, ORANGE, rim=2)
+
+    def _draw_figures(self, canvas: Canvas, standing: list[View]) -> None:
+        """From back to front, with flyers over all."""
+        figures: list[tuple[float, Callable[[], None]]] = []
+        for one in standing:
+            depth = self.board.centre(cell_of(one["unit"])).y
+            figures.append((depth, partial(self._draw_character, canvas, one)))
+        self.pointed_enemy = None
+        for enemy, spot, way in self.scene.moving("enemies"):
+            # Enemies in one place fan out, so that each can be seen.
+            spot += Vector2(self.board.side * 0.17, 0).rotate(137.5 * enemy["id"]).elementwise() * (
+                0.7,
+                1,
+            )
+            depth = spot.y + 1000 * enemy["flying"]
+            figures.append((depth, partial(self._draw_enemy, canvas, enemy, spot, way)))
+        for _, draw in sorted(figures, key=lambda figure: figure[0]):
+            draw()
+
+    def _feet(self, one: View, cell: Spot) -> Vector2:
+        lift = terrain.LIFT if one["stands_on"] != "ground" else 0
+        return self.board.centre((cell[0], cell[1] - lift - 0.06))
+
+    def _draw_character(self, canvas: Canvas, one: View) -> None:
+        unit, side, time = one["unit"], self.board.side, self.scene.time
+        spot = self._feet(one, cell_of(unit))
+        if unit["active"]:
+            canvas.sprite(
+                icons.glow,
+                spot,
+                side * 1.5,
+                sign_of(one)[0],
+                opacity=0.8 + 0.2 * math.sin(9 * time),
+            )
+        canvas.sprite(icons.shadow, spot + Vector2(0, side * 0.36), side * 0.6)
+        breath = Vector2(0, math.sin(3 * time + one["action"]))
+        canvas.sprite(
+            character_art.painter_of(one),
+            spot + breath + self.feedback.lunge(one["key"]),
+            side * 0.92,
+            flip=unit["facing"] == "left",
+            flash=0.6 * self.feedback.flash(one["key"]),
+        )
+        if unit["shield"]:
+            canvas.circle(faded(WHITE, 0.7), spot, side * 0.48, rim=2)
+
+    def _draw_signs(self, canvas: Canvas, one: View) -> None:
+        unit, side = one["unit"], self.board.side
+        tile = self.board.tile(cell_of(unit))
+        draw_gauges(canvas, one, FRect(tile.left + 7, tile.bottom - 13, side - 14, 7))
+        way = Vector2(WAYS[unit["facing"]])
+        tip = tile.center + way * side * (0.58 if unit["facing"] == "down" else 0.5)
+        canvas.sprite(arrowhead, tip, side * 0.27, WHITE, turn=_turn(unit["facing"]))
+        if unit["can_use"]:
+            badge = FRect(0, 0, 28, 28).move_to(
+                topleft=(tile.left - 3, max(self.board.area.top, tile.top - 6))
+            )
+            canvas.sprite(
+                icons.glow,
+                badge.center,
+                54,
+                GREEN,
+                opacity=0.7 + 0.3 * math.sin(6 * self.scene.time),
+            )
+            canvas.sprite(bolt, badge.center, 28)
+            if self.scene.seats and not self.captain.cell and not self.captain.raising:
+                tip = f"{one['ability']['name']} is ready\n{one['ability']['text']}"
+                self.scene.ui.area(
+                    f"Ready: {one['key']}", badge, partial(self.captain.use_ability, one), tip=tip
+                )
+
+    def _draw_enemy(self, canvas: Canvas, enemy: View, spot: Vector2, way: Vector2) -> None:
+        scene, kind = self.scene, self.scene.view["bestiary"][enemy["kind"]]
+        size, serial = self.board.side * enemy_art.size_of(kind), enemy["id"]
+        if way.x:
+            (self._leftward.add if way.x < 0 else self._leftward.discard)(serial)
+        canvas.sprite(icons.shadow, spot + Vector2(0, self.board.side * 0.24), size * 0.7)
+        spot = spot - (0, size * 0.4 + self.board.side * (HOVER * enemy["flying"] - 0.24))
+        moving = (way or enemy["flying"]) and not scene.paused
+        stride = round(math.sin(scene.time * 9 + serial)) if moving else 0
+        canvas.sprite(
+            enemy_art.painter_of(kind),
+            spot + self.feedback.lunge(serial),
+            size,
+            stride,
+            flip=serial in self._leftward,
+            flash=self.feedback.flash(serial),
+        )
+        bar = FRect(spot.x - size * 0.38, spot.y - size / 2 - 5, size * 0.76, 6)
+        canvas.bar(bar, enemy["health"] / enemy["full_health"], RED)
+        if enemy["stunned"]:
+            for phase in (0, math.pi):
+                swirl = math.sin(7 * scene.time + phase) * size / 4
+                canvas.sprite(icons.star, (spot.x + swirl, bar.bottom + 5), 13)
+        elif enemy["slowed"]:
+            canvas.sprite(icons.drop, (bar.right + 5, bar.centery), 13, CYAN)
+        if spot.distance_to(scene.pointer) < size * 0.45:
+            self.pointed_enemy = enemy, spot
+
+    def _draw_ghost(self, canvas: Canvas) -> None:
+        """The character where it would stand, and around it the four ways that it could face."""
+        captain, side = self.captain, self.board.side
+        one, cell = captain.character, captain.cell or self.scene.hovered
+        if one is None or cell is None or not (captain.cell or cell in captain.cells()):
+            return
+        if captain.raising:
+            canvas.sprite(terrain.brambles, self.board.centre(cell), side, opacity=0.7)
+            return
+        painter, leftward = character_art.painter_of(one), captain.facing == "left"
+        canvas.sprite(painter, self._feet(one, cell), side * 0.92, flip=leftward, opacity=0.85)
+        for facing in WAYS if captain.cell else ():
+            spot, picked = self.arrow_spot(cell, facing), facing == captain.facing
+            canvas.circle(faded(INK, 0.75), spot, side * 0.27)
+            canvas.sprite(
+                arrowhead,
+                spot,
+                side * (0.5 if picked else 0.38),
+                GOLD if picked else BONE,
+                turn=_turn(facing),
+            )
+
+    def arrow_spot(self, cell: Cell, facing: str) -> Vector2:
+        """Kept within the field, so that a character at its edge can face outward too."""
+        spot = self.board.centre(cell) + Vector2(WAYS[facing]) * self.board.side * 0.78
+        inner = self.board.area.inflate(-24, -24)
+        return Vector2(
+            min(max(spot.x, inner.left), inner.right), min(max(spot.y, inner.top), inner.bottom)
+        )

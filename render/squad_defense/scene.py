@@ -1,0 +1,134 @@
+"""Squad Defense on screen."""
+
+import pygame
+from pygame import FRect
+
+from ...envs.defense.orders import CANCEL
+from .. import icons
+from ..canvas import Canvas, Spot
+from ..defense.board import Board
+from ..defense.hud import draw_counter, draw_waves
+from ..defense.scene import DefenseScene
+from ..scene import View
+from ..widgets import tooltip
+from . import enemy_art
+from .battlefield import Battlefield
+from .captain import Captain, cell_of
+from .details import about_enemy, draw_details
+from .feedback import Feedback
+from .pool import draw_pool
+
+FIELD = FRect(8, 56, 936, 552)
+ARROW_KEYS = {
+    pygame.K_UP: "up",
+    pygame.K_LEFT: "left",
+    pygame.K_RIGHT: "right",
+    pygame.K_DOWN: "down",
+}
+
+
+class SquadDefenseScene(DefenseScene):
+    title = "Squad Defense"
+    goal = (
+        "Enemies march from their gates to your castle, and each that arrives costs a life. "
+        "Vanguards, Guards and Defenders stand in their way. Snipers, Mages and Medics stand on "
+        "the stone platforms. Defeat every wave: each life that you keep is a star."
+    )
+    controls = (
+        ("Click a card", "Then click a cell, and then the way to face"),
+        ("Green bolt", "An ability is ready: click the bolt to set it off"),
+        ("Click an ally", "Select it, to move it a cell or to withdraw it"),
+        ("Right click", "Cancel"),
+    )
+
+    def begin(self) -> None:
+        super().begin()
+        self.board = Board(self.view["width"], self.view["height"], FIELD)
+        self.captain, self.feedback = Captain(self), Feedback(self)
+        self.battlefield = Battlefield(self.captain, self.feedback)
+        if self.view["order"]["character"]:  # taken over from an agent, between its clicks
+            self.order(CANCEL)
+
+    def continues(self, view: View) -> bool:
+        return _identity(view) == _identity(self.view) and super().continues(view)
+
+    def changed(self, before: View, after: View) -> None:
+        super().changed(before, after)
+        self.captain.note(before, after)
+        self.feedback.note(before, after)
+
+    def on_press(self, button: int) -> None:
+        if button == pygame.BUTTON_RIGHT:
+            self.captain.cancel()
+        elif button == pygame.BUTTON_LEFT and self.seats and FIELD.collidepoint(self.pointer):
+            self.captain.touch(self.hovered)
+
+    def on_release(self, button: int) -> None:
+        if button == pygame.BUTTON_LEFT:
+            self.captain.release()
+
+    def on_key(self, key: int) -> bool:
+        if key in ARROW_KEYS and self.captain.cell:
+            self.captain.face(ARROW_KEYS[key])
+            return True
+        return key == pygame.K_ESCAPE and self.captain.cancel()
+
+    def draw(self, canvas: Canvas) -> None:
+        self._draw_top(canvas)
+        pointed = draw_pool(canvas, self.captain) or self._pointed_character()
+        shown = self.captain.character or pointed
+        draw_details(canvas, self.captain, shown)
+        with canvas.clipped(FIELD):
+            self.battlefield.draw(canvas, shown)
+            self.effects.draw(canvas)
+            if hint := self._hint():
+                self.draw_hint(canvas, hint)
+        if self.battlefield.pointed_enemy and not shown:
+            enemy, spot = self.battlefield.pointed_enemy
+            kind = self.view["bestiary"][enemy["kind"]] | {"health": enemy["health"]}
+            tooltip(canvas, about_enemy(kind), FRect(0, 0, 50, 60).move_to(center=spot))
+
+    def _pointed_character(self) -> View | None:
+        standing = (one for one in self.view["characters"] if one["unit"])
+        return next((one for one in standing if cell_of(one["unit"]) == self.hovered), None)
+
+    def _draw_top(self, canvas: Canvas) -> None:
+        view, ui = self.view, self.ui
+        lives = "Lives\nEach enemy that reaches the castle costs one."
+        currency = f"Currency\nPays for placing and moving. Grows to {view['most_currency']}."
+        squad, room = f"{view['standing']} / {view['limit']}", "Squad\nHow many may stand at once."
+        draw_counter(canvas, ui, (8, 8, 88, 40), icons.heart, view["lives"], lives)
+        draw_counter(canvas, ui, (102, 8, 104, 40), icons.coin, view["currency"], currency)
+        draw_counter(canvas, ui, (212, 8, 116, 40), icons.flag, squad, room)
+        draw_waves(canvas, ui, (334, 8, 610, 40), view["waves"], self._portrait, self._about)
+        self.draw_start(canvas)
+
+    def _portrait(self, canvas: Canvas, key: str, centre: Spot, size: float) -> None:
+        canvas.sprite(enemy_art.painter_of(self.view["bestiary"][key]), centre, size, 0)
+
+    def _about(self, key: str) -> str:
+        return about_enemy(self.view["bestiary"][key])
+
+    def _hint(self) -> str:
+        captain, one = self.captain, self.captain.character
+        if one is None:
+            return (
+                "Pick a character from the cards below, then press Start" if self.preparing else ""
+            )
+        if captain.cell:
+            return f"Click the way that {one['name']} should face"
+        if captain.raising:
+            return "Click where the barrier goes"
+        if not one["unit"]:
+            return f"Click where {one['name']} should stand"
+        return (
+            f"Click an arrow to move there for {self.view['move_price']}" if captain.cells() else ""
+        )
+
+
+def _identity(view: View) -> object:
+    rows = [row.replace("=", ".") for row in view["map"]]
+    return rows, [one["key"] for one in view["characters"]]
+
+
+SCENE = SquadDefenseScene
