@@ -142,15 +142,12 @@ def _add_stream(
         cell = onward[cell]
     crowd = PERCENT + tastes.blocked_already * blocks
     need_block = 0 if flying else threat * PERCENT * PERCENT // (crowd * crowd) // 10
-    cell = start
+    held, cell = tastes.held * PERCENT // (PERCENT + tastes.crowding * blocks // 2), start
     while cell != NOWHERE:
         holds = outlook.block[cell] > 0 and not flying and not urgent
-        here = need + need * tastes.held // PERCENT * holds
+        here = need + need * held // PERCENT * holds
         layer.need[cell] = min(MOST_NEED, layer.need[cell] + here)
         outlook.need_block[cell] = min(MOST_NEED, outlook.need_block[cell] + need_block)
-        if holds:  # few come further than a blocker
-            need = need * tastes.behind // PERCENT
-            need_block = need_block * tastes.behind // PERCENT
         cell = onward[cell]
 
 
@@ -198,7 +195,9 @@ def worth(outlook: Outlook, battle: Battle, rules: Rules, who: int, cell: int, f
             air.power[who] * _saturated(by_air, most_air, tastes.saturation) * tastes.air // PERCENT
         )
         value += _as_blocker(outlook, battle, rules, who, cell)
-    value += value * tastes.depth * (WIDTH - min(WIDTH, _steps_from_base(battle, cell))) // 1000
+        if character.block and battle.routes[0].distances[cell] == 1 and not outlook.leaking:
+            value = value * tastes.last_ditch // PERCENT
+    value += value * tastes.depth * (WIDTH - min(WIDTH, battle.routes[1].distances[cell])) // 1000
     if character.role == Role.VANGUARD:
         value += (
             value
@@ -214,11 +213,6 @@ def _saturated(total: int, most: int, saturation: int) -> int:
     """`total`, but never more than `saturation` percent of the best cell alone."""
     cap = most * saturation // PERCENT
     return total * cap // max(1, total + cap)
-
-
-@rule
-def _steps_from_base(battle: Battle, cell: int) -> int:
-    return battle.routes[1].distances[cell]
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from ...core.compiler import rule
 from ..defense.routes import centre_x, centre_y, way_left
-from .board import enemies_of, standing_of
+from .board import enemies_of, lowest_bit, standing_of
 from .damage import heal, hurt_enemy
 from .effects import trigger
 from .state import BEATS, NOBODY, WIDTH, Battle, Role, When
@@ -15,20 +15,24 @@ _LAST = 1 << 40
 @rule
 def act(battle: Battle, rules: Rules, alert: int) -> None:
     """`alert` has a bit for each character with an enemy in range."""
-    now = battle.tally.tick * BEATS
-    ready = patients = 0
-    for who in standing_of(battle):  # no branches here: most ticks end with nobody to act
+    now, ready = battle.tally.tick * BEATS, 0
+    alert &= ~rules.medics
+    if battle.on_board & rules.medics:
+        for who in standing_of(battle):
+            unit = battle.units[who]
+            wounded = unit.health < rules.characters[who].body.health
+            alert |= battle.watchers[unit.cell] * wounded & rules.medics
+    if alert == 0:
+        return
+    for who in standing_of(battle):  # no branches here: on most ticks nobody is ready
+        ready |= (battle.units[who].ready_at <= now) << who
+    ready &= alert
+    while ready:
+        who = lowest_bit(ready)
+        ready &= ready - 1
         unit = battle.units[who]
-        ready |= ((unit.ready_at <= now) & (unit.health > 0)) << who
-        patients |= battle.watchers[unit.cell] * (unit.health < rules.characters[who].body.health)
-    ready &= (alert & ~rules.medics) | (patients & rules.medics)
-    for who in standing_of(battle):
-        if ready == 0:
-            return
-        if not ready >> who & 1:
+        if unit.health == 0:
             continue
-        ready ^= 1 << who
-        unit = battle.units[who]
         if _tend(battle, rules, who) if rules.medics >> who & 1 else _strike(battle, rules, who):
             unit.acted_at = battle.tally.tick
             unit.ready_at = (unit.ready_at if unit.ready_at > now - BEATS else now) + unit.interval
@@ -56,7 +60,7 @@ def _pick_enemy(battle: Battle, rules: Rules, who: int, done: int) -> int:
     role = rules.characters[who].role
     best, least = NOBODY, _LAST
     for index, enemy in enumerate(enemies_of(battle)):
-        flying = rules.kinds[enemy.kind].flying
+        flying = enemy.flying
         in_range = battle.watchers[enemy.cell] >> who & ~done >> index & 1
         fit = in_range & (enemy.health > 0) & ((role >= Role.SNIPER) | (not flying))
         first = (enemy.held_by == who) | (flying & (role == Role.SNIPER))

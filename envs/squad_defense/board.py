@@ -9,6 +9,14 @@ from .state import CELLS, FULL, HEIGHT, NOBODY, WIDTH, Battle, Enemy, Plane, Rou
 from .tables import OWN_RANGE, Pattern, Rules
 
 QUIET_ROUTE = FULL // 4  # how a route shows while no enemy in view will take it
+# The first 28 powers of two all leave different remainders by 29.
+_BIT_BY_REMAINDER = tuple({2**bit % 29: bit for bit in range(28)}.get(n, 0) for n in range(29))
+
+
+@rule
+def lowest_bit(bits: int) -> int:
+    """The first character in a set of them. It must not be empty."""
+    return _BIT_BY_REMAINDER[(bits & -bits) % 29]
 
 
 @rule
@@ -97,7 +105,7 @@ def reroute(battle: Battle, rules: Rules) -> None:
         shown[cell] = 0 if steps == UNREACHABLE else min(FULL, 4 * (steps + 1))
     for enemy in enemies_of(battle):
         ahead = enemy.walker.target
-        if not rules.kinds[enemy.kind].flying and ahead != routes.onward[enemy.cell]:
+        if not enemy.flying and ahead != routes.onward[enemy.cell]:
             enemy.walker.target = enemy.cell  # it turns back, rather than finish a wrong step
     forecast(battle, rules)
 
@@ -139,7 +147,7 @@ def mark_barrier_sites(sites: Array[int], battle: Battle, rules: Rules, who: int
     for gate in gates_of(battle):
         keep_open(sites, chokepoint, gate)
     for enemy in enemies_of(battle):
-        if not rules.kinds[enemy.kind].flying:
+        if not enemy.flying:
             keep_open(sites, chokepoint, enemy.cell)
     found, vacant = False, plane(battle, Plane.GROUND)
     for cell in range(CELLS):
@@ -154,5 +162,6 @@ def set_barrier(battle: Battle, rules: Rules, cell: int, until: int) -> None:
     battle.barrier_until[cell] = until
     battle.terrain[cell] = Terrain.BARRIER if until else Terrain.GROUND
     plane(battle, Plane.GROUND)[cell] = -FULL if until else FULL
-    battle.vacant[0] += -1 if until else 1
+    battle.vacant[0] -= 1 if until else -1
+    battle.barriers += 1 if until else -1
     reroute(battle, rules)

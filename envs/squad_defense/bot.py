@@ -168,4 +168,5 @@ def _review(outlook: Outlook, battle: Battle, rules: Rules, who: int) -> int:
     for rival in range(rules.character_count):
         if in_pool(battle, rival) and rules.characters[rival].price <= purse:
             _best_post(other, outlook, battle, rules, rival, local(Stream), 0)
-    return Command.WITHDRAW if other.value * PERCENT > here.value * tastes.swap else Command.CANCEL
+    margin = tastes.panic if outlook.leaking else tastes.swap
+    return Command.WITHDRAW if other.value * PERCENT > here.value * margin else Command.CANCEL

@@ -181,7 +181,7 @@ def _enemy(battle: Battle, rules: Rules, enemy: Enemy, keys: list[str], kinds: l
         "kind": kinds[enemy.kind],
         "x": enemy.walker.x / CELL,
         "y": enemy.walker.y / CELL,
-        "flying": rules.kinds[enemy.kind].flying,
+        "flying": enemy.flying,
         "health": enemy.health,
         "full_health": enemy.full_health,
         "held_by": None if enemy.held_by == NOBODY else keys[enemy.held_by],

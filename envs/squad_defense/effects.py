@@ -5,9 +5,9 @@ from ...core.grids import NOWHERE, UNREACHABLE, neighbour
 from ...core.memory import local_ints
 from ...core.streams import CERTAIN
 from ..defense.routes import put
-from .board import enemies_of, mark, pattern_of, set_barrier, spot, standing_of
+from .board import enemies_of, lowest_bit, mark, pattern_of, set_barrier, standing_of
 from .damage import heal, hurt_enemy
-from .squad import earn, effects_of, footing, refresh
+from .squad import allies_in, earn, effects_of, footing, refresh
 from .state import CELLS, HEIGHT, NEVER, NOBODY, WIDTH, Battle, Do, Enemy, When
 from .tables import TARGET, Effect, Power, Rules
 
@@ -45,7 +45,7 @@ def expire(battle: Battle, rules: Rules) -> None:
         unit.active &= unit.active_until > now
         if unit.active:
             soonest = min(soonest, unit.active_until)
-    for cell in range(CELLS):
+    for cell in range(CELLS if battle.barriers else 0):
         until = battle.barrier_until[cell]
         if until > now:
             soonest = min(soonest, until)
@@ -136,15 +136,14 @@ def let_go(battle: Battle, enemy: Enemy) -> None:
 
 @rule
 def _on_allies(battle: Battle, rules: Rules, who: int, effect: Effect) -> None:
-    unit = battle.units[who]
-    pattern, amount = pattern_of(rules, unit, effect.area), unit.attack * effect.amount // CERTAIN
-    for index in range(pattern.size):
-        cell = spot(pattern, index, unit.cell, unit.facing)
-        if cell == NOWHERE or battle.occupant[cell] == NOBODY:
-            continue
-        ally = battle.units[battle.occupant[cell]]
+    amount = battle.units[who].attack * effect.amount // CERTAIN
+    allies = allies_in(battle, rules, who, effect.area)
+    while allies:
+        other = lowest_bit(allies)
+        allies &= allies - 1
+        ally = battle.units[other]
         if effect.do == Do.HEAL:
-            heal(battle, rules, battle.occupant[cell], amount)
+            heal(battle, rules, other, amount)
         elif effect.do == Do.SHIELD:
             ally.shield = max(ally.shield, amount)
         elif not ally.active:

@@ -20,6 +20,7 @@ def spawn(battle: Battle, rules: Rules, kind: int, cell: int, health: int) -> En
     clear(enemy)
     put(enemy.walker, cell, WIDTH)
     enemy.cell, enemy.kind, enemy.serial = cell, kind, battle.entered
+    enemy.flying = rules.kinds[kind].flying
     enemy.held_by = enemy.aim = enemy.killer = NOBODY
     enemy.health = enemy.full_health = max(1, health)
     battle.enemy_count += 1
@@ -53,7 +54,7 @@ def march(battle: Battle, rules: Rules) -> int:
         kind = rules.kinds[enemy.kind]
         enemy.hit_by, enemy.aim = 0, NOBODY
         who = battle.occupant[enemy.cell]
-        if who != NOBODY and enemy.held_by == NOBODY and not kind.flying:
+        if (who != NOBODY) & (enemy.held_by == NOBODY) & (not enemy.flying):
             blocker = battle.units[who]
             if blocker.holding < blocker.block:
                 blocker.holding += 1
@@ -71,7 +72,7 @@ def march(battle: Battle, rules: Rules) -> int:
 def _advance(battle: Battle, enemy: Enemy, kind: Kind) -> None:
     walker = enemy.walker
     stride = enemy.slowed_stride if enemy.slowed_until >= battle.tally.tick else kind.stride
-    if walk(walker, battle.routes[kind.flying * 1].onward, WIDTH, stride):
+    if walk(walker, battle.routes[enemy.flying * 1].onward, WIDTH, stride):
         enemy.health, enemy.killer = 0, NOBODY
         battle.casualties = True
     enemy.cell = cell_at(walker.x, walker.y, WIDTH)

@@ -39,6 +39,7 @@ _ROW = len(TRAITS)
 CROWD = 16  # enemies of one kind
 HEAP = 8000  # health in one cell
 BLOCKS = 5
+WATCHERS = 4  # characters with one cell in range
 RANGE = 8  # cells of a route in one range
 
 
@@ -56,15 +57,17 @@ def layout_of(config: Config) -> Layout:
 
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
-    for index in range(READY_PLANES * CELLS):
+    for index in range(Plane.COVER * CELLS):
         out[index] = single(battle.planes[index]) * single(1 / FULL)
+    for index in range(Plane.COVER * CELLS, READY_PLANES * CELLS):
+        out[index] = single(min(WATCHERS, battle.planes[index])) * single(1 / WATCHERS)
     clear(part(out, READY_PLANES * CELLS, len(out) - READY_PLANES * CELLS))
     _observe_battle(battle, rules, part(out, _BATTLE_AT, _STAGE_AT - _BATTLE_AT))
     _observe_squad(battle, rules, out)
     _observe_order(battle, rules, out)
     present = _SQUAD_AT + _ROW * rules.character_count
     for enemy in enemies_of(battle):
-        at = (Plane.ENEMIES + rules.kinds[enemy.kind].flying) * CELLS + enemy.cell
+        at = (Plane.ENEMIES + enemy.flying) * CELLS + enemy.cell
         out[at] = min(1.0, out[at] + 0.125 + enemy.health * (1 / HEAP))
         out[present + enemy.kind] = min(1.0, out[present + enemy.kind] + 1 / CROWD)
     for kind in range(rules.kind_count):

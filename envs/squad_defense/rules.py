@@ -8,7 +8,7 @@ from ..defense.orders import drop, take_click
 from ..defense.tally import battle_status, score
 from ..defense.units import TICKS_PER_SECOND
 from .attacks import act
-from .board import standing_of, survey
+from .board import lowest_bit, survey
 from .effects import expire, trigger
 from .enemies import march, run_waves, settle
 from .generator import generate
@@ -43,8 +43,10 @@ def tick(battle: Battle, rules: Rules) -> None:
     run_waves(battle, rules)
     act(battle, rules, march(battle, rules))
     if now % TICKS_PER_SECOND == 0:
-        for who in standing_of(battle):
-            trigger(battle, rules, who, When.SECOND, NOBODY)
+        pulsing = battle.pulsing
+        while pulsing:
+            trigger(battle, rules, lowest_bit(pulsing), When.SECOND, NOBODY)
+            pulsing &= pulsing - 1
     if battle.casualties:
         settle(battle, rules)
     if now >= battle.next_expiry:

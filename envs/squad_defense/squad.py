@@ -7,11 +7,10 @@ from ...core.grids import NOWHERE
 from ...core.memory import clear, local, part
 from ...core.records import Array, Record, i32
 from ...core.streams import CERTAIN
-from .board import enemies_of, pattern_of, plane, spot, standing_of
-from .state import BEATS, FULL, MAX_CHARACTERS, NOBODY, Battle, Do, Plane, Role
-from .tables import Effect, Power, Rules
+from .board import enemies_of, lowest_bit, pattern_of, plane, spot, standing_of
+from .state import BEATS, FULL, MAX_CHARACTERS, NOBODY, Battle, Do, Plane, Role, When
+from .tables import SELF, Effect, Power, Rules
 
-COVER_STEP = FULL // MAX_CHARACTERS  # for each character that has a cell in range
 MOST_FACTOR = 100 * CERTAIN
 MOST_BLOCK = 40
 
@@ -112,7 +111,7 @@ def _watch(battle: Battle, rules: Rules, who: int, sign: int) -> None:
         cell = spot(pattern, index, unit.cell, unit.facing)
         if cell != NOWHERE:
             battle.watchers[cell] ^= 1 << who
-            shown[cell] += sign * COVER_STEP
+            shown[cell] += sign
 
 
 @rule
@@ -135,6 +134,7 @@ def refresh(battle: Battle, rules: Rules) -> None:
     Changes to one number add up: +110% and +15% make +125%.
     """
     bonuses = local(_Bonuses).of
+    battle.on_board = battle.pulsing = 0
     for who in standing_of(battle):
         unit, character = battle.units[who], rules.characters[who]
         reach = _range_under(character.trait, character.range)
@@ -148,6 +148,8 @@ def refresh(battle: Battle, rules: Rules) -> None:
         _grant(bonuses, battle, rules, who, character.trait)
         if unit.active:
             _grant(bonuses, battle, rules, who, character.ability)
+        battle.on_board |= 1 << who
+        battle.pulsing |= (unit.triggers >> When.SECOND & 1) << who
     for who in standing_of(battle):
         unit, character, bonus = battle.units[who], rules.characters[who], bonuses[who]
         unit.attack = _changed(character.body.attack, bonus.attack)
@@ -181,14 +183,31 @@ def _grant(bonuses: Array[_Bonus], battle: Battle, rules: Rules, who: int, power
         unit.triggers |= 1 << effect.when
         if effect.do != Do.STATS and effect.do != Do.TARGETS:
             continue
-        pattern = pattern_of(rules, unit, effect.area)
-        for index in range(pattern.size):
-            cell = spot(pattern, index, unit.cell, unit.facing)
-            if cell != NOWHERE and battle.occupant[cell] != NOBODY:
-                bonus = bonuses[battle.occupant[cell]]
-                bonus.attack += effect.attack
-                bonus.defence += effect.defence
-                bonus.speed += effect.speed
-                bonus.pierce += effect.pierce
-                bonus.block += effect.block
-                bonus.targets = max(bonus.targets, effect.amount)
+        allies = allies_in(battle, rules, who, effect.area)
+        while allies:
+            bonus = bonuses[lowest_bit(allies)]
+            allies &= allies - 1
+            bonus.attack += effect.attack
+            bonus.defence += effect.defence
+            bonus.speed += effect.speed
+            bonus.pierce += effect.pierce
+            bonus.block += effect.block
+            bonus.targets = max(bonus.targets, effect.amount)
+
+
+@rule
+def allies_in(battle: Battle, rules: Rules, who: int, area: int) -> int:
+    """A bit for each character in an area around `who`."""
+    if area == SELF:
+        return 1 << who
+    unit, allies = battle.units[who], 0
+    pattern = pattern_of(rules, unit, area)
+    if pattern.everywhere:
+        for ally in standing_of(battle):
+            allies |= 1 << ally
+        return allies
+    for index in range(pattern.size):
+        cell = spot(pattern, index, unit.cell, unit.facing)
+        if cell != NOWHERE:
+            allies |= 1 << battle.occupant[cell] + 1  # `NOBODY` falls off the end below
+    return allies >> 1

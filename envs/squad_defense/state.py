@@ -156,6 +156,7 @@ class Enemy(Record):
     aim: i8  # the character that it attacked in this tick, or `NOBODY`
     killer: i8  # the character that hurt it last, or `NOBODY` once it has got through
     scheduled: bool  # not offspring
+    flying: bool  # as its kind is
     slowed_stride: i16
     serial: i32
     health: i32
@@ -182,9 +183,12 @@ class Battle(Record):
     standing_count: i8
     enemy_count: i8
     reserved: i8  # places in `enemies`, counting those kept for offspring
+    barriers: i8
     casualties: bool  # someone has just died or got through
     income_at: i32
     next_expiry: i32  # no ability or barrier ends before this
+    pulsing: i32  # a bit for each character with an effect for every second
+    on_board: i32  # a bit for each that stands
     squad: i32  # a bit for each character that this level offers
     vacant: Annotated[Array[i8], 2]  # cells of ground, and of high ground
     standing: Annotated[Array[i8], MAX_CHARACTERS]  # in order of placing

@@ -114,7 +114,6 @@ class Tastes(Record):
     leak: i32
     enough: i32
     held: i32
-    behind: i32
     alarm: i32
     trust: i32
     saturation: i32
@@ -124,12 +123,15 @@ class Tastes(Record):
     backed: i32
     perches: i32
     depth: i32
+    last_ditch: i32
+    crowding: i32
     care: i32
     care_high: i32
     income: i32
     thrift: i32
     patience: i32
     swap: i32
+    panic: i32
     move: i32
     retreat: i32
     detour: i32

@@ -60,7 +60,7 @@ def _occasion(battle: Battle, rules: Rules, who: int, effect: Effect) -> int:
         return missing
     direct, total = effect.do == Do.RANGE or Do.DAMAGE <= effect.do <= Do.PUSH, 0
     for enemy in enemies_of(battle):
-        flying = rules.kinds[enemy.kind].flying
+        flying = enemy.flying
         reached = inside[enemy.cell] if direct else battle.watchers[enemy.cell] & helped
         if reached and (footing(rules, who) or not flying):
             near = battle.routes[flying * 1].distances[enemy.cell] <= CLOSE
