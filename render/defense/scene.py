@@ -1,7 +1,7 @@
 """A tower defence's pace, orders, announcements and result."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pygame import K_SPACE, FRect, Vector2
@@ -111,12 +111,13 @@ class DefenseScene(Scene):
 
         self.effects.add(draw, 1.8)
 
-    def draw_hint(self, canvas: Canvas, text: str) -> None:
-        """What to do next, along the foot of the board unless the pointer is there."""
-        area = self.board.area
-        pill = _pill(text).move_to(center=(area.centerx, area.bottom - 23))
-        if pill.inflate(80, 80).clip(area).collidepoint(self.pointer):
-            pill.top = area.top + 8
+    def draw_hint(self, canvas: Canvas, text: str, clear_of: Sequence[Spot] = ()) -> None:
+        """What to do next, at the board's edge, away from the pointer and the cells `clear_of`."""
+        edge = self.board.area.inflate(-16, -16)
+        anchors = ("midbottom", "midtop", "bottomleft", "bottomright")
+        places = [_pill(text).move_to(**{anchor: getattr(edge, anchor)}) for anchor in anchors]
+        taken = [self.board.tile(cell) for cell in [*clear_of, *filter(None, [self.hovered])]]
+        pill = min(places, key=lambda place: len(place.collidelistall(taken)))
         canvas.box(faded(INK, 0.8), pill, 15)
         canvas.text(text, pill.center, anchor="center")
 

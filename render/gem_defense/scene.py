@@ -79,7 +79,7 @@ class GemDefenseScene(DefenseScene):
         with canvas.clipped(FIELD):
             self.battlefield.draw(canvas)
             if hint := self._hint():
-                self.draw_hint(canvas, hint)
+                self.draw_hint(canvas, hint, [self.view["base"], *self.view["gates"]])
         self.effects.draw(canvas)
         if gem := self.commander.gem_in_hand:
             figures.draw_gem(canvas, gem, self.pointer, 40)
