@@ -155,7 +155,8 @@ def _draw_forecast(canvas: Canvas, view: View) -> None:
     for monster in () if coming else view["monsters"]:
         counts[monster["kind"]] += 1
         health[monster["kind"]] = monster["full_health"]
-    canvas.text("Next wave" if coming else "Still standing", (LEFT, y + 12), fonts.SMALL, MUTED)
+    if counts:
+        canvas.text("Next wave" if coming else "Still standing", (LEFT, y + 12), fonts.SMALL, MUTED)
     y += 28
     for name, count in list(counts.items())[: int((BOX.bottom - 8 - y) // 50)]:
         kind = view["bestiary"][name]

@@ -1,10 +1,14 @@
+import itertools
+
 import games
+import pettingzoo
 import pygame
 import pytest
 from games import COIN_RUN, make
 from hands import FRAME, Hands, each_frame, post
 
 import playfield
+from playfield.render.human import HumanAgent
 from playfield.render.screen import WindowClosed
 from playfield.render.sound import speaker
 from playfield.scripts.main import main
@@ -127,3 +131,22 @@ def test_the_command_offers_another_try_and_saves_a_replay(tmp_path, capsys):
     assert ended.value.code == 0
     assert capsys.readouterr().out == "Score 1.000, seed 7\n" * 2
     assert playfield.Replay.load(record).verify().report(0)["score"] == 1
+
+
+def test_a_pettingzoo_seat_sees_only_its_own_view():
+    env = pettingzoo.make("parallel", "playfield/PlagueDoctor-v0", render_mode="human")
+    with pytest.raises(playfield.InputError, match="which seat"):
+        HumanAgent(env)
+    players = {
+        seat: playfield.make_agent("human" if seat == "survivor_1" else "random", env, seat=seat)
+        for seat in env.possible_agents
+    }
+    hands = Hands(env)
+    with each_frame(itertools.chain(hands.press(pygame.K_RETURN), hands.wait(5))):
+        observations, _ = env.reset(seed=0)
+        for _ in range(3):
+            actions = {seat: players[seat](observations[seat]) for seat in env.agents}
+            assert env.action_space("survivor_1").contains(actions["survivor_1"])
+            observations, *_ = env.step(actions)
+            assert hands.scene.view == hands.env.describe("survivor_1") != hands.env.describe()
+    env.close()
