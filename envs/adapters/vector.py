@@ -37,6 +37,7 @@ class GameVectorEnv(Crowd, VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._everyone = np.ones(self.num_envs, np.bool_)
+        self._report_keys = [(name, f"_{name}") for name in ("score", *setup.game.milestones)]
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Any, Info]:
         observations = self._reset(seed, options)
@@ -79,12 +80,10 @@ class GameVectorEnv(Crowd, VectorEnv):
         }
 
     def _add_reports(self, info: Info, ended: np.ndarray) -> None:
-        reports = np.zeros((self.engine.reports.shape[-1], self.num_envs))
-        np.copyto(reports, self.engine.reports[:, self.seat].T, where=ended)
-        for name, values in zip(
-            ("score", *self.engine.setup.game.milestones), reports, strict=True
-        ):
-            info[name], info[f"_{name}"] = values, ended.copy()
+        # A game that has not ended has a report of zeros.
+        reports = self.engine.reports[:, self.seat].T.astype(np.float64, order="C")
+        for row, (name, flag) in enumerate(self._report_keys):
+            info[name], info[flag] = reports[row], ended.copy()
 
     def _turn_over(self, observations: Any, illegal: Any, ended: np.ndarray) -> Info:
         """Restarts the ended games, and keeps their last moment in the info."""
