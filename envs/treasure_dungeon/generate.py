@@ -56,6 +56,7 @@ def furnish(room: Room, content: int, is_exit: bool) -> None:
     room.content = content
     room.signs = is_exit * Sign.DAYLIGHT + chest * Sign.GLINT + monster * Sign.GROWL
     room.to_exit = 0 if is_exit else UNREACHABLE
+    room.to_unexplored = UNREACHABLE
 
 
 @rule

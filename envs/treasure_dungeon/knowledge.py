@@ -25,18 +25,27 @@ def is_unexplored(room: Room) -> bool:
 def discover(dungeon: Dungeon) -> None:
     """Takes in the room just entered for the first time, and its doors."""
     room = dungeon.rooms[dungeon.here]
+    dungeon.unexplored -= is_unexplored(room)
     room.signs = room.signs & Sign.DAYLIGHT | Sign.VISITED
     room.seen = True
     dungeon.visited += 1
-    to_exit = room.to_exit
+    to_exit, leads_on = room.to_exit, False
     for door in range(dungeon.most_doors):
         near = dungeon.rooms[room.doors[door]]
-        near.seen = True
+        was_seen, near.seen = near.seen, True
+        unexplored = is_unexplored(near)
+        dungeon.unexplored += unexplored & (not was_seen)
+        near.to_unexplored *= not unexplored
+        leads_on |= unexplored
         to_exit = min(to_exit, near.to_exit + 1)
     room.to_exit = to_exit
     if to_exit < UNREACHABLE:
         _shorten_ways_out(dungeon)
-    _measure_unexplored(dungeon)
+    # Only this room's distance and its neighbours' are observed. While it leads on to somewhere
+    # new they are plain to see, and the search can wait until the player turns back.
+    room.to_unexplored, dungeon.stale = 1, True
+    if not leads_on:
+        measure_unexplored(dungeon)
 
 
 @rule
@@ -57,7 +66,7 @@ def _shorten_ways_out(dungeon: Dungeon) -> None:
 
 
 @rule
-def _measure_unexplored(dungeon: Dungeon) -> None:
+def measure_unexplored(dungeon: Dungeon) -> None:
     """A search from every unexplored room at once.
 
     It is most of a step's cost, and a maze defeats branch prediction. So each room is written to
@@ -70,7 +79,7 @@ def _measure_unexplored(dungeon: Dungeon) -> None:
         rooms[index].to_unexplored = UNREACHABLE * (not unexplored)
         queue[reached] = index
         reached += unexplored
-    dungeon.unexplored = reached
+    dungeon.stale = False
     while done < reached:
         room = rooms[queue[done]]
         done += 1

@@ -7,7 +7,7 @@ from ...core.streams import sow
 from .config import Rules
 from .dice import roll_worth, strike_wins, total_points
 from .generate import generate
-from .knowledge import discover, is_exit, is_visited
+from .knowledge import discover, is_exit, is_visited, measure_unexplored
 from .state import MAX_DOORS, PREPARE, STRIKE, Content, Dungeon, Event, Outcome
 
 MILESTONES = ("escaped", "points", "turns", "rooms", "chests", "monsters")
@@ -90,6 +90,8 @@ def _enter(dungeon: Dungeon, rules: Rules, index: int) -> None:
     dungeon.previous, dungeon.here = dungeon.here, index
     if is_visited(room):
         dungeon.event = Event.RETURNED
+        if dungeon.stale:
+            measure_unexplored(dungeon)
         return
     room.worth = roll_worth(dungeon, rules, index)
     discover(dungeon)

@@ -94,6 +94,7 @@ class Dungeon(Record):
     most_doors: i8  # that any room may have
     outcome: i8
     event: i8
+    stale: bool  # `to_unexplored` is out of date away from this room
     here: i16
     previous: i16
     visited: i16
