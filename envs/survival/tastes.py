@@ -12,7 +12,7 @@ class Taste(Record):
     onward: i32  # for going the same way again
     health: i32  # a point of it in a meal, as is `power`
     power: i32
-    meal: Annotated[Array[i32], REACH]  # the share of a meal's worth that counts, out of 100
+    meal: Annotated[Array[i32], REACH]  # by distance: multiplies a meal's worth, in hundredths
     mushroom: i32  # for stepping on a level of it, as is `beer`
     beer: i32
     stray: i32  # for each step that it would take to get back into the zone
@@ -26,31 +26,42 @@ class Taste(Record):
     rival: Annotated[Array[Annotated[Array[i32], REACH]], 8]
 
 
+# These numbers came from an evolution strategy, by self-play under `arena`. They alternate with
+# distance because everyone moves in every round: of two heroes, only one can land on the other,
+# and which it is follows from who moves first and from whether their distance is even.
+_THREATS = [
+    [-20000, -13200, 0, -120, 10, 0, 0],
+    [-400, -17900, -11700, -40, -125, 10, -40],
+    [-18100, -3600, -15, -100, 0, 20, 5],
+    [-8300, -14900, -4100, -125, -85, 0, 40],
+]
+_PREY = [
+    [950, 45, 105, 0, 60, 0, 45],
+    [-75, 165, 25, 45, 15, 105, 0],
+    [990, 105, 130, 80, 120, 0, 25],
+    [-10, 105, 40, 45, 35, -10, 0],
+]
+_BEST = {
+    "whim": 14,
+    "onward": 2,
+    "health": 19,
+    "power": 87,
+    "meal": [920, 240, 120, 60, 40, 3, 0],
+    "mushroom": -2500,
+    "beer": -2000,
+    "stray": -75,
+    "drained": -180,
+    "doomed": -2000,
+    "closing": -80,
+    "ring": [-1100, -45, 0, 30],
+    "inward": 38,
+    "rival": _THREATS + _PREY,
+}
+_CHASE = [4000, 2500, 2000, 1500, 1000, 500, 0]
+
 TASTES: dict[str, dict[str, Any]] = {
-    "scripted": {
-        "whim": 10,
-        "onward": 3,
-        "health": 20,
-        "power": 50,
-        "meal": [250, 110, 60, 32, 17, 9, 4],
-        "mushroom": -600,
-        "beer": -400,
-        "stray": -100,
-        "drained": -8,
-        "doomed": -800,
-        "closing": -30,
-        "ring": [-30, -12, -5, 0],
-        "inward": 4,
-        "rival": [
-            [-5000, -700, -30, -60, 0, 0, 0],
-            [-900, -900, -700, -30, -60, 0, 0],
-            [-5000, -700, -30, -60, 0, 0, 0],
-            [-900, -900, -700, -30, -60, 0, 0],
-            [1000, 40, 80, 10, 40, 0, 10],
-            [0, 150, 20, 50, 10, 20, 0],
-            [1000, 40, 80, 10, 40, 0, 10],
-            [0, 150, 20, 50, 10, 20, 0],
-        ],
-    },
+    "scripted": _BEST,
     "wanderer": {"whim": 10_000, "stray": -10_000},
+    "hunter": _BEST | {"rival": _THREATS + [_CHASE] * 4},
+    "forager": _BEST | {"health": 60, "power": 30, "rival": _THREATS + [[0] * REACH] * 4},
 }
