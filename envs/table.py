@@ -18,6 +18,7 @@ class Entry(NamedTuple):
     benchmark: str | None  # the preset that scores are reported under
     multi_agent: bool = False
     home: str | None = None  # one package with the game and its drawing, if it lives elsewhere
+    open_board: bool = False  # whether its pictures show everything, whoever is playing
     text_first: bool = False  # whether `playfield play` uses the terminal unless told otherwise
 
     @property
@@ -62,6 +63,7 @@ GAMES: dict[str, Entry] = {
             "Eat, grow and fight on a grid until one hero is left",
             "arena",
             multi_agent=True,
+            open_board=True,
         ),
         #
         Entry(

@@ -49,7 +49,7 @@ class HumanAgent:
             stage.seats = (*stage.seats, self.seat)
             stage.preview = functools.partial(match.preview, seat=self.seat)
             stage.helping, stage.speed = True, 1
-            screen.viewpoint = _Viewpoint(match, stage.seats)
+            screen.viewpoint = _Viewpoint(self._env, stage.seats)
             if stage.started:
                 stage.show(screen.viewpoint(), cut=True)
         return screen
@@ -58,11 +58,12 @@ class HumanAgent:
 class _Viewpoint:
     """What the people at the keyboard may see. Several who share a screen see everything."""
 
-    def __init__(self, match: Any, seats: tuple[int, ...]) -> None:
-        self._match, self._seat = match, seats[0] if len(seats) == 1 else None
+    def __init__(self, env: Any, seats: tuple[int, ...]) -> None:
+        self._env, self._seat = env, seats[0] if len(seats) == 1 else None
         self._hash, self._view = "", View()
 
     def __call__(self) -> View:
-        if (state_hash := self._match.state_hash()) != self._hash:  # describing costs far more
-            self._hash, self._view = state_hash, self._match.describe(self._seat)
+        env = self._env
+        if (state_hash := env.state_hash()) != self._hash:  # describing costs far more
+            self._hash, self._view = state_hash, env.display.view_for(env.describe, self._seat)
         return self._view

@@ -1,6 +1,7 @@
 """What the two faces of many games share: the Gymnasium vector env and `make_batch`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -104,7 +105,8 @@ class Crowd:
         for env in shown:
             if len(shown) > 1:
                 self.display.cut()
-            frames.append(self.display.show(self.describe(env, self.engine.seat)))
+            view = self.display.view_for(partial(self.describe, env), self.engine.seat)
+            frames.append(self.display.show(view))
         return None if self.render_mode == "human" else tuple(frames)
 
     def _show(self) -> None:

@@ -1,6 +1,7 @@
 """The render modes. Drawing lives in `render/`, and is imported only when it is first used."""
 
 import importlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import check_choice, import_part
@@ -29,6 +30,10 @@ class Display:
             self._screen = screens.Screen(self.entry.render_package, window=self.mode == "human")
         return self._screen
 
+    def view_for(self, describe: Callable[[Any], Any], seat: str | int | None) -> dict[str, Any]:
+        """What the picture for `seat` shows. An open board shows all, with the seat as `focus`."""
+        return describe(None) | {"focus": seat} if self.entry.open_board else describe(seat)
+
     def show(self, view: dict[str, Any]) -> Any:
         """A string for `ansi`, a frame for `rgb_array`, and None for `human`."""
         if self.mode == "ansi":
@@ -40,7 +45,7 @@ class Display:
         if self.mode == "human" and self.screen.viewpoint:
             return self.show(self.screen.viewpoint())
         if self.mode != "human" or not self.screen.stage.kind.real_time:
-            return self.show(match.describe(seat))
+            return self.show(self.view_for(match.describe, seat))
         self._follower = self._follower or import_part("envs.adapters.follower").Follower()
         for view in self._follower.views(match, seat):
             self.show(view)
