@@ -2,6 +2,8 @@
 
 import gc
 import itertools
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +13,7 @@ from ..core.errors import InputError, import_part
 from ..envs.table import find_entry
 from .options import NO_PRESET, Config, GameName, Level, Opponents, Preset, Role, Seed
 from .output import remark
+from .party import Party
 from .terminal import export_dungeon, play_in_terminal
 
 Record = Annotated[
@@ -23,6 +26,9 @@ Terminal = Annotated[
         help="Type commands, or use a window.",
         show_default="the terminal for treasure-dungeon, else a window",
     ),
+]
+Players = Annotated[
+    int, typer.Option(metavar="N", min=1, help="How many people share the keyboard, in survival.")
 ]
 Export = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write the dungeon as JSON, and do not play.")
@@ -37,6 +43,7 @@ def play(
     seed: Seed = None,
     role: Role = None,
     opponents: Opponents = None,
+    players: Players = 1,
     record: Record = None,
     terminal: Terminal = None,
     export: Export = None,
@@ -48,43 +55,52 @@ def play(
     sides = {name: value for name, value in (("role", role), ("opponents", opponents)) if value}
     if sides and not entry.multi_agent:
         raise InputError(f"--{next(iter(sides))} is for games of several seats, not {entry.name}.")
+    if entry.multi_agent and preset is None and config is None:
+        preset = entry.benchmark  # under the plain rules, a bot may flee for ever
     preset = None if preset == NO_PRESET else preset
     options = {"preset": preset, "config": config, "level": level, **sides}
-    if export:
+    if players > 1:
+        if terminal or export:
+            raise InputError("--players needs the window, so not --terminal or --export.")
+        party = Party(entry, players, options)
+        _play_in_window(party.env, party.play, seed, record)
+    elif export:
         export_dungeon(gymnasium.make(entry.env_id, **options).unwrapped, seed, export)
     elif entry.text_first if terminal is None else terminal:
         play_in_terminal(gymnasium.make(entry.env_id, **options).unwrapped, seed, record)
     else:
         env = gymnasium.make(entry.env_id, render_mode="human", **options).unwrapped
-        _play_in_window(env, seed, record)
+        player = import_part("render.human").HumanAgent(env)
+        _play_in_window(env, partial(_play_alone, env, player), seed, record)
 
 
-def _play_in_window(env: Any, seed: int | None, record: Path | None) -> None:
+def _play_in_window(
+    env: Any, play_one: Callable[[dict[str, Any]], None], seed: int | None, record: Path | None
+) -> None:
     """Plays one game after another, for as long as the person asks for more."""
-    player = import_part("render.human").HumanAgent(env)
     screen = env.display.screen
     screen.result_seconds = 0  # the buttons keep the result up
     start: dict[str, Any] | None = {"seed": seed}
     try:
         while start is not None:
-            observation, _ = env.reset(**start)
-            gc.freeze()  # a full collection over all of Numba's objects would stall several frames
-            _play_out(env, player, observation, record)
+            try:
+                play_one(start)
+            finally:  # a game that was left midway is worth keeping too
+                if record and env.match.history:
+                    env.save_replay(record)
+                    remark(f"Saved the replay to {record}.")
             sequels = _sequels(env.match, screen.stage.result)
             start = sequels[screen.choose(list(sequels))]
     finally:
         env.close()
 
 
-def _play_out(env: Any, player: Any, observation: Any, record: Path | None) -> None:
-    try:
-        while not env.match.ended:
-            observation, *_ = env.step(player(observation))
-        print(f"Score {env.match.report(player.seat)['score']:.3f}, seed {env.match.seed}")
-    finally:  # a game that was left midway is worth keeping too
-        if record and env.match.history:
-            env.save_replay(record)
-            remark(f"Saved the replay to {record}.")
+def _play_alone(env: Any, player: Any, start: dict[str, Any]) -> None:
+    observation, _ = env.reset(**start)
+    gc.freeze()  # a full collection over all of Numba's objects would stall several frames
+    while not env.match.ended:
+        observation, *_ = env.step(player(observation))
+    print(f"Score {env.match.report(player.seat)['score']:.3f}, seed {env.match.seed}")
 
 
 def _sequels(match: Any, result: Any) -> dict[str, dict[str, Any] | None]:

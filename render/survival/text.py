@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from .words import View, count, mark_of, outcome_of, rank_of, tell, zone_news
+from .words import View, count, mark_of, outcome_of, rank_of, round_of, tell, zone_news
 
 _CELL = 4  # columns
 _MOST_HEROES = 16
@@ -12,7 +12,7 @@ _MOST_EVENTS = 5
 def draw(view: View) -> str:
     living = sum(hero["alive"] for hero in view["heroes"])
     news = outcome_of(view) if view["over"] else zone_news(view)
-    title = f"Round {view['round']}. {living} of {len(view['heroes'])} alive. {news}".strip()
+    title = f"Round {round_of(view)}. {living} of {len(view['heroes'])} alive. {news}".strip()
     log = [tell(event, view) for event in view["log"][-_MOST_EVENTS:]]
     return "\n".join([title, *_board(view), "", *_roster(view), *([""] if log else []), *log])
 

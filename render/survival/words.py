@@ -4,6 +4,8 @@ from typing import Any
 
 View = dict[str, Any]
 
+_VERBS = {"beer": "drank", "orange": "ate an", "mushroom": "ate a"}
+
 
 def mark_of(consumable: View) -> str:
     """Broccoli and beer share a letter, so poison is marked."""
@@ -12,6 +14,11 @@ def mark_of(consumable: View) -> str:
 
 def gains_of(consumable: View) -> str:
     return ", ".join(f"{consumable[s]:+} {s}" for s in ("health", "power") if consumable[s])
+
+
+def round_of(view: View) -> int:
+    """The one being played, counted from 1."""
+    return min(view["round"] + 1, view["step_limit"])
 
 
 def rank_of(hero: View) -> str:
@@ -23,7 +30,7 @@ def tell(event: View, view: View) -> str:
     """One entry of the log."""
     name, cause = view["heroes"][event["hero"]]["name"], event["cause"]
     if cause == "meal":
-        verb = "drank" if event["kind"] == "beer" else "ate"
+        verb = _VERBS.get(event["kind"], "ate")
         turns = f" over {count(event['level'], 'turn')}" if event["poison"] else ""
         return f"{name} {verb} {event['kind']}: {gains_of(event) or 'no effect'}{turns}"
     if cause in ("poison", "zone"):
@@ -36,13 +43,21 @@ def tell(event: View, view: View) -> str:
     return f"{rival} beat {name}: {reason}{numbers}"
 
 
+def fate_of(death: View, view: View) -> str:
+    """Why a hero died, in brief."""
+    if "rival" not in death:
+        return "poisoned" if death["cause"] == "poison" else "caught outside the zone"
+    verb = "fell with" if death["cause"] == "tie" else "beaten by"
+    return f"{verb} {view['heroes'][death['rival']]['name']}"
+
+
 def outcome_of(view: View) -> str:
     """How a game that is over ended."""
     if view["winner"] is not None:
         return f"{view['winner']} wins"
     if any(hero["alive"] for hero in view["heroes"]):
-        return "Out of time: nobody wins"
-    return "The last heroes fell together: nobody wins"
+        return "Out of time"
+    return "Nobody wins"
 
 
 def zone_news(view: View) -> str:

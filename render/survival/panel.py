@@ -1,0 +1,132 @@
+"""Beside the field: the round, the heroes' stats, the log, and what each consumable does."""
+
+from typing import TYPE_CHECKING
+
+from pygame import FRect, Vector2
+
+from .. import fonts, icons
+from ..canvas import Canvas
+from ..palette import FAINT, GOLD, MUTED, ORANGE, PURPLE, RAISED, RED, TEXT, lighter
+from ..widgets import keycap, panel
+from . import art
+from .board import WARNING, draw_consumable, draw_hero
+from .words import View, fate_of, rank_of, round_of, tell, zone_news
+
+if TYPE_CHECKING:
+    from .scene import SurvivalScene
+
+_LEFT, _WIDTH = 722, 548
+_ROSTER = FRect(_LEFT, 62, _WIDTH, 356)
+_LOG = FRect(_LEFT, 426, _WIDTH, 166)
+_LEGEND = FRect(_LEFT, 600, _WIDTH, 110)
+_ROWS, _ROW = 8, 40
+_LINES, _LINE = 7, 22
+_DEATHS_KEPT = 3  # so that meals, which are many, do not push them out of the log at once
+
+
+def draw_panel(canvas: Canvas, scene: "SurvivalScene") -> None:
+    view = scene.view
+    title = canvas.text(f"Round {round_of(view)}", (_LEFT + 4, 30), fonts.HEADING)
+    soon = view["zone"] and (view["zone"]["closes_in"] or 0) <= WARNING
+    at = max(title.right + 16, _LEFT + 124), 32
+    canvas.text(zone_news(view), at, fonts.SMALL, ORANGE if soon else MUTED, room=1084 - at[0])
+    _draw_roster(canvas, scene)
+    _draw_log(canvas, scene)
+    _draw_legend(canvas, view)
+
+
+def _draw_roster(canvas: Canvas, scene: "SurvivalScene") -> None:
+    heroes = scene.view["heroes"]
+    seats = sorted(range(len(heroes)), key=lambda seat: heroes[seat]["turn"])
+    heading = "In order of turns"
+    if len(seats) > _ROWS:
+        heading = "The strongest"
+        seats.sort(
+            key=lambda s: (s not in scene.own, heroes[s]["rank"] or 0, -(heroes[s]["power"] or 0))
+        )
+    panel(canvas, _ROSTER)
+    living, y = sum(hero["alive"] for hero in heroes), _ROSTER.top + 16
+    canvas.text(heading, (_LEFT + 14, y), 12, MUTED)
+    canvas.text(f"{living} of {len(heroes)} alive", (_ROSTER.right - 14, y), 12, MUTED, "midright")
+    fullest = max(1, *(hero["health"] or 0 for hero in heroes))
+    for row, seat in enumerate(seats[:_ROWS]):
+        box = FRect(_LEFT + 6, _ROSTER.top + 30 + row * _ROW, _WIDTH - 12, _ROW - 2)
+        _draw_name(canvas, scene, seat, box)
+        if heroes[seat]["alive"]:
+            _draw_stats(canvas, heroes[seat], box, fullest)
+        else:
+            death = scene.deaths.get(seat)
+            fate = fate_of(death, scene.view) if death else "out"
+            at = box.left + 226, box.centery
+            canvas.text(f"{rank_of(heroes[seat])}  {fate}", at, fonts.SMALL, FAINT, room=304)
+
+
+def _draw_name(canvas: Canvas, scene: "SurvivalScene", seat: int, box: FRect) -> None:
+    hero, room = scene.view["heroes"][seat], 170
+    if seat in scene.own:
+        canvas.box(RAISED, box, 8)
+    if seat in scene.seats and hero["alive"]:
+        label = "ready" if scene.has_chosen(seat) else scene.keys_of(seat)
+        room -= keycap(canvas, label, (box.left + 214, box.centery), "midright").width + 4
+    if seat == scene.asked and len(scene.seats) > 1:
+        canvas.box(GOLD, box, 8, rim=2)
+    at = Vector2(box.left + 22, box.centery)
+    draw_hero(canvas, hero | {"facing": "down"}, seat, at, 38, 1 if hero["alive"] else 0.3)
+    colour = FAINT if not hero["alive"] else GOLD if seat in scene.own else TEXT
+    canvas.text(hero["name"], at + Vector2(24, 0), colour=colour, room=room)
+
+
+def _draw_stats(canvas: Canvas, hero: View, box: FRect, fullest: int) -> None:
+    x, y = box.left + 226, box.centery
+    if hero["health"] is None:
+        canvas.text("out of sight", (x, y), fonts.SMALL, FAINT)
+        return
+    canvas.sprite(icons.sword, (x + 9, y), 20)
+    canvas.text(_short(hero["power"]), (x + 24, y))
+    canvas.sprite(icons.heart, (x + 80, y), 18)
+    canvas.text(_short(hero["health"]), (x + 94, y))
+    canvas.bar((x + 136, y - 5, 60, 10), hero["health"] / fullest, RED)
+    gap = min(36, 104 / max(1, len(hero["doses"])))
+    for n, dose in enumerate(hero["doses"]):
+        at = Vector2(x + 214 + n * gap, y)
+        canvas.sprite(art.PICTURES[dose["kind"]], at, 22)
+        canvas.text(dose["turns"], at + Vector2(7, 7), fonts.SMALL, outline=True)
+
+
+def _short(stat: int) -> str:
+    if stat < 10_000:
+        return str(stat)
+    return f"{stat // 1000}k" if stat < 1_000_000 else f"{stat // 1_000_000}M"
+
+
+def _draw_log(canvas: Canvas, scene: "SurvivalScene") -> None:
+    panel(canvas, _LOG)
+    deaths = list(scene.deaths.values())[-_DEATHS_KEPT:]
+    latest = [event for event in scene.view["log"] if event not in deaths]
+    events = sorted([*latest[len(deaths) - _LINES :], *deaths], key=lambda event: event["round"])
+    if not events:
+        canvas.text("Meals and fights are told here.", _LOG.center, fonts.SMALL, FAINT, "center")
+    for line, event in enumerate(events):
+        y, meal = _LOG.top + 17 + line * _LINE, event["cause"] == "meal"
+        canvas.text(event["round"] + 1, (_LEFT + 40, y), 12, FAINT, "midright")
+        canvas.sprite(art.PICTURES[event["kind"]] if meal else icons.skull, (_LEFT + 58, y), 18)
+        colour = TEXT if not meal else lighter(PURPLE) if event["poison"] else MUTED
+        canvas.text(tell(event, scene.view), (_LEFT + 74, y), fonts.SMALL, colour, room=_WIDTH - 86)
+
+
+def _draw_legend(canvas: Canvas, view: View) -> None:
+    panel(canvas, _LEGEND)
+    gives = view["effects"]
+    notes = {
+        "broccoli": f"+{gives['broccoli_health']} health a dot",
+        "rice": f"+{gives['rice_power']} power a dot",
+        "mushroom": f"-{gives['mushroom_health']} health a turn",
+        "orange": f"+{gives['orange_health']} health, +{gives['orange_power']} power",
+        "pizza": f"+{gives['pizza_power']} power",
+        "beer": f"-{gives['beer_power']} power a turn",
+    }
+    for n, (kind, note) in enumerate(notes.items()):
+        at = Vector2(_LEFT + 28 + (0, 192, 368)[n % 3], _LEGEND.top + 31 + n // 3 * 48)
+        draw_consumable(canvas, {"kind": kind, "level": 0, "poison": n % 3 == 2}, at, 40)
+        canvas.text(kind.title(), at + Vector2(24, -9), fonts.SMALL)
+        canvas.text(note, at + Vector2(24, 9), 12, MUTED, room=140)
