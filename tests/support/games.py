@@ -1,5 +1,7 @@
 """Every game that the contract suite covers, and ways to play one. Importing adds Coin Run."""
 
+import zlib
+
 import gymnasium
 import numpy as np
 
@@ -10,6 +12,7 @@ from playfield.envs.table import GAMES, Entry
 COIN_RUN = Entry("coin-run", "example/CoinRun-v0", "Pick up every coin", None, home="coin_run")
 SHIPPED = [entry for entry in GAMES.values() if entry.home is None]
 EVERY_GAME = [*SHIPPED, COIN_RUN]
+MULTI_AGENT = [entry for entry in EVERY_GAME if entry.multi_agent]
 
 GAMES[COIN_RUN.name] = COIN_RUN
 register(COIN_RUN)
@@ -65,3 +68,15 @@ def midgame(entry, seed=3, **options):
     env.reset(seed=seed)
     list(play(env, "mixed", max(1, length // 3)))
     return env
+
+
+class HashPolicy:
+    """A policy that can be pickled, and whose actions depend on all that it sees."""
+
+    def __init__(self, choices):
+        self.choices = np.array(choices)
+
+    def __call__(self, observations, masks):
+        return np.array([zlib.crc32(row) % self.choices for row in observations]).squeeze(
+            1 if len(self.choices) == 1 else ()
+        )
