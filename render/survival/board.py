@@ -196,8 +196,11 @@ class Board:
         opacity = 1 if hero["alive"] else 1 - scene.blend
         if seat in scene.own:
             tile = FRect(0, 0, cell + 2, cell + 2).move_to(center=at)
-            canvas.box(faded(GOLD, 0.3), tile, 8)
-            canvas.box(GOLD, tile, 8, rim=3 if seat == scene.asked else 2)
+            if scene.is_awaited(seat):
+                canvas.box(faded(GOLD, 0.35), tile, 8)
+                canvas.box(GOLD, tile, 8, rim=3)
+            else:
+                canvas.box(faded(TEXT, 0.6), tile, 8, rim=1)
         canvas.sprite(icons.shadow, at + Vector2(0, cell * 0.38), cell * 0.8, opacity=opacity)
         if (hero["x"], hero["y"]) != tuple(scene.previous["heroes"][seat][k] for k in "xy"):
             at.y -= cell * 0.14 * math.sin(math.pi * scene.blend)

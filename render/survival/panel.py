@@ -68,7 +68,7 @@ def _draw_name(canvas: Canvas, scene: "SurvivalScene", seat: int, box: FRect) ->
     if seat in scene.seats and hero["alive"]:
         label = "ready" if scene.has_chosen(seat) else scene.keys_of(seat)
         room -= keycap(canvas, label, (box.left + 214, box.centery), "midright").width + 4
-    if seat == scene.asked and len(scene.seats) > 1:
+    if len(scene.seats) > 1 and scene.is_awaited(seat):
         canvas.box(GOLD, box, 8, rim=2)
     at = Vector2(box.left + 22, box.centery)
     draw_hero(canvas, hero | {"facing": "down"}, seat, at, 38, 1 if hero["alive"] else 0.3)

@@ -69,6 +69,14 @@ class SurvivalScene(Scene):
     def has_chosen(self, seat: int) -> bool:
         return len(self.seats) > 1 and (seat in self._chosen or bool(self.orders[seat]))
 
+    def is_awaited(self, seat: int) -> bool:
+        """Whether a key pressed now would move this hero."""
+        if seat not in self.own or not self.view["heroes"][seat]["alive"]:
+            return False
+        return len(self.own) == 1 or (
+            not self.has_chosen(seat) if self._own_keys else seat == self.asked
+        )
+
     def yardstick(self) -> View | None:
         """The hero that the others are measured against, if there is just one."""
         living = [self.view["heroes"][seat] for seat in self.own]

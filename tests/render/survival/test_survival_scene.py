@@ -86,7 +86,7 @@ def test_several_people_share_the_keyboard(tmp_path, people, keys, cells):
     (tmp_path / "scene.json").write_text(json.dumps(scene(heroes, width=20)))
 
     def script():
-        for key in keys:
+        for key in (pygame.K_RETURN, *keys):
             post(pygame.KEYDOWN, key=key)
             post(pygame.KEYUP, key=key)
             yield from range(5)
