@@ -79,7 +79,10 @@ def draw_marks(canvas: Canvas, camera: Camera, view: View, poses: list[Pose], ti
                 canvas.sprite(art.flame, top, 0.3 * size, flip=math.sin(9 * time + skull["x"]) > 0)
         if view["you"] and (prop["x"], prop["y"]) in own:
             canvas.sprite(
-                icons.flag, spot + (0.62 * size, 3 * math.sin(4 * time) - 0.7 * size), 24, RED
+                icons.flag,
+                spot + Vector2(0.62 * size, 3 * math.sin(4 * time) - 0.7 * size),
+                24,
+                RED,
             )
         if prop["done"]:
             canvas.sprite(icons.tick, spot + Vector2(0.45, 0.4) * size, max(12, size / 3), GREEN)

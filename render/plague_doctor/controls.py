@@ -88,7 +88,7 @@ class Controls:
             striking = pygame.BUTTON_LEFT in buttons and is_open(view, Act.PRIMARY)
             return Act.PRIMARY if striking else Act.NOTHING
         prop = aimed_prop(view)
-        if pygame.BUTTON_RIGHT in buttons and prop and is_open(view, Act.USE):
-            if prop["kind"] == "coffin" or view["tick"] - self._used >= _REPEAT:
-                return Act.USE
-        return Act.NOTHING
+        if not (pygame.BUTTON_RIGHT in buttons and prop and is_open(view, Act.USE)):
+            return Act.NOTHING
+        due = prop["kind"] == "coffin" or view["tick"] - self._used >= _REPEAT
+        return Act.USE if due else Act.NOTHING

@@ -76,10 +76,10 @@ def _work(scene: Scene, before: View, after: View, spot: ToScreen) -> None:
         if prop["done"] and not was["done"]:
             scene.effects.ripple(at, GREEN, 70)
             scene.effects.number("Done", at, GREEN, 20)
-        if prop["progress"] > was["progress"]:
-            if prop["kind"] != "coffin" or _every(15, before, after):
-                scene.play({"skulls": FLAME, "coffin": CREAK, "potion": SPLASH}[prop["kind"]])
-                scene.effects.sparks(at, GREEN if prop["kind"] == "potion" else GOLD, 6)
+        due = prop["kind"] != "coffin" or _every(15, before, after)
+        if prop["progress"] > was["progress"] and due:
+            scene.play({"skulls": FLAME, "coffin": CREAK, "potion": SPLASH}[prop["kind"]])
+            scene.effects.sparks(at, GREEN if prop["kind"] == "potion" else GOLD, 6)
     if after["tasks_done"] > before["tasks_done"]:
         scene.play(sound.UPGRADE)
 
