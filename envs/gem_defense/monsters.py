@@ -115,7 +115,7 @@ def through_armour(damage: int, armour: int, rules: Rules) -> int:
 @rule
 def strike(battle: Battle, rules: Rules, monster: Monster, damage: int) -> None:
     """A hit, which armour softens."""
-    armour = 0 if monster.shattered > battle.tally.tick else rules.monsters[monster.kind].armour
+    armour = 0 if monster.shattered >= battle.tally.tick else rules.monsters[monster.kind].armour
     wound(battle, monster, through_armour(damage, armour, rules))
 
 
