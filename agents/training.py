@@ -1,7 +1,7 @@
 """Carries out a run: the roles learn in turn, and the work is kept in the run folder."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
 
@@ -68,7 +68,7 @@ class Trainer:
     def latest(self, role: str, kind: str) -> Point | None:
         return next((p for p in reversed(self.points) if (p.role, p.kind) == (role, kind)), None)
 
-    def train(self, folder: Path) -> Iterator[None]:
+    def train(self, folder: Path) -> Generator[None]:
         """Yields after each update, until the budget is spent. Closing it early saves the work."""
         self.run.save(folder)
         for role, learner in self.learners.items():

@@ -6,6 +6,7 @@ import sys
 import time
 from contextlib import redirect_stdout, suppress
 from importlib.metadata import version
+from importlib.util import find_spec
 from statistics import median
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -83,7 +84,8 @@ def _costs(entry: Entry, chosen: dict[str, Any], envs: int, clock: Any) -> dict[
     setup = options.make_setup(entry.name, **chosen)
     costs: dict[str, Any] = {**ours.sizes(setup, envs), "frame_ms": None, "worst_frame_ms": None}
     with suppress(MissingExtraError):
-        costs |= ours.frame_times(entry, setup, clock)
+        if find_spec(f"{entry.render_package}.scene"):  # a game of one's own may have only text
+            costs |= ours.frame_times(entry, setup, clock)
     return costs
 
 

@@ -126,7 +126,9 @@ def _stagger(env: Any, choose: Callable[[], np.ndarray]) -> int:
 
 def _ticks(engine: Engine, which: np.ndarray) -> int:
     describe, setup = engine.setup.game.describe, engine.setup
-    return sum(describe(engine.state(env), setup, None)["tick"] for env in np.flatnonzero(which))
+    return sum(
+        describe(engine.state(env), setup, None)["tick"] for env in np.flatnonzero(which).tolist()
+    )
 
 
 def sizes(setup: Setup, envs: int) -> dict[str, int]:
