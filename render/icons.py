@@ -89,6 +89,11 @@ def pause(pen: Pen, colour: Colour = TEXT) -> None:
         pen.box(colour, (left, -0.7, 0.44, 1.4), 0.1)
 
 
+def menu(pen: Pen) -> None:
+    for y in (-0.55, 0, 0.55):
+        pen.line(TEXT, [(-0.7, y), (0.7, y)], 0.22)
+
+
 def speaker(pen: Pen, waves: int) -> None:
     """With no waves it is crossed out."""
     horn = [(-0.9, -0.3), (-0.55, -0.3), (-0.05, -0.72), (-0.05, 0.72), (-0.55, 0.3), (-0.9, 0.3)]

@@ -24,7 +24,7 @@ class Choice(NamedTuple):
     key: int | None = None
 
 
-def _card(canvas: Canvas, width: float, height: float, shown: float = 1) -> FRect:
+def draw_card(canvas: Canvas, width: float, height: float, shown: float = 1) -> FRect:
     canvas.clear(faded(INK, 0.62 * shown))
     box = FRect(0, 0, width, height).move_to(center=(WIDTH / 2, HEIGHT / 2 + 40 * (1 - shown)))
     panel(canvas, box, PANEL, EDGE)
@@ -39,7 +39,7 @@ def draw_help(canvas: Canvas, scene: Scene, controls: Sequence[tuple[str, str]])
     columns = 2 if len(controls) > 8 else 1
     width = 1040 if columns == 2 else 680
     room, rows = width - 2 * MARGIN, -(-len(controls) // columns)
-    box = _card(canvas, width, 190 + _height(scene.goal, 18, room) + rows * ROW)
+    box = draw_card(canvas, width, 190 + _height(scene.goal, 18, room) + rows * ROW)
     canvas.text(scene.title, (box.centerx, box.top + 52), 36, GOLD, "center")
     top = canvas.paragraph(scene.goal, (box.left + MARGIN, box.top + 90), room, 18, centred=True)
     for column in range(columns):
@@ -62,7 +62,7 @@ def draw_result(
     room = width - 2 * MARGIN
     height = 124 + _height(result.detail, 18, room)
     height += 76 * (result.stars is not None) + 68 * bool(choices)
-    box = _card(canvas, width, height, ease_out(min(1, seconds / 0.3)))
+    box = draw_card(canvas, width, height, ease_out(min(1, seconds / 0.3)))
     colour = TEXT if result.won is None else GOLD if result.won else RED
     size = max(fonts.HEADING, min(fonts.TITLE, room // max(1, fonts.width(result.title, 1))))
     canvas.text(result.title, (box.centerx, box.top + 56), size, colour, "center", room=room)

@@ -1,7 +1,7 @@
 """A scene with its clock, input and overlays. Its holder owns the window and the loop."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pygame
@@ -49,6 +49,7 @@ class Stage:
         self.speed = 1
         self.helping = False
         self.buttons = True  # whether the corner has its buttons
+        self.on_menu: Callable[[], object] | None = None  # its button takes the volume's place
         self.choices: Sequence[Choice] = ()
         self.since_end = 0.0  # seconds since the last move of a finished game played out
         self.ui = Widgets()
@@ -169,10 +170,10 @@ class Stage:
             self.ui.pointer = self._canvas.units(event.pos)
             scene.ui.pointer = self.ui.pointer.copy()
         if event.type == pygame.KEYDOWN:
-            scene.held.add(_key_of(event, scene.keys_by_place))
-            return self._on_key(_key_of(event, scene.keys_by_place))
+            scene.held.add(key_of(event, scene.keys_by_place))
+            return self._on_key(key_of(event, scene.keys_by_place))
         if event.type == pygame.KEYUP:
-            scene.held.discard(_key_of(event, scene.keys_by_place))
+            scene.held.discard(key_of(event, scene.keys_by_place))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button <= pygame.BUTTON_RIGHT:
             self._on_press(event.button)
         elif event.type == pygame.MOUSEBUTTONUP and event.button <= pygame.BUTTON_RIGHT:
@@ -251,6 +252,8 @@ class Stage:
             rows.append(("Space", "Pause"))
         if len(self._speeds) > 1:
             rows.append(("F", "Change speed"))
+        if self.on_menu:
+            rows.append(("Esc", "Menu"))
         return [*rows, ("- +", "Volume"), ("F1", "This help")]
 
     def _draw_buttons(self, canvas: Canvas) -> None:
@@ -266,10 +269,14 @@ class Stage:
         def louder() -> None:
             self._turn_volume(0 if volume == MAX_VOLUME else min(MAX_VOLUME, volume + 2))
 
+        if self.on_menu:
+            button(canvas, "Menu", box := next(boxes), self.on_menu, label="", tip="Menu (Esc)")
+            canvas.sprite(icons.menu, box.center, 20)
+        else:
+            tip = f"Volume {volume} of {MAX_VOLUME} (- and +)"
+            button(canvas, "Volume", box := next(boxes), louder, label="", tip=tip)
+            canvas.sprite(icons.speaker, box.center, 20, (volume + 4) // 5)
         button(canvas, "Help", next(boxes), helped, label="?", key=pygame.K_F1, tip="Help (F1)")
-        tip = f"Volume {volume} of {MAX_VOLUME} (- and +)"
-        button(canvas, "Volume", box := next(boxes), louder, label="", tip=tip)
-        canvas.sprite(icons.speaker, box.center, 20, (volume + 4) // 5)
         if len(self._speeds) > 1:
             box, fast = next(boxes), self.speed > 1
             face = {"label": f"{self.speed}×", "tip": "Speed (F)", "primary": fast}
@@ -287,7 +294,7 @@ _SAME_AS = {pygame.K_p: pygame.K_SPACE, pygame.K_h: pygame.K_F1, pygame.K_KP_ENT
 _ONLY_CLOSE_HELP = {pygame.K_F1, pygame.K_h, pygame.K_ESCAPE, pygame.K_SPACE, pygame.K_RETURN}
 
 
-def _key_of(event: pygame.event.Event, by_place: bool) -> int:
+def key_of(event: pygame.event.Event, by_place: bool = False) -> int:
     """In a layout with no Latin letters, a letter key always goes by its place on the keyboard."""
     scancode = getattr(event, "scancode", 0)
     letter, digit = scancode - pygame.KSCAN_A, scancode - pygame.KSCAN_1

@@ -11,11 +11,19 @@ import typer
 
 from ..core.errors import InputError, import_part
 from ..envs.table import find_entry
-from .options import NO_PRESET, Config, GameName, Level, Opponents, Preset, Role, Seed
+from .options import NO_PRESET, Config, Level, Opponents, Preset, Role, Seed
 from .output import remark
 from .party import Party
 from .terminal import export_dungeon, play_in_terminal
 
+AnyGame = Annotated[
+    str | None,
+    typer.Argument(
+        metavar="[GAME]",
+        help="A game from `playfield list`.",
+        show_default="the app, with them all",
+    ),
+]
 Record = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Save the last game played as a replay.")
 ]
@@ -36,7 +44,7 @@ Export = Annotated[
 
 
 def play(
-    game: GameName,
+    game: AnyGame = None,
     level: Level = None,
     preset: Preset = None,
     config: Config = None,
@@ -48,7 +56,16 @@ def play(
     terminal: Terminal = None,
     export: Export = None,
 ) -> None:
-    """Play a game yourself."""
+    """Play a game yourself. With no game named, open the app."""
+    if game is None:
+        given = [
+            name for name, value in (locals() | {"players": None}).items() if value is not None
+        ]
+        given += ["players"] * (players > 1)
+        if given:
+            raise InputError(f"--{given[0]} needs a game, as in `playfield play gem-defense`.")
+        import_part("app.launch").open_app().run()
+        return
     import gymnasium
 
     entry = find_entry(game)

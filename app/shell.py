@@ -1,0 +1,173 @@
+"""The window, its loop, the stack of pages and the notices over them."""
+
+import concurrent.futures
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+import pygame
+from pygame import FRect
+
+from ..core.errors import InputError, MissingExtraError
+from ..render import fonts
+from ..render.canvas import WIDTH, Canvas
+from ..render.palette import GOLD, INK, faded
+from ..render.sound import speaker
+from ..render.widgets import panel
+from ..render.window import Window
+from . import waiting
+from .page import Page
+from .store import Progress, SavedFile, Settings, data_folder
+
+T = TypeVar("T")
+
+COMPILING = (
+    "The first time, a game is compiled for this computer, which can take a minute. "
+    "After that it starts at once."
+)
+NOTICE_WIDTH = 820
+MOST_NOTICES = 3
+
+
+class App:
+    def __init__(self) -> None:
+        self.window = Window("Playfield")
+        self.pages: list[Page] = []
+        self.notices: dict[str, float] = {}  # each with the seconds that it has left
+        self.folder = data_folder()
+        self._settings = SavedFile(Settings, self.folder / "settings.json", self.notify)
+        self.progress = SavedFile(Progress, self.folder / "progress.json", self.notify)
+        self._painted: Page | None = None
+        speaker.volume = self._volume = self.settings.volume
+        self._fullscreen = self.settings.fullscreen
+        if self._fullscreen:
+            self.window.fullscreen = True
+
+    @property
+    def settings(self) -> Settings:
+        """Set the volume on `speaker` and full screen on `window`: both are saved from there."""
+        return self._settings.value
+
+    def change_settings(self, **values: Any) -> None:
+        self._settings.change(lambda settings: vars(settings).update(values))
+
+    def remember_choices(self, game: str, choices: dict[str, Any]) -> None:
+        self._settings.change(lambda settings: settings.choices.update({game: choices}))
+
+    @property
+    def page(self) -> Page:
+        return self.pages[-1]
+
+    def push(self, page: Page) -> None:
+        if self.pages:
+            self.page.ui.release()
+            page.ui.pointer = self.page.ui.pointer.copy()
+        self.pages.append(page)
+        page.enter()
+
+    def pop(self) -> None:
+        """Leaving the last page ends the app."""
+        self.unwind(len(self.pages) - 1)
+
+    def replace(self, page: Page) -> None:
+        self.pop()
+        self.push(page)
+
+    def home(self) -> None:
+        self.unwind(1)
+
+    def quit(self) -> None:
+        self.unwind(0)
+
+    def unwind(self, depth: int) -> None:
+        """Leaves every page but the lowest `depth`."""
+        while len(self.pages) > depth:
+            gone = self.pages.pop()
+            if self.pages:
+                self.page.ui.pointer = gone.ui.pointer.copy()
+            with self._telling():
+                gone.leave()
+        if self.pages:
+            self.page.enter()
+
+    def notify(self, text: str) -> None:
+        """Shows `text` over whatever page is up, for long enough to read it."""
+        self.notices[text] = 3 + len(text) / 14
+        self.notices = dict(list(self.notices.items())[-MOST_NOTICES:])
+
+    def work(
+        self, label: str, job: Callable[[], T], then: Callable[[T], object], why: str = COMPILING
+    ) -> None:
+        """Runs `job` off the window's thread, then gives its result to `then`, unless cancelled."""
+        future = waiting.start(job)
+        if concurrent.futures.wait([future], waiting.QUICK).done:
+            then(future.result())
+        else:
+            self.push(waiting.Waiting(self, label, future, then, why))
+
+    def run(self) -> None:
+        """Until the last page is left or the window is closed."""
+        try:
+            while self.pages and not self.window.close_asked:
+                self.frame()
+        finally:
+            self.quit()
+            self._save_switches()
+            self.window.close()
+
+    def frame(self) -> None:
+        seconds = self.window.wait()
+        for event in self.window.events():
+            if event.type in _ACTS and self.pages:
+                self._paint(stale_only=True)
+                self._painted = None  # the next event must meet the widgets as this one leaves them
+            if self.pages:
+                with self._telling():
+                    self.page.handle(event)
+        if self.pages:
+            with self._telling():
+                self.page.ui.advance(seconds)
+                self.page.update(seconds)
+        self.notices = {text: left - seconds for text, left in self.notices.items() if left > 0}
+        if self.pages:
+            if not self.page.ui.dragging:
+                self._save_switches()
+            self._paint()
+            self.window.flip()
+
+    def _paint(self, stale_only: bool = False) -> None:
+        if stale_only and self._painted is self.page:
+            return
+        canvas, self._painted = Canvas(self.window.surface), self.page
+        self.page.paint(canvas)
+        top = 100.0
+        for text in self.notices:
+            top = _draw_notice(canvas, text, top)
+
+    def _save_switches(self) -> None:
+        """Keys change these in any game, so they are saved by watching them."""
+        if speaker.volume != self._volume:
+            self._volume = speaker.volume
+            self.change_settings(volume=self._volume)
+        if self.window.fullscreen != self._fullscreen:
+            self._fullscreen = self.window.fullscreen
+            self.change_settings(fullscreen=self._fullscreen)
+
+    @contextlib.contextmanager
+    def _telling(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, MissingExtraError) as error:
+            self.notify(str(error))
+
+
+_ACTS = (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
+
+
+def _draw_notice(canvas: Canvas, text: str, top: float) -> float:
+    lines = fonts.wrap(text, fonts.BODY, NOTICE_WIDTH)
+    width = max(map(fonts.width, lines)) + 40
+    box = FRect((WIDTH - width) / 2, top, width, len(lines) * fonts.BODY * fonts.LEADING + 22)
+    panel(canvas, box, faded(INK, 0.96), GOLD)
+    canvas.paragraph(text, (WIDTH / 2 - NOTICE_WIDTH / 2, top + 11), NOTICE_WIDTH, centred=True)
+    return box.bottom + 8
