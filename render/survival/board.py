@@ -145,7 +145,7 @@ class Board:
                 canvas.sprite(
                     art.gust, at + Vector2(3 * math.sin(1.5 * time + y), 0), self.cell * 0.6
                 )
-        self._outline(canvas, PURPLE, safe, 3)
+        self._outline(canvas, PURPLE, safe.clip(self.field), 4)
         if zone["closes_in"] is not None and zone["closes_in"] <= WARNING:
             coming = self._square(zone, zone["next_radius"])
             strength = (0.42 if zone["closes_in"] == 1 else 0.2) + 0.06 * math.sin(6 * time)
