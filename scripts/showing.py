@@ -79,15 +79,15 @@ class Showing:
     def _in_window(self, replay: "Replay") -> bool:
         """Returns False, having said why, if there can be no window."""
         display = Display(find_entry(replay.setup.game.name), "human")
-        first = next(self._views(replay))
+        speed = self.speed or 1
         try:
             display.screen.window  # noqa: B018  (opens it)
         except (MissingExtraError, InputError) as error:
-            remark(f"{error}\nShowing the game in the terminal instead.")
+            reason = "There is no display." if isinstance(error, InputError) else error
+            remark(f"{reason}\nShowing the game in the terminal instead.")
             return False
         try:
-            display.screen.stage.speed = self.speed or 1
-            display.show(first)
+            display.screen.stage.speed = int(speed) if speed == int(speed) else speed
             for view in self._views(replay, each_tick=display.screen.stage.kind.real_time):
                 display.show(view)
         finally:

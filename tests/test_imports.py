@@ -12,9 +12,10 @@ MAY_IMPORT = {
     "core": (),
     "envs": ("core",),
     "agents": ("core", "envs"),
-    # Errors, files and the names of a game's things: never a rule.
+    # Errors, files, directions and the names of a game's things: never a rule.
     "render": (
-        *("core.errors", "core.files", "envs.defense.orders", "envs.defense.units"),
+        *("core.errors", "core.files", "core.grids"),
+        *("envs.defense.orders", "envs.defense.units"),
         *(f"envs.{game}.state" for game in GAMES),
     ),
     "net": ("core", "envs", "agents"),

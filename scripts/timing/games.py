@@ -127,7 +127,8 @@ def _stagger(env: Any, choose: Callable[[], np.ndarray]) -> int:
 def _ticks(engine: Engine, which: np.ndarray) -> int:
     describe, setup = engine.setup.game.describe, engine.setup
     return sum(
-        describe(engine.state(env), setup, None)["tick"] for env in np.flatnonzero(which).tolist()
+        describe(engine.state(env), setup, None).get("tick", 0)
+        for env in np.flatnonzero(which).tolist()
     )
 
 

@@ -108,6 +108,17 @@ def test_the_pool_holds_earlier_selves(tmp_path):
     assert {policy.network.actor.weight.sum().item() for policy in lineage.past} == set(selves[1:])
 
 
+def test_two_roles_take_turns_against_each_others_networks(tmp_path):
+    lesson = TINY.replace("validation_episodes = 0", "")
+    recipe = f"{TINY}[roles.doctor]{lesson}[roles.survivor]{lesson}"
+    trainer = trainer_for("plague-doctor", tmp_path, 768, recipe, opponents=["self"])
+    survivor, doctor = trainer.learners["survivor"], trainer.learners["doctor"]
+    assert [policy.network for _, policy in survivor.lineup.policies] == [doctor.network]
+    assert [policy.network for _, policy in doctor.lineup.policies] == [survivor.network]
+    turns = [(survivor.updates, doctor.updates) for _ in trainer.train(tmp_path / "run")]
+    assert turns == [(1, 0), (1, 1), (1, 2), (1, 3), (1, 4), (2, 4)]  # four seats against one
+
+
 def test_a_step_limit_is_bootstrapped_and_a_real_ending_is_not(tmp_path):
     def tails(config):
         learner = started(trainer_for("coin-run", tmp_path, recipe=f"{TINY}config = {config}"))

@@ -37,6 +37,29 @@ def test_a_run_folder_holds_all_of_the_run(command, tmp_path):
     assert command(f"{line} --json").json["score"] == result["validation"]["player"]["score"]
 
 
+def test_the_picture_compares_with_random_and_scripted(command, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("playfield.agents.training.draw_curves", lambda *given: drawn.append(given))
+    command(f"{LINE} --steps 64")
+    results = command("eval coin-run --split validation --episodes 4 --json").json
+    assert drawn[-1][-1] == {"player": {result["agent"]: result["score"] for result in results}}
+
+
+def test_one_role_trains_and_plays_only_its_own_side(command, tmp_path):
+    lesson = TINY.replace("validation_episodes = 0", "")
+    (tmp_path / "tiny.toml").write_text(f"{TINY}[roles.doctor]{lesson}[roles.survivor]{lesson}")
+    train, doctor = "train plague-doctor --recipe tiny.toml --steps 1", "runs/plague-doctor-doctor"
+    assert command(f"{train} --role doctor --json").json["steps"] == 4 * 16
+    survivors = command(f"{train} --role survivor --opponents {doctor} --json").json
+    assert survivors["steps"] == 4 * 16 * 4  # the whole side learns
+    recipe = json.loads((tmp_path / survivors["run"] / "run.json").read_text())["recipe"]
+    assert recipe["roles"]["survivor"]["opponents"]["training"] == [str(tmp_path / doctor)]
+    evaluate = f"eval plague-doctor --episodes 1 --json --agent random --agent {doctor}"
+    assert [result["role"] for result in command(evaluate).json] == ["doctor", "doctor"]
+    assert "to play doctor, not survivor" in command(f"{evaluate} --role survivor", status=2).err
+    assert "Leave out --role" in command(f"{train} --role doctor --opponents past", status=2).err
+
+
 def test_a_run_is_never_overwritten(command, tmp_path):
     command(f"{LINE} --steps 64")
     before = {file: file.read_bytes() for file in tmp_path.glob("runs/coin-run/*.*")}
