@@ -97,9 +97,12 @@ def _event(view: View) -> str:
 
 
 def _place(view: View) -> str:
-    spot = view["map"][str(view["room"])]
-    look = zlib.crc32(f"{view['room']} {spot['x']} {spot['y']}".encode()) % len(_PLACES)
-    return f"You are in room {view['room']}, {_PLACES[look]}."
+    """Rooms take the looks in turn, from one that differs by dungeon, so that few are alike."""
+    room = view["room"]
+    start = next(name for name, spot in view["map"].items() if spot["x"] == spot["y"] == 0)
+    look = zlib.crc32(str(view["dungeon"]["rooms"][start]).encode())
+    look += room if isinstance(room, int) else zlib.crc32(room.encode())
+    return f"You are in room {room}, {_PLACES[look % len(_PLACES)]}."
 
 
 def _foe(fight: View) -> str:
