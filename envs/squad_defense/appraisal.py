@@ -194,9 +194,9 @@ def worth(outlook: Outlook, battle: Battle, rules: Rules, who: int, cell: int, f
         value += (
             air.power[who] * _saturated(by_air, most_air, tastes.saturation) * tastes.air // PERCENT
         )
-        value += _as_blocker(outlook, battle, rules, who, cell)
-        if character.block and battle.routes[0].distances[cell] == 1 and not outlook.leaking:
-            value = value * tastes.last_ditch // PERCENT
+        if character.block:
+            value += _as_blocker(outlook, battle, rules, who, cell)
+            value = value * _stance(outlook, battle, rules, cell, facing) // PERCENT
     value += value * tastes.depth * (WIDTH - min(WIDTH, battle.routes[1].distances[cell])) // 1000
     if character.role == Role.VANGUARD:
         value += (
@@ -216,10 +216,20 @@ def _saturated(total: int, most: int, saturation: int) -> int:
 
 
 @rule
+def _stance(outlook: Outlook, battle: Battle, rules: Rules, cell: int, facing: int) -> int:
+    """A percentage for how a blocker stands to the route."""
+    routes, ahead = battle.routes[0], neighbour(cell, facing, WIDTH, HEIGHT)
+    meets_them = (
+        ahead != NOWHERE and routes.onward[ahead] == cell and outlook.layers[0].need[ahead] > 0
+    )
+    cornered = routes.distances[cell] == 1 and not outlook.leaking
+    liking = rules.tastes.upstream if meets_them else PERCENT
+    return liking * rules.tastes.last_ditch // PERCENT if cornered else liking
+
+
+@rule
 def _as_blocker(outlook: Outlook, battle: Battle, rules: Rules, who: int, cell: int) -> int:
     block, tastes = rules.characters[who].block, rules.tastes
-    if block == 0:
-        return 0
     perches = 0
     for direction in range(4):
         near = neighbour(cell, direction, WIDTH, HEIGHT)

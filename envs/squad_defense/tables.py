@@ -125,6 +125,7 @@ class Tastes(Record):
     depth: i32
     last_ditch: i32
     crowding: i32
+    upstream: i32
     care: i32
     care_high: i32
     income: i32
