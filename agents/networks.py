@@ -15,7 +15,7 @@ from .recipes import NetworkRecipe
 
 BOARD = "board"
 
-_FORBIDDEN = -1e8  # a logit; -inf would make the entropy NaN
+_FORBIDDEN = -1e20  # added to a logit; -inf would make the entropy NaN
 _LEAST_SPREAD = 0.05  # keeps a rare input from being blown up
 _FILTER_GAIN = 3.0  # planes lie within [-1, 1], and cells must be told apart by less
 
@@ -84,7 +84,8 @@ class Network(nn.Module):
         logits = self._logits(percept, context)
         if temperature != 1.0:
             logits = logits / temperature
-        logits = torch.where(legal, logits, _FORBIDDEN)
+        # Torch is ten times slower on bools, as in `where`, than on bytes and floats.
+        logits = logits.add((1 - legal.view(torch.uint8)).float(), alpha=_FORBIDDEN)
         heads = logits.split(self.choices, dim=1) if len(self.choices) > 1 else [logits]
         return [head.log_softmax(1) for head in heads], self.critic(context)[:, 0]
 
@@ -122,7 +123,7 @@ class CellNetwork(Network):
         overlaps = torch.bmm(boards, boards.mT).flatten(1).index_select(1, self._pairs)
         rest = observations[:, : where.start], observations[:, where.stop :]
         # Most clicks are commands, and then no cell is scored.
-        rows = legal[:, self._commands :].any(1).nonzero()[:, 0]
+        rows = legal.view(torch.uint8)[:, self._commands :].amax(1).nonzero()[:, 0]
         details = observations[:, where].index_select(0, rows)
         return Percept(torch.cat([*rest, boards.sum(2), overlaps], 1), rows, details)
 
