@@ -8,6 +8,7 @@ from gymnasium.spaces import Box, Space
 from pettingzoo import AECEnv, ParallelEnv
 
 from ...core.config import Overrides, validate
+from ...core.engine import whole_number
 from ...core.errors import InputError, check_choice
 from ...core.match import Match
 from ...core.setup import LevelSource, Setup
@@ -37,8 +38,9 @@ class _Table(MatchFace):
         self.display = Display(entry, render_mode)
         self.render_mode = render_mode
         setup = Setup.create(load_game(game), preset, config, level, split)
-        if max_cycles is not None:  # PettingZoo's word for it
-            settings = setup.config.model_dump(by_alias=True) | {"step_limit": max_cycles}
+        if max_cycles is not None:  # PettingZoo's word for a step limit
+            limit = setup.config.limit_steps(whole_number("max_cycles", max_cycles, 1, 10**9))
+            settings = setup.config.model_dump(by_alias=True) | limit
             limited = validate(setup.game.config, settings, "max_cycles")
             setup = Setup(setup.game, limited, setup.level, split)
         self.match = Match(setup)
@@ -180,9 +182,20 @@ class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
             self._clear_rewards()
             self.agent_selection = self._waiting[-1]
             return
-        match.step_unseen()
+        if match.setup.game.mover is None:
+            match.step_unseen()
+        else:
+            self._take_turn(self._seats[agent])
         self._settle()
         self._show()
+
+    def _take_turn(self, seat: int) -> None:
+        """The history has a row of all seats for each turn. Only one action counts, so rows are
+        filled with it and shared, or a game of a thousand seats would take gigabytes."""
+        match = self.match
+        match.engine.actions[0] = match.engine.actions[0, seat]
+        match.step_unseen()
+        match.history[-1] = self._turns.setdefault(match.history[-1], match.history[-1])
 
     def _settle(self) -> None:
         """Hands out what the step just made brought, and selects the next agent."""
@@ -225,4 +238,5 @@ class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
         masks = match.observe()[1]
         self.infos = {a: self._info(self._seats[a], masks[self._seats[a]]) for a in self.agents}
         self._skip_agent_selection = None
+        self._turns: dict[tuple[int, bytes], tuple[int, bytes]] = {}
         self._line_up()

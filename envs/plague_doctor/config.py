@@ -119,6 +119,10 @@ class Config(Settings):
     blow: Blow
     rewards: Rewards
 
+    def limit_steps(self, steps: int) -> dict[str, float]:
+        """The overrides that truncate an episode after so many steps."""
+        return {"time_limit": steps * self.ticks_per_step / TICK_RATE}
+
     @property
     def task_count(self) -> int:
         return self.survivors * (self.tasks.skulls + self.tasks.coffins + self.tasks.potions)

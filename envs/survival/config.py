@@ -185,6 +185,10 @@ class Config(Settings):
         _check_lines(entries, _check_cells(entries, self.width, self.height), self)
         return self
 
+    def limit_steps(self, steps: int) -> dict[str, int]:
+        """The overrides that truncate an episode after so many steps."""
+        return {"step_limit": steps}
+
     @property
     def consumable_count(self) -> int:
         if self.consumables is not None:

@@ -30,7 +30,7 @@ def _lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1
 
 
-@overload(_lowest_bit, jit_options={"_nrt": False}, strict=False)
+@overload(_lowest_bit, jit_options={"_nrt": False}, strict=False)  # pyright: ignore[reportArgumentType]
 def _compiled_lowest_bit(bits: Any) -> Any:
     return lambda bits: trailing_zeros(bits)  # pyright: ignore[reportCallIssue]
 

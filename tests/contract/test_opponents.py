@@ -6,7 +6,17 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
-from games import COIN_RUN, MULTI_AGENT, HashPolicy, finish, future, make, make_vec, midgame
+from games import (
+    COIN_RUN,
+    MULTI_AGENT,
+    HashPolicy,
+    cut_short,
+    finish,
+    future,
+    make,
+    make_vec,
+    midgame,
+)
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 from playfield import InputError, Replay
@@ -14,15 +24,13 @@ from playfield.core.setup import role_of
 
 pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
 
-SHORT = {"step_limit": 40}
-
 
 def policy_for(entry):
     return HashPolicy(make(entry).match.setup.plan.choices)
 
 
 def pooled(entry):
-    return {"opponents": ["random", "scripted", policy_for(entry)], "config": SHORT}
+    return {"opponents": ["random", "scripted", policy_for(entry)], "config": cut_short(entry, 40)}
 
 
 @pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
@@ -83,7 +91,7 @@ def test_a_function_plays_the_rivals_from_what_they_see(entry):
 def test_each_role_can_be_played_and_be_given_opponents(entry):
     seats = make(entry).match.setup.plan.seats
     for role in dict.fromkeys(map(role_of, seats)):
-        env = make(entry, role=role, opponents={role: "random"}, config=SHORT)
+        env = make(entry, role=role, opponents={role: "random"}, config=cut_short(entry, 40))
         assert seats[env.seat] == f"{role}_0"
         engine = env.match.engine
         expected = [engine.driver_of("random" if role_of(s) == role else "scripted") for s in seats]

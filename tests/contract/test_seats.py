@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pettingzoo
 import pytest
-from games import MULTI_AGENT
+from games import MULTI_AGENT, cut_short
 from gymnasium.vector import AutoresetMode
 from pettingzoo import test as checks
 
@@ -19,7 +19,7 @@ from playfield import InputError, Replay
 pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
 both_forms = pytest.mark.parametrize("form", ["aec", "parallel"])
 
-SHORT = {"step_limit": 90}  # long games are cut, so that all of these see endings
+SHORT = 90  # steps; long games are cut, so that all of these see endings
 
 
 def make(entry, form, **options):
@@ -49,9 +49,10 @@ def future(env):
 
 
 def test_pettingzoo_s_own_checks(entry):
-    aec, parallel = (partial(make, entry, form, config=SHORT) for form in ("aec", "parallel"))
+    aec, parallel = (partial(make, entry, form, max_cycles=SHORT) for form in ("aec", "parallel"))
     with warnings.catch_warnings():
         warnings.simplefilter("error")
+        warnings.filterwarnings("ignore", "Action space .* probably should be")  # MultiDiscrete
         checks.api_test(aec(), num_cycles=100)
         checks.parallel_api_test(parallel(), num_cycles=100)
         checks.seed_test(aec, num_cycles=20)
@@ -75,13 +76,14 @@ def test_each_agent_ends_exactly_once(entry, form, limit):
             endings[agent] += 1
             assert 0 <= info["score"] <= 1
     assert endings == Counter(env.possible_agents)
-    assert truncated or not limit
+    if limit:
+        assert truncated and env.match.steps >= limit
     assert env.state() in env.state_space
 
 
 @both_forms
 def test_seeds_copies_and_replays_share_one_future(entry, form, tmp_path):
-    env, restored = make(entry, form, config=SHORT), make(entry, form, config=SHORT)
+    env, restored = make(entry, form, max_cycles=SHORT), make(entry, form, max_cycles=SHORT)
     env.reset(seed=2)
     whole = future(env)
     env.save_replay(tmp_path / "game.json")
@@ -122,9 +124,9 @@ def test_bad_actions_are_named_and_change_nothing(entry):
 
 @pytest.mark.parametrize(("mode", "threads"), list(zip(AutoresetMode, (1, 2, 3), strict=True)))
 def test_a_batch_equals_a_loop_over_parallel_envs(entry, mode, threads):
-    options = {"preset": entry.benchmark, "config": SHORT}
+    options = {"preset": entry.benchmark, "config": cut_short(entry, SHORT)}
     batch = playfield.make_batch(entry.name, 3, autoreset_mode=mode, threads=threads, **options)
-    envs = [make(entry, "parallel", config=SHORT) for _ in range(3)]
+    envs = [make(entry, "parallel", max_cycles=SHORT) for _ in range(3)]
     observations, info = batch.reset(seed=4)
     assert observations in batch.observation_space and info["alive"].all()
     for index, env in enumerate(envs):
@@ -173,7 +175,9 @@ def follow(env, actions, row, info, index, mode):
 
 
 def test_a_batch_never_writes_to_what_it_returned(entry):
-    batch = playfield.make_batch(entry.name, 2, config={"step_limit": 2}, autoreset_mode="SameStep")
+    batch = playfield.make_batch(
+        entry.name, 2, config=cut_short(entry, 2), autoreset_mode="SameStep"
+    )
     batch.reset(seed=0)
     returned = []
     for _ in range(5):

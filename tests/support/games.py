@@ -27,6 +27,11 @@ def make_vec(entry, num_envs, **options):
     return gymnasium.make_vec(entry.env_id, num_envs, **{"preset": entry.benchmark, **options})
 
 
+def cut_short(entry, steps):
+    """The config under which a game of several seats is truncated after so many steps."""
+    return make(entry).match.setup.config.limit_steps(steps)
+
+
 def choose(env, agent):
     """The action of `random` or a bot's style. `mixed` is mostly the bot, with random moves."""
     if agent == "mixed":

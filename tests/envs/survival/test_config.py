@@ -160,3 +160,11 @@ def test_a_level_sets_the_scene_but_not_the_seats():
         gymnasium.make(ID, level={"heroes": 3})
     with pytest.raises(InputError, match="off the field"):
         gymnasium.make(ID, level={"consumables": [item("rice", 1, 16)]})
+
+
+def test_a_replay_keeps_its_level(tmp_path):
+    env = gymnasium.make(ID, preset="arena", level="larders").unwrapped
+    env.reset(seed=0)
+    env.step(0)
+    env.save_replay(tmp_path / "game.json")
+    assert playfield.Replay.load(tmp_path / "game.json").verify().describe() == env.describe()
