@@ -2,7 +2,9 @@
 
 import concurrent.futures
 import contextlib
+import gc
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pygame
@@ -16,6 +18,7 @@ from ..render.sound import speaker
 from ..render.widgets import panel
 from ..render.window import Window
 from . import waiting
+from .library import Library
 from .page import Page
 from .store import Progress, SavedFile, Settings, data_folder
 
@@ -37,6 +40,8 @@ class App:
         self.folder = data_folder()
         self._settings = SavedFile(Settings, self.folder / "settings.json", self.notify)
         self.progress = SavedFile(Progress, self.folder / "progress.json", self.notify)
+        self.library = Library(self.folder)
+        self.on_drop: Callable[[Path], object] = lambda file: None
         self._painted: Page | None = None
         speaker.volume = self._volume = self.settings.volume
         self._fullscreen = self.settings.fullscreen
@@ -64,6 +69,7 @@ class App:
             page.ui.pointer = self.page.ui.pointer.copy()
         self.pages.append(page)
         page.enter()
+        gc.freeze()  # a full collection over all of Numba's objects would stall several frames
 
     def pop(self) -> None:
         """Leaving the last page ends the app."""
@@ -81,6 +87,7 @@ class App:
 
     def unwind(self, depth: int) -> None:
         """Leaves every page but the lowest `depth`."""
+        gc.unfreeze()
         while len(self.pages) > depth:
             gone = self.pages.pop()
             if self.pages:
@@ -105,15 +112,17 @@ class App:
         else:
             self.push(waiting.Waiting(self, label, future, then, why))
 
-    def run(self) -> None:
-        """Until the last page is left or the window is closed."""
+    def run(self) -> list[str]:
+        """Until the last page is left or the window closes. Returns any last notices, unseen."""
         try:
             while self.pages and not self.window.close_asked:
                 self.frame()
         finally:
+            self.notices = {}
             self.quit()
             self._save_switches()
             self.window.close()
+        return list(self.notices)
 
     def frame(self) -> None:
         seconds = self.window.wait()
@@ -124,6 +133,8 @@ class App:
             if self.pages:
                 with self._telling():
                     self.page.handle(event)
+                    if event.type == pygame.DROPFILE:
+                        self.on_drop(Path(event.file))
         if self.pages:
             with self._telling():
                 self.page.ui.advance(seconds)

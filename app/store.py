@@ -50,10 +50,14 @@ class Progress(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     stars: dict[str, dict[str, Annotated[int, Field(ge=0, le=3)]]] = {}  # by game and level
+    taught: list[str] = []  # the games, or a game's roles, whose help has been shown
 
     def award(self, game: str, level: str, stars: int) -> None:
         best = self.stars.setdefault(game, {})
         best[level] = max(stars, best.get(level, 0))
+
+    def teach(self, lesson: str) -> None:
+        self.taught = sorted({*self.taught, lesson})
 
 
 class SavedFile(Generic[M]):

@@ -3,11 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import pygame
 from pygame import FRect
 
 from ..render.canvas import WIDTH, Canvas
 from ..render.palette import GOLD, MUTED
+from . import starts
+from .catalogue import title_of
+from .games import GamesPage
 from .page import Page
+from .posters import draw_parade
+from .replays import ReplaysPage
 from .settings import SettingsPage
 from .shell import App
 
@@ -17,11 +23,23 @@ ONLINE: Sequence[Entry] = ()  # play over the network: these share one row, belo
 
 
 class Title(Page):
+    def enter(self) -> None:
+        self._unfinished = next(iter(self.app.library.unfinished().values()), None)
+
     def draw(self, canvas: Canvas) -> None:
-        canvas.text("Playfield", (WIDTH / 2, 104), 92, GOLD, "center")
+        _draw_name(canvas)
         canvas.text("Five games for people and agents", (WIDTH / 2, 172), 20, MUTED, "center")
-        rows = [ONLINE, [("Settings", SettingsPage)]]
+        draw_parade(canvas, self.ui.time)
         box = FRect(WIDTH / 2 - 170, 224, 340, 52)
+        start = partial(self._open, GamesPage)
+        self.ui.button(canvas, "Start", box, start, key=pygame.K_RETURN, primary=True, size=22)
+        box.y += 64
+        if saved := self._unfinished:
+            face = {"label": f"Continue {title_of(saved.card.game)}", "tip": saved.card.label}
+            resume = partial(starts.resume, self.app, saved)
+            self.ui.button(canvas, "Continue", box, resume, size=20, **face)
+            box.y += 64
+        rows = [ONLINE, [("Replays", ReplaysPage), ("Settings", SettingsPage)]]
         for row in filter(None, rows):
             width = (box.width + 12) / len(row)
             for n, (label, page) in enumerate(row):
@@ -35,3 +53,10 @@ class Title(Page):
 
     def _open(self, page: Callable[[App], Page]) -> None:
         self.app.push(page(self.app))
+
+
+def _draw_name(canvas: Canvas) -> None:
+    """Set in pieces, because at this size the font's own spacing is uneven."""
+    x = 452.0
+    for piece, nudge in (("Pl", -5), ("ayfie", -6), ("ld", 0)):
+        x = canvas.text(piece, (x, 104), 92, GOLD).right + nudge

@@ -46,10 +46,11 @@ class Stage:
         self.seats, self.preview = tuple(seats), preview
         self.audible, self.shared_clock = audible, shared_clock
         self.paused = False
-        self.speed = 1
+        self.speed: float = 1
         self.helping = False
         self.buttons = True  # whether the corner has its buttons
         self.on_menu: Callable[[], object] | None = None  # its button takes the volume's place
+        self.own_controls: Sequence[tuple[str, str]] = ()  # for the help, in place of the usual
         self.choices: Sequence[Choice] = ()
         self.since_end = 0.0  # seconds since the last move of a finished game played out
         self.ui = Widgets()
@@ -151,7 +152,7 @@ class Stage:
             scene.draw(canvas)
         result = self.result
         if self.helping:
-            draw_help(canvas, scene, self._controls())
+            draw_help(canvas, scene, self.own_controls or self._controls())
         elif result and self.since_end >= RESULT_DELAY:
             draw_result(canvas, self.ui, result, self.choices, self.since_end - RESULT_DELAY)
         else:

@@ -64,7 +64,7 @@ def play(
         given += ["players"] * (players > 1)
         if given:
             raise InputError(f"--{given[0]} needs a game, as in `playfield play gem-defense`.")
-        import_part("app.launch").open_app().run()
+        import_part("app.launch").main()
         return
     import gymnasium
 

@@ -1,0 +1,160 @@
+"""The page on which people play."""
+
+from concurrent.futures import Future
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ..core.replays import Replay
+from ..core.setup import Setup, level_names, role_of
+from ..envs.table import find_entry
+from ..render.overlays import Choice
+from ..render.scene import Result
+from ..render.stage import Move, Stage
+from . import starts
+from .library import Card, Saved
+from .page import Page
+from .sitting import Sitting, new_seed
+from .staged import StagedPage
+
+if TYPE_CHECKING:
+    from .shell import App
+
+SAVE_EVERY = 10.0  # seconds
+MOST_STEPS_A_FRAME = 16
+CAMPAIGN_SEED = 0
+
+
+def campaign_level(setup: Setup, level: str, players: list[str]) -> tuple[Setup, int, Card]:
+    """The arguments for `starts.play` or `starts.watch`."""
+    setup = setup.with_level(level)
+    label = f"{level_names(setup.game).index(level) + 1}. {setup.level.name}"
+    card = Card(game=setup.game.name, label=label, level=level, players=players)
+    return setup, CAMPAIGN_SEED, card
+
+
+class PlayPage(StagedPage):
+    """Saves the game as it goes, and when it is left."""
+
+    def __init__(self, app: "App", sitting: Sitting, saved: Saved) -> None:
+        self.sitting, self.saved = sitting, saved
+        match, card = sitting.match, saved.card
+        preview = partial(match.preview, seat=sitting.people[0])
+        stage = Stage(find_entry(card.game).render_package, sitting.people, preview)
+        stage.show(sitting.view())
+        super().__init__(app, stage)
+        self.menu_note = card.label if card.level else f"{card.label}. Seed {match.seed}"
+        card.unfinished, card.outcome, card.stars = True, "", None
+        self._moves: dict[int, Move] = {}
+        self._saved_steps = len(match.history)
+        self._saved_at = 0.0
+        self._saving: Future[None] | None = None
+        self._hold_the_start()
+
+    def _hold_the_start(self) -> None:
+        """Help comes first for a newcomer, and nobody is dropped into a running clock."""
+        stage, match, progress = self.stage, self.sitting.match, self.app.progress
+        lesson = f"{self.saved.card.game}/{role_of(match.setup.plan.seats[stage.seats[0]])}"
+        new = lesson not in progress.value.taught
+        if new:
+            progress.change(lambda it: it.teach(lesson))
+        kind = stage.kind
+        stage.helping = new or len(stage.seats) > 1 or (kind.real_time and not kind.instant_orders)
+        stage.paused = kind.instant_orders and stage.scene.view["tick"] > 0
+
+    def menu_choices(self) -> list[Choice]:
+        return [Choice("Restart", self._restart), Choice("Save and leave", self.app.pop)]
+
+    def back(self) -> None:
+        if self.stage.result:
+            self.app.pop()
+        else:
+            super().back()
+
+    def handle(self, event: pygame.event.Event) -> None:
+        stage = self.stage
+        running = stage.kind.real_time and not (self.menu_open or stage.halted or stage.result)
+        if event.type == pygame.WINDOWFOCUSLOST and running and stage.scene.view["tick"]:
+            self.back()
+        super().handle(event)
+
+    def update(self, seconds: float) -> None:
+        if not self.menu_open:
+            self.stage.advance(seconds)
+            self._play_due_moves()
+        if self.saved.card.unfinished and (result := self.stage.scene.result()):
+            self._finish(result)
+        if self._saving and self._saving.done():
+            saving, self._saving = self._saving, None
+            saving.result()
+        if self.ui.time - self._saved_at > SAVE_EVERY and self._unsaved:
+            self._save()
+
+    def leave(self) -> None:
+        if self._unsaved:
+            self._save()
+        if self._saving:
+            self._saving.result()
+
+    @property
+    def _unsaved(self) -> bool:
+        return len(self.sitting.match.history) != self._saved_steps
+
+    def _play_due_moves(self) -> None:
+        stage, sitting = self.stage, self.sitting
+        for _ in range(MOST_STEPS_A_FRAME):
+            if not (seats := sitting.waited_for):
+                return
+            for seat in (seat for seat in seats if seat not in self._moves):
+                if (move := stage.poll(seat)) is None:
+                    return
+                self._moves[seat] = move
+            moves, self._moves = self._moves, {}
+            ticks = moves[seats[0]].ticks if stage.kind.real_time else None
+            sitting.step({seat: move.action for seat, move in moves.items()}, ticks)
+            stage.show(sitting.view())
+
+    def _save(self) -> None:
+        match = self.sitting.match
+        self._saved_steps, self._saved_at = len(match.history), self.ui.time
+        self._saving = self.app.library.save(self.saved, Replay.of(match))
+
+    def _finish(self, result: Result) -> None:
+        card, match, progress = self.saved.card, self.sitting.match, self.app.progress
+        card.unfinished, card.outcome, card.stars = False, result.title, result.stars
+        self._save()
+        level, stars = card.level, result.stars
+        if level and stars and card.assisted:
+            self.app.notify("An agent played part of this game, so its stars are not kept.")
+        elif level and stars:
+            progress.change(lambda it: it.award(card.game, level, stars))
+        again = [Choice("Play again", self._restart)]
+        if match.setup.level is None:
+            again.insert(0, Choice("New game", lambda: self._restart(new_seed())))
+        elif result.won and not card.assisted and (following := self._next_level()):
+            deal = campaign_level(match.setup, following, card.players)
+            onward = partial(starts.play, self.app, *deal, self.app.replace)
+            again.insert(0, Choice("Next level", onward))
+        self.stage.choices = [
+            again[0]._replace(key=pygame.K_RETURN),
+            *again[1:],
+            Choice("Watch replay", partial(starts.view_match, self.app, match, card)),
+            Choice("Leave", self.app.pop),
+        ]
+
+    def _next_level(self) -> str | None:
+        names, level = level_names(self.sitting.match.setup.game), self.saved.card.level
+        return names[names.index(level) + 1] if level in names[:-1] else None
+
+    def _restart(self, seed: int | None = None) -> None:
+        match, card = self.sitting.match, self.saved.card
+
+        def show(page: Page) -> None:
+            if card.unfinished and match.history:
+                card.unfinished = False
+                self._save()
+            self.app.replace(page)
+
+        fresh = card.model_copy(update={"assisted": False})
+        starts.play(self.app, match.setup, match.seed if seed is None else seed, fresh, show)

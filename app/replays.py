@@ -1,0 +1,94 @@
+"""The list of the games that were played."""
+
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from ..render import fonts, icons
+from ..render.canvas import WIDTH, Canvas
+from ..render.palette import FAINT, GOLD, MUTED, RED, TEXT
+from ..render.widgets import panel
+from . import starts
+from .catalogue import OFFERS, title_of
+from .library import Saved
+from .page import FOOTER, Page
+from .posters import draw_poster, draw_stars
+
+ROWS = 7
+FIRST_ROW = FRect(120, 116, 1040, 64)
+PITCH = 71
+
+
+class ReplaysPage(Page):
+    title = "Replays"
+    subtitle = "Every game that you play is kept. Drop a replay file on the window to open it."
+
+    def begin(self) -> None:
+        self._leaf = 0
+        self._doomed: Saved | None = None  # asked to be deleted, and not yet confirmed
+
+    def enter(self) -> None:
+        self._games = self.app.library.games()
+        self._turn_to(self._leaf)
+
+    @property
+    def _leaves(self) -> int:
+        return max(1, -(-len(self._games) // ROWS))
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.MOUSEWHEEL:
+            self._turn_to(self._leaf - event.y)
+        super().handle(event)
+
+    def draw(self, canvas: Canvas) -> None:
+        if not self._games:
+            canvas.text("No games yet", (WIDTH / 2, 300), fonts.HEADING + 6, anchor="center")
+        for row, saved in enumerate(self._games[self._leaf * ROWS :][:ROWS]):
+            self._draw_row(canvas, saved, FIRST_ROW.move(0, row * PITCH), row + 1)
+        if self._leaves > 1:
+            leaves = [(n, f"Page {n + 1} of {self._leaves}") for n in range(self._leaves)]
+            box = WIDTH / 2 - 150, FOOTER + 4, 300, 44
+            self.ui.picker(canvas, "Page", box, leaves, self._leaf, self._turn_to)
+
+    def _draw_row(self, canvas: Canvas, saved: Saved, box: FRect, number: int) -> None:
+        card, x, y = saved.card, box.left, box.centery
+        panel(canvas, box)
+        if card.game in OFFERS:
+            draw_poster(canvas, card.game, (x + 6, y - 26, 52, 52))
+        canvas.text(title_of(card.game), (x + 72, y - 11), 18, room=300)
+        canvas.text(card.label, (x + 72, y + 13), fonts.SMALL, MUTED, room=300)
+        outcome = card.outcome or ("Left midway" if card.players else "")
+        colour = GOLD if card.unfinished else TEXT
+        canvas.text(outcome, (x + 390, y - 11), fonts.BODY, colour, room=250)
+        canvas.text(f"{saved.when:%Y-%m-%d %H:%M}", (x + 390, y + 13), fonts.SMALL, MUTED)
+        if card.stars is not None:
+            draw_stars(canvas, card.stars, (x + 700, y), 24)
+        self._draw_buttons(canvas, saved, FRect(box.right - 278, y - 21, 108, 42), number)
+
+    def _draw_buttons(self, canvas: Canvas, saved: Saved, box: FRect, number: int) -> None:
+        def button(label: str, place: int, on_click: partial[None], primary: bool = False) -> None:
+            name, spot = f"{label} {number}", box.move(114 * place, 0)
+            self.ui.button(canvas, name, spot, on_click, label=label, primary=primary)
+
+        if saved is self._doomed:
+            button("Delete", 0, partial(self._delete, saved))
+            canvas.box(RED, box, 8, rim=2)
+            button("Keep", 1, partial(self._doom, None))
+            return
+        if saved.card.unfinished:
+            button("Continue", 0, partial(starts.resume, self.app, saved), primary=True)
+        button("Watch", 1, partial(starts.view, self.app, saved))
+        corner, doom = FRect(box.left + 228, box.top, 42, 42), partial(self._doom, saved)
+        self.ui.button(canvas, f"Remove {number}", corner, doom, label="", tip="Delete")
+        canvas.sprite(icons.cross, corner.center, 16, FAINT)
+
+    def _turn_to(self, leaf: int) -> None:
+        self._leaf, self._doomed = min(self._leaves - 1, max(0, leaf)), None
+
+    def _doom(self, saved: Saved | None) -> None:
+        self._doomed = saved
+
+    def _delete(self, saved: Saved) -> None:
+        self.app.library.delete(saved)
+        self.enter()
