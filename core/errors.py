@@ -16,6 +16,7 @@ _EXTRA_OF = {
     "safetensors": "train",
     "tensorboard": "train",
     "matplotlib": "train",
+    "websockets": "net",
 }
 _MOST_CHOICES_SHOWN = 16
 

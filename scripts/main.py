@@ -16,6 +16,8 @@ import typer
 from ..core.errors import InputError, MissingExtraError
 from .bench import bench
 from .evaluate import evaluate
+from .host import host
+from .join import join
 from .listing import list_games
 from .play import play
 from .replay import replay
@@ -32,6 +34,8 @@ app.command()(train)
 app.command("eval")(evaluate)
 app.command()(replay)
 app.command()(bench)
+app.command()(host)
+app.command()(join)
 
 
 def _print_version(asked: bool) -> None:

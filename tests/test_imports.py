@@ -24,7 +24,8 @@ MAY_IMPORT = {
 }
 KEPT_OUT = {
     "torch": ("core", "envs", "render"),
-    "pygame": ("core", "envs", "agents"),
+    "pygame": ("core", "envs", "agents", "net"),
+    "websockets": ("core", "envs", "agents", "render"),
     "gymnasium": ("core", "render", *(f"envs/{game}" for game in GAMES)),
     "pettingzoo": ("core", "render", *(f"envs/{game}" for game in GAMES)),
 }

@@ -1,0 +1,99 @@
+"""Where a lobby listens, and the address that goes into its code. Nothing here sends a packet."""
+
+import contextlib
+import ipaddress
+import os
+import socket
+import struct
+import sys
+
+from ..core.errors import InputError
+from .codes import check_host
+
+LOOPBACK = "127.0.0.1"
+EVERYWHERE = "0.0.0.0"
+
+_LINUX = sys.platform == "linux"
+_GET_ADDRESS, _GET_FLAGS = (0x8915, 0x8913) if _LINUX else (0xC0206921, 0xC0206911)
+_UP_AND_RUNNING = 0x41
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "bridge", "tun", "utun", "wg")
+
+
+def local_addresses() -> list[str]:
+    """This machine's IPv4 addresses on a network, the likeliest to be reached first."""
+    usable = [
+        (name.startswith(_VIRTUAL), not text.startswith("192.168."), text)
+        for name, text in _interfaces()
+        if not ((address := ipaddress.ip_address(text)).is_loopback or address.is_link_local)
+    ]
+    return [text for *_, text in sorted(usable)]
+
+
+def advertised(bind: str, address: str | None) -> tuple[str, int | None]:
+    """The host for the code, and the port if `address` names one, as behind a router."""
+    listening = _ip_of(bind)
+    if address is not None:
+        return _host_and_port(address.strip())
+    if not listening.is_unspecified:
+        return check_host(str(listening)), None
+    if found := local_addresses():
+        return found[0], None
+    raise InputError(
+        "This machine has no network address that could be found. "
+        "Give the address at which the other players reach it."
+    )
+
+
+def is_open(bind: str) -> bool:
+    """Whether other machines can connect."""
+    return not _ip_of(bind).is_loopback
+
+
+def listen(bind: str, port: int) -> socket.socket:
+    address = _ip_of(bind)
+    family = socket.AF_INET if address.version == 4 else socket.AF_INET6
+    both = address.version == 6 and address.is_unspecified and socket.has_dualstack_ipv6()
+    try:
+        return socket.create_server((str(address), port), family=family, dualstack_ipv6=both)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise InputError(f"Cannot listen on {address}, port {port}: {cause}.") from None
+
+
+def _ip_of(bind: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    try:
+        return ipaddress.ip_address(LOOPBACK if bind == "localhost" else bind.strip("[] "))
+    except ValueError:
+        raise InputError(
+            f"Cannot listen on {bind!r:.60}: give one of this machine's IP addresses, "
+            f"or {EVERYWHERE} for all of them."
+        ) from None
+
+
+def _host_and_port(address: str) -> tuple[str, int | None]:
+    host, _, port = address.rpartition(":")
+    if address.count(":") != 1 and not host.endswith("]"):
+        return check_host(address.strip("[]")), None
+    if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 1 << 16):
+        raise InputError(f"The port in {address!r:.60} must be a number from 1 to 65535.")
+    return check_host(host.strip("[]")), int(port)
+
+
+def _interfaces() -> list[tuple[str, str]]:
+    """The name and address of each that is up."""
+    if sys.platform == "win32":  # which answers for its own name from its own interfaces
+        with contextlib.suppress(OSError):
+            return [("", text) for text in socket.gethostbyname_ex(socket.gethostname())[2]]
+        return []
+    import fcntl
+
+    found = []
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
+        for _, name in socket.if_nameindex():
+            request = struct.pack("256s", os.fsencode(name))
+            with contextlib.suppress(OSError):  # it has no IPv4 address
+                (flags,) = struct.unpack_from("H", fcntl.ioctl(handle, _GET_FLAGS, request), 16)
+                address = socket.inet_ntoa(fcntl.ioctl(handle, _GET_ADDRESS, request)[20:24])
+                if flags & _UP_AND_RUNNING == _UP_AND_RUNNING:
+                    found.append((name, address))
+    return found

@@ -1,0 +1,27 @@
+"""Survival in the lobby: each round waits for the players."""
+
+from collections.abc import Sequence
+
+from ...envs.survival.config import MAX_SIDE, MAX_SIGHT
+from ...envs.survival.names import initial_of
+from ..patches import View
+from . import Manners
+
+
+class SurvivalManners(Manners):
+    def named(self, view: View, names: Sequence[str]) -> View:
+        heroes = [
+            hero | {"name": name, "initial": initial_of(name)} if name else hero
+            for hero, name in zip(view["heroes"], names, strict=True)
+        ]
+        winner = view["winner"] and next(hero["name"] for hero in heroes if hero["alive"])
+        return view | {"heroes": heroes, "winner": winner}
+
+    def check(self, view: View) -> None:
+        lengths = [view["width"], view["height"], *(it["level"] for it in view["consumables"])]
+        lengths += [view["zone"][key] for key in ("radius", "next_radius") if view["zone"]]
+        if max(map(abs, lengths)) > MAX_SIDE or not 0 < view["sight"] <= MAX_SIGHT:
+            raise ValueError("the field is larger than any")
+
+
+MANNERS = SurvivalManners()

@@ -1,0 +1,251 @@
+"""Every message of the protocol, and the one parser that each side reads them with."""
+
+import unicodedata
+from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import from_json
+
+from ..core.config import validate
+from ..core.errors import InputError
+
+PROTOCOL = 1
+MAX_REQUEST = 2048  # bytes from a client
+MAX_NEWS = 8 << 20  # bytes from the server
+MAX_NICKNAME = 20
+MAX_TICKETS = 8
+MAX_SEATS = 1024
+OBSERVER = "observer"
+
+_LONGEST_TEXT = 400
+
+
+class RefusedError(InputError):
+    """The other side will not do as asked, or made no sense. `reason` is a word for programs."""
+
+    def __init__(self, reason: str, text: str) -> None:
+        super().__init__(plain(text))
+        self.reason = reason
+
+
+def plain(text: str) -> str:
+    """One bounded line, with nothing in it that a terminal would obey."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT]).split())
+
+
+def check_nickname(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip(" "))
+    if len(name) > MAX_NICKNAME:
+        raise RefusedError("nickname", f"A nickname may have {MAX_NICKNAME} characters at most.")
+    if not name.isprintable() or all(unicodedata.category(c)[0] in "MZ" for c in name):
+        raise RefusedError("nickname", f"A nickname must be visible text, not {name!a}.")
+    return name
+
+
+def nickname_from(text: str) -> str:
+    """The nearest nickname that a lobby takes."""
+    try:
+        return check_nickname(plain(unicodedata.normalize("NFC", text))[:MAX_NICKNAME])
+    except RefusedError:
+        return "Player"
+
+
+Word = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+Text = Annotated[str, AfterValidator(plain)]
+Name = Annotated[str, Field(max_length=64), AfterValidator(plain)]
+Count = Annotated[int, Field(ge=0, lt=1 << 31)]
+Seconds = Annotated[float, Field(ge=0, le=1e5)]
+
+
+class Part(BaseModel):
+    """Unknown keys are passed over, so that a later release may add some."""
+
+    model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False)
+
+
+class Message(Part):
+    type: ClassVar[str]
+
+    def encode(self) -> str:
+        fields = self.model_dump_json(exclude_defaults=True)
+        return f'{{"type":"{self.type}"{"" if fields == "{}" else ","}{fields[1:]}'
+
+
+# From a client.
+
+
+class Hello(Message):
+    type = "hello"
+    protocol: int
+    secret: Word  # in hexadecimal
+    name: str
+    role: Word | None = None  # or else the first that has room
+    program: bool = False  # a program gets a frame for each step, and a person for each tick
+    observations: bool = False  # in place of views
+    tickets: Annotated[list[Word], Field(max_length=MAX_TICKETS)] = []
+    takeover: bool = False  # even if the ticket's old connection still seems to be alive
+
+
+class Choose(Message):
+    type = "role"
+    role: Word
+
+
+class Ready(Message):
+    type = "ready"
+    ready: bool
+
+
+class Start(Message):
+    type = "start"
+
+
+class Act(Message):
+    """It names no seat: a connection has just one."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    type = "act"
+    step: Count  # of the frame that it answers
+    action: Annotated[list[Count], Field(max_length=16)] | None = None
+    agent: Word | None = None  # `random` or a style of the bot, which then chooses the action
+    number: Count = 0  # comes back as a frame's `acted`
+
+    @model_validator(mode="after")
+    def _check_one(self) -> "Act":
+        if (self.action is None) == (self.agent is None):
+            raise ValueError("needs an action or an agent, and not both")
+        return self
+
+
+# From the server.
+
+
+class Welcome(Message):
+    type = "welcome"
+    protocol: int
+    game: Word
+    game_version: int
+    member: Count
+    ticket: Word
+    seats: Annotated[list[Word], Field(min_length=1, max_length=MAX_SEATS)]
+    choices: Annotated[list[Count], Field(min_length=1, max_length=16)]
+    layout: dict[Word, Annotated[list[Count], Field(min_length=1, max_length=8)]]
+    rules: dict[str, Any]  # the part of the config that a client needs to foresee its own moves
+
+
+class Presence(Part):
+    member: Count
+    name: Name
+    role: Word
+    ready: bool
+    program: bool
+    connected: bool
+    playing: bool  # false while the bot stands in
+
+
+class Lobby(Message):
+    type = "lobby"
+    phase: Literal["waiting", "playing"]
+    members: Annotated[list[Presence], Field(max_length=MAX_SEATS)]
+    creator: Count | None  # the member who starts the match
+    players: Count | None  # or else, how many ready players start it
+    agent: Name  # who takes the empty seats
+
+
+class Begin(Message):
+    type = "begin"
+    seat: Count | None
+    names: Annotated[list[Name], Field(max_length=MAX_SEATS)]
+    lockstep: bool  # whether each step waits for the players
+
+
+class Frame(Message):
+    type = "frame"
+    step: Count
+    view: dict[str, Any] | None = None  # the first of a match is whole
+    patch: dict[str, Any] | None = None
+    observation: str | None = None  # little-endian float32, in base64
+    mask: list[Literal[0, 1]] | None = None
+    acted: Count = 0
+    wait: Seconds = 0  # the longest until the next step, where that is more than a tick
+    over: bool = False  # the seat has no more to do
+
+
+class Seat(Part):
+    name: Name
+    joined: bool  # false for an empty seat, which the host's agent played
+    stood_in: Count  # steps that the bot played for someone who was away
+    report: dict[Word, float]
+
+
+class Outcome(Part):
+    game: Word
+    game_version: int
+    seed: Annotated[int, Field(ge=0, lt=1 << 64)]
+    steps: Count
+    final_hash: Word
+    seats: dict[Word, Seat]
+
+
+class Result(Message):
+    type = "result"
+    result: Outcome
+
+
+class Refusal(Message):
+    type = "refusal"
+    reason: Word
+    text: Text
+    final: bool = False  # the server closes the connection next
+
+
+Request = Hello | Choose | Ready | Start | Act
+News = Welcome | Lobby | Begin | Frame | Result | Refusal
+
+_REQUESTS = {kind.type: kind for kind in get_args(Request)}
+_NEWS = {kind.type: kind for kind in get_args(News)}
+
+M = TypeVar("M", bound=Message)
+
+
+def parse_request(data: str | bytes) -> Request:
+    return _parse(data, _REQUESTS, MAX_REQUEST)
+
+
+def parse_news(data: str | bytes) -> News:
+    return _parse(data, _NEWS, MAX_NEWS)
+
+
+def _parse(data: str | bytes, kinds: dict[str, type[M]], limit: int) -> M:
+    """Gives a message or raises `RefusedError`, whatever `data` is."""
+    if not isinstance(data, str):
+        raise RefusedError("malformed", "A message must be text, not binary.")
+    if len(data) > limit:
+        raise RefusedError("oversized", f"A message may have {limit:,} bytes at most.")
+    try:  # this parser bounds the nesting, as the standard library's does not
+        fields = from_json(data.encode(), allow_inf_nan=False)
+    except ValueError as error:
+        raise RefusedError("malformed", f"A message must be JSON: {error}.") from None
+    kind = fields.pop("type", None) if isinstance(fields, dict) else None
+    if not isinstance(kind, str) or kind not in kinds:
+        raise RefusedError(
+            "malformed", f"A message must be an object whose type is one of: {', '.join(kinds)}."
+        )
+    if "protocol" in kinds[kind].model_fields:
+        _check_protocol(fields.get("protocol"), kind)
+    try:
+        return validate(kinds[kind], fields, f"The {kind} message")
+    except InputError as error:
+        raise RefusedError("malformed", str(error)) from None
+
+
+def _check_protocol(theirs: Any, kind: str) -> None:
+    """Comes before all else, which another version may have changed."""
+    if theirs != PROTOCOL:
+        host, guest = (PROTOCOL, theirs) if kind == Hello.type else (theirs, PROTOCOL)
+        raise RefusedError(
+            "version",
+            f"The host speaks version {host!r:.20} of the lobby's protocol, and the guest "
+            f"version {guest!r:.20}. Install the same Playfield on both machines.",
+        )

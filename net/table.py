@@ -1,0 +1,190 @@
+"""A lobby's match: who moves each seat, and what each member is shown. It has no clock."""
+
+import base64
+import secrets
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..agents.lineups import Player
+from ..agents.policies import built_in_names
+from ..core.errors import InputError, check_choice
+from ..core.match import Match
+from ..core.replays import Replay
+from ..core.setup import Setup, role_of
+from ..envs.adapters.policies import ask
+from .games import Heads, manners_of
+from .messages import Act, Begin, Outcome, RefusedError, Seat
+from .room import Member
+
+MOST_QUEUED = 5  # acts of one seat that wait for their ticks
+SILENCE = 1.0  # seconds of real time without an act, after which the bot stands in
+
+
+@dataclass(eq=False)
+class Chair:
+    """A member at a seat."""
+
+    member: Member
+    acts: deque[Act] = field(default_factory=deque)
+    acted: int = 0  # the number of the last act that was taken
+    away: bool = False  # the bot stands in, and nobody waits
+    silent: int = 0  # ticks without an act
+    surplus: int = 0  # ticks for which an act has been left over
+    stood_in: int = 0
+
+
+class Table:
+    def __init__(
+        self, setup: Setup, members: Sequence[Member], agents: Mapping[str, Player], fast: bool
+    ) -> None:
+        """`agents` take the empty seats, by role."""
+        self.setup, self.manners = setup, manners_of(setup.game.name)
+        self.chairs = {it.seat: Chair(it) for it in members if it.seat is not None}
+        self.fast = fast and all(chair.member.program for chair in self.chairs.values())
+        self.lockstep = self.fast or self.manners.tick_rate is None
+        self.match = Match(setup)
+        self.match.reset(secrets.randbits(64))
+        # In real time a step is one tick, and agents decide as often as they do in training.
+        self._stride = 1 if self.lockstep else setup.plan.ticks
+        self.match.ticks = setup.plan.ticks if self.lockstep else 1
+        self._agents = agents
+        self._whole: dict[str, Any] | None = None  # the observers' view of this step
+
+    def receive(self, member: Member, act: Act) -> None:
+        if member.seat is None:
+            raise RefusedError("observer", "An observer cannot act.")
+        self._check(act)
+        chair = self.chairs[member.seat]
+        chair.away, chair.silent = False, 0
+        if not self.lockstep:
+            chair.acts.append(act)
+            if len(chair.acts) > MOST_QUEUED:
+                chair.acts.remove(self._least_missed(chair) or chair.acts[0])
+        elif act.step == self.match.steps and not chair.acts:
+            chair.acts.append(act)
+
+    def set_away(self, member: Member, away: bool) -> None:
+        if member.seat is not None:
+            chair = self.chairs[member.seat]
+            chair.away, chair.silent, chair.acted = away, 0, 0
+            chair.acts.clear()
+
+    def is_playing(self, member: Member) -> bool:
+        return member.seat is not None and not self.chairs[member.seat].away
+
+    def in_play(self) -> list[Chair]:
+        """The chairs whose seats have not ended."""
+        return [chair for seat, chair in self.chairs.items() if self.match.playing[seat]]
+
+    def awaited(self) -> bool:
+        """Whether a lockstep step still lacks someone's act."""
+        chairs = self.in_play()
+        present = [chair for chair in chairs if not chair.away]
+        # With nobody to hold up, a game should not run off from someone who stopped to think.
+        idle = [] if self.fast else [chair for chair in chairs if chair.member.connected]
+        return any(not chair.acts for chair in present or idle)
+
+    def step(self) -> None:
+        match, actions = self.match, self.match.engine.actions[0]
+        deciding = match.steps % self._stride == 0
+        for seat in np.flatnonzero(match.engine.playing[0]).tolist():
+            chair = self.chairs.get(seat)
+            act = chair and self._next_act(chair)
+            if act:
+                actions[seat] = act.action or self._choice_of(act.agent, seat)
+            elif deciding and (chair is None or chair.away):
+                actions[seat] = self._choice_of(self._agent_for(seat), seat)
+            else:
+                actions[seat] = self.manners.lingering(match.state, seat, actions[seat].tolist())
+        match.step_unseen()
+        self._whole = None
+
+    def begin_for(self, member: Member) -> Begin:
+        seats = range(len(self.setup.plan.seats))
+        names = [self.chairs[seat].member.name if seat in self.chairs else "" for seat in seats]
+        return Begin(seat=member.seat, names=names, lockstep=self.lockstep)
+
+    def shows(self, member: Member) -> bool:
+        """Whether this step has a frame for `member`."""
+        return not member.program or self.match.steps % self._stride == 0 or self.match.ended
+
+    def frame_for(self, member: Member) -> dict[str, Any]:
+        """The fields of a frame, with its view whole. Only this reads the game for a client."""
+        match, seat = self.match, member.seat
+        if seat is None:
+            self._whole = self._whole or match.describe(None)
+            return {"step": match.steps, "view": self._whole, "over": match.ended}
+        acted, over = self.chairs[seat].acted, not match.playing[seat]
+        frame = {"step": match.steps, "acted": acted, "over": over}
+        if not member.observations:
+            return frame | {"view": match.describe(seat)}
+        observation, mask = (it[0, 0] for it in match.engine.observe_seats(seat, 1))
+        packed = base64.b64encode(observation.astype("<f4").tobytes()).decode()
+        return frame | {"observation": packed, "mask": mask.tolist()}
+
+    def outcome(self, replay: Replay, agent: str) -> Outcome:
+        seats = {}
+        for seat, (name, report) in enumerate(
+            zip(self.setup.plan.seats, replay.reports, strict=True)
+        ):
+            chair = self.chairs.get(seat)
+            seats[name] = Seat(
+                name=chair.member.name if chair else agent,
+                joined=chair is not None,
+                stood_in=chair.stood_in if chair else 0,
+                report=report or {},
+            )
+        return Outcome(
+            game=self.setup.game.name,
+            game_version=self.setup.game.version,
+            seed=self.match.seed,
+            steps=self.match.steps,
+            final_hash=replay.final_hash,
+            seats=seats,
+        )
+
+    def _check(self, act: Act) -> None:
+        try:
+            if act.action is None:
+                check_choice("agent", act.agent, built_in_names(self.setup.game))
+            else:
+                self.match.engine.checked(np.array(act.action, np.int64), ())
+        except InputError as error:
+            raise RefusedError("action", str(error)) from None
+
+    def _next_act(self, chair: Chair) -> Act | None:
+        if not chair.acts:
+            chair.silent += 1
+            chair.away |= self.lockstep or chair.silent > SILENCE * (self.manners.tick_rate or 0)
+            chair.stood_in += chair.away
+            return None
+        # Acts that came in a burst would otherwise delay every later one for good.
+        chair.surplus = chair.surplus + 1 if len(chair.acts) > 1 else 0
+        if chair.surplus > (self.manners.tick_rate or 0) and (spare := self._least_missed(chair)):
+            chair.acts.remove(spare)
+            chair.surplus = 0
+        act = chair.acts.popleft()
+        chair.acted = act.number
+        return act
+
+    def _least_missed(self, chair: Chair) -> Act | None:
+        plain = (it for it in chair.acts if not (it.action and self.manners.is_press(it.action)))
+        return next(plain, None)
+
+    def _agent_for(self, seat: int) -> Player:
+        """A stand-in is the scripted bot, whoever takes the seats that were empty."""
+        if seat in self.chairs:
+            return self.setup.game.styles[0]
+        return self._agents[role_of(self.setup.plan.seats[seat])]
+
+    def _choice_of(self, player: Player, seat: int) -> Heads | np.ndarray:
+        engine = self.match.engine
+        if not callable(player):
+            return self.match.suggest(str(player), seat)
+        observations, masks = engine.observe_seats(seat, 1)
+        chosen = ask(player, (observations[0], masks[0]), engine, np.zeros(1, int), seat)
+        return engine.checked(chosen, (1,))[0]
