@@ -28,6 +28,7 @@ from .records import Array, element_of, storage_of
 F = TypeVar("F", bound=Callable[..., Any])
 
 _DECLARED = {int: types.int64, bool: types.boolean, float: types.float32}
+_inlined: set[Any] = set()
 
 
 class _RuleLibrary(codegen.JITCodeLibrary):
@@ -71,6 +72,7 @@ def _compile_rule(function: Any, arguments: tuple[Any, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
+    flags.forceinline = function in _inlined
     flags.error_model = "python" if CHECKED else "numpy"
     typing, target = registry.cpu_target.typing_context, registry.cpu_target.target_context
     library = _RuleLibrary(target.codegen(), function.__qualname__)
@@ -97,6 +99,12 @@ def rule(function: F) -> F:
 
     templates.infer_global(function, types.Function(Template))
     return function
+
+
+def inlined_rule(function: F) -> F:
+    """A `rule` that is copied into each caller, so that a constant argument unrolls its loops."""
+    _inlined.add(function)
+    return rule(function)
 
 
 class _Notice(event.Listener):
