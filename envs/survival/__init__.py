@@ -8,7 +8,7 @@ from . import bot, levels, observe, rules
 from .config import Config, Level, count_of
 from .describe import describe
 from .numbers import Rules, make_rules
-from .sight import LANES
+from .sight import OVERREAD
 from .state import Field
 from .tastes import TASTES
 
@@ -16,7 +16,7 @@ from .tastes import TASTES
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
     config = levels.with_level(config, level)
     table, heroes = make_rules(config, split), count_of(config.heroes)
-    cells = table.stride * (config.height + 2 * config.sight) + LANES  # `look` reads past the last
+    cells = table.stride * (config.height + 2 * config.sight) + OVERREAD
     return Plan(
         table,
         allocate(Field, order=heroes, heroes=heroes, cells=cells),

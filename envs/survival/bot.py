@@ -8,7 +8,7 @@ from ...core.memory import local, local_ints, part
 from ...core.records import Array, Record, i64
 from ...core.streams import Stream, below
 from .numbers import Rules
-from .sight import MOST_SEEN, lead, look, moves_first, unpack
+from .sight import MOST_SEEN, USUAL_SIGHT, lead, look, moves_first, unpack
 from .state import EMPTY, MAX_LEVEL, Field, Hero, Kind
 from .tastes import REACH, Taste
 
@@ -37,11 +37,15 @@ def bot(field: Field, rules: Rules, seat: int, style: int, stream: Stream, out: 
     moves[hero.facing].worth += taste.onward
 
     seen = local_ints(MOST_SEEN)
-    for sighting in part(seen, 0, look(field, rules, hero, seen)):
+    if rules.sight == USUAL_SIGHT:
+        count = look(field, rules, hero, USUAL_SIGHT, seen)
+    else:
+        count = look(field, rules, hero, rules.sight, seen)
+    for sighting in part(seen, 0, count):
         held, column, row = unpack(sighting)
         if held < EMPTY:
             _weigh_consumable(rules, taste, -1 - held, column, row, moves)
-        elif held != seat + 1:
+        else:
             rival = field.heroes[held - 1]
             ahead = lead(rules, hero, rival)
             standing = (ahead > -rules.upset) * 1 + (ahead > 0) * 1 + (ahead > rules.upset) * 1

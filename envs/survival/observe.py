@@ -1,13 +1,13 @@
 """A hero's observation, and the whole game as `state()` gives it."""
 
-from ...core.compiler import rule
+from ...core.compiler import inlined_rule, rule
 from ...core.layout import Layout
 from ...core.memory import clear, local_ints, part
 from ...core.records import Array
 from .board import cell_at, depth
-from .config import Config, count_of
+from .config import MAX_SIGHT, Config, count_of
 from .numbers import Rules
-from .sight import MOST_SEEN, lead, look, moves_first, unpack
+from .sight import MOST_SEEN, USUAL_SIGHT, lead, look, moves_first, unpack
 from .state import EMPTY, MAX_LEVEL, Field, Hero
 
 _PLANES = ("rival_odds", "rival_health", "rival_first", "food_health", "food_power")
@@ -19,6 +19,8 @@ _HERO = (
 _GAME = ("living", "time", "zone_x", "zone_y", "zone_radius", "zone_closing", "zone_depth")
 _HERO_SIZE, _GAME_SIZE = len(_HERO), len(_GAME)
 _DOSES = _HERO.index("mushrooms_1")
+_STRIP = 2 * MAX_SIGHT + 1
+_USUALLY_SEEN = (2 * USUAL_SIGHT + 1) ** 2
 
 
 def layout_of(config: Config) -> Layout:
@@ -41,85 +43,104 @@ def overview_of(config: Config) -> Layout:
 
 @rule
 def observe(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
-    hero, side = field.heroes[seat], 2 * rules.sight + 1
-    ground = _PLANE_COUNT * side * side
-    own = ground + 2 * side
+    hero, own = field.heroes[seat], len(out) - _HERO_SIZE - _GAME_SIZE
     clear(out)
     _write_hero(field, rules, hero, part(out, own, _HERO_SIZE))
     if not hero.alive:
         return
-    _write_window(field, rules, seat, out)
-    _write_ground(field, rules, hero.x, field.zone.x, rules.width, part(out, ground, side))
-    _write_ground(field, rules, hero.y, field.zone.y, rules.height, part(out, ground + side, side))
     _write_game(field, rules, hero.x, hero.y, part(out, own + _HERO_SIZE, _GAME_SIZE))
+    if rules.sight == USUAL_SIGHT:
+        _write_sight(field, rules, hero, USUAL_SIGHT, local_ints(_USUALLY_SEEN), out)
+    else:
+        _write_sight(field, rules, hero, rules.sight, local_ints(MOST_SEEN), out)
+
+
+@rule
+def _real(value: int) -> float:
+    """Compiled, this has single precision. Dividing integers would be done in double."""
+    return value
+
+
+@rule
+def _ratio(top: int, bottom: int) -> float:
+    return _real(top) / _real(bottom)
 
 
 @rule
 def _squash(value: int, half: int) -> float:
-    """Keeps the sign and the order, within (-1, 1). It is 0.5 at `half`."""
-    return value / (abs(value) + half)
+    """Keeps the sign and the order, within [-1, 1]. It is 0.5 at `half`."""
+    return _ratio(value, abs(value) + half)
 
 
-@rule
-def _write_window(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
-    hero, side = field.heroes[seat], 2 * rules.sight + 1
-    seen, plane = local_ints(MOST_SEEN), side * side
-    for sighting in part(seen, 0, look(field, rules, hero, seen)):
+@inlined_rule
+def _write_sight(
+    field: Field, rules: Rules, hero: Hero, sight: int, seen: Array[int], out: Array[float]
+) -> None:
+    side = 2 * sight + 1
+    plane, zone = side * side, field.zone
+    columns, rows = (
+        part(out, _PLANE_COUNT * plane, side),
+        part(out, _PLANE_COUNT * plane + side, side),
+    )
+    _write_ground(hero.x - sight, zone.x, zone.radius, rules.width, columns)
+    _write_ground(hero.y - sight, zone.y, zone.radius, rules.height, rows)
+    for sighting in part(seen, 0, look(field, rules, hero, sight, seen)):
         held, column, row = unpack(sighting)
         at = row * side + column
         if held < EMPTY:
             out[_FOOD_HEALTH * plane + at] = rules.health_shown[-1 - held]
             out[_FOOD_POWER * plane + at] = rules.power_shown[-1 - held]
-        elif held != seat + 1:
+        else:
             rival = field.heroes[held - 1]
             ahead = lead(rules, hero, rival)
-            outcome = 0.5 if ahead > 0 else -0.5
-            out[_ODDS * plane + at] = outcome + 0.5 * _squash(ahead, 2 * rules.power[1])
+            outcome = _real(2 * (ahead > 0) - 1)
+            out[_ODDS * plane + at] = (outcome + _squash(ahead, 2 * rules.power[1])) / _real(2)
             out[_RIVAL_HEALTH * plane + at] = _squash(hero.health - rival.health, rules.health[1])
-            out[_FIRST * plane + at] = 1.0 if moves_first(field, rival, hero) else -1.0
+            out[_FIRST * plane + at] = 2 * moves_first(field, rival, hero) - 1
 
 
-@rule
-def _write_ground(
-    field: Field, rules: Rules, here: int, centre: int, size: int, out: Array[float]
-) -> None:
+@inlined_rule
+def _write_ground(first: int, centre: int, radius: int, size: int, out: Array[float]) -> None:
     """The field and the zone are rectangles, so a strip along each axis says all about them."""
+    on_field = _run_of_bits(-first, size - first)
+    outside = on_field & ~_run_of_bits(centre - radius - first, centre + radius + 1 - first)
     for index in range(len(out)):
-        line = here + index - rules.sight
-        beyond_zone, beyond_edge = (
-            abs(line - centre) > field.zone.radius,
-            (line < 0) | (line >= size),
-        )
-        out[index] = -1.0 if beyond_edge else 1.0 * beyond_zone
+        out[index] = (outside >> index & 1) + (on_field >> index & 1) - 1
 
 
 @rule
+def _run_of_bits(start: int, stop: int) -> int:
+    """Bits `start` to `stop` - 1, as far as a strip has them."""
+    return ((1 << min(max(stop, 0), _STRIP)) - 1) & -(1 << min(max(start, 0), _STRIP))
+
+
+@inlined_rule
 def _write_hero(field: Field, rules: Rules, hero: Hero, out: Array[float]) -> None:
     if not hero.alive:
         out[0] = 1.0
         return
     out[1] = _squash(hero.health, rules.health[1])
     out[2] = _squash(hero.power, 2 * rules.power[1])
-    out[3] = (2 * hero.x + 1 - rules.width) / rules.width
-    out[4] = (2 * hero.y + 1 - rules.height) / rules.height
-    out[5] = hero.turn / (len(field.heroes) - 1)
+    out[3] = _ratio(2 * hero.x + 1 - rules.width, rules.width)
+    out[4] = _ratio(2 * hero.y + 1 - rules.height, rules.height)
+    out[5] = _ratio(hero.turn, len(field.heroes) - 1)
     if hero.mushrooms.count + hero.beers.count > 0:
         for left in range(MAX_LEVEL):
             out[_DOSES + left] = _squash(hero.mushrooms.lasting[left], 1)
             out[_DOSES + MAX_LEVEL + left] = _squash(hero.beers.lasting[left], 1)
 
 
-@rule
+@inlined_rule
 def _write_game(field: Field, rules: Rules, x: int, y: int, out: Array[float]) -> None:
     """The zone is given as seen from (x, y)."""
     zone = field.zone
-    out[0] = field.living / len(field.heroes)
-    out[1] = field.round / rules.step_limit
+    out[0] = _ratio(field.living, len(field.heroes))
+    out[1] = _ratio(field.round, rules.step_limit)
     if rules.drain > 0:
         out[2] = _squash(zone.x - x, rules.sight)
         out[3] = _squash(zone.y - y, rules.sight)
         out[4] = _squash(zone.radius, rules.sight)
-        out[5] = 1 / zone.wait
+        out[5] = _ratio(1, zone.wait)
         out[6] = _squash(2 * depth(field, x, y) + 1, rules.sight)
 
 

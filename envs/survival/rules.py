@@ -1,6 +1,6 @@
 """A turn, a round, and how a game ends."""
 
-from ...core.compiler import rule
+from ...core.compiler import inlined_rule, rule
 from ...core.game import Status
 from ...core.grids import step_x, step_y
 from ...core.records import Array
@@ -90,7 +90,7 @@ def _change(
     rewards[seat] += rules.health_reward * health + rules.power_reward * power
 
 
-@rule
+@inlined_rule
 def _suffer_poison(field: Field, rules: Rules, seat: int, rewards: Array[float]) -> None:
     hero = field.heroes[seat]
     if hero.mushrooms.count + hero.beers.count == 0:
@@ -146,7 +146,7 @@ def _die(field: Field, rules: Rules, seat: int, cause: int, rival: int) -> None:
         _log(field, cause, seat, rival, hero.power, field.heroes[rival].power)
 
 
-@rule
+@inlined_rule
 def _eat(field: Field, rules: Rules, seat: int, item: int, rewards: Array[float]) -> None:
     hero, kind = field.heroes[seat], item // MAX_LEVEL
     if kind >= Kind.MUSHROOM:

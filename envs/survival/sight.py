@@ -5,10 +5,9 @@ from typing import Any
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import overload
 
-from ...core.compiler import rule
+from ...core.compiler import inlined_rule, rule
 from ...core.memory import part
 from ...core.records import Array, Record, i64, view
-from .board import cell_at
 from .config import MAX_SIGHT
 from .numbers import Rules
 from .state import Field, Hero
@@ -16,7 +15,9 @@ from .state import Field, Hero
 MOST_SEEN = (2 * MAX_SIGHT + 1) ** 2
 SURE = 1 << 40  # a lead that no stat can match
 
-LANES = 4
+USUAL_SIGHT = 3  # has code of its own, in which the window's size is a constant
+OVERREAD = 8  # cells past the window that `look` may read
+
 _EACH_LANE = 0x0001_0001_0001_0001
 # Whatever a cell holds has one of its low 11 bits set, and adding these carries it into the next.
 _LOW_BITS = 0x7FF * _EACH_LANE
@@ -35,27 +36,38 @@ def _compiled_lowest_bit(bits: Any) -> Any:
     return lambda bits: trailing_zeros(bits)  # pyright: ignore[reportCallIssue]
 
 
-@rule
-def look(field: Field, rules: Rules, hero: Hero, seen: Array[int]) -> int:
-    """Lists the cells in sight that hold something, the hero's own too, and counts them.
+@inlined_rule
+def look(field: Field, rules: Rules, hero: Hero, sight: int, seen: Array[int]) -> int:
+    """Lists the other cells in sight that hold something, and counts them.
 
     A branch for each cell is one that no processor can predict, so this first gathers a bit for
-    each: four columns at a time, with a lane of 16 bits for each column.
+    each, in blocks of 7 rows and 8 columns. One block covers the usual window. A cell's bit is
+    16 * (column % 4) + 8 * (column // 4) + row, which is how they come out of `_taken`.
     """
-    cells, stride, side = field.cells, rules.stride, 2 * rules.sight + 1
-    corner, count = cell_at(rules, hero.x - rules.sight, hero.y - rules.sight), 0
-    for left in range(0, side, LANES):
-        taken, lanes = 0, _EACH_LANE >> 16 * max(0, left + LANES - side)
-        for row in range(side):
-            four = view(_Four, part(cells, corner + row * stride + left, LANES)).cells
-            taken |= (((four & _LOW_BITS) + _LOW_BITS) >> 11 & lanes) << row
-        while taken:
-            bit = _lowest_bit(taken)
-            row, column = bit & 15, left + (bit >> 4)
-            seen[count] = cells[corner + row * stride + column] << 8 | row << 4 | column
-            count += 1
-            taken &= taken - 1
+    cells, stride, side = field.cells, rules.stride, 2 * sight + 1
+    corner, count = hero.y * stride + hero.x, 0  # the margin is as wide as the hero's sight
+    for top in range(0, side, 7):
+        for left in range(0, side, 8):
+            taken = 0
+            for row in range(min(7, side - top)):
+                start = corner + (top + row) * stride + left
+                taken |= _taken(cells, start, side - left) << row
+                taken |= _taken(cells, start + 4, side - left - 4) << row + 8
+            while taken:
+                bit = _lowest_bit(taken)
+                row, column = top + (bit & 7), left + (bit >> 4) + (bit >> 1 & 4)
+                seen[count] = cells[corner + row * stride + column] << 8 | row << 4 | column
+                count += (row != sight) | (column != sight)
+                taken &= taken - 1
     return count
+
+
+@inlined_rule
+def _taken(cells: Array[int], start: int, wanted: int) -> int:
+    """Tests up to four cells at once. Bit 16 * n is set if the nth holds something."""
+    lanes = _EACH_LANE >> 16 * max(0, 4 - wanted) if wanted > 0 else 0
+    four = view(_Four, part(cells, start, 4)).cells
+    return ((four & _LOW_BITS) + _LOW_BITS) >> 11 & lanes
 
 
 @rule

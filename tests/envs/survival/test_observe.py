@@ -67,3 +67,15 @@ def test_nothing_out_of_sight_reaches_a_seat_or_its_bot_but_state_has_it():
     assert one[0] == other[0]
     assert of(one[0][1]["heroes"], "x", "power", "alive") == [(0, 10, True), (None, None, True)]
     assert (one[1] != other[1]).any()
+
+
+@pytest.mark.parametrize("sight", [3, 5])
+def test_the_kernel_observes_as_plain_python_does(sight):
+    batch = playfield.make_batch("survival", preset="arena", config={"sight": sight})
+    batch.reset(seed=0)
+    setup = batch.engine.setup
+    for _ in range(40):
+        observations, *_ = batch.step(batch.engine.suggest("wanderer"))
+        out = np.ones(setup.plan.layout.size, np.float32)
+        setup.game.observe(batch.engine.state(), setup.plan.rules, 0, out)
+        assert out == pytest.approx(observations[0, 0], abs=1e-6)
