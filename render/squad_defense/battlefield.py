@@ -1,7 +1,7 @@
 """The board, and everything that stands or moves on it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from pygame import FRect, Vector2
@@ -33,13 +33,16 @@ def bolt(pen: Pen) -> None:
 
 
 def draw_gauges(canvas: Canvas, one: View, box: FRect) -> None:
-    """Health in blue, and under it charge in green. A shield is a white line over the health."""
+    """Health in blue, and under it charge in green, or in gold what is left of a running ability.
+
+    A shield is a white line over the health.
+    """
     unit = one["unit"]
     canvas.bar(box, unit["health"] / one["health"], BLUE)
     if unit["shield"]:
         width = (box.width - 4) * min(1, unit["shield"] / one["health"])
         canvas.box(WHITE, (box.left + 2, box.top, width, 2))
-    canvas.bar(box.move(0, box.height - 1), unit["charge"], GREEN)
+    canvas.bar(box.move(0, box.height - 1), unit["charge"], GOLD if unit["active"] else GREEN)
 
 
 def _turn(facing: str) -> float:
@@ -60,7 +63,7 @@ class Battlefield:
         standing = [one for one in view["characters"] if one["unit"]]
         for one in standing:
             if one["unit"]["active"] and len(one["unit"]["area"]) < len(board.cells()):
-                for cell in one["unit"]["area"]:
+                for cell in self._open(one["unit"]["area"]):
                     board.mark(canvas, cell, faded(sign_of(one)[0], 0.2))
         self._draw_routes(canvas)
         self._draw_choices(canvas, shown)
@@ -92,9 +95,9 @@ class Battlefield:
         captain, board, cells = self.captain, self.board, self.captain.cells()
         pointed = self.scene.hovered
         if captain.cell:
-            self._draw_ranges(canvas, captain.cell, captain.facing)
+            self._draw_ranges(canvas, captain.cell)
         elif pointed and pointed in cells and not captain.raising:
-            self._draw_ranges(canvas, pointed, None)
+            self._draw_ranges(canvas, pointed)
         elif shown and shown["unit"] and not captain.raising:
             self._draw_range(canvas, shown["unit"]["range"])
         for cell in cells:
@@ -107,18 +110,23 @@ class Battlefield:
                 turn = Vector2(1, 0).angle_to(Vector2(cell) - cell_of(one["unit"]))
                 canvas.sprite(arrowhead, board.centre(cell), board.side * 0.36, GREEN, turn=turn)
 
-    def _draw_ranges(self, canvas: Canvas, cell: Cell, facing: str | None) -> None:
-        """The range for one facing, or else faintly all that some facing would reach."""
-        if facing:
-            self._draw_range(canvas, self.captain.range_from(cell, facing))
-            return
-        for near in {near for way in WAYS for near in self.captain.range_from(cell, way)}:
-            self.board.mark(canvas, near, faded(ORANGE, 0.33))
+    def _draw_ranges(self, canvas: Canvas, cell: Cell) -> None:
+        """The range for the way that the pointer leans, over all that some facing would reach."""
+        captain = self.captain
+        if not captain.cell:
+            for near in self._open({at for way in WAYS for at in captain.range_from(cell, way)}):
+                self.board.mark(canvas, near, faded(ORANGE, 0.25))
+        if facing := captain.facing_from(cell):
+            self._draw_range(canvas, captain.range_from(cell, facing))
 
-    def _draw_range(self, canvas: Canvas, cells: list) -> None:
-        for cell in cells:
+    def _draw_range(self, canvas: Canvas, cells: Iterable[Cell]) -> None:
+        for cell in self._open(cells):
             self.board.mark(canvas, cell, faded(ORANGE, 0.42))
             self.board.mark(canvas, cell, ORANGE, rim=2)
+
+    def _open(self, cells: Iterable[Cell]) -> list[Cell]:
+        """Nothing is ever in a wall, so a mark there would be only clutter."""
+        return [(x, y) for x, y in cells if self.scene.view["map"][y][x] != "#"]
 
     def _draw_figures(self, canvas: Canvas, standing: list[View]) -> None:
         """From back to front, with flyers over all."""
@@ -227,7 +235,7 @@ class Battlefield:
         if captain.raising:
             canvas.sprite(terrain.brambles, self.board.centre(cell), side, opacity=0.7)
             return
-        painter, leftward = character_art.painter_of(one), captain.facing == "left"
+        painter, leftward = character_art.painter_of(one), captain.facing_from(cell) == "left"
         canvas.sprite(painter, self._feet(one, cell), side * 0.92, flip=leftward, opacity=0.85)
         for facing in WAYS if captain.cell else ():
             spot, picked = self.arrow_spot(cell, facing), facing == captain.facing

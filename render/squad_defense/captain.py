@@ -29,13 +29,15 @@ class Captain:
 
     @property
     def facing(self) -> str | None:
-        """The way from the chosen cell to the pointer, once that has left the cell's middle."""
+        return self.cell and self.facing_from(self.cell)
+
+    def facing_from(self, cell: Cell) -> str | None:
+        """The way from `cell` to the pointer, once that has left the cell's middle."""
         board = self.scene.board
-        if self.cell is None or not board.area.collidepoint(self.scene.pointer):
+        way = self.scene.pointer - board.centre(cell)
+        if way.length() < board.side / 5 or not board.area.collidepoint(self.scene.pointer):
             return None
-        way = self.scene.pointer - board.centre(self.cell)
-        far_enough = way.length() > board.side / 4
-        return max(WAYS, key=lambda name: way.dot(WAYS[name])) if far_enough else None
+        return max(WAYS, key=lambda name: way.dot(WAYS[name]))
 
     def cells(self) -> list[Cell]:
         """Where the next click on the board may go."""

@@ -112,9 +112,10 @@ class SquadDefenseScene(DefenseScene):
     def _hint(self) -> str:
         captain, one = self.captain, self.captain.character
         if one is None:
-            return (
-                "Pick a character from the cards below, then press Start" if self.preparing else ""
+            step = (
+                "Press Start when you are ready" if self.view["standing"] else "Pick a card below"
             )
+            return step if self.preparing else ""
         if captain.cell:
             return f"Click the way that {one['name']} should face"
         if captain.raising:

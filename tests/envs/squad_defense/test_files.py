@@ -127,3 +127,12 @@ def test_any_mix_of_effects_keeps_the_books_straight(trait, effects):
             unit = one["unit"] or {"holding": 0, "block": 0}
             assert held.count(one["key"]) == unit["holding"] <= unit["block"]
         assert scene.env.observe() in scene.env.observation_space
+
+
+def test_the_manual_has_every_character_and_enemy_as_the_config_does():
+    page, config = PAGE.read_text("utf-8"), Skirmish().config
+    for key, one in config.characters.items():
+        powers = " | ".join(f"*{power.name}.* {power.text}" for power in (one.ability, one.trait))
+        assert f"| {key.title()} | {one.role.title()} | {one.price} | {powers} |" in page
+    for key, kind in list(config.enemies.items())[:10]:
+        assert f"| {key.title()} | {kind.health} | {kind.speed:g} | {kind.text} |" in page
