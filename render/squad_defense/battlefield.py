@@ -84,7 +84,7 @@ class Battlefield:
         quiet = not view["waves"]["entering"]
         for gate, route in enumerate(detour or view["routes"]):
             bright = detour or (quiet and view["incoming"][0][gate])
-            colour, opacity = (ORANGE, 0.95) if detour else (MARCH, 1) if bright else (INK, 0.25)
+            colour, opacity = (WHITE, 1) if detour else (MARCH, 1) if bright else (INK, 0.25)
             self.board.draw_route(canvas, route, scene.time, colour, opacity)
         for gate, route in enumerate(view["air_routes"]):
             if view["incoming"][1][gate]:
@@ -137,10 +137,7 @@ class Battlefield:
         self.pointed_enemy = None
         for enemy, spot, way in self.scene.moving("enemies"):
             # Enemies in one place fan out, so that each can be seen.
-            spot += Vector2(self.board.side * 0.17, 0).rotate(137.5 * enemy["id"]).elementwise() * (
-                0.7,
-                1,
-            )
+            spot += Vector2(self.board.side * 0.15, 0).rotate(137.5 * enemy["id"])
             depth = spot.y + 1000 * enemy["flying"]
             figures.append((depth, partial(self._draw_enemy, canvas, enemy, spot, way)))
         for _, draw in sorted(figures, key=lambda figure: figure[0]):
@@ -215,7 +212,9 @@ class Battlefield:
             flip=serial in self._leftward,
             flash=self.feedback.flash(serial),
         )
-        bar = FRect(spot.x - size * 0.38, spot.y - size / 2 - 5, size * 0.76, 6)
+        bar = FRect(spot.x - size * 0.38, spot.y - size / 2 - 5, size * 0.76, 6).clamp(
+            self.board.area
+        )
         canvas.bar(bar, enemy["health"] / enemy["full_health"], RED)
         if enemy["stunned"]:
             for phase in (0, math.pi):

@@ -19,6 +19,7 @@ from .feedback import Feedback
 from .pool import draw_pool
 
 FIELD = FRect(8, 56, 936, 552)
+CELLS = FRect(8, 72, 936, 536)  # leaves headroom for whoever is in the top row
 ARROW_KEYS = {
     pygame.K_UP: "up",
     pygame.K_LEFT: "left",
@@ -43,7 +44,8 @@ class SquadDefenseScene(DefenseScene):
 
     def begin(self) -> None:
         super().begin()
-        self.board = Board(self.view["width"], self.view["height"], FIELD)
+        self.board = Board(self.view["width"], self.view["height"], CELLS)
+        self.board.area = FIELD
         self.captain, self.feedback = Captain(self), Feedback(self)
         self.battlefield = Battlefield(self.captain, self.feedback)
         if self.view["order"]["character"]:  # taken over from an agent, between its clicks
