@@ -79,7 +79,7 @@ def test_the_manual_adds_a_character_an_enemy_and_a_level(tmp_path):
     assert env.action_space.n == 116 + 1
     assert env.describe()["waves"]["next"][0]["enemy"] == "wasp"
     assert finish(env, "scripted")["won"]
-    assert env.match.state.units[12].uses > 0
+    assert env.match.state.units[12].acted_at > 0
     assert env.render().any()
 
 
