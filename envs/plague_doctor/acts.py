@@ -156,7 +156,7 @@ def strike(village: Village, rules: Rules, seat: int, rewards: Array[float]) -> 
     struck = village.players[victim]
     damage = min(struck.health, rules.damage)
     struck.health -= damage
-    struck.rush = rules.rush
+    struck.jolt, doctor.jolt = rules.rush, rules.recovery
     _break_off(village, struck)
     rewards[seat] += rules.weights.damage_dealt * damage / rules.roles[0].health
     rewards[victim] += rules.weights.damage_taken * damage / rules.roles[0].health
@@ -169,7 +169,7 @@ def strike(village: Village, rules: Rules, seat: int, rewards: Array[float]) -> 
 def _bequeath(village: Village, rules: Rules, seat: int) -> None:
     """Spills a dead survivor's items, and gives each open task to whoever has the fewest."""
     dead = village.players[seat]
-    dead.rush, dead.sprinting = 0, False
+    dead.jolt, dead.sprinting = 0, False
     for slot in range(SLOTS):
         if dead.slots[slot] != NONE:
             drop(village, rules, dead, slot, (dead.facing + slot * HEADINGS // SLOTS) % HEADINGS)

@@ -34,26 +34,23 @@ def travel(
             x, y = _slide(tiles, x, y, dx, 1, WIDTH, dy == 0)
         if dy != 0:
             y, x = _slide(tiles, y, x, dy, WIDTH, 1, dx == 0)
-    player.x, player.y = x, y
+    player.x, player.y, player.recovery = x, y, max(0, player.recovery - ticks)
 
 
 @rule
 def _spend_tick(rules: Rules, player: Player, sprint: bool) -> int:
     """Counts down stamina and timers, and returns the speed for this tick."""
     role = rules.roles[int(player.doctor)]
-    player.sprinting = sprint and not player.winded and player.recovery + player.rush == 0
+    player.sprinting = sprint and not player.winded and player.jolt == 0
     if player.sprinting:
         player.stamina = max(0, player.stamina - role.tiring)
         player.winded = player.stamina == 0
         return role.sprint
     player.stamina = min(FULL_STAMINA, player.stamina + role.resting)
     player.winded = player.winded and player.stamina < _SECOND_WIND
-    if player.recovery > 0:
-        player.recovery -= 1
-        return rules.recovery_speed
-    if player.rush > 0:
-        player.rush -= 1
-        return rules.rush_speed
+    if player.jolt > 0:
+        player.jolt -= 1
+        return rules.recovery_speed if player.doctor else rules.rush_speed
     return role.walk
 
 

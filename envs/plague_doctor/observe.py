@@ -36,7 +36,7 @@ _ITEMS = [kind.name.lower() for kind in ItemKind]
 _BEARING = ["east", "south", "nearness"]
 _SELF = [
     *("doctor", "health", "tasks_done", "x", "y", "facing_east", "facing_south", "stamina"),
-    *("winded", "recovery", "rushing", "under_cover", "peering", "flame", "work"),
+    *("winded", "recovery", "jolted", "under_cover", "peering", "flame", "work"),
     *("can_use", "can_pick_up"),
 ]
 _LEAD = [
@@ -115,7 +115,7 @@ def _self(village: Village, rules: Rules, player: Player, out: Array[float]) -> 
     out[7] = player.stamina / FULL_STAMINA
     out[8] = player.winded
     out[9] = player.recovery / rules.recovery
-    out[10] = player.rush > 0
+    out[10] = player.jolt > 0
     out[11] = under_cover(village, player)
     out[12] = player.peering
     out[13] = carries_flame(village, player)

@@ -11,8 +11,10 @@ from .config import FULL_STAMINA, Config, Rules, rules_of
 from .geometry import cell_at, heading_of, heading_of_move, middle_x, middle_y
 from .movement import travel
 from .routes import FAR, flood, move_down
+from .sight import MISS, aim_error
 from .state import (
     CELLS,
+    HEADINGS,
     HEIGHT,
     SLOTS,
     TICK_RATE,
@@ -57,6 +59,20 @@ def in_reach(view: View, things: list[View]) -> list[View]:
     """Nearest first."""
     near = [thing for thing in things if distance(view, thing) <= view["village"]["reach"]]
     return sorted(near, key=lambda thing: distance(view, thing))
+
+
+def takeable(now: Situation) -> dict[str, int]:
+    """For each kind of item that can be aimed at from here, a heading that does it."""
+    me, rules, headings = own_figure(now.view), _rules(now.config), {}
+    near = in_reach(now.view, now.view["items"])
+    for heading in range(HEADINGS if near else 0):
+        errors = [
+            aim_error(rules, heading, item["x"] - me["x"], item["y"] - me["y"], rules.item_slack)
+            for item in near
+        ]
+        if min(errors) < MISS:
+            headings.setdefault(near[errors.index(min(errors))]["kind"], heading)
+    return headings
 
 
 def own_props(view: View) -> list[View]:
@@ -127,7 +143,7 @@ def _route(now: Situation, goal: int, sprint: bool) -> list[Action]:
     flood(steps, tiles, goal, cell_at(me["x"], me["y"]), 3)
     if steps[cell_at(me["x"], me["y"])] >= FAR:
         raise InputError("There is no way to that place.")
-    walker = Player(x=me["x"], y=me["y"], recovery=me["recovery"], winded=view["you"]["winded"])
+    walker = Player(x=me["x"], y=me["y"], winded=view["you"]["winded"])
     walker.doctor = now.seat >= now.config.survivors
     walker.stamina = FULL_STAMINA * view["you"]["stamina"] // 100
     actions: list[Action] = []
@@ -154,12 +170,13 @@ def _wait(words: list[str], now: Situation) -> list[Action]:
 def _take(words: list[str], now: Situation) -> list[Action]:
     view = now.view
     kind = pick("item", expect([w for w in words if w != "up"], 2, "take ITEM")[1], ITEMS)
-    near = in_reach(view, [item for item in view["items"] if item["kind"] == kind])
-    if not near:
+    if kind not in [item["kind"] for item in in_reach(view, view["items"])]:
         raise InputError(f"No {kind} is within your reach.")
     if None not in view["you"]["slots"]:
         raise InputError("Your slots are full: drop something first.")
-    return [_turn_to(now, near[0]["x"], near[0]["y"]), _acting(Act.PICK_UP)]
+    if (heading := takeable(now).get(kind)) is None:
+        raise InputError(f"Something else lies in the way of the {kind}: try from another side.")
+    return [(0, Aim.HEADING + heading, 0, 0), _acting(Act.PICK_UP)]
 
 
 def _use(words: list[str], now: Situation) -> list[Action]:

@@ -35,7 +35,7 @@ def overview(village: Village, rules: Rules, out: Array[float]) -> None:
         out[at + 3] = rules.heading_y[player.facing] / UNIT
         out[at + 4] = player.health / rules.roles[int(player.doctor)].health
         out[at + 5], out[at + 6] = player.stamina / FULL_STAMINA, player.recovery / rules.recovery
-        out[at + 7], out[at + 8], out[at + 9] = player.rush > 0, player.hand / 2, player.doctor
+        out[at + 7], out[at + 8], out[at + 9] = player.jolt > 0, player.hand / 2, player.doctor
         at += _PLAYER
     for task in village.tasks:
         _place(out, at, task.x, task.y)

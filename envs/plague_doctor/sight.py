@@ -8,7 +8,7 @@ from .movement import BODY
 from .state import NONE, TILE, UNIT, UNIT_BITS, WIDTH, Box, Player, TaskKind, Tile, Village
 
 _LEAN = BODY + TILE // 4  # a wall this far ahead is one that the player stands against
-_MISS = 1 << 40
+MISS = 1 << 40
 _EDGE = WIDTH * TILE
 
 
@@ -72,16 +72,12 @@ def look(village: Village, rules: Rules, seat: int) -> None:
 
 
 @rule
-def _aim_error(village: Village, rules: Rules, player: Player, x: int, y: int, slack: int) -> int:
-    """How badly the player aims at a point within reach, or `_MISS`."""
-    dx, dy = x - player.x, y - player.y
-    east, south = rules.heading_x[player.facing], rules.heading_y[player.facing]
+def aim_error(rules: Rules, facing: int, dx: int, dy: int, slack: int) -> int:
+    """How badly a heading aims at a point, or `MISS`. The thing with the least is aimed at."""
+    east, south = rules.heading_x[facing], rules.heading_y[facing]
     along, across = dx * east + dy * south, abs(dx * south - dy * east)
-    if across > slack * UNIT or along < -slack * UNIT:
-        return _MISS
-    if not clear_line(village.tiles, player.x, player.y, x, y):
-        return _MISS
-    return 4 * across + abs(along)
+    missed = (across > slack * UNIT) | (along < -slack * UNIT)
+    return MISS if missed else 16 * across + abs(along)
 
 
 @rule
@@ -90,13 +86,13 @@ def take_aim(village: Village, rules: Rules, seat: int) -> None:
     player = village.players[seat]
     x, y, reach = player.x, player.y, rules.reach
     player.aimed_item, player.aimed_task, player.aimed_skull = NONE, NONE, NONE
-    least = _MISS
+    least = MISS
     for index, item in enumerate(village.items):
         if within(item.x - x, item.y - y, reach) and item.holder == NONE:
-            error = _aim_error(village, rules, player, item.x, item.y, rules.item_slack)
-            if error < least:
+            error = aim_error(rules, player.facing, item.x - x, item.y - y, rules.item_slack)
+            if error < least and clear_line(village.tiles, x, y, item.x, item.y):
                 player.aimed_item, least = index, error
-    least = _MISS
+    least = MISS
     for index, task in enumerate(village.tasks):
         if not within(task.x - x, task.y - y, reach) or task.owner != seat or task.done:
             continue
@@ -105,6 +101,7 @@ def take_aim(village: Village, rules: Rules, seat: int) -> None:
         for skull in range(rules.skulls if group else 1):
             offset = rules.skull_offsets[skull]
             at_x, at_y = task.x + offset.x * group, task.y + offset.y * group
-            error = _aim_error(village, rules, player, at_x, at_y, slack)
-            if error < least and not task.burning >> skull & 1:
+            error = aim_error(rules, player.facing, at_x - x, at_y - y, slack)
+            unlit = not task.burning >> skull & 1
+            if error < least and unlit and clear_line(village.tiles, x, y, at_x, at_y):
                 player.aimed_task, player.aimed_skull, least = index, skull, error

@@ -185,7 +185,7 @@ class Player(Record):
     health: i16
     stamina: i32
     recovery: i16  # ticks until a doctor can strike again
-    rush: i16  # ticks left of a struck survivor's burst of speed
+    jolt: i16  # ticks left of what a landed blow does: it slows the doctor and spurs the survivor
     seat: i8
     facing: i8
     doctor: bool

@@ -14,6 +14,7 @@ from .orders import (
     own_figure,
     own_props,
     parse,
+    takeable,
 )
 from .state import HEADINGS, PUMPKINS_A_POTION, TILE
 
@@ -128,7 +129,7 @@ def commands(now: Situation) -> list[Command]:
     view, you = now.view, now.view["you"]
     if you["seat"] != now.seat:
         return [Command("wait")]
-    listed = _survivor_commands(view) if you["slots"] else []
+    listed = _survivor_commands(now) if you["slots"] else []
     if not you["slots"] and "primary" in you["acts"]:
         listed.append(Command("strike", "at the nearest survivor in sight, or else ahead"))
     if you["lead"]:
@@ -143,14 +144,13 @@ def commands(now: Situation) -> list[Command]:
     ]
 
 
-def _survivor_commands(view: View) -> list[Command]:
-    you, listed = view["you"], []
+def _survivor_commands(now: Situation) -> list[Command]:
+    view, you, listed = now.view, now.view["you"], []
     for prop in in_reach(view, own_props(view))[:1]:
         if not lacking(view, prop):
             listed.append(Command("use", _TASKS[prop["kind"]]))
     if None in you["slots"]:
-        kinds = dict.fromkeys(item["kind"] for item in in_reach(view, view["items"]))
-        listed += [Command(f"take {kind}") for kind in kinds]
+        listed += [Command(f"take {kind}") for kind in sorted(takeable(now))]
     if held := you["slots"][you["hand"]]:
         if "primary" in you["acts"]:
             listed.append(Command("snuff" if held["lit"] else "light", f"the {held['kind']}"))
