@@ -126,3 +126,4 @@ def _seat(village: Village, rules: Rules, role: int, cells: Array[int]) -> None:
         player.working, player.lead.stale = NONE, True
         player.trail_tick, player.trail_moved = _LONG_AGO, _LONG_AGO
         fill(player.slots, NONE)
+        fill(player.nearest, NONE)

@@ -48,8 +48,10 @@ def shortfall(village: Village, seat: int, kind: int) -> int:
     """How many more items of `kind` the seat's open tasks call for. Below 0, it has too many."""
     wanted = 0
     for task in village.tasks:
-        if (task.owner == seat) & (task.kind == kind) & (not task.done):
-            wanted = wanted + PUMPKINS_A_POTION - task.progress if kind == TaskKind.POTION else 1
+        calls = (task.owner == seat) & (task.kind == kind) & (not task.done)
+        wanted += calls * (PUMPKINS_A_POTION - task.progress if kind == TaskKind.POTION else 1)
+    if kind != TaskKind.POTION:
+        wanted = min(wanted, 1)  # a tool is never used up
     for slot in range(SLOTS):
         wanted -= kind_in(village, village.players[seat], slot) == kind
     return wanted
@@ -94,6 +96,8 @@ def pick_up(village: Village, seat: int, index: int) -> None:
         choose_slot(village, player, slot)
     player.slots[slot] = index
     item.holder, item.x, item.y = seat, 0, 0
+    for anyone in village.players:
+        anyone.misled = True
     carry_flame(village, player)
 
 

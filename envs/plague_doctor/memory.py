@@ -1,20 +1,15 @@
 """What a seat remembers of props, items and foes. It learns only from its sight and its map."""
 
-from typing import Annotated
-
 from ...core.compiler import rule
-from ...core.memory import local, part
-from ...core.records import Array, Record, i8
+from ...core.memory import fill, local_ints, part
+from ...core.records import Array
 from .config import Rules
 from .geometry import blocks_apart
 from .sight import can_see, in_glance, on_map
-from .state import MAX_ITEMS, NONE, TICK_RATE, Box, Player, Point, Village
+from .state import NONE, TICK_RATE, TILE, Player, Point, Village
 
 WARY_TICKS = 8 * TICK_RATE  # how long a foe's last known place matters
-
-
-class _Doubts(Record):
-    items: Annotated[Array[i8], MAX_ITEMS]
+_STROLL = 2 * TILE  # after which the nearest items are chosen again
 
 
 @rule
@@ -60,28 +55,49 @@ def on_guard(village: Village, player: Player) -> bool:
 def note_props(village: Village, rules: Rules, seat: int) -> None:
     player = village.players[seat]
     for index, task in enumerate(village.tasks):
-        unknown = in_glance(player.glance, task.x, task.y) & ~(player.known >> index) & 1
-        if unknown and can_see(village, rules, player, task.x, task.y):
+        x = task.x * (~player.known >> index & 1)  # no glance holds x = 0
+        if in_glance(player.glance, x, task.y) and can_see(village, rules, player, task.x, task.y):
             player.known |= 1 << index
             player.lead.stale |= task.owner == seat
 
 
 @rule
-def note_items(village: Village, rules: Rules, seat: int) -> None:
-    """An item that was taken out of sight is believed in until its place is seen empty."""
+def note_items(village: Village, rules: Rules, seat: int, glimpsed: Array[int]) -> None:
     player, recalled = village.players[seat], recalled_by(village, seat)
-    doubts, count, glance = local(_Doubts).items, 0, local(Box)
-    glance.left, glance.top = player.glance.left, player.glance.top
-    glance.right, glance.bottom = player.glance.right, player.glance.bottom
+    for index in glimpsed:
+        item, belief = village.items[index], recalled[index]
+        news = belief.x - item.x | belief.y - item.y
+        if news and can_see(village, rules, player, item.x, item.y):
+            belief.x, belief.y, player.lead.stale = item.x, item.y, True
+    if player.misled:
+        _forget_items(village, rules, player, recalled)
+    if player.lead.stale or blocks_apart(player, player.measured.x, player.measured.y) > _STROLL:
+        _choose_nearest(village, player, recalled)
+
+
+@rule
+def _choose_nearest(village: Village, player: Player, recalled: Array[Point]) -> None:
+    least = local_ints(4)
+    fill(least, 1 << 30)
+    fill(player.nearest, NONE)
+    player.measured.x, player.measured.y = player.x, player.y
+    for index, belief in enumerate(recalled):
+        if belief.x != 0:
+            kind, apart = village.items[index].kind, blocks_apart(player, belief.x, belief.y)
+            if apart < least[kind]:
+                least[kind], player.nearest[kind] = apart, index
+
+
+@rule
+def _forget_items(village: Village, rules: Rules, player: Player, recalled: Array[Point]) -> None:
+    """An item that was taken out of sight is believed in until its place is seen empty."""
+    player.misled = False
     for index, item in enumerate(village.items):
         belief = recalled[index]
-        wrong = (belief.x != item.x) | (belief.y != item.y) | (item.holder != NONE)
-        near = in_glance(glance, item.x, item.y) | in_glance(glance, belief.x, belief.y)
-        doubts[count] = index
-        count += wrong & near
-    for index in part(doubts, 0, count):
-        item, belief = village.items[index], recalled[index]
-        if item.holder == NONE and can_see(village, rules, player, item.x, item.y):
-            belief.x, belief.y, player.lead.stale = item.x, item.y, True
-        elif belief.x != 0 and can_see(village, rules, player, belief.x, belief.y):
-            belief.x, belief.y, player.lead.stale = 0, 0, True
+        gone = belief.x - item.x | belief.y - item.y | item.holder - NONE
+        if gone * belief.x:
+            x, y = belief.x, belief.y
+            if in_glance(player.glance, x, y) and can_see(village, rules, player, x, y):
+                belief.x, belief.y, player.lead.stale = 0, 0, True
+            else:
+                player.misled = True

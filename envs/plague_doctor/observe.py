@@ -4,11 +4,11 @@ import math
 
 from ...core.compiler import rule
 from ...core.layout import Layout
-from ...core.memory import clear, part
+from ...core.memory import clear, local_ints, part
 from ...core.records import Array
 from .acts import acts_open, tool_for
 from .config import FULL_STAMINA, Config, Rules
-from .geometry import blocks_apart, heading_of_move, within
+from .geometry import heading_of_move, within
 from .inventory import carries_flame, kind_in
 from .leads import spare_slot
 from .memory import WARY_TICKS, locates, recalled_by
@@ -16,7 +16,7 @@ from .routes import FAR
 from .sight import under_cover
 from .state import (
     HEIGHT,
-    ITEM_ORDER,
+    MAX_TASKS,
     NONE,
     SLOTS,
     TILE,
@@ -55,7 +55,7 @@ _OTHER_SIZE, _FLAG_SIZE, _LIGHT_SIZE = map(len, (_OTHER, _FLAG, _LIGHT))
 _ITEMS_SIZE = len(_ITEMS) * len(_BEARING)
 _HALF_NEAR = 3.0 * TILE  # the distance whose nearness is a half
 _PER_SPAN = 1 / (WIDTH * TILE)
-_NEVER, _INDEX_BITS = 1 << 30, 7
+_USUAL_SIDE = 7
 _PER_UNIT = 1 / UNIT
 
 
@@ -93,7 +93,7 @@ def observe(village: Village, rules: Rules, seat: int, out: Array[float]) -> Non
     at = _ground(village, rules, player, out, at)
     if not player.doctor:
         at = _slots(village, seat, out, at)
-        at = _items(village, rules, seat, out, at)
+        at = _items(village, seat, out, at)
         _tasks(village, seat, out, at)
 
 
@@ -189,16 +189,22 @@ def _lights(village: Village, rules: Rules, player: Player, out: Array[float], f
 
 @rule
 def _ground(village: Village, rules: Rules, player: Player, out: Array[float], at: int) -> int:
-    side = 2 * rules.view_radius + 1
+    """The tiles round the player. Beyond the edge, the ring of trees goes on."""
+    side, tiles = 2 * rules.view_radius + 1, village.tiles
     left = (player.x >> TILE_BITS) - rules.view_radius
     top = (player.y >> TILE_BITS) - rules.view_radius
-    first, relief = max(0, left), rules.relief
-    count = min(WIDTH, left + side) - first
-    for y in range(max(0, top), min(HEIGHT, top + side)):
-        row = part(out, at + (y - top) * side + first - left, count)
-        for x, tile in enumerate(part(village.tiles, y * WIDTH + first, count)):
-            row[x] = relief[tile]
-    return at + side * side
+    inside = left >= 0 and left + side <= WIDTH
+    for row in range(side):
+        first = max(0, min(HEIGHT - 1, top + row)) * WIDTH
+        if inside and side == _USUAL_SIDE:  # a constant length unrolls, which halves the cost
+            for column in range(_USUAL_SIDE):
+                out[at + column] = rules.relief[tiles[first + left + column]]
+            at += side
+            continue
+        for column in range(side):
+            out[at] = rules.relief[tiles[first + max(0, min(WIDTH - 1, left + column))]]
+            at += 1
+    return at
 
 
 @rule
@@ -215,19 +221,12 @@ def _slots(village: Village, seat: int, out: Array[float], at: int) -> int:
 
 
 @rule
-def _items(village: Village, rules: Rules, seat: int, out: Array[float], at: int) -> int:
+def _items(village: Village, seat: int, out: Array[float], at: int) -> int:
     """The nearest of each kind that the seat has seen lying about."""
-    player, recalled, first = village.players[seat], recalled_by(village, seat), 0
-    for kind in ITEM_ORDER:
-        least = _NEVER  # the distance, with the item's number in the low bits
-        for index in range(first, first + rules.item_counts[kind]):
-            belief = recalled[index]
-            apart = blocks_apart(player, belief.x, belief.y) << _INDEX_BITS | index
-            least = min(least, apart | _NEVER * (belief.x == 0))
-        if least < _NEVER:
-            belief = recalled[least % (1 << _INDEX_BITS)]
-            _bearing(player, belief.x, belief.y, out, at + 3 * kind)
-        first += rules.item_counts[kind]
+    player, recalled = village.players[seat], recalled_by(village, seat)
+    for kind, index in enumerate(player.nearest):
+        if index != NONE:
+            _bearing(player, recalled[index].x, recalled[index].y, out, at + 3 * kind)
     return at + _ITEMS_SIZE
 
 
@@ -235,9 +234,12 @@ def _items(village: Village, rules: Rules, seat: int, out: Array[float], at: int
 def _tasks(village: Village, seat: int, out: Array[float], first: int) -> None:
     """The task list by kind, then the flags. A flag's kind is 0 until its prop is seen."""
     player, at = village.players[seat], first + 3
+    own, count = local_ints(MAX_TASKS), 0
     for index, task in enumerate(village.tasks):
-        if (task.owner != seat) | task.done:
-            continue
+        own[count] = index
+        count += (task.owner == seat) & (not task.done)
+    for index in part(own, 0, count):
+        task = village.tasks[index]
         out[first + task.kind] = max(out[first + task.kind], 1 - task.progress / task.goal)
         out[at] = 1
         out[at + 1] = (task.x - player.x) * _PER_SPAN

@@ -15,11 +15,12 @@ from .leads import renew_lead, steps_left
 from .memory import note_foes, note_items, note_props
 from .movement import travel, turn
 from .routes import FAR
-from .sight import look, take_aim
+from .sight import glimpse, look, spread_light, take_aim
 from .state import (
     ACTS,
     AIMS,
     HEADS,
+    MAX_ITEMS,
     MOVES,
     NONE,
     Act,
@@ -50,6 +51,8 @@ def start(village: Village, rules: Rules, seed: int) -> None:
 @rule
 def perceive(village: Village, rules: Rules) -> None:
     """Brings what each living seat sees, aims at and remembers up to date."""
+    spread_light(village, rules)
+    room = local_ints(MAX_ITEMS)
     for seat, player in enumerate(village.players):
         if player.health == 0:
             continue
@@ -57,8 +60,9 @@ def perceive(village: Village, rules: Rules) -> None:
         note_foes(village, player)
         note_props(village, rules, seat)
         if not player.doctor:
-            note_items(village, rules, seat)
-            take_aim(village, rules, seat)
+            glimpsed = glimpse(village, player, room)
+            note_items(village, rules, seat, glimpsed)
+            take_aim(village, rules, seat, glimpsed)
         renew_lead(village, rules, seat)
 
 

@@ -1,11 +1,26 @@
 """Light, lines of sight, the map and aim: all that decides what a seat may know."""
 
 from ...core.compiler import rule
-from ...core.memory import part
+from ...core.memory import clear, part
+from ...core.records import Array
 from .config import Rules
 from .geometry import cell_at, clear_line, in_arc, within
 from .movement import BODY
-from .state import NONE, TILE, UNIT, UNIT_BITS, WIDTH, Box, Player, TaskKind, Tile, Village
+from .state import (
+    GLOW_BANDS,
+    GLOW_BITS,
+    NONE,
+    TILE,
+    TILE_BITS,
+    UNIT,
+    UNIT_BITS,
+    WIDTH,
+    Box,
+    Player,
+    TaskKind,
+    Tile,
+    Village,
+)
 
 _LEAN = BODY + TILE // 4  # a wall this far ahead is one that the player stands against
 MISS = 1 << 40
@@ -14,12 +29,36 @@ _EDGE = WIDTH * TILE
 
 @rule
 def in_glance(glance: Box, x: int, y: int) -> bool:
-    """Rules most things out of sight with no branch, so loops ask this before `can_see`."""
-    return (x >= glance.left) & (x <= glance.right) & (y >= glance.top) & (y <= glance.bottom)
+    """Rules most things out of sight by one sign, where four tests would each be a branch."""
+    return (x - glance.left | glance.right - x | y - glance.top | glance.bottom - y) >= 0
 
 
 @rule
-def in_light(village: Village, rules: Rules, x: int, y: int) -> bool:
+def glimpse(village: Village, player: Player, room: Array[int]) -> Array[int]:
+    """The items on the ground that are within the player's glance, listed in `room`."""
+    count, glance = 0, player.glance
+    for index, item in enumerate(village.items):
+        room[count] = index
+        count += in_glance(glance, item.x * (item.holder == NONE), item.y)
+    return part(room, 0, count)
+
+
+@rule
+def spread_light(village: Village, rules: Rules) -> None:
+    """Marks roughly where light falls, so that most of the dark is known at one look."""
+    clear(village.glow)
+    for item in part(village.items, 0, rules.lights):
+        if item.lit:
+            pool = rules.pools[item.kind]
+            left, right = max(0, item.x - pool), min(_EDGE, item.x + pool)
+            columns = (2 << (right >> TILE_BITS)) - (1 << (left >> TILE_BITS))
+            last = min(GLOW_BANDS - 1, item.y + pool >> GLOW_BITS)
+            for band in range(max(0, item.y - pool) >> GLOW_BITS, last + 1):
+                village.glow[band] |= columns
+
+
+@rule
+def _in_light(village: Village, rules: Rules, x: int, y: int) -> bool:
     for item in part(village.items, 0, rules.lights):
         pooled = item.lit & within(x - item.x, y - item.y, rules.pools[item.kind])
         if pooled and clear_line(village.tiles, item.x, item.y, x, y):
@@ -34,9 +73,9 @@ def can_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> b
     if ahead & player.peering & within(dx, dy, role.wall_sight):
         return True
     near = within(dx, dy, player.sight if ahead else rules.all_round)
-    if not near and not (
-        ahead & within(dx, dy, rules.toward_light) and in_light(village, rules, x, y)
-    ):
+    aglow = village.glow[y >> GLOW_BITS] >> (x >> TILE_BITS) & 1
+    beckons = aglow & ahead & within(dx, dy, rules.toward_light)
+    if not near and not (beckons and _in_light(village, rules, x, y)):
         return False
     return clear_line(village.tiles, player.x, player.y, x, y)
 
@@ -67,7 +106,7 @@ def look(village: Village, rules: Rules, seat: int) -> None:
     glance.top, glance.bottom = player.y + around.top, min(_EDGE, player.y + around.bottom)
     player.sees = 1 << seat
     for index, other in enumerate(village.players):
-        if in_glance(glance, other.x, other.y) & (index != seat):
+        if in_glance(glance, other.x * (index != seat), other.y):
             player.sees |= can_see(village, rules, player, other.x, other.y) << index
 
 
@@ -81,14 +120,15 @@ def aim_error(rules: Rules, facing: int, dx: int, dy: int, slack: int) -> int:
 
 
 @rule
-def take_aim(village: Village, rules: Rules, seat: int) -> None:
+def take_aim(village: Village, rules: Rules, seat: int, glimpsed: Array[int]) -> None:
     """Finds the item on the ground, and the seat's own open task, that it aims at best."""
     player = village.players[seat]
     x, y, reach = player.x, player.y, rules.reach
     player.aimed_item, player.aimed_task, player.aimed_skull = NONE, NONE, NONE
     least = MISS
-    for index, item in enumerate(village.items):
-        if within(item.x - x, item.y - y, reach) and item.holder == NONE:
+    for index in glimpsed:
+        item = village.items[index]
+        if within(item.x - x, item.y - y, reach):
             error = aim_error(rules, player.facing, item.x - x, item.y - y, rules.item_slack)
             if error < least and clear_line(village.tiles, x, y, item.x, item.y):
                 player.aimed_item, least = index, error

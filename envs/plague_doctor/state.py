@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ...core.records import Array, Record, i8, i16, i32
+from ...core.records import Array, Record, i8, i16, i32, i64
 from ...core.streams import Stream
 
 WIDTH = 54
@@ -11,6 +11,8 @@ HEIGHT = 35
 CELLS = WIDTH * HEIGHT
 TILE_BITS = 9
 TILE = 1 << TILE_BITS
+GLOW_BITS = TILE_BITS + 1  # `Village.glow` takes the rows two at a time
+GLOW_BANDS = (HEIGHT * TILE >> GLOW_BITS) + 1
 TICK_RATE = 30  # ticks a second
 
 HEADINGS = 32  # clockwise from east
@@ -57,9 +59,6 @@ class ItemKind(IntEnum):
     CROWBAR = 1
     PUMPKIN = 2
     LANTERN = 3
-
-
-ITEM_ORDER = (0, 3, 1, 2)  # of the kinds in `Village.items`: those that can burn come first
 
 
 class TaskKind(IntEnum):
@@ -207,6 +206,9 @@ class Player(Record):
 
     # What it remembers.
     known: i32  # a bit for each task whose prop it has seen
+    misled: bool  # an item that it recalls may have been taken since
+    nearest: Annotated[Array[i8], 4]  # by `ItemKind`: the nearest that it recalls, or NONE
+    measured: Point  # where it stood when those were chosen
     trail: Point  # where it last knew a foe to be
     trail_tick: i32
     trail_moved: i32  # the tick at which that place last changed
@@ -228,8 +230,9 @@ class Village(Record):
     outcome: i8
     done: i8  # tasks
     haunt_count: i8
+    glow: Annotated[Array[i64], GLOW_BANDS]  # a bit for each column that light may reach
     players: Array[Player]  # survivors, then doctors
     tasks: Array[Task]  # in the order of their cells, which says nothing of their kinds
-    items: Array[Item]
+    items: Array[Item]  # those that can burn come first
     recalled: Array[Point]  # by survivor, then item: where it believes the item lies, or zeros
     notes: Array[Notes]  # by seat

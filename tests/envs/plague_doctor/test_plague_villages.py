@@ -85,7 +85,7 @@ def test_the_largest_state_is_under_32_kb():
         ({"survivors": 9}, "survivors"),
         ({"doctors": 0}, "doctors"),
         ({"survivors": 8, "tasks": {"skulls": 2}}, "tasks: come to 32"),
-        ({"tasks": {"potions": 6, "skulls": 0, "coffins": 0}}, "items: come to 150"),
+        ({"tasks": {"potions": 6, "skulls": 0, "coffins": 0}}, "items: come to 146"),
         ({"tasks": {"potions": 0, "skulls": 0, "coffins": 0}}, "at least one task"),
         ({"tasks": {"coffin_seconds": [9, 5]}}, "shorter time first"),
         ({"items": {"reach": 3}}, "sight.all_round"),

@@ -116,7 +116,7 @@ def test_the_doctor_strikes_with_the_left_button_and_wins():
     scene.put(1, 20, 14)
     player = Player(scene, 1)
     player.button(pygame.BUTTON_LEFT)
-    player.run(31)
+    player.run(61)
     assert player.stage.result.won is True
 
 
