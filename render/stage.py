@@ -94,10 +94,13 @@ class Stage:
         """Makes the next view the first of a new scene."""
         self._scene = None
 
-    def show(self, view: View, cut: bool = False) -> None:
-        """Moves on to `view`. With `cut`, as after a seek, it starts afresh from there."""
+    def show(self, view: View, cut: bool = False, seconds: float | None = None) -> None:
+        """Moves on to `view`. With `cut`, as after a seek, it starts afresh from there.
+
+        With `seconds` the change takes that long, whatever the views' own ticks say.
+        """
         scene = self._scene
-        if scene is not None and not cut and (view is scene.view or view == scene.view):
+        if scene and not (cut or seconds) and (view is scene.view or view == scene.view):
             return
         if scene is None or cut or not scene.continues(view):
             self._scene = self.kind(view, self.seats, self.preview)
@@ -105,7 +108,7 @@ class Stage:
             self._elapsed = self._duration = self.since_end = 0.0
             return
         before, was_over = scene.view, scene.result()
-        duration = scene.duration(before, view)
+        duration = seconds or scene.duration(before, view)
         if duration > 0:  # an order leaves the clock, and so the motion, as it was
             lag = max(0.0, self._elapsed - self._duration) if scene.real_time else 0.0
             self._elapsed, self._duration = min(lag, MOST_LAG * self.speed), duration
