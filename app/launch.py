@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -20,9 +21,11 @@ def open_app() -> App:
     return app
 
 
-def main() -> None:
-    """Runs the app as the whole of this process."""
+def main(first: Callable[[App], object] | None = None) -> None:
+    """Runs the app as the whole of this process. `first` may open a page over the main menu."""
     app = open_app()
+    if first:
+        first(app)
     sys.setswitchinterval(SWITCH_SECONDS)
     for ending in (signal.SIGINT, signal.SIGTERM):  # between frames, so that the game is saved
         signal.signal(ending, lambda *_: setattr(app.window, "close_asked", True))

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from ..render.canvas import WIDTH, Canvas
 from ..render.palette import GOLD, MUTED
-from . import starts
+from . import lobby, starts
 from .catalogue import title_of
 from .games import GamesPage
 from .page import Page
@@ -19,7 +19,8 @@ from .shell import App
 
 Entry = tuple[str, Callable[[App], Page]]  # a button's label, and the page that it opens
 
-ONLINE: Sequence[Entry] = ()  # play over the network: these share one row, below Start
+# Play over the network: these share one row, below Start.
+ONLINE: Sequence[Entry] = (("Create lobby", lobby.create_page), ("Join lobby", lobby.join_page))
 
 
 class Title(Page):

@@ -60,6 +60,12 @@ def listen(bind: str, port: int) -> socket.socket:
         raise InputError(f"Cannot listen on {address}, port {port}: {cause}.") from None
 
 
+def own_place(listener: socket.socket) -> tuple[str, int]:
+    """Where this machine reaches its own listener."""
+    host, port = listener.getsockname()[:2]
+    return {EVERYWHERE: LOOPBACK, "::": "::1"}.get(host, host), port
+
+
 def _ip_of(bind: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
     try:
         return ipaddress.ip_address(LOOPBACK if bind == "localhost" else bind.strip("[] "))

@@ -27,6 +27,7 @@ RETURN_SECONDS = 15.0  # for which a broken connection is tried again
 
 _MOST_UNREAD = 64  # messages. Past this the server is made to skip frames
 _RETRY_SECONDS = 0.5
+_BREAKS = (OSError, EOFError, ValueError, WebSocketException)  # ValueError is for a redirect
 _BROKEN_RULES = (CloseCode.PROTOCOL_ERROR, CloseCode.INVALID_DATA, CloseCode.MESSAGE_TOO_BIG)
 
 
@@ -110,7 +111,7 @@ class Client:
         while not self._closed.is_set():
             try:
                 self._converse()
-            except (OSError, EOFError, WebSocketException) as error:
+            except _BREAKS as error:
                 _check_cause(error, self.code, first=self._welcome is None)
                 if self._connection is not None:
                     self._connection, give_up = None, time.monotonic() + RETURN_SECONDS
@@ -187,6 +188,8 @@ class Client:
 
 def _check_cause(error: Exception, code: Code, first: bool) -> None:
     """Raises unless it is worth connecting again."""
+    if isinstance(error, RefusedError):
+        raise error
     if isinstance(error, ConnectionClosed):
         if error.sent and error.sent.code in _BROKEN_RULES and not error.rcvd_then_sent:
             raise RefusedError("malformed", f"The host sent nonsense: {error.sent.reason}.")

@@ -16,8 +16,8 @@ _TICKET = re.compile(r"[0-9a-f]{32}")
 
 
 def new_replay_path(game: str) -> Path:
-    stamp = time.strftime("%Y-%m-%d-%H%M%S")
-    return data_folder() / "replays" / f"{game}-{stamp}-{secrets.token_hex(2)}.json"
+    stamp = time.strftime("%Y%m%d-%H%M%S")
+    return data_folder() / "replays" / f"{stamp}-{game}-lobby-{secrets.token_hex(2)}.json"
 
 
 class Tickets:

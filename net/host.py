@@ -38,7 +38,7 @@ class Played(NamedTuple):
 
 
 class Host:
-    """Listens from when it is made until `close`. Making one may compile the game."""
+    """Making one may compile the game. It listens from `open`, which makes its code, to `close`."""
 
     def __init__(
         self,
@@ -59,33 +59,40 @@ class Host:
         manners_of(setup.game.name)
         if players is not None:
             whole_number("players", players, 1, min(MAX_PLAYERS, len(setup.plan.seats)))
-        host, public_port = addresses.advertised(bind, address)
+        self.is_open = addresses.is_open(bind)
+        self._public = addresses.advertised(bind, address)
+        self._bind, self._port = bind, whole_number("port", port, 0, 65535)
         seconds = turn_seconds or (FAST_TURN_SECONDS if fast else TURN_SECONDS)
-        terms = Terms(setup, _agents(agent, setup), _title(agent), fast, seconds, matches)
-        _rehearse(terms)
+        self.terms = Terms(setup, _agents(agent, setup), _title(agent), fast, seconds, matches)
+        _rehearse(self.terms)
         self.creator_ticket = new_ticket() if with_creator else None
-        self._listener = addresses.listen(bind, whole_number("port", port, 0, 65535))
-        self.port: int = self._listener.getsockname()[1]
-        self.code = Code(host, public_port or self.port)
+        self.room = Room(setup.plan.seats, players, self.creator_ticket)
         self.failure: Exception | None = None
         self.busy_seconds = 0.0  # of CPU, known once it has closed
         self._record, self._played = record, 0
         self._notices: queue.SimpleQueue[Lobby | Played | None] = queue.SimpleQueue()
-        room = Room(setup.plan.seats, players, self.creator_ticket)
-        self.server = Server(terms, room, self.code.secret, self._note, self._save)
-        self._loop, self._closing = asyncio.new_event_loop(), False
+        self._closing = False
+
+    def open(self) -> "Host":
+        self._listener = addresses.listen(self._bind, self._port)
+        near, port = addresses.own_place(self._listener)
+        self.code = Code(self._public[0], self._public[1] or port)
+        self.own_code = Code(near, port, self.code.secret)  # for a client on this machine
+        self.server = Server(self.terms, self.room, self.code.secret, self._note, self._save)
+        self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(self.server.run(self._listener))
         self._thread = threading.Thread(target=self._run, name="lobby host", daemon=True)
         self._thread.start()
+        return self
 
-    def notices(self) -> Iterator[Lobby | Played]:
-        """Each change of the lobby and each match, until the lobby has closed."""
-        while self._thread.is_alive() or not self._notices.empty():
+    def notices(self, wait: bool = True) -> Iterator[Lobby | Played]:
+        """Each change of the lobby and each match: until it has closed, or else those so far."""
+        while (wait and self._thread.is_alive()) or not self._notices.empty():
             with contextlib.suppress(queue.Empty):  # an endless wait is deaf to Ctrl-C on Windows
                 if (notice := self._notices.get(timeout=0.5)) is None:
                     break
                 yield notice
-        if self.failure:
+        if wait and self.failure:
             raise self.failure
 
     def close(self) -> None:
@@ -97,7 +104,7 @@ class Host:
         self._thread.join()
 
     def __enter__(self) -> "Host":
-        return self
+        return self.open()
 
     def __exit__(self, *_: object) -> None:
         self.close()

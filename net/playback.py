@@ -40,6 +40,10 @@ class Playback:
         self._pending.append((self._number, action))
         return Act(step=self.newest.step, action=list(action), number=self._number)
 
+    def forget(self) -> None:
+        """Gives up the actions that were on their way."""
+        self._pending.clear()
+
     def tick(self) -> View:
         """The view for this tick. A late frame leaves one more held, which the next then needs."""
         held = self._held

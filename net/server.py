@@ -241,6 +241,7 @@ class Server:
         self.table = table = Table(terms.setup, self.room.members, terms.agents, terms.fast)
         people = any(not member.program for member in self.room.members)
         self._wait_up_to(FIRST_TURN * terms.turn_seconds if table.lockstep else COUNTDOWN * people)
+        self._announce()
         for member, link in self.links.items():
             link.post(table.begin_for(member))
             self._show(table, member)

@@ -94,11 +94,11 @@ def host(
     setup = options.make_setup(game, options.benchmark_unless(game, preset), config, level)
     terms: dict[str, Any] = {"agent": agent, "players": players, "fast": fast, "record": record}
     terms |= {"turn_seconds": turn_seconds, "matches": matches or (1 if players else None)}
-    lobby: Host = make_host(setup, bind=bind, port=port, address=address, **terms)
+    lobby: Host = make_host(setup, bind=bind, port=port, address=address, **terms).open()
     with contextlib.suppress(ValueError):  # only the main thread may
         signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        _invite(lobby, bind, players, json)
+        _invite(lobby, players, json)
         _follow(lobby, json)
     except KeyboardInterrupt:
         lobby.close()
@@ -108,17 +108,15 @@ def host(
         lobby.close()
 
 
-def _invite(lobby: "Host", bind: str, players: int | None, json: bool) -> None:
-    from ..net.addresses import is_open
-
-    code, setup = lobby.code, lobby.server.terms.setup
+def _invite(lobby: "Host", players: int | None, json: bool) -> None:
+    code, setup = lobby.code, lobby.terms.setup
     if json:
         place = {"address": code.host, "port": code.port}
         print_line({"code": str(code), **place, "game": setup.game.name, "seats": setup.plan.seats})
     else:
         print(f"A lobby for {setup.game.title} is open at {code.place}. Join it with:")
         print(f"\n    playfield join {code}\n", flush=True)
-    if is_open(bind):
+    if lobby.is_open:
         remark("It is open to the network, and its traffic is not encrypted.")
     else:
         remark("Only this machine can join. --bind 0.0.0.0 opens a lobby to the network.")

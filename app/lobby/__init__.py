@@ -1,0 +1,17 @@
+"""The lobby's screens. They load when first opened, because they need the `net` extra."""
+
+from typing import TYPE_CHECKING
+
+from ...core.errors import import_part
+from ..page import Page
+
+if TYPE_CHECKING:
+    from ..shell import App
+
+
+def create_page(app: "App") -> Page:
+    return import_part("app.lobby.create").CreatePage(app)
+
+
+def join_page(app: "App") -> Page:
+    return import_part("app.lobby.join").JoinPage(app)

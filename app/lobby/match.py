@@ -1,0 +1,186 @@
+"""The page on which a lobby's match is played or watched."""
+
+import contextlib
+import logging
+import math
+import time
+from collections.abc import Iterator
+
+import numpy as np
+import pygame
+from pygame import FRect
+
+from ...core.setup import role_of
+from ...envs.table import find_entry
+from ...net.client import Ended, Event
+from ...net.games import manners_of
+from ...net.messages import Act, Begin, Frame, Lobby, Ready, Result
+from ...net.patches import View
+from ...net.playback import Playback
+from ...render import fonts
+from ...render.canvas import WIDTH, Canvas
+from ...render.overlays import Choice
+from ...render.palette import GOLD, INK, faded
+from ...render.stage import Stage
+from ...render.widgets import panel
+from ..shell import App
+from ..staged import StagedPage
+from .visit import Visit
+
+HURRY_SECONDS = 5  # a turn's clock shows once it has this little left
+IDLE_SECONDS = 1  # after which a wait for the others is explained
+
+_log = logging.getLogger(__name__)
+
+
+@contextlib.contextmanager
+def trusting(app: App) -> Iterator[None]:
+    """Scenes take views on trust, and these come from the network."""
+    try:
+        yield
+    except Exception as error:
+        _log.debug("A view could not be shown.", exc_info=True)
+        app.home()
+        app.notify(f"The host sent a game that cannot be shown ({type(error).__name__}).")
+
+
+class MatchPage(StagedPage):
+    menu_title = "Menu"
+    menu_note = "The match goes on meanwhile."
+
+    def __init__(self, app: App, visit: Visit, begin: Begin, first: Frame) -> None:
+        assert visit.welcome
+        self.visit, self._seat, self._names = visit, begin.seat, begin.names
+        self._manners, game = manners_of(visit.welcome.game), visit.welcome.game
+        self._frame, self._framed_at = first, time.monotonic()
+        self._answered = -1  # the last step, in lockstep
+        self._finished = False
+        self._members = visit.lobby.members if visit.lobby else []
+        seats = () if begin.seat is None else (begin.seat,)
+        stage = Stage(find_entry(game).render_package, seats, shared_clock=True)
+        stage.show(self._dressed(first.view))
+        self._playback = None
+        if not begin.lockstep:
+            foresight = (
+                self._manners.foresight(visit.welcome.rules, first.view or {}) if seats else None
+            )
+            self._playback = Playback(first, foresight)
+        super().__init__(app, stage)
+        if begin.seat is not None:
+            lesson = f"{game}/{role_of(visit.welcome.seats[begin.seat])}"
+            stage.helping = lesson not in app.progress.value.taught
+            app.progress.change(lambda it: it.teach(lesson))
+
+    def menu_choices(self) -> list[Choice]:
+        return [Choice("Close the lobby" if self.visit.host else "Leave", self.app.home)]
+
+    def handle(self, event: pygame.event.Event) -> None:
+        with trusting(self.app):
+            super().handle(event)
+
+    def update(self, seconds: float) -> None:
+        with trusting(self.app):
+            for event in self.visit.events():
+                self._take(event)
+                if self.app.page is not self:
+                    return
+            self.stage.advance(seconds)
+            if self._playback:
+                self._play_in_real_time(self._playback)
+            else:
+                self._play_turn()
+
+    def draw(self, canvas: Canvas) -> None:
+        with trusting(self.app):
+            super().draw(canvas)
+        if words := self._banner():
+            # Clear of the notices of a game in real time, and of the panel beside a board.
+            middle = (WIDTH / 2, 76) if self.stage.kind.real_time else (360, 36)
+            box = FRect(0, 0, fonts.width(words, 18) + 36, 38).move_to(center=middle)
+            panel(canvas, box, faded(INK, 0.92), GOLD)
+            canvas.text(words, box.center, 18, anchor="center")
+
+    def _take(self, event: Event) -> None:
+        match event:
+            case Frame():
+                self._manners.check(event.view or {})
+                self._frame, self._framed_at = event, time.monotonic()
+                if self._playback:
+                    self._playback.receive(event)
+                else:
+                    self.stage.show(self._dressed(event.view))
+            case Begin():  # after a broken connection, which may have lost an act
+                self._answered = -1
+                if self._playback:
+                    self._playback.forget()
+            case Result():
+                self._finish(Choice("Rematch", self._rematch, pygame.K_RETURN))
+            case Lobby() if event.phase == "playing":
+                self._tell_of_absences(event)
+            case Lobby() if not self._finished:
+                self.app.pop()
+                self.app.notify("The match ended while you were away.")
+            case Ended():
+                self._finish() if self._finished else self.app.home()
+
+    def _finish(self, *rematch: Choice) -> None:
+        self._finished, self.stage.helping, self.menu_note = True, False, ""
+        lobby = [Choice("Change role", self.app.pop)] if rematch else []
+        self.stage.choices = [*rematch, *lobby, *self.menu_choices()]
+        self.stage.show(self._dressed(self._frame.view))
+
+    def _rematch(self) -> None:
+        self.visit.client.send(Ready(ready=True))
+        self.app.pop()
+
+    def _tell_of_absences(self, lobby: Lobby) -> None:
+        before = {it.member: it.connected for it in self._members}
+        for member in lobby.members:
+            if member is not self.visit.me and member.connected != before.get(member.member):
+                gone = "left" if member.role == "observer" else "dropped. A bot stands in"
+                self.app.notify(f"{member.name} {'is back' if member.connected else gone}.")
+        self._members = lobby.members
+
+    @property
+    def _acting(self) -> bool:
+        return self._seat is not None and not (self._frame.over or self.visit.interrupted)
+
+    def _play_in_real_time(self, playback: Playback) -> None:
+        stage, tick = self.stage, 1 / (self._manners.tick_rate or 1)
+        while not stage.remaining and not self._finished:
+            if self._acting and self._frame.step > 0 and (move := stage.poll(self._seat or 0)):
+                self.visit.client.send(playback.act(np.ravel(move.action).tolist()))
+            stage.show(self._manners.named(playback.tick(), self._names), seconds=tick)
+
+    def _play_turn(self) -> None:
+        """A move goes while the last is still being drawn, which hides the network's delay."""
+        scene, seat, step = self.stage.scene, self._seat, self._frame.step
+        if seat is None or not self._acting or self._answered == step:
+            return
+        action = scene.orders[seat].popleft() if scene.orders[seat] else scene.steer(seat)
+        if action is not None:
+            self._answered = step
+            self.visit.client.send(Act(step=step, action=np.ravel(action).tolist()))
+
+    def _dressed(self, view: View | None) -> View:
+        self._manners.check(view or {})
+        return self._manners.named(view or {}, self._names)
+
+    def _banner(self) -> str:
+        frame, me, waited = self._frame, self.visit.me, time.monotonic() - self._framed_at
+        left = max(1, math.ceil(frame.wait - waited))
+        if self._finished:
+            return ""
+        if self.visit.interrupted:
+            return "The connection broke. Trying again"
+        if self._playback:
+            return (
+                f"Starting in {left}" if frame.step == 0 else "Waiting for the host" * (waited > 1)
+            )
+        if frame.over:
+            return "The others play on"
+        if self._seat is None or self._answered == frame.step:
+            return f"Waiting for the others to move: {left}" * (waited > IDLE_SECONDS)
+        if me and not me.playing:
+            return "A bot is moving for you. Make a move to take over"
+        return f"A bot moves for you in {left}" * (left <= HURRY_SECONDS)
