@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from ...core.compiler import rule
+from ...core.compiler import inlined_rule, rule
 from ...core.grids import step_x, step_y
-from ...core.memory import local, local_ints, part
+from ...core.memory import local
 from ...core.records import Array, Record, i64
 from ...core.streams import Stream, below
 from .numbers import Rules
-from .sight import MOST_SEEN, USUAL_SIGHT, lead, look, moves_first, unpack
-from .state import EMPTY, MAX_LEVEL, Field, Hero, Kind
+from .sight import USUAL_SIGHT, blocks, first_of, lead, look, moves_first
+from .state import MAX_LEVEL, Field, Hero, Kind
 from .tastes import REACH, Taste
 
 _SOON = 3  # rounds
@@ -36,28 +36,37 @@ def bot(field: Field, rules: Rules, seat: int, style: int, stream: Stream, out: 
         move.worth = below(stream, taste.whim) + _ground_worth(field, rules, taste, hero, x, y)
     moves[hero.facing].worth += taste.onward
 
-    seen = local_ints(MOST_SEEN)
     if rules.sight == USUAL_SIGHT:
-        count = look(field, rules, hero, USUAL_SIGHT, seen)
+        _weigh_sight(field, rules, taste, hero, USUAL_SIGHT, moves)
     else:
-        count = look(field, rules, hero, rules.sight, seen)
-    for sighting in part(seen, 0, count):
-        held, column, row = unpack(sighting)
-        if held < EMPTY:
-            _weigh_consumable(rules, taste, -1 - held, column, row, moves)
-        else:
-            rival = field.heroes[held - 1]
-            ahead = lead(rules, hero, rival)
-            standing = (ahead > -rules.upset) * 1 + (ahead > 0) * 1 + (ahead > rules.upset) * 1
-            by_distance = taste.rival[2 * standing + moves_first(field, rival, hero)]
-            for move in moves:
-                move.worth += by_distance[_distance(move, column, row)]
+        _weigh_sight(field, rules, taste, hero, rules.sight, moves)
 
     best = 0
     for direction, move in enumerate(moves):
         move.worth += move.meal // 100
         best = direction if move.worth > moves[best].worth else best
     out[0] = best
+
+
+@inlined_rule
+def _weigh_sight(
+    field: Field, rules: Rules, taste: Taste, hero: Hero, sight: int, moves: Array[_Move]
+) -> None:
+    for block in range(blocks(sight)):
+        food, rivals = look(field, rules, hero, sight, block)
+        while food:
+            held, column, row = first_of(field, rules, hero, sight, block, food)
+            _weigh_consumable(rules, taste, -1 - held, column, row, moves)
+            food &= food - 1
+        while rivals:
+            held, column, row = first_of(field, rules, hero, sight, block, rivals)
+            rival = field.heroes[held - 1]
+            ahead = lead(rules, hero, rival)
+            standing = (ahead > -rules.upset) * 1 + (ahead > 0) * 1 + (ahead > rules.upset) * 1
+            by_distance = taste.rival[2 * standing + moves_first(field, rival, hero)]
+            for move in moves:
+                move.worth += by_distance[_distance(move, column, row)]
+            rivals &= rivals - 1
 
 
 @rule
@@ -83,7 +92,7 @@ def _ground_worth(field: Field, rules: Rules, taste: Taste, hero: Hero, x: int, 
     return worth
 
 
-@rule
+@inlined_rule
 def _weigh_consumable(
     rules: Rules, taste: Taste, item: int, column: int, row: int, moves: Array[_Move]
 ) -> None:

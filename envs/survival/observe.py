@@ -2,12 +2,12 @@
 
 from ...core.compiler import inlined_rule, rule
 from ...core.layout import Layout
-from ...core.memory import clear, local_ints, part
+from ...core.memory import clear, part
 from ...core.records import Array
 from .board import cell_at, depth
 from .config import MAX_SIGHT, Config, count_of
 from .numbers import Rules
-from .sight import MOST_SEEN, USUAL_SIGHT, lead, look, moves_first, unpack
+from .sight import USUAL_SIGHT, blocks, first_of, lead, look, moves_first
 from .state import EMPTY, MAX_LEVEL, Field, Hero
 
 _PLANES = ("rival_odds", "rival_health", "rival_first", "food_health", "food_power")
@@ -20,7 +20,6 @@ _GAME = ("living", "time", "zone_x", "zone_y", "zone_radius", "zone_closing", "z
 _HERO_SIZE, _GAME_SIZE = len(_HERO), len(_GAME)
 _DOSES = _HERO.index("mushrooms_1")
 _STRIP = 2 * MAX_SIGHT + 1
-_USUALLY_SEEN = (2 * USUAL_SIGHT + 1) ** 2
 
 
 def layout_of(config: Config) -> Layout:
@@ -50,9 +49,9 @@ def observe(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
         return
     _write_game(field, rules, hero.x, hero.y, part(out, own + _HERO_SIZE, _GAME_SIZE))
     if rules.sight == USUAL_SIGHT:
-        _write_sight(field, rules, hero, USUAL_SIGHT, local_ints(_USUALLY_SEEN), out)
+        _write_sight(field, rules, hero, USUAL_SIGHT, out)
     else:
-        _write_sight(field, rules, hero, rules.sight, local_ints(MOST_SEEN), out)
+        _write_sight(field, rules, hero, rules.sight, out)
 
 
 @rule
@@ -73,9 +72,7 @@ def _squash(value: int, half: int) -> float:
 
 
 @inlined_rule
-def _write_sight(
-    field: Field, rules: Rules, hero: Hero, sight: int, seen: Array[int], out: Array[float]
-) -> None:
+def _write_sight(field: Field, rules: Rules, hero: Hero, sight: int, out: Array[float]) -> None:
     side = 2 * sight + 1
     plane, zone = side * side, field.zone
     columns, rows = (
@@ -84,19 +81,22 @@ def _write_sight(
     )
     _write_ground(hero.x - sight, zone.x, zone.radius, rules.width, columns)
     _write_ground(hero.y - sight, zone.y, zone.radius, rules.height, rows)
-    for sighting in part(seen, 0, look(field, rules, hero, sight, seen)):
-        held, column, row = unpack(sighting)
-        at = row * side + column
-        if held < EMPTY:
-            out[_FOOD_HEALTH * plane + at] = rules.health_shown[-1 - held]
-            out[_FOOD_POWER * plane + at] = rules.power_shown[-1 - held]
-        else:
-            rival = field.heroes[held - 1]
+    for block in range(blocks(sight)):
+        food, rivals = look(field, rules, hero, sight, block)
+        while food:
+            held, column, row = first_of(field, rules, hero, sight, block, food)
+            out[_FOOD_HEALTH * plane + row * side + column] = rules.health_shown[-1 - held]
+            out[_FOOD_POWER * plane + row * side + column] = rules.power_shown[-1 - held]
+            food &= food - 1
+        while rivals:
+            held, column, row = first_of(field, rules, hero, sight, block, rivals)
+            rival, at = field.heroes[held - 1], row * side + column
             ahead = lead(rules, hero, rival)
             outcome = _real(2 * (ahead > 0) - 1)
             out[_ODDS * plane + at] = (outcome + _squash(ahead, 2 * rules.power[1])) / _real(2)
             out[_RIVAL_HEALTH * plane + at] = _squash(hero.health - rival.health, rules.health[1])
             out[_FIRST * plane + at] = 2 * moves_first(field, rival, hero) - 1
+            rivals &= rivals - 1
 
 
 @inlined_rule

@@ -1,4 +1,10 @@
-"""What a hero can tell of the things around it. The observation and the bot know only this."""
+"""What a hero can tell of the things around it. The observation and the bot know only this.
+
+A branch for each cell of a window is one that no processor can predict. So cells are tested four at
+a time, and a block of 7 rows and 8 columns becomes a set of bits, in which a cell has the bit
+`16 * (column % 4) + 8 * (column // 4) + row`. The margin of `Field.cells` is as wide as a hero's
+sight, which puts the corner of its window at `y * stride + x`.
+"""
 
 from typing import Any
 
@@ -7,17 +13,16 @@ from numba.extending import overload
 
 from ...core.compiler import inlined_rule, rule
 from ...core.memory import part
-from ...core.records import Array, Record, i64, view
-from .config import MAX_SIGHT
+from ...core.records import Record, i64, view
 from .numbers import Rules
 from .state import Field, Hero
 
-MOST_SEEN = (2 * MAX_SIGHT + 1) ** 2
 SURE = 1 << 40  # a lead that no stat can match
 
 USUAL_SIGHT = 3  # has code of its own, in which the window's size is a constant
 OVERREAD = 8  # cells past the window that `look` may read
 
+_ROWS, _COLUMNS = 7, 8
 _EACH_LANE = 0x0001_0001_0001_0001
 # Whatever a cell holds has one of its low 11 bits set, and adding these carries it into the next.
 _LOW_BITS = 0x7FF * _EACH_LANE
@@ -37,46 +42,46 @@ def _compiled_lowest_bit(bits: Any) -> Any:
 
 
 @inlined_rule
-def look(field: Field, rules: Rules, hero: Hero, sight: int, seen: Array[int]) -> int:
-    """Lists the other cells in sight that hold something, and counts them.
-
-    A branch for each cell is one that no processor can predict, so this first gathers a bit for
-    each, in blocks of 7 rows and 8 columns. One block covers the usual window. A cell's bit is
-    16 * (column % 4) + 8 * (column // 4) + row, which is how they come out of `_taken`.
-    """
-    cells, stride, side = field.cells, rules.stride, 2 * sight + 1
-    corner, count = hero.y * stride + hero.x, 0  # the margin is as wide as the hero's sight
-    for top in range(0, side, 7):
-        for left in range(0, side, 8):
-            taken = 0
-            for row in range(min(7, side - top)):
-                start = corner + (top + row) * stride + left
-                taken |= _taken(cells, start, side - left) << row
-                taken |= _taken(cells, start + 4, side - left - 4) << row + 8
-            while taken:
-                bit = _lowest_bit(taken)
-                row, column = top + (bit & 7), left + (bit >> 4) + (bit >> 1 & 4)
-                seen[count] = cells[corner + row * stride + column] << 8 | row << 4 | column
-                count += (row != sight) | (column != sight)
-                taken &= taken - 1
-    return count
+def blocks(sight: int) -> int:
+    """How many cover a window. One covers the usual window."""
+    return (2 * sight // _ROWS + 1) * (2 * sight // _COLUMNS + 1)
 
 
 @inlined_rule
-def _taken(cells: Array[int], start: int, wanted: int) -> int:
-    """Tests up to four cells at once. Bit 16 * n is set if the nth holds something."""
-    lanes = _EACH_LANE >> 16 * max(0, 4 - wanted) if wanted > 0 else 0
-    four = view(_Four, part(cells, start, 4)).cells
-    return ((four & _LOW_BITS) + _LOW_BITS) >> 11 & lanes
+def _corner(sight: int, block: int) -> tuple[int, int]:
+    across = 2 * sight // _COLUMNS + 1
+    return block % across * _COLUMNS, block // across * _ROWS
 
 
-@rule
-def unpack(sighting: int) -> tuple[int, int, int]:
-    """What the cell holds, and its column and row in the window."""
-    return sighting >> 8, sighting & 15, sighting >> 4 & 15
+@inlined_rule
+def look(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -> tuple[int, int]:
+    """The consumables and the rivals in one block of a hero's window, as two sets of bits."""
+    (left, top), side = _corner(sight, block), 2 * sight + 1
+    food = taken = 0
+    for row in range(min(_ROWS, side - top)):
+        for half in range(2):
+            column = left + 4 * half
+            lanes = _EACH_LANE >> 16 * max(0, column + 4 - side) if column < side else 0
+            start = (hero.y + top + row) * rules.stride + hero.x + column
+            four = view(_Four, part(field.cells, start, 4)).cells
+            food |= (four >> 15 & lanes) << 8 * half + row
+            taken |= (((four & _LOW_BITS) + _LOW_BITS) >> 11 & lanes) << 8 * half + row
+    x, y = sight - left, sight - top
+    own = 1 << 16 * (x % 4) + 8 * (x // 4) + y if 0 <= x < _COLUMNS and 0 <= y < _ROWS else 0
+    return food, taken & ~food & ~own
 
 
-@rule
+@inlined_rule
+def first_of(
+    field: Field, rules: Rules, hero: Hero, sight: int, block: int, bits: int
+) -> tuple[int, int, int]:
+    """For the lowest of `bits`: what its cell holds, and its column and row in the window."""
+    (left, top), bit = _corner(sight, block), _lowest_bit(bits)
+    column, row = left + (bit >> 4) + (bit >> 1 & 4), top + (bit & 7)
+    return field.cells[(hero.y + row) * rules.stride + hero.x + column], column, row
+
+
+@inlined_rule
 def lead(rules: Rules, hero: Hero, rival: Hero) -> int:
     """How a fight would go now, once poison had acted on both. Above 0, `hero` would win.
 

@@ -15,7 +15,6 @@ from games import (
     future,
     make,
     make_vec,
-    midgame,
 )
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
@@ -47,12 +46,15 @@ def test_native_equals_sync_with_a_pool(entry, mode):
 
 
 def test_snapshots_copies_and_replays_hold_with_a_pool(entry):
-    env, restored = midgame(entry, **pooled(entry)), make(entry, **pooled(entry))
+    env, restored = make(entry, **pooled(entry)), make(entry, **pooled(entry))
+    env.reset(seed=1)
+    future(env, 4)
     restored.reset(seed=99)
     future(restored, 2)
     restored.set_state(env.get_state())
     twins = restored, copy.deepcopy(env), pickle.loads(pickle.dumps(env))
     expected = future(env)
+    assert len(expected) > 5
     assert all(future(twin) == expected for twin in twins)
     assert Replay.of(env.match).verify().state_hash() == env.state_hash()
 
