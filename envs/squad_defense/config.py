@@ -1,8 +1,8 @@
 """Squad Defense's settings, checked. `packing.py` turns them into the rules' tables."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from ...core.config import PlacedError, Settings
 from ..defense.tally import RewardSettings
@@ -49,6 +49,11 @@ class CharacterSettings(BodySettings):
     cooldown: Seconds = 30  # in the pool, after it withdraws or falls
     trait: TraitSettings
     ability: AbilitySettings
+
+    @field_validator("role", mode="before")
+    @classmethod
+    def _fold_case(cls, role: Any) -> Any:
+        return role.lower() if isinstance(role, str) else role  # the screen says "Mage"
 
     @property
     def on_ground(self) -> bool:

@@ -1,7 +1,7 @@
 """The observation: the board as planes, then the battle, the order, the squad and the enemies."""
 
 from ...core.compiler import rule
-from ...core.grids import NOWHERE, step_x, step_y
+from ...core.grids import NOWHERE, neighbour, step_x, step_y
 from ...core.layout import Layout
 from ...core.memory import clear, part
 from ...core.records import Array
@@ -9,13 +9,14 @@ from ..defense.waves import wave_count
 from .board import enemies_of, plane, spot, standing_of
 from .config import Config
 from .orders import can_place, chosen, stage
-from .state import CELLS, FULL, HEIGHT, NOBODY, READY_PLANES, WIDTH, Battle, Plane, Role, Stage
+from .state import CELLS, FULL, HEIGHT, NOBODY, READY_PLANES, WIDTH, Battle, Plane, Stage
 from .tables import Rules
 
 BATTLE = ("currency", "lives", "room", "time", "waves", "countdown", "entering", "killed")
 FACINGS = ("up", "left", "right", "down")
+PROSPECTS = ("route", "allies", "upstream")  # each facing's row
 # Each character's row.
-TRAITS = (
+COLUMNS = (
     "placeable",
     "chosen",
     "cooldown",
@@ -27,13 +28,14 @@ TRAITS = (
     "y",
     "dx",
     "dy",
+    "engaged",
 )
 
 _BATTLE_AT = len(Plane) * CELLS
 _STAGE_AT = _BATTLE_AT + len(BATTLE)
 _FACINGS_AT = _STAGE_AT + len(Stage)
-_SQUAD_AT = _FACINGS_AT + len(FACINGS)
-_ROW = len(TRAITS)
+_SQUAD_AT = _FACINGS_AT + len(FACINGS) * len(PROSPECTS)
+_ROW = len(COLUMNS)
 
 # What counts as 1.
 CROWD = 16  # enemies of one kind
@@ -48,7 +50,7 @@ def layout_of(config: Config) -> Layout:
         board=([one.name.lower() for one in Plane], HEIGHT, WIDTH),
         battle=(BATTLE,),
         stage=([one.name.lower() for one in Stage],),
-        facings=(FACINGS,),
+        facings=(FACINGS, len(PROSPECTS)),
         squad=(list(config.characters), _ROW),
         present=(list(config.enemies),),
         coming=(list(config.enemies),),
@@ -63,13 +65,14 @@ def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
         out[index] = single(min(WATCHERS, battle.planes[index])) * single(1 / WATCHERS)
     clear(part(out, READY_PLANES * CELLS, len(out) - READY_PLANES * CELLS))
     _observe_battle(battle, rules, part(out, _BATTLE_AT, _STAGE_AT - _BATTLE_AT))
-    _observe_squad(battle, rules, out)
     _observe_order(battle, rules, out)
-    present = _SQUAD_AT + _ROW * rules.character_count
+    present, engaged = _SQUAD_AT + _ROW * rules.character_count, 0
     for enemy in enemies_of(battle):
         at = (Plane.ENEMIES + enemy.flying) * CELLS + enemy.cell
         out[at] = min(1.0, out[at] + 0.125 + enemy.health * (1 / HEAP))
         out[present + enemy.kind] = min(1.0, out[present + enemy.kind] + 1 / CROWD)
+        engaged |= battle.watchers[enemy.cell]
+    _observe_squad(battle, rules, engaged, out)
     for kind in range(rules.kind_count):
         out[present + rules.kind_count + kind] = min(CROWD, battle.coming[kind]) * (1 / CROWD)
 
@@ -94,7 +97,7 @@ def _observe_battle(battle: Battle, rules: Rules, out: Array[float]) -> None:
 
 
 @rule
-def _observe_squad(battle: Battle, rules: Rules, out: Array[float]) -> None:
+def _observe_squad(battle: Battle, rules: Rules, engaged: int, out: Array[float]) -> None:
     now = battle.tally.tick
     for who in range(rules.character_count):
         row = part(out, _SQUAD_AT + _ROW * who, _ROW)
@@ -110,6 +113,7 @@ def _observe_squad(battle: Battle, rules: Rules, out: Array[float]) -> None:
         row[7] = (unit.cell % WIDTH + 1) * (1 / WIDTH)
         row[8] = (unit.cell // WIDTH + 1) * (1 / HEIGHT)
         row[9], row[10] = step_x(unit.facing), step_y(unit.facing)
+        row[11] = engaged >> who & 1
         out[Plane.CHARACTER * CELLS + unit.cell] = row[3]
         out[Plane.BLOCK * CELLS + unit.cell] = min(BLOCKS, unit.block - unit.holding) * (1 / BLOCKS)
 
@@ -135,17 +139,21 @@ def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
     if now == Stage.FACING:
         out[Plane.CHOSEN * CELLS + cell] = 1.0
         for facing in range(4):
-            out[_FACINGS_AT + facing] = min(1.0, _in_view(battle, rules, who, facing) / RANGE)
+            row = part(out, _FACINGS_AT + facing * len(PROSPECTS), len(PROSPECTS))
+            _observe_facing(battle, rules, who, facing, row)
 
 
 @rule
-def _in_view(battle: Battle, rules: Rules, who: int, facing: int) -> int:
-    """What the screen's preview shows: cells of a route in range, or for a Medic, allies."""
-    character, route, found = rules.characters[who], plane(battle, Plane.ROUTE), 0
-    pattern = rules.patterns[character.range]
+def _observe_facing(battle: Battle, rules: Rules, who: int, facing: int, out: Array[float]) -> None:
+    """What the screen shows a person who is about to choose this facing."""
+    origin, route, onward = battle.order.cell, plane(battle, Plane.ROUTE), battle.routes[0].onward
+    pattern, on_route, allies = rules.patterns[rules.characters[who].range], 0, 0
     for index in range(pattern.size):
-        cell = spot(pattern, index, battle.order.cell, facing)
+        cell = spot(pattern, index, origin, facing)
         if cell != NOWHERE:
-            medic = character.role == Role.MEDIC
-            found += battle.occupant[cell] != NOBODY if medic else route[cell] > 0
-    return found
+            on_route += route[cell] > 0
+            allies += battle.occupant[cell] != NOBODY and battle.occupant[cell] != who
+    out[0], out[1] = min(1.0, on_route / RANGE), min(1.0, allies / WATCHERS)
+    ahead = neighbour(origin, facing, WIDTH, HEIGHT)
+    if ahead != NOWHERE and route[ahead] > 0:
+        out[2] = 1.0 if onward[ahead] == origin else -1.0 if onward[origin] == ahead else 0.0

@@ -45,7 +45,9 @@ def in_pool(battle: Battle, who: int) -> bool:
     """Whether it is in this level's squad, off the board and rested."""
     unit = battle.units[who]
     return (
-        (battle.squad >> who & 1 == 1) & (unit.cell == NOWHERE) & (unit.returns_at <= battle.tally.tick)
+        (battle.squad >> who & 1 == 1)
+        & (unit.cell == NOWHERE)
+        & (unit.returns_at <= battle.tally.tick)
     )
 
 
