@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..core.errors import InputError, MissingExtraError
+from ..core.errors import InputError, MissingExtraError, import_part
 from ..envs.table import GAMES, Entry, find_entry
 from . import options
 from .output import print_json, print_table, progress_bar, remark
@@ -39,6 +39,9 @@ def bench(
         bool, typer.Option("--cpu-time", help="Count CPU time, for a machine that is busy.")
     ] = False,
     peers: Annotated[bool, typer.Option(help="Time the other suites that are installed.")] = True,
+    lobby: Annotated[
+        bool, typer.Option("--lobby", help="Time the lobby's server instead, for a match of each.")
+    ] = False,
     preset: options.Preset = None,
     config: options.Config = None,
     level: options.Level = None,
@@ -47,9 +50,15 @@ def bench(
     """Time the public API, with observations, masks and resets, beside other suites."""
     from .timing import games as ours
 
-    entries = [find_entry(game) for game in dict.fromkeys(games or GAMES)]
+    every = [name for name, entry in GAMES.items() if entry.multi_agent or not lobby]
+    entries = [find_entry(game) for game in dict.fromkeys(games or every)]
     if len(entries) > 1 and (config or level or preset not in (None, options.NO_PRESET)):
         raise InputError("--preset, --config and --level belong to one game, so name that game.")
+    if lobby:
+        presets = {it.name: options.benchmark_unless(it.name, preset) for it in entries}
+        setups = [options.make_setup(*chosen, config, level) for chosen in presets.items()]
+        import_part("scripts.timing.lobby").bench_lobbies(setups, _machine(), json)
+        return
     if not seconds > 0:
         raise InputError("--seconds must be a number from 0.001 to 3600.")
     clock = time.process_time if cpu_time else time.perf_counter
