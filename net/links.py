@@ -9,7 +9,7 @@ from typing import Any
 
 from websockets.asyncio.server import ServerConnection
 from websockets.exceptions import ConnectionClosed
-from websockets.frames import DATA_OPCODES, CloseCode
+from websockets.frames import DATA_OPCODES
 from websockets.frames import Frame as WireFrame
 from websockets.protocol import State
 
@@ -113,7 +113,7 @@ class Link(ServerConnection):
                 else:
                     self._posted.clear()
                     await self._posted.wait()
-            await self.close(CloseCode.POLICY_VIOLATION)
+            await self.close()
 
     def _encode(self, item: Message | dict[str, Any]) -> str:
         """A patch is made only now, against what really went, so any frame may be skipped."""

@@ -86,7 +86,8 @@ class OwnMoves(Foresight):
         player.x, player.y, player.facing = figure["x"], figure["y"], figure["facing"]
         player.health, player.doctor = 1, view["seat"] >= view["village"]["survivors"]
         player.stamina, player.winded = you["stamina"] * FULL_STAMINA // 100, you["winded"]
-        player.hand, player.working = you["hand"], NONE
+        player.hand = you["hand"]
+        player.working = player.aimed_item = player.aimed_task = NONE
         player.jolt = max(0, self._jolted_until - view["tick"])
         for index, thing in enumerate([*(you["slots"] or [None] * SLOTS), *lying]):
             item = village.items[index]
@@ -118,7 +119,7 @@ class OwnMoves(Foresight):
         player, rules, (move, aim, sprint, act) = village.players[0], self._rules, action
         if not player.doctor:
             if act:
-                take_aim(village, rules, 0)
+                self._aim(village)
             rewards: Any = [0.0] * rules.survivors
             survivor_act(
                 village, rules, 0, act * (acts_open(village, player) >> act & 1), 1, rewards
@@ -127,6 +128,10 @@ class OwnMoves(Foresight):
             turn(player, aim, move)
         move = move if player.working == NONE else Move.STAND
         travel(village.tiles, rules, player, move, sprint == 1, 1)
+
+    def _aim(self, village: Village) -> None:
+        lying: Any = [index for index, item in enumerate(village.items) if item.holder == NONE]
+        take_aim(village, self._rules, 0, lying)
 
     def _put(self, view: View, place: complex, **more: Any) -> View:
         """Moves the seat's figure, and the light that it carries."""
@@ -140,7 +145,7 @@ class OwnMoves(Foresight):
 
     def _with_hands(self, view: View, newest: View, village: Village) -> View:
         """What the seat holds and aims at, so that a press is judged by what the person sees."""
-        take_aim(village, self._rules, 0)
+        self._aim(village)
         player, items = village.players[0], village.items
         acts, task = acts_open(village, player), None
         if player.aimed_task != NONE:
