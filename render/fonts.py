@@ -1,9 +1,12 @@
 """Type. The font is the one inside pygame, so it is the same everywhere and has Cyrillic."""
 
 import functools
+import unicodedata
+from collections.abc import Iterator
 from importlib import resources
 
 import pygame
+from pygame import freetype
 
 from .palette import INK, Colour
 from .sprites import cached
@@ -12,22 +15,37 @@ SMALL, BODY, HEADING, TITLE = 14, 16, 22, 44  # sizes, in canvas units
 LEADING = 1.35
 
 _MEASURED_AT = 64  # so that text wraps at the same words in every window
+_HEIGHT, _BASELINE = 1.26, 0.9  # of a line's picture, in sizes: there is room for accents
 
 
 @functools.lru_cache(maxsize=64)
-def _font(pixels: int) -> pygame.font.Font:
-    pygame.font.init()
+def _font(pixels: int) -> freetype.Font:
+    """Not `pygame.font`, which always applies this font's kerning. That is worse than none."""
+    freetype.init()
     pygame.register_quit(_font.cache_clear)  # fonts do not outlive pygame.quit()
-    return pygame.font.Font(str(resources.files("pygame") / "freesansbold.ttf"), pixels)
+    font = freetype.Font(str(resources.files("pygame") / "freesansbold.ttf"), pixels)
+    font.pad = font.origin = True
+    return font
+
+
+def _set(text: str, pixels: int, colour: Colour) -> pygame.Surface:
+    font, text = _font(pixels), _printable(text)
+    box = font.get_rect(text)
+    face = pygame.Surface((box.width, round(_HEIGHT * pixels)), pygame.SRCALPHA)
+    face.fill((*colour[:3], 0))
+    if box.width:
+        font.render_to(face, (-box.left, round(_BASELINE * pixels)), text, colour[:3])
+    return face
 
 
 def _printable(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)  # the font has no accents to lay over a letter
     return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 @functools.lru_cache(maxsize=8192)
 def width(text: str, size: float = BODY) -> float:
-    return _font(_MEASURED_AT).size(_printable(text))[0] * size / _MEASURED_AT
+    return _font(_MEASURED_AT).get_rect(_printable(text)).width * size / _MEASURED_AT
 
 
 def shortened(text: str, size: float, room: float) -> str:
@@ -44,13 +62,27 @@ def wrap(text: str, size: float, room: float) -> tuple[str, ...]:
     lines: list[str] = []
     for paragraph in text.split("\n"):
         line = ""
-        for word in paragraph.split():
+        for word in (part for it in paragraph.split() for part in _pieces(it, size, room)):
             if line and width(f"{line} {word}", size) > room:
                 lines.append(line)
                 line = ""
-            line = f"{line} {word}" if line else shortened(word, size, room)
+            line = f"{line} {word}" if line else word
         lines.append(line)
     return tuple(lines)
+
+
+def _pieces(word: str, size: float, room: float) -> Iterator[str]:
+    """A word that is wider than `room`, such as a path, is broken."""
+    if width(word, size) <= room:
+        yield word
+        return
+    piece = ""
+    for letter in word:
+        if piece and width(piece + letter, size) > room:
+            yield piece
+            piece = ""
+        piece += letter
+    yield piece
 
 
 def picture(text: str, size: float, scale: float, colour: Colour, outline: bool) -> pygame.Surface:
@@ -59,7 +91,7 @@ def picture(text: str, size: float, scale: float, colour: Colour, outline: bool)
     def make() -> pygame.Surface:
         # Set large and shrunk, because hinting spaces small type unevenly.
         shrink = max(1.0, _MEASURED_AT / (size * scale))
-        face = _font(round(size * scale * shrink)).render(_printable(text), True, colour[:3])
+        face = _set(text, round(size * scale * shrink), colour)
         if face.width:
             fitted = (max(1, round(length / shrink)) for length in face.size)
             face = pygame.transform.smoothscale(face, tuple(fitted))

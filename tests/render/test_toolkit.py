@@ -92,3 +92,8 @@ def test_a_failed_film_leaves_the_old_gif(tmp_path):
     with pytest.raises(InputError, match="no frames"):
         write_gif(tmp_path / "film.gif", [])
     assert (tmp_path / "film.gif").read_text() == "old"
+
+
+def test_a_long_word_is_broken_and_not_cut():
+    path = "/home/" + "folder/" * 30 + "progress.json"
+    assert "".join(fonts.wrap(f"See {path}", 16, 200)).replace(" ", "") == f"See{path}"
