@@ -20,10 +20,12 @@ def write_gif(
     fps: float = 12,
     width: int = 640,
     most_frames: int = MOST_FRAMES,
+    hold: bool = True,
 ) -> int:
     """Writes RGB frames, at most `width` wide, and returns how many it kept.
 
     A film longer than `most_frames` is thinned evenly, so it plays faster and memory stays bounded.
+    With `hold`, the last frame stays up for a moment.
     """
     pictures = _thinned(frames, width, most_frames)
     if not pictures:
@@ -31,7 +33,8 @@ def write_gif(
     # One palette and no dithering: what stands still stays the same, and so costs nothing.
     palette = _palette(pictures)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
-    delays = [max(20, 10 * round(100 / fps))] * len(rest) + [LAST_FRAME_MS]
+    delay = max(20, 10 * round(100 / fps))
+    delays = [delay] * len(rest) + [LAST_FRAME_MS if hold else delay]
     file = io.BytesIO()
     duration = delays if rest else LAST_FRAME_MS
     first.save(file, "GIF", save_all=True, append_images=rest, duration=duration, loop=0)

@@ -1,5 +1,8 @@
 """Small pictures that any game may use, each as `canvas.sprite(icons.heart, centre, size)`."""
 
+import numpy as np
+import pygame
+
 from .palette import BLUE, BONE, GOLD, INK, RED, STONE, TEXT, WOOD, Colour, darker, faded, lighter
 from .sprites import Pen, arc
 from .sprites import star as star_points
@@ -110,5 +113,9 @@ def shadow(pen: Pen) -> None:
 
 
 def glow(pen: Pen, colour: Colour) -> None:
-    for step in range(12):
-        pen.circle(faded(colour, 0.07), (0, 0), 1 - step / 13)
+    axis = np.linspace(-1, 1, pen.surface.width, dtype=np.float32)
+    depth = np.clip(1 - np.hypot(axis[:, None], axis), 0, 1)
+    sheet = pygame.Surface(pen.surface.size, pygame.SRCALPHA)
+    sheet.fill(colour[:3])
+    pygame.surfarray.pixels_alpha(sheet)[:] = 150 * depth * (2 - depth) * np.minimum(1, 0.4 + depth)
+    pen.surface.blit(sheet, (0, 0))

@@ -292,6 +292,7 @@ class Stage:
             canvas.sprite(icon, box.center, 18, colour)
         if self.paused and self._live:
             canvas.text("Paused", (640, 96), fonts.HEADING + 6, GOLD, "center", outline=True)
+            canvas.text("Press Space to go on", (640, 124), anchor="center", outline=True)
 
 
 _SAME_AS = {pygame.K_p: pygame.K_SPACE, pygame.K_h: pygame.K_F1, pygame.K_KP_ENTER: pygame.K_RETURN}
