@@ -84,7 +84,6 @@ class CampaignPage(Page):
             label="",
             enabled=unlocked,
             chosen=unlocked and not stars,
-            tip="" if unlocked else f"Win level {index} to unlock it",
         )
         chart = FRect(box.left + 10, box.top + 10, box.width - 20, box.height - 92)
         paint = partial(self._draw_chart, level.rows, chart, unlocked)
@@ -92,7 +91,10 @@ class CampaignPage(Page):
         label, colour = f"{index + 1}. {level.name}", TEXT if unlocked else FAINT
         spot = box.centerx, chart.bottom + 21
         canvas.text(label, spot, fonts.BODY, colour, "center", room=box.width - 16)
-        if unlocked:
+        if not unlocked:
+            spot = box.centerx, box.bottom - 26
+            canvas.text(f"Win level {index} first", spot, fonts.SMALL, FAINT, "center")
+        else:
             draw_stars(canvas, stars, (box.centerx, box.bottom - 26), 26)
             corner, watch = (
                 FRect(box.right - 46, box.bottom - 42, 36, 32),

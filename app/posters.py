@@ -33,6 +33,16 @@ from .backdrop import GROUND
 
 Figure = tuple  # a painter, x and y within a square of 100, a size, and the painter's arguments
 
+
+def _cloak(pen: Pen) -> None:
+    cloth = darker(PURPLE, 0.68)
+    hem = [(0.72, 0.9), (0.4, 0.78), (0.12, 0.92), (-0.2, 0.78), (-0.5, 0.92), (-0.76, 0.82)]
+    pen.polygon(cloth, [(-0.52, -0.5), (-0.22, -0.95), (0.26, -0.95), (0.52, -0.5), *hem], 0.05)
+    pen.line(darker(cloth, 0.45), [(0.06, -0.5), (0.12, 0.86)], 0.05)
+    cape = [(-0.6, -0.28), (-0.26, -0.95), (0.3, -0.95), (0.6, -0.28), (0, -0.14)]
+    pen.polygon(darker(PURPLE, 0.55), cape, 0.04)
+
+
 _POSTERS: dict[str, tuple[Colour, Colour, list[Figure]]] = {
     "gem-defense": (
         darker(GRASS, 0.3),
@@ -90,12 +100,12 @@ _POSTERS: dict[str, tuple[Colour, Colour, list[Figure]]] = {
         darker(BLUE, 0.86),
         darker(GRASS, 0.62),
         [
-            (icons.glow, 58, 34, 74, darker(RED, 0.2)),
-            (village.mask, 58, 34, 58),
-            (icons.glow, 24, 78, 54, GOLD),
-            (village.lantern, 24, 77, 32, True),
-            (icons.skull, 56, 84, 18),
-            (village.pumpkin, 81, 81, 26, False),
+            (icons.glow, 56, 40, 96, darker(RED, 0.2)),
+            (_cloak, 56, 62, 66),
+            (village.mask, 62, 28, 46),
+            (icons.glow, 18, 78, 60, GOLD),
+            (village.lantern, 18, 77, 32, True),
+            (village.pumpkin, 86, 84, 24, False),
         ],
     ),
 }

@@ -22,7 +22,7 @@ class SettingsPage(Page):
         self._nickname = TextField(self.app.settings.nickname, LONGEST_NAME, "Player")
 
     def draw(self, canvas: Canvas) -> None:
-        form = Form(canvas, self.ui, (290, 170, 700, 310))
+        form = Form(canvas, self.ui, (290, 190, 700, 290))
         form.slider("Volume", speaker.volume, MAX_VOLUME, turn_volume)
         form.text("Nickname", self._nickname)
         form.switch("Full screen", self.app.window.fullscreen, self._set_fullscreen)

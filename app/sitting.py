@@ -6,6 +6,7 @@ from typing import Any
 
 from ..agents.players import HUMAN, make_agent
 from ..core.match import Match
+from ..core.replays import Replay
 from ..core.setup import Setup
 from ..envs.table import find_entry
 from ..render.scene import Action, View
@@ -61,6 +62,12 @@ class Sitting:
         for seat, action in {**self._choose(), **actions}.items():
             match.engine.actions[0, seat] = match.engine.checked(action, ())
         self._observations = match.step()[0]
+
+    def play_out(self) -> Replay:
+        """The whole game, where agents have every seat."""
+        while not self.match.ended:
+            self.step({})
+        return Replay.of(self.match)
 
     def _choose(self) -> dict[int, Any]:
         playing = (seat for seat in self._agents if self.match.playing[seat])

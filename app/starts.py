@@ -37,10 +37,7 @@ def watch(app: "App", setup: Setup, seed: int, card: Card) -> None:
     """The agents play the whole game first, so that it can be sought through like any replay."""
 
     def record() -> Timeline:
-        sitting = Sitting.deal(setup, seed, card.players)
-        while not sitting.match.ended:
-            sitting.step({})
-        return _timeline(Replay.of(sitting.match))
+        return _timeline(Sitting.deal(setup, seed, card.players).play_out())
 
     _work(app, card, record, lambda line: app.push(viewer.Viewer(app, line, card)))
 

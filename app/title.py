@@ -28,7 +28,7 @@ class Title(Page):
         self._unfinished = next(iter(self.app.library.unfinished().values()), None)
 
     def draw(self, canvas: Canvas) -> None:
-        _draw_name(canvas)
+        canvas.text("Playfield", (WIDTH / 2, 104), 92, GOLD, "center")
         canvas.text("Five games for people and agents", (WIDTH / 2, 172), 20, MUTED, "center")
         draw_parade(canvas, self.ui.time)
         box = FRect(WIDTH / 2 - 170, 224, 340, 52)
@@ -54,10 +54,3 @@ class Title(Page):
 
     def _open(self, page: Callable[[App], Page]) -> None:
         self.app.push(page(self.app))
-
-
-def _draw_name(canvas: Canvas) -> None:
-    """Set in pieces, because at this size the font's own spacing is uneven."""
-    x = 452.0
-    for piece, nudge in (("Pl", -5), ("ayfie", -6), ("ld", 0)):
-        x = canvas.text(piece, (x, 104), 92, GOLD).right + nudge

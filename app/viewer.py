@@ -10,7 +10,7 @@ from ..agents.players import HUMAN
 from ..envs.table import find_entry
 from ..render import fonts, icons
 from ..render.canvas import HEIGHT, WIDTH, Canvas
-from ..render.palette import INK, MUTED, RAISED, TEXT
+from ..render.palette import MUTED, TEXT
 from ..render.scene import View
 from ..render.stage import Stage, key_of
 from ..render.widgets import panel
@@ -31,7 +31,7 @@ MOST_VIEWS_A_FRAME = 24
 _CONTROLS = (
     ("Space", "Pause"),
     ("Left, Right", "Skip back or forward"),
-    (", .", "One tick or turn back or forward"),
+    ("Comma, Period", "One tick or turn back or forward"),
     ("Home, End", "Go to the start or the end"),
     ("F", "Change speed"),
     ("V", "Follow another seat"),
@@ -48,7 +48,8 @@ class Viewer(Page):
         if len(self._seats) > 1 and not card.players:
             self.seat = None
         self.stage = stage = Stage(find_entry(card.game).render_package)
-        stage.buttons, stage.own_controls = False, _CONTROLS
+        stage.buttons = False
+        stage.own_controls = [row for row in _CONTROLS if row[0] != "V" or len(self._seats) > 1]
         self._corner = (0, 0)  # of the picture, in the window's pixels
         timeline.seek(timeline.length)
         self._last = timeline.view(None)
@@ -104,11 +105,10 @@ class Viewer(Page):
 
     def paint(self, canvas: Canvas) -> None:
         self.ui.begin_frame(canvas)
-        canvas.clear(INK)
+        canvas.clear()
         area = canvas.pixels(PICTURE).clip(canvas.surface.get_rect())
         self._corner = area.topleft
         self.stage.draw(canvas.surface.subsurface(area))
-        canvas.box(RAISED, (PICTURE.left, PICTURE.bottom, PICTURE.width, 1))
         self._draw_bar(canvas)
         self.ui.end_frame(canvas)
 

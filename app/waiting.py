@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any
 
 from pygame import Vector2
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 THREAD_NAME = "playfield-work"
 QUICK = 0.1  # seconds; a job that is done by then shows no page at all
+PATIENCE = 0.03  # seconds that each frame leaves to the job, which shares the interpreter
 EXPLAIN_AFTER = 2.0
 
 _one_at_a_time = threading.Lock()
@@ -50,7 +51,7 @@ class Waiting(Page):
         super().__init__(app)
 
     def update(self, seconds: float) -> None:
-        if self._future.done():
+        if wait([self._future], PATIENCE).done:
             self.app.pop()
             self._then(self._future.result())
 

@@ -1,0 +1,135 @@
+import shutil
+
+import pygame
+import pytest
+from hands import post
+
+from playfield.app.catalogue import OFFERS
+from playfield.app.sitting import Sitting
+from playfield.app.timeline import Timeline
+from playfield.core.replays import Replay
+from playfield.core.setup import Setup
+from playfield.envs.table import find_entry, load_game
+from playfield.render.stage import Stage
+
+
+def recorded(name, steps=40):
+    setup = Setup.create(load_game(name))
+    sitting = Sitting.deal(setup, 3, ["scripted"] * len(setup.plan.seats))
+    for _ in range(steps):
+        sitting.step({})
+    return Replay.of(sitting.match)
+
+
+@pytest.mark.parametrize("name", OFFERS)
+def test_seeking_and_branching_agree_with_playing_through(name, monkeypatch):
+    monkeypatch.setattr("playfield.app.timeline.MOST_CHECKPOINTS", 6)
+    replay, real_time = recorded(name), Stage(find_entry(name).render_package).kind.real_time
+    timeline, hashes = Timeline(replay, real_time), {}
+    view = timeline.view(0)
+    while not timeline.at_end:
+        hashes[timeline.position] = timeline.match.state_hash()
+        before, view = view, timeline.forward(0, view)
+        assert not real_time or view["tick"] - before["tick"] in (0, 1)
+    assert timeline.match.state_hash() == replay.final_hash
+    for position in list(hashes)[::-7]:
+        timeline.seek(position)
+        assert timeline.match.state_hash() == hashes[position]
+        assert Replay.of(timeline.branch()).verify().state_hash() == hashes[position]
+
+
+def test_the_viewer_pauses_seeks_and_changes_speed(me):
+    me.click("Start", "Plague Doctor", "Watch an agent")
+    timeline = me.page.timeline
+
+    def ticks_in_a_second():
+        start = me.scene.view["tick"]
+        me.wait(20)
+        return me.scene.view["tick"] - start
+
+    assert ticks_in_a_second() == pytest.approx(30, abs=2)
+    me.click("Speed", "Speed")
+    assert ticks_in_a_second() == pytest.approx(120, abs=6)
+    me.click("Pause")
+    assert ticks_in_a_second() == 0
+    me.click("Position")
+    middle = me.scene.view["tick"]
+    assert middle == pytest.approx(timeline.length / 2, rel=0.02)
+    me.press(pygame.K_LEFT, pygame.K_PERIOD)
+    assert me.scene.view["tick"] == middle - 5 * 30 + 1
+    me.click("Seat <")
+    assert me.scene.view["seat"] is None
+    me.press(pygame.K_END)
+    assert me.scene.result() and not me.find("Take over").enabled
+    me.press(pygame.K_ESCAPE)
+    assert me.find("Play")
+
+
+@pytest.mark.parametrize("name", OFFERS)
+def test_a_person_takes_over_from_an_agent_at_the_moment_shown(me, folder, name):
+    offer = OFFERS[name]
+    me.click("Start", offer.title, "Watch 1" if offer.campaign else "Watch an agent")
+    me.press(pygame.K_HOME, *[pygame.K_PERIOD] * 3)
+    shown = me.page.timeline.match.state_hash()
+    me.click("Take over")
+    assert me.scene.seats == (0,)
+    steps = [match.state_hash() for match in Replay.of(me.match).play()]
+    assert shown in steps[1:] and me.page.saved.card.assisted
+
+
+def test_a_level_that_an_agent_won_for_the_person_earns_no_stars(me):
+    me.click("Start", "Gem Defense", "Watch 1")
+    me.press(pygame.K_END, pygame.K_LEFT, pygame.K_t, pygame.K_RETURN, pygame.K_SPACE)
+    with me.hurrying():
+        me.until(me.scene.result)
+    assert me.scene.result().won and "stars are not kept" in me.read()
+    assert me.app.progress.value.stars == {}
+
+
+def test_a_dropped_file_opens_and_any_seat_can_be_taken(me, tmp_path):
+    recorded("survival", 5).save(file := tmp_path / "моя игра.json")
+    post(pygame.DROPFILE, file=str(file))
+    me.wait()
+    me.press(pygame.K_v, pygame.K_v, pygame.K_t)
+    assert me.page.saved.card.players == ["scripted", "human"] + ["scripted"] * 6
+
+
+def test_a_dropped_file_that_is_no_replay_gets_a_notice(me, tmp_path):
+    (file := tmp_path / "notes.json").write_text("{}")
+    post(pygame.DROPFILE, file=str(file))
+    me.wait()
+    assert "is not a Playfield replay" in me.read()
+
+
+def test_the_list_pages_through_replays_with_no_card_and_asks_before_deleting(me, folder):
+    recorded("treasure-dungeon", 3).save(first := folder / "replays" / "0.json")
+    for number in range(1, 8):
+        shutil.copy(first, first.with_stem(str(number)))
+    me.click("Replays", "Page >", "Remove 1", "Keep 1")
+    assert "Page 2 of 2" in me.read()
+    me.click("Remove 1", "Delete 1")
+    assert len(list(first.parent.iterdir())) == 7 and not me.find("Page")
+    me.click("Watch 7")
+    assert me.scene.title == "Treasure Dungeon"
+
+
+def test_a_trained_run_is_offered_for_its_role_and_a_bot_stands_in_once_it_is_gone(me, tmp_path):
+    from playfield.agents.networks import build_network
+    from playfield.agents.runs import plan_run
+    from playfield.agents.weights import save_weights
+
+    run, home = plan_run("plague-doctor", role="doctor"), tmp_path / "runs" / "night"
+    run.save(home)
+    network = build_network(run.setup.plan, run.recipe.lesson("doctor").network)
+    save_weights(home / "weights.safetensors", run.setup, {"doctor": network})
+    me.click("Start", "Plague Doctor", "Opponents <", "Opponents <", "Teammates <", "Teammates <")
+    assert me.read().count("Run: night") == 1
+    me.click("Play")
+    me.press(pygame.K_RETURN)
+    me.wait(3)
+    assert me.page.saved.card.players[-1] == str(home.resolve()) and me.match.steps
+    me.app.home()
+    me.wait()
+    shutil.rmtree(home)
+    me.click("Continue")
+    assert "bot stands in" in me.read() and me.page.saved.card.players[-1] == "scripted"
