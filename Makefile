@@ -7,7 +7,7 @@ PLAYFIELD := $(DEMO_VENV)/bin/playfield
 MINUTES ?= 3
 DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: test lint demo
+.PHONY: test lint demo pictures
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
@@ -16,6 +16,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
+
+pictures: $(VENV)/.dev
+	$(BIN)/python docs/draw_pictures.py
 
 demo: $(DEMO_VENV)/.all
 	$(PLAYFIELD) train gem-defense --minutes $(MINUTES) --out $(DEMO_RUN)
