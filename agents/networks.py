@@ -5,19 +5,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..core.errors import InputError
 from ..core.game import Plan
+from .boards import BoardReader
 from .recipes import NetworkRecipe
-
-BOARD = "board"
 
 _FORBIDDEN = -1e20  # added to a logit; -inf would make the entropy NaN
 _LEAST_SPREAD = 0.05  # keeps a rare input from being blown up
-_FILTER_GAIN = 3.0  # planes lie within [-1, 1], and cells must be told apart by less
 
 
 def _linear(inputs: int, outputs: int, gain: float = math.sqrt(2)) -> nn.Linear:
@@ -58,8 +54,10 @@ class Percept(NamedTuple):
     """What a network keeps of some observations. No weight has touched it, so it can be stored."""
 
     inputs: Tensor  # of the trunk, a row for each observation
-    detailed: Tensor  # the rows that need more than that ...
-    details: Tensor  # ... and a row for each of them
+    # For each cell of a board that may be clicked, in order:
+    rows: Tensor
+    cells: Tensor
+    features: Tensor
 
 
 class Network(nn.Module):
@@ -68,13 +66,22 @@ class Network(nn.Module):
     def __init__(self, plan: Plan, recipe: NetworkRecipe, inputs: int, outputs: int) -> None:
         super().__init__()
         self.choices, self.recipe = list(plan.choices), recipe
-        self.input_size, self.detail_size = inputs, 0
+        self.input_size, self.cell_size = inputs, 0
         self.trunk = _Trunk(inputs, recipe.hidden)
         self.actor = _linear(recipe.hidden[-1], outputs, gain=0.01)
         self.critic = _linear(recipe.hidden[-1], 1, gain=0.1)
 
     def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
-        return Percept(observations, torch.empty(0, dtype=torch.int64), torch.empty(0, 0))
+        nowhere = torch.empty(0, dtype=torch.int64)
+        return Percept(observations, nowhere, nowhere, torch.empty(0, 0))
+
+    def adapt(self, percept: Percept, share: float) -> None:
+        """Moves the standardisation of the inputs this share of the way to a sample's."""
+        self.trunk.adapt(percept.inputs, share)
+
+    def hidden_matrices(self) -> list[Tensor]:
+        trunks = (it for it in self.children() if isinstance(it, _Trunk))
+        return [weights for it in trunks for weights in it.parameters() if weights.ndim == 2]
 
     def forward(
         self, percept: Percept, legal: Tensor, temperature: float = 1.0
@@ -96,58 +103,34 @@ class Network(nn.Module):
 class CellNetwork(Network):
     """For games whose actions are commands, then the cells of a board.
 
-    The trunk sees all but the board, and how much each pair of planes overlaps. It writes a filter,
-    with a weight for each plane at each distance, and that one filter scores every cell. So what
-    is learned holds on any map, turned any way, and a cell costs next to nothing.
+    The trunk sees all but the board, and how much each pair of planes overlaps. One small network
+    turns what lies in rings around a cell into traits, and the trunk says what each trait is worth
+    just now. So what is learned holds on any map, turned any way.
     """
 
     def __init__(self, plan: Plan, recipe: NetworkRecipe) -> None:
-        board = plan.layout.get(BOARD)
-        if board is None or len(board.shape) != 3 or len(plan.choices) != 1:
-            raise InputError(_NOT_A_BOARD_GAME)
-        planes, height, width = board.shape
-        commands = plan.choices[0] - height * width
-        if commands < 1:
-            raise InputError(_NOT_A_BOARD_GAME)
-        inputs = plan.layout.size - planes * height * width + planes * (planes + 3) // 2
-        super().__init__(plan, recipe, inputs, commands)
-        self.detail_size = planes * height * width
-        self._board, self._planes, self._commands = board.slice, planes, commands
-        self._pairs = torch.from_numpy(np.flatnonzero(np.tri(planes)))
-        self._rings = torch.from_numpy(_rings(height, width, recipe.cell_reach))
-        self.filter = _linear(recipe.hidden[-1], (recipe.cell_reach + 1) * planes, gain=0.01)
+        reader = BoardReader(plan, recipe.cell_reach)
+        super().__init__(plan, recipe, reader.summary_size, reader.commands)
+        self._reader, self.cell_size = reader, reader.cell_size
+        self.traits = _Trunk(reader.cell_size, [recipe.cell_traits])
+        self.tastes = _linear(recipe.hidden[-1], recipe.cell_traits, gain=0.01)
 
     def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
-        where = self._board
-        boards = observations[:, where].unflatten(1, (self._planes, -1))
-        overlaps = torch.bmm(boards, boards.mT).flatten(1).index_select(1, self._pairs)
-        rest = observations[:, : where.start], observations[:, where.stop :]
-        # Most clicks are commands, and then no cell is scored.
-        rows = legal.view(torch.uint8)[:, self._commands :].amax(1).nonzero()[:, 0]
-        details = observations[:, where].index_select(0, rows)
-        return Percept(torch.cat([*rest, boards.sum(2), overlaps], 1), rows, details)
+        seen, masks = observations.contiguous().numpy(), legal.contiguous().numpy()
+        arrays = self._reader.summarise(seen), *self._reader.legal_cells(seen, masks)
+        return Percept(*map(torch.from_numpy, arrays))
+
+    def adapt(self, percept: Percept, share: float) -> None:
+        super().adapt(percept, share)
+        if len(percept.features):
+            self.traits.adapt(percept.features, share)
 
     def _logits(self, percept: Percept, context: Tensor) -> Tensor:
-        rows, boards = percept.detailed, percept.details.unflatten(1, (self._planes, -1))
-        filters = self.filter(context.index_select(0, rows)).unflatten(1, (-1, self._planes))
-        near = torch.bmm(_FILTER_GAIN * filters, boards)
-        scores = near[:, 0] + near[:, 1:].flatten(1) @ self._rings
-        cells = scores.new_zeros(len(context), scores.shape[1]).index_copy_(0, rows, scores)
+        tastes = self.tastes(context).index_select(0, percept.rows)
+        scores = (tastes * self.traits(percept.features)).sum(1)
+        cells = scores.new_zeros(len(context), self._reader.cells)
+        cells.view(-1).index_copy_(0, percept.rows * cells.shape[1] + percept.cells, scores)
         return torch.cat([self.actor(context), cells], 1)
-
-
-def _rings(height: int, width: int, reach: int) -> np.ndarray:
-    """A matrix that gathers, for each cell, what stands 1 to `reach` cells from it."""
-    spots = np.argwhere(np.ones((height, width)))
-    distances = np.linalg.norm(spots[:, None] - spots, axis=2).round()
-    radii = np.arange(1, reach + 1)[:, None, None]
-    return ((distances == radii) / (4 * radii)).astype(np.float32).reshape(-1, height * width)
-
-
-_NOT_A_BOARD_GAME = (
-    'network.kind = "cells" is for a game with a part "board" in its observation, whose actions '
-    'are commands and then that board\'s cells. Use "mlp" for this one.'
-)
 
 
 def build_network(plan: Plan, recipe: NetworkRecipe) -> Network:

@@ -14,7 +14,8 @@ from ..core.engine import Engine
 from ..core.errors import InputError
 from .lineups import Cast, Lineup
 from .networks import Network, Percept, draw, entropy, log_probability
-from .recipes import PpoRecipe
+from .optimisers import Optimiser
+from .recipes import Lesson, PpoRecipe
 from .rollouts import Rollout
 from .weights import fill_network, prefixed, under
 
@@ -29,7 +30,7 @@ class _Policy(nn.Module):
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
-        self.optimizer = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
+        self.optimizer = Optimiser(network)
 
     def set_training_mode(self, mode: bool) -> None:
         """No layer of ours tells the modes apart."""
@@ -64,8 +65,9 @@ def _algorithm(policy: _Policy, rollout: Rollout, recipe: PpoRecipe) -> Maskable
 class Learner:
     """Trains `network` in every seat that `cast` leaves to the caller."""
 
-    def __init__(self, network: Network, cast: Cast, recipe: PpoRecipe) -> None:
-        self.network, self.recipe = network, recipe
+    def __init__(self, network: Network, cast: Cast, lesson: Lesson) -> None:
+        self.network, self.imitation = network, lesson.imitation
+        self.recipe = recipe = lesson.ppo
         self.engine = Engine(cast.setup, recipe.envs, seat=cast.sole_seat)
         self.lineup = Lineup(cast, self.engine)
         self.steps = self.updates = 0
@@ -94,14 +96,46 @@ class Learner:
         Returns a row of score and total reward for each episode of a seat that ended in it.
         """
         self.gather()
-        self.ppo.lr_schedule = lambda _: self.recipe.learning_rate * remaining
-        self.ppo.train()
+        if self._imitation_left:
+            self._imitate()
+        else:
+            self.ppo.lr_schedule = lambda _: self.recipe.learning_rate * remaining
+            self.ppo.train()
         self.steps += self.rollout.size
         self.updates += 1
         sample = self._rng.integers(self.rollout.size, size=_STANDARDISING_SAMPLE)
         share = max(1 / self.updates, _LEAST_ADAPTATION * remaining)
-        self.network.trunk.adapt(torch.from_numpy(self.rollout.inputs[sample]), share)
+        self.network.adapt(self.rollout.percept_of(sample), share)
         return np.concatenate(self._endings)
+
+    @property
+    def _imitation_left(self) -> float:
+        """The share of its steps."""
+        return max(0, self.imitation.steps - self.steps) / max(1, self.imitation.steps)
+
+    def _imitate(self) -> None:
+        """Fits the policy to the bot's actions, and the value to the returns, ready for PPO."""
+        optimiser = self._policy.optimizer
+        for group in optimiser.param_groups:
+            group["lr"] = self.imitation.learning_rate * self._imitation_left
+        for batch in self.rollout.get(self.imitation.batch):
+            percept: Any = batch.observations
+            heads, values = self.network(percept, batch.action_masks)
+            surprise = -log_probability(heads, batch.actions).mean()
+            error = nn.functional.mse_loss(values, batch.returns)
+            optimiser.zero_grad()
+            (surprise + self.recipe.value_weight * error).backward()
+            nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.max_grad_norm)
+            optimiser.step()
+            self.ppo.logger.record_mean("train/imitation_loss", surprise.item())
+
+    def _ask_the_bot(self, rows: np.ndarray, place: slice) -> None:
+        """DAgger: the bot labels every step, and plays fewer and fewer of them."""
+        engine, by_row = self.engine, self.lineup.by_row
+        labels = by_row(engine.suggest(engine.setup.game.styles[0], engine.seat))[rows]
+        self.rollout.actions[place] = labels
+        led = self._rng.random(len(rows)) < 2 * self._imitation_left - 1
+        by_row(engine.actions)[rows[led]] = labels[led]
 
     @torch.inference_mode()
     def gather(self) -> None:
@@ -135,6 +169,8 @@ class Learner:
         rollout.actions[place] = self.lineup.by_row(self.engine.actions)[rows] = actions.numpy()
         rollout.log_probabilities[place] = log_probability(heads, actions).numpy()
         rollout.estimates[moment, rows] = values.numpy()
+        if self._imitation_left:
+            self._ask_the_bot(rows, place)
 
     def _note(self, moment: int, rows: np.ndarray) -> None:
         rollout, engine, by_row = self.rollout, self.engine, self.lineup.by_row
@@ -180,8 +216,7 @@ class Learner:
         spread = self._spread
         counts = [self.steps, self.updates, float(spread.mean), float(spread.var), spread.count]
         tensors = {"counts": torch.tensor(counts, dtype=torch.float64)}
-        for index, state in self._policy.optimizer.state_dict()["state"].items():
-            tensors |= prefixed(f"adam/{index}", state)
+        tensors |= self._policy.optimizer.to_tensors()
         return tensors | prefixed("network", self.network.state_dict())
 
     def restore(self, tensors: dict[str, Tensor], source: object) -> None:
@@ -189,8 +224,4 @@ class Learner:
         steps, updates, mean, variance, self._spread.count = tensors["counts"].tolist()
         self.steps, self.updates = int(steps), int(updates)
         self._spread.mean, self._spread.var = np.array(mean), np.array(variance)
-        saved = self._policy.optimizer.state_dict()
-        for index in saved["param_groups"][0]["params"]:
-            if state := under(f"adam/{index}", tensors):
-                saved["state"][index] = state
-        self._policy.optimizer.load_state_dict(saved)
+        self._policy.optimizer.restore(tensors)

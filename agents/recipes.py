@@ -24,6 +24,7 @@ class NetworkRecipe(Settings):
         list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
     ] = [128, 64]
     cell_reach: Annotated[int, Field(ge=0, le=8)] = 2
+    cell_traits: Annotated[int, Field(ge=1, le=256)] = 16
     temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
 
 
@@ -41,6 +42,12 @@ class PpoRecipe(Settings):
     max_grad_norm: Annotated[float, Field(gt=0, le=1000)] = 0.5
 
 
+class ImitationRecipe(Settings):
+    steps: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0  # the first of the budget
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 5e-3
+    batch: Annotated[int, Field(ge=2, le=1 << 20)] = 512
+
+
 class OpponentsRecipe(Settings):
     training: _Names = [SELF, PAST, "scripted"]
     validation: _Names = ["scripted"]
@@ -53,6 +60,7 @@ class Lesson(Settings):
 
     network: NetworkRecipe = NetworkRecipe()
     ppo: PpoRecipe = PpoRecipe()
+    imitation: ImitationRecipe = ImitationRecipe()
     opponents: OpponentsRecipe = OpponentsRecipe()
 
 

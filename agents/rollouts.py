@@ -23,18 +23,20 @@ class Rollout:
 
     def __init__(self, network: Network, horizon: int, rows: int, rng: np.random.Generator) -> None:
         most = horizon * rows
-        if most * (network.input_size + network.detail_size) * 4 > MAX_BYTES:
+        if most * network.input_size * 4 > MAX_BYTES:
             raise InputError(
                 f"A rollout of {most:,} observations is past the limit of {MAX_BYTES >> 30} GiB. "
                 "Lower ppo.envs or ppo.horizon."
             )
         self.inputs = np.empty((most, network.input_size), np.float32)
-        self.details = np.empty((most, network.detail_size), np.float32)  # of the few that have any
-        self.detailed = np.zeros(most, np.bool_)
+        # Sample n's legal cells are those from `cell_ends[n]` up to `cell_ends[n + 1]`.
+        self.cell_ends = np.zeros(most + 1, np.int64)
+        self.cells = np.empty(0, np.int64)
+        self.features = np.empty((0, network.cell_size), np.float32)
         self.legal = np.empty((most, sum(network.choices)), np.bool_)
         self.actions = np.empty((most, len(network.choices)), np.int64)
         self.log_probabilities = np.empty(most, np.float32)
-        self.size = self._details_kept = 0
+        self.size = 0
         self.taken = np.zeros((horizon, rows), np.bool_)
         self.goes_on = np.zeros((horizon, rows), np.bool_)
         self.rewards = np.zeros((horizon, rows), np.float32)
@@ -44,8 +46,7 @@ class Rollout:
         self._rng = rng
 
     def clear(self) -> None:
-        self.size = self._details_kept = 0
-        self.detailed.fill(False)
+        self.size = 0
         for array in (self.taken, self.goes_on, self.rewards, self.estimates, self.tails):
             array.fill(0)
 
@@ -53,13 +54,30 @@ class Rollout:
         """Keeps what `rows` see, and returns the samples' place in the wide arrays."""
         place = slice(self.size, self.size + len(rows))
         self.inputs[place], self.legal[place] = percept.inputs.numpy(), legal.numpy()
-        if count := len(percept.detailed):
-            self.detailed[place][percept.detailed.numpy()] = True
-            self.details[self._details_kept : self._details_kept + count] = percept.details.numpy()
-            self._details_kept += count
+        if self.features.shape[1]:
+            self._add_cells(place, percept)
         self.taken[moment, rows] = True
         self.size = place.stop
         return place
+
+    def _add_cells(self, place: slice, percept: Percept) -> None:
+        first = int(self.cell_ends[place.start])
+        last = first + len(percept.cells)
+        counts = np.bincount(percept.rows.numpy(), minlength=len(percept.inputs))
+        self.cell_ends[1:][place] = first + counts.cumsum()
+        if last > len(self.cells):
+            self.cells = np.resize(self.cells, 2 * last)
+            self.features = np.resize(self.features, (2 * last, self.features.shape[1]))
+        self.cells[first:last] = percept.cells.numpy()
+        self.features[first:last] = percept.features.numpy()
+
+    def percept_of(self, chosen: np.ndarray) -> Percept:
+        firsts = self.cell_ends[chosen]
+        counts = self.cell_ends[chosen + 1] - firsts
+        rows = np.arange(len(chosen)).repeat(counts)
+        kept = np.arange(len(rows)) + (firsts + counts - counts.cumsum()).repeat(counts)
+        cells, features = _rows(self.cells, kept), _rows(self.features, kept)
+        return Percept(_rows(self.inputs, chosen), torch.from_numpy(rows), cells, features)
 
     def estimate_advantages(self, gamma: float, gae_lambda: float) -> None:
         ahead = np.where(self.goes_on, self.estimates[1:], self.tails)
@@ -72,12 +90,9 @@ class Rollout:
     def get(self, batch_size: int) -> Iterator[MaskableRolloutBufferSamples]:
         """The samples, shuffled. What is left over from whole batches sits this epoch out."""
         arrays = (self.actions, self.values, self.log_probabilities, self.advantages, self.returns)
-        detail_of = self.detailed.cumsum() - 1
         order, batch_size = self._rng.permutation(self.size), min(batch_size, self.size)
         for chosen in order[: self.size - self.size % batch_size].reshape(-1, batch_size):
-            detailed = np.flatnonzero(self.detailed[chosen])
-            details = _rows(self.details, detail_of[chosen[detailed]])
-            percept: Any = Percept(_rows(self.inputs, chosen), torch.from_numpy(detailed), details)
+            percept: Any = self.percept_of(chosen)
             rest = (_rows(array, chosen) for array in (*arrays, self.legal))
             yield MaskableRolloutBufferSamples(percept, *rest)
 

@@ -51,7 +51,7 @@ class Trainer:
         unseen = Setup(setup.game, setup.config, setup.level, VALIDATION)
         for role, lesson in lessons.items():
             cast = training_cast(setup, role, lesson.opponents.training, self.lineages)
-            self.learners[role] = Learner(self.lineages[role].network, cast, lesson.ppo)
+            self.learners[role] = Learner(self.lineages[role].network, cast, lesson)
             rivals = lesson.opponents.validation if cast.pools else None
             self._exams[role] = Cast.named("random", unseen, role, rivals)
         self._anchors: dict[str, dict[str, float]] = {role: {} for role in run.roles}

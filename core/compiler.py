@@ -130,11 +130,12 @@ def _argument_type(annotation: Any) -> Any:
     return read_type(storage_of(annotation))
 
 
-def compile_kernel(function: Any, title: str) -> Callable[..., Any]:
+def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callable[..., Any]:
     """Machine code for `function`, from the cache if it is there. It releases the GIL.
 
     The annotations are the signature: integers, records, and `Array[...]` for any contiguous
-    buffer. Nothing checks that the caller keeps to them.
+    buffer. Nothing checks that the caller keeps to them. `fastmath` lets its own sums of floats
+    be reordered, so their rounding depends on the machine: never use it for a game.
     """
     arguments = tuple(
         _argument_type(parameter.annotation)
@@ -143,7 +144,7 @@ def compile_kernel(function: Any, title: str) -> Callable[..., Any]:
     # Numba checks only the kernel's own file, so the name carries a hash of all that it calls.
     function.__qualname__ = f"{function.__name__}_{fingerprint(function, CHECKED)}"
     options: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
-    dispatcher = numba.njit(pipeline_class=_KernelPipeline, **options)(function)
+    dispatcher = numba.njit(pipeline_class=_KernelPipeline, fastmath=fastmath, **options)(function)
     try:
         dispatcher.enable_caching()
     except RuntimeError:
@@ -168,7 +169,7 @@ _loaded: list[Any] = []  # machine code lives as long as its dispatcher
 _lock = threading.RLock()
 
 
-def kernel(title: str) -> Callable[[F], F]:
+def kernel(title: str, fastmath: bool = False) -> Callable[[F], F]:
     """Makes a function that Python calls run as machine code, compiled at its first call."""
 
     def decorate(function: F) -> Any:
@@ -178,7 +179,7 @@ def kernel(title: str) -> Callable[[F], F]:
             nonlocal entry
             if entry is None:
                 with _lock:
-                    entry = entry or compile_kernel(function, title)
+                    entry = entry or compile_kernel(function, title, fastmath)
             return entry(*arguments)
 
         call.__doc__ = function.__doc__

@@ -87,9 +87,6 @@ def survey(battle: Battle, rules: Rules) -> None:
         battle.occupant[cell] = NOBODY
         plane(battle, Plane.GROUND)[cell] = FULL * (here == Terrain.GROUND)
         plane(battle, Plane.HIGH_GROUND)[cell] = FULL * (here == Terrain.HIGH)
-        plane(battle, Plane.ENDS)[cell] = FULL * (here == Terrain.GATE) - FULL * (
-            here == Terrain.BASE
-        )
         battle.vacant[0] += here == Terrain.GROUND
         battle.vacant[1] += here == Terrain.HIGH
     find_routes(battle.routes[1], battle.terrain, True, NOWHERE)
@@ -134,6 +131,30 @@ def forecast(battle: Battle, rules: Rules) -> None:
             while cell != NOWHERE:
                 shown[cell] = max(shown[cell], QUIET_ROUTE) + share
                 cell = routes.onward[cell]
+    show_gaps(battle, rules)
+
+
+@rule
+def show_gaps(battle: Battle, rules: Rules) -> None:
+    """Marks each gate's route on foot: the brighter, the fewer attack or block anywhere on it."""
+    onward = battle.routes[0].onward
+    unguarded, unblocked = plane(battle, Plane.UNGUARDED), plane(battle, Plane.UNBLOCKED)
+    clear(unguarded)
+    clear(unblocked)
+    for gate in gates_of(battle):
+        cell, watchers, block, guards = gate, 0, 0, 0
+        while cell != NOWHERE:
+            watchers |= battle.watchers[cell] & ~rules.medics
+            if battle.occupant[cell] != NOBODY:
+                block += battle.units[battle.occupant[cell]].block
+            cell = onward[cell]
+        for who in standing_of(battle):
+            guards += watchers >> who & 1
+        cell, by_guards, by_block = gate, 2 * FULL // (2 + guards), 2 * FULL // (2 + block)
+        while cell != NOWHERE:
+            unguarded[cell] = max(unguarded[cell], by_guards)
+            unblocked[cell] = max(unblocked[cell], by_block)
+            cell = onward[cell]
 
 
 @rule

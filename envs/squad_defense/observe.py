@@ -3,18 +3,38 @@
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, neighbour, step_x, step_y
 from ...core.layout import Layout
-from ...core.memory import clear, part
+from ...core.memory import clear, local_ints, part
 from ...core.records import Array
 from ..defense.waves import wave_count
 from .board import enemies_of, plane, spot, standing_of
 from .config import Config
 from .orders import can_place, chosen, stage
-from .state import CELLS, FULL, HEIGHT, NOBODY, READY_PLANES, WIDTH, Battle, Plane, Stage
+from .squad import footing
+from .state import (
+    CELLS,
+    FULL,
+    HEIGHT,
+    NOBODY,
+    READY_PLANES,
+    WIDTH,
+    Battle,
+    Plane,
+    Role,
+    Stage,
+    Terrain,
+)
 from .tables import Rules
 
 BATTLE = ("currency", "lives", "room", "time", "waves", "countdown", "entering", "killed")
 FACINGS = ("up", "left", "right", "down")
-PROSPECTS = ("route", "allies", "upstream")  # each facing's row
+PROSPECTS = (
+    "route",
+    "allies",
+    "upstream",
+    "blockers",
+    "air_route",
+    "prospect",
+)  # each facing's row
 # Each character's row.
 COLUMNS = (
     "placeable",
@@ -136,7 +156,9 @@ def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
     out[_SQUAD_AT + _ROW * who + 1] = 1.0
     if battle.units[who].cell != NOWHERE:
         out[Plane.CHOSEN * CELLS + battle.units[who].cell] = -1.0
-    if now == Stage.FACING:
+    if now == Stage.PLACE:
+        _observe_posts(battle, rules, who, part(out, Plane.PROSPECT * CELLS, CELLS))
+    elif now == Stage.FACING:
         out[Plane.CHOSEN * CELLS + cell] = 1.0
         for facing in range(4):
             row = part(out, _FACINGS_AT + facing * len(PROSPECTS), len(PROSPECTS))
@@ -144,16 +166,54 @@ def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
 
 
 @rule
+def _interest(battle: Battle, rules: Rules, who: int, cell: int) -> int:
+    """What a cell in range offers: an ally to a Medic, and to others a route or a blocker's foes."""
+    other = battle.occupant[cell]
+    ally = (other != NOBODY) & (other != who)
+    blocker = ally & (battle.terrain[cell] == Terrain.GROUND)
+    if rules.characters[who].role == Role.MEDIC:
+        return FULL * ally + FULL * blocker
+    return plane(battle, Plane.UNGUARDED)[cell] * (1 + 3 * blocker)
+
+
+@rule
+def _observe_posts(battle: Battle, rules: Rules, who: int, out: Array[float]) -> None:
+    """For each free cell, the most that the character would have in range there."""
+    pattern, interest = rules.patterns[rules.characters[who].range], local_ints(CELLS)
+    for cell in range(CELLS):
+        interest[cell] = _interest(battle, rules, who, cell)
+    for origin, vacant in enumerate(plane(battle, footing(rules, who))):
+        for facing in range(4 if vacant > 0 else 0):
+            total = 0
+            for index in range(pattern.size):
+                cell = spot(pattern, index, origin, facing)
+                total += interest[cell] if cell != NOWHERE else 0
+            out[origin] = max(out[origin], _as_prospect(total))
+
+
+@rule
+def _as_prospect(interest: int) -> float:
+    return single(interest) / single(interest + 4 * FULL)
+
+
+@rule
 def _observe_facing(battle: Battle, rules: Rules, who: int, facing: int, out: Array[float]) -> None:
     """What the screen shows a person who is about to choose this facing."""
     origin, route, onward = battle.order.cell, plane(battle, Plane.ROUTE), battle.routes[0].onward
-    pattern, on_route, allies = rules.patterns[rules.characters[who].range], 0, 0
+    pattern = rules.patterns[rules.characters[who].range]
+    on_route = allies = blockers = in_air = interest = 0
     for index in range(pattern.size):
         cell = spot(pattern, index, origin, facing)
         if cell != NOWHERE:
             on_route += route[cell] > 0
-            allies += battle.occupant[cell] != NOBODY and battle.occupant[cell] != who
+            ally = battle.occupant[cell] != NOBODY and battle.occupant[cell] != who
+            allies += ally
+            blockers += ally and battle.terrain[cell] == Terrain.GROUND
+            in_air += plane(battle, Plane.AIR_ROUTE)[cell] > 0
+            interest += _interest(battle, rules, who, cell)
     out[0], out[1] = min(1.0, on_route / RANGE), min(1.0, allies / WATCHERS)
+    out[3], out[4] = min(1.0, blockers / WATCHERS), min(1.0, in_air / RANGE)
+    out[5] = _as_prospect(interest)
     ahead = neighbour(origin, facing, WIDTH, HEIGHT)
     if ahead != NOWHERE and route[ahead] > 0:
         out[2] = 1.0 if onward[ahead] == origin else -1.0 if onward[origin] == ahead else 0.0

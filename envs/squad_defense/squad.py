@@ -7,7 +7,7 @@ from ...core.grids import NOWHERE
 from ...core.memory import clear, local, part
 from ...core.records import Array, Record, i32
 from ...core.streams import CERTAIN
-from .board import enemies_of, lowest_bit, pattern_of, plane, spot, standing_of
+from .board import enemies_of, lowest_bit, pattern_of, plane, show_gaps, spot, standing_of
 from .state import BEATS, FULL, MAX_CHARACTERS, NOBODY, Battle, Do, Plane, Role, When
 from .tables import SELF, Effect, Power, Rules
 
@@ -161,6 +161,7 @@ def refresh(battle: Battle, rules: Rules) -> None:
         unit.block = 0 if footing(rules, who) else block
         if unit.holding > unit.block:
             _release(battle, who, unit.block)
+    show_gaps(battle, rules)
 
 
 @rule

@@ -104,17 +104,19 @@ class Plane(IntEnum):
 
     GROUND = 0
     HIGH_GROUND = 1
-    ENDS = 2
-    DISTANCE = 3
-    ROUTE = 4
-    AIR_ROUTE = 5
-    COVER = 6
-    CARE = 7
-    CHARACTER = 8
-    BLOCK = 9
-    ENEMIES = 10
-    FLYERS = 11
-    CHOSEN = 12
+    DISTANCE = 2
+    ROUTE = 3
+    AIR_ROUTE = 4
+    UNGUARDED = 5
+    UNBLOCKED = 6
+    COVER = 7
+    CARE = 8
+    CHARACTER = 9
+    BLOCK = 10
+    ENEMIES = 11
+    FLYERS = 12
+    CHOSEN = 13
+    PROSPECT = 14
 
 
 READY_PLANES = int(Plane.CHARACTER)
