@@ -1,4 +1,4 @@
-"""Learning curves: the raw points as CSV, and a picture."""
+"""Learning curves, as CSV and as a picture, and a picture that compares agents."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
+from ..core.errors import InputError
 from ..core.files import write_atomically
 
 TRAINING, VALIDATION = "training", "validation"
@@ -42,8 +43,32 @@ def draw_curves(
     for axes, role in zip(figure.subplots(1, len(anchors), squeeze=False)[0], anchors, strict=True):
         _draw_role(axes, [point for point in points if point.role == role], anchors[role])
         axes.set_title(title if len(anchors) == 1 else f"{title}: {role}")
+    save_figure(path, figure)
+
+
+def draw_scores(path: Path, title: str, scores: Mapping[str, tuple[float, float | None]]) -> None:
+    """A bar for each agent's score, with its 95% interval."""
+    figure = Figure(figsize=(7.2, 1.3 + 0.45 * len(scores)), layout="constrained")
+    axes = figure.subplots()
+    means, margins = np.array([(mean, margin or 0) for mean, margin in scores.values()]).T
+    names = [name.replace("$", r"\$") for name in scores]
+    bars = axes.barh(names, means, 0.6, xerr=margins, color="#9db7d5", capsize=3)
+    axes.bar_label(bars, fmt="%.3f", padding=4)
+    axes.set(xlabel="score, with its 95% interval", xlim=(0, 1.1), xticks=np.linspace(0, 1, 6))
+    axes.invert_yaxis()
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(title, fontsize=10, wrap=True, parse_math=False)
+    save_figure(path, figure)
+
+
+def check_picture_name(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"{path}: the name of a plot must end in .png, .svg or .pdf.")
+
+
+def save_figure(path: Path, figure: Figure) -> None:
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=130)
+    figure.savefig(picture, format=path.suffix[1:].lower(), dpi=130)
     write_atomically(path, picture.getvalue())
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean, stdev
 from typing import Any
 
@@ -11,13 +11,16 @@ import numpy as np
 from ..core.engine import SEED_LIMIT, Engine, check_seed, whole_number
 from ..core.match import Match
 from ..core.replays import Replay
+from ..core.setup import Setup
 from .lineups import Cast, Lineup
 
 MAX_EPISODES = 1_000_000
 
 # Seeds are played in groups that depend on nothing but the setup, because a network's rounding
 # can depend on the size of its batch.
-_MOST_GAMES, _MOST_SEATS = 256, 4096
+_MOST_GAMES, _MOST_SEATS = 128, 4096
+
+_STUDENT_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)  # 95%, by freedom
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,17 @@ class Outcome:
     report: dict[str, float]  # the score, then the milestones
     reward: float
     steps: int
+    actions: np.ndarray | None = field(default=None, compare=False)  # by step, seat and head
 
 
-def play_group(cast: Cast, seeds: Sequence[int]) -> list[Outcome]:
+def play_group(cast: Cast, seeds: Sequence[int], record: bool = False) -> list[Outcome]:
     """Plays one game for each seed, side by side, until the agent's part in each is over."""
     engine, seats = Engine(cast.setup, len(seeds), seat=cast.sole_seat), cast.seats
     lineup = Lineup(cast, engine)
     sight = engine.reset(seeds)
     lineup.deal()
     rewards, steps = np.zeros(len(seeds)), np.zeros(len(seeds), np.int64)
+    history: list[np.ndarray] = []
     while (playing := engine.playing[:, seats].any(1)).any():
         engine.episodes["ended"] = ~playing  # what the others do from here changes no result
         if lineup.policies:
@@ -46,27 +51,40 @@ def play_group(cast: Cast, seeds: Sequence[int]) -> list[Outcome]:
             engine.step_unseen()
         rewards += engine.rewards[:, seats].mean(1)
         steps += playing
+        if record:
+            history.append(engine.actions.copy())
     names = ("score", *cast.setup.game.milestones)
     reports = engine.reports[:, seats].mean(1, dtype=np.float64).tolist()
+    actions = np.stack(history, 1) if record else None
     return [
-        Outcome(seed, dict(zip(names, report, strict=True)), reward, length)
-        for seed, report, reward, length in zip(
-            seeds, reports, rewards.tolist(), steps.tolist(), strict=True
+        Outcome(
+            seed,
+            dict(zip(names, reports[game], strict=True)),
+            float(rewards[game]),
+            int(steps[game]),
+            None if actions is None else actions[game, : steps[game]],
         )
+        for game, seed in enumerate(seeds)
     ]
 
 
-def play_groups(cast: Cast, episodes: int, seed: int = 0) -> Iterator[list[Outcome]]:
-    """Plays the seeds from `seed` on, and yields their outcomes a group at a time."""
+def seed_groups(setup: Setup, episodes: int, seed: int = 0) -> list[list[int]]:
+    """The seeds from `seed` on, in the groups that are played side by side."""
     episodes, seed = whole_number("episodes", episodes, 1, MAX_EPISODES), check_seed(seed)
     seeds = [(seed + index) % SEED_LIMIT for index in range(episodes)]
-    size = min(_MOST_GAMES, max(1, _MOST_SEATS // len(cast.setup.plan.seats)))
-    for first in range(0, episodes, size):
-        yield play_group(cast, seeds[first : first + size])
+    size = min(_MOST_GAMES, max(1, _MOST_SEATS // len(setup.plan.seats)))
+    return [seeds[first : first + size] for first in range(0, episodes, size)]
+
+
+def play_groups(
+    cast: Cast, groups: Sequence[Sequence[int]], record: bool = False
+) -> Iterator[list[Outcome]]:
+    return (play_group(cast, seeds, record) for seeds in groups)
 
 
 def play_episodes(cast: Cast, episodes: int, seed: int = 0) -> list[Outcome]:
-    return [outcome for group in play_groups(cast, episodes, seed) for outcome in group]
+    groups = play_groups(cast, seed_groups(cast.setup, episodes, seed))
+    return [outcome for group in groups for outcome in group]
 
 
 def mean_score(outcomes: Sequence[Outcome]) -> tuple[float, float | None]:
@@ -93,6 +111,32 @@ def summarise(cast: Cast, outcomes: Sequence[Outcome]) -> dict[str, Any]:
             name: fmean(outcome.report[name] for outcome in outcomes) for name in game.milestones
         },
     }
+
+
+def across_seeds(summaries: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    """The mean of several training runs' summaries, with Student's interval over their scores."""
+    scores, freedom = [summary["score"] for summary in summaries], len(summaries) - 1
+    t = _STUDENT_T[freedom - 1] if freedom <= len(_STUDENT_T) else 1.96 + 2.7 / freedom
+    return _means(summaries) | {"ci95": t * stdev(scores) / math.sqrt(len(scores))}
+
+
+def _means(tables: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    columns: dict[str, list[Any]] = {key: [table.get(key) for table in tables] for key in tables[0]}
+    return {
+        key: None if None in it else _means(it) if isinstance(it[0], dict) else fmean(it)
+        for key, it in columns.items()
+    }
+
+
+def replay_of(setup: Setup, outcome: Outcome) -> Replay:
+    """The game that was scored, from an outcome that was recorded."""
+    assert outcome.actions is not None
+    match = Match(setup)
+    match.reset(outcome.seed)
+    for actions in outcome.actions:
+        match.engine.actions[0] = actions
+        match.step_unseen()
+    return Replay.of(match)
 
 
 def record_game(cast: Cast, seed: int | None = None) -> Replay:

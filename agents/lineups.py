@@ -20,8 +20,10 @@ Player = str | Policy | None
 DEFAULT_OPPONENTS = ("scripted",)
 
 
-def find_player(name: str, setup: Setup, role: str) -> Player:
-    return name if name in built_in_names(setup.game) else load_policy(name, setup, role)
+def find_player(name: str | Policy, setup: Setup, role: str) -> Player:
+    if callable(name) or name in built_in_names(setup.game):
+        return name
+    return load_policy(name, setup, role)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,11 @@ class Cast:
 
     @classmethod
     def named(
-        cls, agent: str, setup: Setup, role: str | None, opponents: Sequence[str] | None
+        cls,
+        agent: str | Policy,
+        setup: Setup,
+        role: str | None,
+        opponents: Sequence[str | Policy] | None,
     ) -> "Cast":
         check_opponents(setup, opponents)
         find = cache(lambda name, role: find_player(name, setup, role))
@@ -55,7 +61,7 @@ class Cast:
         return cls.around(find(agent, role), setup, role, lambda r: [find(n, r) for n in names])
 
     @classmethod
-    def everywhere(cls, agent: str, setup: Setup) -> "Cast":
+    def everywhere(cls, agent: str | Policy, setup: Setup) -> "Cast":
         """`agent` in every seat that it can play, and the default opponents in any others."""
         players = {role: find_player(agent, setup, role) for role in roles_played(agent, setup)}
         role = next(iter(players))
@@ -77,7 +83,7 @@ class Cast:
         return self.seats[0] if in_kernel and len(self.seats) == 1 else None
 
 
-def check_opponents(setup: Setup, opponents: Sequence[str] | None) -> None:
+def check_opponents(setup: Setup, opponents: Sequence[object] | None) -> None:
     if opponents and len(setup.plan.seats) == 1:
         raise InputError(f"{setup.game.title} is for one player, so it takes no opponents.")
 
@@ -135,4 +141,4 @@ class Lineup:
                 place = (envs, seats) if engine.seat is None else envs
                 seen = sight[0][place], sight[1][place]
                 actions = ask(policy, seen, engine, envs, seats)
-                engine.actions[envs, seats] = engine.checked(actions, envs.shape)
+                engine.actions[envs, seats] = actions

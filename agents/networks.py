@@ -8,8 +8,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from ..core.errors import InputError, hint
 from ..core.game import Plan
-from .boards import BoardReader
+from .boards import BOARD, BoardReader
 from .recipes import NetworkRecipe
 
 _FORBIDDEN = -1e20  # added to a logit; -inf would make the entropy NaN
@@ -50,6 +51,40 @@ class _Trunk(nn.Module):
         self.mean.add_(gap, alpha=share)
 
 
+class _Judge(nn.Module):
+    """Scores things of one kind alike: a small network finds the traits of each, and the trunk
+    says what each trait is worth just now."""
+
+    def __init__(self, features: int, recipe: NetworkRecipe) -> None:
+        super().__init__()
+        self.traits = _Trunk(features, [recipe.traits])
+        self.tastes = _linear(recipe.hidden[-1], recipe.traits, gain=0.01)
+
+
+class _RowJudge(_Judge):
+    """For a part of the observation that has a row for each of a run of actions."""
+
+    def __init__(self, name: str, plan: Plan, recipe: NetworkRecipe, shift: int) -> None:
+        part, first = plan.layout.get(name), recipe.rows[name]
+        if part is None or len(part.shape) != 2 or first + part.shape[0] > sum(plan.choices):
+            tables = [key for key, it in plan.layout.items() if len(it.shape) == 2]
+            raise InputError(
+                f"network.rows.{name}: this must name a part of the observation with a row for "
+                f"each action from {first} on. {hint(name, tables)}".strip()
+            )
+        super().__init__(part.shape[1], recipe)
+        self._shape = part.shape
+        self._inputs = slice(part.slice.start - shift, part.slice.stop - shift)
+        self._padding = first, sum(plan.choices) - first - part.shape[0]
+
+    def rows(self, inputs: Tensor) -> Tensor:
+        return inputs[:, self._inputs].reshape(-1, self._shape[1])
+
+    def forward(self, inputs: Tensor, context: Tensor) -> Tensor:
+        traits = self.traits(self.rows(inputs)).unflatten(0, (-1, self._shape[0]))
+        return nn.functional.pad((traits * self.tastes(context)[:, None]).sum(2), self._padding)
+
+
 class Percept(NamedTuple):
     """What a network keeps of some observations. No weight has touched it, so it can be stored."""
 
@@ -70,6 +105,15 @@ class Network(nn.Module):
         self.trunk = _Trunk(inputs, recipe.hidden)
         self.actor = _linear(recipe.hidden[-1], outputs, gain=0.01)
         self.critic = _linear(recipe.hidden[-1], 1, gain=0.1)
+        self._judges = [
+            _RowJudge(name, plan, recipe, self._shift(plan, name)) for name in recipe.rows
+        ]
+        self.rows = nn.ModuleList(self._judges)
+
+    @staticmethod
+    def _shift(plan: Plan, name: str) -> int:
+        """How much sooner a part comes in the trunk's inputs than in the observation."""
+        return 0
 
     def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
         nowhere = torch.empty(0, dtype=torch.int64)
@@ -78,10 +122,8 @@ class Network(nn.Module):
     def adapt(self, percept: Percept, share: float) -> None:
         """Moves the standardisation of the inputs this share of the way to a sample's."""
         self.trunk.adapt(percept.inputs, share)
-
-    def hidden_matrices(self) -> list[Tensor]:
-        trunks = (it for it in self.children() if isinstance(it, _Trunk))
-        return [weights for it in trunks for weights in it.parameters() if weights.ndim == 2]
+        for judge in self._judges:
+            judge.traits.adapt(judge.rows(percept.inputs), share)
 
     def forward(
         self, percept: Percept, legal: Tensor, temperature: float = 1.0
@@ -89,6 +131,8 @@ class Network(nn.Module):
         """The log-probabilities of each head of the action, and the value."""
         context = self.trunk(percept.inputs)
         logits = self._logits(percept, context)
+        for judge in self._judges:
+            logits = logits + judge(percept.inputs, context)
         if temperature != 1.0:
             logits = logits / temperature
         # Torch is ten times slower on bools, as in `where`, than on bytes and floats.
@@ -103,17 +147,21 @@ class Network(nn.Module):
 class CellNetwork(Network):
     """For games whose actions are commands, then the cells of a board.
 
-    The trunk sees all but the board, and how much each pair of planes overlaps. One small network
-    turns what lies in rings around a cell into traits, and the trunk says what each trait is worth
-    just now. So what is learned holds on any map, turned any way.
+    The trunk sees all but the board, and how much each pair of planes overlaps. Every cell is
+    judged alike, by what lies in rings around it. So what is learned holds on any map, turned any
+    way.
     """
 
     def __init__(self, plan: Plan, recipe: NetworkRecipe) -> None:
         reader = BoardReader(plan, recipe.cell_reach)
         super().__init__(plan, recipe, reader.summary_size, reader.commands)
         self._reader, self.cell_size = reader, reader.cell_size
-        self.traits = _Trunk(reader.cell_size, [recipe.cell_traits])
-        self.tastes = _linear(recipe.hidden[-1], recipe.cell_traits, gain=0.01)
+        self.cells = _Judge(reader.cell_size, recipe)
+
+    @staticmethod
+    def _shift(plan: Plan, name: str) -> int:
+        board, part = plan.layout[BOARD].slice, plan.layout.get(name)
+        return board.stop - board.start if part and part.slice.start >= board.stop else 0
 
     def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
         seen, masks = observations.contiguous().numpy(), legal.contiguous().numpy()
@@ -123,11 +171,11 @@ class CellNetwork(Network):
     def adapt(self, percept: Percept, share: float) -> None:
         super().adapt(percept, share)
         if len(percept.features):
-            self.traits.adapt(percept.features, share)
+            self.cells.traits.adapt(percept.features, share)
 
     def _logits(self, percept: Percept, context: Tensor) -> Tensor:
-        tastes = self.tastes(context).index_select(0, percept.rows)
-        scores = (tastes * self.traits(percept.features)).sum(1)
+        tastes = self.cells.tastes(context).index_select(0, percept.rows)
+        scores = (tastes * self.cells.traits(percept.features)).sum(1)
         cells = scores.new_zeros(len(context), self._reader.cells)
         cells.view(-1).index_copy_(0, percept.rows * cells.shape[1] + percept.cells, scores)
         return torch.cat([self.actor(context), cells], 1)

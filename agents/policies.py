@@ -1,18 +1,23 @@
 """Where an agent's name leads. Importing this loads no torch."""
 
+import inspect
 import os
+import pkgutil
+import re
+import sys
 from pathlib import Path
 
 from ..core.errors import InputError, check_choice, hint, import_part
 from ..core.files import PathLike
 from ..core.game import Game
 from ..core.setup import Setup, role_of
-from ..envs.adapters.policies import Policy
+from ..envs.adapters.policies import Policy, as_policy
 
 PRETRAINED = "pretrained"
 WEIGHTS = "weights.safetensors"  # in a run folder
 
 _SHIPPED = Path(__file__).parent / PRETRAINED
+_DOTTED_NAME = re.compile(r"(?!\d)\w+([.:](?!\d)\w+)+")
 
 
 def built_in_names(game: Game) -> tuple[str, ...]:
@@ -32,9 +37,9 @@ def check_role(setup: Setup, role: str) -> str:
     return check_choice("role", role, roles_of(setup))
 
 
-def roles_played(name: PathLike, setup: Setup) -> list[str]:
+def roles_played(name: PathLike | Policy, setup: Setup) -> list[str]:
     """The roles that an agent can take."""
-    if name in built_in_names(setup.game):
+    if callable(name) or name in built_in_names(setup.game):
         return roles_of(setup)
     file = _find_weights(name, setup.game)
     return import_part("agents.weights").trained_roles(file, setup)
@@ -56,6 +61,25 @@ def load_policy(run_folder: PathLike, setup: Setup, role: str | None = None) -> 
     return import_part("agents.weights").load_trained(file, setup, role)
 
 
+def imported_if_dotted(name: str) -> str | Policy:
+    """The user's own policy if `name` is `module:name` or `module.name`, and otherwise `name`.
+
+    Importing runs code, so this is for names that a user typed, never for those in a file.
+    """
+    if not _DOTTED_NAME.fullmatch(name) or name.endswith(".safetensors") or Path(name).exists():
+        return name
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        found = pkgutil.resolve_name(name.replace(".py:", ":"))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"Cannot import the policy {name}: {error}.") from None
+    found = found() if inspect.isclass(found) else found
+    if not callable(found):
+        raise InputError(f"{name} is not a policy: a function of (observations, masks).")
+    return as_policy(found)
+
+
 def _shipped_weights(game: Game) -> Path:
     return _SHIPPED / f"{game.name}.safetensors"
 
@@ -66,7 +90,7 @@ def _find_weights(name: PathLike, game: Game) -> Path:
     if name == PRETRAINED:
         if not _shipped_weights(game).is_file():
             raise InputError(
-                f"No pretrained agent ships for {game.title} yet. Train one with "
+                f"No pretrained agent ships for {game.title}. Train one with "
                 f"`playfield train {game.name}`, and name its run folder instead."
             )
         return _shipped_weights(game)

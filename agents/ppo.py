@@ -14,7 +14,6 @@ from ..core.engine import Engine
 from ..core.errors import InputError
 from .lineups import Cast, Lineup
 from .networks import Network, Percept, draw, entropy, log_probability
-from .optimisers import Optimiser
 from .recipes import Lesson, PpoRecipe
 from .rollouts import Rollout
 from .weights import fill_network, prefixed, under
@@ -30,7 +29,7 @@ class _Policy(nn.Module):
     def __init__(self, network: Network) -> None:
         super().__init__()
         self.network = network
-        self.optimizer = Optimiser(network)
+        self.optimizer = torch.optim.Adam(network.parameters(), eps=1e-5, fused=True)
 
     def set_training_mode(self, mode: bool) -> None:
         """No layer of ours tells the modes apart."""
@@ -80,6 +79,14 @@ class Learner:
         self._discounted, self._earned = np.zeros(rows), np.zeros(rows)
         self._endings: list[np.ndarray] = []
 
+    @property
+    def logger(self) -> Logger:
+        return self.ppo.logger
+
+    @logger.setter
+    def logger(self, logger: Logger) -> None:
+        self.ppo.set_logger(logger)
+
     def start(self, seed: int) -> None:
         """Deals new games. They follow from `seed` and the steps so far, so none is met again."""
         fresh = np.random.default_rng([seed, self.steps, self.lineup.cast.seats[0]])
@@ -127,7 +134,7 @@ class Learner:
             (surprise + self.recipe.value_weight * error).backward()
             nn.utils.clip_grad_norm_(self.network.parameters(), self.recipe.max_grad_norm)
             optimiser.step()
-            self.ppo.logger.record_mean("train/imitation_loss", surprise.item())
+            self.logger.record_mean("train/imitation_loss", surprise.item())
 
     def _ask_the_bot(self, rows: np.ndarray, place: slice) -> None:
         """DAgger: the bot labels every step, and plays fewer and fewer of them."""
@@ -216,7 +223,8 @@ class Learner:
         spread = self._spread
         counts = [self.steps, self.updates, float(spread.mean), float(spread.var), spread.count]
         tensors = {"counts": torch.tensor(counts, dtype=torch.float64)}
-        tensors |= self._policy.optimizer.to_tensors()
+        for index, state in self._policy.optimizer.state_dict()["state"].items():
+            tensors |= prefixed(f"adam/{index}", state)
         return tensors | prefixed("network", self.network.state_dict())
 
     def restore(self, tensors: dict[str, Tensor], source: object) -> None:
@@ -224,4 +232,8 @@ class Learner:
         steps, updates, mean, variance, self._spread.count = tensors["counts"].tolist()
         self.steps, self.updates = int(steps), int(updates)
         self._spread.mean, self._spread.var = np.array(mean), np.array(variance)
-        self._policy.optimizer.restore(tensors)
+        adam = self._policy.optimizer.state_dict()
+        for index in adam["param_groups"][0]["params"]:
+            if state := under(f"adam/{index}", tensors):
+                adam["state"][index] = state
+        self._policy.optimizer.load_state_dict(adam)

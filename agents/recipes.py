@@ -24,7 +24,9 @@ class NetworkRecipe(Settings):
         list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
     ] = [128, 64]
     cell_reach: Annotated[int, Field(ge=0, le=8)] = 2
-    cell_traits: Annotated[int, Field(ge=1, le=256)] = 16
+    # Parts of the observation with a row for each of a run of actions, and the first of the run.
+    rows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
+    traits: Annotated[int, Field(ge=1, le=256)] = 16
     temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
 
 
@@ -55,6 +57,16 @@ class OpponentsRecipe(Settings):
     past_every: Annotated[int, Field(ge=1, le=1_000_000)] = 20  # updates
 
 
+class RayRecipe(Settings):
+    """RLlib samples far more slowly, so it takes smaller rollouts and goes over them more."""
+
+    envs: Annotated[int, Field(ge=1, le=4096)] = 16  # on each worker
+    samples: Annotated[int, Field(ge=2, le=1 << 24)] = 4096
+    batch: Annotated[int, Field(ge=2, le=1 << 20)] = 512
+    epochs: Annotated[int, Field(ge=1, le=100)] = 3
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 1.5e-3
+
+
 class Lesson(Settings):
     """How one role is trained."""
 
@@ -67,6 +79,7 @@ class Lesson(Settings):
 class Recipe(Lesson):
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] = 5_000_000
     validation_episodes: Annotated[int, Field(ge=0, le=100_000)] = 64
+    ray: RayRecipe = RayRecipe()
     config: dict[str, Any] = {}  # overrides of the game's config, such as reward weights
     roles: dict[str, Lesson] = {}  # what differs for a role
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -48,6 +48,7 @@ class _RunFile(BaseModel):
     budget: Budget
     recipe: Recipe
     command: str
+    backend: Literal["local", "ray"]
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Run:
     seed: int
     budget: Budget
     command: str = ""
+    backend: str = "local"
 
     def save(self, folder: Path) -> None:
         recipe = self.recipe.model_dump(mode="json")
@@ -69,6 +71,7 @@ class Run:
             "version": 1,
             "playfield": version("playfield"),
             "command": self.command,
+            "backend": self.backend,
             "roles": self.roles,
             "seed": self.seed,
             "budget": self.budget.model_dump(),
@@ -87,7 +90,7 @@ class Run:
             raise InputError(f"{path} is not a Playfield run.")
         file = validate(_RunFile, check_version(body, path), path)
         setup = Setup.from_plain(body, path)
-        return cls(setup, file.recipe, file.roles, file.seed, file.budget, file.command)
+        return cls(setup, file.recipe, file.roles, file.seed, file.budget, file.command, file.backend)
 
 
 def check_unused(folder: Path) -> None:
@@ -126,6 +129,7 @@ def plan_run(
     level: LevelSource = None,
     role: str | None = None,
     recipe: PathLike | None = None,
+    imitate: int | None = None,
 ) -> Run:
     """A new run of one role, or of all. The user's `config` goes over the recipe's."""
     setup = Setup.create(load_game(game), preset, config, level, split)
@@ -145,8 +149,15 @@ def plan_run(
             "Leave out --role to train both."
         )
     lessons = {role: _against(chosen.lesson(role), opponents, setup) for role in roles}
+    if imitate is not None:
+        lessons = {role: _imitating(lesson, imitate) for role, lesson in lessons.items()}
     chosen = chosen.model_copy(update={"roles": lessons})
     return Run(setup, chosen, roles, check_seed(seed), Budget(steps=chosen.steps), command)
+
+
+def _imitating(lesson: Lesson, steps: int) -> Lesson:
+    table = merged(lesson.model_dump(), {"imitation": {"steps": steps}})
+    return validate(Lesson, table, "--imitate")
 
 
 def _against(lesson: Lesson, opponents: Sequence[str] | None, setup: Setup) -> Lesson:

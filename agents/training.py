@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,15 +47,29 @@ class Trainer:
                 role: Lineage(build_network(setup.plan, lesson.network), lesson.opponents)
                 for role, lesson in lessons.items()
             }
-        self.learners: dict[str, Learner] = {}
+        self.learners = {role: self._recruit(role) for role in run.roles}
         self._exams: dict[str, Cast] = {}
         unseen = Setup(setup.game, setup.config, setup.level, VALIDATION)
         for role, lesson in lessons.items():
-            cast = training_cast(setup, role, lesson.opponents.training, self.lineages)
-            self.learners[role] = Learner(self.lineages[role].network, cast, lesson)
-            rivals = lesson.opponents.validation if cast.pools else None
+            rivals = lesson.opponents.validation if len(setup.plan.seats) > 1 else None
             self._exams[role] = Cast.named("random", unseen, role, rivals)
         self._anchors: dict[str, dict[str, float]] = {role: {} for role in run.roles}
+
+    def _recruit(self, role: str) -> Learner:
+        lesson = self.run.recipe.lesson(role)
+        cast = training_cast(self.run.setup, role, lesson.opponents.training, self.lineages)
+        return Learner(self.lineages[role].network, cast, lesson)
+
+    def _session(self) -> AbstractContextManager[None]:
+        """Holds whatever `_update` needs to have running."""
+        return nullcontext()
+
+    def _update(self, remaining: float) -> dict[str, np.ndarray]:
+        """Trains the role that has had the fewest steps, and returns its endings."""
+        role, learner = min(self.learners.items(), key=lambda item: item[1].steps)
+        endings = learner.update(remaining)
+        self.lineages[role].age(learner.updates)
+        return {role: endings}
 
     @property
     def steps(self) -> int:
@@ -75,39 +90,38 @@ class Trainer:
             learner.start(self.run.seed)
             self._measure_anchors(role)
             logs = folder / "tensorboard" / (role if len(self.learners) > 1 else "")
-            learner.ppo.set_logger(Logger(None, [TensorBoardOutputFormat(str(logs))]))
+            learner.logger = Logger(None, [TensorBoardOutputFormat(str(logs))])
         saved_at = self.seconds
         try:
-            while self.spent < 1:
-                self._advance()
-                if self.seconds - saved_at > SECONDS_BETWEEN_SAVES:
-                    self._save(folder)
-                    saved_at = self.seconds
-                yield
+            with self._session():
+                while self.spent < 1:
+                    self._advance()
+                    if self.seconds - saved_at > SECONDS_BETWEEN_SAVES:
+                        self._save(folder)
+                        saved_at = self.seconds
+                    yield
         except GeneratorExit:
             pass  # between updates, so all is in order; after any other error it may not be
         finally:
             for learner in self.learners.values():
-                learner.ppo.logger.close()
+                learner.logger.close()
         self._save(folder)
 
     def _advance(self) -> None:
-        """One update of the role that has had the fewest steps."""
         before, began = self.spent, time.monotonic()
-        role, learner = min(self.learners.items(), key=lambda item: item[1].steps)
-        endings = learner.update(1 - before)
-        self.lineages[role].age(learner.updates)
+        by_role = self._update(1 - before)
         self.seconds += time.monotonic() - began
-        logger = learner.ppo.logger
-        if len(endings):
-            score, reward = np.mean(endings, 0).tolist()
-            self._mark(role, TRAINING, len(endings), score, None)
-            logger.record("training/reward", reward)
-        logger.record("time/steps_per_second", self.steps / self.seconds)
+        for role, endings in by_role.items():
+            logger = self.learners[role].logger
+            if len(endings):
+                score, reward = np.mean(endings, 0).tolist()
+                self._mark(role, TRAINING, len(endings), score, None)
+                logger.record("training/reward", reward)
+            logger.record("time/steps_per_second", self.steps / self.seconds)
         if int(self.spent * VALIDATIONS) > int(before * VALIDATIONS):
             self._validate()
-        for each in self.learners.values():
-            each.ppo.logger.dump(each.steps)
+        for learner in self.learners.values():
+            learner.logger.dump(learner.steps)
 
     def _validate(self) -> None:
         if episodes := self.run.recipe.validation_episodes:
@@ -124,7 +138,7 @@ class Trainer:
     def _mark(self, role: str, kind: str, episodes: int, score: float, ci95: float | None) -> None:
         learner, seconds = self.learners[role], round(self.seconds, 2)
         self.points.append(Point(role, kind, learner.steps, seconds, episodes, score, ci95))
-        learner.ppo.logger.record(f"{kind}/score", score)
+        learner.logger.record(f"{kind}/score", score)
 
     def _save(self, folder: Path) -> None:
         tensors: dict[str, torch.Tensor] = {}

@@ -8,7 +8,7 @@ from types import ModuleType
 _PACKAGE = __name__.partition(".")[0]
 _EXTRA_OF = {
     "pygame": "render",
-    "imageio": "render",
+    "filelock": "render",
     "PIL": "render",
     "torch": "train",
     "stable_baselines3": "train",
@@ -17,6 +17,9 @@ _EXTRA_OF = {
     "tensorboard": "train",
     "matplotlib": "train",
     "websockets": "net",
+    "minari": "data",
+    "h5py": "data",
+    "ray": "ray",
 }
 _MOST_CHOICES_SHOWN = 16
 

@@ -1,12 +1,22 @@
 """`playfield eval`"""
 
-from typing import Annotated, Any
+import re
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..core.errors import InputError, import_part
 from ..envs.table import find_entry
 from . import options
-from .output import print_json, print_table, progress_bar
+from .output import print_json, print_table, progress_bar, remark
+
+if TYPE_CHECKING:
+    from ..agents.lineups import Cast
+
+MEAN = "mean"  # the name of the result across training seeds
 
 _NOT_FIGURES = ("score", "ci95", "milestones")
 
@@ -17,11 +27,20 @@ def evaluate(
         list[str] | None,
         typer.Option(
             metavar="AGENT",
-            help="random, scripted, another style or a run folder. Repeat it to compare several.",
+            help=f"{options.AGENTS} Repeat it to compare several.",
             show_default="random and scripted",
         ),
     ] = None,
     episodes: Annotated[int, typer.Option(metavar="N", help="For each agent.")] = 500,
+    across_seeds: Annotated[
+        bool, typer.Option("--across-seeds", help="The agents are runs of one method: add their mean.")
+    ] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the scores, as PNG, SVG or PDF.")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save each episode as a replay.")
+    ] = None,
     role: options.Role = None,
     opponents: options.Opponents = None,
     preset: options.Preset = None,
@@ -29,19 +48,31 @@ def evaluate(
     level: options.Level = None,
     split: options.Split = "test",
     seed: options.FirstSeed = 0,
+    backend: Annotated[
+        options.Backend, typer.Option(help="Where the episodes are played.")
+    ] = options.Backend.LOCAL,
+    address: options.Address = None,
+    workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
     """Score agents on fixed seeds, by default on test levels under the benchmark preset."""
-    from ..agents.evaluation import play_groups, summarise
+    from ..agents import evaluation
     from ..agents.lineups import DEFAULT_OPPONENTS, Cast
-    from ..agents.policies import roles_played
+    from ..agents.policies import imported_if_dotted, roles_played
 
+    options.check_backend(backend, address, workers)
+    if plot:
+        import_part("agents.curves").check_picture_name(plot)
     preset = options.benchmark_unless(game, preset)
     setup = options.make_setup(game, preset, config, level, split)
-    names = list(dict.fromkeys(agent or ("random", setup.game.styles[0])))
+    groups = evaluation.seed_groups(setup, episodes, seed)
+    agents = {name: imported_if_dotted(name) for name in agent or ("random", setup.game.styles[0])}
+    if across_seeds and len(set(agent or ())) < 2:
+        raise InputError("--across-seeds needs two runs or more, each named with --agent.")
     if role is None:  # the same for all, and one that the trained agents can play
-        role = min((roles_played(name, setup) for name in names), key=len)[0]
-    casts = [Cast.named(name, setup, role, opponents) for name in names]
+        role = min((roles_played(it, setup) for it in agents.values()), key=len)[0]
+    rivals = [*map(imported_if_dotted, opponents or ())]
+    casts = {name: Cast.named(it, setup, role, rivals) for name, it in agents.items()}
     task = {
         "game": find_entry(game).name,
         "game_version": setup.game.version,
@@ -52,22 +83,46 @@ def evaluate(
         "seed": seed,
         "episodes": episodes,
     }
-    if casts[0].pools:
-        task |= {"role": casts[0].role, "opponents": opponents or list(DEFAULT_OPPONENTS)}
-    results: dict[str, dict[str, Any]] = {}
-    with progress_bar(quiet_when_piped=True) as show:
-        for name, cast in zip(names, casts, strict=True):
-            outcomes = []
-            for group in play_groups(cast, episodes, seed):
-                outcomes += group
-                show((len(results) + len(outcomes) / episodes) / len(names), name)
-            results[name] = summarise(cast, outcomes)
+    if len(setup.plan.seats) > 1:
+        task |= {"role": role, "opponents": opponents or list(DEFAULT_OPPONENTS)}
+    cluster = None
+    if backend == options.Backend.RAY:
+        cluster = import_part("agents.cluster").Cluster(address, workers)
+    with cluster or nullcontext():
+        results = _score(casts, groups, (cluster or evaluation).play_groups, record)
+    if across_seeds:
+        results[MEAN] = evaluation.across_seeds(list(results.values()))
+    caption = _caption(setup.game.title, task)
     if json:
         objects = [{"agent": name, **task, **result} for name, result in results.items()]
         print_json(objects if len(objects) > 1 else objects[0])
     else:
-        print(_caption(setup.game.title, task))
+        print(caption, end="\n\n")
         _print_results(results)
+    if plot:
+        scores = {name: (result["score"], result["ci95"]) for name, result in results.items()}
+        import_part("agents.curves").draw_scores(plot, caption, scores)
+        remark(f"Wrote {plot}.")
+
+
+def _score(
+    casts: dict[str, "Cast"], groups: list[list[int]], play: Any, record: Path | None
+) -> dict[str, dict[str, Any]]:
+    from ..agents.evaluation import replay_of, summarise
+
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(1)  # as in Ray's workers: rounding can differ with the count
+    results: dict[str, dict[str, Any]] = {}
+    with progress_bar(quiet_when_piped=True) as show:
+        for name, cast in casts.items():
+            outcomes, stem = [], re.sub(r"\W+", "-", name).strip("-")
+            for done, group in enumerate(play(cast, groups, record is not None), 1):
+                outcomes += group
+                for outcome in group if record else ():
+                    replay_of(cast.setup, outcome).save(f"{record}/{stem}-{outcome.seed}.json")
+                show((len(results) + done / len(groups)) / len(casts), name)
+            results[name] = summarise(cast, outcomes)
+    return results
 
 
 def _caption(title: str, task: dict[str, Any]) -> str:
@@ -75,7 +130,7 @@ def _caption(title: str, task: dict[str, Any]) -> str:
     parts = [title, task["preset"] and f"preset {task['preset']}", task["config"], where]
     if "role" in task:
         parts.append(f"as {task['role']} against {' and '.join(task['opponents'])}")
-    return f"{', '.join(filter(None, parts))}: the mean of {task['episodes']:,} episodes\n"
+    return f"{', '.join(filter(None, parts))}: the mean of {task['episodes']:,} episodes"
 
 
 def _print_results(results: dict[str, dict[str, Any]]) -> None:

@@ -1,16 +1,19 @@
 """The arguments and options that several verbs share."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.errors import InputError
 from ..envs.table import find_entry, load_game
 
 if TYPE_CHECKING:
     from ..core.setup import Setup
 
 NO_PRESET = "none"
+AGENTS = "random, scripted, another style, pretrained, a run folder, or module:policy."
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A game from `playfield list`.", show_default=False)
@@ -39,6 +42,24 @@ Opponents = Annotated[
     typer.Option(metavar="AGENT", help="Who takes the other seats. Repeat it for a pool."),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else on stdout.")]
+Address = Annotated[
+    str | None,
+    typer.Option(metavar="HOST:PORT", help="A Ray cluster.", show_default="a local Ray"),
+]
+Workers = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=1, max=4096, help="Ray's workers.", show_default="one a core"),
+]
+
+
+class Backend(StrEnum):
+    LOCAL = "local"
+    RAY = "ray"
+
+
+def check_backend(backend: str, address: str | None, workers: int | None) -> None:
+    if backend != Backend.RAY and (address or workers):
+        raise InputError("--address and --workers go with --backend ray.")
 
 
 def make_setup(

@@ -1,36 +1,74 @@
 """`playfield replay`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..core.errors import InputError
+from ..core.errors import InputError, import_part
 from . import options, showing
 from .output import print_json
 
+if TYPE_CHECKING:
+    from ..core.replays import Replay
+
 
 def replay(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A replay.", show_default=False)],
-    check: Annotated[bool, typer.Option("--check", help="Only check it.")] = False,
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Replays, or folders of them.", show_default=False),
+    ],
+    check: Annotated[bool, typer.Option("--check", help="Only check them.")] = False,
+    minari: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Export them as a Minari dataset, such as me/games-v0."),
+    ] = None,
     terminal: showing.Terminal = False,
     gif: showing.Gif = None,
     speed: showing.Speed = None,
-    seat: showing.Viewer = None,
+    seat: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Show or export this seat. Repeat it to export several."),
+    ] = None,
     json: options.Json = False,
 ) -> None:
-    """Check that a replay reaches its recorded end, and show it."""
+    """Check that replays reach their recorded ends, and show or export them."""
+    files, seats = [file for path in paths for file in _files_in(path)], seat or []
+    if gif and files[1:]:
+        raise InputError(f"--gif takes one replay, not {len(files)}.")
+    if seats[1:] and not minari:
+        raise InputError("Only --minari takes more than one --seat.")
+    datasets = import_part("agents.datasets") if minari else None
+    quiet = json or check or bool(minari)
+    way = showing.Showing(terminal, gif, speed, seats[0] if seats else None, quiet)
+    replays = {file: _verified(file) for file in files}
+    outcomes = []
+    for file, loaded in replays.items():
+        outcomes.append({"verified": True, **showing.outcome_of(loaded)})
+        if not json and not minari:
+            print(f"{file} reaches its recorded end.\n{showing.in_words(outcomes[-1])}", flush=True)
+        way.show(loaded)
+    if datasets:
+        folder = datasets.export_minari(replays, minari, seats)
+        result = {"dataset": minari, "folder": str(folder), "replays": len(replays)}
+        print_json(result) if json else print(f"Wrote the dataset {minari} to {folder}.")
+    elif json:
+        print_json(outcomes[0] if files == paths[:1] else outcomes)
+
+
+def _files_in(path: Path) -> list[Path]:
+    files = sorted(path.glob("*.json")) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"{path} holds no replays: no file in it ends in .json.")
+    return files
+
+
+def _verified(file: Path) -> "Replay":
     from ..core.replays import Replay
 
-    way = showing.Showing(terminal, gif, speed, seat, quiet=json or check)
     loaded = Replay.load(file)
     try:
         loaded.verify()
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
-    outcome = showing.outcome_of(loaded)
-    if not json:
-        print(f"{file} reaches its recorded end.\n{showing.in_words(outcome)}", flush=True)
-    way.show(loaded)
-    if json:
-        print_json({"verified": True, **outcome})
+    return loaded

@@ -44,6 +44,10 @@ def train(
     recipe: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Changes to the game's recipe, in TOML.")
     ] = None,
+    imitate: Annotated[
+        int | None,
+        typer.Option(metavar="STEPS", help="Spend the budget's first steps copying the bot."),
+    ] = None,
     role: options.Role = None,
     opponents: options.Opponents = None,
     preset: options.Preset = None,
@@ -56,14 +60,19 @@ def train(
     threads: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=256, help="Threads for the network.")
     ] = None,
+    backend: Annotated[
+        options.Backend | None,
+        typer.Option(help="local is MaskablePPO, and ray is RLlib.", show_default="local"),
+    ] = None,
+    address: options.Address = None,
+    workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
-    """Train an agent with MaskablePPO, by default under the game's benchmark preset."""
+    """Train an agent with PPO, by default under the game's benchmark preset."""
     import_part("agents.training")
     import torch
 
     from ..agents import runs
-    from ..agents.training import Trainer
     from ..core.config import validate
 
     torch.set_num_threads(threads or min(torch.get_num_threads(), _MOST_THREADS))
@@ -76,6 +85,8 @@ def train(
             "out": out,
             "opponents": opponents,
             "seed": seed is not None,
+            "imitate": imitate is not None,
+            "backend": backend,
             "split": split != "train",
         }
         run = _resumed(resume, game, [name for name, given in (fixed | others).items() if given])
@@ -84,10 +95,12 @@ def train(
     else:
         fixed["preset"] = options.benchmark_unless(game, preset)
         command = shlex.join(["playfield", *sys.argv[1:]])
-        run = runs.plan_run(game, opponents, split, seed or 0, command, **fixed)
+        run = runs.plan_run(game, opponents, split, seed or 0, command, imitate=imitate, **fixed)
+        run = replace(run, backend=str(backend or options.Backend.LOCAL))
+    options.check_backend(run.backend, address, workers)
     if out is not None:
         runs.check_unused(out)
-    trainer = Trainer(replace(run, budget=budget or run.budget))
+    trainer = _trainer_for(replace(run, budget=budget or run.budget), address, workers)
     if resume is not None:
         trainer.restore(resume)
         if trainer.spent >= 1:
@@ -99,6 +112,13 @@ def train(
     folder = resume or out or runs.claim_folder(Path("runs") / name)
     _show_training(trainer, folder)
     _report(trainer, folder, json)
+
+
+def _trainer_for(run: "Run", address: str | None, workers: int | None) -> "Trainer":
+    if run.backend == options.Backend.LOCAL:
+        return import_part("agents.training").Trainer(run)
+    cluster = import_part("agents.cluster").Cluster(address, workers)
+    return import_part("agents.rllib.training").RayTrainer(run, cluster)
 
 
 def _resumed(folder: Path, game: str | None, changed: list[str]) -> "Run":

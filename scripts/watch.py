@@ -16,8 +16,7 @@ def watch(
         str,
         typer.Option(
             metavar="AGENT",
-            help="random, scripted, another style or a run folder. "
-            "It takes every seat, unless --role or --opponents is given.",
+            help=f"{options.AGENTS} It takes every seat, unless --role or --opponents is given.",
         ),
     ] = "scripted",
     terminal: showing.Terminal = False,
@@ -39,16 +38,17 @@ def watch(
     """Watch an agent play. A trained one plays under the benchmark preset, as it trained."""
     from ..agents.evaluation import record_game
     from ..agents.lineups import Cast
-    from ..agents.policies import built_in_names
+    from ..agents.policies import built_in_names, imported_if_dotted
 
     way = showing.Showing(terminal, gif, speed, seat, quiet=json)
     if agent not in built_in_names(load_game(game)):
         preset = options.benchmark_unless(game, preset)
     setup = options.make_setup(game, preset, config, level, split)
-    if role is None and not opponents:
-        cast = Cast.everywhere(agent, setup)
+    player, rivals = imported_if_dotted(agent), [*map(imported_if_dotted, opponents or ())]
+    if role is None and not rivals:
+        cast = Cast.everywhere(player, setup)
     else:
-        cast = Cast.named(agent, setup, role, opponents)
+        cast = Cast.named(player, setup, role, rivals)
     replay = record_game(cast, seed)
     if record:
         replay.save(record)

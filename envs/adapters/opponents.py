@@ -1,6 +1,5 @@
 """Who plays the other seats of a one-seat env."""
 
-import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -15,7 +14,7 @@ from ...core.kernels import Driver
 from ...core.records import Array, i64
 from ...core.setup import Setup, role_of
 from ...core.streams import mix
-from .policies import ask
+from .policies import as_policy, ask
 
 Opponent = PathLike | Callable[..., Any]
 Pool = Opponent | Sequence[Opponent]
@@ -84,14 +83,7 @@ class Opponents:
         for member, policy in self._policies.items():
             rows = np.nonzero(acting & (self._members == member))
             if len(rows[0]):
-                actions = ask(policy, (observations[rows], masks[rows]), engine, *rows)
-                try:
-                    engine.actions[rows] = engine.checked(actions, rows[0].shape)
-                except InputError as error:
-                    raise InputError(
-                        f"An opponent was given {len(rows[0])} observations, and must return an "
-                        f"action for each. {error}"
-                    ) from None
+                engine.actions[rows] = ask(policy, (observations[rows], masks[rows]), engine, *rows)
 
 
 @kernel("the pools of opponents")
@@ -128,20 +120,4 @@ def _as_policy(member: Any, setup: Setup, role: str) -> Callable[[Any, Any], Any
             "opponents takes 'random', a style of the bot, a run folder, a function, or a list "
             f"of these, not {member!r:.60}."
         )
-    try:
-        inspect.signature(member).bind("observations", "masks")
-    except TypeError:
-        return _OneAtATime(member)
-    except ValueError:  # some built-in callables have no signature to read
-        pass
-    return member
-
-
-class _OneAtATime:
-    """Makes a policy of a function from one observation to one action."""
-
-    def __init__(self, agent: Callable[[Any], Any]) -> None:
-        self._agent = agent
-
-    def __call__(self, observations: np.ndarray, masks: np.ndarray) -> list[Any]:
-        return [self._agent(observation) for observation in observations]
+    return as_policy(member)

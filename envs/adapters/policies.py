@@ -1,5 +1,6 @@
 """The policy interface, which opponents and agents share."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...core.engine import Engine, Sight
+from ...core.errors import InputError
 
 # (observations, masks) -> actions, with a row for each seat that is to act. Masks are flat.
 # An action is one number, or a row of heads where the space is a MultiDiscrete.
@@ -28,10 +30,40 @@ class DrawingPolicy(ABC):
         """Without `luck`, the numbers are a hash of the observations."""
 
 
+def as_policy(function: Callable[..., Any]) -> Policy:
+    """Takes a policy, or a function from one observation to one action."""
+    try:
+        inspect.signature(function).bind("observations", "masks")
+    except TypeError:
+        return _OneAtATime(function)
+    except ValueError:  # some built-in callables have no signature to read
+        pass
+    return function
+
+
+class _OneAtATime:
+    def __init__(self, agent: Callable[[Any], Any]) -> None:
+        self._agent = agent
+
+    def __call__(self, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+        return np.array([self._agent(observation) for observation in observations])
+
+
 def ask(policy: Policy, sight: Sight, engine: Engine, envs: np.ndarray, seats: Any) -> np.ndarray:
-    """What `policy` does, having seen `sight` from these seats in these games of `engine`."""
-    if not isinstance(policy, DrawingPolicy):
-        return policy(*sight)
-    episodes = engine.episodes[envs]
-    moment = episodes["steps"] * len(engine.setup.plan.seats) + seats
-    return policy(*sight, episodes["seed"] * _LARGE_ODD + moment)
+    """What `policy` does, having seen `sight` from these seats in these games of `engine`.
+
+    The actions are checked, and have an axis of heads.
+    """
+    if isinstance(policy, DrawingPolicy):
+        episodes = engine.episodes[envs]
+        moment = episodes["steps"] * len(engine.setup.plan.seats) + seats
+        actions = policy(*sight, episodes["seed"] * _LARGE_ODD + moment)
+    else:
+        actions = policy(*sight)
+    try:
+        return engine.checked(actions, envs.shape)
+    except InputError as error:
+        raise InputError(
+            f"A policy was given {len(envs)} observations, and must return an action for each. "
+            f"{error}"
+        ) from None

@@ -28,7 +28,7 @@ def test_list_names_every_game(command):
     [
         ("eval coin-ran", "Did you mean 'coin-run'?"),
         ("eval coin-run --agent scriptd", "Did you mean 'scripted'?"),
-        ("eval coin-run --agent pretrained", "No pretrained agent ships for Coin Run yet"),
+        ("eval coin-run --agent pretrained", "No pretrained agent ships for Coin Run"),
         ("eval coin-run --agent .", "is not a run folder"),
         ("eval coin-run --preset rick", "Did you mean 'rich'?"),
         ("eval coin-run --split tests", "Did you mean 'test'?"),

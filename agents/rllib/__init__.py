@@ -1,0 +1,1 @@
+"""Training with RLlib. The result is an ordinary run folder, which plays without Ray."""

@@ -1,0 +1,33 @@
+"""Playfield's networks as an RLlib module."""
+
+# pyright: reportMissingImports=false
+
+from typing import Any
+
+import torch
+from ray.rllib.core.columns import Columns
+from ray.rllib.core.rl_module.apis import ValueFunctionAPI
+from ray.rllib.core.rl_module.torch import TorchRLModule
+from torch import Tensor
+
+from ..networks import build_network
+
+
+class MaskedModule(TorchRLModule, ValueFunctionAPI):
+    def setup(self) -> None:
+        self.network = build_network(self.model_config["setup"].plan, self.model_config["recipe"])
+
+    def _run(self, batch: dict[str, Any]) -> tuple[list[Tensor], Tensor]:
+        seen, width = batch[Columns.OBS], sum(self.network.choices)
+        legal = seen[:, -width:] > 0
+        return self.network(self.network.perceive(seen[:, :-width], legal), legal)
+
+    def _forward(self, batch: dict[str, Any], **_: Any) -> dict[str, Tensor]:
+        return {Columns.ACTION_DIST_INPUTS: torch.cat(self._run(batch)[0], 1)}
+
+    def _forward_train(self, batch: dict[str, Any], **_: Any) -> dict[str, Tensor]:
+        heads, values = self._run(batch)
+        return {Columns.ACTION_DIST_INPUTS: torch.cat(heads, 1), Columns.EMBEDDINGS: values}
+
+    def compute_values(self, batch: dict[str, Any], embeddings: Tensor | None = None) -> Tensor:
+        return self._run(batch)[1] if embeddings is None else embeddings

@@ -1,0 +1,170 @@
+"""A run whose updates are RLlib's PPO, with a policy for each role."""
+
+# pyright: reportMissingImports=false
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+from stable_baselines3.common.logger import Logger
+from torch import Tensor
+
+from ..cluster import Cluster  # before RLlib: it sets what Ray reads as it is imported
+
+# isort: split
+from ray.rllib.algorithms.ppo import PPOConfig
+from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
+from ray.rllib.core.rl_module.rl_module import RLModuleSpec
+
+from ...core.engine import Engine
+from ...core.errors import InputError
+from ...core.setup import role_of
+from ...envs.adapters.spaces import action_space
+from ..lineups import DEFAULT_OPPONENTS, Cast, Player, find_player
+from ..networks import Network
+from ..recipes import PAST, SELF
+from ..runs import Run
+from ..training import Trainer
+from ..weights import fill_network, prefixed, under
+from .env import TrainingEnv, masked_observation_space
+from .module import MaskedModule
+
+_SAMPLE_GAMES, _SAMPLE_STEPS = 32, 256  # of random play, to standardise the inputs by
+_PREFIX = "network."  # of its weights in a `MaskedModule`
+_LOSSES = ("policy_loss", "vf_loss", "vf_explained_var", "entropy")
+
+
+class _Role:
+    """What this process keeps of one policy. RLlib holds the optimiser."""
+
+    def __init__(self, network: Network, cast: Cast) -> None:
+        self.network, self.cast = network, cast
+        self.steps = 0
+        self.logger = Logger(None, [])
+
+    def start(self, seed: int) -> None:
+        if self.steps:
+            return
+        engine = Engine(self.cast.setup, _SAMPLE_GAMES, seat=self.cast.seats[0])
+        engine.drive(engine.driver_of("random"))
+        sights = [engine.reset(range(_SAMPLE_GAMES))]
+        for _ in range(_SAMPLE_STEPS):
+            sights.append(engine.step()[:2])
+            engine.reset(which=engine.episodes["ended"].copy(), into=sights[-1])
+        seen, masks = (torch.from_numpy(np.concatenate(it[::4])) for it in zip(*sights, strict=True))
+        self.network.adapt(self.network.perceive(seen, masks > 0), 1.0)
+
+    def to_tensors(self) -> dict[str, Tensor]:
+        return {"steps": torch.tensor(self.steps)} | prefixed("network", self.network.state_dict())
+
+    def restore(self, tensors: dict[str, Tensor], source: object) -> None:
+        fill_network(self.network, under("network", tensors), source)
+        self.steps = int(tensors["steps"])
+
+
+class RayTrainer(Trainer):
+    def __init__(self, run: Run, cluster: Cluster) -> None:
+        if any(run.recipe.lesson(role).imitation.steps for role in run.roles):
+            raise InputError("Imitation is for the local backend: --backend ray takes none.")
+        self._cluster = cluster
+        super().__init__(run)
+
+    def _recruit(self, role: str) -> Any:
+        setup, names = self.run.setup, self.run.recipe.lesson(role).opponents.training
+
+        def pool(other: str) -> list[Player]:
+            """There are no earlier selves here, so `past` is `self` too."""
+            fixed = [find_player(it, setup, other) for it in names if it not in (SELF, PAST)]
+            learners = [None] * (len(names) - len(fixed)) if other in self.run.roles else []
+            return [*fixed, *learners] or [*DEFAULT_OPPONENTS]
+
+        return _Role(self.lineages[role].network, Cast.around(None, setup, role, pool))
+
+    @contextmanager
+    def _session(self) -> Iterator[None]:
+        with self._cluster, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # RLlib warns of its own deprecated parts
+            logging.getLogger("ray.rllib.algorithms.algorithm_config").setLevel(logging.ERROR)
+            self._algorithm = algorithm = self._config().build_algo()
+            try:
+                weights = {
+                    name: {_PREFIX + key: it for key, it in role.network.state_dict().items()}
+                    for name, role in self.learners.items()
+                }
+                algorithm.learner_group.set_weights(weights)
+                algorithm.env_runner_group.sync_weights(
+                    from_worker_or_learner_group=algorithm.learner_group
+                )
+                yield
+            finally:
+                algorithm.stop()
+
+    def _config(self) -> Any:
+        run, plan = self.run, self.run.setup.plan
+        roles: dict[str, Any] = self.learners
+        modules = {
+            name: RLModuleSpec(
+                MaskedModule,
+                masked_observation_space(plan),
+                action_space(plan),
+                model_config={"setup": run.setup, "recipe": role.network.recipe},
+            )
+            for name, role in roles.items()
+        }
+        ray, ppo = run.recipe.ray, run.recipe.lesson(run.roles[0]).ppo
+        return (
+            PPOConfig()
+            .environment(
+                TrainingEnv,
+                env_config={"casts": [role.cast for role in roles.values()]},
+                disable_env_checking=True,
+            )
+            .env_runners(
+                num_env_runners=self._cluster.workers,
+                num_envs_per_env_runner=ray.envs,
+                sample_timeout_s=600,  # a worker's first sample waits for the compiler
+            )
+            .multi_agent(
+                policies=set(modules),
+                policy_mapping_fn=lambda seat, *_, **__: role_of(seat),
+                count_steps_by="agent_steps",
+            )
+            .rl_module(rl_module_spec=MultiRLModuleSpec(rl_module_specs=modules))
+            .training(
+                train_batch_size_per_learner=ray.samples,
+                minibatch_size=min(ray.batch, ray.samples),
+                num_epochs=ray.epochs,
+                lr=ray.learning_rate,
+                gamma=ppo.gamma,
+                lambda_=ppo.gae_lambda,
+                clip_param=ppo.clip,
+                entropy_coeff=ppo.entropy,
+                vf_loss_coeff=ppo.value_weight,
+                grad_clip=ppo.max_grad_norm,
+                use_kl_loss=False,
+            )
+            .debugging(seed=(run.seed + self.steps) % (1 << 24), log_level="ERROR")
+        )
+
+    def _update(self, remaining: float) -> dict[str, np.ndarray]:
+        algorithm, result = self._algorithm, self._algorithm.train()
+        by_env = algorithm.env_runner_group.foreach_env_runner(
+            lambda runner: [it for env in runner.env.envs for it in env.unwrapped.take_endings()],
+            local_env_runner=False,
+        )
+        weights = algorithm.learner_group.get_weights()
+        for name, role in self.learners.items():
+            role.steps += int(result["env_runners"]["num_module_steps_sampled"].get(name, 0))
+            state = {key: torch.as_tensor(value) for key, value in weights[name].items()}
+            role.network.load_state_dict({k.removeprefix(_PREFIX): v for k, v in state.items()})
+            for key, value in result["learners"].get(name, {}).items():
+                if key in _LOSSES:
+                    role.logger.record(f"train/{key}", float(value))
+        return {
+            name: np.array([it[1:] for endings in by_env for it in endings if it[0] == name])
+            for name in self.learners
+        }
