@@ -48,7 +48,7 @@ class Cluster:
     def play_groups(
         self, cast: Cast, groups: Sequence[Sequence[int]], record: bool = False
     ) -> Iterator[list[Outcome]]:
-        """As `evaluation.play_groups`. A group follows from its seeds, so any worker can redo it."""
+        """As `evaluation.play_groups`. A group follows from its seeds: any worker can redo it."""
         play, shared = ray.remote(max_retries=_RETRIES)(play_group), ray.put(cast)
         running: list[Any] = []
         for seeds in groups:

@@ -90,7 +90,9 @@ class Run:
             raise InputError(f"{path} is not a Playfield run.")
         file = validate(_RunFile, check_version(body, path), path)
         setup = Setup.from_plain(body, path)
-        return cls(setup, file.recipe, file.roles, file.seed, file.budget, file.command, file.backend)
+        return cls(
+            setup, file.recipe, file.roles, file.seed, file.budget, file.command, file.backend
+        )
 
 
 def check_unused(folder: Path) -> None:

@@ -11,6 +11,7 @@ import pygame
 from pygame import FRect
 
 from ..core.errors import InputError, MissingExtraError
+from ..core.folders import data_folder
 from ..render import fonts
 from ..render.canvas import WIDTH, Canvas
 from ..render.palette import GOLD, INK, faded
@@ -20,7 +21,7 @@ from ..render.window import Window
 from . import waiting
 from .library import Library
 from .page import Page
-from .store import Progress, SavedFile, Settings, data_folder
+from .store import Progress, SavedFile, Settings
 
 T = TypeVar("T")
 

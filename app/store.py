@@ -1,13 +1,11 @@
 """Settings and progress, in the user's data folder."""
 
 import json
-import os
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Generic, TypeVar
 
-import platformdirs
 from filelock import FileLock
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
@@ -16,19 +14,11 @@ from ..core.errors import InputError
 from ..core.files import read_table, write_atomically
 from ..render.sound import MAX_VOLUME
 
-FOLDER_VARIABLE = "PLAYFIELD_DATA"
 FORMAT_VERSION = 1
 LONGEST_NAME = 16
 LOCK_SECONDS = 3
 
 M = TypeVar("M", bound=BaseModel)
-
-
-def data_folder() -> Path:
-    chosen = os.environ.get(FOLDER_VARIABLE)
-    if chosen:
-        return Path(chosen).expanduser().absolute()
-    return platformdirs.user_data_path("playfield", appauthor=False)
 
 
 def plain_name(text: str) -> str:

@@ -36,9 +36,9 @@ class Title(Page):
         self.ui.button(canvas, "Start", box, start, key=pygame.K_RETURN, primary=True, size=22)
         box.y += 64
         if saved := self._unfinished:
-            face = {"label": f"Continue {title_of(saved.card.game)}", "tip": saved.card.label}
+            label, tip = f"Continue {title_of(saved.card.game)}", saved.card.label
             resume = partial(starts.resume, self.app, saved)
-            self.ui.button(canvas, "Continue", box, resume, size=20, **face)
+            self.ui.button(canvas, "Continue", box, resume, size=20, label=label, tip=tip)
             box.y += 64
         rows = [ONLINE, [("Replays", ReplaysPage), ("Settings", SettingsPage)]]
         for row in filter(None, rows):

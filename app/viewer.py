@@ -128,8 +128,8 @@ class Viewer(Page):
         tip = "Play (Space)" if still else "Pause (Space)"
         ui.button(canvas, "Pause", box := cut(48), self._pause, label="", tip=tip)
         canvas.sprite(icons.play if still else icons.pause, box.center, 20)
-        face = {"label": f"{stage.speed:g}×", "tip": "Speed (F)"}
-        ui.button(canvas, "Speed", cut(56), self._next_speed, **face)
+        speed = f"{stage.speed:g}×"
+        ui.button(canvas, "Speed", cut(56), self._next_speed, label=speed, tip="Speed (F)")
         ui.button(canvas, "Help", cut(42, True), self._help, label="?", tip="Help (F1)")
         free = self._free_seat() is not None
         tip = "Play on from here yourself (T)" if free else "Go back to a moment that is in play"

@@ -63,7 +63,7 @@ def listen(bind: str, port: int) -> socket.socket:
 def own_place(listener: socket.socket) -> tuple[str, int]:
     """Where this machine reaches its own listener."""
     host, port = listener.getsockname()[:2]
-    return {EVERYWHERE: LOOPBACK, "::": "::1"}.get(host, host), port
+    return {EVERYWHERE: LOOPBACK, "::": "::1"}.get(host, str(host)), port
 
 
 def _ip_of(bind: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:

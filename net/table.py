@@ -186,5 +186,4 @@ class Table:
         if not callable(player):
             return self.match.suggest(str(player), seat)
         observations, masks = engine.observe_seats(seat, 1)
-        chosen = ask(player, (observations[0], masks[0]), engine, np.zeros(1, int), seat)
-        return engine.checked(chosen, (1,))[0]
+        return ask(player, (observations[0], masks[0]), engine, np.zeros(1, int), seat)[0]

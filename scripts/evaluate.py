@@ -33,7 +33,8 @@ def evaluate(
     ] = None,
     episodes: Annotated[int, typer.Option(metavar="N", help="For each agent.")] = 500,
     across_seeds: Annotated[
-        bool, typer.Option("--across-seeds", help="The agents are runs of one method: add their mean.")
+        bool,
+        typer.Option("--across-seeds", help="The agents are runs of one method: add their mean."),
     ] = False,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the scores, as PNG, SVG or PDF.")

@@ -5,7 +5,8 @@
 import logging
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -55,7 +56,9 @@ class _Role:
         for _ in range(_SAMPLE_STEPS):
             sights.append(engine.step()[:2])
             engine.reset(which=engine.episodes["ended"].copy(), into=sights[-1])
-        seen, masks = (torch.from_numpy(np.concatenate(it[::4])) for it in zip(*sights, strict=True))
+        seen, masks = (
+            torch.from_numpy(np.concatenate(it[::4])) for it in zip(*sights, strict=True)
+        )
         self.network.adapt(self.network.perceive(seen, masks > 0), 1.0)
 
     def to_tensors(self) -> dict[str, Tensor]:
@@ -102,6 +105,8 @@ class RayTrainer(Trainer):
                 yield
             finally:
                 algorithm.stop()
+                with suppress(OSError):
+                    Path(algorithm.logdir).rmdir()  # RLlib makes one in ~/ray_results, unasked
 
     def _config(self) -> Any:
         run, plan = self.run, self.run.setup.plan

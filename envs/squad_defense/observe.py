@@ -27,14 +27,8 @@ from .tables import Rules
 
 BATTLE = ("currency", "lives", "room", "time", "waves", "countdown", "entering", "killed")
 FACINGS = ("up", "left", "right", "down")
-PROSPECTS = (
-    "route",
-    "allies",
-    "upstream",
-    "blockers",
-    "air_route",
-    "prospect",
-)  # each facing's row
+# Each facing's row.
+PROSPECTS = ("route", "allies", "upstream", "blockers", "air_route", "prospect")
 # Each character's row.
 COLUMNS = (
     "placeable",
@@ -167,7 +161,7 @@ def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
 
 @rule
 def _interest(battle: Battle, rules: Rules, who: int, cell: int) -> int:
-    """What a cell in range offers: an ally to a Medic, and to others a route or a blocker's foes."""
+    """What a cell in range offers: an ally to a Medic, and to others a route, best if blocked."""
     other = battle.occupant[cell]
     ally = (other != NOBODY) & (other != who)
     blocker = ally & (battle.terrain[cell] == Terrain.GROUND)

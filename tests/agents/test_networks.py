@@ -5,9 +5,10 @@ import torch
 
 from playfield.agents.networks import build_network, draw, entropy, log_probability
 from playfield.agents.recipes import NetworkRecipe
+from playfield.core.errors import InputError
 from playfield.core.layout import Layout
 
-LAYOUT = Layout(purse=(3,), board=(2, 4, 5), clock=(1,))
+LAYOUT = Layout(purse=(3,), board=(2, 4, 5), doors=(2, 3))
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +20,7 @@ def _seed():
 def test_a_mirrored_board_gets_mirrored_scores(reach):
     plan = SimpleNamespace(layout=LAYOUT, choices=(2 + 20,))
     network = build_network(plan, NetworkRecipe(kind="cells", cell_reach=reach))
-    torch.nn.init.normal_(network.filter.weight, std=0.01)
+    torch.nn.init.normal_(network.cells.tastes.weight, std=0.1)
     observations = torch.rand(1, LAYOUT.size).repeat(3, 1)
     observations[1, LAYOUT["board"].slice] = LAYOUT.take(observations[0], "board").flip(2).flatten()
     legal = torch.ones(3, 22, dtype=torch.bool)
@@ -29,6 +30,26 @@ def test_a_mirrored_board_gets_mirrored_scores(reach):
     assert first.std() > 0.01
     assert torch.allclose(first.flip(1), mirrored, atol=1e-4)
     assert head[2, :2].exp().sum().item() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("kind", ["mlp", "cells"])
+def test_swapped_rows_swap_their_actions_scores(kind):
+    plan = SimpleNamespace(layout=LAYOUT, choices=(3 + 20,))
+    network = build_network(plan, NetworkRecipe(kind=kind, rows={"doors": 1}))
+    for weights in (*network.trunk.first.parameters(), *network.actor.parameters()):
+        torch.nn.init.zeros_(weights)  # so that only the rows tell the actions apart
+    torch.nn.init.normal_(network.rows[0].tastes.bias)
+    observations, legal = torch.rand(1, LAYOUT.size).repeat(2, 1), torch.ones(2, 23).bool()
+    observations[1, LAYOUT["doors"].slice] = LAYOUT.take(observations[0], "doors").flip(0).flatten()
+    (head,), _ = network(network.perceive(observations, legal), legal)
+    assert not torch.allclose(head[0, 1], head[0, 2], atol=1e-3)
+    assert torch.allclose(head[0, :3], head[1, [0, 2, 1]], atol=1e-5)
+
+
+@pytest.mark.parametrize("rows", [{"dors": 0}, {"purse": 0}, {"doors": 2}])
+def test_rows_that_do_not_fit_are_refused(rows):
+    with pytest.raises(InputError, match="a row for each action"):
+        build_network(SimpleNamespace(layout=LAYOUT, choices=(3,)), NetworkRecipe(rows=rows))
 
 
 def test_draws_follow_the_probabilities_and_never_break_a_mask():

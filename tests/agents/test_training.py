@@ -32,6 +32,13 @@ def test_it_learns_coin_run(tmp_path):
     assert trained - margin > random + other + 0.1
 
 
+def test_imitation_copies_the_bot(tmp_path):
+    recipe = "validation_episodes = 0\nppo = { envs = 128, horizon = 16 }\nimitation.batch = 128"
+    folder = train("coin-run", tmp_path, steps=60_000, recipe=recipe, imitate=60_000)
+    setup = Setup.create(load_game("coin-run"), split="test")
+    assert mean_score(play_episodes(Cast.named(str(folder), setup, None, None), 200))[0] > 0.85
+
+
 @pytest.mark.parametrize("entry", EVERY_GAME, ids=lambda entry: entry.name)
 def test_each_games_recipe_trains_every_role_and_the_result_plays(entry, tmp_path):
     setup = Setup.create(load_game(entry.name), entry.benchmark)
@@ -148,10 +155,11 @@ def test_advantages_by_hand(tmp_path):
 
 def test_stored_samples_give_the_probabilities_they_were_drawn_with(tmp_path):
     learner = started(trainer_for("gem-defense", tmp_path))
-    torch.nn.init.normal_(learner.network.filter.weight, std=0.01)
+    torch.nn.init.normal_(learner.network.cells.tastes.weight, std=0.01)
     for _ in range(2):
         learner.gather()
-    assert 0 < learner.rollout.detailed.mean() < 1
+    cells = np.diff(learner.rollout.cell_ends[: learner.rollout.size + 1])
+    assert 0 == cells.min() < cells.max()
     for batch in learner.rollout.get(16):
         assert batch.action_masks.gather(1, batch.actions).all()
         _, again, _ = learner.ppo.policy.evaluate_actions(

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from playfield.app.store import Progress, SavedFile, Settings, data_folder
+from playfield.app.store import Progress, SavedFile, Settings
+from playfield.core.folders import data_folder
 
 HEAD = {"format": "playfield-progress", "version": 1}
 DAMAGED = {

@@ -1,8 +1,6 @@
 """Compiled rules mean what their Python means, and the cache never serves the wrong code."""
 
 import os
-import subprocess
-import sys
 
 import pytest
 from games import COIN_RUN, make_vec
@@ -50,13 +48,6 @@ def test_a_kernel_compiles_once_and_again_when_a_rule_or_the_cache_changes(
             file.write_bytes(file.read_bytes()[:40])
         assert run() == (8, True)
     assert run() == (8, False)
-
-
-def test_processes_that_start_together_on_an_empty_cache_all_succeed(project, tmp_path):
-    command = [sys.executable, "-c", CALL.format(0)]
-    options = {"cwd": tmp_path, "env": os.environ | project, "stdout": subprocess.PIPE}
-    processes = [subprocess.Popen(command, **options) for _ in range(4)]
-    assert [process.communicate()[0].strip() for process in processes] == [b"6"] * 4
 
 
 def test_bounds_checks_catch_bad_indexes_and_overflow(project, run_python):

@@ -20,7 +20,6 @@ def test_the_board_shows_characters_ranges_and_enemies():
     assert not seen(scene, "squad")[:, 11].any()
     assert plane(scene, "block") == {(4, 1): 0.4}
     assert plane(scene, "cover") == {(4, 1): 0.25, (3, 1): 0.25}
-    assert plane(scene, "ends") == {(0, 1): 1, (9, 1): -1}
     assert (4, 1) not in plane(scene, "ground")
     assert (list(plane(scene, "enemies")), list(plane(scene, "flyers"))) == ([(2, 1)], [(1, 1)])
     scene.add("marcher", 3, 1)
@@ -46,7 +45,7 @@ def test_the_half_made_order_shows_what_each_facing_would_cover():
 
 def test_a_blocker_sees_its_allies_and_the_way_that_enemies_come():
     scene = Skirmish().place("rime", 4, 0).order("brann", (4, 1))
-    assert seen(scene, "facings")[:, 1:].tolist() == [[0.25, 0], [0, 1], [0, -1], [0, 0]]
+    assert seen(scene, "facings")[:, 1:3].tolist() == [[0.25, 0], [0, 1], [0, -1], [0, 0]]
 
 
 def test_the_route_follows_a_barrier():

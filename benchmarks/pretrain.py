@@ -1,0 +1,53 @@
+"""Trains the agents that ship as `pretrained`, by each game's pretrained.toml.
+
+Stopped, it goes on where it was. To start afresh, delete runs/pretrained.
+"""
+
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from tasks import RESULTS, ROOT, RUNS, TASKS, Task, train
+
+from playfield.agents.policies import WEIGHTS
+from playfield.agents.runs import Run
+from playfield.agents.weights import load_trained, save_weights
+from playfield.core.files import write_atomically
+
+
+def folder_of(task: Task) -> Path:
+    return RUNS / "pretrained" / task.name
+
+
+def pretrain(task: Task) -> dict[str, Any]:
+    recipe = ROOT / "configs" / task.game.replace("-", "_") / "pretrained.toml"
+    report = train(task, folder_of(task), "--recipe", os.path.relpath(recipe))
+    run = Run.load(folder_of(task))
+    imitated = run.recipe.lesson(run.roles[0]).imitation.steps
+    return {"steps": report["steps"], "imitated": imitated, "seconds": round(report["seconds"])}
+
+
+def ship(game: str) -> None:
+    """One file for a game, with a network for each of its roles."""
+    runs = {folder_of(task): Run.load(folder_of(task)) for task in TASKS if task.game == game}
+    networks = {
+        role: load_trained(folder / WEIGHTS, run.setup, role).network
+        for folder, run in runs.items()
+        for role in run.roles
+    }
+    setup = next(iter(runs.values())).setup
+    save_weights(ROOT / "agents" / "pretrained" / f"{game}.safetensors", setup, networks)
+
+
+def main() -> None:
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = dict(zip((task.name for task in TASKS), pool.map(pretrain, TASKS), strict=True))
+    for game in {task.game for task in TASKS}:
+        ship(game)
+    write_atomically(RESULTS / "pretrained.json", json.dumps(results, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""These tests need the `ray` extra, and a network of loopback alone: use `make test-ray`."""
+
+import json
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _on_loopback_only():
+    up = {name for name, state in psutil.net_if_stats().items() if state.isup}
+    if up != {"lo"}:
+        pytest.exit("Run these through tests/on_ray/isolated, so that Ray reaches no network.", 2)
+
+
+@pytest.fixture
+def playfield(tmp_path):
+    """Runs a line of the command, and returns its JSON."""
+
+    def run(line):
+        command = [sys.executable, "-m", "playfield", *line.split(), "--json"]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run

@@ -1,0 +1,51 @@
+"""Each file in examples/, run as a user would."""
+
+import re
+import runpy
+import sys
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+@pytest.fixture
+def figures(capsys, monkeypatch):
+    """Runs an example, and returns the scores or returns that it printed."""
+
+    def run(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *arguments])
+        runpy.run_path(str(EXAMPLES / f"{name}.py"), run_name="__main__")
+        printed = capsys.readouterr().out
+        return [float(it) for it in re.findall(r"(?:score|return) (-?\d\S*)", printed)], printed
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["sb3_ppo", "sb3_dqn"])
+def test_stock_algorithms_train_with_no_code_of_ours(figures, name):
+    assert not re.search(r"(import|from) playfield", (EXAMPLES / f"{name}.py").read_text())
+    (mean_return,), _ = figures(name, "1000")
+    assert -1 < mean_return < 3
+
+
+def test_scripted_survivors_beat_a_random_doctor(figures):
+    *survivors, doctor = figures("pettingzoo_loop")[0]
+    assert survivors == [1] * 4
+    assert doctor < 0.5
+
+
+def test_search_improves_on_the_bot_that_it_builds_on(figures):
+    scripted, search = figures("tree_search")[0]
+    assert search > scripted
+
+
+def test_the_text_agent_gets_out_with_points(figures):
+    scores, printed = figures("text_agent")
+    assert scores[-1] > 0
+    assert "with 0 invalid commands" in printed
+
+
+def test_the_custom_level_is_won(figures):
+    assert figures("custom_level")[0][-1] > 0.5
