@@ -1,16 +1,33 @@
 PYTHON ?= python3
 VENV ?= .venv
 DEMO_VENV ?= .venv-demo
+RAY_VENV ?= .venv-ray
 BIN := $(VENV)/bin
 PLAYFIELD := $(DEMO_VENV)/bin/playfield
 
 MINUTES ?= 3
 DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 
-.PHONY: test lint demo pictures
+GAMES := gem-defense squad-defense treasure-dungeon survival plague-doctor
+GOLDENS := tests/contract/test_golden.py
+
+.PHONY: test test-ray test-portable soak lint demo pictures tables baselines pretrained speed
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
+
+test-ray: $(RAY_VENV)/.ray
+	$(RAY_VENV)/bin/pip install --quiet --disable-pip-version-check hypothesis psutil pytest
+	tests/on_ray/isolated $(RAY_VENV)/bin/pytest -q $(GOLDENS) tests/on_ray/test_on_ray.py
+
+test-portable: $(VENV)/.dev
+	NUMBA_CPU_NAME=generic $(BIN)/pytest -q -n auto $(GOLDENS)
+
+soak: $(VENV)/.dev
+	for game in $(GAMES); do \
+	  NUMBA_BOUNDSCHECK=1 $(BIN)/python tests/support/soak.py $$game 500 1 && \
+	  NUMBA_BOUNDSCHECK=1 $(BIN)/python tests/support/fuzz.py $$game 1000 1 || exit; \
+	done
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -20,19 +37,34 @@ lint: $(VENV)/.dev
 pictures: $(VENV)/.dev
 	$(BIN)/python docs/draw_pictures.py
 
+tables: $(VENV)/.dev
+	$(BIN)/python docs/draw_tables.py
+
+baselines: $(VENV)/.dev
+	$(BIN)/python benchmarks/baselines.py
+	$(MAKE) tables
+
+pretrained: $(VENV)/.dev
+	$(BIN)/python benchmarks/pretrain.py
+
+speed: $(VENV)/.dev $(VENV)/.bench
+	$(BIN)/python benchmarks/speed.py
+	$(MAKE) tables
+
 demo: $(DEMO_VENV)/.all
 	$(PLAYFIELD) train gem-defense --minutes $(MINUTES) --out $(DEMO_RUN)
 	$(PLAYFIELD) eval gem-defense --agent $(DEMO_RUN) --agent random --agent scripted --episodes 200
 	$(PLAYFIELD) watch gem-defense --agent $(DEMO_RUN) --seed 0 --gif $(DEMO_RUN)/playing.gif
 
-$(VENV)/.torch $(DEMO_VENV)/.torch:
+$(VENV)/.torch $(DEMO_VENV)/.torch $(RAY_VENV)/.torch:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check torch==2.13.0
 	touch $@
 
 # Each stamp is named after the extra that it installs.
-$(VENV)/.dev: $(VENV)/.torch
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.torch
+$(RAY_VENV)/.ray: $(RAY_VENV)/.torch
 $(DEMO_VENV)/.all: $(DEMO_VENV)/.torch
-$(VENV)/.dev $(DEMO_VENV)/.all: pyproject.toml
+$(VENV)/.dev $(VENV)/.bench $(DEMO_VENV)/.all $(RAY_VENV)/.ray: pyproject.toml
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --editable ".[$(subst .,,$(@F))]" torch==2.13.0
 	touch $@

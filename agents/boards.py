@@ -1,6 +1,6 @@
 """What a network reads off a board of planes. Torch takes four times as long over it."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class BoardReader:
         self.summary_size = plan.layout.size - planes * cells + planes * (planes + 3) // 2
         self.cell_size = planes * (reach + 1)
         fields = plan.layout.size, board.slice.start, planes, cells, self.commands, reach + 1
-        self._shape = np.array(fields, np.int64)
+        self._shape: Any = np.array(fields, np.int64)
         self._around, self._ring_ends = _rings(height, width, reach)
 
     def summarise(self, observations: np.ndarray) -> np.ndarray:

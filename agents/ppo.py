@@ -1,5 +1,6 @@
 """One role learning by SB3's MaskablePPO, from rollouts gathered straight off the engine."""
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -125,7 +126,8 @@ class Learner:
         optimiser = self._policy.optimizer
         for group in optimiser.param_groups:
             group["lr"] = self.imitation.learning_rate * self._imitation_left
-        for batch in self.rollout.get(self.imitation.batch):
+        epochs = (self.rollout.get(self.imitation.batch) for _ in range(self.imitation.epochs))
+        for batch in chain.from_iterable(epochs):
             percept: Any = batch.observations
             heads, values = self.network(percept, batch.action_masks)
             surprise = -log_probability(heads, batch.actions).mean()

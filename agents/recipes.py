@@ -48,6 +48,7 @@ class ImitationRecipe(Settings):
     steps: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0  # the first of the budget
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 5e-3
     batch: Annotated[int, Field(ge=2, le=1 << 20)] = 512
+    epochs: Annotated[int, Field(ge=1, le=100)] = 1
 
 
 class OpponentsRecipe(Settings):

@@ -4,7 +4,6 @@ Stopped, it goes on where it was. To start afresh, delete runs/baselines.
 """
 
 import csv
-import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
@@ -14,11 +13,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
-from tasks import RESULTS, ROOT, RUNS, TASKS, Task, playfield, train
+from tasks import ROOT, RUNS, TASKS, Task, playfield, train, write_results
 
 from playfield.agents.curves import save_figure
 from playfield.agents.evaluation import across_seeds
-from playfield.core.files import write_atomically
 
 SEEDS = (0, 1, 2)
 EPISODES = 1000
@@ -55,6 +53,7 @@ def measure(task: Task) -> dict[str, Any]:
     return {
         "runs": [train_seed(task, seed) for seed in SEEDS],
         "scores": score(task, None),
+        "stranger": task.stranger,
         "against_stranger": task.stranger and score(task, task.stranger),
     }
 
@@ -84,8 +83,7 @@ def main() -> None:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda job: train_seed(*job), product(TASKS, SEEDS)))
         results = dict(zip((task.name for task in TASKS), pool.map(measure, TASKS), strict=True))
-    rounded = json.loads(json.dumps(results), parse_float=lambda text: round(float(text), 4))
-    write_atomically(RESULTS / "baselines.json", json.dumps(rounded, indent=1) + "\n")
+    write_results("baselines", results)
     save_figure(ROOT / "docs" / "images" / "baselines.png", draw(results))
 
 

@@ -3,18 +3,16 @@
 Stopped, it goes on where it was. To start afresh, delete runs/pretrained.
 """
 
-import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from tasks import RESULTS, ROOT, RUNS, TASKS, Task, train
+from tasks import ROOT, RUNS, TASKS, Task, train, write_results
 
 from playfield.agents.policies import WEIGHTS
 from playfield.agents.runs import Run
 from playfield.agents.weights import load_trained, save_weights
-from playfield.core.files import write_atomically
 
 
 def folder_of(task: Task) -> Path:
@@ -46,7 +44,7 @@ def main() -> None:
         results = dict(zip((task.name for task in TASKS), pool.map(pretrain, TASKS), strict=True))
     for game in {task.game for task in TASKS}:
         ship(game)
-    write_atomically(RESULTS / "pretrained.json", json.dumps(results, indent=1) + "\n")
+    write_results("pretrained", results)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from playfield.core.files import write_atomically
+
 ROOT = Path(__file__).resolve().parent.parent
-RESULTS = ROOT / "benchmarks" / "results"
 RUNS = Path("runs")
 
 
@@ -39,6 +40,12 @@ def playfield(*arguments: object) -> Any:
     print("playfield", shlex.join(words), file=sys.stderr, flush=True)
     command = [sys.executable, "-m", "playfield", *words]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def write_results(name: str, results: Any) -> None:
+    rounded = json.loads(json.dumps(results), parse_float=lambda text: round(float(text), 4))
+    file = ROOT / "benchmarks" / "results" / f"{name}.json"
+    write_atomically(file, json.dumps(rounded, indent=1) + "\n")
 
 
 def train(task: Task, folder: Path, *options: object) -> dict[str, Any]:

@@ -106,6 +106,11 @@ class Engine:
         self.memory = bytes_of(batch)
         self.advance = advance_kernel(setup.game)
 
+    @property
+    def bytes_held(self) -> int:
+        """All its memory, with one step's returned arrays."""
+        return self.memory.nbytes + sum(array.nbytes for array in self.new_sight())
+
     def state(self, env: int = 0) -> Any:
         """One game's state record: a live view, not a copy."""
         return view(self.setup.game.state, self.states[env])

@@ -43,7 +43,7 @@ def neighbour(cell: int, direction: int, width: int, height: int) -> int:
 
 @rule
 def flood(
-    distances: Array[int], walkable: Array[bool], width: int, queue: Array[int], goals: int
+    distances: Array[int], walkable: Array[int], width: int, queue: Array[int], goals: int
 ) -> int:
     """Fills `distances` with the steps to the nearest goal, or `UNREACHABLE`.
 

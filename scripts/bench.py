@@ -17,7 +17,7 @@ from ..envs.table import GAMES, Entry, find_entry
 from . import options
 from .output import print_json, print_table, progress_bar, remark
 from .timing.peers import PEERS
-from .timing.trials import Trial, run_rounds
+from .timing.trials import Trial, peak_memory, run_rounds
 
 if TYPE_CHECKING:
     from .timing.games import Case
@@ -42,6 +42,11 @@ def bench(
     lobby: Annotated[
         bool, typer.Option("--lobby", help="Time the lobby's server instead, for a match of each.")
     ] = False,
+    scaling: Annotated[
+        bool,
+        typer.Option("--scaling", help="Measure threads, sizes, snapshots and resets instead."),
+    ] = False,
+    resets: Annotated[int, typer.Option(metavar="N", min=1, help="For --scaling.")] = 1_000_000,
     preset: options.Preset = None,
     config: options.Config = None,
     level: options.Level = None,
@@ -61,15 +66,24 @@ def bench(
         return
     if not seconds > 0:
         raise InputError("--seconds must be a number from 0.001 to 3600.")
+
+    def chosen(entry: Entry) -> dict[str, Any]:
+        rules = options.benchmark_unless(entry.name, preset)
+        return {"preset": rules, "config": config, "level": level}
+
+    if scaling:
+        from .timing.scaling import Subject, bench_scaling
+
+        subjects = [Subject(entry, chosen(entry)) for entry in entries]
+        bench_scaling(subjects, rounds, seconds, resets, _machine(), json)
+        return
     clock = time.process_time if cpu_time else time.perf_counter
     cases, costs = [], {}
     with redirect_stdout(sys.stderr), progress_bar(quiet_when_piped=True) as show:
         for index, entry in enumerate(entries):
             show(0.3 * index / len(entries), f"recording {entry.name}")
-            chosen = {"preset": options.benchmark_unless(entry.name, preset)}
-            chosen |= {"config": config, "level": level}
-            cases += ours.cases(entry, chosen, envs, threads)
-            costs[entry.name] = _costs(entry, chosen, envs, clock)
+            cases += ours.cases(entry, chosen(entry), envs, threads)
+            costs[entry.name] = _costs(entry, chosen(entry), envs, clock)
         others = _installed_peers() if peers else {}
         trials = [*others.values(), *(case.trial for case in cases)]
         for share in run_rounds(trials, rounds, seconds, clock):
@@ -82,7 +96,7 @@ def bench(
         "peers": {name: trial.rate for name, trial in others.items()},
         "speeds": [_speed(case, others.get(case.peer)) for case in cases],
         "games": costs,
-        "peak_memory_bytes": _peak_memory(),
+        "peak_memory_bytes": peak_memory(),
     }
     print_json(results) if json else _print_tables(results)
 
@@ -124,15 +138,6 @@ def _machine() -> str:
     versions = ", ".join(f"{name} {version(name)}" for name in ("playfield", "numba", "gymnasium"))
     system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     return f"{system}, Python {platform.python_version()}, {versions}"
-
-
-def _peak_memory() -> int | None:
-    if sys.platform == "win32":
-        return None
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak if sys.platform == "darwin" else peak * 1024
 
 
 def _print_tables(results: dict[str, Any]) -> None:

@@ -50,7 +50,7 @@ def check_routes(rows: list[str], walkable: str, most_gates: int, most_bases: in
     width, cells = len(rows[0]), "".join(rows)
     distances = [0] * len(cells)
     queue = [y * width + x for x, y in bases] + [0] * len(cells)
-    flood(distances, [mark in walkable for mark in cells], width, queue, len(bases))
+    flood(distances, [int(mark in walkable) for mark in cells], width, queue, len(bases))
     for x, y in gates:
         if distances[y * width + x] == UNREACHABLE:
             raise PlacedError("map", f"the gate at {_place(x, y)} has no route to a base")

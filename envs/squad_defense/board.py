@@ -75,7 +75,7 @@ def find_routes(routes: Routes, terrain: Array[int], flying: bool, closed: int) 
         if here == Terrain.BASE:
             queue[bases] = cell
             bases += 1
-    flood(routes.distances, passable, WIDTH, queue, bases)  # pyright: ignore[reportArgumentType]
+    flood(routes.distances, passable, WIDTH, queue, bases)
     point_the_way(routes.onward, routes.distances, WIDTH)
 
 

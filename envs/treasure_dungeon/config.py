@@ -74,7 +74,7 @@ class Generator(Settings):
     empty: _Weight
 
 
-class Reward(Settings):
+class Rewards(Settings):
     point: _Reward
     lost_point: _Reward
     turn: _Reward
@@ -93,7 +93,7 @@ class Config(Settings):
     generator: Generator
     chests: Chests
     monsters: Monsters
-    reward: Reward
+    rewards: Rewards
 
 
 class Prize(Record):
@@ -148,10 +148,10 @@ def tabulate(config: Config, split: int) -> Rules:
         torch=config.torch,
         steps_per_room=config.steps_per_room,
         most_preparation=len(config.might) - 1,
-        point_reward=config.reward.point,
-        lost_point_reward=config.reward.lost_point,
-        turn_reward=config.reward.turn,
-        escape_reward=config.reward.escape,
+        point_reward=config.rewards.point,
+        lost_point_reward=config.rewards.lost_point,
+        turn_reward=config.rewards.turn,
+        escape_reward=config.rewards.escape,
         might=config.might,
         prizes=[
             Prize(weight=weight, threshold=threshold, least=least, most=most, wounds=wounds)

@@ -207,7 +207,7 @@ class PlagueDoctorScene(Scene):
             middle = Vector2((WIDTH + hud.SIDE + 12) / 2, HEIGHT / 2 + 8)
             origin = middle - Vector2(self.scenery.width, self.scenery.height) * size / 2
         else:
-            ahead = Vector2(_LOOK_AHEAD, 0).rotate(own.degrees).elementwise() * (0.4, 1)
+            ahead = Vector2(_LOOK_AHEAD, 0).rotate(own.degrees).elementwise() * Vector2(0.4, 1)
             self._lean = ahead if self._lean is None else self._lean.lerp(ahead, ease / 3)
             origin = _SCREEN.center - (own.place + self._lean) * size
             self._player_spot = origin + own.place * size
@@ -258,7 +258,7 @@ class PlagueDoctorScene(Scene):
     def _draw_hud(self, canvas: Canvas, you: View | None) -> None:
         view = self.view
         hud.draw_progress(canvas, view)
-        rows = hud.draw_players(canvas, view, you and you["seat"])
+        rows = hud.draw_players(canvas, view, you["seat"] if you else None)
         for seat, row in enumerate(rows if view["seat"] is None else ()):
             self.ui.area(f"Follow {seat}", row, partial(self._follow, seat))
         if you:

@@ -25,6 +25,7 @@ LARGEST = {"survival": {"heroes": 1024, "width": 512, "height": 512}}
 _SINGLE_STEPS, _SINGLE_EPISODES = 5000, 5  # a recording has at least this many of each
 _BATCH_STEPS = 64
 _FRAMES = 40
+_GAME_ARRAYS = ("episodes", "playing", "reports", "states")
 
 
 class Case(NamedTuple):
@@ -43,7 +44,7 @@ def cases(entry: Entry, options: dict[str, Any], envs: int, threads: int) -> Ite
     setup: Setup = single.get_wrapper_attr("match").setup
     seats, many = len(setup.plan.seats), {"threads": threads, **options}
     for agent in ("random", setup.game.styles[0]):
-        yield Case(entry.name, "single", agent, 1, 1, CARTPOLE, _single(single, agent))
+        yield Case(entry.name, "single", agent, 1, 1, CARTPOLE, single_game_trial(single, agent))
         vector = gymnasium.make_vec(entry.env_id, envs, **many)
         yield Case(entry.name, "vector", agent, envs, 1, ENVPOOL, batch_trial(vector, agent))
         if not entry.multi_agent:
@@ -59,7 +60,7 @@ def cases(entry: Entry, options: dict[str, Any], envs: int, threads: int) -> Ite
             yield Case(entry.name, "batch", agent, *size, MAGENT, batch_trial(batch, agent))
 
 
-def _single(env: Any, name: str) -> Trial:
+def single_game_trial(env: Any, name: str) -> Trial:
     """Whole episodes through `gymnasium.make`, with its wrappers."""
     agent, actions, ticks = make_agent(name, env), [], []
     env.reset(seed=0)
@@ -78,8 +79,38 @@ def _clicks(setup: Setup) -> bool:
     return len(setup.plan.seats) == 1 and setup.plan.ticks > 1
 
 
-def batch_trial(env: Any, agent: str) -> Trial:
+class Recording(NamedTuple):
     """A stretch of play in a vector env or a batch, whose games are at every stage at once."""
+
+    start: dict[str, np.ndarray]  # the engine's arrays that are the games themselves
+    actions: list[np.ndarray]
+    steps: int
+    ticks_per_step: float | None
+
+
+def batch_trial(env: Any, agent: str) -> Trial:
+    return replaying(env, record(env, agent))
+
+
+def replaying(env: Any, recording: Recording) -> Trial:
+    """`env` may be a multiple of the size that was recorded, and then plays so many copies."""
+    copies = env.num_envs // len(recording.actions[0])
+    rows = [np.concatenate([actions] * copies) for actions in recording.actions]
+    env.reset(seed=0)
+
+    def play() -> int:
+        for actions in rows:
+            env.step(actions)
+        return recording.steps * copies
+
+    def rewind() -> None:
+        for name, saved in recording.start.items():
+            getattr(env.engine, name).reshape(copies, *saved.shape)[:] = saved
+
+    return Trial(play, rewind, recording.ticks_per_step)
+
+
+def record(env: Any, agent: str) -> Recording:
     engine: Engine = env.engine
 
     def choose() -> np.ndarray:
@@ -88,7 +119,8 @@ def batch_trial(env: Any, agent: str) -> Trial:
         return mine.reshape(env.action_space.shape).copy()
 
     length = _stagger(env, choose)
-    start, recording, steps = engine.memory.copy(), [], 0
+    start = {name: getattr(engine, name).copy() for name in _GAME_ARRAYS}
+    recording, steps = [], 0
     counting = _clicks(engine.setup)
     ticks = -_ticks(engine, np.ones(engine.count, np.bool_)) if counting else 0
     for _ in range(max(_BATCH_STEPS, math.ceil(length / engine.count))):
@@ -98,13 +130,7 @@ def batch_trial(env: Any, agent: str) -> Trial:
         recording.append(choose())
         env.step(recording[-1])
     ticks += _ticks(engine, np.ones(engine.count, np.bool_)) if counting else 0
-
-    def play() -> int:
-        for actions in recording:
-            env.step(actions)
-        return steps
-
-    return Trial(play, lambda: np.copyto(engine.memory, start), ticks / steps if counting else None)
+    return Recording(start, recording, steps, ticks / steps if counting else None)
 
 
 def _stagger(env: Any, choose: Callable[[], np.ndarray]) -> int:
@@ -133,13 +159,11 @@ def _ticks(engine: Engine, which: np.ndarray) -> int:
 
 
 def sizes(setup: Setup, envs: int) -> dict[str, int]:
-    """In bytes. An env's memory is its share of the engine, with one step's returned arrays."""
     engine = Engine(setup, envs)
-    returned = sum(array.nbytes for array in engine.new_sight())
     return {
         "state_bytes": engine.states.shape[1],
         "observation_bytes": setup.plan.layout.size * 4,
-        "bytes_per_env": (engine.memory.nbytes + returned) // envs,
+        "bytes_per_env": engine.bytes_held // envs,
     }
 
 

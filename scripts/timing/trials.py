@@ -1,5 +1,6 @@
 """Times pieces of work in turn, round after round, so that noise falls on all alike."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import median
@@ -30,6 +31,16 @@ class Trial:
             steps += self.play()
             spent += clock() - began
         return steps / spent
+
+
+def peak_memory() -> int | None:
+    """Of this process, in bytes."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak if sys.platform == "darwin" else peak * 1024
 
 
 def run_rounds(

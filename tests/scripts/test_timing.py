@@ -7,7 +7,7 @@ import numpy as np
 
 import playfield
 from playfield.envs.table import GAMES
-from playfield.scripts.timing.games import batch_trial
+from playfield.scripts.timing.games import batch_trial, record, replaying
 from playfield.scripts.timing.trials import Trial, run_rounds
 
 
@@ -37,13 +37,23 @@ def test_rounds_interleave_and_leave_rewinding_out():
 
 def test_a_batch_counts_living_agents_and_plays_the_same_each_time():
     batch = Counting(playfield.make_batch("survival", 4, preset="arena"))
-    trial = batch_trial(batch, "scripted")
+    recording = record(batch, "scripted")
     recorded_end = batch.engine.states.copy()
+    trial = replaying(batch, recording)
     trial.rewind()
     alive = [batch.engine.playing.sum()]
     batch.note = lambda result: alive.append(result[4]["alive"].sum())
     assert trial.play() == sum(alive[:-1]) < 4 * 8 * len(alive[:-1])
     assert np.array_equal(batch.engine.states, recorded_end)
+
+
+def test_a_larger_batch_plays_copies_of_a_recording():
+    small, large = (games.make_vec(games.COIN_RUN, size) for size in (2, 6))
+    recording = record(small, "random")
+    trial = replaying(large, recording)
+    trial.rewind()
+    assert trial.play() == 3 * recording.steps
+    assert np.array_equal(large.engine.states, np.tile(small.engine.states, (3, 1)))
 
 
 def test_ticks_are_those_of_the_games_clocks():

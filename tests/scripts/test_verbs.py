@@ -114,6 +114,14 @@ def test_watch_draws_a_gif_and_a_window(command):
     assert "@" not in done.out  # it did not fall back to the terminal
 
 
+def test_bench_reports_how_a_game_scales(command):
+    line = "bench treasure-dungeon --scaling --rounds 1 --seconds 0.001 --resets 20000 --json"
+    figures = command(line).json["scaling"]["treasure-dungeon"]
+    assert 9 < figures.pop("memory_growth") <= 10
+    assert figures.pop("resets_kib") < 1024
+    assert min(figures.values()) > 0
+
+
 def test_bench_reports_speeds_and_sizes(command, monkeypatch):
     peers = {CARTPOLE: PEERS[CARTPOLE], "other": lambda: __import__("absent")}
     monkeypatch.setattr(bench, "PEERS", peers)

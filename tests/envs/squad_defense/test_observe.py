@@ -48,6 +48,20 @@ def test_a_blocker_sees_its_allies_and_the_way_that_enemies_come():
     assert seen(scene, "facings")[:, 1:3].tolist() == [[0.25, 0], [0, 1], [0, -1], [0, 0]]
 
 
+def test_a_route_dims_with_each_guard_and_each_place_of_block():
+    scene = Skirmish()
+    assert plane(scene, "unguarded")[1, 1] == plane(scene, "unblocked")[8, 1] == 1
+    scene.place("brann", 4, 1).place("sorrel", 4, 0)  # he blocks two, and a Medic guards nothing
+    assert float(seen(scene, "board")[5, 1, 8]) == pytest.approx(2 / 3, abs=0.01)
+    assert float(seen(scene, "board")[6, 1, 1]) == pytest.approx(2 / 4, abs=0.01)
+
+
+def test_a_medic_has_prospects_only_within_reach_of_an_ally():
+    scene = Skirmish().place("brann", 1, 1).order("sorrel")
+    assert {(1, 0), (1, 2)} <= set(plane(scene, "prospect"))
+    assert (9, 0) not in plane(scene, "prospect")
+
+
 def test_the_route_follows_a_barrier():
     scene = Skirmish(FORK).place("moss", 5, 1).use("moss", (3, 0))
     assert plane(scene, "ground")[3, 0] == -1

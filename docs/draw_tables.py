@@ -1,0 +1,243 @@
+"""Brings the manual's tables in line with the code and the raw results: `make tables`.
+
+In a game's page it owns the rows and the second column of the tables of spaces, observation parts
+and rewards, and keeps the words beside them. Elsewhere it fills each `<!-- drawn: NAME -->` block.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+
+import playfield  # noqa: F401  (registers the ids)
+from playfield.core.files import write_atomically
+from playfield.envs.table import GAMES, Entry
+
+ROOT = Path(__file__).resolve().parent.parent
+UNEXPLAINED = "(to be explained)"
+
+_TITLES = {
+    "gem-defense": "Gem Defense",
+    "squad-defense": "Squad Defense",
+    "treasure-dungeon": "Treasure Dungeon",
+    "survival": "Survival",
+    "plague-doctor": "Plague Doctor",
+    "survivor": "Plague Doctor: survivors",
+    "doctor": "Plague Doctor: doctor",
+}
+_AGENTS = {"random": "Random", "scripted": "Scripted", "ppo": "PPO", "pretrained": "Pretrained"}
+
+
+def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    headings = list(headings)
+    first, *rest = (f"| {' | '.join(map(str, row))} |\n" for row in (headings, *rows))
+    return "".join([first, "|---" * len(headings) + "|\n", *rest])
+
+
+def with_facts(page: str, heading: str, facts: dict[str, object], whole: bool = True) -> str:
+    """Sets the second column of the first table under `heading`. With `whole`, its rows too."""
+    found = re.search(rf"^## {heading}\n.*?^\|---[^\n]*\n((?:\|[^\n]*\n)+)", page, re.M | re.S)
+    assert found, f"There is no table under {heading}."
+    cells = (row[2:-2].split(" | ") for row in found[1].splitlines())
+    rows = {key: rest for key, *rest in cells}
+    for key, fact in facts.items():
+        rows[key] = [str(fact), *rows.get(key, ["", *[UNEXPLAINED] * whole])[1:]]
+    lines = (f"| {' | '.join([key, *rows[key]])} |\n" for key in (facts if whole else rows))
+    return page[: found.start(1)] + "".join(lines) + page[found.end(1) :]
+
+
+def game_page(page: str, entry: Entry) -> str:
+    env: Any = gymnasium.make(entry.env_id).unwrapped
+    setup = env.match.setup
+    usage = {
+        "Id": f"`{entry.env_id}`",
+        "Observation": f"`Box(-1, 1, {env.observation_space.shape}, float32)`",
+        "Action": f"`{env.action_space}`",
+        "Bots": _names(setup.game.styles),
+        "Milestones": _names(setup.game.milestones),
+    }
+    parts = {f"`{name}`": " x ".join(map(str, part.shape)) for name, part in env.layout.items()}
+    weights = {f"`{name}`": f"{weight:g}" for name, weight in setup.config.rewards}
+    page = with_facts(page, "Usage", usage, whole=False)
+    return with_facts(with_facts(page, "Observation", parts), "Rewards", weights)
+
+
+def _names(names: Sequence[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _results(name: str) -> Any:
+    return json.loads((ROOT / "benchmarks" / "results" / f"{name}.json").read_text())
+
+
+def _score(result: dict[str, Any]) -> str:
+    return f"{result['score']:.3f} ± {result['ci95']:.3f}"
+
+
+def scores() -> str:
+    rows = []
+    for task, results in _results("baselines").items():
+        by = results["scores"]
+        random, scripted, ppo = (by[agent]["score"] for agent in ("random", "scripted", "ppo"))
+        gap, ceiling = (ppo - random) / (scripted - random), by["random"].get("ceiling")
+        figures = [*(_score(by[agent]) for agent in _AGENTS), f"{gap:.0%}"]
+        rows.append([_TITLES[task], *figures, f"{ceiling:.3f}" if ceiling else ""])
+    return table(["Task", *_AGENTS.values(), "Gap closed", "Ceiling"], rows)
+
+
+def headline_scores() -> str:
+    rows = (
+        [_TITLES[task], *(f"{results['scores'][agent]['score']:.2f}" for agent in _AGENTS)]
+        for task, results in _results("baselines").items()
+    )
+    return table(["Task", *_AGENTS.values()], rows)
+
+
+def strangers() -> str:
+    rows = (
+        [_TITLES[task], f"`{it['stranger']}`", *(_score(by[agent]) for agent in _AGENTS)]
+        for task, it in _results("baselines").items()
+        if (by := it["against_stranger"])
+    )
+    return table(["Task", "Opponents", *_AGENTS.values()], rows)
+
+
+def milestones() -> str:
+    rows = []
+    for task, results in _results("baselines").items():
+        reached = (results["scores"][agent]["milestones"] for agent in _AGENTS)
+        rows.append([_TITLES[task], *(f"{it.get('won', it.get('escaped')):.0%}" for it in reached)])
+    return table(["Task", *_AGENTS.values()], rows)
+
+
+def training() -> str:
+    rows = []
+    for task, shipped in _results("pretrained").items():
+        seconds = [run["seconds"] for run in _results("baselines")[task]["runs"]]
+        steps = (shipped[key] for key in ("steps", "imitated"))
+        minutes = (f"{it / 60:.1f}" for it in (sum(seconds) / len(seconds), shipped["seconds"]))
+        rows.append(
+            [_TITLES[task], *minutes, *(f"{it / 1e6:.0f}M" if it else "No" for it in steps)]
+        )
+    headings = [
+        "Minutes for PPO",
+        "Minutes for pretrained",
+        "Its steps",
+        "Of those, imitating the bot",
+    ]
+    return table(["Task", *headings], rows)
+
+
+def _rate(rate: float | None) -> str:
+    return "" if not rate else f"{rate / 1e6:.2f}M" if rate >= 1e6 else f"{rate / 1e3:.0f}k"
+
+
+def peers() -> str:
+    rates = _results("speed")["peers"].items()
+    return table(["Peer", "Steps/s"], ((name, _rate(rate)) for name, rate in rates))
+
+
+def speeds() -> str:
+    cases: dict[tuple[str, str], dict[str, Any]] = {}
+    for it in _results("speed")["speeds"]:
+        shape = f" of {it['envs']} x {it['seats']}" if it["api"] == "batch" else ""
+        cases.setdefault((_TITLES[it["game"]], it["api"] + shape), {})[it["agent"]] = it
+    rows = (
+        [
+            *case,
+            *(_rate(by["scripted"][key]) for key in ("steps_per_second", "ticks_per_second")),
+            "{:.1f} ({:.1f} to {:.1f})".format(
+                by["scripted"]["ratio"], *by["scripted"]["ratio_range"]
+            ),
+            f"{by['random']['ratio']:.1f}",
+        ]
+        for case, by in cases.items()
+    )
+    return table(["Game", "API", "Steps/s", "Ticks/s", "Times the peer", "Under random play"], rows)
+
+
+def headline_speeds() -> str:
+    rows = {}
+    for it in _results("speed")["speeds"]:
+        main = "batch" if GAMES[it["game"]].multi_agent else "vector"
+        if (it["api"], it["agent"]) == (main, "scripted"):
+            figures = _rate(it["steps_per_second"]), f"{it['ratio']:.1f} x {it['peer']}"
+            rows.setdefault(it["game"], [_TITLES[it["game"]], *figures])
+    return table(["Game", "Steps/s on one thread", "Beside a peer"], rows.values())
+
+
+def costs() -> str:
+    sizes, times = (
+        ("state_bytes", "observation_bytes", "bytes_per_env"),
+        ("frame_ms", "worst_frame_ms"),
+    )
+    rows = (
+        [_TITLES[game], *(f"{it[key]:,}" for key in sizes), *(f"{it[key]:.1f}" for key in times)]
+        for game, it in _results("speed")["games"].items()
+    )
+    return table(["Game", "State B", "Observation B", "B an env", "Frame ms", "Worst ms"], rows)
+
+
+def scaling() -> str:
+    columns = {
+        "of_bare_writes": ("Of bare writes", "{:.0%}"),
+        "two_threads": ("Two threads", "{:.2f}"),
+        "two_processes": ("Two processes", "{:.2f}"),
+        "snapshot_steps": ("Snapshot", "{:.2f}"),
+        "time_growth": ("Time x 10", "{:.1f}"),
+        "memory_growth": ("Memory x 10", "{:.1f}"),
+        "resets_kib": ("Resets KiB", "{:,}"),
+    }
+    rows = (
+        [_TITLES[game], *(form.format(it[key]) for key, (_, form) in columns.items())]
+        for game, it in _results("scaling")["scaling"].items()
+    )
+    return table(["Game", *(title for title, _ in columns.values())], rows)
+
+
+def lobbies() -> str:
+    rows = []
+    for game, it in _results("lobby")["lobbies"].items():
+        clients = dict(it["clients"])
+        watching = clients.pop("observer")["down"]
+        most = (max(client[way] for client in clients.values()) for way in ("down", "up"))
+        rates = (f"{rate:,.0f}" for rate in (*most, watching))
+        rows.append([_TITLES[game], f"{it['server_ms_a_tick']:.2f}", *rates])
+    headings = [
+        "Server ms a tick",
+        "B/s to a player, at most",
+        "B/s from one",
+        "B/s to an observer",
+    ]
+    return table(["Game", *headings], rows)
+
+
+_BLOCKS = {
+    draw.__name__: draw
+    for draw in (
+        *(scores, headline_scores, strangers, milestones, training),
+        *(peers, speeds, headline_speeds, costs, scaling, lobbies),
+    )
+}
+
+
+def pages() -> list[Path]:
+    return [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def redrawn(file: Path) -> str:
+    page = re.sub(
+        r"(<!-- drawn: (\w+) -->\n).*?(?=<!-- end -->)",
+        lambda found: f"{found[1]}\n{_BLOCKS[found[2]]()}\n",
+        file.read_text(encoding="utf-8"),
+        flags=re.S,
+    )
+    return game_page(page, GAMES[file.stem]) if file.parent.name == "games" else page
+
+
+if __name__ == "__main__":
+    for file in pages():
+        write_atomically(file, redrawn(file))

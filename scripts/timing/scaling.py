@@ -1,0 +1,140 @@
+"""`playfield bench --scaling`: threads, large batches, snapshots, resets and bare writes."""
+
+import multiprocessing
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from statistics import median
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+
+from ...envs.adapters.batch import make_batch
+from ...envs.table import Entry
+from ..output import print_json, print_table, remark
+from .games import Recording, record, replaying, single_game_trial
+from .trials import Trial, peak_memory, run_rounds
+
+RECORDED, FEW, MANY = 256, 1024, 10_240  # envs
+_SNAPSHOTS = 2000
+
+_FIGURES = {
+    "of_bare_writes": ("rate, as a share of just writing the observations", "{:.0%}"),
+    "two_threads": ("speed-up on two threads", "{:.2f}"),
+    "two_processes": ("speed-up on two processes", "{:.2f}"),
+    "snapshot_steps": ("a snapshot and a restore, in single-env steps", "{:.2f}"),
+    "time_growth": (f"time of a step, {MANY:,} envs over {FEW:,}", "{:.1f}"),
+    "memory_growth": ("memory, likewise", "{:.1f}"),
+    "resets_kib": ("KiB gained over all the resets", "{:,}"),
+}
+
+
+class Subject(NamedTuple):
+    entry: Entry
+    options: dict[str, Any]
+
+    def make(self, envs: int, threads: int = 1) -> Any:
+        if self.entry.multi_agent:
+            return make_batch(self.entry.name, envs, threads=threads, **self.options)
+        return gymnasium.make_vec(self.entry.env_id, envs, threads=threads, **self.options)
+
+
+def bench_scaling(
+    subjects: list[Subject], rounds: int, seconds: float, resets: int, machine: str, json: bool
+) -> None:
+    results = {}
+    for subject in subjects:
+        remark(f"Measuring {subject.entry.name}.")
+        results[subject.entry.name] = _measure(subject, rounds, seconds, resets)
+    if json:
+        return print_json({"machine": machine, "resets": resets, "scaling": results})
+    print(f"{machine}\n")
+    rows = [
+        (label, *("-" if it[key] is None else form.format(it[key]) for it in results.values()))
+        for key, (label, form) in _FIGURES.items()
+    ]
+    return print_table(("", *results), rows)
+
+
+def _measure(subject: Subject, rounds: int, seconds: float, resets: int) -> dict[str, Any]:
+    usual = subject.make(RECORDED)
+    bot = usual.engine.setup.game.styles[0]
+    recording, few, many = record(usual, bot), subject.make(FEW), subject.make(MANY)
+    single = gymnasium.make(subject.entry.env_id, **subject.options)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        trials = {
+            "usual": replaying(usual, recording),
+            "writes": _bare_writes(usual.engine, recording),
+            "few": replaying(few, recording),
+            "many": replaying(many, recording),
+            "threads": replaying(subject.make(FEW, threads=2), recording),
+            "processes": _InTwoProcesses(pool, subject, recording),
+            "single": single_game_trial(single, bot),
+            "snapshots": _snapshots(single.unwrapped),
+        }
+        list(run_rounds(list(trials.values()), rounds, seconds, time.perf_counter))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        gained = pool.submit(_gain_over_resets, subject, resets).result()
+
+    def ratio(one: str, other: str) -> float:
+        return median(trials[one].ratio_to(trials[other]))
+
+    return {
+        "of_bare_writes": ratio("usual", "writes"),
+        "two_threads": ratio("threads", "few"),
+        "two_processes": ratio("processes", "few"),
+        "snapshot_steps": ratio("single", "snapshots"),
+        "time_growth": ratio("few", "many") * MANY / FEW,
+        "memory_growth": many.engine.bytes_held / few.engine.bytes_held,
+        "resets_kib": gained,
+    }
+
+
+def _bare_writes(engine: Any, recording: Recording) -> Trial:
+    def play() -> int:
+        for _ in recording.actions:
+            for array in engine.new_sight():
+                array.view(np.uint8).fill(0)
+        return recording.steps
+
+    return Trial(play)
+
+
+def _snapshots(env: Any) -> Trial:
+    def play() -> int:
+        for _ in range(_SNAPSHOTS):
+            env.set_state(env.get_state())
+        return _SNAPSHOTS
+
+    return Trial(play)
+
+
+class _InTwoProcesses(Trial):
+    """Each has half of the envs, and neither ever waits for the other."""
+
+    def __init__(self, pool: ProcessPoolExecutor, subject: Subject, recording: Recording) -> None:
+        super().__init__(int)
+        self._pool, self._job = pool, (subject, recording)
+        self._gate = multiprocessing.get_context("spawn").Manager().Barrier(2)
+
+    def measure(self, seconds: float, clock: Callable[[], float]) -> float:
+        halves = [self._pool.submit(_time_half, *self._job, self._gate, seconds) for _ in range(2)]
+        return sum(half.result() for half in halves)
+
+
+def _time_half(subject: Subject, recording: Recording, gate: Any, seconds: float) -> float:
+    trial = replaying(subject.make(FEW // 2), recording)
+    gate.wait()
+    return trial.measure(seconds, time.perf_counter)
+
+
+def _gain_over_resets(subject: Subject, resets: int) -> int | None:
+    """In a process of its own, whose peak is its own."""
+    env = subject.make(RECORDED)
+    for _ in range(4):
+        env.reset()
+    before = peak_memory()
+    for _ in range(-(-resets // RECORDED)):
+        env.reset()
+    return before and ((peak_memory() or 0) - before) >> 10
