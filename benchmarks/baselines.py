@@ -31,7 +31,7 @@ def train_seed(task: Task, seed: int) -> dict[str, Any]:
     with (folder_of(task, seed) / "curve.csv").open(newline="") as file:
         points = [row for row in csv.DictReader(file) if row["kind"] == "validation"]
     curve = [[int(point["steps"]), round(float(point["score"]), 4)] for point in points]
-    return {"steps": report["steps"], "seconds": round(report["seconds"]), "validation": curve}
+    return report | {"validation": curve}
 
 
 def score(task: Task, opponents: str | None) -> dict[str, Any]:

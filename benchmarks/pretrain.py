@@ -24,7 +24,7 @@ def pretrain(task: Task) -> dict[str, Any]:
     report = train(task, folder_of(task), "--recipe", os.path.relpath(recipe))
     run = Run.load(folder_of(task))
     imitated = run.recipe.lesson(run.roles[0]).imitation.steps
-    return {"steps": report["steps"], "imitated": imitated, "seconds": round(report["seconds"])}
+    return report | {"imitated": imitated}
 
 
 def ship(game: str) -> None:

@@ -1,6 +1,7 @@
 """The six tasks of the protocol, and how these scripts run the `playfield` command."""
 
 import json
+import os
 import shlex
 import subprocess
 import sys
@@ -36,10 +37,20 @@ TASKS = [
 
 
 def playfield(*arguments: object) -> Any:
+    return _run(*arguments)[0]
+
+
+def _run(*arguments: object) -> tuple[Any, float]:
+    """The command's JSON, and its CPU seconds, which other work disturbs less than the clock."""
     words = [*map(str, arguments), "--json"]
     print("playfield", shlex.join(words), file=sys.stderr, flush=True)
     command = [sys.executable, "-m", "playfield", *words]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    return json.loads(printed), usage.ru_utime + usage.ru_stime
 
 
 def write_results(name: str, results: Any) -> None:
@@ -54,5 +65,7 @@ def train(task: Task, folder: Path, *options: object) -> dict[str, Any]:
     if not report.exists():
         fresh = [*task.options, *options, "--out", folder]
         how = ["--resume", folder] if (folder / "run.json").exists() else fresh
-        report.write_text(json.dumps(playfield("train", *how, "--threads", 1)))
+        result, seconds = _run("train", *how, "--threads", 1)
+        seconds = result["seconds"] if how is not fresh else seconds  # only the clock saw it all
+        report.write_text(json.dumps({"steps": result["steps"], "seconds": round(seconds)}))
     return json.loads(report.read_text())

@@ -1,4 +1,4 @@
-"""The manual: its samples run, its commands parse, its links lead somewhere, its tables are true."""
+"""The manual: its samples run, its commands parse, its links lead on and its tables are true."""
 
 import re
 import runpy
