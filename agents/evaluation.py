@@ -43,7 +43,7 @@ def play_group(cast: Cast, seeds: Sequence[int], record: bool = False) -> list[O
     rewards, steps = np.zeros(len(seeds)), np.zeros(len(seeds), np.int64)
     history: list[np.ndarray] = []
     while (playing := engine.playing[:, seats].any(1)).any():
-        engine.episodes["ended"] = ~playing  # what the others do from here changes no result
+        engine.ended[:] = ~playing  # what the others do from here changes no result
         if lineup.policies:
             lineup.act(sight)
             sight = engine.step()[:2]

@@ -92,6 +92,7 @@ class Engine:
         as_numpy(batch.blank)[:] = blank.view(np.int8)
 
         self.episodes = as_numpy(batch.episodes)
+        self.ended = self.episodes["ended"]
         self.states = as_numpy(batch.states).view(np.uint8).reshape(count, -1)
         self.states[:] = blank
         self.actions = as_numpy(batch.actions).reshape(count, seats, -1)
@@ -102,6 +103,7 @@ class Engine:
         rows = (count, seats) if seat is None else (count,)
         self._shapes = (*rows, plan.layout.size), (*rows, sum(plan.choices))
         self._choices = np.array(plan.choices, np.uint64)
+        self._fewest_choices = min(plan.choices)
         self.driven = False
         self.memory = bytes_of(batch)
         self.advance = advance_kernel(setup.game)
@@ -162,8 +164,11 @@ class Engine:
             wanted = (*shape, heads) if heads > 1 else shape
             raise InputError(f"Actions must have the shape {wanted}, not {given.shape}.")
         given = given.reshape(*shape, heads)
-        outside = given.astype(np.uint64) >= self._choices  # a negative one becomes huge
-        if outside.any():
+        unsigned = given.astype(np.uint64)  # a negative one becomes huge
+        # `argmax` is several times quicker than `max` or `any` on so few.
+        if not given.size or unsigned.item(unsigned.argmax()) < self._fewest_choices:
+            return given
+        if (outside := unsigned >= self._choices).any():
             place = tuple(np.argwhere(outside)[0].tolist())
             index = list(place if heads > 1 else place[:-1])
             raise InputError(

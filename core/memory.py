@@ -1,4 +1,4 @@
-"""What rules use in place of allocation and slicing.
+"""What rules use in place of allocation, slicing and sets.
 
 Each function has a Python body, and below it the code that Numba emits for it.
 """
@@ -55,6 +55,11 @@ def clear(target: Record | Array[Any]) -> None:
     """Zeroes an array, or a record that has no array of chosen length."""
     memory = memoryview(target).cast("B")  # pyright: ignore[reportArgumentType]
     memory[:] = bytes(len(memory))
+
+
+def lowest_bit(bits: int) -> int:
+    """The first member of a set that is kept as bits. It must not be empty."""
+    return (bits & -bits).bit_length() - 1
 
 
 @rule
@@ -127,6 +132,11 @@ def _emit_clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         size = builder.mul(length, WORD(ctypes.sizeof(sig.args[0].element)))
     cgutils.memset(builder, data, size, 0)
     return context.get_dummy_value()
+
+
+@_emitted(lowest_bit, lambda bits: signature(types.int64, types.int64))
+def _emit_lowest_bit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.cttz(args[0], cgutils.false_bit)
 
 
 @_emitted(view, lambda kind, data: signature(kind.instance_type, kind, data))

@@ -55,7 +55,7 @@ class _Role:
         sights = [engine.reset(range(_SAMPLE_GAMES))]
         for _ in range(_SAMPLE_STEPS):
             sights.append(engine.step()[:2])
-            engine.reset(which=engine.episodes["ended"].copy(), into=sights[-1])
+            engine.reset(which=engine.ended.copy(), into=sights[-1])
         seen, masks = (
             torch.from_numpy(np.concatenate(it[::4])) for it in zip(*sights, strict=True)
         )

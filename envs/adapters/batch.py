@@ -66,7 +66,7 @@ class GameBatch(Crowd):
         engine.actions[:] = engine.checked(actions, (self.num_envs, self.num_seats))
         observations, endings = self._advance()
         terminated, truncated = engine.terminated.copy(), engine.truncated.copy()
-        ended, results = engine.episodes["ended"].copy(), {}
+        ended, results = engine.ended.copy(), {}
         if endings:
             results = self._reports(terminated | truncated)
         if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():

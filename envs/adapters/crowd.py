@@ -120,7 +120,7 @@ class Crowd:
     def _advance(self) -> tuple[np.ndarray, int]:
         """Carries out the engine's actions. Returns observations, and how many seats ended."""
         engine, mode = self.engine, self.autoreset_mode
-        if mode is AutoresetMode.DISABLED and engine.episodes["ended"].any():
+        if mode is AutoresetMode.DISABLED and engine.ended.any():
             raise RuntimeError(
                 f"Envs {np.flatnonzero(engine.episodes['ended']).tolist()} have ended. "
                 "With autoreset disabled, reset them with options={'reset_mask': ...}."

@@ -78,7 +78,7 @@ class Opponents:
             self._drawn_for = seeds
         if not self._policies:
             return
-        acting = engine.playing & ~engine.episodes["ended"][:, None]
+        acting = engine.playing & ~engine.ended[:, None]
         observations, masks = engine.observe_seats(0, len(self._sizes))
         for member, policy in self._policies.items():
             rows = np.nonzero(acting & (self._members == member))

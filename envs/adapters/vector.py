@@ -37,7 +37,8 @@ class GameVectorEnv(Crowd, VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._everyone = np.ones(self.num_envs, np.bool_)
-        self._report_keys = [(name, f"_{name}") for name in ("score", *setup.game.milestones)]
+        self._reported = ("score", *setup.game.milestones)
+        self._report_flags = tuple(f"_{name}" for name in self._reported)
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Any, Info]:
         observations = self._reset(seed, options)
@@ -82,8 +83,8 @@ class GameVectorEnv(Crowd, VectorEnv):
     def _add_reports(self, info: Info, ended: np.ndarray) -> None:
         # A game that has not ended has a report of zeros.
         reports = self.engine.reports[:, self.seat].T.astype(np.float64, order="C")
-        for row, (name, flag) in enumerate(self._report_keys):
-            info[name], info[flag] = reports[row], ended.copy()
+        info.update(zip(self._reported, reports, strict=False))
+        info.update(zip(self._report_flags, ended[None].repeat(len(reports), 0), strict=False))
 
     def _turn_over(self, observations: Any, illegal: Any, ended: np.ndarray) -> Info:
         """Restarts the ended games, and keeps their last moment in the info."""

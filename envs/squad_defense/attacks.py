@@ -1,8 +1,9 @@
 """What the characters do by themselves: pick targets, strike and heal."""
 
 from ...core.compiler import rule
+from ...core.memory import lowest_bit
 from ..defense.routes import centre_x, centre_y, way_left
-from .board import enemies_of, lowest_bit, standing_of
+from .board import enemies_of, standing_of
 from .damage import heal, hurt_enemy
 from .effects import trigger
 from .state import BEATS, NOBODY, WIDTH, Battle, Role, When
@@ -10,6 +11,7 @@ from .tables import Rules
 
 _LATER = 1 << 20  # more than any way to a base
 _LAST = 1 << 40
+_PLACES = 64  # more than there are enemies, so that a rank can carry an index
 
 
 @rule
@@ -58,16 +60,15 @@ def _strike(battle: Battle, rules: Rules, who: int) -> bool:
 def _pick_enemy(battle: Battle, rules: Rules, who: int, done: int) -> int:
     """The nearest to a base. A Sniper takes flyers first, and a blocker those that it holds."""
     role = rules.characters[who].role
-    best, least = NOBODY, _LAST
+    least = _LAST
     for index, enemy in enumerate(enemies_of(battle)):
         flying = enemy.flying
         in_range = battle.watchers[enemy.cell] >> who & ~done >> index & 1
         fit = in_range & (enemy.health > 0) & ((role >= Role.SNIPER) | (not flying))
         first = (enemy.held_by == who) | (flying & (role == Role.SNIPER))
         rank = way_left(enemy.walker, battle.routes[flying * 1].distances, WIDTH)
-        rank += _LATER * (not first) + _LAST * (1 - fit)
-        best, least = (index, rank) if rank < least else (best, least)
-    return best
+        least = min(least, (rank + _LATER * (not first)) * _PLACES + index + _LAST * (1 - fit))
+    return NOBODY if least == _LAST else least % _PLACES
 
 
 @rule

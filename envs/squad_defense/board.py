@@ -9,14 +9,18 @@ from .state import CELLS, FULL, HEIGHT, NOBODY, WIDTH, Battle, Enemy, Plane, Rou
 from .tables import OWN_RANGE, Pattern, Rules
 
 QUIET_ROUTE = FULL // 4  # how a route shows while no enemy in view will take it
-# The first 28 powers of two all leave different remainders by 29.
-_BIT_BY_REMAINDER = tuple({2**bit % 29: bit for bit in range(28)}.get(n, 0) for n in range(29))
 
 
 @rule
-def lowest_bit(bits: int) -> int:
-    """The first character in a set of them. It must not be empty."""
-    return _BIT_BY_REMAINDER[(bits & -bits) % 29]
+def turned(pattern: Pattern, index: int, facing: int) -> tuple[int, int]:
+    """How far across and down cell `index` of a pattern is."""
+    ahead, aside, dx, dy = (
+        pattern.ahead[index],
+        pattern.aside[index],
+        step_x(facing),
+        step_y(facing),
+    )
+    return ahead * dx - aside * dy, ahead * dy + aside * dx
 
 
 @rule
@@ -24,9 +28,8 @@ def spot(pattern: Pattern, index: int, origin: int, facing: int) -> int:
     """Cell `index` of a pattern laid at `origin`, or `NOWHERE` if that is off the board."""
     if pattern.everywhere:
         return index
-    ahead, aside = pattern.ahead[index], pattern.aside[index]
-    x = origin % WIDTH + ahead * step_x(facing) - aside * step_y(facing)
-    y = origin // WIDTH + ahead * step_y(facing) + aside * step_x(facing)
+    across, down = turned(pattern, index, facing)
+    x, y = origin % WIDTH + across, origin // WIDTH + down
     return y * WIDTH + x if (x >= 0) & (x < WIDTH) & (y >= 0) & (y < HEIGHT) else NOWHERE
 
 

@@ -2,10 +2,10 @@
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, UNREACHABLE, neighbour
-from ...core.memory import local_ints
+from ...core.memory import local_ints, lowest_bit
 from ...core.streams import CERTAIN
 from ..defense.routes import put
-from .board import enemies_of, lowest_bit, mark, pattern_of, set_barrier, standing_of
+from .board import enemies_of, mark, pattern_of, set_barrier, standing_of
 from .damage import heal, hurt_enemy
 from .squad import allies_in, earn, effects_of, footing, refresh
 from .state import CELLS, HEIGHT, NEVER, NOBODY, WIDTH, Battle, Do, Enemy, When

@@ -3,10 +3,10 @@
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, neighbour, step_x, step_y
 from ...core.layout import Layout
-from ...core.memory import clear, local_ints, part
+from ...core.memory import clear, fill, local_ints, part
 from ...core.records import Array
 from ..defense.waves import wave_count
-from .board import enemies_of, plane, spot, standing_of
+from .board import enemies_of, plane, spot, standing_of, turned
 from .config import Config
 from .orders import can_place, chosen, stage
 from .squad import footing
@@ -50,6 +50,10 @@ _STAGE_AT = _BATTLE_AT + len(BATTLE)
 _FACINGS_AT = _STAGE_AT + len(Stage)
 _SQUAD_AT = _FACINGS_AT + len(FACINGS) * len(PROSPECTS)
 _ROW = len(COLUMNS)
+# A board with an empty one to its right, so that it can be shifted whole and nothing wraps round.
+_PITCH = 2 * WIDTH
+_SPREAD = _PITCH * HEIGHT
+_THREE_SPREADS = 3 * _SPREAD  # with an empty one above and below too
 
 # What counts as 1.
 CROWD = 16  # enemies of one kind
@@ -173,16 +177,35 @@ def _interest(battle: Battle, rules: Rules, who: int, cell: int) -> int:
 @rule
 def _observe_posts(battle: Battle, rules: Rules, who: int, out: Array[float]) -> None:
     """For each free cell, the most that the character would have in range there."""
-    pattern, interest = rules.patterns[rules.characters[who].range], local_ints(CELLS)
-    for cell in range(CELLS):
-        interest[cell] = _interest(battle, rules, who, cell)
-    for origin, vacant in enumerate(plane(battle, footing(rules, who))):
-        for facing in range(4 if vacant > 0 else 0):
-            total = 0
-            for index in range(pattern.size):
-                cell = spot(pattern, index, origin, facing)
-                total += interest[cell] if cell != NOWHERE else 0
-            out[origin] = max(out[origin], _as_prospect(total))
+    pattern, interest = rules.patterns[rules.characters[who].range], local_ints(_THREE_SPREADS)
+    best, totals = local_ints(_SPREAD), local_ints(_SPREAD)
+    for y in range(HEIGHT):
+        for x in range(WIDTH):
+            interest[_SPREAD + y * _PITCH + x] = _interest(battle, rules, who, y * WIDTH + x)
+    for facing in range(4):
+        clear(totals)
+        for index in range(pattern.size):
+            across, down = turned(pattern, index, facing)
+            if abs(across) < WIDTH and abs(down) < HEIGHT:
+                shifted = part(interest, _SPREAD + down * _PITCH + across, _SPREAD)
+                for at in range(_SPREAD):
+                    totals[at] += shifted[at]
+        for at in range(_SPREAD):
+            best[at] = max(best[at], totals[at])
+    if pattern.everywhere:
+        fill(best, _sum_of(interest))
+    vacant = plane(battle, footing(rules, who))
+    for y in range(HEIGHT):
+        for x in range(WIDTH):
+            out[y * WIDTH + x] = _as_prospect(best[y * _PITCH + x] * (vacant[y * WIDTH + x] > 0))
+
+
+@rule
+def _sum_of(numbers: Array[int]) -> int:
+    total = 0
+    for number in numbers:
+        total += number
+    return total
 
 
 @rule

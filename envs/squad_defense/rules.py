@@ -2,13 +2,14 @@
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
+from ...core.memory import lowest_bit
 from ...core.records import Array
 from ...core.streams import sow
 from ..defense.orders import drop, take_click
 from ..defense.tally import battle_status, score
 from ..defense.units import TICKS_PER_SECOND
 from .attacks import act
-from .board import lowest_bit, survey
+from .board import survey
 from .effects import expire, trigger
 from .enemies import march, run_waves, settle
 from .generator import generate

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
-from ...core.memory import clear, local, part
+from ...core.memory import clear, local, lowest_bit, part
 from ...core.records import Array, Record, i32
 from ...core.streams import CERTAIN
-from .board import enemies_of, lowest_bit, pattern_of, plane, show_gaps, spot, standing_of
+from .board import enemies_of, pattern_of, plane, show_gaps, spot, standing_of
 from .state import BEATS, FULL, MAX_CHARACTERS, NOBODY, Battle, Do, Plane, Role, When
 from .tables import SELF, Effect, Power, Rules
 

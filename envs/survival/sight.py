@@ -6,13 +6,8 @@ a time, and a block of 7 rows and 8 columns becomes a set of bits, in which a ce
 sight, which puts the corner of its window at `y * stride + x`.
 """
 
-from typing import Any
-
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import overload
-
 from ...core.compiler import inlined_rule, rule
-from ...core.memory import part
+from ...core.memory import lowest_bit, part
 from ...core.records import Record, i64, view
 from .numbers import Rules
 from .state import Field, Hero
@@ -30,15 +25,6 @@ _LOW_BITS = 0x7FF * _EACH_LANE
 
 class _Four(Record):
     cells: i64
-
-
-def _lowest_bit(bits: int) -> int:
-    return (bits & -bits).bit_length() - 1
-
-
-@overload(_lowest_bit, jit_options={"_nrt": False}, strict=False)  # pyright: ignore[reportArgumentType]
-def _compiled_lowest_bit(bits: Any) -> Any:
-    return lambda bits: trailing_zeros(bits)  # pyright: ignore[reportCallIssue]
 
 
 @inlined_rule
@@ -76,7 +62,7 @@ def first_of(
     field: Field, rules: Rules, hero: Hero, sight: int, block: int, bits: int
 ) -> tuple[int, int, int]:
     """For the lowest of `bits`: what its cell holds, and its column and row in the window."""
-    (left, top), bit = _corner(sight, block), _lowest_bit(bits)
+    (left, top), bit = _corner(sight, block), lowest_bit(bits)
     column, row = left + (bit >> 4) + (bit >> 1 & 4), top + (bit & 7)
     return field.cells[(hero.y + row) * rules.stride + hero.x + column], column, row
 

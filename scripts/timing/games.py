@@ -125,7 +125,7 @@ def record(env: Any, agent: str) -> Recording:
     ticks = -_ticks(engine, np.ones(engine.count, np.bool_)) if counting else 0
     for _ in range(max(_BATCH_STEPS, math.ceil(length / engine.count))):
         if counting:
-            ticks += _ticks(engine, engine.episodes["ended"])  # these restart now
+            ticks += _ticks(engine, engine.ended)  # these restart now
         steps += int(engine.playing.sum()) if engine.seat is None else engine.count
         recording.append(choose())
         env.step(recording[-1])
@@ -140,7 +140,7 @@ def _stagger(env: Any, choose: Callable[[], np.ndarray]) -> int:
     over, length = np.zeros(engine.count, np.bool_), 0
     while over.mean() < 0.5:
         env.step(choose())
-        over |= engine.episodes["ended"]
+        over |= engine.ended
         length += 1
     births = np.arange(engine.count) * length // engine.count
     for moment in range(length):
