@@ -14,6 +14,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, get_origin
 
 import numba
@@ -130,6 +131,15 @@ def _argument_type(annotation: Any) -> Any:
     return read_type(storage_of(annotation))
 
 
+@cache  # Numba resets the record by which Python would say it only once
+def _warn_of_no_cache() -> None:
+    warnings.warn(
+        "Playfield has nowhere to cache compiled code, so it compiles on every start. "
+        "Set NUMBA_CACHE_DIR to a writable folder.",
+        stacklevel=2,
+    )
+
+
 def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callable[..., Any]:
     """Machine code for `function`, from the cache if it is there. It releases the GIL.
 
@@ -148,11 +158,7 @@ def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callabl
     try:
         dispatcher.enable_caching()
     except RuntimeError:
-        warnings.warn(
-            "Playfield has nowhere to cache compiled code, so it compiles on every start. "
-            "Set NUMBA_CACHE_DIR to a writable folder.",
-            stacklevel=1,
-        )
+        _warn_of_no_cache()
     with event.install_listener("numba:compile", _Notice(title)):
         try:
             entry = dispatcher.compile(arguments)

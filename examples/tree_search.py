@@ -1,55 +1,37 @@
-"""Monte Carlo tree search on snapshots, with the scripted bot to finish each playout.
+"""Tree search on snapshots: every line of a few moves, each finished by the scripted bot.
 
-Each playout is reseeded, so the search knows no future roll. It does know the dungeon's map.
+A snapshot holds the dice, so this search knows every roll. To hide them from it, restore with
+`set_state(moment, reseed=...)`, and average over several seeds.
 """
-
-import math
-import random
-from collections import defaultdict
 
 import gymnasium
 import numpy as np
 
 import playfield
 
-PLAYOUTS, CURIOSITY = 60, 0.3
+DEPTH, GAMES = 2, 5
 
 env = gymnasium.make("playfield/TreasureDungeon-v0", preset="torch").unwrapped
-model = gymnasium.make("playfield/TreasureDungeon-v0", preset="torch").unwrapped
-bot, chance = playfield.make_agent("scripted", model), random.Random(0)
+bot = playfield.make_agent("scripted", env)
 
 
-def search(root: playfield.Snapshot) -> int:
-    scores: dict[tuple[int, ...], list[float]] = defaultdict(list)  # by the actions from the root
-
-    def promise(path: tuple[int, ...]) -> float:
-        if not scores[path]:
-            return math.inf
-        doubt = math.sqrt(math.log(len(scores[path[:-1]])) / len(scores[path]))
-        return sum(scores[path]) / len(scores[path]) + CURIOSITY * doubt
-
-    for _ in range(PLAYOUTS):
-        model.set_state(root, reseed=chance.getrandbits(64))
-        path, info = (), {}
-        while "score" not in info and (scores[path] or not path):
-            legal = np.flatnonzero(model.action_masks()).tolist()
-            path = max(((*path, action) for action in legal), key=promise)
-            *_, info = model.step(path[-1])
-        while "score" not in info:
-            *_, info = model.step(bot(None))
-        for depth in range(len(path) + 1):
-            scores[path[:depth]].append(info["score"])
-    return max((path for path in scores if len(path) == 1), key=lambda path: len(scores[path]))[0]
+def search(depth: int) -> tuple[float, int]:
+    """The best score in reach and its first action. It leaves the game as it found it."""
+    moment, results = env.get_state(), []
+    for action in np.flatnonzero(env.action_masks()).tolist():
+        observation, *_, info = env.step(action)
+        while depth == 1 and "score" not in info:
+            observation, *_, info = env.step(bot(observation))
+        results.append((info["score"] if "score" in info else search(depth - 1)[0], action))
+        env.set_state(moment)
+    return max(results)
 
 
-for name, choose in (
-    ("scripted", playfield.make_agent("scripted", env)),
-    ("search", lambda _: search(env.get_state())),
-):
+for name, choose in (("scripted", bot), ("search", lambda _: search(DEPTH)[1])):
     total = 0.0
-    for seed in range(5):
+    for seed in range(GAMES):
         observation, info = env.reset(seed=seed)
         while "score" not in info:
             observation, *_, info = env.step(choose(observation))
         total += info["score"]
-    print(name, "score", round(total / 5, 3))
+    print(name, "score", round(total / GAMES, 3))

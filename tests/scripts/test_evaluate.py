@@ -15,14 +15,15 @@ import playfield
 POLICIES = """
 import numpy
 
-def left(observations, masks):
-    return numpy.ones(len(observations), int)
+def right(observations, masks):
+    return numpy.full(len(observations), 2)
 
 def one_at_a_time(observation):
-    return 1
+    return 2
 
-class Left:
-    __call__ = staticmethod(left)
+class Right:
+    def __call__(self, observations, masks):
+        return right(observations, masks)
 
 def too_few(observations, masks):
     return [1]
@@ -40,13 +41,13 @@ def _scratch(tmp_path, monkeypatch):
     sys.modules.pop("mine", None)
 
 
-@pytest.mark.parametrize("name", ["mine:left", "mine.one_at_a_time", "mine:Left", "mine.py:left"])
+@pytest.mark.parametrize("name", ["mine:right", "mine.one_at_a_time", "mine:Right", "mine.py:right"])
 def test_a_policy_of_ones_own_is_scored_as_in_an_env(command, name):
     env, scores = games.make(games.COIN_RUN, split="test"), []
     for seed in range(20):
         _, info = env.reset(seed=seed)
         while "score" not in info:
-            *_, info = env.step(1)
+            *_, info = env.step(2)
         scores.append(info["score"])
     result = command(f"eval coin-run --agent {name} --episodes 20 --json").json
     assert result["score"] == pytest.approx(statistics.mean(scores))
@@ -56,8 +57,8 @@ def test_a_policy_of_ones_own_is_scored_as_in_an_env(command, name):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--agent mine:right", "has no attribute 'right'"),
-        ("--agent yours:left", "No module named 'yours'"),
+        ("--agent mine:forward", "has no attribute 'forward'"),
+        ("--agent yours:right", "No module named 'yours'"),
         ("--agent mine:number", "is not a policy"),
         ("--agent mine:too_few", "must return an action for each"),
         ("--agent random --across-seeds", "needs two runs or more"),
@@ -70,7 +71,7 @@ def test_a_mistake_is_named(command, options, words):
 
 
 def test_across_seeds_gives_students_interval_and_the_plot_is_drawn(command):
-    agents = "--agent random --agent scripted --agent mine:left"
+    agents = "--agent random --agent scripted --agent mine:right"
     *runs, mean = command(f"eval coin-run {agents} --across-seeds --plot a.png --json").json
     scores = [run["score"] for run in runs]
     assert (mean["agent"], mean["score"]) == ("mean", pytest.approx(statistics.mean(scores)))
