@@ -22,6 +22,7 @@ class Page:
 
     title = ""  # with one, the page gets a heading and a Back button
     subtitle = ""
+    notices_top = 100.0
 
     def __init__(self, app: "App") -> None:
         self.app = app

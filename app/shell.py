@@ -152,7 +152,7 @@ class App:
             return
         canvas, self._painted = Canvas(self.window.surface), self.page
         self.page.paint(canvas)
-        top = 100.0
+        top = self.page.notices_top
         for text in self.notices:
             top = _draw_notice(canvas, text, top)
 

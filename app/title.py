@@ -24,6 +24,8 @@ ONLINE: Sequence[Entry] = (("Create lobby", lobby.create_page), ("Join lobby", l
 
 
 class Title(Page):
+    notices_top = 546.0  # under the buttons, and clear of the name
+
     def enter(self) -> None:
         self._unfinished = next(iter(self.app.library.unfinished().values()), None)
 

@@ -16,6 +16,7 @@ PathLike = str | os.PathLike[str]
 MAX_BYTES = 4 << 20
 MAX_NESTING = 32
 
+_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark starts the same
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -54,6 +55,17 @@ def _encoding_of(data: bytes) -> str:
 def read_table(path: PathLike, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
     """A TOML or JSON file as a dict. JSON is told by its name or by its opening brace."""
     text = read_text(path, max_bytes)
+    try:
+        return _parse(text, path)
+    except InputError:
+        # What comes of pasting from a web page or a chat. Lines keep their numbers.
+        tidied = _FENCE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
+        if tidied == text:
+            raise
+        return _parse(tidied, path)
+
+
+def _parse(text: str, path: PathLike) -> dict[str, Any]:
     is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith("{")
     too_deep = InputError(f"{path} is nested deeper than the limit of {MAX_NESTING}.")
     try:
@@ -62,7 +74,7 @@ def read_table(path: PathLike, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
         raise too_deep from None
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{path}, line {error.lineno}, column {error.colno}: not valid JSON. {error.msg}."
+            f"{path}, line {error.lineno}, column {error.colno}: not valid JSON. {_cause(error)}."
         ) from None
     except ValueError as error:
         raise InputError(f"{path}: not valid {'JSON' if is_json else 'TOML'}. {error}.") from None
@@ -71,6 +83,17 @@ def read_table(path: PathLike, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
     if _depth(data) > MAX_NESTING:
         raise too_deep
     return data
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return "The file is empty"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON cannot have comments"
+    if before.endswith(",") and after.startswith(("]", "}")):
+        return "Remove the comma after the last item"
+    return error.msg
 
 
 def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -169,6 +169,8 @@ class PlagueDoctorScene(Scene):
         gazes = self._gazes(poses)
         self.lighting.apply(canvas, camera, self._pools(poses), gazes, god=view["seat"] is None)
         for house in self.scenery.houses:
+            if house not in self._roofs:  # painted only as it came into view, it would drop a frame
+                self.scenery.roof_of(house, canvas, camera)
             wanted = self._roof_opacity(house, poses, gazes)
             self._roofs[house] = opacity = pygame.math.lerp(self._roofs.get(house, 1), wanted, ease)
             self.scenery.draw_roof(canvas, camera, house, opacity)

@@ -68,11 +68,14 @@ class Scenery:
                 box = [side * size for side in chunk]
                 shifted.layer((self.key, left, top), box, partial(self._paint, chunk, size))
 
+    def roof_of(self, house: House, canvas: Canvas, camera: Camera) -> pygame.Surface:
+        side = round(camera.size * canvas.scale)
+        return cached((house.cells, side), lambda: _roof(house, side))
+
     def draw_roof(self, canvas: Canvas, camera: Camera, house: House, opacity: float) -> None:
         if opacity < 0.02 or not camera.area.colliderect(house.box.inflate(2, 2)):
             return
-        side = round(camera.size * canvas.scale)
-        roof = cached((house.cells, side), lambda: _roof(house, side))
+        roof = self.roof_of(house, canvas, camera)
         roof.set_alpha(round(255 * opacity))
         canvas.surface.blit(roof, canvas.pixel(camera.spot((house.box.x - 1, house.box.y - 1))))
         for (x, y), degrees in house.doors:

@@ -177,8 +177,9 @@ def frame_times(entry: Entry, setup: Setup, clock: Callable[[], float]) -> dict[
         began = clock()
         stage.show(match.describe(0))
         stage.advance(stage.remaining / 2)
-        if index % every == 0:
+        if index % every in (0, every - 1):  # as in play, a frame follows on from the last
             stage.draw(surface)
+        if index % every == 0:
             times.append(1000 * (clock() - began))
         stage.advance(stage.remaining)
     times = times[1:] or times  # the first frame makes the sprites

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from playfield import InputError
+from playfield.core.files import read_table
 
 
 def config_of(**options):
@@ -72,3 +73,20 @@ def test_a_broken_file_is_named(tmp_path, content, message):
     (tmp_path / "mine.toml").write_bytes(content)
     with pytest.raises(InputError, match=f"mine.toml.*{message}"):
         config_of(config=tmp_path / "mine.toml")
+
+
+@pytest.mark.parametrize(
+    "text", ["```toml\ncoins = 7\n```\n", "coins =\xa07", '```\n{"coins":\xa07}\n```']
+)
+def test_a_config_pasted_from_a_web_page_opens(tmp_path, text):
+    (tmp_path / "pasted").write_text(text, encoding="utf-8")
+    assert read_table(tmp_path / "pasted") == {"coins": 7}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [('{"a": [1,]}', "comma"), ("// mine\n{}", "comments"), (" ", "is empty")]
+)
+def test_the_usual_slips_in_json_are_named(tmp_path, text, cause):
+    (tmp_path / "a.json").write_text(text)
+    with pytest.raises(InputError, match=cause):
+        read_table(tmp_path / "a.json")

@@ -41,7 +41,9 @@ def _scratch(tmp_path, monkeypatch):
     sys.modules.pop("mine", None)
 
 
-@pytest.mark.parametrize("name", ["mine:right", "mine.one_at_a_time", "mine:Right", "mine.py:right"])
+@pytest.mark.parametrize(
+    "name", ["mine:right", "mine.one_at_a_time", "mine:Right", "mine.py:right"]
+)
 def test_a_policy_of_ones_own_is_scored_as_in_an_env(command, name):
     env, scores = games.make(games.COIN_RUN, split="test"), []
     for seed in range(20):
