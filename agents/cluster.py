@@ -4,12 +4,10 @@
 # pyright: reportMissingImports=false
 
 import logging
-import os
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, redirect_stdout
 from typing import Any, Self
-
-# Read as Ray is imported or started. A user who has set one keeps that choice.
-os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
 
 import ray
 
@@ -21,25 +19,35 @@ _RETRIES = 5  # of a group of episodes whose worker has died
 
 
 class Cluster:
-    """Connected while it is entered. Without `address` it starts a Ray of its own, on loopback."""
+    """Connected while it is entered. Without `address` it starts a Ray of its own."""
 
     def __init__(self, address: str | None = None, workers: int | None = None) -> None:
         self._address, self._workers = address, workers
 
     def __enter__(self) -> Self:
-        quiet: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
-        if self._address is None:
-            local = {"include_dashboard": False, "_node_ip_address": "127.0.0.1"}
-            ray.init("local", num_cpus=self._workers, **local, **quiet)
-            return self
-        try:
-            ray.init(self._address, **quiet)
-        except (ConnectionError, ValueError) as error:
-            raise InputError(f"Cannot reach Ray at {self._address}: {error}") from None
+        with ExitStack() as stack:
+            stack.enter_context(redirect_stdout(sys.stderr))  # Ray's news would spoil --json
+            self._connect()
+            stack.callback(ray.shutdown)
+            self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        ray.shutdown()
+        self._stack.close()
+
+    def _connect(self) -> None:
+        if self._address is None:
+            ray.init(
+                "local",
+                num_cpus=self._workers,
+                include_dashboard=False,
+                logging_level=logging.ERROR,
+            )
+            return
+        try:
+            ray.init(self._address, logging_level=logging.ERROR)
+        except (ConnectionError, ValueError) as error:
+            raise InputError(f"Cannot reach Ray at {self._address}: {error}") from None
 
     @property
     def workers(self) -> int:

@@ -86,9 +86,7 @@ def evaluate(
     }
     if len(setup.plan.seats) > 1:
         task |= {"role": role, "opponents": opponents or list(DEFAULT_OPPONENTS)}
-    cluster = None
-    if backend == options.Backend.RAY:
-        cluster = import_part("agents.cluster").Cluster(address, workers)
+    cluster = options.ray_cluster(address, workers) if backend == options.Backend.RAY else None
     with cluster or nullcontext():
         results = _score(casts, groups, (cluster or evaluation).play_groups, record)
     if across_seeds:

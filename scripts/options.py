@@ -1,15 +1,17 @@
 """The arguments and options that several verbs share."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..core.errors import InputError
+from ..core.errors import InputError, import_part
 from ..envs.table import find_entry, load_game
 
 if TYPE_CHECKING:
+    from ..agents.cluster import Cluster
     from ..core.setup import Setup
 
 NO_PRESET = "none"
@@ -60,6 +62,14 @@ class Backend(StrEnum):
 def check_backend(backend: str, address: str | None, workers: int | None) -> None:
     if backend != Backend.RAY and (address or workers):
         raise InputError("--address and --workers go with --backend ray.")
+
+
+def ray_cluster(address: str | None, workers: int | None) -> "Cluster":
+    # Ray reads these as it is imported. A user who has set one keeps that choice.
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if address is None:  # on Linux too, this is what keeps a local Ray on loopback
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    return import_part("agents.cluster").Cluster(address, workers)
 
 
 def make_setup(

@@ -117,7 +117,7 @@ def train(
 def _trainer_for(run: "Run", address: str | None, workers: int | None) -> "Trainer":
     if run.backend == options.Backend.LOCAL:
         return import_part("agents.training").Trainer(run)
-    cluster = import_part("agents.cluster").Cluster(address, workers)
+    cluster = options.ray_cluster(address, workers)
     return import_part("agents.rllib.training").RayTrainer(run, cluster)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 from ray.rllib.core.columns import Columns
+from ray.rllib.core.distribution.torch.torch_distribution import TorchMultiCategorical
 from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch import TorchRLModule
 from torch import Tensor
@@ -16,6 +17,10 @@ from ..networks import build_network
 class MaskedModule(TorchRLModule, ValueFunctionAPI):
     def setup(self) -> None:
         self.network = build_network(self.model_config["setup"].plan, self.model_config["recipe"])
+        if len(self.network.choices) > 1:
+            self.action_dist_cls = TorchMultiCategorical.get_partial_dist_cls(
+                input_lens=self.network.choices
+            )
 
     def _run(self, batch: dict[str, Any]) -> tuple[list[Tensor], Tensor]:
         seen, width = batch[Columns.OBS], sum(self.network.choices)

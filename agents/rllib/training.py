@@ -11,20 +11,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from stable_baselines3.common.logger import Logger
-from torch import Tensor
-
-from ..cluster import Cluster  # before RLlib: it sets what Ray reads as it is imported
-
-# isort: split
 from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core.rl_module.multi_rl_module import MultiRLModuleSpec
 from ray.rllib.core.rl_module.rl_module import RLModuleSpec
+from stable_baselines3.common.logger import Logger
+from torch import Tensor
 
 from ...core.engine import Engine
 from ...core.errors import InputError
 from ...core.setup import role_of
 from ...envs.adapters.spaces import action_space
+from ..cluster import Cluster
 from ..lineups import DEFAULT_OPPONENTS, Cast, Player, find_player
 from ..networks import Network
 from ..recipes import PAST, SELF
@@ -36,6 +33,7 @@ from .module import MaskedModule
 
 _SAMPLE_GAMES, _SAMPLE_STEPS = 32, 256  # of random play, to standardise the inputs by
 _PREFIX = "network."  # of its weights in a `MaskedModule`
+_TRIES = 3
 _LOSSES = ("policy_loss", "vf_loss", "vf_explained_var", "entropy")
 
 
@@ -156,7 +154,11 @@ class RayTrainer(Trainer):
         )
 
     def _update(self, remaining: float) -> dict[str, np.ndarray]:
-        algorithm, result = self._algorithm, self._algorithm.train()
+        algorithm = self._algorithm
+        tries = (algorithm.train() for _ in range(_TRIES))  # RLlib replaces a worker that dies
+        result = next((it for it in tries if it.get("env_runners")), None)
+        if result is None:
+            raise RuntimeError("Ray's workers keep failing. Their errors are above.")
         by_env = algorithm.env_runner_group.foreach_env_runner(
             lambda runner: [it for env in runner.env.envs for it in env.unwrapped.take_endings()],
             local_env_runner=False,
