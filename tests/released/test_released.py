@@ -44,7 +44,7 @@ def test_a_run_plays_and_goes_on(release):
 
 def test_the_apps_data_opens(release):
     data = release / "data"
-    assert SavedFile(Settings, data / "settings.json", pytest.fail).value.volume == 6
+    assert SavedFile(Settings, data / "settings.json", pytest.fail).value.nickname == "Мира"
     stars = SavedFile(Progress, data / "progress.json", pytest.fail).value.stars
     assert stars["squad-defense"] == {"01-the-gatehouse": 3}
     (saved,) = Library(data).games()

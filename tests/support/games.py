@@ -66,12 +66,14 @@ def future(env, steps=60):
 
 
 def midgame(entry, seed=3, **options):
-    """An env a third of the way through an episode."""
+    """An env a third of the way through the first episode from `seed` that is not over at once."""
     env = make(entry, **options)
     env.reset(seed=seed)
     length = sum(1 for _ in play(env, "mixed"))
+    if length < 12:
+        return midgame(entry, seed + 1, **options)
     env.reset(seed=seed)
-    list(play(env, "mixed", max(1, length // 3)))
+    list(play(env, "mixed", length // 3))
     return env
 
 
