@@ -120,7 +120,7 @@ def training() -> str:
         steps = (shipped[key] for key in ("steps", "imitated"))
         minutes = (f"{it / 60:.1f}" for it in (sum(seconds) / len(seconds), shipped["seconds"]))
         rows.append(
-            [_TITLES[task], *minutes, *(f"{it / 1e6:.0f}M" if it else "No" for it in steps)]
+            [_TITLES[task], *minutes, *(f"{it / 1e6:.3g}M" if it else "No" for it in steps)]
         )
     headings = [
         "Minutes for PPO",
