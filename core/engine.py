@@ -1,12 +1,15 @@
 """The engine: many games of one setup, stepped by one kernel call."""
 
+import math
 import operator
 import secrets
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .buffers import LARGE_BYTES, Recycler
 from .errors import InputError, check_choice
 from .kernels import (
     MAX_CHOICES,
@@ -102,6 +105,9 @@ class Engine:
         )
         rows = (count, seats) if seat is None else (count,)
         self._shapes = (*rows, plan.layout.size), (*rows, sum(plan.choices))
+        self._new_observations = partial(np.empty, self._shapes[0], np.float32)
+        if 4 * math.prod(self._shapes[0]) >= LARGE_BYTES:
+            self._new_observations = Recycler(self._shapes[0])
         self._choices = np.array(plan.choices, np.uint64)
         self._fewest_choices = min(plan.choices)
         self.driven = False
@@ -250,7 +256,7 @@ class Engine:
         return other
 
     def new_sight(self) -> Sight:
-        return np.empty(self._shapes[0], np.float32), np.empty(self._shapes[1], np.int8)
+        return self._new_observations(), np.empty(self._shapes[1], np.int8)
 
     def require_started(self) -> None:
         if not self.started:

@@ -59,21 +59,19 @@ def measure(setup: Setup) -> dict[str, Any]:
 
 
 def _attend(client: Client, acts: bool) -> tuple[int, dict[str, float]]:
-    """The match's steps, and the bytes a second for as long as this client's seat was in it."""
-    began, rates = 0.0, {}
+    """The match's steps, and the bytes a second from its first step to its result."""
+    began = time.monotonic()
     with client:
         for event in _events(client):
             if isinstance(event, Result):
-                return event.result.steps, rates
-            if not isinstance(event, Frame) or rates:
-                continue
-            if not began or event.step == 1:  # the countdown is left out
-                began = time.monotonic()
-            if event.over:
-                seconds = max(time.monotonic() - began, 1e-3)
+                seconds = time.monotonic() - began
                 rates = {"down": client.bytes_in / seconds, "up": client.bytes_out / seconds}
-            elif acts:
-                client.send(Act(step=event.step, agent="scripted", number=event.step))
+                return event.result.steps, rates
+            if isinstance(event, Frame):
+                if event.step <= 1:  # the countdown is left out
+                    began = time.monotonic()
+                if acts and not event.over:
+                    client.send(Act(step=event.step, agent="scripted", number=event.step))
     raise AssertionError("the events never end")
 
 
