@@ -56,7 +56,7 @@ def test_commands_parse(page):
 
 
 def test_links_lead_somewhere(page):
-    for link in re.findall(r"\]\((?!http)([^)]+)\)", read(page)):
+    for link in re.findall(r"\]\((?!http)([^)]+)\)", re.sub(r"(?s)```.*?```", "", read(page))):
         path, _, anchor = link.partition("#")
         target = page.parent / path if path else page
         assert target.exists(), link

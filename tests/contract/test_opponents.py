@@ -119,6 +119,6 @@ def test_bad_opponents_are_refused(entry):
     env = make(entry, opponents=lambda observations, masks: policy(observations, masks) + 99)
     env.reset(seed=0)
     before = env.get_state()
-    with pytest.raises(InputError, match="An opponent"):
+    with pytest.raises(InputError, match="A policy was given"):
         future(env, 1)
     assert env.get_state() == before

@@ -11,7 +11,7 @@ from playfield.core.records import Record, f32, i32
 class Config(Settings):
     coins: Annotated[int, Field(ge=1, le=20)]
     step_limit: Annotated[int, Field(ge=1, le=10_000)]
-    coin_reward: float
+    coin_reward: Annotated[float, Field(ge=-100, le=100)]
 
 
 class Level(Settings):
