@@ -1,3 +1,6 @@
+import random
+from types import SimpleNamespace
+
 import pytest
 from visitor import Visitor
 
@@ -31,3 +34,10 @@ def visit():
 @pytest.fixture
 def me(visit):
     return visit()
+
+
+@pytest.fixture(autouse=True)
+def _known_seeds(monkeypatch):
+    """Under some seeds a hero is out within a turn or two, and a test would fail by chance."""
+    chance = SimpleNamespace(randbelow=random.Random(0).randrange)
+    monkeypatch.setattr("playfield.app.sitting.secrets", chance)

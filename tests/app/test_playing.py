@@ -52,8 +52,8 @@ def replays(folder):
 def test_each_game_goes_from_the_menu_to_a_result_and_a_replay(me, folder, name):
     begin_any(me, name)
     finish(me)
-    title, final = me.scene.result().title, me.match.state_hash()
-    assert title in me.read()
+    result, final = me.scene.result(), me.match.state_hash()
+    assert result.title in me.read()
     me.click("Leave")
     me.app.home()
     me.wait()
@@ -61,11 +61,11 @@ def test_each_game_goes_from_the_menu_to_a_result_and_a_replay(me, folder, name)
     (file,) = replays(folder)
     assert Replay.load(file).verify().state_hash() == final
     me.click("Replays")
-    assert title in me.read()
+    assert result.title in me.read()
     me.check_layout()
     me.click("Watch 1")
     me.press(pygame.K_END)
-    assert me.scene.result().title == title
+    assert me.scene.result().detail == result.detail  # a viewer is not told "You win"
 
 
 @pytest.mark.parametrize("name", OFFERS)
