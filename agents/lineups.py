@@ -140,5 +140,4 @@ class Lineup:
             if len(envs):
                 place = (envs, seats) if engine.seat is None else envs
                 seen = sight[0][place], sight[1][place]
-                actions = ask(policy, seen, engine, envs, seats)
-                engine.actions[envs, seats] = actions
+                engine.actions[envs, seats] = ask(policy, seen, engine, envs, seats)

@@ -67,5 +67,5 @@ def train(task: Task, folder: Path, *options: object) -> dict[str, Any]:
         how = ["--resume", folder] if (folder / "run.json").exists() else fresh
         result, seconds = _run("train", *how, "--threads", 1)
         seconds = result["seconds"] if how is not fresh else seconds  # only the clock saw it all
-        report.write_text(json.dumps({"steps": result["steps"], "seconds": round(seconds)}))
+        write_atomically(report, json.dumps({"steps": result["steps"], "seconds": round(seconds)}))
     return json.loads(report.read_text())
