@@ -38,15 +38,15 @@ def play_group(cast: Cast, seeds: Sequence[int], record: bool = False) -> list[O
     """Plays one game for each seed, side by side, until the agent's part in each is over."""
     engine, seats = Engine(cast.setup, len(seeds), seat=cast.sole_seat), cast.seats
     lineup = Lineup(cast, engine)
-    sight = engine.reset(seeds)
+    observed = engine.reset(seeds)
     lineup.deal()
     rewards, steps = np.zeros(len(seeds)), np.zeros(len(seeds), np.int64)
     history: list[np.ndarray] = []
     while (playing := engine.playing[:, seats].any(1)).any():
         engine.ended[:] = ~playing  # what the others do from here changes no result
         if lineup.policies:
-            lineup.act(sight)
-            sight = engine.step()[:2]
+            lineup.act(observed)
+            observed = engine.step()[:2]
         else:
             engine.step_unseen()
         rewards += engine.rewards[:, seats].mean(1)

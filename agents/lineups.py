@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from ..core.engine import Engine, Sight
+from ..core.engine import Engine, ObservationsAndMasks
 from ..core.errors import InputError
 from ..core.kernels import Driver
 from ..core.setup import Setup, role_of
@@ -132,12 +132,12 @@ class Lineup:
         """By game: whether the agent has no seat left in it."""
         return ~((self._seating == 0) & self.engine.playing).any(1)
 
-    def act(self, sight: Sight) -> None:
+    def act(self, observed: ObservationsAndMasks) -> None:
         """Writes the actions of every seat that a policy plays."""
         engine = self.engine
         for player, policy in self.policies:
             envs, seats = np.nonzero((self._seating == player) & engine.playing)
             if len(envs):
                 place = (envs, seats) if engine.seat is None else envs
-                seen = sight[0][place], sight[1][place]
+                seen = observed[0][place], observed[1][place]
                 engine.actions[envs, seats] = ask(policy, seen, engine, envs, seats)

@@ -51,7 +51,7 @@ class _Trunk(nn.Module):
         self.mean.add_(gap, alpha=share)
 
 
-class _Judge(nn.Module):
+class _Scorer(nn.Module):
     """Scores things of one kind alike: a small network finds the traits of each, and the trunk
     says what each trait is worth just now."""
 
@@ -61,7 +61,7 @@ class _Judge(nn.Module):
         self.tastes = _linear(recipe.hidden[-1], recipe.traits, gain=0.01)
 
 
-class _RowJudge(_Judge):
+class _RowScorer(_Scorer):
     """For a part of the observation that has a row for each of a run of actions."""
 
     def __init__(self, name: str, plan: Plan, recipe: NetworkRecipe, shift: int) -> None:
@@ -85,7 +85,7 @@ class _RowJudge(_Judge):
         return nn.functional.pad((traits * self.tastes(context)[:, None]).sum(2), self._padding)
 
 
-class Percept(NamedTuple):
+class Features(NamedTuple):
     """What a network keeps of some observations. No weight has touched it, so it can be stored."""
 
     inputs: Tensor  # of the trunk, a row for each observation
@@ -105,34 +105,34 @@ class Network(nn.Module):
         self.trunk = _Trunk(inputs, recipe.hidden)
         self.actor = _linear(recipe.hidden[-1], outputs, gain=0.01)
         self.critic = _linear(recipe.hidden[-1], 1, gain=0.1)
-        self._judges = [
-            _RowJudge(name, plan, recipe, self._shift(plan, name)) for name in recipe.rows
+        self._scorers = [
+            _RowScorer(name, plan, recipe, self._shift(plan, name)) for name in recipe.rows
         ]
-        self.rows = nn.ModuleList(self._judges)
+        self.rows = nn.ModuleList(self._scorers)
 
     @staticmethod
     def _shift(plan: Plan, name: str) -> int:
         """How much sooner a part comes in the trunk's inputs than in the observation."""
         return 0
 
-    def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
+    def perceive(self, observations: Tensor, legal: Tensor) -> Features:
         nowhere = torch.empty(0, dtype=torch.int64)
-        return Percept(observations, nowhere, nowhere, torch.empty(0, 0))
+        return Features(observations, nowhere, nowhere, torch.empty(0, 0))
 
-    def adapt(self, percept: Percept, share: float) -> None:
+    def adapt(self, percept: Features, share: float) -> None:
         """Moves the standardisation of the inputs this share of the way to a sample's."""
         self.trunk.adapt(percept.inputs, share)
-        for judge in self._judges:
-            judge.traits.adapt(judge.rows(percept.inputs), share)
+        for scorer in self._scorers:
+            scorer.traits.adapt(scorer.rows(percept.inputs), share)
 
     def forward(
-        self, percept: Percept, legal: Tensor, temperature: float = 1.0
+        self, percept: Features, legal: Tensor, temperature: float = 1.0
     ) -> tuple[list[Tensor], Tensor]:
         """The log-probabilities of each head of the action, and the value."""
         context = self.trunk(percept.inputs)
         logits = self._logits(percept, context)
-        for judge in self._judges:
-            logits = logits + judge(percept.inputs, context)
+        for scorer in self._scorers:
+            logits = logits + scorer(percept.inputs, context)
         if temperature != 1.0:
             logits = logits / temperature
         # Torch is ten times slower on bools, as in `where`, than on bytes and floats.
@@ -140,7 +140,7 @@ class Network(nn.Module):
         heads = logits.split(self.choices, dim=1) if len(self.choices) > 1 else [logits]
         return [head.log_softmax(1) for head in heads], self.critic(context)[:, 0]
 
-    def _logits(self, percept: Percept, context: Tensor) -> Tensor:
+    def _logits(self, percept: Features, context: Tensor) -> Tensor:
         return self.actor(context)
 
 
@@ -156,24 +156,24 @@ class CellNetwork(Network):
         reader = BoardReader(plan, recipe.cell_reach)
         super().__init__(plan, recipe, reader.summary_size, reader.commands)
         self._reader, self.cell_size = reader, reader.cell_size
-        self.cells = _Judge(reader.cell_size, recipe)
+        self.cells = _Scorer(reader.cell_size, recipe)
 
     @staticmethod
     def _shift(plan: Plan, name: str) -> int:
         board, part = plan.layout[BOARD].slice, plan.layout.get(name)
         return board.stop - board.start if part and part.slice.start >= board.stop else 0
 
-    def perceive(self, observations: Tensor, legal: Tensor) -> Percept:
+    def perceive(self, observations: Tensor, legal: Tensor) -> Features:
         seen, masks = observations.contiguous().numpy(), legal.contiguous().numpy()
         arrays = self._reader.summarise(seen), *self._reader.legal_cells(seen, masks)
-        return Percept(*map(torch.from_numpy, arrays))
+        return Features(*map(torch.from_numpy, arrays))
 
-    def adapt(self, percept: Percept, share: float) -> None:
+    def adapt(self, percept: Features, share: float) -> None:
         super().adapt(percept, share)
         if len(percept.features):
             self.cells.traits.adapt(percept.features, share)
 
-    def _logits(self, percept: Percept, context: Tensor) -> Tensor:
+    def _logits(self, percept: Features, context: Tensor) -> Tensor:
         tastes = self.cells.tastes(context).index_select(0, percept.rows)
         scores = (tastes * self.cells.traits(percept.features)).sum(1)
         cells = scores.new_zeros(len(context), self._reader.cells)

@@ -93,5 +93,5 @@ class _TrainedAgent:
             raise InputError(
                 f"This agent takes an observation of shape {wanted}, not {rows.shape}."
             )
-        sight, envs = (rows.reshape(-1, size), place.masks()), np.arange(place.engine.count)
-        return place.as_action(ask(self._policy, sight, place.engine, envs, place.seat))
+        observed, envs = (rows.reshape(-1, size), place.masks()), np.arange(place.engine.count)
+        return place.as_action(ask(self._policy, observed, place.engine, envs, place.seat))

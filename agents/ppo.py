@@ -14,8 +14,8 @@ from torch import Tensor, nn
 from ..core.engine import Engine
 from ..core.errors import InputError
 from .lineups import Cast, Lineup
-from .networks import Network, Percept, draw, entropy, log_probability
-from .recipes import Lesson, PpoRecipe
+from .networks import Features, Network, draw, entropy, log_probability
+from .recipes import PpoRecipe, RoleRecipe
 from .rollouts import Rollout
 from .weights import fill_network, prefixed, under
 
@@ -36,7 +36,7 @@ class _Policy(nn.Module):
         """No layer of ours tells the modes apart."""
 
     def evaluate_actions(
-        self, percept: Percept, actions: Tensor, action_masks: Tensor
+        self, percept: Features, actions: Tensor, action_masks: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         heads, values = self.network(percept, action_masks)
         return values, log_probability(heads, actions), entropy(heads)
@@ -65,9 +65,9 @@ def _algorithm(policy: _Policy, rollout: Rollout, recipe: PpoRecipe) -> Maskable
 class Learner:
     """Trains `network` in every seat that `cast` leaves to the caller."""
 
-    def __init__(self, network: Network, cast: Cast, lesson: Lesson) -> None:
-        self.network, self.imitation = network, lesson.imitation
-        self.recipe = recipe = lesson.ppo
+    def __init__(self, network: Network, cast: Cast, role_recipe: RoleRecipe) -> None:
+        self.network, self.imitation = network, role_recipe.imitation
+        self.recipe = recipe = role_recipe.ppo
         self.engine = Engine(cast.setup, recipe.envs, seat=cast.sole_seat)
         self.lineup = Lineup(cast, self.engine)
         self.steps = self.updates = 0
@@ -155,8 +155,8 @@ class Learner:
             rows = self.lineup.rows()
             self._choose(moment, rows)
             self.lineup.act(self._sight)
-            *sight, endings = self.engine.step()
-            self._sight = (sight[0], sight[1])
+            *observed, endings = self.engine.step()
+            self._sight = (observed[0], observed[1])
             self._note(moment, rows)
             if endings:
                 self._restart()
@@ -192,7 +192,7 @@ class Learner:
             self._endings.append(np.column_stack([scores, self._earned[ended]]))
             self._earned[ended] = 0
             if len(cut := ended[by_row(engine.truncated)[ended]]):
-                rollout.tails[moment, cut] = self._value(cut)
+                rollout.bootstrap_values[moment, cut] = self._value(cut)
 
     def _restart(self) -> None:
         finished = self.lineup.finished()
@@ -200,7 +200,7 @@ class Learner:
             self.engine.reset(which=finished, into=self._sight)
             self.lineup.deal()
 
-    def _perceive(self, rows: np.ndarray) -> tuple[Percept, Tensor]:
+    def _perceive(self, rows: np.ndarray) -> tuple[Features, Tensor]:
         observations, masks = (array.reshape(-1, array.shape[-1]) for array in self._sight)
         if len(rows) < len(masks):
             observations, masks = observations.take(rows, 0), masks.take(rows, 0)

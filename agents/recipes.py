@@ -68,7 +68,7 @@ class RayRecipe(Settings):
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 1.5e-3
 
 
-class Lesson(Settings):
+class RoleRecipe(Settings):
     """How one role is trained."""
 
     network: NetworkRecipe = NetworkRecipe()
@@ -77,17 +77,17 @@ class Lesson(Settings):
     opponents: OpponentsRecipe = OpponentsRecipe()
 
 
-class Recipe(Lesson):
+class Recipe(RoleRecipe):
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] = 5_000_000
     validation_episodes: Annotated[int, Field(ge=0, le=100_000)] = 64
     ray: RayRecipe = RayRecipe()
     config: dict[str, Any] = {}  # overrides of the game's config, such as reward weights
-    roles: dict[str, Lesson] = {}  # what differs for a role
+    roles: dict[str, RoleRecipe] = {}  # what differs for a role
 
-    def lesson(self, role: str) -> Lesson:
-        shared = self.model_dump(include=set(Lesson.model_fields))
-        own = self.roles.get(role, Lesson()).model_dump(exclude_unset=True)
-        return Lesson.model_validate(merged(shared, own))
+    def for_role(self, role: str) -> RoleRecipe:
+        shared = self.model_dump(include=set(RoleRecipe.model_fields))
+        own = self.roles.get(role, RoleRecipe()).model_dump(exclude_unset=True)
+        return RoleRecipe.model_validate(merged(shared, own))
 
 
 def load_recipe(game: Game, roles: list[str], changes: PathLike | None = None) -> Recipe:

@@ -9,7 +9,7 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBufferSamples
 from torch import Tensor
 
 from ..core.errors import InputError
-from .networks import Network, Percept
+from .networks import Features, Network
 
 MAX_BYTES = 8 << 30
 
@@ -41,16 +41,24 @@ class Rollout:
         self.goes_on = np.zeros((horizon, rows), np.bool_)
         self.rewards = np.zeros((horizon, rows), np.float32)
         self.estimates = np.zeros((horizon + 1, rows), np.float32)
-        self.tails = np.zeros((horizon, rows), np.float32)  # the value where a step limit cut in
+        self.bootstrap_values = np.zeros(
+            (horizon, rows), np.float32
+        )  # the value where a step limit cut in
         self.values = self.returns = self.advantages = np.empty(0, np.float32)
         self._rng = rng
 
     def clear(self) -> None:
         self.size = 0
-        for array in (self.taken, self.goes_on, self.rewards, self.estimates, self.tails):
+        for array in (
+            self.taken,
+            self.goes_on,
+            self.rewards,
+            self.estimates,
+            self.bootstrap_values,
+        ):
             array.fill(0)
 
-    def add(self, moment: int, rows: np.ndarray, percept: Percept, legal: Tensor) -> slice:
+    def add(self, moment: int, rows: np.ndarray, percept: Features, legal: Tensor) -> slice:
         """Keeps what `rows` see, and returns the samples' place in the wide arrays."""
         place = slice(self.size, self.size + len(rows))
         self.inputs[place], self.legal[place] = percept.inputs.numpy(), legal.numpy()
@@ -60,7 +68,7 @@ class Rollout:
         self.size = place.stop
         return place
 
-    def _add_cells(self, place: slice, percept: Percept) -> None:
+    def _add_cells(self, place: slice, percept: Features) -> None:
         first = int(self.cell_ends[place.start])
         last = first + len(percept.cells)
         counts = np.bincount(percept.rows.numpy(), minlength=len(percept.inputs))
@@ -71,16 +79,16 @@ class Rollout:
         self.cells[first:last] = percept.cells.numpy()
         self.features[first:last] = percept.features.numpy()
 
-    def percept_of(self, chosen: np.ndarray) -> Percept:
+    def percept_of(self, chosen: np.ndarray) -> Features:
         firsts = self.cell_ends[chosen]
         counts = self.cell_ends[chosen + 1] - firsts
         rows = np.arange(len(chosen)).repeat(counts)
         kept = np.arange(len(rows)) + (firsts + counts - counts.cumsum()).repeat(counts)
         cells, features = _rows(self.cells, kept), _rows(self.features, kept)
-        return Percept(_rows(self.inputs, chosen), torch.from_numpy(rows), cells, features)
+        return Features(_rows(self.inputs, chosen), torch.from_numpy(rows), cells, features)
 
     def estimate_advantages(self, gamma: float, gae_lambda: float) -> None:
-        ahead = np.where(self.goes_on, self.estimates[1:], self.tails)
+        ahead = np.where(self.goes_on, self.estimates[1:], self.bootstrap_values)
         advantages = self.rewards + gamma * ahead - self.estimates[:-1]
         for moment in reversed(range(len(advantages) - 1)):
             advantages[moment] += gamma * gae_lambda * self.goes_on[moment] * advantages[moment + 1]

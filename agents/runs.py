@@ -18,7 +18,7 @@ from ..core.setup import LevelSource, Setup
 from ..envs.table import load_game
 from .lineups import check_opponents
 from .policies import agent_names, check_role, roles_of
-from .recipes import MAX_STEPS, PAST, SELF, Lesson, Recipe, load_recipe
+from .recipes import MAX_STEPS, PAST, SELF, Recipe, RoleRecipe, load_recipe
 
 RUN_FILE = "run.json"
 CHECKPOINT = "checkpoint.safetensors"
@@ -64,7 +64,7 @@ class Run:
     def save(self, folder: Path) -> None:
         recipe = self.recipe.model_dump(mode="json")
         recipe["roles"] = {
-            role: self.recipe.lesson(role).model_dump() for role in self.recipe.roles
+            role: self.recipe.for_role(role).model_dump() for role in self.recipe.roles
         }
         body = {
             "format": _FORMAT,
@@ -150,21 +150,23 @@ def plan_run(
             f"With --role {role} the other side is not trained, so it has no {SELF} or {PAST}. "
             "Leave out --role to train both."
         )
-    lessons = {role: _against(chosen.lesson(role), opponents, setup) for role in roles}
+    role_recipes = {role: _against(chosen.for_role(role), opponents, setup) for role in roles}
     if imitate is not None:
-        lessons = {role: _imitating(lesson, imitate) for role, lesson in lessons.items()}
-    chosen = chosen.model_copy(update={"roles": lessons})
+        role_recipes = {
+            role: _imitating(role_recipe, imitate) for role, role_recipe in role_recipes.items()
+        }
+    chosen = chosen.model_copy(update={"roles": role_recipes})
     return Run(setup, chosen, roles, check_seed(seed), Budget(steps=chosen.steps), command)
 
 
-def _imitating(lesson: Lesson, steps: int) -> Lesson:
-    table = merged(lesson.model_dump(), {"imitation": {"steps": steps}})
-    return validate(Lesson, table, "--imitate")
+def _imitating(role_recipe: RoleRecipe, steps: int) -> RoleRecipe:
+    table = merged(role_recipe.model_dump(), {"imitation": {"steps": steps}})
+    return validate(RoleRecipe, table, "--imitate")
 
 
-def _against(lesson: Lesson, opponents: Sequence[str] | None, setup: Setup) -> Lesson:
+def _against(role_recipe: RoleRecipe, opponents: Sequence[str] | None, setup: Setup) -> RoleRecipe:
     """With these opponents, and with run folders named so that any working folder finds them."""
-    table, words = lesson.model_dump(), {SELF, PAST, *agent_names(setup.game)}
+    table, words = role_recipe.model_dump(), {SELF, PAST, *agent_names(setup.game)}
     pools = table["opponents"]
     pools["training"] = opponents or pools["training"]
     for use in ("training", "validation"):
@@ -172,4 +174,4 @@ def _against(lesson: Lesson, opponents: Sequence[str] | None, setup: Setup) -> L
             name if name in words or not Path(name).exists() else str(Path(name).resolve())
             for name in pools[use]
         ]
-    return validate(Lesson, table, "--opponents")
+    return validate(RoleRecipe, table, "--opponents")

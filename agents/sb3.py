@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 from ..core.config import Overrides
 from ..core.errors import InputError
 from ..core.setup import LevelSource, Setup
-from ..envs.adapters.crowd import Crowd, Info, read_autoreset_mode
+from ..envs.adapters.batch_base import BatchBase, Info, read_autoreset_mode
 from ..envs.adapters.opponents import OpponentsSource, find_opponents, seat_for
 from ..envs.table import load_game
 
@@ -43,7 +43,7 @@ def make_sb3(
     return GameVecEnv(setup, num_envs, role, opponents, threads, render_mode)
 
 
-class GameVecEnv(Crowd, VecEnv):
+class GameVecEnv(BatchBase, VecEnv):
     """An info is empty but for `illegal_action` where that is true, and at the end of an episode.
 
     There it has the score, the milestones, `episode` as a `Monitor` gives it, and SB3's
@@ -121,10 +121,10 @@ class GameVecEnv(Crowd, VecEnv):
         """For `rgb_array` one tiled picture, as SB3 has it, and for `ansi` a text for each env."""
         if self.render_mode == "rgb_array":
             return VecEnv.render(self, mode)
-        return Crowd.render(self)
+        return BatchBase.render(self)
 
     def get_images(self) -> Sequence[np.ndarray | None]:
-        return Crowd.render(self) if self.render_mode == "rgb_array" else [None] * self.num_envs
+        return BatchBase.render(self) if self.render_mode == "rgb_array" else [None] * self.num_envs
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name) for _ in self._get_indices(indices)]

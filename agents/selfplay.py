@@ -12,7 +12,7 @@ from .recipes import PAST, SELF, OpponentsRecipe
 from .weights import TrainedPolicy, fill_network, prefixed, under
 
 
-class Lineage:
+class SelfPlayPool:
     """One role's network, with a ring of frozen copies of what it was."""
 
     def __init__(self, network: Network, recipe: OpponentsRecipe) -> None:
@@ -38,7 +38,7 @@ class Lineage:
 
 
 def training_cast(
-    setup: Setup, role: str, names: Sequence[str], lineages: Mapping[str, Lineage]
+    setup: Setup, role: str, names: Sequence[str], self_play_pools: Mapping[str, SelfPlayPool]
 ) -> Cast:
     """`role`'s seats are left to the learner. Each name is as likely as another for the rest.
 
@@ -46,16 +46,16 @@ def training_cast(
     """
 
     def pool(other: str) -> list[Player]:
-        lineage = lineages.get(other)
-        copies = len(lineage.past) if lineage else 1  # gives each name the weight of all `past`
+        self_play = self_play_pools.get(other)
+        copies = len(self_play.past) if self_play else 1  # gives each name the weight of all `past`
         players: list[Player] = []
         for name in names:
             if name not in (SELF, PAST):
                 players += [find_player(name, setup, other)] * copies
-            elif lineage and name == PAST:
-                players += lineage.past
-            elif lineage:
-                players += [None if other == role else lineage.present] * copies
+            elif self_play and name == PAST:
+                players += self_play.past
+            elif self_play:
+                players += [None if other == role else self_play.present] * copies
         return players or [*DEFAULT_OPPONENTS]
 
     return Cast.around(None, setup, role, pool)

@@ -21,7 +21,7 @@ from .networks import build_network
 from .policies import WEIGHTS
 from .ppo import Learner
 from .runs import CHECKPOINT, Run
-from .selfplay import Lineage, training_cast
+from .selfplay import SelfPlayPool, training_cast
 from .weights import prefixed, read_tensors, save_weights, under, write_tensors
 
 VALIDATIONS = 10  # in a whole budget
@@ -40,25 +40,29 @@ class Trainer:
         self.run = run
         self.seconds = 0.0
         self.points: list[Point] = []
-        setup, lessons = run.setup, {role: run.recipe.lesson(role) for role in run.roles}
+        setup, role_recipes = run.setup, {role: run.recipe.for_role(role) for role in run.roles}
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(run.seed)
-            self.lineages = {
-                role: Lineage(build_network(setup.plan, lesson.network), lesson.opponents)
-                for role, lesson in lessons.items()
+            self.self_play_pools = {
+                role: SelfPlayPool(
+                    build_network(setup.plan, role_recipe.network), role_recipe.opponents
+                )
+                for role, role_recipe in role_recipes.items()
             }
         self.learners = {role: self._recruit(role) for role in run.roles}
-        self._exams: dict[str, Cast] = {}
+        self._validation: dict[str, Cast] = {}
         unseen = Setup(setup.game, setup.config, setup.level, VALIDATION)
-        for role, lesson in lessons.items():
-            rivals = lesson.opponents.validation if len(setup.plan.seats) > 1 else None
-            self._exams[role] = Cast.named("random", unseen, role, rivals)
+        for role, role_recipe in role_recipes.items():
+            rivals = role_recipe.opponents.validation if len(setup.plan.seats) > 1 else None
+            self._validation[role] = Cast.named("random", unseen, role, rivals)
         self._anchors: dict[str, dict[str, float]] = {role: {} for role in run.roles}
 
     def _recruit(self, role: str) -> Learner:
-        lesson = self.run.recipe.lesson(role)
-        cast = training_cast(self.run.setup, role, lesson.opponents.training, self.lineages)
-        return Learner(self.lineages[role].network, cast, lesson)
+        role_recipe = self.run.recipe.for_role(role)
+        cast = training_cast(
+            self.run.setup, role, role_recipe.opponents.training, self.self_play_pools
+        )
+        return Learner(self.self_play_pools[role].network, cast, role_recipe)
 
     def _session(self) -> AbstractContextManager[None]:
         """Holds whatever `_update` needs to have running."""
@@ -68,7 +72,7 @@ class Trainer:
         """Trains the role that has had the fewest steps, and returns its endings."""
         role, learner = min(self.learners.items(), key=lambda item: item[1].steps)
         endings = learner.update(remaining)
-        self.lineages[role].age(learner.updates)
+        self.self_play_pools[role].age(learner.updates)
         return {role: endings}
 
     @property
@@ -125,14 +129,14 @@ class Trainer:
 
     def _validate(self) -> None:
         if episodes := self.run.recipe.validation_episodes:
-            for role, exam in self._exams.items():
-                cast = replace(exam, agent=self.lineages[role].present)
+            for role, seating in self._validation.items():
+                cast = replace(seating, agent=self.self_play_pools[role].present)
                 self._mark(role, VALIDATION, episodes, *mean_score(play_episodes(cast, episodes)))
 
     def _measure_anchors(self, role: str) -> None:
         if episodes := self.run.recipe.validation_episodes:
             for name in ("random", self.run.setup.game.styles[0]):
-                outcomes = play_episodes(replace(self._exams[role], agent=name), episodes)
+                outcomes = play_episodes(replace(self._validation[role], agent=name), episodes)
                 self._anchors[role][name] = mean_score(outcomes)[0]
 
     def _mark(self, role: str, kind: str, episodes: int, score: float, ci95: float | None) -> None:
@@ -143,10 +147,12 @@ class Trainer:
     def _save(self, folder: Path) -> None:
         tensors: dict[str, torch.Tensor] = {}
         for role, learner in self.learners.items():
-            tensors |= prefixed(role, learner.to_tensors() | self.lineages[role].to_tensors())
+            tensors |= prefixed(
+                role, learner.to_tensors() | self.self_play_pools[role].to_tensors()
+            )
         progress = _Progress(seconds=self.seconds, points=self.points)
         write_tensors(folder / CHECKPOINT, "checkpoint", tensors, progress.model_dump(mode="json"))
-        networks = {role: lineage.network for role, lineage in self.lineages.items()}
+        networks = {role: self_play.network for role, self_play in self.self_play_pools.items()}
         save_weights(folder / WEIGHTS, self.run.setup, networks)
         write_points(folder / "curve.csv", self.points)
         draw_curves(folder / "curve.png", self.run.setup.game.title, self.points, self._anchors)
@@ -161,4 +167,4 @@ class Trainer:
         self.seconds, self.points = progress.seconds, progress.points
         for role, learner in self.learners.items():
             learner.restore(under(role, tensors), path)
-            self.lineages[role].restore(under(role, tensors), path)
+            self.self_play_pools[role].restore(under(role, tensors), path)

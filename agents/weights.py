@@ -151,23 +151,23 @@ class TrainedPolicy(DrawingPolicy):
         self.network = network
 
     def __call__(
-        self, observations: np.ndarray, masks: np.ndarray, luck: np.ndarray | None = None
+        self, observations: np.ndarray, masks: np.ndarray, seeds: np.ndarray | None = None
     ) -> np.ndarray:
         observations = np.require(observations, np.float32, ["C", "W"])
-        if luck is None:
-            luck = np.array([zlib.crc32(row) for row in observations], np.int64)
+        if seeds is None:
+            seeds = np.array([zlib.crc32(row) for row in observations], np.int64)
         with torch.inference_mode():
             legal = torch.from_numpy(np.not_equal(masks, 0))
             percept = self.network.perceive(torch.from_numpy(observations), legal)
             heads, _ = self.network(percept, legal, max(self.network.recipe.temperature, _COLDEST))
-            actions = draw(heads, torch.from_numpy(_chances(luck, len(heads)))).numpy()
+            actions = draw(heads, torch.from_numpy(_chances(seeds, len(heads)))).numpy()
         return actions if len(heads) > 1 else actions[:, 0]
 
 
-def _chances(luck: np.ndarray, heads: int) -> np.ndarray:
+def _chances(seeds: np.ndarray, heads: int) -> np.ndarray:
     """A number in [0, 1) for each row and head: SplitMix64, as in `core.streams`, over arrays."""
     steps = np.arange(1, heads + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    bits = luck.astype(np.uint64)[:, None] + steps
+    bits = seeds.astype(np.uint64)[:, None] + steps
     bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
     return (bits >> 40).astype(np.float32) / (1 << 24)

@@ -18,7 +18,7 @@ class Option(NamedTuple):
     default: Any
 
 
-class Wish(NamedTuple):
+class GameOptions(NamedTuple):
     """Choices in the game's own terms."""
 
     label: str
@@ -28,12 +28,12 @@ class Wish(NamedTuple):
     people: int = 1
 
 
-class Offer(NamedTuple):
+class MenuEntry(NamedTuple):
     name: str
     title: str
     kind: str
     options: Sequence[Option]
-    wish: Callable[[Choices], Wish]
+    wish: Callable[[Choices], GameOptions]
     campaign: bool = False
 
     @property
@@ -45,27 +45,27 @@ def _counts(label: str, numbers: Sequence[int], default: int) -> Option:
     return Option(label, [(number, str(number)) for number in numbers], default)
 
 
-def _defense(choices: Choices) -> Wish:
-    return Wish(f"Random map, {choices['Difficulty']}", choices["Difficulty"])
+def _defense(choices: Choices) -> GameOptions:
+    return GameOptions(f"Random map, {choices['Difficulty']}", choices["Difficulty"])
 
 
-def _dungeon(choices: Choices) -> Wish:
+def _dungeon(choices: Choices) -> GameOptions:
     rooms, lit = choices["Dungeon size"], choices["Torch"]
     config = {"rooms": rooms, "torch": round(TURNS_A_ROOM * rooms) if lit else 0}
-    return Wish(f"{rooms} rooms" + ", by torchlight" * lit, config=config)
+    return GameOptions(f"{rooms} rooms" + ", by torchlight" * lit, config=config)
 
 
-def _survival(choices: Choices) -> Wish:
+def _survival(choices: Choices) -> GameOptions:
     width, height, count = choices["Field width"], choices["Field height"], choices["Heroes"]
     heroes = [{"name": name} if name else {} for name in choices[NAMES][:count]]
     config = {"width": width, "height": height, "heroes": heroes}
     label = f"{count} heroes on {width} × {height}"
-    return Wish(label, choices["Rules"], config, people=min(count, choices["People"]))
+    return GameOptions(label, choices["Rules"], config, people=min(count, choices["People"]))
 
 
-def _plague(choices: Choices) -> Wish:
+def _plague(choices: Choices) -> GameOptions:
     role = choices["Your role"]
-    return Wish(f"{role.title()}, {_NIGHTS[choices['Match']]}", choices["Match"], role=role)
+    return GameOptions(f"{role.title()}, {_NIGHTS[choices['Match']]}", choices["Match"], role=role)
 
 
 _DIFFICULTY = Option("Difficulty", [(x, x.title()) for x in ("easy", "normal", "hard")], "normal")
@@ -80,9 +80,11 @@ _NIGHTS = {
 MOST_HEROES = 16
 
 _ALL = (
-    Offer("gem-defense", "Gem Defense", "Tower defence", [_DIFFICULTY], _defense, campaign=True),
-    Offer("squad-defense", "Squad Defense", "Tactics", [_DIFFICULTY], _defense, campaign=True),
-    Offer(
+    MenuEntry(
+        "gem-defense", "Gem Defense", "Tower defence", [_DIFFICULTY], _defense, campaign=True
+    ),
+    MenuEntry("squad-defense", "Squad Defense", "Tactics", [_DIFFICULTY], _defense, campaign=True),
+    MenuEntry(
         "treasure-dungeon",
         "Treasure Dungeon",
         "Dungeon crawl",
@@ -92,7 +94,7 @@ _ALL = (
         ],
         _dungeon,
     ),
-    Offer(
+    MenuEntry(
         "survival",
         "Survival",
         "Arena for 1 to 4 people",
@@ -110,7 +112,7 @@ _ALL = (
         ],
         _survival,
     ),
-    Offer(
+    MenuEntry(
         "plague-doctor",
         "Plague Doctor",
         "Hide and hunt",
@@ -123,8 +125,8 @@ _ALL = (
         _plague,
     ),
 )
-OFFERS = {offer.name: offer for offer in _ALL}
+MENU_ENTRIES = {offer.name: offer for offer in _ALL}
 
 
 def title_of(game: str) -> str:
-    return OFFERS[game].title if game in OFFERS else game or "Replay"
+    return MENU_ENTRIES[game].title if game in MENU_ENTRIES else game or "Replay"

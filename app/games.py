@@ -11,7 +11,7 @@ from ..render.canvas import WIDTH, Canvas
 from ..render.palette import GOLD, MUTED
 from . import starts
 from .campaign import Campaign, CampaignPage
-from .catalogue import OFFERS, Offer
+from .catalogue import MENU_ENTRIES, MenuEntry
 from .page import Page
 from .posters import draw_poster
 from .setups import SetupPage
@@ -29,11 +29,11 @@ class GamesPage(Page):
 
     def draw(self, canvas: Canvas) -> None:
         pitch = CARD.width + GAP
-        for n, offer in enumerate(OFFERS.values()):
-            left = (WIDTH - pitch * len(OFFERS) + GAP) / 2 + n * pitch
+        for n, offer in enumerate(MENU_ENTRIES.values()):
+            left = (WIDTH - pitch * len(MENU_ENTRIES) + GAP) / 2 + n * pitch
             self._draw_card(canvas, offer, CARD.move(left, 0))
 
-    def _draw_card(self, canvas: Canvas, offer: Offer, box: FRect) -> None:
+    def _draw_card(self, canvas: Canvas, offer: MenuEntry, box: FRect) -> None:
         self.ui.button(canvas, offer.title, box, partial(self._open, offer), label="")
         side = box.width - 20
         draw_poster(canvas, offer.name, (box.left + 10, box.top + 10, side, side))
@@ -50,7 +50,7 @@ class GamesPage(Page):
             face = {"label": "Continue", "tip": saved.card.label, "primary": True, "size": 18}
             self.ui.button(canvas, name, below, resume, **face)
 
-    def _open(self, offer: Offer) -> None:
+    def _open(self, offer: MenuEntry) -> None:
         app = self.app
 
         def load() -> partial[Page]:

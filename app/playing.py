@@ -14,8 +14,8 @@ from ..render.scene import Result
 from ..render.stage import Move, Stage
 from . import starts
 from .library import Card, Saved
+from .local_match import LocalMatch, new_seed
 from .page import Page
-from .sitting import Sitting, new_seed
 from .staged import StagedPage
 
 if TYPE_CHECKING:
@@ -37,12 +37,12 @@ def campaign_level(setup: Setup, level: str, players: list[str]) -> tuple[Setup,
 class PlayPage(StagedPage):
     """Saves the game as it goes, and when it is left."""
 
-    def __init__(self, app: "App", sitting: Sitting, saved: Saved) -> None:
-        self.sitting, self.saved = sitting, saved
-        match, card = sitting.match, saved.card
-        preview = partial(match.preview, seat=sitting.people[0])
-        stage = Stage(find_entry(card.game).render_package, sitting.people, preview)
-        stage.show(sitting.view())
+    def __init__(self, app: "App", local_match: LocalMatch, saved: Saved) -> None:
+        self.local_match, self.saved = local_match, saved
+        match, card = local_match.match, saved.card
+        preview = partial(match.preview, seat=local_match.people[0])
+        stage = Stage(find_entry(card.game).render_package, local_match.people, preview)
+        stage.show(local_match.view())
         super().__init__(app, stage)
         self.menu_note = card.label if card.level else f"{card.label}. Seed {match.seed}"
         card.unfinished, card.outcome, card.stars = True, "", None
@@ -54,7 +54,7 @@ class PlayPage(StagedPage):
 
     def _hold_the_start(self) -> None:
         """Help comes first for a newcomer, and nobody is dropped into a running clock."""
-        stage, match, progress = self.stage, self.sitting.match, self.app.progress
+        stage, match, progress = self.stage, self.local_match.match, self.app.progress
         lesson = f"{self.saved.card.game}/{role_of(match.setup.plan.seats[stage.seats[0]])}"
         new = lesson not in progress.value.taught
         if new:
@@ -99,12 +99,12 @@ class PlayPage(StagedPage):
 
     @property
     def _unsaved(self) -> bool:
-        return len(self.sitting.match.history) != self._saved_steps
+        return len(self.local_match.match.history) != self._saved_steps
 
     def _play_due_moves(self) -> None:
-        stage, sitting = self.stage, self.sitting
+        stage, local_match = self.stage, self.local_match
         for _ in range(MOST_STEPS_A_FRAME):
-            if not (seats := sitting.waited_for):
+            if not (seats := local_match.waited_for):
                 return
             for seat in (seat for seat in seats if seat not in self._moves):
                 if (move := stage.poll(seat)) is None:
@@ -112,16 +112,16 @@ class PlayPage(StagedPage):
                 self._moves[seat] = move
             moves, self._moves = self._moves, {}
             ticks = moves[seats[0]].ticks if stage.kind.real_time else None
-            sitting.step({seat: move.action for seat, move in moves.items()}, ticks)
-            stage.show(sitting.view())
+            local_match.step({seat: move.action for seat, move in moves.items()}, ticks)
+            stage.show(local_match.view())
 
     def _save(self) -> None:
-        match = self.sitting.match
+        match = self.local_match.match
         self._saved_steps, self._saved_at = len(match.history), self.ui.time
         self._saving = self.app.library.save(self.saved, Replay.of(match))
 
     def _finish(self, result: Result) -> None:
-        card, match, progress = self.saved.card, self.sitting.match, self.app.progress
+        card, match, progress = self.saved.card, self.local_match.match, self.app.progress
         card.unfinished, card.outcome, card.stars = False, result.title, result.stars
         self._save()
         level, stars = card.level, result.stars
@@ -144,11 +144,11 @@ class PlayPage(StagedPage):
         ]
 
     def _next_level(self) -> str | None:
-        names, level = level_names(self.sitting.match.setup.game), self.saved.card.level
+        names, level = level_names(self.local_match.match.setup.game), self.saved.card.level
         return names[names.index(level) + 1] if level in names[:-1] else None
 
     def _restart(self, seed: int | None = None) -> None:
-        match, card = self.sitting.match, self.saved.card
+        match, card = self.local_match.match, self.saved.card
 
         def show(page: Page) -> None:
             if card.unfinished and match.history:

@@ -10,7 +10,7 @@ from ..render.canvas import WIDTH, Canvas
 from ..render.palette import FAINT, GOLD, MUTED, RED, TEXT
 from ..render.widgets import panel
 from . import starts
-from .catalogue import OFFERS, title_of
+from .catalogue import MENU_ENTRIES, title_of
 from .library import Saved
 from .page import FOOTER, Page
 from .posters import draw_poster, draw_stars
@@ -54,7 +54,7 @@ class ReplaysPage(Page):
     def _draw_row(self, canvas: Canvas, saved: Saved, box: FRect, number: int) -> None:
         card, x, y = saved.card, box.left, box.centery
         panel(canvas, box)
-        if card.game in OFFERS:
+        if card.game in MENU_ENTRIES:
             draw_poster(canvas, card.game, (x + 6, y - 26, 52, 52))
         canvas.text(title_of(card.game), (x + 72, y - 11), 18, room=300)
         canvas.text(card.label, (x + 72, y + 13), fonts.SMALL, MUTED, room=300)

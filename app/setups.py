@@ -19,12 +19,21 @@ from ..render.palette import GOLD, MUTED
 from ..render.survival import art as heroes
 from ..render.widgets import panel
 from . import starts
-from .catalogue import MOST_HEROES, NAMES, OFFERS, OPPONENTS, TEAMMATES, WATCHED, Choices, Option
+from .catalogue import (
+    MENU_ENTRIES,
+    MOST_HEROES,
+    NAMES,
+    OPPONENTS,
+    TEAMMATES,
+    WATCHED,
+    Choices,
+    Option,
+)
 from .form import GAP, PADDING, ROW, Form
 from .library import Card
+from .local_match import new_seed
 from .page import Page
 from .posters import draw_poster
-from .sitting import new_seed
 from .store import LONGEST_NAME
 from .textfield import TextField
 from .trained import TrainedAgents
@@ -38,7 +47,7 @@ _OTHER_SIDE = {"survivor": "doctor", "doctor": "survivor"}
 
 class SetupPage(Page):
     def __init__(self, app: "App", game: Game) -> None:
-        self._game, self._offer = game, OFFERS[game.name]
+        self._game, self._offer = game, MENU_ENTRIES[game.name]
         self.title, self.subtitle = self._offer.title, self._offer.summary
         self._trained = TrainedAgents(game, Path.cwd(), app.folder)
         self._chosen: Choices = dict(app.settings.choices.get(game.name, {}))

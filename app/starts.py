@@ -14,8 +14,8 @@ from ..render.stage import Stage
 from . import playing, viewer
 from .catalogue import title_of
 from .library import Card, Saved
+from .local_match import LocalMatch
 from .page import Page
-from .sitting import Sitting
 from .timeline import Timeline
 
 if TYPE_CHECKING:
@@ -27,17 +27,17 @@ Show = Callable[[Page], object]  # `App.push` unless another is given
 
 
 def play(app: "App", setup: Setup, seed: int, card: Card, show: Show | None = None) -> None:
-    def begin(sitting: Sitting) -> None:
-        (show or app.push)(playing.PlayPage(app, sitting, app.library.new(card)))
+    def begin(local_match: LocalMatch) -> None:
+        (show or app.push)(playing.PlayPage(app, local_match, app.library.new(card)))
 
-    _work(app, card, lambda: Sitting.deal(setup, seed, card.players), begin)
+    _work(app, card, lambda: LocalMatch.deal(setup, seed, card.players), begin)
 
 
 def watch(app: "App", setup: Setup, seed: int, card: Card) -> None:
     """The agents play the whole game first, so that it can be sought through like any replay."""
 
     def record() -> Timeline:
-        return _timeline(Sitting.deal(setup, seed, card.players).play_out())
+        return _timeline(LocalMatch.deal(setup, seed, card.players).play_out())
 
     _work(app, card, record, lambda line: app.push(viewer.Viewer(app, line, card)))
 
@@ -96,16 +96,16 @@ def _seat(app: "App", match: Match, saved: Saved, show: Show) -> None:
     if HUMAN not in card.players:
         card.players[0] = HUMAN
 
-    def seat() -> Sitting:
+    def seat() -> LocalMatch:
         try:
-            return Sitting(match, card.players)
+            return LocalMatch(match, card.players)
         except (InputError, MissingExtraError) as error:  # such as a run that has been deleted
             troubles.append(f"{error} The scripted bot stands in.")
             card.players = [name if name == HUMAN else STAND_IN for name in card.players]
-            return Sitting(match, card.players)
+            return LocalMatch(match, card.players)
 
-    def begin(sitting: Sitting) -> None:
-        show(playing.PlayPage(app, sitting, saved))
+    def begin(local_match: LocalMatch) -> None:
+        show(playing.PlayPage(app, local_match, saved))
         for trouble in troubles:
             app.notify(trouble)
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from ..core.match import Match
 from ..core.replays import Replay
 from ..render.scene import View
-from .sitting import view_of
+from .local_match import view_of
 
 MOST_CHECKPOINTS = 256
 

@@ -23,7 +23,7 @@ def pretrain(task: Task) -> dict[str, Any]:
     recipe = ROOT / "configs" / task.game.replace("-", "_") / "pretrained.toml"
     report = train(task, folder_of(task), "--recipe", os.path.relpath(recipe))
     run = Run.load(folder_of(task))
-    imitated = run.recipe.lesson(run.roles[0]).imitation.steps
+    imitated = run.recipe.for_role(run.roles[0]).imitation.steps
     return report | {"imitated": imitated}
 
 

@@ -29,7 +29,7 @@ from .threads import spread
 SEED_LIMIT = 1 << 64
 MAX_TICKS = 1024  # in one step
 
-Sight = tuple[np.ndarray, np.ndarray]  # observations and masks
+ObservationsAndMasks = tuple[np.ndarray, np.ndarray]  # observations and masks
 
 _NOTHING = np.empty(0, np.float32)
 
@@ -117,7 +117,7 @@ class Engine:
     @property
     def bytes_held(self) -> int:
         """All its memory, with one step's returned arrays."""
-        return self.memory.nbytes + sum(array.nbytes for array in self.new_sight())
+        return self.memory.nbytes + sum(array.nbytes for array in self.new_arrays())
 
     def state(self, env: int = 0) -> Any:
         """One game's state record: a live view, not a copy."""
@@ -137,8 +137,8 @@ class Engine:
         self,
         seeds: Sequence[int | None] | None = None,
         which: np.ndarray | None = None,
-        into: Sight | None = None,
-    ) -> Sight:
+        into: ObservationsAndMasks | None = None,
+    ) -> ObservationsAndMasks:
         """Starts the games marked in `which` (default: all), and observes every game.
 
         A game with no seed takes the one that follows from its last. With `into`, only the
@@ -157,9 +157,9 @@ class Engine:
                 stored[env] = signed(secrets.randbits(64))
         as_numpy(self.batch.starting)[:] = True if which is None else which
         self.started = True
-        sight = into or (self.new_sight() if which is None else self.observe())
-        self._run(Task.START, *sight)
-        return sight
+        observed = into or (self.new_arrays() if which is None else self.observe())
+        self._run(Task.START, *observed)
+        return observed
 
     def checked(self, actions: Any, shape: tuple[int, ...]) -> np.ndarray:
         """`actions` as an array of `shape` plus an axis of heads, if all are in the space."""
@@ -192,7 +192,7 @@ class Engine:
     def step(self, task: Task = Task.STEP) -> tuple[np.ndarray, np.ndarray, int]:
         """Carries out `actions`. Returns observations, masks, and how many watched seats ended."""
         self.choose()
-        observations, masks = self.new_sight()
+        observations, masks = self.new_arrays()
         return observations, masks, self._run(task, observations, masks)
 
     def step_unseen(self) -> int:
@@ -200,13 +200,13 @@ class Engine:
         self.choose()
         return self._run(Task.STEP, _NOTHING, _NOTHING)
 
-    def observe(self) -> Sight:
+    def observe(self) -> ObservationsAndMasks:
         self.require_started()
-        sight = self.new_sight()
-        self._run(Task.OBSERVE, *sight)
-        return sight
+        observed = self.new_arrays()
+        self._run(Task.OBSERVE, *observed)
+        return observed
 
-    def observe_seats(self, first: int, count: int) -> Sight:
+    def observe_seats(self, first: int, count: int) -> ObservationsAndMasks:
         """What `count` seats from `first` see, watched or not, by env and seat."""
         self.require_started()
         batch, rows = self.batch, (self.count, count)
@@ -255,7 +255,7 @@ class Engine:
         other.drive(self.drivers)
         return other
 
-    def new_sight(self) -> Sight:
+    def new_arrays(self) -> ObservationsAndMasks:
         return self._new_observations(), np.empty(self._shapes[1], np.int8)
 
     def require_started(self) -> None:

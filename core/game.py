@@ -6,6 +6,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
 
 from .layout import Layout
@@ -31,6 +32,29 @@ class Plan:
     seats: tuple[str, ...] = ("player",)  # where there are several, each is `<role>_<number>`
     ticks: int = 1  # what `step` gets as `ticks`, unless the caller chooses
     overview: Layout | None = None  # of what the `overview` hook writes
+
+
+@dataclass(frozen=True, eq=False)
+class Observer:
+    """A game's observation for `hints=False`: only what a seat perceives now."""
+
+    # (setup) -> the parts of the observation, with every channel named
+    layout: Callable[[Any], Layout]
+    # A rule, (state, rules, seat, out): as `Game.observe`.
+    observe: Callable[[Any, Any, int, Array[float]], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Painter:
+    """A game's picture for `observation="pixels"`."""
+
+    # (setup) -> height and width in pixels, each from 64 to 160
+    size: Callable[[Any], tuple[int, int]]
+    # (setup) -> the tiles that `paint` copies from: uint8, flat, the same on every machine
+    tiles: Callable[[Any], np.ndarray]
+    # A rule, (state, rules, seat, hints, tiles, out): writes every byte of `out`, which arrives
+    # dirty and is height x width x 3. Both arrays are `Array[u8]`.
+    paint: Callable[[Any, Any, int, bool, Array[int], Array[int]], None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +96,12 @@ class Game:
     describe: Callable[[Any, Any, int | None], dict[str, Any]]
     milestones: tuple[str, ...]
     styles: tuple[str, ...] = ("scripted",)  # the bot's ways of playing; the first is its best
+
+    unassisted: Observer | None = None
+    pixels: Painter | None = None
+    # Plain Python, (state, setup): raises ValueError for a state from a file that the rules could
+    # not run safely, such as one with a count larger than its array.
+    check_state: Callable[[Any, Any], None] | None = None
 
     # Rules for a game of several seats.
     # (out): the whole game, as `state()` gives it. Writes every item of `out`, within [-1, 1].

@@ -9,7 +9,7 @@ from .compiler import compile_kernel, rule
 from .game import Game, Status
 from .memory import clear, copy, local, part
 from .records import Array, Record, f32, i8, i32, i64, view
-from .streams import Stream, mix, sow, weighted
+from .streams import Stream, mix, seed_stream, weighted
 
 MAX_CHOICES = 512  # of all heads together
 
@@ -177,7 +177,7 @@ def decide_kernel(game: Game) -> Callable[[Any, Any, Any, int, int], None]:
                 clear(action)
                 if not batch.playing[slot]:
                     continue
-                sow(stream, moment, seat)
+                seed_stream(stream, moment, seat)
                 if drivers[slot] >= Driver.BOT:
                     bot(state, rules, seat, drivers[slot] - Driver.BOT, stream, action)
                     continue

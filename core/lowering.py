@@ -115,7 +115,11 @@ def _read(builder: Any, address: Any, storage: Any) -> Any:
     value = builder.load(_scalar_pointer(builder, address, storage))
     if storage is ctypes.c_bool:
         return builder.icmp_unsigned("!=", value, BYTE(0))
-    return value if storage is ctypes.c_float else builder.sext(value, WORD)
+    return value if storage is ctypes.c_float else _widen(builder, value, storage)
+
+
+def _widen(builder: Any, value: Any, storage: Any) -> Any:
+    return (builder.zext if storage is ctypes.c_uint8 else builder.sext)(value, WORD)
 
 
 def _write(
@@ -133,7 +137,7 @@ def _write(
     elif storage is not ctypes.c_float:
         wide, value = value, builder.trunc(value, ir.IntType(8 * ctypes.sizeof(storage)))
         if CHECKED:
-            fits = builder.icmp_signed("==", builder.sext(value, WORD), wide)
+            fits = builder.icmp_signed("==", _widen(builder, value, storage), wide)
             require(context, builder, fits, OverflowError, f"a value does not fit in {place}")
     builder.store(value, pointer)
 

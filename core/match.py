@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .engine import MAX_TICKS, SEED_LIMIT, Engine, Sight, check_seed, whole_number
+from .engine import MAX_TICKS, SEED_LIMIT, Engine, ObservationsAndMasks, check_seed, whole_number
 from .errors import InputError
 from .game import Status
 from .kernels import Task
 from .setup import LevelSource, Setup
-from .snapshots import Snapshot, resow
+from .snapshots import Snapshot, reseed_streams
 from .streams import signed
 
 
@@ -45,7 +45,7 @@ class Match:
         start = ctypes.addressof(self._episode) - engine.memory.ctypes.data
         end = engine.states.ctypes.data + engine.states.size - engine.memory.ctypes.data
         self._game_bytes: Any = engine.memory[start:end].data
-        self._shapes = tuple(array.shape[1:] for array in engine.new_sight())
+        self._shapes = tuple(array.shape[1:] for array in engine.new_arrays())
 
     @property
     def ticks(self) -> int:
@@ -68,7 +68,7 @@ class Match:
     def ended(self) -> bool:
         return self._episode.ended
 
-    def reset(self, seed: int | None = None) -> Sight:
+    def reset(self, seed: int | None = None) -> ObservationsAndMasks:
         observations, masks = self.engine.reset([seed])
         self.origin, self.history = self.seed, []
         return observations[0], masks[0]
@@ -96,7 +96,7 @@ class Match:
             self.history.append((self._ticks, self.actions.tobytes()))
         return endings
 
-    def observe(self) -> Sight:
+    def observe(self) -> ObservationsAndMasks:
         observations, masks = self.engine.observe()
         return observations[0], masks[0]
 
@@ -156,7 +156,7 @@ class Match:
         self.engine.started = True
         if reseed is not None:
             self._episode.seed = signed(reseed)
-            resow(self.state, reseed)
+            reseed_streams(self.state, reseed)
             snapshot = self.get_state()
         self.origin, self.history = snapshot, []
 

@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, g
 
 import numpy as np
 
+u8 = Annotated[int, ctypes.c_uint8]  # for pictures
 i8 = Annotated[int, ctypes.c_int8]
 i16 = Annotated[int, ctypes.c_int16]
 i32 = Annotated[int, ctypes.c_int32]

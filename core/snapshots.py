@@ -12,7 +12,7 @@ from .files import PathLike
 from .kernels import Episode
 from .records import Record, aligned, bytes_of, load, plain, view
 from .setup import Setup
-from .streams import Stream, signed, sow
+from .streams import Stream, seed_stream, signed
 
 FORMAT_VERSION = 1
 
@@ -94,10 +94,10 @@ def _parts(setup: Setup, data: bytearray) -> tuple[Episode, np.ndarray, np.ndarr
     )
 
 
-def resow(state: Record, seed: int) -> None:
+def reseed_streams(state: Record, seed: int) -> None:
     """Restarts every stream in `state` from `seed`, so that no future roll stays as it was."""
     for purpose, stream in enumerate(_streams_in(state)):
-        sow(stream, signed(seed), -1 - purpose)
+        seed_stream(stream, signed(seed), -1 - purpose)
 
 
 def _streams_in(value: Any) -> Iterator[Stream]:

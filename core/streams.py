@@ -46,7 +46,7 @@ def _compiled_mix(key: Any, index: Any) -> Any:
 
 
 @rule
-def sow(stream: Stream, seed: int, purpose: int) -> None:
+def seed_stream(stream: Stream, seed: int, purpose: int) -> None:
     """Starts `stream`. Streams of one seed and different purposes are unrelated."""
     stream.key = mix(mix(seed, 0), purpose)
     stream.drawn = 0
@@ -91,3 +91,6 @@ def weighted(stream: Stream, weights: Array[int]) -> int:
         if left < 0:
             return index
     return 0
+
+
+sow = seed_stream  # the name in release 0.1, which games made from its example import

@@ -17,7 +17,7 @@ import pygame
 
 from playfield.app.games import GamesPage
 from playfield.app.launch import open_app
-from playfield.app.sitting import Sitting
+from playfield.app.local_match import LocalMatch
 from playfield.app.timeline import Timeline
 from playfield.core.setup import Setup
 from playfield.envs.table import find_entry, load_game
@@ -49,9 +49,9 @@ CLIPS = {
 def draw_game(name: str, clip: Clip, folder: Path) -> Path:
     entry = find_entry(name)
     setup = Setup.create(load_game(name), entry.benchmark, level=clip.level)
-    sitting = Sitting.deal(setup, clip.seed, ["scripted"] * len(setup.plan.seats))
+    local_match = LocalMatch.deal(setup, clip.seed, ["scripted"] * len(setup.plan.seats))
     screen = Screen(entry.render_package, window=False)
-    timeline = Timeline(sitting.play_out(), screen.stage.kind.real_time)
+    timeline = Timeline(local_match.play_out(), screen.stage.kind.real_time)
     timeline.seek(int(clip.start * timeline.length))
 
     def film() -> Iterator[np.ndarray]:

@@ -1,6 +1,8 @@
 """The games, a line each. Reading this table imports none of them."""
 
 import importlib
+import importlib.util
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..core.errors import check_choice
@@ -30,6 +32,18 @@ class Entry(NamedTuple):
     def render_package(self) -> str:
         """Has the modules `text` and `scene`."""
         return self.home or f"{_ROOT}.render.{self.name.replace('-', '_')}"
+
+    def rules_module(self, name: str) -> ModuleType | None:
+        """An optional module beside the game's rules, such as `lobby`."""
+        return _optional_module(f"{self.rules_package}.{name}")
+
+    def render_module(self, name: str) -> ModuleType | None:
+        """An optional module beside the game's scene, such as `menu`."""
+        return _optional_module(f"{self.render_package}.{name}")
+
+
+def _optional_module(name: str) -> ModuleType | None:
+    return importlib.import_module(name) if importlib.util.find_spec(name) else None
 
 
 GAMES: dict[str, Entry] = {

@@ -20,11 +20,11 @@ from ..core.setup import Setup
 from . import addresses
 from .codes import Code
 from .folders import new_replay_path
-from .games import manners_of
+from .games import lobby_settings
+from .match import LobbyMatch
 from .messages import MAX_NEWS, Lobby, Outcome, plain
 from .room import MAX_PLAYERS, Room, new_ticket
 from .server import Server, Terms
-from .table import Table
 
 TURN_SECONDS, FAST_TURN_SECONDS = 10.0, 2.0
 
@@ -56,7 +56,7 @@ class Host:
         with_creator: bool = False,
     ) -> None:
         """`with_creator` keeps the start for the client that brings `creator_ticket`."""
-        manners_of(setup.game.name)
+        lobby_settings(setup.game.name)
         if players is not None:
             whole_number("players", players, 1, min(MAX_PLAYERS, len(setup.plan.seats)))
         self.is_open = addresses.is_open(bind)
@@ -160,7 +160,7 @@ def _title(agent: str) -> str:
 
 def _rehearse(terms: Terms) -> None:
     """Compiles all that a match will call, so that none stalls, and weighs the largest view."""
-    table = Table(terms.setup, [], terms.agents, terms.fast)
+    table = LobbyMatch(terms.setup, [], terms.agents, terms.fast)
     table.match.suggest("random", 0)
     table.match.describe(0)
     table.step()

@@ -6,7 +6,7 @@ wait for them: it is foreseen from the newest frame and the actions that are sti
 
 from collections import deque
 
-from .games import Foresight, Heads
+from .games import Heads, Prediction
 from .messages import Act, Frame
 from .patches import View
 
@@ -17,13 +17,13 @@ _SURPLUS_TICKS = 45  # for which a spare frame must go unneeded before one is sk
 
 
 class Playback:
-    def __init__(self, first: Frame, foresight: Foresight | None) -> None:
+    def __init__(self, first: Frame, prediction: Prediction | None) -> None:
         assert first.view is not None
         self.newest = first
         self._view: View = first.view
         self._held: deque[View] = deque(maxlen=MOST_HELD)
         self._surplus = 0
-        self._foresight = foresight
+        self._foresight = prediction
         self._number = 0
         self._pending: deque[tuple[int, Heads]] = deque(maxlen=16 * MOST_PENDING)
 

@@ -17,11 +17,11 @@ from ..agents.lineups import Player
 from ..core.replays import Replay
 from ..core.setup import Setup
 from . import messages
-from .games import manners_of
+from .games import lobby_settings
 from .links import FAREWELL_SECONDS, Link
+from .match import LobbyMatch
 from .messages import Hello, Lobby, Outcome, RefusedError, Request, Result, Welcome
 from .room import Member, Room
-from .table import Table
 from .wire import WIRE
 
 GREETING_SECONDS = 5.0  # for the handshake, and again for the hello
@@ -29,7 +29,7 @@ MOST_STRANGERS = 64  # connections that have not yet shown the secret
 COUNTDOWN = 5.0  # seconds before a real-time match with people in it
 FIRST_TURN = 3  # times as long as the others, to read the help or warm a network up
 
-_DEAR = 10  # what a message costs if it is refused, or if everyone must hear of it
+_PENALTY = 10  # what a message costs if it is refused, or if everyone must hear of it
 _MOST_BEHIND = 0.25  # seconds that the clock makes up after a hitch
 
 _log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ class Server:
         """`on_match` gets no outcome for a match that was cut short."""
         self.terms, self.room, self._secret = terms, room, secret.hex()
         self.links: dict[Member, Link] = {}
-        self.table: Table | None = None
+        self.table: LobbyMatch | None = None
         self._on_lobby, self._on_match = on_lobby, on_match
         self._connections: list[Link] = []
         self._lobby: Lobby | None = None  # as last announced
@@ -161,7 +161,7 @@ class Server:
             seats=list(setup.plan.seats),
             choices=list(setup.plan.choices),
             layout={name: list(part.shape) for name, part in setup.plan.layout.items()},
-            rules=manners_of(setup.game.name).public_rules(setup),
+            rules=lobby_settings(setup.game.name).public_rules(setup),
         )
 
     def _drop(self, member: Member) -> None:
@@ -190,7 +190,7 @@ class Server:
                 self._answer(member, link, messages.parse_request(data))
         except RefusedError as error:
             link.refuse(error)
-            link.charge(_DEAR)
+            link.charge(_PENALTY)
 
     def _answer(self, member: Member, link: Link, request: Request) -> None:
         match request:
@@ -208,7 +208,7 @@ class Server:
                 self._begin()
             case Hello():
                 raise RefusedError("malformed", "Only the first message may be a hello.")
-        link.charge(_DEAR)
+        link.charge(_PENALTY)
         self._changed()
 
     def _changed(self) -> None:
@@ -238,7 +238,7 @@ class Server:
     def _begin(self) -> None:
         terms = self.terms
         self.room.begin()
-        self.table = table = Table(terms.setup, self.room.members, terms.agents, terms.fast)
+        self.table = table = LobbyMatch(terms.setup, self.room.members, terms.agents, terms.fast)
         people = any(not member.program for member in self.room.members)
         self._wait_up_to(FIRST_TURN * terms.turn_seconds if table.lockstep else COUNTDOWN * people)
         self._announce()
@@ -264,18 +264,18 @@ class Server:
         for link in self.links.values():
             link.post(Result(result=outcome))
 
-    async def _run_in_real_time(self, table: Table) -> None:
+    async def _run_in_real_time(self, table: LobbyMatch) -> None:
         loop, due = asyncio.get_running_loop(), self._deadline
-        assert table.manners.tick_rate
+        assert table.settings.tick_rate
         while not table.match.ended:
             await asyncio.sleep(due - loop.time())
             self._step(table)
-            due = max(due + 1 / table.manners.tick_rate, loop.time() - _MOST_BEHIND)
+            due = max(due + 1 / table.settings.tick_rate, loop.time() - _MOST_BEHIND)
 
-    async def _run_in_lockstep(self, table: Table) -> None:
+    async def _run_in_lockstep(self, table: LobbyMatch) -> None:
         while not table.match.ended:
             watched = table.in_play() or any(member.seat is None for member in self.links)
-            await asyncio.sleep(1 / table.manners.step_rate if watched and not table.fast else 0)
+            await asyncio.sleep(1 / table.settings.step_rate if watched and not table.fast else 0)
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(self._deadline):
                     while table.awaited():
@@ -284,7 +284,7 @@ class Server:
             self._wait_up_to(self.terms.turn_seconds)
             self._step(table)
 
-    def _step(self, table: Table) -> None:
+    def _step(self, table: LobbyMatch) -> None:
         table.step()
         for member in self.links:
             if table.shows(member):
@@ -298,7 +298,7 @@ class Server:
     def _wait_up_to(self, seconds: float) -> None:
         self._deadline = asyncio.get_running_loop().time() + seconds
 
-    def _show(self, table: Table, member: Member) -> None:
+    def _show(self, table: LobbyMatch, member: Member) -> None:
         wait = max(0.0, round(self._deadline - asyncio.get_running_loop().time(), 1))
         self.links[member].post(table.frame_for(member) | {"wait": wait})
 

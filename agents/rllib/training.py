@@ -69,13 +69,13 @@ class _Role:
 
 class RayTrainer(Trainer):
     def __init__(self, run: Run, cluster: Cluster) -> None:
-        if any(run.recipe.lesson(role).imitation.steps for role in run.roles):
+        if any(run.recipe.for_role(role).imitation.steps for role in run.roles):
             raise InputError("Imitation is for the local backend: --backend ray takes none.")
         self._cluster = cluster
         super().__init__(run)
 
     def _recruit(self, role: str) -> Any:
-        setup, names = self.run.setup, self.run.recipe.lesson(role).opponents.training
+        setup, names = self.run.setup, self.run.recipe.for_role(role).opponents.training
 
         def pool(other: str) -> list[Player]:
             """There are no earlier selves here, so `past` is `self` too."""
@@ -83,7 +83,7 @@ class RayTrainer(Trainer):
             learners = [None] * (len(names) - len(fixed)) if other in self.run.roles else []
             return [*fixed, *learners] or [*DEFAULT_OPPONENTS]
 
-        return _Role(self.lineages[role].network, Cast.around(None, setup, role, pool))
+        return _Role(self.self_play_pools[role].network, Cast.around(None, setup, role, pool))
 
     @contextmanager
     def _session(self) -> Iterator[None]:
@@ -118,7 +118,7 @@ class RayTrainer(Trainer):
             )
             for name, role in roles.items()
         }
-        ray, ppo = run.recipe.ray, run.recipe.lesson(run.roles[0]).ppo
+        ray, ppo = run.recipe.ray, run.recipe.for_role(run.roles[0]).ppo
         return (
             PPOConfig()
             .environment(

@@ -13,7 +13,7 @@ from ...net.host import Host
 from ...render.canvas import Canvas
 from ...render.overlays import Choice
 from ...render.palette import ORANGE
-from ..catalogue import OFFERS, OPPONENTS, Option, title_of
+from ..catalogue import MENU_ENTRIES, OPPONENTS, Option, title_of
 from ..form import Form
 from ..page import Page
 from ..textfield import TextField
@@ -61,7 +61,7 @@ class CreatePage(Page):
         self.footer(canvas, Choice("Create", self._create))
 
     def _options(self) -> list[Option]:
-        options = {option.label: option for option in OFFERS[self._game].options}
+        options = {option.label: option for option in MENU_ENTRIES[self._game].options}
         agents = [*options[OPPONENTS].values, *self._trained[self._game]]
         empty_seats = Option(_EMPTY_SEATS, agents, options[OPPONENTS].default)
         return [*(options[label] for label in _SHARED if label in options), empty_seats]

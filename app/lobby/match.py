@@ -13,7 +13,7 @@ from pygame import FRect
 from ...core.setup import role_of
 from ...envs.table import find_entry
 from ...net.client import Ended, Event
-from ...net.games import manners_of
+from ...net.games import lobby_settings
 from ...net.messages import Act, Begin, Frame, Lobby, Ready, Result
 from ...net.patches import View
 from ...net.playback import Playback
@@ -51,7 +51,7 @@ class MatchPage(StagedPage):
     def __init__(self, app: App, visit: Visit, begin: Begin, first: Frame) -> None:
         assert visit.welcome
         self.visit, self._seat, self._names = visit, begin.seat, begin.names
-        self._manners, game = manners_of(visit.welcome.game), visit.welcome.game
+        self._manners, game = lobby_settings(visit.welcome.game), visit.welcome.game
         self._frame, self._framed_at = first, time.monotonic()
         self._answered = -1  # the last step, in lockstep
         self._finished = False
@@ -61,10 +61,10 @@ class MatchPage(StagedPage):
         stage.show(self._dressed(first.view))
         self._playback = None
         if not begin.lockstep:
-            foresight = (
-                self._manners.foresight(visit.welcome.rules, first.view or {}) if seats else None
+            prediction = (
+                self._manners.prediction(visit.welcome.rules, first.view or {}) if seats else None
             )
-            self._playback = Playback(first, foresight)
+            self._playback = Playback(first, prediction)
         super().__init__(app, stage)
         if begin.seat is not None:
             lesson = f"{game}/{role_of(visit.welcome.seats[begin.seat])}"

@@ -9,7 +9,7 @@ from gymnasium.vector.utils import batch_space
 from ...core.config import Overrides
 from ...core.setup import LevelSource, Setup
 from ..table import load_game
-from .crowd import Crowd, Info, Seeds
+from .batch_base import BatchBase, Info, Seeds
 from .spaces import state_space
 
 
@@ -30,7 +30,7 @@ def make_batch(
     return GameBatch(setup, num_envs, threads, autoreset_mode, render_mode)
 
 
-class GameBatch(Crowd):
+class GameBatch(BatchBase):
     """Like a Gymnasium vector env, with arrays shaped (env, seat, ...).
 
     A seat is flagged terminated or truncated in one step only. From then on its actions are

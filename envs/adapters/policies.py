@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.engine import Engine, Sight
+from ...core.engine import Engine, ObservationsAndMasks
 from ...core.errors import InputError
 
 # (observations, masks) -> actions, with a row for each seat that is to act. Masks are flat.
@@ -25,9 +25,9 @@ class DrawingPolicy(ABC):
 
     @abstractmethod
     def __call__(
-        self, observations: np.ndarray, masks: np.ndarray, luck: np.ndarray | None = None
+        self, observations: np.ndarray, masks: np.ndarray, seeds: np.ndarray | None = None
     ) -> np.ndarray:
-        """Without `luck`, the numbers are a hash of the observations."""
+        """Without `seeds`, the numbers are a hash of the observations."""
 
 
 def as_policy(function: Callable[..., Any]) -> Policy:
@@ -49,17 +49,19 @@ class _OneAtATime:
         return np.array([self._agent(observation) for observation in observations])
 
 
-def ask(policy: Policy, sight: Sight, engine: Engine, envs: np.ndarray, seats: Any) -> np.ndarray:
-    """What `policy` does, having seen `sight` from these seats in these games of `engine`.
+def ask(
+    policy: Policy, observed: ObservationsAndMasks, engine: Engine, envs: np.ndarray, seats: Any
+) -> np.ndarray:
+    """What `policy` does, having seen `observed` from these seats in these games of `engine`.
 
     The actions are checked, and have an axis of heads.
     """
     if isinstance(policy, DrawingPolicy):
         episodes = engine.episodes[envs]
         moment = episodes["steps"] * len(engine.setup.plan.seats) + seats
-        actions = policy(*sight, episodes["seed"] * _LARGE_ODD + moment)
+        actions = policy(*observed, episodes["seed"] * _LARGE_ODD + moment)
     else:
-        actions = policy(*sight)
+        actions = policy(*observed)
     try:
         return engine.checked(actions, envs.shape)
     except InputError as error:

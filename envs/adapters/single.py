@@ -10,14 +10,14 @@ from ...core.match import Match
 from ...core.setup import LevelSource, Setup
 from ..table import find_entry, load_game
 from .display import RENDER_MODES, Display
-from .face import MatchFace
 from .opponents import OpponentsSource, find_opponents, seat_for
+from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space
 
 Info = dict[str, Any]
 
 
-class GameEnv(MatchFace, gymnasium.Env[np.ndarray, Any]):
+class GameEnv(SingleGameBase, gymnasium.Env[np.ndarray, Any]):
     metadata = {"render_modes": RENDER_MODES, "render_fps": 10}
 
     def __init__(

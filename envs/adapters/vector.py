@@ -9,12 +9,12 @@ from gymnasium.vector.utils import batch_space
 from ...core.config import Overrides
 from ...core.setup import LevelSource, Setup
 from ..table import load_game
-from .crowd import Crowd, Info, Seeds
+from .batch_base import BatchBase, Info, Seeds
 from .opponents import OpponentsSource, find_opponents, seat_for
 from .spaces import info_mask
 
 
-class GameVectorEnv(Crowd, VectorEnv):
+class GameVectorEnv(BatchBase, VectorEnv):
     def __init__(
         self,
         game: str,

@@ -14,13 +14,13 @@ from ...core.match import Match
 from ...core.setup import LevelSource, Setup
 from ..table import find_entry, load_game
 from .display import RENDER_MODES, Display
-from .face import MatchFace
+from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space, state_space
 
 Info = dict[str, Any]
 
 
-class _Table(MatchFace):
+class _Table(SingleGameBase):
     """What the two forms share."""
 
     def __init__(

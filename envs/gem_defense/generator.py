@@ -4,7 +4,7 @@ from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.memory import clear, fill, local, local_ints, part
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
-from ...core.streams import CERTAIN, Stream, below, between, happens, sow, weighted
+from ...core.streams import CERTAIN, Stream, below, between, happens, seed_stream, weighted
 from ..defense.waves import add_group
 from .board import measure
 from .config import MAX_KINDS
@@ -18,7 +18,7 @@ _MOST_HEALTH = 300 * CERTAIN
 @rule
 def generate(battle: Battle, rules: Rules, seed: int) -> None:
     stream, board = local(Stream), battle.board
-    sow(stream, seed, 1)
+    seed_stream(stream, seed, 1)
     for _ in range(MAX_REDRAWS):
         _draw_map(board, rules.generator, stream)
         if split_of(hash_layout(0, board.terrain)) == rules.generator.split:

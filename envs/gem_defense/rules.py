@@ -3,7 +3,7 @@
 from ...core.compiler import rule
 from ...core.memory import fill
 from ...core.records import Array
-from ...core.streams import sow
+from ...core.streams import seed_stream
 from ..defense.orders import drop, take_click
 from ..defense.tally import battle_status, score
 from ..defense.waves import NONE_DUE, admit, all_entered, count_down
@@ -27,7 +27,7 @@ NEVER = -1
 def start(battle: Battle, rules: Rules, seed: int) -> None:
     if battle.schedule.size == 0:  # a level from a file is already in the blank state
         generate(battle, rules, seed)
-    sow(battle.stream, seed, 0)
+    seed_stream(battle.stream, seed, 0)
     tally = battle.tally
     tally.tick_limit, tally.scheduled = rules.tick_limit, battle.schedule.total
     tally.lives = tally.full_lives = rules.lives

@@ -5,7 +5,7 @@ from ...core.game import Status
 from ...core.memory import fill, local_ints, part
 from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
-from ...core.streams import sow
+from ...core.streams import seed_stream
 from .acts import acts_open, strike, survivor_act
 from .config import Rules
 from .deal import deal
@@ -39,7 +39,7 @@ _FIRST_ACT = MOVES + AIMS + 2
 
 @rule
 def start(village: Village, rules: Rules, seed: int) -> None:
-    sow(village.stream, seed, 0)
+    seed_stream(village.stream, seed, 0)
     for _ in range(0 if rules.split == NONE else MAX_REDRAWS):
         draw_village(village.tiles, village.stream)
         if split_of(hash_layout(0, village.tiles)) == rules.split:

@@ -4,7 +4,7 @@ from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.memory import lowest_bit
 from ...core.records import Array
-from ...core.streams import sow
+from ...core.streams import seed_stream
 from ..defense.orders import drop, take_click
 from ..defense.tally import battle_status, score
 from ..defense.units import TICKS_PER_SECOND
@@ -23,7 +23,7 @@ MILESTONES = ("won", "stars", "lives", "waves", "kills", "placings", "abilities"
 
 @rule
 def start(battle: Battle, rules: Rules, seed: int) -> None:
-    sow(battle.stream, seed, 0)
+    seed_stream(battle.stream, seed, 0)
     if battle.gate_count == 0:  # a level from a file is already in the blank state
         generate(battle, rules)
     drop(battle.order)

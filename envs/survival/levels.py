@@ -7,7 +7,7 @@ from ...core.config import check_version, validate
 from ...core.errors import InputError
 from ...core.memory import clear
 from ...core.splits import MAX_REDRAWS, split_of
-from ...core.streams import below, between, mix, shuffle, sow, weighted
+from ...core.streams import below, between, mix, seed_stream, shuffle, weighted
 from .board import cell_at
 from .config import Config, Level, count_of
 from .numbers import ANY, Rules, Spot
@@ -39,7 +39,7 @@ def with_level(config: Config, level: Level | None, source: object = "level") ->
 
 @rule
 def start(field: Field, rules: Rules, seed: int) -> None:
-    sow(field.stream, seed, 0)
+    seed_stream(field.stream, seed, 0)
     for _ in range(MAX_REDRAWS):
         if split_of(_lay_out(field, rules)) == rules.split or rules.split == ANY:
             break

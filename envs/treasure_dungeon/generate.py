@@ -5,7 +5,7 @@ from ...core.grids import UNREACHABLE, Direction, step_x, step_y
 from ...core.memory import local
 from ...core.records import as_numpy
 from ...core.splits import MAX_REDRAWS, split_of
-from ...core.streams import Stream, below, between, mix, sow
+from ...core.streams import Stream, below, between, mix, seed_stream
 from .config import Rules
 from .state import CONTENTS, MAX_DOORS, Content, Dungeon, Room, Sign
 
@@ -29,7 +29,7 @@ def fence(dungeon: Dungeon, side: int) -> None:
 def generate(dungeon: Dungeon, rules: Rules, seed: int) -> None:
     """Room 0 is the start. The split goes by shape alone, so no test maze is ever trained on."""
     stream = local(Stream)
-    sow(stream, seed, _DIGGING)
+    seed_stream(stream, seed, _DIGGING)
     dungeon.room_count = between(stream, rules.fewest_rooms, rules.most_rooms)
     dungeon.most_doors = 4
     exit_index = 0

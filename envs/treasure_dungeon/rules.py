@@ -3,7 +3,7 @@
 from ...core.compiler import rule
 from ...core.game import Status
 from ...core.records import Array
-from ...core.streams import sow
+from ...core.streams import seed_stream
 from .config import Rules
 from .dice import roll_worth, strike_wins, total_points
 from .generate import generate
@@ -17,7 +17,7 @@ _ROLLING = 0  # the purpose of the dice's stream
 
 @rule
 def start(dungeon: Dungeon, rules: Rules, seed: int) -> None:
-    sow(dungeon.dice, seed, _ROLLING)
+    seed_stream(dungeon.dice, seed, _ROLLING)
     if dungeon.room_count == 0:  # a level's rooms are already in the blank state
         generate(dungeon, rules, seed)
     _enter(dungeon, rules, dungeon.here)

@@ -13,11 +13,11 @@ from ..patches import View
 Heads = Sequence[int]
 
 
-class Foresight:
+class Prediction:
     """Shows a person the effect of their own actions before the server has confirmed them."""
 
     def __init__(self, rules: dict[str, Any], view: View) -> None:
-        """`rules` is what `Manners.public_rules` gave, and `view` is the seat's first."""
+        """`rules` is what `LobbySettings.public_rules` gave, and `view` is the seat's first."""
 
     def shown(self, view: View, newest: View, pending: Sequence[Heads]) -> View:
         """`view`, with the seat as it will be after `newest` and then the `pending` actions.
@@ -27,10 +27,10 @@ class Foresight:
         return view
 
 
-class Manners:
+class LobbySettings:
     tick_rate: float | None = None  # of a game in real time. Any other waits for its players
     step_rate: float = 7  # the most steps a second of a game that waits, unless it is fast
-    foresight = Foresight
+    prediction = Prediction
 
     def public_rules(self, setup: Setup) -> dict[str, Any]:
         """Never the whole config, which may say where everyone starts."""
@@ -56,11 +56,11 @@ def lobby_games() -> list[str]:
     return [name for name, entry in GAMES.items() if entry.multi_agent]
 
 
-def manners_of(game: str) -> Manners:
+def lobby_settings(game: str) -> LobbySettings:
     entry = find_entry(game)
     if not entry.multi_agent:
         raise InputError(f"{entry.name} is for one player. {hint('', lobby_games())}")
     module = f"{__name__}.{entry.name.replace('-', '_')}"
     if importlib.util.find_spec(module) is None:
-        return Manners()
-    return importlib.import_module(module).MANNERS
+        return LobbySettings()
+    return importlib.import_module(module).LOBBY

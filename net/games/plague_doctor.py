@@ -31,7 +31,7 @@ from ...envs.plague_doctor.state import (
     Village,
 )
 from ..patches import View
-from . import Foresight, Heads, Manners
+from . import Heads, LobbySettings, Prediction
 
 _EASING = 0.8  # of a wrong guess, what is left on screen after each tick
 _SNAP = 3 * TILE  # a guess that is further out is put right at once
@@ -39,7 +39,7 @@ _NEAR = 8 * TILE  # no thing further off comes into reach while actions are on t
 _FARTHEST = 2 * WIDTH * TILE
 
 
-class OwnMoves(Foresight):
+class OwnMoves(Prediction):
     """Plays the pending actions in a village of one player, made from the seat's newest view."""
 
     def __init__(self, rules: dict[str, Any], view: View) -> None:
@@ -178,9 +178,9 @@ def _lying(item: Item) -> View:
     return _carried(item) | {"x": item.x, "y": item.y}
 
 
-class PlagueDoctorManners(Manners):
+class PlagueDoctorLobby(LobbySettings):
     tick_rate = TICK_RATE
-    foresight = OwnMoves
+    prediction = OwnMoves
 
     def public_rules(self, setup: Setup) -> dict[str, Any]:
         return setup.to_plain()["config"]  # it has only numbers: the seed deals every place
@@ -215,4 +215,4 @@ class PlagueDoctorManners(Manners):
             raise ValueError("the village is larger than any")
 
 
-MANNERS = PlagueDoctorManners()
+LOBBY = PlagueDoctorLobby()

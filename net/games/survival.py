@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from ...envs.survival.config import MAX_SIDE, MAX_SIGHT
 from ...envs.survival.names import initial_of
 from ..patches import View
-from . import Manners
+from . import LobbySettings
 
 
-class SurvivalManners(Manners):
+class SurvivalLobby(LobbySettings):
     def named(self, view: View, names: Sequence[str]) -> View:
         heroes = [
             hero | {"name": name, "initial": initial_of(name)} if name else hero
@@ -24,4 +24,4 @@ class SurvivalManners(Manners):
             raise ValueError("the field is larger than any")
 
 
-MANNERS = SurvivalManners()
+LOBBY = SurvivalLobby()

@@ -94,7 +94,7 @@ def _measure(subject: Subject, rounds: int, seconds: float, resets: int) -> dict
 def _bare_writes(engine: Any, recording: Recording) -> Trial:
     def play() -> int:
         for _ in recording.actions:
-            for array in engine.new_sight():
+            for array in engine.new_arrays():
                 array.view(np.uint8).fill(0)
         return recording.steps
 

@@ -40,7 +40,7 @@ def test_each_is_small_and_comes_with_its_recipe(entry):
     recipe = load_recipe(setup.game, roles_of(setup), setup.game.folder / "pretrained.toml")
     for role in roles_of(setup):
         shipped = Cast.named("pretrained", setup, role, None).agent.network.recipe
-        assert shipped == recipe.lesson(role).network
+        assert shipped == recipe.for_role(role).network
 
 
 @pytest.mark.parametrize("entry", games.MULTI_AGENT, ids=lambda entry: entry.name)

@@ -67,7 +67,7 @@ def test_a_checkpoint_brings_back_the_optimiser_and_the_pool(tmp_path):
     again = Trainer(Run.load(tmp_path / "run"))
     again.restore(tmp_path / "run")
     before, after = (
-        it.learners["hero"].to_tensors() | it.lineages["hero"].to_tensors()
+        it.learners["hero"].to_tensors() | it.self_play_pools["hero"].to_tensors()
         for it in (trainer, again)
     )
     assert before.keys() == after.keys()
@@ -109,10 +109,12 @@ def test_only_the_learners_own_seats_are_trained_on(tmp_path):
 
 def test_the_pool_holds_earlier_selves(tmp_path):
     trainer = trainer_for("survival", tmp_path, steps=192, opponents=["past"])
-    lineage = trainer.lineages["hero"]
-    selves = [lineage.network.actor.weight.sum().item() for _ in trainer.train(tmp_path / "run")]
+    self_play = trainer.self_play_pools["hero"]
+    selves = [self_play.network.actor.weight.sum().item() for _ in trainer.train(tmp_path / "run")]
     assert len(set(selves)) == 3
-    assert {policy.network.actor.weight.sum().item() for policy in lineage.past} == set(selves[1:])
+    assert {policy.network.actor.weight.sum().item() for policy in self_play.past} == set(
+        selves[1:]
+    )
 
 
 def test_two_roles_take_turns_against_each_others_networks(tmp_path):
@@ -127,16 +129,16 @@ def test_two_roles_take_turns_against_each_others_networks(tmp_path):
 
 
 def test_a_step_limit_is_bootstrapped_and_a_real_ending_is_not(tmp_path):
-    def tails(config):
+    def bootstrap_values(config):
         learner = started(trainer_for("coin-run", tmp_path, recipe=f"{TINY}config = {config}"))
         for _ in range(20):
             learner.gather()
             if not learner.rollout.goes_on.all():
-                return learner.rollout.tails[~learner.rollout.goes_on]
+                return learner.rollout.bootstrap_values[~learner.rollout.goes_on]
         raise AssertionError("no episode ended")
 
-    assert tails("{ step_limit = 3 }").all()
-    assert not tails("{ step_limit = 10000, coins = 1 }").any()
+    assert bootstrap_values("{ step_limit = 3 }").all()
+    assert not bootstrap_values("{ step_limit = 10000, coins = 1 }").any()
 
 
 def test_advantages_by_hand(tmp_path):
@@ -147,7 +149,7 @@ def test_advantages_by_hand(tmp_path):
     rollout.goes_on[:] = [[1, 0], [1, 0], [1, 1]]
     rollout.rewards[:] = [[0, 1], [0, 0], [4, 0]]
     rollout.estimates[:] = [[1, 2], [2, 0], [2, 4], [8, 4]]
-    rollout.tails[0, 1] = 6
+    rollout.bootstrap_values[0, 1] = 6
     rollout.estimate_advantages(gamma=0.5, gae_lambda=0.5)
     assert rollout.advantages.tolist() == [0.125, 2, 0.5, 6, -2]
     assert rollout.returns.tolist() == [1.125, 4, 2.5, 8, 2]

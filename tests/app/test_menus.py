@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playfield.app import textfield
-from playfield.app.catalogue import OFFERS
+from playfield.app.catalogue import MENU_ENTRIES
 from playfield.app.textfield import TextField
 from playfield.app.waiting import Waiting
 from playfield.core.errors import InputError
@@ -74,7 +74,7 @@ def test_no_menu_has_text_that_is_cut_or_overlaps(me):
         me.check_layout()
         me.click("Back")
     me.click("Start")
-    for offer in OFFERS.values():
+    for offer in MENU_ENTRIES.values():
         me.click(offer.title)
         if offer.campaign:
             me.check_layout()

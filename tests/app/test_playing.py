@@ -4,7 +4,7 @@ import pygame
 import pytest
 from hands import post
 
-from playfield.app.catalogue import OFFERS
+from playfield.app.catalogue import MENU_ENTRIES
 from playfield.core.replays import Replay
 
 ARROWS = (pygame.K_UP, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_DOWN)
@@ -18,7 +18,7 @@ def start(me, title, *clicks):
 
 
 def begin_any(me, name):
-    offer = OFFERS[name]
+    offer = MENU_ENTRIES[name]
     start(me, offer.title, "Level 1" if offer.campaign else "Play")
     if offer.campaign:
         me.click("Start")
@@ -29,12 +29,12 @@ def play_on(me, frames):
     page, scene = me.page, me.scene
     with me.hurrying():
         for _ in range(frames):
-            if not page.sitting.waited_for:
+            if not page.local_match.waited_for:
                 break
             if not scene.real_time:
                 scene.order(int(me.match.suggest("scripted", 0)[0]))
             while scene.instant_orders and (click := int(me.match.suggest("scripted", 0)[0])):
-                page.sitting.step({0: click}, 0)
+                page.local_match.step({0: click}, 0)
             me.wait()
 
 
@@ -48,7 +48,7 @@ def replays(folder):
     return sorted((folder / "replays").glob("*.json"))
 
 
-@pytest.mark.parametrize("name", OFFERS)
+@pytest.mark.parametrize("name", MENU_ENTRIES)
 def test_each_game_goes_from_the_menu_to_a_result_and_a_replay(me, folder, name):
     begin_any(me, name)
     finish(me)
@@ -68,7 +68,7 @@ def test_each_game_goes_from_the_menu_to_a_result_and_a_replay(me, folder, name)
     assert me.scene.result().detail == result.detail  # a viewer is not told "You win"
 
 
-@pytest.mark.parametrize("name", OFFERS)
+@pytest.mark.parametrize("name", MENU_ENTRIES)
 def test_a_game_that_is_closed_midway_continues_with_its_whole_replay(visit, folder, name):
     me = visit()
     begin_any(me, name)
@@ -91,7 +91,7 @@ def test_a_game_that_is_closed_midway_continues_with_its_whole_replay(visit, fol
     replay.verify()
 
 
-@pytest.mark.parametrize("name", OFFERS)
+@pytest.mark.parametrize("name", MENU_ENTRIES)
 def test_the_menu_stops_the_game_and_restarts_it(me, name):
     begin_any(me, name)
     play_on(me, 3)

@@ -4,8 +4,8 @@ import pygame
 import pytest
 from hands import post
 
-from playfield.app.catalogue import OFFERS
-from playfield.app.sitting import Sitting
+from playfield.app.catalogue import MENU_ENTRIES
+from playfield.app.local_match import LocalMatch
 from playfield.app.timeline import Timeline
 from playfield.core.replays import Replay
 from playfield.core.setup import Setup
@@ -15,13 +15,13 @@ from playfield.render.stage import Stage
 
 def recorded(name, steps=40):
     setup = Setup.create(load_game(name))
-    sitting = Sitting.deal(setup, 3, ["scripted"] * len(setup.plan.seats))
+    local_match = LocalMatch.deal(setup, 3, ["scripted"] * len(setup.plan.seats))
     for _ in range(steps):
-        sitting.step({})
-    return Replay.of(sitting.match)
+        local_match.step({})
+    return Replay.of(local_match.match)
 
 
-@pytest.mark.parametrize("name", OFFERS)
+@pytest.mark.parametrize("name", MENU_ENTRIES)
 def test_seeking_and_branching_agree_with_playing_through(name, monkeypatch):
     monkeypatch.setattr("playfield.app.timeline.MOST_CHECKPOINTS", 6)
     replay, real_time = recorded(name), Stage(find_entry(name).render_package).kind.real_time
@@ -65,9 +65,9 @@ def test_the_viewer_pauses_seeks_and_changes_speed(me):
     assert me.find("Play")
 
 
-@pytest.mark.parametrize("name", OFFERS)
+@pytest.mark.parametrize("name", MENU_ENTRIES)
 def test_a_person_takes_over_from_an_agent_at_the_moment_shown(me, folder, name):
-    offer = OFFERS[name]
+    offer = MENU_ENTRIES[name]
     me.click("Start", offer.title, "Watch 1" if offer.campaign else "Watch an agent")
     me.press(pygame.K_HOME, *[pygame.K_PERIOD] * 3)
     shown = me.page.timeline.match.state_hash()
@@ -120,7 +120,7 @@ def test_a_trained_run_is_offered_for_its_role_and_a_bot_stands_in_once_it_is_go
 
     run, home = plan_run("plague-doctor", role="doctor"), tmp_path / "runs" / "night"
     run.save(home)
-    network = build_network(run.setup.plan, run.recipe.lesson("doctor").network)
+    network = build_network(run.setup.plan, run.recipe.for_role("doctor").network)
     save_weights(home / "weights.safetensors", run.setup, {"doctor": network})
     me.click("Start", "Plague Doctor", "Opponents <", "Opponents <", "Teammates <", "Teammates <")
     assert me.read().count("Run: night") == 1

@@ -45,7 +45,7 @@ def test_whole_games_keep_to_the_spaces(entry, agent):
 
 def test_observation_and_mask_are_written_whole(entry):
     engine = midgame(entry).match.engine
-    observations, masks = engine.new_sight()
+    observations, masks = engine.new_arrays()
     observations[:], masks[:] = np.nan, 7
     engine.advance(engine.memory, 3, 0, 1, observations, masks)
     assert not np.isnan(observations).any()

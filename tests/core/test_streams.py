@@ -4,12 +4,12 @@ from itertools import permutations
 import pytest
 
 from playfield.core.splits import split_of
-from playfield.core.streams import Stream, below, happens, mix, shuffle, sow, weighted
+from playfield.core.streams import Stream, below, happens, mix, seed_stream, shuffle, weighted
 
 
 def sown(seed, purpose=0):
     stream = Stream()
-    sow(stream, seed, purpose)
+    seed_stream(stream, seed, purpose)
     return stream
 
 

@@ -10,9 +10,9 @@ from playfield.core.replays import Replay
 from playfield.net import links
 from playfield.net.client import Client, Ended, Interrupted
 from playfield.net.host import Played
+from playfield.net.match import LobbyMatch
 from playfield.net.messages import Act, Begin, Frame, Lobby, Ready, Result
 from playfield.net.room import Member
-from playfield.net.table import Table
 
 SHORT = {"time_limit": 8}  # 40 steps
 
@@ -164,7 +164,7 @@ def pair():
 
 
 def test_in_turns_nobody_waits_twice_for_the_same_silence(pair):
-    table = Table(
+    table = LobbyMatch(
         setup_of("survival", width=60, height=60, heroes=2, consumables=0), pair, {}, False
     )
     table.receive(pair[0], Act(step=0, action=[0]))
@@ -180,7 +180,7 @@ def test_in_turns_nobody_waits_twice_for_the_same_silence(pair):
 
 
 def test_in_real_time_a_late_act_lingers_and_a_long_silence_calls_the_bot(pair):
-    table = Table(setup_of(), pair[:1], dict.fromkeys(("survivor", "doctor"), "idle"), False)
+    table = LobbyMatch(setup_of(), pair[:1], dict.fromkeys(("survivor", "doctor"), "idle"), False)
     table.receive(pair[0], Act(step=0, action=[3, 9, 1, 6]))
     taken = []
     for _ in range(31):
@@ -192,7 +192,7 @@ def test_in_real_time_a_late_act_lingers_and_a_long_silence_calls_the_bot(pair):
 
 
 def test_a_burst_of_acts_loses_no_press_and_gains_no_speed(pair):
-    table = Table(setup_of(), pair[:1], dict.fromkeys(("survivor", "doctor"), "idle"), False)
+    table = LobbyMatch(setup_of(), pair[:1], dict.fromkeys(("survivor", "doctor"), "idle"), False)
     for number in range(1, 21):
         table.receive(pair[0], Act(step=0, action=[1, 0, 0, 6 * (number == 2)], number=number))
     acted = [table.step() or table.frame_for(pair[0])["acted"] for _ in range(5)]

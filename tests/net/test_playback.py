@@ -12,13 +12,13 @@ from lobbies import SlowLine, next_event, setup_of
 
 from playfield.envs.plague_doctor.state import Act as Deed
 from playfield.net.client import Client
-from playfield.net.games import manners_of
+from playfield.net.games import lobby_settings
+from playfield.net.match import LobbyMatch
 from playfield.net.messages import Frame, Lobby, Ready
 from playfield.net.playback import Playback
 from playfield.net.room import Member
-from playfield.net.table import Table
 
-MANNERS = manners_of("plague-doctor")
+LOBBY = lobby_settings("plague-doctor")
 WALK = 2.9 * 512 / 30  # a survivor's stride in a tick
 
 
@@ -36,9 +36,11 @@ class Line:
     def __init__(self, seat, delay, jitter=0, seed=3, others="idle"):
         setup, self.member = setup_of(), Member(0, "Ada", "", seat=seat)
         with mock.patch("secrets.randbits", return_value=seed):
-            self.table = Table(setup, [self.member], {"survivor": others, "doctor": others}, False)
+            self.table = LobbyMatch(
+                setup, [self.member], {"survivor": others, "doctor": others}, False
+            )
         first = Frame(**self.table.frame_for(self.member))
-        self.playback = Playback(first, MANNERS.foresight(MANNERS.public_rules(setup), first.view))
+        self.playback = Playback(first, LOBBY.prediction(LOBBY.public_rules(setup), first.view))
         self._now, self._up, self._down = 0, deque(), deque()
         dice = random.Random(seed)
         self._due = lambda: self._now + delay + dice.randint(0, jitter)
@@ -103,7 +105,7 @@ def test_a_whole_match_can_be_foreseen_through_blows_and_deaths():
         line, healths = Line(seat, delay=2, others="scripted"), set()
         while not line.table.match.ended and len(healths) < 5:
             view = line.tick(line.table.match.suggest("reckless", seat).tolist())
-            MANNERS.check(view)
+            LOBBY.check(view)
             healths.add(tuple(view["health"]))
         assert any(0 in it for it in healths)
 
@@ -114,8 +116,8 @@ def test_through_a_real_slow_line_moves_show_at_once_and_all_arrive(lobby):
         next_event(client, Lobby)
         client.send(Ready(ready=True))
         first = next_event(client, Frame, lambda it: it.step > 0)
-        rules = MANNERS.public_rules(host.server.terms.setup)
-        playback = Playback(first, MANNERS.foresight(rules, first.view))
+        rules = LOBBY.public_rules(host.server.terms.setup)
+        playback = Playback(first, LOBBY.prediction(rules, first.view))
         for tick in itertools.count():
             for event in client.events():
                 if isinstance(event, Frame):

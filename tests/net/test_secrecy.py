@@ -11,9 +11,9 @@ from lobbies import setup_of
 
 from playfield.core.replays import Replay
 from playfield.net.host import Played
+from playfield.net.match import LobbyMatch
 from playfield.net.patches import patched
 from playfield.net.room import Member
-from playfield.net.table import Table
 
 GAMES = {"plague-doctor": {"time_limit": 24}, "survival": {"step_limit": 60}}
 FRAME_KEYS = {"type", "step", "view", "patch", "observation", "mask", "acted", "wait", "over"}
@@ -78,7 +78,7 @@ def test_moving_an_unseen_player_changes_nothing_that_a_seat_is_sent(observation
     sent = []
     for shift in (0, 40):
         with mock.patch("secrets.randbits", return_value=5):
-            table = Table(setup_of(), [member], {"survivor": "idle"}, fast=False)
+            table = LobbyMatch(setup_of(), [member], {"survivor": "idle"}, fast=False)
         assert [it["seat"] for it in table.match.describe(4)["figures"]] == [4]
         table.match.state.players[1].x += shift
         table.step()

@@ -32,7 +32,7 @@ class Visitor:
 
     @property
     def match(self):
-        return self.page.sitting.match
+        return self.page.local_match.match
 
     def close(self):
         post(pygame.QUIT)

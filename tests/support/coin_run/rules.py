@@ -6,7 +6,7 @@ from playfield.core.grids import NOWHERE, neighbour
 from playfield.core.memory import clear
 from playfield.core.records import Array
 from playfield.core.splits import MAX_REDRAWS, hash_layout, split_of
-from playfield.core.streams import between, sow
+from playfield.core.streams import between, seed_stream
 
 from .config import Rules
 from .state import CELLS, SIDE, Yard
@@ -14,7 +14,7 @@ from .state import CELLS, SIDE, Yard
 
 @rule
 def start(yard: Yard, rules: Rules, seed: int) -> None:
-    sow(yard.stream, seed, 0)
+    seed_stream(yard.stream, seed, 0)
     if yard.total > 0:
         return  # a level's coins are already in the blank state
     yard.total = rules.coins

@@ -53,7 +53,7 @@ def reset_engine(engine: Engine, seed: Seeds, options: Info | None) -> tuple[Eng
     return engine, *engine.reset(seeds, which)
 
 
-class Crowd:
+class BatchBase:
     metadata: dict[str, Any] = {
         "render_modes": RENDER_MODES,
         "render_fps": 10,

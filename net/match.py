@@ -16,7 +16,7 @@ from ..core.match import Match
 from ..core.replays import Replay
 from ..core.setup import Setup, role_of
 from ..envs.adapters.policies import ask
-from .games import Heads, manners_of
+from .games import Heads, lobby_settings
 from .messages import Act, Begin, Outcome, RefusedError, Seat
 from .room import Member
 
@@ -25,7 +25,7 @@ SILENCE = 1.0  # seconds of real time without an act, after which the bot stands
 
 
 @dataclass(eq=False)
-class Chair:
+class SeatState:
     """A member at a seat."""
 
     member: Member
@@ -37,15 +37,17 @@ class Chair:
     stood_in: int = 0
 
 
-class Table:
+class LobbyMatch:
     def __init__(
         self, setup: Setup, members: Sequence[Member], agents: Mapping[str, Player], fast: bool
     ) -> None:
         """`agents` take the empty seats, by role."""
-        self.setup, self.manners = setup, manners_of(setup.game.name)
-        self.chairs = {it.seat: Chair(it) for it in members if it.seat is not None}
-        self.fast = fast and all(chair.member.program for chair in self.chairs.values())
-        self.lockstep = self.fast or self.manners.tick_rate is None
+        self.setup, self.settings = setup, lobby_settings(setup.game.name)
+        self.seat_states = {it.seat: SeatState(it) for it in members if it.seat is not None}
+        self.fast = fast and all(
+            seat_state.member.program for seat_state in self.seat_states.values()
+        )
+        self.lockstep = self.fast or self.settings.tick_rate is None
         self.match = Match(setup)
         self.match.reset(secrets.randbits(64))
         # In real time a step is one tick, and agents decide as often as they do in training.
@@ -58,54 +60,62 @@ class Table:
         if member.seat is None:
             raise RefusedError("observer", "An observer cannot act.")
         self._check(act)
-        chair = self.chairs[member.seat]
-        chair.away, chair.silent = False, 0
+        seat_state = self.seat_states[member.seat]
+        seat_state.away, seat_state.silent = False, 0
         if not self.lockstep:
-            chair.acts.append(act)
-            if len(chair.acts) > MOST_QUEUED:
-                chair.acts.remove(self._least_missed(chair) or chair.acts[0])
-        elif act.step == self.match.steps and not chair.acts:
-            chair.acts.append(act)
+            seat_state.acts.append(act)
+            if len(seat_state.acts) > MOST_QUEUED:
+                seat_state.acts.remove(self._least_missed(seat_state) or seat_state.acts[0])
+        elif act.step == self.match.steps and not seat_state.acts:
+            seat_state.acts.append(act)
 
     def set_away(self, member: Member, away: bool) -> None:
         if member.seat is not None:
-            chair = self.chairs[member.seat]
-            chair.away, chair.silent, chair.acted = away, 0, 0
-            chair.acts.clear()
+            seat_state = self.seat_states[member.seat]
+            seat_state.away, seat_state.silent, seat_state.acted = away, 0, 0
+            seat_state.acts.clear()
 
     def is_playing(self, member: Member) -> bool:
-        return member.seat is not None and not self.chairs[member.seat].away
+        return member.seat is not None and not self.seat_states[member.seat].away
 
-    def in_play(self) -> list[Chair]:
-        """The chairs whose seats have not ended."""
-        return [chair for seat, chair in self.chairs.items() if self.match.playing[seat]]
+    def in_play(self) -> list[SeatState]:
+        """The members' seats that have not ended."""
+        return [
+            seat_state for seat, seat_state in self.seat_states.items() if self.match.playing[seat]
+        ]
 
     def awaited(self) -> bool:
         """Whether a lockstep step still lacks someone's act."""
-        chairs = self.in_play()
-        present = [chair for chair in chairs if not chair.away]
+        seat_states = self.in_play()
+        present = [seat_state for seat_state in seat_states if not seat_state.away]
         # With nobody to hold up, a game should not run off from someone who stopped to think.
-        idle = [] if self.fast else [chair for chair in chairs if chair.member.connected]
-        return any(not chair.acts for chair in present or idle)
+        idle = (
+            []
+            if self.fast
+            else [seat_state for seat_state in seat_states if seat_state.member.connected]
+        )
+        return any(not seat_state.acts for seat_state in present or idle)
 
     def step(self) -> None:
         match, actions = self.match, self.match.engine.actions[0]
         deciding = match.steps % self._stride == 0
         for seat in np.flatnonzero(match.engine.playing[0]).tolist():
-            chair = self.chairs.get(seat)
-            act = chair and self._next_act(chair)
+            seat_state = self.seat_states.get(seat)
+            act = seat_state and self._next_act(seat_state)
             if act:
                 actions[seat] = act.action or self._choice_of(act.agent, seat)
-            elif deciding and (chair is None or chair.away):
+            elif deciding and (seat_state is None or seat_state.away):
                 actions[seat] = self._choice_of(self._agent_for(seat), seat)
             else:
-                actions[seat] = self.manners.lingering(match.state, seat, actions[seat].tolist())
+                actions[seat] = self.settings.lingering(match.state, seat, actions[seat].tolist())
         match.step_unseen()
         self._whole = None
 
     def begin_for(self, member: Member) -> Begin:
         seats = range(len(self.setup.plan.seats))
-        names = [self.chairs[seat].member.name if seat in self.chairs else "" for seat in seats]
+        names = [
+            self.seat_states[seat].member.name if seat in self.seat_states else "" for seat in seats
+        ]
         return Begin(seat=member.seat, names=names, lockstep=self.lockstep)
 
     def shows(self, member: Member) -> bool:
@@ -118,7 +128,7 @@ class Table:
         if seat is None:
             self._whole = self._whole or match.describe(None)
             return {"step": match.steps, "view": self._whole, "over": match.ended}
-        acted, over = self.chairs[seat].acted, not match.playing[seat]
+        acted, over = self.seat_states[seat].acted, not match.playing[seat]
         frame = {"step": match.steps, "acted": acted, "over": over}
         if not member.observations:
             return frame | {"view": match.describe(seat)}
@@ -131,11 +141,11 @@ class Table:
         for seat, (name, report) in enumerate(
             zip(self.setup.plan.seats, replay.reports, strict=True)
         ):
-            chair = self.chairs.get(seat)
+            seat_state = self.seat_states.get(seat)
             seats[name] = Seat(
-                name=chair.member.name if chair else agent,
-                joined=chair is not None,
-                stood_in=chair.stood_in if chair else 0,
+                name=seat_state.member.name if seat_state else agent,
+                joined=seat_state is not None,
+                stood_in=seat_state.stood_in if seat_state else 0,
                 report=report or {},
             )
         return Outcome(
@@ -156,28 +166,34 @@ class Table:
         except InputError as error:
             raise RefusedError("action", str(error)) from None
 
-    def _next_act(self, chair: Chair) -> Act | None:
-        if not chair.acts:
-            chair.silent += 1
-            chair.away |= self.lockstep or chair.silent > SILENCE * (self.manners.tick_rate or 0)
-            chair.stood_in += chair.away
+    def _next_act(self, seat_state: SeatState) -> Act | None:
+        if not seat_state.acts:
+            seat_state.silent += 1
+            seat_state.away |= self.lockstep or seat_state.silent > SILENCE * (
+                self.settings.tick_rate or 0
+            )
+            seat_state.stood_in += seat_state.away
             return None
         # Acts that came in a burst would otherwise delay every later one for good.
-        chair.surplus = chair.surplus + 1 if len(chair.acts) > 1 else 0
-        if chair.surplus > (self.manners.tick_rate or 0) and (spare := self._least_missed(chair)):
-            chair.acts.remove(spare)
-            chair.surplus = 0
-        act = chair.acts.popleft()
-        chair.acted = act.number
+        seat_state.surplus = seat_state.surplus + 1 if len(seat_state.acts) > 1 else 0
+        if seat_state.surplus > (self.settings.tick_rate or 0) and (
+            spare := self._least_missed(seat_state)
+        ):
+            seat_state.acts.remove(spare)
+            seat_state.surplus = 0
+        act = seat_state.acts.popleft()
+        seat_state.acted = act.number
         return act
 
-    def _least_missed(self, chair: Chair) -> Act | None:
-        plain = (it for it in chair.acts if not (it.action and self.manners.is_press(it.action)))
+    def _least_missed(self, seat_state: SeatState) -> Act | None:
+        plain = (
+            it for it in seat_state.acts if not (it.action and self.settings.is_press(it.action))
+        )
         return next(plain, None)
 
     def _agent_for(self, seat: int) -> Player:
         """A stand-in is the scripted bot, whoever takes the seats that were empty."""
-        if seat in self.chairs:
+        if seat in self.seat_states:
             return self.setup.game.styles[0]
         return self._agents[role_of(self.setup.plan.seats[seat])]
 

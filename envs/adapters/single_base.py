@@ -14,7 +14,7 @@ from ...core.snapshots import Snapshot
 from .display import Display
 
 
-class MatchFace:
+class SingleGameBase:
     match: Match
     display: Display
     render_mode: str | None

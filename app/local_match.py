@@ -27,7 +27,7 @@ def view_of(match: Match, seat: int | None) -> View:
     return match.describe(seat)
 
 
-class Sitting:
+class LocalMatch:
     """Making one may compile the game and load networks, so do it through `App.work`."""
 
     def __init__(self, match: Match, players: Sequence[str]) -> None:
@@ -41,7 +41,7 @@ class Sitting:
         self.view()
 
     @classmethod
-    def deal(cls, setup: Setup, seed: int, players: Sequence[str]) -> "Sitting":
+    def deal(cls, setup: Setup, seed: int, players: Sequence[str]) -> "LocalMatch":
         match = Match(setup)
         match.reset(seed)
         return cls(match, players)
