@@ -1,12 +1,12 @@
 """What a person sees of a real-time match, on a clock of their own.
 
 Frames come unevenly, so a few are held back and shown one a tick. The person's own figure does not
-wait for them: it is foreseen from the newest frame and the actions that are still on their way.
+wait for them: it is predicted from the newest frame and the actions that are still on their way.
 """
 
 from collections import deque
 
-from .games import Heads, Prediction
+from ..envs.lobby import Heads, Prediction
 from .messages import Act, Frame
 from .patches import View
 
@@ -23,7 +23,7 @@ class Playback:
         self._view: View = first.view
         self._held: deque[View] = deque(maxlen=MOST_HELD)
         self._surplus = 0
-        self._foresight = prediction
+        self._prediction = prediction
         self._number = 0
         self._pending: deque[tuple[int, Heads]] = deque(maxlen=16 * MOST_PENDING)
 
@@ -53,7 +53,7 @@ class Playback:
             self._surplus = 0
         if held:
             self._view = held.popleft()
-        if self._foresight is None or self.newest.view is None:
+        if self._prediction is None or self.newest.view is None:
             return self._view
         pending = [action for _, action in self._pending][:MOST_PENDING]
-        return self._foresight.shown(self._view, self.newest.view, pending)
+        return self._prediction.shown(self._view, self.newest.view, pending)

@@ -28,6 +28,7 @@ class Window:
         self.native.minimum_size = WIDTH // 2, HEIGHT // 2
         self.close_asked = False
         self._fullscreen = False
+        self._captured, self._typing = False, True  # as SDL starts
         self._events: list[pygame.event.Event] = []
         self._last_frame = time.perf_counter()
         _open.add(self)
@@ -53,6 +54,28 @@ class Window:
     def frame_due(self) -> bool:
         return time.perf_counter() - self._last_frame >= 1 / FRAME_RATE
 
+    @property
+    def captures_mouse(self) -> bool:
+        """Whether the pointer is hidden and held. `rel` of a motion event says how far it moved."""
+        return self._captured
+
+    @captures_mouse.setter
+    def captures_mouse(self, wanted: bool) -> None:
+        if wanted != self._captured:
+            self._captured = self.native.grab_mouse = wanted
+            pygame.mouse.set_relative_mode(wanted)
+
+    @property
+    def takes_text(self) -> bool:
+        """Whether text events come. While they do, an input method may take the keys."""
+        return self._typing
+
+    @takes_text.setter
+    def takes_text(self, wanted: bool) -> None:
+        if wanted != self._typing:
+            self._typing = wanted
+            pygame.key.start_text_input() if wanted else pygame.key.stop_text_input()
+
     def events(self) -> list[pygame.event.Event]:
         """This window's new events, with positions in pixels of `surface`."""
         for event in pygame.event.get():
@@ -74,6 +97,7 @@ class Window:
 
     def close(self) -> None:
         if self in _open:
+            self.captures_mouse, self.takes_text = False, True
             _open.discard(self)
             self.native.destroy()
 

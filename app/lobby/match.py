@@ -51,7 +51,7 @@ class MatchPage(StagedPage):
     def __init__(self, app: App, visit: Visit, begin: Begin, first: Frame) -> None:
         assert visit.welcome
         self.visit, self._seat, self._names = visit, begin.seat, begin.names
-        self._manners, game = lobby_settings(visit.welcome.game), visit.welcome.game
+        self._settings, game = lobby_settings(visit.welcome.game), visit.welcome.game
         self._frame, self._framed_at = first, time.monotonic()
         self._answered = -1  # the last step, in lockstep
         self._finished = False
@@ -62,7 +62,7 @@ class MatchPage(StagedPage):
         self._playback = None
         if not begin.lockstep:
             prediction = (
-                self._manners.prediction(visit.welcome.rules, first.view or {}) if seats else None
+                self._settings.prediction(visit.welcome.rules, first.view or {}) if seats else None
             )
             self._playback = Playback(first, prediction)
         super().__init__(app, stage)
@@ -103,7 +103,7 @@ class MatchPage(StagedPage):
     def _take(self, event: Event) -> None:
         match event:
             case Frame():
-                self._manners.check(event.view or {})
+                self._settings.check(event.view or {})
                 self._frame, self._framed_at = event, time.monotonic()
                 if self._playback:
                     self._playback.receive(event)
@@ -146,11 +146,11 @@ class MatchPage(StagedPage):
         return self._seat is not None and not (self._frame.over or self.visit.interrupted)
 
     def _play_in_real_time(self, playback: Playback) -> None:
-        stage, tick = self.stage, 1 / (self._manners.tick_rate or 1)
+        stage, tick = self.stage, 1 / (self._settings.tick_rate or 1)
         while not stage.remaining and not self._finished:
             if self._acting and self._frame.step > 0 and (move := stage.poll(self._seat or 0)):
                 self.visit.client.send(playback.act(np.ravel(move.action).tolist()))
-            stage.show(self._manners.named(playback.tick(), self._names), seconds=tick)
+            stage.show(self._settings.named(playback.tick(), self._names), seconds=tick)
 
     def _play_turn(self) -> None:
         """A move goes while the last is still being drawn, which hides the network's delay."""
@@ -163,8 +163,8 @@ class MatchPage(StagedPage):
             self.visit.client.send(Act(step=step, action=np.ravel(action).tolist()))
 
     def _dressed(self, view: View | None) -> View:
-        self._manners.check(view or {})
-        return self._manners.named(view or {}, self._names)
+        self._settings.check(view or {})
+        return self._settings.named(view or {}, self._names)
 
     def _banner(self) -> str:
         frame, me, waited = self._frame, self.visit.me, time.monotonic() - self._framed_at

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from ...envs.survival.config import MAX_SIDE, MAX_SIGHT
-from ...envs.survival.names import initial_of
-from ..patches import View
-from . import LobbySettings
+from ..lobby import LobbySettings, View
+from .config import MAX_SIDE, MAX_SIGHT
+from .names import initial_of
 
 
 class SurvivalLobby(LobbySettings):

@@ -1,4 +1,4 @@
-"""Plague Doctor in the lobby: real time, with a player's own moves foreseen by the game's rules."""
+"""Plague Doctor in the lobby: real time, with a player's own moves predicted by the rules."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,12 +6,13 @@ from typing import Any
 from ...core.memory import clear
 from ...core.records import allocate, as_numpy
 from ...core.setup import Setup
-from ...envs.plague_doctor import GAME
-from ...envs.plague_doctor.acts import acts_open, survivor_act
-from ...envs.plague_doctor.config import FULL_STAMINA
-from ...envs.plague_doctor.movement import travel, turn
-from ...envs.plague_doctor.sight import take_aim
-from ...envs.plague_doctor.state import (
+from ..lobby import Heads, LobbySettings, Prediction, View
+from . import GAME
+from .acts import acts_open, survivor_act
+from .config import FULL_STAMINA
+from .movement import travel, turn
+from .sight import take_aim
+from .state import (
     HEIGHT,
     MAX_ITEMS,
     MAX_TASKS,
@@ -30,8 +31,6 @@ from ...envs.plague_doctor.state import (
     TaskKind,
     Village,
 )
-from ..patches import View
-from . import Heads, LobbySettings, Prediction
 
 _EASING = 0.8  # of a wrong guess, what is left on screen after each tick
 _SNAP = 3 * TILE  # a guess that is further out is put right at once
