@@ -1,8 +1,4 @@
-"""The match as plain data, whole or as one seat knows it.
-
-All that stays the same through a match is under `village`. Lengths are in `village["tile"]`ths of
-a tile, and nothing in a view tells the seed.
-"""
+"""The match as plain JSON data: whole, or as one seat knows it. No view tells the seed."""
 
 import math
 from typing import Any
@@ -33,8 +29,20 @@ from .state import (
     TaskKind,
     Village,
 )
-
-View = dict[str, Any]
+from .view import (
+    CarriedView,
+    FigureView,
+    ItemView,
+    LeadView,
+    LightView,
+    MapView,
+    PlaceView,
+    PrivateView,
+    PropView,
+    TaskView,
+    View,
+    VillageView,
+)
 
 _MARKS = TILE_MARKS.encode().ljust(256)
 _ITEMS, _TASKS, _OUTCOMES, _ACTS, _LEADS, _MOVES = (
@@ -44,7 +52,7 @@ _ITEMS, _TASKS, _OUTCOMES, _ACTS, _LEADS, _MOVES = (
 
 
 @kernel("Plague Doctor's views")
-def _spot(village: Village, rules: Rules, seat: int, seen: Array[i8]) -> None:
+def _mark_seen(village: Village, rules: Rules, seat: int, seen: Array[i8]) -> None:
     """Marks the tasks, and then the items on the ground, that a seat sees."""
     player = village.players[seat]
     for index, task in enumerate(village.tasks):
@@ -55,50 +63,48 @@ def _spot(village: Village, rules: Rules, seat: int, seen: Array[i8]) -> None:
 
 
 def describe(village: Village, setup: Setup, seat: int | None) -> View:
+    """What `seat` knows, or with None the whole game."""
     rules: Any = setup.plan.rules
     players, tasks, items = list(village.players), list(village.tasks), list(village.items)
-    eyes = None if seat is None else _eyes(players, seat)
-    if eyes is None:
+    viewer = None if seat is None else _viewer(players, seat)
+    if viewer is None:
         seats, props, lying = range(len(players)), tasks, [i for i in items if i.holder == NONE]
     else:
         seen: Any = bytearray(len(tasks) + len(items))
-        _spot(village, rules, eyes, seen)
-        seats = [other for other in range(len(players)) if players[eyes].sees >> other & 1]
+        _mark_seen(village, rules, viewer, seen)
+        seats = [other for other in range(len(players)) if players[viewer].sees >> other & 1]
         props = [task for task, shown in zip(tasks, seen, strict=False) if shown]
         lying = [item for item, shown in zip(items, seen[len(tasks) :], strict=True) if shown]
-    return {
+    view: View = {
         "village": _village(village, setup, rules),
         "tick": village.tick,
         "outcome": _OUTCOMES[village.outcome] if village.outcome else None,
         "tasks_done": village.done,
         "health": [player.health for player in players],
         "seat": seat,
-        "you": None if eyes is None else _private(village, eyes, tasks, items),
+        "you": None if viewer is None else _private(village, viewer, tasks, items),
         "figures": [_figure(village, other, items) for other in seats],
         "props": [_prop(task, rules) for task in props],
         "items": sorted((_item(item) for item in lying), key=_by_place),
-        "map": _map(village, eyes, tasks, items[: rules.lights]),
-        **({} if seat is not None else _backstage(village, tasks, items)),
+        "map": _map(village, viewer, tasks, items[: rules.lights]),
     }
+    if seat is None:
+        view["everyone"] = [_private(village, other, tasks, items) for other in seats]
+    return view
 
 
-def _eyes(players: list[Player], seat: int) -> int:
-    """The dead look through the first living teammate's eyes."""
+def _viewer(players: list[Player], seat: int) -> int:
+    """The seat whose sight is shown: a dead player watches the first living teammate."""
     if players[seat].health:
         return seat
     return next((at for at, one in enumerate(players) if one.health and not one.doctor), seat)
 
 
-def _backstage(village: Village, tasks: list[Task], items: list[Item]) -> View:
-    seats = range(len(village.players))
-    return {"everyone": [_private(village, seat, tasks, items) for seat in seats]}
-
-
-def _by_place(thing: View) -> tuple[int, int]:
+def _by_place(thing: PlaceView) -> tuple[int, int]:
     return thing["y"], thing["x"]
 
 
-def _village(village: Village, setup: Setup, rules: Rules) -> View:
+def _village(village: Village, setup: Setup, rules: Rules) -> VillageView:
     marks, config = bytes(village.tiles).translate(_MARKS).decode(), setup.config  # pyright: ignore[reportArgumentType]
     roles = zip(("survivor", "doctor"), (config.survivor, config.doctor), rules.roles, strict=True)
     return {
@@ -123,15 +129,15 @@ def _village(village: Village, setup: Setup, rules: Rules) -> View:
     }
 
 
-def _item(item: Item) -> View:
+def _item(item: Item) -> ItemView:
     return {"kind": _ITEMS[item.kind], "x": item.x, "y": item.y, "lit": item.lit}
 
 
-def _carried(index: int, items: list[Item]) -> View | None:
+def _carried(index: int, items: list[Item]) -> CarriedView | None:
     return None if index == NONE else {"kind": _ITEMS[items[index].kind], "lit": items[index].lit}
 
 
-def _figure(village: Village, seat: int, items: list[Item]) -> View:
+def _figure(village: Village, seat: int, items: list[Item]) -> FigureView:
     player = village.players[seat]
     return {
         "seat": seat,
@@ -145,15 +151,15 @@ def _figure(village: Village, seat: int, items: list[Item]) -> View:
     }
 
 
-def _progress(task: Task) -> View:
+def _progress(task: Task) -> TaskView:
     """A potion's last step, the stir, is not counted among its pumpkins."""
     goal = PUMPKINS_A_POTION if task.kind == TaskKind.POTION else task.goal
     progress = min(task.progress, goal)
     return {"kind": _TASKS[task.kind], "progress": progress, "goal": goal, "done": task.done}
 
 
-def _prop(task: Task, rules: Rules) -> View:
-    prop = {"x": task.x, "y": task.y, **_progress(task)}
+def _prop(task: Task, rules: Rules) -> PropView:
+    prop: PropView = {"x": task.x, "y": task.y, **_progress(task)}
     if task.kind == TaskKind.SKULLS:
         prop["skulls"] = [
             {"x": task.x + offset.x, "y": task.y + offset.y, "lit": bool(task.burning >> skull & 1)}
@@ -162,13 +168,15 @@ def _prop(task: Task, rules: Rules) -> View:
     return prop
 
 
-def _private(village: Village, seat: int, tasks: list[Task], items: list[Item]) -> View:
+def _private(village: Village, seat: int, tasks: list[Task], items: list[Item]) -> PrivateView:
     """What only this seat knows of itself. The task list is sorted, to hide which flag is which."""
     player = village.players[seat]
     listed = [_progress(task) for task in tasks if task.owner == seat]
-    listed.sort(key=lambda task: (_TASKS.index(task["kind"]), task["done"], *task.values()))
-    acts, busy = acts_open(village, player), player.health and not player.doctor
-    item, task = (player.aimed_item, player.aimed_task) if busy else (NONE, NONE)
+    listed.sort(
+        key=lambda task: (_TASKS.index(task["kind"]), task["done"], task["progress"], task["goal"])
+    )
+    acts, aims = acts_open(village, player), player.health and not player.doctor
+    item, task = (player.aimed_item, player.aimed_task) if aims else (NONE, NONE)
     return {
         "seat": seat,
         "stamina": math.ceil(100 * player.stamina / FULL_STAMINA),
@@ -188,7 +196,7 @@ def _private(village: Village, seat: int, tasks: list[Task], items: list[Item]) 
     }
 
 
-def _lead(player: Player) -> View | None:
+def _lead(player: Player) -> LeadView | None:
     lead = player.lead
     if lead.kind == LeadKind.NOTHING or not player.health:
         return None
@@ -201,10 +209,10 @@ def _lead(player: Player) -> View | None:
     }
 
 
-def _map(village: Village, seat: int | None, tasks: list[Task], lights: list[Item]) -> View:
+def _map(village: Village, seat: int | None, tasks: list[Task], lights: list[Item]) -> MapView:
     """A flag has a `kind` only once the seat has seen its prop."""
     known = -1 if seat is None else village.players[seat].known
-    burning = [{"kind": _ITEMS[one.kind], "x": one.x, "y": one.y} for one in lights if one.lit]
+    burning = [LightView(kind=_ITEMS[one.kind], x=one.x, y=one.y) for one in lights if one.lit]
     return {
         "lights": sorted(burning, key=_by_place),
         "doctors": [

@@ -12,26 +12,16 @@ from .names import names_of
 from .numbers import ANY, Rules
 from .rules import is_over, mover, place_of
 from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Event, Field, Hero, Kind
+from .view import BodyView, ConsumableView, EventView, HeroView, ItemView, View, ZoneView
 
-View = dict[str, Any]
-
-_HIDDEN = dict.fromkeys(("x", "y", "health", "power", "facing", "doses"))
+_OUT_OF_SIGHT = BodyView(x=None, y=None, health=None, power=None, facing=None, doses=None)
 
 
 def describe(field: Field, setup: Setup, seat: int | None) -> View:
+    """What `seat` knows, or with None the whole game."""
     rules: Any = setup.plan.rules
-    names = names_of(getattr(setup.level, "heroes", None) or setup.config.heroes)
     columns, rows = _in_sight(field, rules, seat)
-    heroes = [
-        {"name": name, "initial": initial, "seat": setup.plan.seats[index]}
-        | _standing(field, rules, hero)
-        | (
-            _body(hero)
-            if seat in (None, index) or (hero.alive and hero.x in columns and hero.y in rows)
-            else _HIDDEN
-        )
-        for index, (hero, (name, initial)) in enumerate(zip(field.heroes, names, strict=True))
-    ]
+    heroes = _heroes(field, setup, seat, columns, rows)
     over = bool(is_over(field, rules))
     return {
         "width": rules.width,
@@ -53,6 +43,7 @@ def describe(field: Field, setup: Setup, seat: int | None) -> View:
 
 
 def _in_sight(field: Field, rules: Rules, seat: int | None) -> tuple[range, range]:
+    """The columns and the rows that a seat sees."""
     if seat is None:
         return range(rules.width), range(rules.height)
     hero, sight = field.heroes[seat], rules.sight
@@ -64,14 +55,31 @@ def _in_sight(field: Field, rules: Rules, seat: int | None) -> tuple[range, rang
     )
 
 
-def _standing(field: Field, rules: Rules, hero: Hero) -> View:
-    """What everyone knows of a hero. Its `rank` is 1 for the winner, and a mean if shared."""
-    ended = not hero.alive or is_over(field, rules)
-    rank = len(field.heroes) - place_of(field, rules, hero) / 2 if ended else None
-    return {"alive": hero.alive, "turn": hero.turn, "kills": hero.kills, "rank": rank}
+def _heroes(
+    field: Field, setup: Setup, seat: int | None, columns: range, rows: range
+) -> list[HeroView]:
+    rules: Any = setup.plan.rules
+    names = names_of(getattr(setup.level, "heroes", None) or setup.config.heroes)
+    over, heroes = is_over(field, rules), []
+    for index, (hero, (name, initial)) in enumerate(zip(field.heroes, names, strict=True)):
+        seen = seat in (None, index) or (hero.alive and hero.x in columns and hero.y in rows)
+        ended = over or not hero.alive
+        heroes.append(
+            HeroView(
+                name=name,
+                initial=initial,
+                seat=setup.plan.seats[index],
+                alive=hero.alive,
+                turn=hero.turn,
+                kills=hero.kills,
+                rank=len(names) - place_of(field, rules, hero) / 2 if ended else None,
+                **(_body(hero) if seen else _OUT_OF_SIGHT),
+            )
+        )
+    return heroes
 
 
-def _body(hero: Hero) -> View:
+def _body(hero: Hero) -> BodyView:
     return {
         "x": hero.x,
         "y": hero.y,
@@ -88,8 +96,7 @@ def _body(hero: Hero) -> View:
     }
 
 
-def _item(rules: Rules, item: int) -> View:
-    """`health` and `power` are all that it gives or takes, over however many turns."""
+def _item(rules: Rules, item: int) -> ItemView:
     kind = Kind(item // MAX_LEVEL)
     return {
         "kind": kind.name.lower(),
@@ -100,16 +107,16 @@ def _item(rules: Rules, item: int) -> View:
     }
 
 
-def _consumables(field: Field, rules: Rules, columns: range, rows: range) -> list[View]:
+def _consumables(field: Field, rules: Rules, columns: range, rows: range) -> list[ConsumableView]:
     cells = as_numpy(field.cells)[cell_at(rules, 0, 0) :][: rules.height * rules.stride]
     cells = cells.reshape(-1, rules.stride)[rows.start : rows.stop, columns.start : columns.stop]
     return [
-        _item(rules, -1 - int(cells[y, x])) | {"x": columns[x], "y": rows[y]}
+        {**_item(rules, -1 - int(cells[y, x])), "x": columns[x], "y": rows[y]}
         for y, x in np.argwhere(cells < EMPTY).tolist()
     ]
 
 
-def _zone(field: Field, rules: Rules) -> View | None:
+def _zone(field: Field, rules: Rules) -> ZoneView | None:
     zone = field.zone
     if rules.drain == 0:
         return None
@@ -124,8 +131,8 @@ def _zone(field: Field, rules: Rules) -> View | None:
     }
 
 
-def _log(field: Field, rules: Rules, seat: int | None) -> list[View]:
-    """The latest events, oldest first. A seat learns of every death, and the rest of its own."""
+def _log(field: Field, rules: Rules, seat: int | None) -> list[EventView]:
+    """The latest events, oldest first. A seat learns of every death, and of its own meals."""
     entries = []
     for index in range(max(0, field.logged - LOG_LENGTH), field.logged):
         event = field.log[index % LOG_LENGTH]
@@ -135,10 +142,10 @@ def _log(field: Field, rules: Rules, seat: int | None) -> list[View]:
     return entries
 
 
-def _event(rules: Rules, event: Event, known: bool) -> View:
-    entry = {"round": event.round, "hero": event.seat, "cause": Cause(event.cause).name.lower()}
+def _event(rules: Rules, event: Event, known: bool) -> EventView:
+    entry = EventView(round=event.round, hero=event.seat, cause=Cause(event.cause).name.lower())
     if event.cause == Cause.MEAL:
-        return entry | _item(rules, event.mine)
+        return {**entry, **_item(rules, event.mine)}
     if event.rival == ANY:
         return entry
-    return entry | {"rival": event.rival, "stats": [event.mine, event.theirs] if known else None}
+    return {**entry, "rival": event.rival, "stats": [event.mine, event.theirs] if known else None}

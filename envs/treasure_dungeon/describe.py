@@ -9,8 +9,9 @@ from .chart import Doors, Place, chart
 from .config import Rules
 from .dice import total_points, worth_of
 from .knowledge import is_exit, is_visited
-from .levels import Chamber, Level, RoomId
+from .levels import Chamber, Level
 from .state import Content, Dungeon, Event, Outcome, Room, Sign
+from .view import FightView, MapRoomView, RoomId, View
 
 COMPASS = {
     (0, -1): "north",
@@ -35,7 +36,7 @@ _HINTS = [
 ]
 
 
-def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> dict[str, Any]:
+def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> View:
     """For a seat, `dungeon` holds the visited rooms, and `map` adds those seen through a door."""
     rules: Any = setup.plan.rules
     rooms = list(dungeon.rooms)[: dungeon.room_count]
@@ -50,7 +51,7 @@ def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> dict[str, Any]
     return {
         "room": ids[here],
         "points": dungeon.points,
-        "dungeon": level.written(),
+        "dungeon": level.to_plain(),
         "previous_room": ids[dungeon.previous],
         "tick": dungeon.turns,
         "torch": rules.torch or None,
@@ -64,8 +65,7 @@ def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> dict[str, Any]
             for near in doors[here]
         ],
         "map": {
-            str(ids[index]): _spot(room, places[index])
-            | {"points": worths.get(index), "route": routes.get(index)}
+            str(ids[index]): _map_room(room, places[index], worths.get(index), routes.get(index))
             for index, room in enumerate(rooms)
             if whole or room.seen
         },
@@ -106,17 +106,19 @@ def _direction(place: Place, other: Place) -> str | None:
     return COMPASS.get((other[0] - place[0], other[1] - place[1]))
 
 
-def _spot(room: Room, place: Place) -> dict[str, Any]:
+def _map_room(room: Room, place: Place, points: int | None, route: list[int] | None) -> MapRoomView:
     return {
         "x": place[0],
         "y": place[1],
         "seen": room.seen,
         "visited": is_visited(room),
         "hints": list(_HINTS[room.signs]),
+        "points": points,
+        "route": route,
     }
 
 
-def _fight(dungeon: Dungeon, rules: Rules) -> dict[str, Any] | None:
+def _fight(dungeon: Dungeon, rules: Rules) -> FightView | None:
     fight, room = dungeon.fight, dungeon.rooms[dungeon.here]
     if fight.wounds_left == 0:
         return None

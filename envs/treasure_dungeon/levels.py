@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import BaseModel, ConfigDict, model_serializer
 
 from ...core.errors import InputError, hint
 from .state import CHESTS, MAX_DOORS, MAX_ROOMS, MONSTERS, Content
-
-RoomId = int | str
+from .view import DungeonView, RoomId, RoomView
 
 MAX_ID_LENGTH = 40
 
@@ -27,13 +26,13 @@ class Chamber(NamedTuple):
     exit: bool
     doors: tuple[RoomId, ...]
 
-    def written(self) -> dict[str, Any]:
+    def to_plain(self) -> RoomView:
         kind, holding = "empty", {}
         for name, (key, grade_key, grades) in _HOLDINGS.items():
             if self.content in grades.values():
                 kind, holding = name, {key: {grade_key: self.content.grade}}
         head = {"id": self.id, "type": kind, "exit": self.exit}
-        return {**head, **holding, "roomIds": list(self.doors)}
+        return cast(RoomView, {**head, **holding, "roomIds": list(self.doors)})
 
 
 class Level(BaseModel):
@@ -48,11 +47,11 @@ class Level(BaseModel):
             return self.start
         return next(room.id for room in self.rooms if not room.exit)
 
-    @model_serializer
-    def written(self) -> dict[str, Any]:
+    @model_serializer(return_type=dict[str, Any])
+    def to_plain(self) -> DungeonView:
         """The file format."""
-        rooms = {"rooms": {str(room.id): room.written() for room in self.rooms}}
-        return rooms if self.start is None else {"start": self.start, **rooms}
+        rooms = {str(room.id): room.to_plain() for room in self.rooms}
+        return {"rooms": rooms} if self.start is None else {"start": self.start, "rooms": rooms}
 
 
 def parse_level(data: dict[str, Any], source: object, config: object = None) -> Level:
