@@ -16,7 +16,6 @@ from ..envs.adapters.policies import Policy, as_policy
 PRETRAINED = "pretrained"
 WEIGHTS = "weights.safetensors"  # in a run folder
 
-_SHIPPED = Path(__file__).parent / PRETRAINED
 _DOTTED_NAME = re.compile(r"(?!\d)\w+([.:](?!\d)\w+)+")
 
 
@@ -81,7 +80,7 @@ def imported_if_dotted(name: str) -> str | Policy:
 
 
 def _shipped_weights(game: Game) -> Path:
-    return _SHIPPED / f"{game.name}.safetensors"
+    return game.folder / f"{PRETRAINED}.safetensors"
 
 
 def _find_weights(name: PathLike, game: Game) -> Path:

@@ -10,7 +10,7 @@ imported when they are first used.
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import InputError, MissingExtraError, import_part
-from .envs.adapters.registry import register_all
+from .envs.adapters.registry import register_all, register_game
 
 if TYPE_CHECKING:
     from .agents.players import make_agent
@@ -33,6 +33,7 @@ __all__ = [
     "make_agent",
     "make_batch",
     "make_sb3",
+    "register_game",
 ]
 
 _HOMES = {

@@ -53,8 +53,8 @@ def measure(task: Task) -> dict[str, Any]:
     return {
         "runs": [train_seed(task, seed) for seed in SEEDS],
         "scores": score(task, None),
-        "stranger": task.stranger,
-        "against_stranger": task.stranger and score(task, task.stranger),
+        "stranger": task.held_out,
+        "against_stranger": task.held_out and score(task, task.held_out),
     }
 
 

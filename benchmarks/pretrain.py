@@ -8,11 +8,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from tasks import ROOT, RUNS, TASKS, Task, train, write_results
+from tasks import RUNS, TASKS, Task, train, write_results
 
 from playfield.agents.policies import WEIGHTS
 from playfield.agents.runs import Run
 from playfield.agents.weights import load_trained, save_weights
+from playfield.envs.table import load_game
 
 
 def folder_of(task: Task) -> Path:
@@ -20,7 +21,7 @@ def folder_of(task: Task) -> Path:
 
 
 def pretrain(task: Task) -> dict[str, Any]:
-    recipe = ROOT / "configs" / task.game.replace("-", "_") / "pretrained.toml"
+    recipe = load_game(task.game).folder / "pretrained.toml"
     report = train(task, folder_of(task), "--recipe", os.path.relpath(recipe))
     run = Run.load(folder_of(task))
     imitated = run.recipe.for_role(run.roles[0]).imitation.steps
@@ -36,7 +37,7 @@ def ship(game: str) -> None:
         for role in run.roles
     }
     setup = next(iter(runs.values())).setup
-    save_weights(ROOT / "agents" / "pretrained" / f"{game}.safetensors", setup, networks)
+    save_weights(setup.game.folder / "pretrained.safetensors", setup, networks)
 
 
 def main() -> None:

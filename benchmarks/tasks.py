@@ -1,4 +1,4 @@
-"""The six tasks of the protocol, and how these scripts run the `playfield` command."""
+"""The tasks of the protocol, and how these scripts run the `playfield` command."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playfield.core.files import write_atomically
+from playfield.envs.table import GAMES
 
 ROOT = Path(__file__).resolve().parent.parent
 RUNS = Path("runs")
@@ -19,7 +20,7 @@ class Task(NamedTuple):
     title: str
     game: str
     role: str | None = None
-    stranger: str | None = None  # a style of opponent that no training meets
+    held_out: str | None = None  # a style of opponent that no training meets
 
     @property
     def options(self) -> list[str]:
@@ -27,12 +28,10 @@ class Task(NamedTuple):
 
 
 TASKS = [
-    Task("gem-defense", "Gem Defense", "gem-defense"),
-    Task("squad-defense", "Squad Defense", "squad-defense"),
-    Task("treasure-dungeon", "Treasure Dungeon", "treasure-dungeon"),
-    Task("survival", "Survival", "survival", stranger="hunter"),
-    Task("survivor", "Plague Doctor: survivors", "plague-doctor", "survivor", "camper"),
-    Task("doctor", "Plague Doctor: doctor", "plague-doctor", "doctor", "reckless"),
+    Task(task.name, task.title, entry.key, task.role, next(iter(task.held_out), None))
+    for entry in GAMES.values()
+    for task in entry.tasks
+    if entry.home is None
 ]
 
 

@@ -14,19 +14,13 @@ import gymnasium
 
 import playfield  # noqa: F401  (registers the ids)
 from playfield.core.files import write_atomically
-from playfield.envs.table import GAMES, Entry
+from playfield.envs.table import GAMES, Entry, load_game
 
 ROOT = Path(__file__).resolve().parent.parent
 UNEXPLAINED = "(to be explained)"
 
-_TITLES = {
-    "gem-defense": "Gem Defense",
-    "squad-defense": "Squad Defense",
-    "treasure-dungeon": "Treasure Dungeon",
-    "survival": "Survival",
-    "plague-doctor": "Plague Doctor",
-    "survivor": "Plague Doctor: survivors",
-    "doctor": "Plague Doctor: doctor",
+_TITLES = {entry.key: load_game(entry.key).title for entry in GAMES.values()} | {
+    task.name: task.title for entry in GAMES.values() for task in entry.tasks
 }
 _AGENTS = {"random": "Random", "scripted": "Scripted", "ppo": "PPO", "pretrained": "Pretrained"}
 

@@ -1,101 +1,119 @@
-"""The games, a line each. Reading this table imports none of them."""
+"""The games that are registered, by name and version. Reading this table imports none of them."""
 
 import importlib
 import importlib.util
+import re
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..core.errors import check_choice
+from ..core.errors import InputError, check_choice
 
 if TYPE_CHECKING:
     from ..core.game import Game
 
 _ROOT = __name__.partition(".")[0]
+_VERSIONED = re.compile(r"(.+)-v(\d+)")
+
+
+class Task(NamedTuple):
+    """One thing that agents are scored on: a game, or one side of a game."""
+
+    name: str
+    title: str
+    role: str | None = None
+    held_out: tuple[str, ...] = ()  # opponents that training must not meet
 
 
 class Entry(NamedTuple):
+    """What is known of one version of a game without importing it. See `entry.toml`."""
+
     name: str  # on the command line
-    env_id: str
+    env_id: str  # ends in the version, as in `-v0`
     summary: str
     benchmark: str | None  # the preset that scores are reported under
     multi_agent: bool = False
     home: str | None = None  # one package with the game and its drawing, if it lives elsewhere
     open_board: bool = False  # whether its pictures show everything, whoever is playing
     text_first: bool = False  # whether `playfield play` uses the terminal unless told otherwise
+    tasks: tuple[Task, ...] = ()
+    game: "Game | None" = None  # of one that was made in a script, and cannot be imported
+
+    @property
+    def version(self) -> int:
+        return split_version(self.env_id)[1] or 0
+
+    @property
+    def key(self) -> str:
+        """The name of exactly this version: `survival` for version 0, then `survival-v1`."""
+        return f"{self.name}-v{self.version}" if self.version else self.name
 
     @property
     def rules_package(self) -> str:
         """Has `GAME`."""
-        return self.home or f"{_ROOT}.envs.{self.name.replace('-', '_')}"
+        return self.home or f"{_ROOT}.envs.{self.key.replace('-', '_')}"
 
     @property
     def render_package(self) -> str:
         """Has the modules `text` and `scene`."""
-        return self.home or f"{_ROOT}.render.{self.name.replace('-', '_')}"
+        return self.home or f"{_ROOT}.render.{self.key.replace('-', '_')}"
 
     def rules_module(self, name: str) -> ModuleType | None:
         """An optional module beside the game's rules, such as `lobby`."""
-        return _optional_module(f"{self.rules_package}.{name}")
+        return _optional_module(self.rules_package, name)
 
     def render_module(self, name: str) -> ModuleType | None:
         """An optional module beside the game's scene, such as `menu`."""
-        return _optional_module(f"{self.render_package}.{name}")
+        return _optional_module(self.render_package, name)
 
 
-def _optional_module(name: str) -> ModuleType | None:
-    return importlib.import_module(name) if importlib.util.find_spec(name) else None
+GAMES: dict[str, Entry] = {}  # by `Entry.key`, in the order of the menus
 
 
-GAMES: dict[str, Entry] = {
-    entry.name: entry
-    for entry in [
-        Entry(
-            "gem-defense",
-            "playfield/GemDefense-v0",
-            "Place towers, make a maze and craft gems to hold off the waves",
-            "normal",
-        ),
-        #
-        Entry(
-            "squad-defense",
-            "playfield/SquadDefense-v0",
-            "Post twelve characters against the waves, and time their abilities",
-            "normal",
-        ),
-        #
-        Entry(
-            "treasure-dungeon",
-            "playfield/TreasureDungeon-v0",
-            "Cross a maze of monsters and chests, and get out with the points",
-            "torch",
-            text_first=True,
-        ),
-        #
-        Entry(
-            "survival",
-            "playfield/Survival-v0",
-            "Eat, grow and fight on a grid until one hero is left",
-            "arena",
-            multi_agent=True,
-            open_board=True,
-        ),
-        #
-        Entry(
-            "plague-doctor",
-            "playfield/PlagueDoctor-v0",
-            "Do your tasks in a dark village, or hunt those who try",
-            "standard",
-            multi_agent=True,
-        ),
-    ]
-}
+def split_version(name: str) -> tuple[str, int | None]:
+    """`survival-v1` gives `survival` and 1. A name with no version gives itself and None."""
+    found = _VERSIONED.fullmatch(name)
+    return (found[1], int(found[2])) if found else (name, None)
 
 
-def find_entry(name: str) -> Entry:
-    """The game with this command-line name or env id."""
-    by_id = {entry.env_id: entry for entry in GAMES.values()}
-    return by_id.get(name) or GAMES[check_choice("game", name, GAMES)]
+def find_entry(game: "str | Game", version: int | None = None) -> Entry:
+    """The entry for a `Game`, an env id, a name, or a name that ends in a version.
+
+    A name alone means the oldest version, so that adding a version changes no program.
+    """
+    if isinstance(game, str):
+        if entry := next((it for it in GAMES.values() if it.env_id == game), None):
+            return entry
+        name, in_name = split_version(game)
+        version = in_name if version is None else version
+    else:
+        name, version = getattr(game, "name", game), getattr(game, "version", None)
+    check_choice("game", name, dict.fromkeys(it.name for it in GAMES.values()))
+    versions = {it.version: it for it in GAMES.values() if it.name == name}
+    if version is None:
+        return versions[min(versions)]
+    if not isinstance(version, int) or version not in versions:
+        installed = " and ".join(map(str, sorted(versions)))
+        raise InputError(
+            f"Version {version!r} of {name} is not installed. This Playfield has version "
+            f"{installed}."
+        )
+    return versions[version]
 
 
-def load_game(name: str) -> "Game":
-    return importlib.import_module(find_entry(name).rules_package).GAME
+def load_game(name: str, version: int | None = None) -> "Game":
+    """Imports the rules of the game that `find_entry` finds."""
+    entry = find_entry(name, version)
+    game = entry.game or importlib.import_module(entry.rules_package).GAME
+    if (game.name, game.version) != (entry.name, entry.version):
+        raise InputError(
+            f"{entry.rules_package} is registered as version {entry.version} of {entry.name}, "
+            f"but its GAME is version {game.version} of {game.name}. Make the two agree."
+        )
+    return game
+
+
+def _optional_module(package: str, name: str) -> ModuleType | None:
+    is_package = hasattr(importlib.import_module(package), "__path__")
+    if is_package and importlib.util.find_spec(f"{package}.{name}"):
+        return importlib.import_module(f"{package}.{name}")
+    return None

@@ -15,12 +15,14 @@ MAY_IMPORT = {
     # Errors, files, directions and the names of a game's things: never a rule.
     "render": (
         *("core.errors", "core.files", "core.grids"),
-        *("envs.defense.orders", "envs.defense.units"),
-        *(f"envs.{game}.state" for game in GAMES),
+        *("core.compiler", "core.records", "core.memory"),  # for the first-person ray caster
+        *("envs.defense.orders", "envs.defense.units", "envs.defense.view"),
+        *(f"envs.{game}.{module}" for game in GAMES for module in ("state", "view")),
     ),
     "net": ("core", "envs", "agents"),
-    "app": ("core", "envs", "agents", "render", "net"),
-    "scripts": ("core", "envs", "agents", "render", "net", "app"),
+    "web": ("core", "envs", "render", "net"),
+    "app": ("core", "envs", "agents", "render", "net", "web"),
+    "scripts": ("core", "envs", "agents", "render", "net", "web", "app"),
 }
 KEPT_OUT = {
     "torch": ("core", "envs", "render"),

@@ -1,7 +1,5 @@
 """The agents that ship."""
 
-from pathlib import Path
-
 import games
 import pytest
 
@@ -11,8 +9,6 @@ from playfield.agents.policies import roles_of
 from playfield.agents.recipes import load_recipe
 from playfield.core.setup import Setup
 from playfield.envs.table import GAMES, load_game
-
-SHIPPED = Path(__file__).parents[2] / "agents" / "pretrained"
 
 
 # Each floor is about four standard errors under the score in docs/baselines.md.
@@ -36,7 +32,7 @@ def test_each_stays_above_its_floor(game, role, episodes, floor):
 @pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)
 def test_each_is_small_and_comes_with_its_recipe(entry):
     setup = games.make(entry).match.setup
-    assert (SHIPPED / f"{entry.name}.safetensors").stat().st_size < 2_000_000
+    assert (setup.game.folder / "pretrained.safetensors").stat().st_size < 2_000_000
     recipe = load_recipe(setup.game, roles_of(setup), setup.game.folder / "pretrained.toml")
     for role in roles_of(setup):
         shipped = Cast.named("pretrained", setup, role, None).agent.network.recipe
