@@ -1,4 +1,4 @@
-"""Orders by click. An action is a command or a cell, and an order takes one to three of them."""
+"""An action is one click, on a command or a cell. An order takes one to three clicks."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -28,12 +28,12 @@ class _Mask(Record):
 
 
 @rule
-def drop(order: Order) -> None:
+def clear_order(order: Order) -> None:
     order.command, order.cell = WAIT, NOWHERE
 
 
 @rule
-def take_click(
+def apply_click(
     game: Any,
     rules: Any,
     action: int,
@@ -44,11 +44,11 @@ def take_click(
     rewards: Array[float],
     illegal: Array[bool],
 ) -> None:
-    """A whole step of either game, whose state has `order` and `tally` and whose rules `rewards`.
+    """One step of either game. `game` has `order` and `tally`, and `rules` has `rewards`.
 
-    `mask` must cope with an `out` longer than the action space. `click` takes a legal click
-    other than wait or cancel, and says whether it finished the order. `tick` moves the battle on
-    once, and keeps the tally's lives, kills and `won`.
+    `mask` must accept an `out` that is longer than the action space. `click` applies a legal
+    click other than wait or cancel, and returns whether it finished the order. `tick` runs the
+    battle for one tick, and updates the tally's lives, kills and `won`.
     """
     order: Order = game.order
     tally: Tally = game.tally
@@ -58,8 +58,8 @@ def take_click(
         mask(game, rules, 0, legal)
         illegal[0] = not legal[action]
         if not illegal[0] and not click(game, rules, action):
-            return  # the clock stands still between the clicks of an order
-    drop(order)
+            return  # no time passes between the clicks of an order
+    clear_order(order)
     for _ in range(ticks):
         tally.tick += 1
         tick(game, rules)

@@ -1,10 +1,11 @@
-"""Walking a board's shortest routes, and knowing which cells must stay open."""
+"""Moves walkers along the shortest routes, and finds the cells that must stay open."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, UNREACHABLE, downhill, neighbour
 from ...core.memory import fill, local_ints
 from ...core.records import Array, Record, i16
 from .units import CELL
+from .view import Route
 
 MAX_CELLS = 160
 
@@ -12,7 +13,7 @@ MAX_CELLS = 160
 class Walker(Record):
     x: i16
     y: i16
-    target: i16  # the cell whose centre it is making for
+    target: i16  # it walks to the centre of this cell
 
 
 @rule
@@ -31,12 +32,12 @@ def cell_at(x: int, y: int, width: int) -> int:
 
 
 @rule
-def put(walker: Walker, cell: int, width: int) -> None:
+def place_walker(walker: Walker, cell: int, width: int) -> None:
     walker.x, walker.y, walker.target = centre_x(cell, width), centre_y(cell, width), cell
 
 
 @rule
-def point_the_way(onward: Array[int], distances: Array[int], width: int) -> None:
+def find_next_cells(onward: Array[int], distances: Array[int], width: int) -> None:
     """Fills `onward` with each cell's next cell, or `NOWHERE` at a base or with no route."""
     for cell in range(len(onward)):
         reached = distances[cell] != UNREACHABLE
@@ -66,7 +67,7 @@ def walk(walker: Walker, onward: Array[int], width: int, stride: int) -> bool:
 
 @rule
 def way_left(walker: Walker, distances: Array[int], width: int) -> int:
-    """The length still to walk to a base."""
+    """The distance that is left to a base, in 256ths of a cell."""
     x, y = centre_x(walker.target, width), centre_y(walker.target, width)
     return distances[walker.target] * CELL + abs(x - walker.x) + abs(y - walker.y)
 
@@ -124,7 +125,7 @@ def keep_open(allowed: Array[int], chokepoint: Array[int], cell: int) -> None:
         cell = chokepoint[cell]
 
 
-def route_from(cell: int, onward: Array[int], width: int) -> list[list[int]]:
+def route_from(cell: int, onward: Array[int], width: int) -> Route:
     """The [x, y] of each cell from `cell` to its base, for `describe`."""
     route = []
     while cell != NOWHERE:

@@ -1,4 +1,4 @@
-"""Looks for the best way through a level, to prove that it can be won."""
+"""Searches for a high-scoring game of a level, to prove that the level can be won."""
 
 import numpy as np
 
@@ -14,16 +14,16 @@ COPIES = 32
 def search(setup: Setup, seed: int, style: str, goal: float = 1.0, rounds: int = 20) -> Replay:
     """The best game found, stopping at a score of `goal`.
 
-    It starts from the bot's own game. Each round rewinds the best game so far to many moments,
-    lets `style`, a bot that plays differently each time, go on for a while, and then the bot.
+    It starts from the bot's own game. Each round rewinds the best game so far to many random
+    steps. From there `style`, a noisy bot, plays for a while, and then the best bot finishes.
     """
-    engine, dice = Engine(setup, COPIES), np.random.default_rng(0)
+    engine, rng = Engine(setup, COPIES), np.random.default_rng(0)
     best, best_rank = np.zeros(0, np.int64), (-1.0, 0)
     for _ in range(rounds):
         engine.reset([seed] * COPIES)
-        engine.episodes["seed"] = dice.integers(1 << 62, size=COPIES)  # what a bot draws from
-        rewind = dice.integers(len(best) + 1, size=COPIES)
-        stretch = dice.integers(5, 200, size=COPIES)
+        engine.episodes["seed"] = rng.integers(1 << 62, size=COPIES)  # seeds the bots' noise
+        rewind = rng.integers(len(best) + 1, size=COPIES)
+        stretch = rng.integers(5, 200, size=COPIES)
         stretch[0] = 0
         actions = _play(engine, best, rewind, rewind + stretch, engine.driver_of(style))
         for copy in range(COPIES):

@@ -1,6 +1,6 @@
-"""Lives, kills and the clock: how a battle ends, and what it is worth."""
+"""Lives, kills and the clock: when a battle ends, and its score."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -8,6 +8,7 @@ from ...core.compiler import rule
 from ...core.config import Settings
 from ...core.game import Status
 from ...core.records import Record, f32, i16, i32
+from .view import TallyView
 
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
 
@@ -28,7 +29,7 @@ class Rewards(Record):
 
 class Tally(Record):
     tick: i32
-    tick_limit: i32  # in ticks, not steps, so that a person has as long as an agent
+    tick_limit: i32  # in ticks, not steps, so that a person and an agent get the same time
     lives: i16
     full_lives: i16
     killed: i16  # scheduled enemies only, not offspring
@@ -55,8 +56,7 @@ def score(tally: Tally) -> float:
     return (tally.killed / tally.scheduled + kept) / 2
 
 
-def describe_tally(tally: Tally) -> dict[str, Any]:
-    """`result` is `won`, `lost`, `out of time`, or None while the battle goes on."""
+def describe_tally(tally: Tally) -> TallyView:
     over = battle_status(tally) != Status.PLAYING
     result = "won" if tally.won else "lost" if tally.lives == 0 else "out of time"
     return {

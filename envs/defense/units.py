@@ -1,4 +1,4 @@
-"""Configs speak in cells, seconds and fractions. Rules count in whole numbers."""
+"""Turns a config's cells, seconds and fractions into the integers that the rules use."""
 
 from typing import Annotated
 
@@ -27,11 +27,10 @@ def length(cells: float) -> int:
     return round(cells * CELL)
 
 
-def pace(cells_a_second: float) -> int:
-    """The length covered in one tick."""
+def length_per_tick(cells_a_second: float) -> int:
     return max(1, round(cells_a_second * CELL / TICKS_PER_SECOND))
 
 
-def parts(fraction: float) -> int:
-    """A chance or a factor, in parts of `CERTAIN`."""
+def fixed_point(fraction: float) -> int:
+    """A chance or a factor, in 10,000ths."""
     return round(fraction * CERTAIN)

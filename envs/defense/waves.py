@@ -1,7 +1,7 @@
-"""Waves: who comes, from which gate, and when."""
+"""Waves: which enemies enter, from which gate, and when."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ from ...core.config import PlacedError, Settings
 from ...core.errors import hint
 from ...core.records import Array, Record, i8, i16, i32
 from .units import TICKS_PER_SECOND, Seconds, ticks
+from .view import GroupView, WavesView
 
 MAX_GROUPS = 64
 NONE_DUE = -1
@@ -31,7 +32,7 @@ class WaveSettings(Settings):
 class PacingSettings(Settings):
     first_wave: Seconds  # time to prepare
     between_waves: Seconds  # from a wave's last enemy entering to the next wave
-    after_clearing: Seconds  # the most that is left of that once the board is empty
+    after_clearing: Seconds  # the longest wait once the board is empty
 
 
 class Pacing(Record):
@@ -41,7 +42,7 @@ class Pacing(Record):
 
 
 class Group(Record):
-    wave: i8  # from 0; groups stand in order of wave
+    wave: i8  # from 0; the groups are sorted by wave
     kind: i8
     gate: i8
     count: i16
@@ -95,7 +96,7 @@ def pack_waves(schedule: Schedule, waves: Sequence[WaveSettings], enemies: Seque
 
 @rule
 def add_group(schedule: Schedule, wave: int, kind: int, count: int) -> Group:
-    """Appends a group, for the caller to finish. There must be room."""
+    """Appends a group. The caller sets its gate and timing, and makes sure that there is room."""
     group = schedule.groups[schedule.size]
     group.wave, group.kind, group.count, group.left, group.health = wave, kind, count, count, 100
     schedule.size += 1
@@ -138,10 +139,10 @@ def count_down(schedule: Schedule, pacing: Pacing, tick: int, board_is_empty: bo
 
 
 @rule
-def admit(schedule: Schedule, tick: int) -> int:
+def take_due_enemy(schedule: Schedule, tick: int) -> int:
     """Takes one enemy that is due, and gives its group's index, or `NONE_DUE`.
 
-    Call it only while the pool has room: an enemy that is not taken simply waits.
+    Call it only while the array of enemies has room. An enemy that is not taken waits.
     """
     if schedule.entering == 0:
         return NONE_DUE
@@ -155,9 +156,8 @@ def admit(schedule: Schedule, tick: int) -> int:
     return NONE_DUE
 
 
-def describe_waves(schedule: Schedule, enemies: Sequence[str]) -> dict[str, Any]:
-    """`next_in` is in seconds, and None while a wave is entering or when none is left."""
-    upcoming = [
+def describe_waves(schedule: Schedule, enemies: Sequence[str]) -> WavesView:
+    upcoming: list[GroupView] = [
         {
             "enemy": enemies[group.kind],
             "count": group.count,

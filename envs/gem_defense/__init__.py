@@ -3,17 +3,17 @@
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
 from . import bot, observe, orders, rules
-from .config import Config
+from .config import Config, Rules
 from .describe import describe
-from .levels import Level, lay_out, parse_level
+from .levels import Level, load_level, parse_level
+from .packing import pack_rules
 from .state import ACTIONS, Battle
-from .tables import Rules, pack_rules
 
 
-def prepare(config: Config, level: Level | None, split: int) -> Plan:
+def _prepare(config: Config, level: Level | None, split: int) -> Plan:
     table, blank = pack_rules(config, split), Battle()
     if level is not None:
-        lay_out(level, config, blank, table)
+        load_level(level, config, blank, table)
     return Plan(table, blank, observe.LAYOUT, (ACTIONS,), ticks=config.ticks_per_step)
 
 
@@ -24,7 +24,7 @@ GAME = Game(
     folder=CONFIGS / "gem_defense",
     config=Config,
     parse_level=parse_level,
-    prepare=prepare,
+    prepare=_prepare,
     state=Battle,
     rules=Rules,
     start=rules.start,

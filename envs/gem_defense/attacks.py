@@ -3,10 +3,10 @@
 from ...core.compiler import rule
 from ...core.memory import clear
 from ...core.streams import CERTAIN, happens
-from .geometry import overlap, root, scaled, x_of, y_of
-from .monsters import NO_MONSTER, is_near, on_board, preference, strike
+from .config import Rules
+from .geometry import isqrt, overlap, scaled, x_of, y_of
+from .monsters import NO_MONSTER, is_near, monsters_of, strike, target_rank
 from .state import MAX_SHOTS, POWERS, Battle, Monster, Power, Shot, Spell, Tower, TowerKind
-from .tables import Rules
 from .towers import hit_damage, stats_of
 
 _WHOLE_TICK = 1 << 16
@@ -24,7 +24,7 @@ def boosted_damage(battle: Battle, rules: Rules, tower: Tower) -> int:
 
 @rule
 def fire(battle: Battle, rules: Rules, tower: Tower) -> None:
-    """Gives a tower that is ready, and is no barracks, its turn."""
+    """Fires a gem tower, a line or a mortar that is ready, if it has a target."""
     if tower.kind == TowerKind.MORTAR:
         fired = _launch(battle, rules, tower)
     elif not (overlap(tower.cover, battle.ground) or overlap(tower.cover, battle.air)):
@@ -45,7 +45,7 @@ def _use_gem(battle: Battle, rules: Rules, tower: Tower) -> bool:
     for index in range(battle.monster_count):
         monster = battle.monsters[index]
         if is_near(monster, x, y, reach):
-            key = preference(monster, tower.targeting, x, y)
+            key = target_rank(monster, tower.targeting, x, y)
             if chosen == NO_MONSTER or key < least:
                 chosen, least = index, key
     if chosen == NO_MONSTER:
@@ -79,7 +79,7 @@ def _gem_hit(battle: Battle, rules: Rules, target: Monster, damage: int, rolled:
         target.shattered = tick + effects.shatter_time
     if _has(rolled, Power.SPLASH):
         x, y = target.walker.x, target.walker.y
-        for other in on_board(battle):
+        for other in monsters_of(battle):
             if other.serial != target.serial and is_near(other, x, y, effects.splash_radius):
                 strike(battle, rules, other, damage * effects.splash_damage // CERTAIN)
     strike(battle, rules, target, damage)
@@ -87,7 +87,7 @@ def _gem_hit(battle: Battle, rules: Rules, target: Monster, damage: int, rolled:
 
 @rule
 def _launch(battle: Battle, rules: Rules, tower: Tower) -> bool:
-    """False if the pool of shots is full: the tower then waits."""
+    """Adds a shot. Returns False if `shots` is full: the tower then waits."""
     if battle.shot_count == MAX_SHOTS:
         return False
     shot, stats = battle.shots[battle.shot_count], stats_of(tower, rules)
@@ -99,7 +99,7 @@ def _launch(battle: Battle, rules: Rules, tower: Tower) -> bool:
     if tower.kind == TowerKind.MORTAR:
         shot.dx, shot.dy, shot.left, shot.blast = dx, dy, rules.shell_flight + 1, stats.blast
     else:
-        span = root(dx * dx + dy * dy)
+        span = isqrt(dx * dx + dy * dy)
         shot.dx, shot.dy = scaled(dx, rules.bolt_speed, span), scaled(dy, rules.bolt_speed, span)
         shot.left = stats.range
     return True
@@ -125,7 +125,7 @@ def _move_shell(battle: Battle, rules: Rules, shot: Shot) -> None:
     shot.left -= 1
     if shot.left > 0:
         return
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         hit = is_near(monster, shot.x + shot.dx, shot.y + shot.dy, shot.blast)
         if hit and not rules.monsters[monster.kind].flying:
             strike(battle, rules, monster, shot.damage)
@@ -155,7 +155,7 @@ def _move_bolt(battle: Battle, rules: Rules, shot: Shot) -> None:
 def _moment_of_touch(shot: Shot, monster: Monster, radius: int) -> int:
     """When in this tick the two first come within `radius`, or `_MISS` or later.
 
-    Both are swept along their moves, so no speed lets one pass through the other.
+    The whole move of each is tested, so a fast bolt cannot jump over a monster.
     """
     x, y = shot.x - monster.from_x, shot.y - monster.from_y
     dx = shot.dx - (monster.walker.x - monster.from_x)
@@ -167,4 +167,4 @@ def _moment_of_touch(shot: Shot, monster: Monster, radius: int) -> int:
     overlap_squared = closing * closing - speed * outside
     if closing <= 0 or overlap_squared < 0:
         return _MISS
-    return (closing - root(overlap_squared)) * _WHOLE_TICK // speed
+    return (closing - isqrt(overlap_squared)) * _WHOLE_TICK // speed

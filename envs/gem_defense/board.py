@@ -1,16 +1,16 @@
-"""The ground: routes, and where a tower may stand."""
+"""The board: routes, and where a tower may stand."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, UNREACHABLE, flood
 from ...core.memory import clear, copy, fill, local_ints, part
 from ...core.records import Array
-from ..defense.routes import cell_at, find_chokepoints, keep_open, point_the_way, way_left
+from ..defense.routes import cell_at, find_chokepoints, find_next_cells, keep_open, way_left
 from ..defense.units import CELL
-from .geometry import root, scaled, x_of, y_of
+from .config import Rules
+from .geometry import isqrt, scaled, x_of, y_of
 from .state import CELLS, HEIGHT, MAX_TOWERS, NO_TOWER, WIDTH, Battle, Board, Plane, Terrain
-from .tables import Rules
 
-FULL = 127  # what stands for 1.0 in a plane
+FULL = 127  # 1.0, in a plane of the observation
 
 _EXPOSURE_REACH = 2
 _EXPOSURE_A_CELL = 8
@@ -28,8 +28,8 @@ def is_on_map(board: Board, cell: int) -> bool:
 
 
 @rule
-def measure(distances: Array[int], board: Board, blocked: int) -> None:
-    """The steps from each cell to the base, were `blocked` built on too (or `NOWHERE`)."""
+def find_distances(distances: Array[int], board: Board, blocked: int) -> None:
+    """The steps from each cell to the base, with a tower on `blocked` unless that is `NOWHERE`."""
     walkable, queue = local_ints(CELLS), local_ints(CELLS)
     for cell in range(CELLS):
         walkable[cell] = is_walkable(board, cell) and cell != blocked
@@ -56,8 +56,8 @@ def flight_y(board: Board, gate: int, way_left: int) -> int:
 
 
 @rule
-def survey(battle: Battle, rules: Rules) -> None:
-    """Works out all that follows from a new map."""
+def init_board(battle: Battle, rules: Rules) -> None:
+    """Computes the routes, flight lines and building sites of a new map."""
     board = battle.board
     fill(board.tower_at, NO_TOWER)
     for gate in range(board.gate_count):
@@ -65,7 +65,7 @@ def survey(battle: Battle, rules: Rules) -> None:
             x_of(board.gates[gate]) - x_of(board.base),
             y_of(board.gates[gate]) - y_of(board.base),
         )
-        board.flight_lengths[gate] = root(dx * dx + dy * dy)
+        board.flight_lengths[gate] = isqrt(dx * dx + dy * dy)
         for left in range(0, board.flight_lengths[gate] + 1, CELL // 2):
             battle.planes[Plane.FLIGHT][flight_cell(board, gate, left)] = FULL
     reroute(battle, rules)
@@ -75,18 +75,18 @@ def survey(battle: Battle, rules: Rules) -> None:
 def reroute(battle: Battle, rules: Rules) -> None:
     """Call after anything changes where monsters can walk."""
     board = battle.board
-    measure(board.distances, board, NOWHERE)
-    point_the_way(board.onward, board.distances, WIDTH)
+    find_distances(board.distances, board, NOWHERE)
+    find_next_cells(board.onward, board.distances, WIDTH)
     find_chokepoints(board.chokepoint, board.distances, WIDTH)
     for monster in part(battle.monsters, 0, battle.monster_count):
         if not rules.monsters[monster.kind].flying:
             monster.way_left = way_left(monster.walker, board.distances, WIDTH)
-    _draw_routes(battle)
+    _update_route_planes(battle)
     find_sites(battle)
 
 
 @rule
-def _draw_routes(battle: Battle) -> None:
+def _update_route_planes(battle: Battle) -> None:
     board, planes = battle.board, battle.planes
     clear(planes[Plane.ROUTE])
     clear(planes[Plane.EXPOSURE])
@@ -113,7 +113,7 @@ def _expose_around(plane: Array[int], cell: int) -> None:
 
 @rule
 def find_sites(battle: Battle) -> None:
-    """Marks the free cells whose building would seal no gate's route."""
+    """Marks the free cells where a tower would block no gate's last route."""
     board = battle.board
     for cell in range(CELLS):
         free = board.tower_at[cell] == NO_TOWER and battle.tower_count < MAX_TOWERS
@@ -151,7 +151,7 @@ def has_site(battle: Battle, rules: Rules) -> bool:
 
 
 @rule
-def walkers_afoot(battle: Battle, rules: Rules) -> bool:
+def has_walkers(battle: Battle, rules: Rules) -> bool:
     for monster in part(battle.monsters, 0, battle.monster_count):
         if not rules.monsters[monster.kind].flying:
             return True
@@ -159,7 +159,7 @@ def walkers_afoot(battle: Battle, rules: Rules) -> bool:
 
 
 @rule
-def sweep_rubble(battle: Battle) -> None:
+def remove_rubble(battle: Battle) -> None:
     board = battle.board
     board.has_rubble = False
     for cell in range(CELLS):

@@ -1,4 +1,7 @@
-"""Gem Defense's settings, with the bounds under which nothing overflows."""
+"""Gem Defense's settings, and the `Rules` record that `packing.py` makes of them.
+
+The bounds on the settings keep every number in the rules from overflowing.
+"""
 
 from typing import Annotated, Self, TypeVar
 
@@ -6,12 +9,14 @@ from pydantic import Field, model_validator
 
 from ...core.config import PlacedError, Settings
 from ...core.errors import hint
-from ..defense.tally import RewardSettings
+from ...core.records import Array, Record, i8, i16, i32
+from ..defense.tally import Rewards, RewardSettings
 from ..defense.units import Amount, Cells, Factor, Fraction, Interval, Positive, Seconds, Speed
-from ..defense.waves import PacingSettings
-from .state import MAX_GATES, MAX_SOLDIERS, UPGRADES
+from ..defense.waves import Pacing, PacingSettings
+from .state import COLOURS, MAX_GATES, MAX_SOLDIERS, SPELLS, TOWER_KINDS, UPGRADES, Gem
 
 MAX_KINDS = 16  # of monsters
+MANA = 100  # the state counts mana in hundredths
 
 T = TypeVar("T")
 ByLevel = Annotated[list[T], Field(min_length=UPGRADES + 1, max_length=UPGRADES + 1)]
@@ -183,3 +188,99 @@ class Config(Settings):
         if not any(kind.weight and kind.first_wave == 1 for kind in self.monsters.values()):
             raise PlacedError("monsters", "one must have a weight above 0 and first_wave = 1")
         return self
+
+
+# The same numbers as the rules read them. Times are in ticks, lengths in 256ths of a cell, and
+# chances and multipliers in 10,000ths.
+
+
+class TowerStats(Record):
+    price: i32
+    damage: i32  # for a gem tower, the multiplier of its gem's damage
+    health: i32  # of a soldier
+    range: i16
+    interval: i16
+    blast: i16
+    soldiers: i8
+
+
+class MonsterKind(Record):
+    health: i32
+    armour: i32
+    attack: i32
+    bounty: i32
+    speed: i16
+    attack_interval: i16
+    lives: i16
+    heal: i16
+    hasten: i16
+    aura_radius: i16
+    aura_interval: i16
+    flying: bool
+    weight: i16
+    first_wave: i16
+    gap: i16
+    pack: i32
+
+
+class SpellStats(Record):
+    mana: i32
+    damage: i32  # for the boost, the towers' multiplier
+    cooldown: i16
+    radius: i16
+    time: i16
+
+
+class Effects(Record):
+    critical_damage: i32
+    slow_speed: i32
+    slow_time: i32
+    poison_damage: i32  # a tick
+    poison_time: i32
+    shatter_time: i32
+    splash_damage: i32
+    splash_radius: i32
+    haste_speed: i32
+    least_damage: i32
+
+
+class Generator(Record):
+    waves: i32
+    most_gates: i32
+    plots: i32
+    count: i32
+    count_growth: i32
+    health: i32
+    health_growth: i32
+    route_bonus: i32
+    gate_relief: i32
+    boss: i32
+    split: i32
+
+
+class Rules(Record):
+    tick_limit: i32
+    lives: i32
+    gold: i32
+    wave_gold: i32
+    refund: i32
+    gem_k: i32
+    gem_damage_k: i32
+    mana: i32
+    most_mana: i32
+    mana_a_tick: i32
+    soldier_speed: i32
+    soldier_reach: i32
+    respawn: i32
+    bolt_speed: i32
+    bolt_radius: i32
+    shell_flight: i32
+    pacing: Pacing
+    rewards: Rewards
+    effects: Effects
+    generator: Generator
+    towers: Annotated[Array[Annotated[Array[TowerStats], UPGRADES + 1]], TOWER_KINDS]
+    gems: Annotated[Array[Gem], COLOURS]
+    gem_prices: Annotated[Array[i32], COLOURS]
+    spells: Annotated[Array[SpellStats], SPELLS]
+    monsters: Annotated[Array[MonsterKind], MAX_KINDS]

@@ -1,6 +1,6 @@
-"""The battle as plain data. Positions are in cells: the first cell's centre is (0.5, 0.5)."""
+"""The battle as plain data. `view.py` says what each key holds."""
 
-from typing import Any
+from typing import Any, cast
 
 from ...core.grids import NOWHERE
 from ...core.setup import Setup
@@ -9,7 +9,9 @@ from ..defense.maps import BASE, GATE
 from ..defense.routes import route_from
 from ..defense.tally import describe_tally
 from ..defense.units import CELL, TICKS_PER_SECOND
+from ..defense.view import Cell
 from ..defense.waves import describe_waves
+from .config import MANA, Rules
 from .levels import MARKS
 from .rules import NEVER
 from .state import (
@@ -29,12 +31,22 @@ from .state import (
     Tower,
     TowerKind,
 )
-from .tables import MANA, Rules
 from .towers import hit_damage, is_aimed, sale_value
-
-View = dict[str, Any]
+from .view import (
+    GemView,
+    HitView,
+    MonsterKindView,
+    MonsterView,
+    ShopView,
+    ShotView,
+    SpellView,
+    StatsView,
+    TowerView,
+    View,
+)
 
 _EFFECTS = ("slowed", "poisoned", "shattered", "frozen", "hastened")
+_KIND_KEYS = set(MonsterKindView.__annotations__)
 
 
 def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
@@ -49,16 +61,19 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
         "width": board.width,
         "height": board.height,
         "map": _map(board),
-        "gates": [place(gate) for gate in gates],
-        "base": place(board.base),
+        "gates": [_place(gate) for gate in gates],
+        "base": _place(board.base),
         "routes": [route_from(gate, board.onward, WIDTH) for gate in gates],
         "waves": describe_waves(battle.schedule, kinds),
         "gold": battle.gold,
         "mana": battle.mana / MANA,
         "most_mana": rules.most_mana // MANA,
         "boost_left": max(0, battle.boosted - now) / TICKS_PER_SECOND,
-        "order": {"command": Command(order.command).name.lower(), "cell": place(order.cell)},
-        "bag": [describe_gem(gem) for gem in battle.bag],
+        "order": {
+            "command": Command(order.command).name.lower(),
+            "cell": None if order.cell == NOWHERE else _place(order.cell),
+        },
+        "bag": [_gem(gem) if gem.damage else None for gem in battle.bag],
         "spells": {spell.name.lower(): _spell(battle, rules, spell) for spell in Spell},
         "towers": [_tower(battle.towers[i], rules, now) for i in range(battle.tower_count)],
         "monsters": [
@@ -67,23 +82,20 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
         "shots": [_shot(battle.shots[i], rules) for i in range(battle.shot_count)],
         "shop": _shop(rules),
         "bestiary": {
-            name: kind.model_dump(include=_KNOWN) for name, kind in setup.config.monsters.items()
+            name: kind.model_dump(include=_KIND_KEYS)
+            for name, kind in setup.config.monsters.items()
         },
     }
 
 
-_KNOWN = {"health", "speed", "armour", "bounty", "lives", "flying", "heal", "hasten", "aura_radius"}
+def _place(cell: int) -> Cell:
+    return [cell % WIDTH, cell // WIDTH]
 
 
-def place(cell: int) -> list[int] | None:
-    return None if cell == NOWHERE else [cell % WIDTH, cell // WIDTH]
-
-
-def describe_gem(gem: Gem) -> View | None:
-    if gem.damage == 0:
-        return None
+def _gem(gem: Gem) -> GemView:
     powers = {power.name.lower(): gem.powers[power] / CERTAIN for power in Power}
-    return {"damage": gem.damage, "colour": list(gem.colour), "parts": gem.parts, **powers}
+    view = {"damage": gem.damage, "colour": list(gem.colour), "parts": gem.parts, **powers}
+    return cast(GemView, view)
 
 
 def _map(board: Board) -> list[str]:
@@ -94,49 +106,46 @@ def _map(board: Board) -> list[str]:
     return ["".join(marks[y * WIDTH :][: board.width]) for y in range(board.height)]
 
 
-def _stats(rules: Rules, kind: int, level: int) -> View:
+def _stats(rules: Rules, kind: int, level: int) -> StatsView:
     stats = rules.towers[kind][level]
-    view: View = {
+    view: StatsView = {
         "price": stats.price,
         "range": stats.range / CELL,
         "interval": stats.interval / TICKS_PER_SECOND,
     }
     if kind == TowerKind.GEM:
-        return view | {"power": stats.damage / CERTAIN}
+        return {**view, "power": stats.damage / CERTAIN}
     view["damage"] = stats.damage
     if kind == TowerKind.BARRACKS:
-        view |= {"soldiers": stats.soldiers, "health": stats.health}
+        view["soldiers"], view["health"] = stats.soldiers, stats.health
     if kind == TowerKind.MORTAR:
         view["blast"] = stats.blast / CELL
     return view
 
 
-def _shop(rules: Rules) -> View:
+def _shop(rules: Rules) -> ShopView:
     return {
         "towers": {kind.name.lower(): _stats(rules, kind, 0) for kind in TowerKind},
         "gems": {
-            colour.name.lower(): {
-                "price": rules.gem_prices[colour],
-                **(describe_gem(rules.gems[colour]) or {}),
-            }
+            colour.name.lower(): {"price": rules.gem_prices[colour], **_gem(rules.gems[colour])}
             for colour in Colour
         },
     }
 
 
-def _tower(tower: Tower, rules: Rules, now: int) -> View:
+def _tower(tower: Tower, rules: Rules, now: int) -> TowerView:
     aimed, stats = is_aimed(tower.kind), rules.towers[tower.kind][tower.level]
     return {
         "kind": TowerKind(tower.kind).name.lower(),
         "x": tower.cell % WIDTH,
         "y": tower.cell // WIDTH,
         "level": tower.level,
-        "stats": _stats(rules, tower.kind, tower.level) | {"damage": hit_damage(tower, rules)},
+        "stats": {**_stats(rules, tower.kind, tower.level), "damage": hit_damage(tower, rules)},
         "upgrade": _stats(rules, tower.kind, tower.level + 1) if tower.level < UPGRADES else None,
         "sale": sale_value(tower, rules),
         "targeting": None if aimed else Targeting(tower.targeting).name.lower(),
-        "aim": place(tower.aim) if aimed else None,
-        "gem": describe_gem(tower.gem),
+        "aim": _place(tower.aim) if aimed else None,
+        "gem": _gem(tower.gem) if tower.gem.damage else None,
         "fired_at": tower.fired_at or None,
         "struck": _last_hit(tower) if tower.kind == TowerKind.GEM and tower.fired_at else None,
         "soldiers": [
@@ -155,33 +164,37 @@ def _tower(tower: Tower, rules: Rules, now: int) -> View:
     }
 
 
-def _last_hit(tower: Tower) -> View:
+def _last_hit(tower: Tower) -> HitView:
     powers = [power.name.lower() for power in Power if tower.struck_powers >> power & 1]
     return {"x": tower.struck_x / CELL, "y": tower.struck_y / CELL, "powers": powers}
 
 
-def _monster(monster: Monster, rules: Rules, kinds: list[str], now: int) -> View:
-    flying, effects = rules.monsters[monster.kind].flying, _EFFECTS
+def _monster(monster: Monster, rules: Rules, kinds: list[str], now: int) -> MonsterView:
+    flying = rules.monsters[monster.kind].flying
     return {
         "id": monster.serial,
         "kind": kinds[monster.kind],
         "x": monster.walker.x / CELL,
         "y": monster.walker.y / CELL,
-        "heading_for": None if flying else place(monster.walker.target),
+        "heading_for": None if flying else _place(monster.walker.target),
         "way_left": monster.way_left / CELL,
         "flying": flying,
         "health": monster.health,
         "full_health": monster.full_health,
-        "effects": [name for name in effects if getattr(monster, name) > now]
+        "effects": [name for name in _EFFECTS if getattr(monster, name) > now]
         + ["held"] * monster.held,
     }
 
 
-def _shot(shot: Shot, rules: Rules) -> View:
-    view = {"id": shot.serial, "x": shot.x / CELL, "y": shot.y / CELL}
+def _shot(shot: Shot, rules: Rules) -> ShotView:
+    x, y = shot.x / CELL, shot.y / CELL
     if shot.blast == 0:
-        return view | {"kind": "bolt", "dx": shot.dx / CELL, "dy": shot.dy / CELL}
-    return view | {
+        dx, dy = shot.dx / CELL, shot.dy / CELL
+        return {"id": shot.serial, "x": x, "y": y, "kind": "bolt", "dx": dx, "dy": dy}
+    return {
+        "id": shot.serial,
+        "x": x,
+        "y": y,
         "kind": "shell",
         "to": [(shot.x + shot.dx) / CELL, (shot.y + shot.dy) / CELL],
         "progress": 1 - shot.left / rules.shell_flight,
@@ -189,7 +202,7 @@ def _shot(shot: Shot, rules: Rules) -> View:
     }
 
 
-def _spell(battle: Battle, rules: Rules, spell: Spell) -> View:
+def _spell(battle: Battle, rules: Rules, spell: Spell) -> SpellView:
     stats, cast_at = rules.spells[spell], battle.spell_cast_at[spell]
     return {
         "mana": stats.mana // MANA,
@@ -199,5 +212,5 @@ def _spell(battle: Battle, rules: Rules, spell: Spell) -> View:
         "time": stats.time / TICKS_PER_SECOND,
         "damage": stats.damage / CERTAIN if spell == Spell.BOOST else stats.damage,
         "cast_at": None if cast_at == NEVER else cast_at,
-        "cell": None if cast_at == NEVER else place(battle.spell_cell[spell]),
+        "cell": None if cast_at == NEVER else _place(battle.spell_cell[spell]),
     }

@@ -4,8 +4,8 @@ from ...core.compiler import rule
 from ...core.memory import clear, part
 from ...core.streams import CERTAIN
 from .board import FULL
+from .config import Rules
 from .state import BAG_SLOTS, GEM_TRAITS, POWERS, Battle, Gem
-from .tables import Rules
 
 NO_SLOT = -1
 
@@ -16,7 +16,7 @@ _TYPICAL_DAMAGE = 40
 
 @rule
 def combine(into: Gem, other: Gem, rules: Rules) -> None:
-    """Makes `into` the two gems combined. If it is no gem, it becomes `other`."""
+    """Stores the combined gem in `into`. If `into` is empty, it becomes a copy of `other`."""
     if into.damage == 0:
         _duplicate(into, other)
         return
@@ -41,11 +41,11 @@ def _duplicate(into: Gem, other: Gem) -> None:
 
 @rule
 def move_gem(battle: Battle, rules: Rules, into: Gem, gem: Gem) -> None:
-    """Empties the place that holds `gem` into another, combining it with what is there."""
+    """Moves `gem` to the slot or tower `into`, and combines it with any gem there."""
     battle.combined += into.damage > 0 and gem.damage > 0
     combine(into, gem, rules)
     clear(gem)
-    show_bag(battle)
+    update_bag_features(battle)
 
 
 @rule
@@ -58,14 +58,14 @@ def free_slot(battle: Battle) -> int:
 
 @rule
 def gem_strength(gem: Gem) -> int:
-    """Its damage as a plane shows it."""
+    """The gem's damage, scaled for the observation."""
     return FULL * gem.damage // (gem.damage + _TYPICAL_DAMAGE)
 
 
 @rule
-def show_bag(battle: Battle) -> None:
+def update_bag_features(battle: Battle) -> None:
     for slot in range(BAG_SLOTS):
-        gem, sight = battle.bag[slot], part(battle.bag_sight, slot * GEM_TRAITS, GEM_TRAITS)
-        sight[0] = gem_strength(gem)
+        gem, features = battle.bag[slot], part(battle.bag_sight, slot * GEM_TRAITS, GEM_TRAITS)
+        features[0] = gem_strength(gem)
         for power in range(POWERS):
-            sight[1 + power] = gem.powers[power] * FULL // CERTAIN
+            features[1 + power] = gem.powers[power] * FULL // CERTAIN

@@ -6,12 +6,11 @@ from ...core.memory import clear, fill, local, local_ints, part
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
 from ...core.streams import CERTAIN, Stream, below, between, happens, seed_stream, weighted
 from ..defense.waves import add_group
-from .board import measure
-from .config import MAX_KINDS
+from .board import find_distances
+from .config import MAX_KINDS, Generator, Rules
 from .state import CELLS, HEIGHT, NO_TOWER, WIDTH, Battle, Board, Terrain
-from .tables import Generator, Rules
 
-_PAR_ROUTE = 25  # cells; monsters on a longer route get more health
+_USUAL_ROUTE = 25  # cells; monsters on a longer route get more health
 _MOST_HEALTH = 300 * CERTAIN
 
 
@@ -20,14 +19,14 @@ def generate(battle: Battle, rules: Rules, seed: int) -> None:
     stream, board = local(Stream), battle.board
     seed_stream(stream, seed, 1)
     for _ in range(MAX_REDRAWS):
-        _draw_map(board, rules.generator, stream)
+        _generate_map(board, rules.generator, stream)
         if split_of(hash_layout(0, board.terrain)) == rules.generator.split:
             break
-    _draw_waves(battle, rules, stream)
+    _generate_waves(battle, rules, stream)
 
 
 @rule
-def _draw_map(board: Board, generator: Generator, stream: Stream) -> None:
+def _generate_map(board: Board, generator: Generator, stream: Stream) -> None:
     clear(board.terrain)
     board.width, board.height = WIDTH, HEIGHT
     middle = _lay_road(board, stream)
@@ -88,7 +87,7 @@ def _open_meadow(board: Board, stream: Stream, middle: int) -> None:
 
 @rule
 def _scatter_plots(board: Board, stream: Stream, chance: int) -> None:
-    """Most stand beside the road. The few far from it are a trap for the careless."""
+    """Most stand beside the road. A few stand far from it, where a tower is nearly useless."""
     terrain = board.terrain
     for cell in range(CELLS):
         if terrain[cell] != Terrain.ROCK:
@@ -122,19 +121,19 @@ def _mirror(board: Board) -> None:
 
 @rule
 def _first_health(board: Board, generator: Generator) -> int:
-    """Evens the maps out: a long route is easier to hold, and each extra gate harder."""
+    """Evens out the difficulty: a long route is easier to defend, and an extra gate harder."""
     distances, total = local_ints(CELLS), 0
     fill(board.tower_at, NO_TOWER)
-    measure(distances, board, NOWHERE)
+    find_distances(distances, board, NOWHERE)
     for gate in range(board.gate_count):
         total += distances[board.gates[gate]]
-    scale = CERTAIN + (total // board.gate_count - _PAR_ROUTE) * generator.route_bonus
+    scale = CERTAIN + (total // board.gate_count - _USUAL_ROUTE) * generator.route_bonus
     relief = CERTAIN - (board.gate_count - 1) * generator.gate_relief
     return generator.health * scale // CERTAIN * relief // CERTAIN
 
 
 @rule
-def _draw_waves(battle: Battle, rules: Rules, stream: Stream) -> None:
+def _generate_waves(battle: Battle, rules: Rules, stream: Stream) -> None:
     generator, gates = rules.generator, battle.board.gate_count
     health, weights = _first_health(battle.board, generator), local_ints(MAX_KINDS)
     for wave in range(generator.waves):

@@ -29,7 +29,7 @@ def cells_within(cell: int, other: int, radius: int) -> bool:
 
 
 @rule
-def root(square: int) -> int:
+def isqrt(square: int) -> int:
     """The whole part of a square root, exact on any machine."""
     guess = int(math.sqrt(square))
     if guess * guess > square:

@@ -8,9 +8,8 @@ from ...core.config import Settings, check_version, validate
 from ..defense.maps import BASE, GATE, check_routes, find_marks, read_map
 from ..defense.units import Amount
 from ..defense.waves import WaveSettings, check_waves, pack_waves
-from .config import Config, Lives
+from .config import Config, Lives, Rules
 from .state import HEIGHT, MAX_GATES, WIDTH, Battle, Terrain
-from .tables import Rules
 
 LEGEND = {"#": "rock", "=": "road", "o": "plot", ".": "open ground", GATE: "gate", BASE: "base"}
 MARKS = {
@@ -48,8 +47,8 @@ def parse_level(data: dict[str, Any], source: object, config: Config) -> Level:
     return validate(Level, check_version(data, source), source, list(config.monsters))
 
 
-def lay_out(level: Level, config: Config, battle: Battle, rules: Rules) -> None:
-    """Writes a level into a blank state, and its own numbers over the config's."""
+def load_level(level: Level, config: Config, battle: Battle, rules: Rules) -> None:
+    """Writes a level into a blank state, and its gold and lives into `rules`."""
     rows, board = level.rows, battle.board
     terrain_of = {mark: terrain for terrain, mark in MARKS.items()}
     board.width, board.height = len(rows[0]), len(rows)

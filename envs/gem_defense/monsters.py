@@ -1,15 +1,15 @@
-"""Monsters: entering, moving, suffering and leaving."""
+"""Monsters: entering, moving, taking damage and leaving."""
 
 from ...core.compiler import rule
 from ...core.memory import clear, part
 from ...core.records import Array
 from ...core.streams import CERTAIN
-from ..defense.routes import cell_at, put, walk, way_left
+from ..defense.routes import cell_at, place_walker, walk, way_left
 from ..defense.waves import Group
 from .board import flight_x, flight_y
+from .config import MonsterKind, Rules
 from .geometry import add_cell, within
 from .state import WIDTH, Battle, Monster, Targeting
-from .tables import MonsterKind, Rules
 
 NO_MONSTER = -1
 
@@ -19,8 +19,8 @@ _SERIALS = 1 << 15
 
 
 @rule
-def on_board(battle: Battle) -> Array[Monster]:
-    """Within a tick this includes the fallen, whose health is 0."""
+def monsters_of(battle: Battle) -> Array[Monster]:
+    """Within a tick this includes dead and escaped ones, whose health is 0."""
     return part(battle.monsters, 0, battle.monster_count)
 
 
@@ -31,14 +31,14 @@ def health_of(group: Group, rules: Rules) -> int:
 
 @rule
 def spawn(battle: Battle, rules: Rules, group: Group) -> Monster:
-    """There must be room in the pool."""
+    """There must be room in `monsters`."""
     board, monster = battle.board, battle.monsters[battle.monster_count]
     battle.monster_count += 1
     battle.entered += 1
     monster.serial, monster.kind, monster.gate = battle.entered, group.kind, group.gate
     monster.health = monster.full_health = health_of(group, rules)
     monster.aura_at = battle.tally.tick + rules.monsters[group.kind].aura_interval
-    put(monster.walker, board.gates[group.gate], WIDTH)
+    place_walker(monster.walker, board.gates[group.gate], WIDTH)
     if rules.monsters[group.kind].flying:
         monster.way_left = board.flight_lengths[group.gate]
     else:
@@ -51,7 +51,7 @@ def move_monsters(battle: Battle, rules: Rules) -> None:
     tick, board = battle.tally.tick, battle.board
     clear(battle.ground)
     clear(battle.air)
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         kind, walker = rules.monsters[monster.kind], monster.walker
         monster.from_x, monster.from_y = walker.x, walker.y
         if monster.poisoned >= tick:
@@ -71,7 +71,7 @@ def move_monsters(battle: Battle, rules: Rules) -> None:
             continue
         add_cell(battle.air if kind.flying else battle.ground, cell_at(walker.x, walker.y, WIDTH))
         if kind.aura_radius > 0 and monster.aura_at <= tick and monster.frozen < tick:
-            _aid_neighbours(battle, monster, kind)
+            _apply_aura(battle, monster, kind)
 
 
 @rule
@@ -87,10 +87,10 @@ def _stride(monster: Monster, kind: MonsterKind, rules: Rules, tick: int) -> int
 
 
 @rule
-def _aid_neighbours(battle: Battle, helper: Monster, kind: MonsterKind) -> None:
+def _apply_aura(battle: Battle, helper: Monster, kind: MonsterKind) -> None:
     tick = battle.tally.tick
     helper.aura_at = tick + kind.aura_interval
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         if monster.serial != helper.serial and is_near(
             monster, helper.walker.x, helper.walker.y, kind.aura_radius
         ):
@@ -114,7 +114,7 @@ def through_armour(damage: int, armour: int, rules: Rules) -> int:
 
 @rule
 def strike(battle: Battle, rules: Rules, monster: Monster, damage: int) -> None:
-    """A hit, which armour softens."""
+    """Damage that armour reduces."""
     armour = 0 if monster.shattered >= battle.tally.tick else rules.monsters[monster.kind].armour
     wound(battle, monster, through_armour(damage, armour, rules))
 
@@ -128,7 +128,7 @@ def wound(battle: Battle, monster: Monster, damage: int) -> None:
 
 
 @rule
-def preference(monster: Monster, targeting: int, x: int, y: int) -> int:
+def target_rank(monster: Monster, targeting: int, x: int, y: int) -> int:
     """A tower at (x, y) picks the monster for which this is least."""
     if targeting == Targeting.FIRST:
         key = monster.way_left
@@ -151,7 +151,7 @@ def earn(battle: Battle, gold: int) -> None:
 
 @rule
 def remove_casualties(battle: Battle, rules: Rules) -> None:
-    """Pays for the dead, charges for the escaped, and closes the gaps that they leave."""
+    """Removes dead monsters, which pay gold, and escaped ones, which cost lives."""
     battle.casualties = False
     tally, monsters = battle.tally, battle.monsters
     for index in range(battle.monster_count - 1, -1, -1):

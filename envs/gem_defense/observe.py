@@ -1,4 +1,4 @@
-"""What an agent sees: the board as planes, the half-made order, the bag and the coming waves."""
+"""The default observation: board planes, the half-made order, the bag and the coming waves."""
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from ..defense.routes import cell_at
 from ..defense.units import CELL, TICKS_PER_SECOND
 from ..defense.waves import wave_count
 from .board import FULL
-from .monsters import health_of, on_board
+from .config import Rules
+from .monsters import health_of, monsters_of
 from .state import (
     BAG_SLOTS,
     CELLS,
@@ -28,7 +29,6 @@ from .state import (
     Plane,
     Spell,
 )
-from .tables import Rules
 
 _STATUS = ("gold", "mana", "lives", "kills", "waves", "countdown", "entering", "crowd", "boost")
 
@@ -49,13 +49,13 @@ _UNIT = 1 / FULL
 
 
 @rule
-def _soft(amount: int, typical: int) -> float:
-    """Squeezes an unbounded amount into [0, 1), with `typical` at a half."""
+def squash(amount: int, typical: int) -> float:
+    """Maps an unbounded amount into [0, 1). `typical` becomes 0.5."""
     return amount / (amount + typical)
 
 
 @rule
-def _widen(out: Array[float], start: int, kept: Array[int], unit: float) -> None:
+def _copy_scaled(out: Array[float], start: int, kept: Array[int], unit: float) -> None:
     target = part(out, start, len(kept))
     for index in range(len(kept)):
         target[index] = np.float32(kept[index]) * unit  # pyright: ignore[reportArgumentType]
@@ -64,36 +64,36 @@ def _widen(out: Array[float], start: int, kept: Array[int], unit: float) -> None
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     for plane in range(KEPT_PLANES):
-        _widen(out, plane * CELLS, battle.planes[plane], _UNIT)
+        _copy_scaled(out, plane * CELLS, battle.planes[plane], _UNIT)
     clear(part(out, KEPT_PLANES * CELLS, _BAG - KEPT_PLANES * CELLS))
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         plane = Plane.WALKERS + rules.monsters[monster.kind].flying * 1
         index = plane * CELLS + cell_at(monster.walker.x, monster.walker.y, WIDTH)
-        out[index] = min(1.0, out[index] + 0.125 + 0.75 * _soft(monster.health, 400))
+        out[index] = min(1.0, out[index] + 0.125 + 0.75 * squash(monster.health, 400))
     if battle.order.cell != NOWHERE:
         out[Plane.CHOSEN * CELLS + battle.order.cell] = 1.0
-    _widen(out, _BAG, battle.bag_sight, _UNIT)
-    _widen(out, _WAVES, battle.forecast, _UNIT)
+    _copy_scaled(out, _BAG, battle.bag_sight, _UNIT)
+    _copy_scaled(out, _WAVES, battle.forecast, _UNIT)
     clear(part(out, _ORDER, COMMANDS))
     out[_ORDER + battle.order.command] = 1.0
     tally, schedule = battle.tally, battle.schedule
     for spell in range(SPELLS):
         left = max(0, battle.spell_ready_at[spell] - tally.tick)
         out[_COOLDOWNS + spell] = left / max(1, rules.spells[spell].cooldown)
-    out[_STATUS_AT] = _soft(battle.gold, 150)
+    out[_STATUS_AT] = squash(battle.gold, 150)
     out[_STATUS_AT + 1] = battle.mana / rules.most_mana
     out[_STATUS_AT + 2] = tally.lives / tally.full_lives
     out[_STATUS_AT + 3] = tally.killed / tally.scheduled
     out[_STATUS_AT + 4] = schedule.begun / wave_count(schedule)
-    out[_STATUS_AT + 5] = _soft(schedule.countdown, 5 * TICKS_PER_SECOND)
-    out[_STATUS_AT + 6] = _soft(schedule.entering, 10)
-    out[_STATUS_AT + 7] = _soft(battle.monster_count, 10)
-    out[_STATUS_AT + 8] = _soft(max(0, battle.boosted - tally.tick), 2 * TICKS_PER_SECOND)
+    out[_STATUS_AT + 5] = squash(schedule.countdown, 5 * TICKS_PER_SECOND)
+    out[_STATUS_AT + 6] = squash(schedule.entering, 10)
+    out[_STATUS_AT + 7] = squash(battle.monster_count, 10)
+    out[_STATUS_AT + 8] = squash(max(0, battle.boosted - tally.tick), 2 * TICKS_PER_SECOND)
 
 
 @rule
-def show_forecast(battle: Battle, rules: Rules) -> None:
-    """Sums up the current wave and the next two, by trait rather than by kind of monster."""
+def update_forecast(battle: Battle, rules: Rules) -> None:
+    """Summarises the current wave and the next two, by trait rather than by kind of monster."""
     schedule = battle.schedule
     clear(battle.forecast)
     for ahead in range(FORECAST_WAVES):
@@ -108,10 +108,10 @@ def show_forecast(battle: Battle, rules: Rules) -> None:
                 speed += share * kind.speed
                 lives = max(lives, kind.lives)
         if count > 0:
-            sight = part(battle.forecast, ahead * _TRAITS, _TRAITS)
-            sight[0] = FULL * count // (count + 15)
-            sight[1] = FULL * health // (health + 3000)
-            sight[2] = FULL * flying // count
-            sight[3] = FULL * armour // (armour + 5 * count)
-            sight[4] = FULL * speed // (speed + count * CELL // 4)
-            sight[5] = FULL * lives // (lives + 3)
+            features = part(battle.forecast, ahead * _TRAITS, _TRAITS)
+            features[0] = FULL * count // (count + 15)
+            features[1] = FULL * health // (health + 3000)
+            features[2] = FULL * flying // count
+            features[3] = FULL * armour // (armour + 5 * count)
+            features[4] = FULL * speed // (speed + count * CELL // 4)
+            features[5] = FULL * lives // (lives + 3)

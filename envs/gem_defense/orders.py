@@ -5,9 +5,10 @@ from ...core.grids import NOWHERE
 from ...core.memory import clear, part
 from ...core.records import Array
 from .board import has_site, is_on_map, mark_sites
-from .gems import NO_SLOT, combine, free_slot, move_gem, show_bag
+from .config import Rules
+from .gems import NO_SLOT, combine, free_slot, move_gem, update_bag_features
 from .geometry import cells_within, x_of, y_of
-from .monsters import is_near, on_board, remove_casualties, wound
+from .monsters import is_near, monsters_of, remove_casualties, wound
 from .state import (
     BAG_SLOTS,
     CELLS,
@@ -22,8 +23,17 @@ from .state import (
     Tower,
     TowerKind,
 )
-from .tables import Rules
-from .towers import build, is_aimed, lift, sell, settle, standing, stats_of, tower_on, upgrade
+from .towers import (
+    add_to_planes,
+    build,
+    is_aimed,
+    remove_from_planes,
+    sell,
+    stats_of,
+    tower_on,
+    towers_of,
+    upgrade,
+)
 
 # Sets of commands, a bit each.
 _TARGETS = sum(1 << command for command in range(Command.TARGET_FIRST, Command.BUY_RED))
@@ -48,7 +58,7 @@ def is_slot(command: int) -> bool:
 
 @rule
 def _accepted_by(tower: Tower, rules: Rules, gold: int, bag_has_room: bool) -> int:
-    """The commands that this tower can be the object of."""
+    """A bit for each command that can be applied to this tower."""
     has_gem = tower.gem.damage > 0
     commands = _bit(Command.SELL) if bag_has_room or not has_gem else 0
     if tower.level < UPGRADES and rules.towers[tower.kind][tower.level + 1].price <= gold:
@@ -83,7 +93,7 @@ def _mask_commands(battle: Battle, rules: Rules, out: Array[int]) -> None:
     for gem in battle.bag:
         gems += gem.damage > 0
     accepted = _bit(Command.WAIT) | (_SLOTS if gems > 1 else 0)
-    for tower in standing(battle):
+    for tower in towers_of(battle):
         accepted |= _accepted_by(tower, rules, gold, gems < BAG_SLOTS)
     for command in range(COMMANDS):
         out[command] = accepted >> command & 1
@@ -117,7 +127,7 @@ def _mask_objects(battle: Battle, rules: Rules, out: Array[int]) -> None:
             cells[cell] = is_on_map(battle.board, cell)
     else:
         bag_has_room = free_slot(battle) != NO_SLOT
-        for tower in standing(battle):
+        for tower in towers_of(battle):
             cells[tower.cell] = _accepted_by(tower, rules, battle.gold, bag_has_room) >> command & 1
         if is_slot(command):
             for slot in range(BAG_SLOTS):
@@ -127,7 +137,7 @@ def _mask_objects(battle: Battle, rules: Rules, out: Array[int]) -> None:
 
 @rule
 def click(battle: Battle, rules: Rules, action: int) -> bool:
-    """Takes a legal click. True if it finishes the order."""
+    """Applies a legal click. True if it finishes the order."""
     order = battle.order
     if order.command == Command.WAIT:
         return _begin(battle, rules, action)
@@ -158,7 +168,7 @@ def _begin(battle: Battle, rules: Rules, command: int) -> bool:
     if Command.BUY_RED <= command < Command.BUY_RED + COLOURS:
         battle.gold -= rules.gem_prices[command - Command.BUY_RED]
         combine(battle.bag[free_slot(battle)], rules.gems[command - Command.BUY_RED], rules)
-        show_bag(battle)
+        update_bag_features(battle)
     elif command == Command.BOOST:
         _cast(battle, rules, Spell.BOOST, battle.board.base)
     else:
@@ -170,7 +180,7 @@ def _begin(battle: Battle, rules: Rules, command: int) -> bool:
 def _adjust(battle: Battle, rules: Rules, command: int, cell: int) -> None:
     """Changes a tower's aim, gem or targeting."""
     tower = tower_on(battle, battle.order.cell if command == Command.AIM else cell)
-    lift(battle, rules, tower)
+    remove_from_planes(battle, rules, tower)
     if command == Command.AIM:
         tower.aim = cell
     elif command == Command.UNSOCKET:
@@ -179,7 +189,7 @@ def _adjust(battle: Battle, rules: Rules, command: int, cell: int) -> None:
         move_gem(battle, rules, tower.gem, battle.bag[command - Command.BAG_0])
     else:
         tower.targeting = command - Command.TARGET_FIRST
-    settle(battle, rules, tower)
+    add_to_planes(battle, rules, tower)
 
 
 @rule
@@ -191,7 +201,7 @@ def _cast(battle: Battle, rules: Rules, spell: int, cell: int) -> None:
     if spell == Spell.BOOST:
         battle.boosted = tick + stats.time
         return
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         if is_near(monster, x_of(cell), y_of(cell), stats.radius):
             if spell == Spell.FIREBALL:
                 wound(battle, monster, stats.damage)

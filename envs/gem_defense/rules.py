@@ -1,22 +1,22 @@
-"""Gem Defense from start to end: the order of things within a tick."""
+"""Starts a battle, and runs the parts of a tick in order."""
 
 from ...core.compiler import rule
 from ...core.memory import fill
 from ...core.records import Array
 from ...core.streams import seed_stream
-from ..defense.orders import drop, take_click
+from ..defense.orders import apply_click, clear_order
 from ..defense.tally import battle_status, score
-from ..defense.waves import NONE_DUE, admit, all_entered, count_down
+from ..defense.waves import NONE_DUE, all_entered, count_down, take_due_enemy
 from .attacks import fire, move_shots
-from .board import survey
+from .board import init_board
+from .config import Rules
 from .generator import generate
 from .monsters import earn, move_monsters, remove_casualties, spawn
-from .observe import show_forecast
+from .observe import update_forecast
 from .orders import click, mask
 from .soldiers import command_soldiers
 from .state import MAX_MONSTERS, Battle, TowerKind
-from .tables import Rules
-from .towers import clear_rubble, standing
+from .towers import clear_rubble, towers_of
 
 MILESTONES = ("won", "waves", "kills", "lives", "towers_built", "gems_combined")
 
@@ -34,9 +34,9 @@ def start(battle: Battle, rules: Rules, seed: int) -> None:
     battle.gold, battle.mana = rules.gold, rules.mana
     battle.schedule.countdown = rules.pacing.first_wave
     fill(battle.spell_cast_at, NEVER)
-    drop(battle.order)
-    survey(battle, rules)
-    show_forecast(battle, rules)
+    clear_order(battle.order)
+    init_board(battle, rules)
+    update_forecast(battle, rules)
 
 
 @rule
@@ -48,7 +48,7 @@ def step(
     rewards: Array[float],
     illegal: Array[bool],
 ) -> None:
-    take_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
+    apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
 
 
 @rule
@@ -56,9 +56,9 @@ def tick(battle: Battle, rules: Rules) -> None:
     tally = battle.tally
     battle.mana = min(rules.most_mana, battle.mana + rules.mana_a_tick)
     clear_rubble(battle, rules)
-    _let_in(battle, rules)
+    _spawn_due(battle, rules)
     move_monsters(battle, rules)
-    for tower in standing(battle):
+    for tower in towers_of(battle):
         if tower.kind == TowerKind.BARRACKS:
             command_soldiers(battle, rules, tower)
         elif tower.ready_at <= tally.tick:
@@ -70,13 +70,13 @@ def tick(battle: Battle, rules: Rules) -> None:
 
 
 @rule
-def _let_in(battle: Battle, rules: Rules) -> None:
+def _spawn_due(battle: Battle, rules: Rules) -> None:
     schedule, now = battle.schedule, battle.tally.tick
     if count_down(schedule, rules.pacing, now, battle.monster_count == 0):
         earn(battle, rules.wave_gold if schedule.begun > 1 else 0)
-        show_forecast(battle, rules)
+        update_forecast(battle, rules)
     while battle.monster_count < MAX_MONSTERS:
-        due = admit(schedule, now)
+        due = take_due_enemy(schedule, now)
         if due == NONE_DUE:
             return
         spawn(battle, rules, schedule.groups[due])

@@ -1,17 +1,17 @@
-"""A barracks' soldiers: they meet walkers within its range, hold them and trade blows."""
+"""A barracks' soldiers: they stop walkers within its range, and fight them."""
 
 from ...core.compiler import rule
 from ..defense.units import CELL
 from .attacks import boosted_damage
-from .geometry import overlap, root, scaled, within, x_of, y_of
-from .monsters import NO_MONSTER, is_near, preference, strike
+from .config import Rules
+from .geometry import isqrt, overlap, scaled, within, x_of, y_of
+from .monsters import NO_MONSTER, is_near, strike, target_rank
 from .state import Battle, Monster, Soldier, Tower
-from .tables import Rules
 from .towers import stats_of
 
 _POST_X = (0, -CELL // 4, CELL // 4)  # a wedge, so that they do not stand on each other
 _POST_Y = (-CELL // 5, CELL // 6, CELL // 6)
-_LAST_RESORT = 1 << 50  # added to the preference for a monster that another soldier has
+_TAKEN_PENALTY = 1 << 50  # added to the rank of a monster that another soldier has
 
 
 @rule
@@ -45,20 +45,20 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 @rule
 def _choose_foe(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier) -> int:
-    """It keeps a foe that is its alone, and shares one only when no other is free."""
+    """A soldier keeps its foe. Two soldiers share a foe only when no other is free."""
     x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
     tick, chosen, least = battle.tally.tick, NO_MONSTER, 0
     for index in range(battle.monster_count):
         monster = battle.monsters[index]
         if not is_near(monster, x, y, reach) or rules.monsters[monster.kind].flying:
             continue
-        key = preference(monster, tower.targeting, x, y)
+        key = target_rank(monster, tower.targeting, x, y)
         if monster.serial == soldier.foe:
             if monster.claimed_at < tick:
                 return index
-            key = _LAST_RESORT // 2
+            key = _TAKEN_PENALTY // 2
         elif monster.claimed_at >= max(1, tick - 1):
-            key += _LAST_RESORT
+            key += _TAKEN_PENALTY
         if chosen == NO_MONSTER or key < least:
             chosen, least = index, key
     return chosen
@@ -88,7 +88,7 @@ def _approach(soldier: Soldier, x: int, y: int, gap: int, speed: int) -> bool:
     dx, dy = x - soldier.x, y - soldier.y
     if within(dx, dy, gap):
         return True
-    span = root(dx * dx + dy * dy)
+    span = isqrt(dx * dx + dy * dy)
     stride = min(speed, span - gap // 2)
     soldier.x += scaled(dx, stride, span)
     soldier.y += scaled(dy, stride, span)

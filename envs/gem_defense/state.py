@@ -1,4 +1,4 @@
-"""Gem Defense's state, and the names for what is in it."""
+"""The state of a battle, and the game's enums."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -26,7 +26,7 @@ NO_TOWER = -1
 class Terrain(IntEnum):
     ROCK = 0
     PLOT = 1  # build only
-    OPEN = 2  # both
+    OPEN = 2  # build or walk
     RUBBLE = 3  # open ground that blocks walkers until the last of them is gone
     ROAD = 4  # walk only, as are the gates and the base
 
@@ -160,7 +160,7 @@ class Monster(Record):
     gate: i8
     held: bool  # by a soldier, for its next move
     escaped: bool
-    way_left: i32
+    way_left: i32  # the distance to the base, along its route
     health: i32
     full_health: i32
     poison: i32  # damage a tick
@@ -185,14 +185,14 @@ class Soldier(Record):
 
 
 class Tower(Record):
-    cover: CellSet  # where a monster must be for this tower to care
+    cover: CellSet  # the cells in which a monster may be in range
     ready_at: i32
     cell: i16
     aim: i16  # a line's or a mortar's spot; for a barracks, where its soldiers gather
     kind: i8
     level: i8  # upgrades bought
     targeting: i8
-    resting: bool  # a barracks with nothing to do until a monster comes
+    resting: bool  # a barracks that can be skipped until a monster comes near
     spent: i32
     fired_at: i32  # this and the next three are for drawing
     struck_x: i16
@@ -223,13 +223,13 @@ class Board(Record):
     gates: Annotated[Array[i16], MAX_GATES]
     flight_lengths: Annotated[Array[i16], MAX_GATES]
     has_rubble: bool
-    sure_sites: i16  # buildable cells that no walker could ever need
+    sure_sites: i16  # buildable cells that no walker can reach
     terrain: Annotated[Array[i8], CELLS]
     tower_at: Annotated[Array[i8], CELLS]
-    distances: Annotated[Array[i16], CELLS]
-    onward: Annotated[Array[i16], CELLS]
-    chokepoint: Annotated[Array[i16], CELLS]
-    buildable: Annotated[Array[i8], CELLS]  # leaving the monsters now afoot aside
+    distances: Annotated[Array[i16], CELLS]  # steps to the base
+    onward: Annotated[Array[i16], CELLS]  # the next cell toward the base
+    chokepoint: Annotated[Array[i16], CELLS]  # see `find_chokepoints`
+    buildable: Annotated[Array[i8], CELLS]  # not counting the monsters on the board
     firepower: Annotated[Array[i32], CELLS]  # damage a second that reaches the cell
 
 
@@ -247,7 +247,7 @@ class Battle(Record):
     fired: i32
     built: i32
     combined: i32
-    casualties: bool  # a monster has died or escaped, and is still in the pool
+    casualties: bool  # a monster has died or escaped, and is still in `monsters`
     ground: CellSet  # where the monsters are
     air: CellSet
     spell_ready_at: Annotated[Array[i32], SPELLS]

@@ -1,4 +1,4 @@
-"""Towers as buildings: raising, upgrading, aiming and selling them, and what they reach."""
+"""Building, upgrading and selling towers, and the cells that each one reaches."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
@@ -6,12 +6,12 @@ from ...core.memory import clear, part
 from ...core.records import Array
 from ...core.streams import CERTAIN
 from ..defense.units import CELL, TICKS_PER_SECOND
-from .board import FULL, find_sites, is_walkable, reroute, sweep_rubble, walkers_afoot
+from .board import FULL, find_sites, has_walkers, is_walkable, remove_rubble, reroute
+from .config import Rules, TowerStats
 from .gems import free_slot, gem_strength, move_gem
 from .geometry import add_cell, cells_within, on_line, x_of, y_of
 from .monsters import earn
 from .state import HEIGHT, NO_TOWER, UPGRADES, WIDTH, Battle, Plane, Terrain, Tower, TowerKind
-from .tables import Rules, TowerStats
 
 _HALF_DIAGONAL = 182  # of a cell
 _MOST_FIREPOWER = 10_000_000  # of one tower, so that the sum of all fits
@@ -19,7 +19,7 @@ _TYPICAL_FIREPOWER = 120
 
 
 @rule
-def standing(battle: Battle) -> Array[Tower]:
+def towers_of(battle: Battle) -> Array[Tower]:
     return part(battle.towers, 0, battle.tower_count)
 
 
@@ -72,7 +72,7 @@ def build(battle: Battle, rules: Rules, kind: int, cell: int, aim: int) -> None:
     battle.gold -= tower.spent
     for soldier in tower.soldiers:
         soldier.x, soldier.y = x_of(cell), y_of(cell)
-    settle(battle, rules, tower)
+    add_to_planes(battle, rules, tower)
     if blocks_walkers:
         _routes_changed(battle, rules)
     else:
@@ -82,11 +82,11 @@ def build(battle: Battle, rules: Rules, kind: int, cell: int, aim: int) -> None:
 
 @rule
 def upgrade(battle: Battle, rules: Rules, tower: Tower) -> None:
-    lift(battle, rules, tower)
+    remove_from_planes(battle, rules, tower)
     tower.level += 1
     tower.spent += stats_of(tower, rules).price
     battle.gold -= stats_of(tower, rules).price
-    settle(battle, rules, tower)
+    add_to_planes(battle, rules, tower)
     _post_soldiers(battle, rules, tower)
 
 
@@ -95,7 +95,7 @@ def sell(battle: Battle, rules: Rules, cell: int) -> None:
     """The bag must have room for its gem."""
     board, index = battle.board, battle.board.tower_at[cell]
     tower = battle.towers[index]
-    lift(battle, rules, tower)
+    remove_from_planes(battle, rules, tower)
     earn(battle, sale_value(tower, rules))
     if tower.gem.damage > 0:
         move_gem(battle, rules, battle.bag[free_slot(battle)], tower.gem)
@@ -104,8 +104,8 @@ def sell(battle: Battle, rules: Rules, cell: int) -> None:
     board.tower_at[battle.towers[index].cell] = index
     board.tower_at[cell] = NO_TOWER
     clear(battle.towers[battle.tower_count])
-    if board.terrain[cell] == Terrain.OPEN and walkers_afoot(battle, rules):
-        # A closed route stays closed to those on their way, so they cannot be sent to and fro.
+    if board.terrain[cell] == Terrain.OPEN and has_walkers(battle, rules):
+        # The cell stays blocked, or selling could send walkers back and forth for ever.
         board.terrain[cell], board.has_rubble = Terrain.RUBBLE, True
     if board.terrain[cell] == Terrain.OPEN:
         _routes_changed(battle, rules)
@@ -115,15 +115,15 @@ def sell(battle: Battle, rules: Rules, cell: int) -> None:
 
 @rule
 def clear_rubble(battle: Battle, rules: Rules) -> None:
-    if battle.board.has_rubble and not walkers_afoot(battle, rules):
-        sweep_rubble(battle)
+    if battle.board.has_rubble and not has_walkers(battle, rules):
+        remove_rubble(battle)
         _routes_changed(battle, rules)
 
 
 @rule
 def _routes_changed(battle: Battle, rules: Rules) -> None:
     reroute(battle, rules)
-    for tower in standing(battle):
+    for tower in towers_of(battle):
         _post_soldiers(battle, rules, tower)
 
 
@@ -144,15 +144,15 @@ def _post_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 
 @rule
-def lift(battle: Battle, rules: Rules, tower: Tower) -> None:
-    """Takes a tower out of the planes. Call before changing it, and `settle` after."""
+def remove_from_planes(battle: Battle, rules: Rules, tower: Tower) -> None:
+    """Call this before changing a tower, and `add_to_planes` after."""
     _spread_firepower(battle, rules, tower, -1)
     battle.planes[Plane.GEM_TOWER + tower.kind][tower.cell] = 0
     battle.planes[Plane.GEM][tower.cell] = 0
 
 
 @rule
-def settle(battle: Battle, rules: Rules, tower: Tower) -> None:
+def add_to_planes(battle: Battle, rules: Rules, tower: Tower) -> None:
     _spread_firepower(battle, rules, tower, 1)
     shown = FULL * (tower.level + 3) // (UPGRADES + 3)
     battle.planes[Plane.GEM_TOWER + tower.kind][tower.cell] = shown
@@ -164,7 +164,7 @@ def settle(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 @rule
 def _spread_firepower(battle: Battle, rules: Rules, tower: Tower, sign: int) -> None:
-    """Adds or removes the tower's share of `firepower`, and works out its cover."""
+    """Adds or removes the tower's share of `firepower`, and computes its `cover`."""
     stats, firepower = stats_of(tower, rules), battle.board.firepower
     rate = hit_damage(tower, rules) * max(1, stats.soldiers) * TICKS_PER_SECOND // stats.interval
     is_mortar = tower.kind == TowerKind.MORTAR

@@ -2,12 +2,11 @@
 
 from ...core.game import Game, Plan
 from . import bot, observe, orders, rules
-from .config import Config
+from .config import Config, Rules
 from .describe import describe
 from .levels import Level, blank_battle, parse_level
 from .packing import FOLDER, pack_rules
 from .state import CELLS, Battle
-from .tables import Rules
 
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:

@@ -4,19 +4,19 @@ from ...core.compiler import rule
 from ...core.memory import lowest_bit
 from ..defense.routes import centre_x, centre_y, way_left
 from .board import enemies_of, standing_of
+from .config import Rules
 from .damage import heal, hurt_enemy
 from .effects import trigger
 from .state import BEATS, NOBODY, WIDTH, Battle, Role, When
-from .tables import Rules
 
-_LATER = 1 << 20  # more than any way to a base
+_LATER = 1 << 20  # more than any distance to a base
 _LAST = 1 << 40
 _PLACES = 64  # more than there are enemies, so that a rank can carry an index
 
 
 @rule
 def act(battle: Battle, rules: Rules, alert: int) -> None:
-    """`alert` has a bit for each character with an enemy in range."""
+    """Lets each ready character attack or heal. `alert` has a bit for each with a target."""
     now, ready = battle.tally.tick * BEATS, 0
     alert &= ~rules.medics
     if battle.on_board & rules.medics:
@@ -35,7 +35,11 @@ def act(battle: Battle, rules: Rules, alert: int) -> None:
         unit = battle.units[who]
         if unit.health == 0:
             continue
-        if _tend(battle, rules, who) if rules.medics >> who & 1 else _strike(battle, rules, who):
+        if (
+            _heal_allies(battle, rules, who)
+            if rules.medics >> who & 1
+            else _strike(battle, rules, who)
+        ):
             unit.acted_at = battle.tally.tick
             unit.ready_at = (unit.ready_at if unit.ready_at > now - BEATS else now) + unit.interval
 
@@ -72,7 +76,7 @@ def _pick_enemy(battle: Battle, rules: Rules, who: int, done: int) -> int:
 
 
 @rule
-def _tend(battle: Battle, rules: Rules, who: int) -> bool:
+def _heal_allies(battle: Battle, rules: Rules, who: int) -> bool:
     unit, done = battle.units[who], 0
     for _ in range(unit.targets):
         patient = _pick_patient(battle, rules, who, done)

@@ -4,15 +4,15 @@ from ...core.compiler import rule
 from ...core.grids import NOWHERE, UNREACHABLE, flood, step_x, step_y
 from ...core.memory import clear, local_ints, part
 from ...core.records import Array
-from ..defense.routes import find_chokepoints, keep_open, point_the_way
+from ..defense.routes import find_chokepoints, find_next_cells, keep_open
+from .config import OWN_RANGE, Pattern, Rules
 from .state import CELLS, FULL, HEIGHT, NOBODY, WIDTH, Battle, Enemy, Plane, Routes, Terrain, Unit
-from .tables import OWN_RANGE, Pattern, Rules
 
 QUIET_ROUTE = FULL // 4  # how a route shows while no enemy in view will take it
 
 
 @rule
-def turned(pattern: Pattern, index: int, facing: int) -> tuple[int, int]:
+def cell_offset(pattern: Pattern, index: int, facing: int) -> tuple[int, int]:
     """How far across and down cell `index` of a pattern is."""
     ahead, aside, dx, dy = (
         pattern.ahead[index],
@@ -24,11 +24,11 @@ def turned(pattern: Pattern, index: int, facing: int) -> tuple[int, int]:
 
 
 @rule
-def spot(pattern: Pattern, index: int, origin: int, facing: int) -> int:
+def pattern_cell(pattern: Pattern, index: int, origin: int, facing: int) -> int:
     """Cell `index` of a pattern laid at `origin`, or `NOWHERE` if that is off the board."""
     if pattern.everywhere:
         return index
-    across, down = turned(pattern, index, facing)
+    across, down = cell_offset(pattern, index, facing)
     x, y = origin % WIDTH + across, origin // WIDTH + down
     return y * WIDTH + x if (x >= 0) & (x < WIDTH) & (y >= 0) & (y < HEIGHT) else NOWHERE
 
@@ -39,9 +39,9 @@ def pattern_of(rules: Rules, unit: Unit, area: int) -> Pattern:
 
 
 @rule
-def mark(marks: Array[int], pattern: Pattern, origin: int, facing: int) -> None:
+def mark_pattern(marks: Array[int], pattern: Pattern, origin: int, facing: int) -> None:
     for index in range(pattern.size):
-        cell = spot(pattern, index, origin, facing)
+        cell = pattern_cell(pattern, index, origin, facing)
         if cell != NOWHERE:
             marks[cell] = True
 
@@ -79,12 +79,12 @@ def find_routes(routes: Routes, terrain: Array[int], flying: bool, closed: int) 
             queue[bases] = cell
             bases += 1
     flood(routes.distances, passable, WIDTH, queue, bases)
-    point_the_way(routes.onward, routes.distances, WIDTH)
+    find_next_cells(routes.onward, routes.distances, WIDTH)
 
 
 @rule
-def survey(battle: Battle, rules: Rules) -> None:
-    """Works out all that follows from the terrain of an empty board."""
+def init_board(battle: Battle, rules: Rules) -> None:
+    """Computes the free cells and the routes of an empty board."""
     for cell in range(CELLS):
         here = battle.terrain[cell]
         battle.occupant[cell] = NOBODY
@@ -107,12 +107,12 @@ def reroute(battle: Battle, rules: Rules) -> None:
         ahead = enemy.walker.target
         if not enemy.flying and ahead != routes.onward[enemy.cell]:
             enemy.walker.target = enemy.cell  # it turns back, rather than finish a wrong step
-    forecast(battle, rules)
+    update_forecast(battle, rules)
 
 
 @rule
-def forecast(battle: Battle, rules: Rules) -> None:
-    """Sums up the waves in view, which are the one that is entering and the next."""
+def update_forecast(battle: Battle, rules: Rules) -> None:
+    """Summarises the waves in view, which are the one that is entering and the next."""
     schedule = battle.schedule
     clear(battle.coming)
     for routes in battle.routes:
@@ -134,12 +134,12 @@ def forecast(battle: Battle, rules: Rules) -> None:
             while cell != NOWHERE:
                 shown[cell] = max(shown[cell], QUIET_ROUTE) + share
                 cell = routes.onward[cell]
-    show_gaps(battle, rules)
+    update_gap_planes(battle, rules)
 
 
 @rule
-def show_gaps(battle: Battle, rules: Rules) -> None:
-    """Marks each gate's route on foot: the brighter, the fewer attack or block anywhere on it."""
+def update_gap_planes(battle: Battle, rules: Rules) -> None:
+    """Marks each gate's route on foot: it is brighter when fewer attack or block on it."""
     onward = battle.routes[0].onward
     unguarded, unblocked = plane(battle, Plane.UNGUARDED), plane(battle, Plane.UNBLOCKED)
     clear(unguarded)
@@ -165,7 +165,7 @@ def mark_barrier_sites(sites: Array[int], battle: Battle, rules: Rules, who: int
     """Marks, in a zeroed array, where `who` may raise its barrier. False if there is nowhere."""
     unit, character = battle.units[who], rules.characters[who]
     area = character.ability.effects[character.barrier].area
-    mark(sites, pattern_of(rules, unit, area), unit.cell, unit.facing)
+    mark_pattern(sites, pattern_of(rules, unit, area), unit.cell, unit.facing)
     chokepoint = local_ints(CELLS)
     find_chokepoints(chokepoint, battle.routes[0].distances, WIDTH)
     for gate in gates_of(battle):

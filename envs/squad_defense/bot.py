@@ -1,4 +1,4 @@
-"""The scripted player. It remembers nothing: each click of an order is worked out afresh."""
+"""The scripted player. It keeps no memory: it plans the order again at each click."""
 
 from enum import IntEnum
 
@@ -8,28 +8,28 @@ from ...core.memory import local
 from ...core.records import Array, Record, i64
 from ...core.streams import CERTAIN, Stream, below, between
 from ..defense.units import TICKS_PER_SECOND
-from .appraisal import PERCENT, Outlook, look, worth
 from .board import plane, standing_of
+from .bot_abilities import barrier_site, wants_ability
+from .bot_model import PERCENT, Model, build_model, worth
+from .config import Rules
 from .orders import can_place, chosen, destination, in_pool, stage
-from .squad import footing
+from .squad import ground_kind
 from .state import CELLS, FIRST_CHARACTER, NOBODY, Battle, Command, Stage
-from .tables import Rules
-from .timing import barrier_site, wants_ability
 
 
 class Style(IntEnum):
     SCRIPTED = 0
     RANDOM_FACINGS = 1
     NO_ABILITIES = 2
-    VARIED = 3  # misjudges a little, and differently for each seed: it is what a search plays
+    VARIED = 3  # adds noise to its estimates; the search for replays uses it
 
 
 STYLES = tuple(style.name.lower().replace("_", "-") for style in Style)
 
-WOBBLE = 35  # percent, either way, in the varied style's judgement
+NOISE = 35  # percent, either way, in the varied style's estimates
 
 
-class Post(Record):
+class Placement(Record):
     value: i64
     cell: i64
     facing: i64
@@ -39,134 +39,140 @@ class Post(Record):
 def bot(
     battle: Battle, rules: Rules, seat: int, style: int, stream: Stream, out: Array[int]
 ) -> None:
-    now, wobble = stage(battle), WOBBLE * (style == Style.VARIED)
+    now, noise = stage(battle), NOISE * (style == Style.VARIED)
     if now == Stage.CHARACTER:
-        who = _who_is_next(battle, rules, style, stream, wobble)
+        who = _who_is_next(battle, rules, style, stream, noise)
         out[0] = Command.WAIT if who == NOBODY else FIRST_CHARACTER + who
         return
-    who, outlook, post = chosen(battle), local(Outlook), local(Post)
-    look(outlook, battle, rules, who if now != Stage.BARRIER else NOBODY)
+    who, model, placement = chosen(battle), local(Model), local(Placement)
+    build_model(model, battle, rules, who if now != Stage.BARRIER else NOBODY)
     if now == Stage.PLACE:
-        _best_post(post, outlook, battle, rules, who, stream, wobble)
-        out[0] = rules.first_cell + post.cell
+        _best_placement(placement, model, battle, rules, who, stream, noise)
+        out[0] = rules.first_cell + placement.cell
     elif now == Stage.FACING:
-        _consider(post, outlook, battle, rules, who, battle.order.cell, PERCENT)
+        _consider(placement, model, battle, rules, who, battle.order.cell, PERCENT)
         out[0] = Command.FACE_UP + (
-            below(stream, 4) if style == Style.RANDOM_FACINGS else post.facing
+            below(stream, 4) if style == Style.RANDOM_FACINGS else placement.facing
         )
     elif now == Stage.BARRIER:
-        site = barrier_site(outlook, battle, rules, who)
+        site = barrier_site(model, battle, rules, who)
         out[0] = Command.CANCEL if site == NOWHERE else rules.first_cell + site
     elif style != Style.NO_ABILITIES and wants_ability(battle, rules, who):
         out[0] = Command.ABILITY
     else:
-        out[0] = _review(outlook, battle, rules, who)
+        out[0] = _review(model, battle, rules, who)
 
 
 @rule
-def _who_is_next(battle: Battle, rules: Rules, style: int, stream: Stream, wobble: int) -> int:
+def _who_is_next(battle: Battle, rules: Rules, style: int, stream: Stream, noise: int) -> int:
     for who in standing_of(battle):
-        hesitates = style == Style.NO_ABILITIES or below(stream, PERCENT) < wobble
+        hesitates = style == Style.NO_ABILITIES or below(stream, PERCENT) < noise
         if _should_retreat(battle, rules, who) or (
             not hesitates and wants_ability(battle, rules, who)
         ):
             return who
     if battle.standing_count < battle.limit:
-        who = _recruit(battle, rules, stream, wobble)
+        who = _choose_character(battle, rules, stream, noise)
         if who != NOBODY:
             return who
     if battle.standing_count == 0:
         return NOBODY
-    # One character's post is looked at each second, which keeps a step cheap.
+    # It reviews one character's cell each second, which keeps a step cheap.
     who = battle.standing[battle.tally.tick // TICKS_PER_SECOND % battle.standing_count]
-    outlook = local(Outlook)
-    look(outlook, battle, rules, who)
-    return NOBODY if _review(outlook, battle, rules, who) == Command.CANCEL else who
+    model = local(Model)
+    build_model(model, battle, rules, who)
+    return NOBODY if _review(model, battle, rules, who) == Command.CANCEL else who
 
 
 @rule
-def _recruit(battle: Battle, rules: Rules, stream: Stream, wobble: int) -> int:
+def _choose_character(battle: Battle, rules: Rules, stream: Stream, noise: int) -> int:
     """The best value for money, unless it is better to save up."""
     affordable = False
     for who in range(rules.character_count):
         affordable |= can_place(battle, rules, who)
     if not affordable:
         return NOBODY
-    outlook, tastes = local(Outlook), rules.tastes
-    look(outlook, battle, rules, NOBODY)
+    model, weights = local(Model), rules.weights
+    build_model(model, battle, rules, NOBODY)
     best, best_now, best_later = NOBODY, 0, 0
     for who in range(rules.character_count):
         if not in_pool(battle, who):
             continue
-        post, price = local(Post), rules.characters[who].price
-        _best_post(post, outlook, battle, rules, who, stream, 0)
-        value = post.value * PERCENT // (price + tastes.thrift + battle.currency)
-        value = value * between(stream, PERCENT - wobble, PERCENT + wobble) // PERCENT
+        placement, price = local(Placement), rules.characters[who].price
+        _best_placement(placement, model, battle, rules, who, stream, 0)
+        value = placement.value * PERCENT // (price + weights.thrift + battle.currency)
+        value = value * between(stream, PERCENT - noise, PERCENT + noise) // PERCENT
         if not can_place(battle, rules, who):
             best_later = max(best_later, value)
         elif value > best_now:
             best, best_now = who, value
-    saves = not outlook.leaking and best_now * PERCENT < best_later * tastes.patience
+    saves = not model.leaking and best_now * PERCENT < best_later * weights.patience
     return NOBODY if saves else best
 
 
 @rule
-def _best_post(
-    post: Post,
-    outlook: Outlook,
+def _best_placement(
+    placement: Placement,
+    model: Model,
     battle: Battle,
     rules: Rules,
     who: int,
     stream: Stream,
-    wobble: int,
+    noise: int,
 ) -> None:
-    vacant = plane(battle, footing(rules, who))
+    vacant = plane(battle, ground_kind(rules, who))
     for cell in range(CELLS):
         if vacant[cell] > 0:
-            liking = between(stream, PERCENT - wobble, PERCENT + wobble) if wobble else PERCENT
-            _consider(post, outlook, battle, rules, who, cell, liking)
+            percent = between(stream, PERCENT - noise, PERCENT + noise) if noise else PERCENT
+            _consider(placement, model, battle, rules, who, cell, percent)
 
 
 @rule
 def _consider(
-    post: Post, outlook: Outlook, battle: Battle, rules: Rules, who: int, cell: int, liking: int
+    placement: Placement,
+    model: Model,
+    battle: Battle,
+    rules: Rules,
+    who: int,
+    cell: int,
+    percent: int,
 ) -> None:
-    """Makes `cell`, with its best facing, the `post` if it is better."""
+    """Makes `cell`, with its best facing, the `placement` if it is better."""
     for facing in range(4):
-        value = 1 + worth(outlook, battle, rules, who, cell, facing) * liking // PERCENT
-        if value > post.value:
-            post.value, post.cell, post.facing = value, cell, facing
+        value = 1 + worth(model, battle, rules, who, cell, facing) * percent // PERCENT
+        if value > placement.value:
+            placement.value, placement.cell, placement.facing = value, cell, facing
 
 
 @rule
 def _should_retreat(battle: Battle, rules: Rules, who: int) -> bool:
     unit = battle.units[who]
-    failing = unit.health * PERCENT < rules.characters[who].body.health * rules.tastes.retreat
+    failing = unit.health * PERCENT < rules.characters[who].body.health * rules.weights.retreat
     return failing and unit.holding > 0
 
 
 @rule
-def _review(outlook: Outlook, battle: Battle, rules: Rules, who: int) -> int:
-    """Withdraw, a cell to move to, or cancel to leave it be. `outlook` is without `who`."""
+def _review(model: Model, battle: Battle, rules: Rules, who: int) -> int:
+    """Withdraw, a cell to move to, or cancel for no change. `model` is without `who`."""
     if _should_retreat(battle, rules, who):
         return Command.WITHDRAW
-    unit, tastes = battle.units[who], rules.tastes
+    unit, weights = battle.units[who], rules.weights
     if unit.holding or unit.active:
         return Command.CANCEL
-    here, moved = local(Post), local(Post)
-    _consider(here, outlook, battle, rules, who, unit.cell, PERCENT)
+    here, moved = local(Placement), local(Placement)
+    _consider(here, model, battle, rules, who, unit.cell, PERCENT)
     for direction in range(4):
         cell = destination(battle, rules, who, direction)
         if cell != NOWHERE:
-            _consider(moved, outlook, battle, rules, who, cell, PERCENT)
-    if moved.value * PERCENT > here.value * tastes.move:
+            _consider(moved, model, battle, rules, who, cell, PERCENT)
+    if moved.value * PERCENT > here.value * weights.move:
         return rules.first_cell + moved.cell
     if battle.standing_count < battle.limit:
         return Command.CANCEL
-    purse = battle.currency + rules.characters[who].price * rules.refund // CERTAIN
-    other = local(Post)
+    budget = battle.currency + rules.characters[who].price * rules.refund // CERTAIN
+    other = local(Placement)
     for rival in range(rules.character_count):
-        if in_pool(battle, rival) and rules.characters[rival].price <= purse:
-            _best_post(other, outlook, battle, rules, rival, local(Stream), 0)
-    margin = tastes.panic if outlook.leaking else tastes.swap
+        if in_pool(battle, rival) and rules.characters[rival].price <= budget:
+            _best_placement(other, model, battle, rules, rival, local(Stream), 0)
+    margin = weights.panic if model.leaking else weights.swap
     return Command.WITHDRAW if other.value * PERCENT > here.value * margin else Command.CANCEL

@@ -1,14 +1,16 @@
-"""Squad Defense's settings, checked. `packing.py` turns them into the rules' tables."""
+"""Squad Defense's settings, and the `Rules` record that `packing.py` makes of them."""
 
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from ...core.config import PlacedError, Settings
-from ..defense.tally import RewardSettings
+from ...core.records import Array, Record, i8, i16, i32
+from ..defense.tally import Rewards, RewardSettings
 from ..defense.units import Amount, Cells, Fraction, Interval, Positive, Seconds
-from ..defense.waves import PacingSettings
+from ..defense.waves import Pacing, PacingSettings
 from .powers import (
+    MAX_EFFECTS,
     SPECIAL_AREAS,
     AbilitySettings,
     Change,
@@ -18,7 +20,7 @@ from .powers import (
     TraitSettings,
     check_name,
 )
-from .state import MAX_CHARACTERS, MAX_KINDS, MAX_OFFSPRING, Role
+from .state import CELLS, MAX_CHARACTERS, MAX_KINDS, MAX_OFFSPRING, Role
 
 Price = Annotated[int, Field(ge=0, le=10_000)]
 Limit = Annotated[int, Field(ge=1, le=MAX_CHARACTERS)]
@@ -33,7 +35,7 @@ class Resistance(Settings):
 
 class BodySettings(Settings):
     name: Name | None = None  # by default, its key
-    look: str | None = None  # the key of a built-in one whose silhouette it borrows
+    look: str | None = None  # the key of a built-in one that it is drawn as
     health: Positive
     attack: Amount
     defence: Amount = 0
@@ -171,3 +173,159 @@ class Config(Settings):
         if not any(enemy.frequency and enemy.first_wave == 1 for enemy in self.enemies.values()):
             raise PlacedError("enemies", "one must have a frequency above 0 and first_wave = 1")
         return self
+
+
+# The same numbers as the rules read them. Times are in ticks, lengths in 256ths of a cell, and
+# chances and multipliers in 10,000ths.
+
+
+# An area is the index of a pattern, or one of these.
+OWN_RANGE = -1
+TARGET = -2
+# The first two patterns.
+SELF = 0
+BOARD = 1
+
+
+class Pattern(Record):
+    """Cells around a character, as steps ahead of it and to its right."""
+
+    size: i8
+    everywhere: bool
+    ahead: Annotated[Array[i8], CELLS]
+    aside: Annotated[Array[i8], CELLS]
+
+
+class Effect(Record):
+    do: i8
+    when: i8
+    area: i8
+    every: i8
+    ticks: i16
+    block: i16
+    amount: i32  # its main number: a multiplier, a count or a pattern's index
+    attack: i32
+    defence: i32
+    speed: i32
+    pierce: i32
+
+
+class Power(Record):
+    """A trait or an ability."""
+
+    size: i8
+    effects: Annotated[Array[Effect], MAX_EFFECTS]
+
+
+class Body(Record):
+    """What characters and enemies both have."""
+
+    health: i32
+    attack: i32
+    defence: i32
+    interval: i16
+    magic: bool  # the type of its own attack
+    resistance: Annotated[Array[i16], 2]  # physical, magic
+
+
+class Character(Record):
+    body: Body
+    role: i8
+    range: i8
+    block: i8
+    barrier: i8  # the index of its ability's barrier effect, or -1
+    price: i16
+    cooldown: i16
+    charge: i16
+    first_charge: i16
+    duration: i16
+    trait: Power
+    ability: Power
+
+
+class Kind(Record):
+    """A kind of enemy."""
+
+    body: Body
+    stride: i16
+    reach: i16
+    flying: bool
+    steadfast: bool
+    offspring: i8
+    offspring_count: i8
+    rage: i32
+    blast: i32
+    blast_radius: i16
+    threat: i16
+    frequency: i16
+    first_wave: i8
+
+
+class Generator(Record):
+    least_gates: i8
+    most_gates: i8
+    waves: i8
+    boss: i8  # a kind, or -1
+    high_ground: i16
+    shared_base: i16
+    wave_ticks: i16
+    threat: i32
+    threat_growth: i32
+    health: i16  # percent, as is its growth
+    health_growth: i16
+
+
+class BotWeights(Record):
+    """The scripted bot's weights. `bot.toml` explains each."""
+
+    quiet_lane: i32
+    quiet_sky: i32
+    on_board: i32
+    leak: i32
+    enough: i32
+    held: i32
+    alarm: i32
+    trust: i32
+    saturation: i32
+    air: i32
+    block: i32
+    blocked_already: i32
+    backed: i32
+    perches: i32
+    depth: i32
+    last_ditch: i32
+    crowding: i32
+    upstream: i32
+    care: i32
+    care_high: i32
+    income: i32
+    thrift: i32
+    patience: i32
+    swap: i32
+    panic: i32
+    move: i32
+    retreat: i32
+    detour: i32
+    worth: Annotated[Array[i32], MAX_CHARACTERS]
+    trigger: Annotated[Array[i32], MAX_CHARACTERS]
+
+
+class Rules(Record):
+    rewards: Rewards
+    pacing: Pacing
+    character_count: i8
+    kind_count: i8
+    first_cell: i16  # the action that clicks cell 0
+    medics: i32  # a bit for each
+    split: i8
+    least_damage: i16
+    income_interval: i16
+    most_currency: i16
+    bounty: i16
+    move_price: i16
+    refund: i16
+    generator: Generator
+    kinds: Annotated[Array[Kind], MAX_KINDS]
+    characters: Annotated[Array[Character], MAX_CHARACTERS]
+    weights: BotWeights
+    patterns: Array[Pattern]

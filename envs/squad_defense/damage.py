@@ -1,9 +1,9 @@
-"""How much a blow does, and what it does to a character or an enemy."""
+"""Damage and healing."""
 
 from ...core.compiler import rule
 from ...core.streams import CERTAIN
+from .config import Body, Rules
 from .state import Battle, Enemy
-from .tables import Body, Rules
 
 
 @rule
@@ -16,7 +16,7 @@ def damage(rules: Rules, attack: int, magic: bool, defence: int, victim: Body) -
 
 @rule
 def hurt_enemy(battle: Battle, rules: Rules, who: int, enemy: Enemy, attack: int) -> None:
-    """A blow of the character `who`, of its own type of damage."""
+    """A hit by the character `who`, of its own type of damage."""
     victim = rules.kinds[enemy.kind].body
     defence = victim.defence * (CERTAIN - battle.units[who].pierce) // CERTAIN
     dealt = damage(rules, attack, rules.characters[who].body.magic, defence, victim)

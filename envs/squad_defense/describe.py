@@ -1,4 +1,4 @@
-"""The battle as plain data. A cell is [x, y]. Positions are in cells, from the top left corner."""
+"""The battle as plain data. `view.py` says what each key holds."""
 
 from typing import Any
 
@@ -9,9 +9,19 @@ from ...core.streams import CERTAIN
 from ..defense.routes import route_from
 from ..defense.tally import describe_tally
 from ..defense.units import CELL, TICKS_PER_SECOND
+from ..defense.view import Cell, Route
 from ..defense.waves import describe_waves
-from .board import enemies_of, gates_of, mark_barrier_sites, pattern_of, spot
-from .config import BodySettings, CharacterSettings, Config
+from .board import enemies_of, gates_of, mark_barrier_sites, pattern_cell, pattern_of
+from .config import (
+    SELF,
+    TARGET,
+    BodySettings,
+    CharacterSettings,
+    Config,
+    EnemySettings,
+    Pattern,
+    Rules,
+)
 from .effects import is_charged
 from .levels import MARKS
 from .observe import charge
@@ -19,15 +29,13 @@ from .orders import can_place, chosen, destination, stage
 from .rules import stars
 from .squad import effects_of
 from .state import BEATS, CELLS, FIRST_CHARACTER, NOBODY, WIDTH, Battle, Do, Enemy, Routes, Stage
-from .tables import SELF, TARGET, Pattern, Rules
-
-View = dict[str, Any]
+from .view import BodyView, CharacterView, EnemyKindView, EnemyView, UnitView, View
 
 FACINGS = [facing.name.lower() for facing in Direction]
 
 
 def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
-    """The one seat sees everything but the waves after the next, and so does everyone else."""
+    """Only the waves after the next are hidden, so `seat` makes no difference."""
     rules: Any = setup.plan.rules
     config: Config = setup.config
     keys, kinds, who = list(config.characters), list(config.enemies), chosen(battle)
@@ -68,16 +76,11 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
             if battle.squad >> index & 1
         ],
         "enemies": [_enemy(battle, rules, enemy, keys, kinds) for enemy in enemies_of(battle)],
-        "bestiary": {
-            key: _body(key, kind)
-            | {"text": kind.text, "speed": kind.speed, "flying": kind.flying}
-            | {"blast": kind.explodes.radius if kind.explodes else 0}
-            for key, kind in config.enemies.items()
-        },
+        "bestiary": {key: _enemy_kind(key, kind) for key, kind in config.enemies.items()},
     }
 
 
-def _place(cell: int) -> list[int]:
+def _place(cell: int) -> Cell:
     return [cell % WIDTH, cell // WIDTH]
 
 
@@ -85,17 +88,17 @@ def _until(battle: Battle, tick: int) -> float:
     return max(0, tick - battle.tally.tick) / TICKS_PER_SECOND
 
 
-def _routes(battle: Battle, routes: Routes) -> list[list[list[int]]]:
+def _routes(battle: Battle, routes: Routes) -> list[Route]:
     return [route_from(gate, routes.onward, WIDTH) for gate in gates_of(battle)]
 
 
-def _cells(battle: Battle, pattern: Pattern, origin: int, facing: int) -> list[list[int]]:
-    cells = (spot(pattern, index, origin, facing) for index in range(pattern.size))
+def _cells(battle: Battle, pattern: Pattern, origin: int, facing: int) -> list[Cell]:
+    cells = (pattern_cell(pattern, index, origin, facing) for index in range(pattern.size))
     places = (_place(cell) for cell in cells if cell != NOWHERE)
     return [[x, y] for x, y in places if x < battle.width and y < battle.height]
 
 
-def _body(key: str, body: BodySettings) -> View:
+def _body(key: str, body: BodySettings) -> BodyView:
     return {
         "name": body.name or key.replace("_", " ").title(),
         "look": body.look or key,
@@ -107,7 +110,19 @@ def _body(key: str, body: BodySettings) -> View:
     }
 
 
-def _character(battle: Battle, rules: Rules, who: int, key: str, given: CharacterSettings) -> View:
+def _enemy_kind(key: str, kind: EnemySettings) -> EnemyKindView:
+    return {
+        **_body(key, kind),
+        "text": kind.text,
+        "speed": kind.speed,
+        "flying": kind.flying,
+        "blast": kind.explodes.radius if kind.explodes else 0,
+    }
+
+
+def _character(
+    battle: Battle, rules: Rules, who: int, key: str, given: CharacterSettings
+) -> CharacterView:
     unit, ability = battle.units[who], given.ability
     return {
         "key": key,
@@ -131,7 +146,7 @@ def _character(battle: Battle, rules: Rules, who: int, key: str, given: Characte
     }
 
 
-def _unit(battle: Battle, rules: Rules, who: int) -> View:
+def _unit(battle: Battle, rules: Rules, who: int) -> UnitView:
     unit, character = battle.units[who], rules.characters[who]
     charged, sites = is_charged(battle, who), local_ints(CELLS)
     raises = charged and character.barrier >= 0
@@ -150,7 +165,7 @@ def _unit(battle: Battle, rules: Rules, who: int) -> View:
         "holding": unit.holding,
         "targets": unit.targets,
         "range": _cells(battle, rules.patterns[unit.range], unit.cell, unit.facing),
-        "charge": abs(charge(battle, rules, who)),  # while it is active, the share that is left
+        "charge": abs(charge(battle, rules, who)),
         "ready_in": _until(battle, unit.charged_at),
         "active": unit.active,
         "active_for": _until(battle, unit.active_until) if unit.active else 0,
@@ -164,8 +179,8 @@ def _unit(battle: Battle, rules: Rules, who: int) -> View:
     }
 
 
-def _area(battle: Battle, rules: Rules, who: int) -> list[list[int]]:
-    """The cells that its ability is about: those of the first effect that goes beyond itself."""
+def _area(battle: Battle, rules: Rules, who: int) -> list[Cell]:
+    """The cells of the ability's first effect that has an area."""
     unit = battle.units[who]
     for effect in effects_of(rules.characters[who].ability):
         area = effect.amount if effect.do == Do.RANGE else effect.area
@@ -174,7 +189,9 @@ def _area(battle: Battle, rules: Rules, who: int) -> list[list[int]]:
     return []
 
 
-def _enemy(battle: Battle, rules: Rules, enemy: Enemy, keys: list[str], kinds: list[str]) -> View:
+def _enemy(
+    battle: Battle, rules: Rules, enemy: Enemy, keys: list[str], kinds: list[str]
+) -> EnemyView:
     now, hit_by = battle.tally.tick, enemy.hit_by
     return {
         "id": enemy.serial,

@@ -1,15 +1,15 @@
-"""Abilities, and the effects that happen at a moment. Those that last are in `squad.py`."""
+"""Abilities, and the effects that happen once. Lasting effects are in `squad.py`."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, UNREACHABLE, neighbour
 from ...core.memory import local_ints, lowest_bit
 from ...core.streams import CERTAIN
-from ..defense.routes import put
-from .board import enemies_of, mark, pattern_of, set_barrier, standing_of
+from ..defense.routes import place_walker
+from .board import enemies_of, mark_pattern, pattern_of, set_barrier, standing_of
+from .config import TARGET, Effect, Power, Rules
 from .damage import heal, hurt_enemy
-from .squad import allies_in, earn, effects_of, footing, refresh
+from .squad import allies_in, earn, effects_of, ground_kind, update_stats
 from .state import CELLS, HEIGHT, NEVER, NOBODY, WIDTH, Battle, Do, Enemy, When
-from .tables import TARGET, Effect, Power, Rules
 
 
 @rule
@@ -28,12 +28,12 @@ def use_ability(battle: Battle, rules: Rules, who: int, site: int) -> None:
     if character.duration > 0:
         unit.active = True
         battle.next_expiry = min(battle.next_expiry, unit.active_until)
-        refresh(battle, rules)
+        update_stats(battle, rules)
     if character.barrier >= 0:
         until = now + character.ability.effects[character.barrier].ticks
         battle.next_expiry = min(battle.next_expiry, until)
         set_barrier(battle, rules, site, until)
-    set_off(battle, rules, who, character.ability, When.START, NOBODY)
+    apply_effects(battle, rules, who, character.ability, When.START, NOBODY)
 
 
 @rule
@@ -52,22 +52,24 @@ def expire(battle: Battle, rules: Rules) -> None:
         elif until > 0:
             set_barrier(battle, rules, cell, 0)
     battle.next_expiry = soonest
-    refresh(battle, rules)
+    update_stats(battle, rules)
 
 
 @rule
 def trigger(battle: Battle, rules: Rules, who: int, when: int, target: int) -> None:
-    """Tells a character's trait and running ability of an occasion, and of the enemy in it."""
+    """Applies the effects for `when` of a character's trait and running ability."""
     unit, character = battle.units[who], rules.characters[who]
     if unit.triggers >> when & 1:
         unit.occasions[when] += 1
-        set_off(battle, rules, who, character.trait, when, target)
+        apply_effects(battle, rules, who, character.trait, when, target)
         if unit.active:
-            set_off(battle, rules, who, character.ability, when, target)
+            apply_effects(battle, rules, who, character.ability, when, target)
 
 
 @rule
-def set_off(battle: Battle, rules: Rules, who: int, power: Power, when: int, target: int) -> None:
+def apply_effects(
+    battle: Battle, rules: Rules, who: int, power: Power, when: int, target: int
+) -> None:
     occasion = battle.units[who].occasions[when]
     for effect in effects_of(power):
         if effect.when != when or (effect.every > 1 and occasion % effect.every):
@@ -86,20 +88,20 @@ def _on_enemies(battle: Battle, rules: Rules, who: int, effect: Effect, target: 
     unit = battle.units[who]
     if effect.area == TARGET:
         if target != NOBODY:
-            _afflict(battle, rules, who, effect, battle.enemies[target])
+            _apply_to_enemy(battle, rules, who, effect, battle.enemies[target])
         return
     inside = local_ints(CELLS)
     origin = unit.cell if target == NOBODY or effect.area < 0 else battle.enemies[target].cell
-    mark(inside, pattern_of(rules, unit, effect.area), origin, unit.facing)
+    mark_pattern(inside, pattern_of(rules, unit, effect.area), origin, unit.facing)
     for enemy in enemies_of(battle):
         if inside[enemy.cell]:
-            _afflict(battle, rules, who, effect, enemy)
+            _apply_to_enemy(battle, rules, who, effect, enemy)
 
 
 @rule
-def _afflict(battle: Battle, rules: Rules, who: int, effect: Effect, enemy: Enemy) -> None:
+def _apply_to_enemy(battle: Battle, rules: Rules, who: int, effect: Effect, enemy: Enemy) -> None:
     unit, kind, now = battle.units[who], rules.kinds[enemy.kind], battle.tally.tick
-    if enemy.health == 0 or (kind.flying and not footing(rules, who)):
+    if enemy.health == 0 or (kind.flying and not ground_kind(rules, who)):
         return
     if effect.do == Do.DAMAGE:
         hurt_enemy(battle, rules, who, enemy, unit.attack * effect.amount // CERTAIN)
@@ -117,18 +119,18 @@ def _afflict(battle: Battle, rules: Rules, who: int, effect: Effect, enemy: Enem
 
 @rule
 def _push(battle: Battle, enemy: Enemy, direction: int, cells: int) -> None:
-    """It stops short of anything that it could not walk on, and of a base."""
+    """The enemy stops before a base, and before any cell that it cannot walk on."""
     for _ in range(cells):
         cell = neighbour(enemy.cell, direction, WIDTH, HEIGHT)
         if cell == NOWHERE or not 0 < battle.routes[0].distances[cell] < UNREACHABLE:
             return
         enemy.cell = cell
-        put(enemy.walker, cell, WIDTH)
-        let_go(battle, enemy)
+        place_walker(enemy.walker, cell, WIDTH)
+        unblock(battle, enemy)
 
 
 @rule
-def let_go(battle: Battle, enemy: Enemy) -> None:
+def unblock(battle: Battle, enemy: Enemy) -> None:
     if enemy.held_by != NOBODY:
         battle.units[enemy.held_by].holding -= 1
         enemy.held_by = NOBODY

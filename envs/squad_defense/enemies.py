@@ -1,24 +1,24 @@
-"""Enemies: entering, marching, fighting and dying."""
+"""Enemies: entering, moving, fighting and dying."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.memory import clear
 from ...core.streams import CERTAIN
-from ..defense.routes import cell_at, centre_x, centre_y, put, walk
-from ..defense.waves import NONE_DUE, admit, all_entered, count_down
-from .board import enemies_of, forecast, standing_of
+from ..defense.routes import cell_at, centre_x, centre_y, place_walker, walk
+from ..defense.waves import NONE_DUE, all_entered, count_down, take_due_enemy
+from .board import enemies_of, standing_of, update_forecast
+from .config import Kind, Rules
 from .damage import hurt_character
-from .effects import let_go, trigger
+from .effects import trigger, unblock
 from .squad import earn, leave
 from .state import MAX_ENEMIES, MAX_OFFSPRING, NOBODY, WIDTH, Battle, Enemy, Role, When
-from .tables import Kind, Rules
 
 
 @rule
 def spawn(battle: Battle, rules: Rules, kind: int, cell: int, health: int) -> Enemy:
     enemy = battle.enemies[battle.enemy_count]
     clear(enemy)
-    put(enemy.walker, cell, WIDTH)
+    place_walker(enemy.walker, cell, WIDTH)
     enemy.cell, enemy.kind, enemy.serial = cell, kind, battle.entered
     enemy.flying = rules.kinds[kind].flying
     enemy.held_by = enemy.aim = enemy.killer = NOBODY
@@ -33,22 +33,22 @@ def spawn(battle: Battle, rules: Rules, kind: int, cell: int, health: int) -> En
 def run_waves(battle: Battle, rules: Rules) -> None:
     schedule, now = battle.schedule, battle.tally.tick
     if count_down(schedule, rules.pacing, now, battle.enemy_count == 0):
-        forecast(battle, rules)
-    # Whoever is next may need room for its offspring too.
+        update_forecast(battle, rules)
+    # The next enemy may need room for its offspring too.
     while battle.reserved + MAX_OFFSPRING < MAX_ENEMIES:
-        index = admit(schedule, now)
+        index = take_due_enemy(schedule, now)
         if index == NONE_DUE:
             return
         group = schedule.groups[index]
         health = rules.kinds[group.kind].body.health * group.health // 100
         spawn(battle, rules, group.kind, battle.gates[group.gate], health).scheduled = True
         if schedule.entering == 0:
-            forecast(battle, rules)
+            update_forecast(battle, rules)
 
 
 @rule
-def march(battle: Battle, rules: Rules) -> int:
-    """Every enemy's turn. Gives a bit for each character that then has one in range."""
+def move_enemies(battle: Battle, rules: Rules) -> int:
+    """Moves every enemy and lets it attack. Returns a bit for each character with one in range."""
     now, alert = battle.tally.tick, 0
     for index, enemy in enumerate(enemies_of(battle)):
         kind = rules.kinds[enemy.kind]
@@ -104,8 +104,8 @@ def _squared_gap(enemy: Enemy, cell: int) -> int:
 
 
 @rule
-def settle(battle: Battle, rules: Rules) -> None:
-    """Clears the board of the dead and of those that got through, and sees if that wins."""
+def remove_casualties(battle: Battle, rules: Rules) -> None:
+    """Removes dead and escaped enemies and fallen characters, and checks for a win."""
     tally = battle.tally
     while battle.casualties:  # a death can cause another
         battle.casualties = False
@@ -126,7 +126,7 @@ def settle(battle: Battle, rules: Rules) -> None:
 @rule
 def _remove(battle: Battle, rules: Rules, index: int) -> None:
     enemy = battle.enemies[index]
-    let_go(battle, enemy)
+    unblock(battle, enemy)
     if enemy.killer == NOBODY:
         battle.tally.lives = max(0, battle.tally.lives - 1)
     else:

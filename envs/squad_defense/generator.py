@@ -10,8 +10,8 @@ from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
 from ...core.streams import Stream, below, between, happens, weighted
 from ..defense.waves import add_group
+from .config import Generator, Rules
 from .state import CELLS, HEIGHT, MAX_KINDS, WIDTH, Battle, Terrain
-from .tables import Generator, Rules
 
 LAST = WIDTH - 1
 MOST_IN_GROUP = 250
@@ -78,7 +78,7 @@ def _carve(terrain: Array[int], stream: Stream, plan: Generator) -> None:
 
 @rule
 def _add_bypass(terrain: Array[int], stream: Stream, rows: Array[int]) -> None:
-    """A second way for a lone lane, so that a barrier has somewhere to send enemies."""
+    """A second way for a single lane, so that a barrier has somewhere to send enemies."""
     first, last, row = between(stream, 1, 4), between(stream, 6, LAST - 2), below(stream, HEIGHT)
     _dig(terrain, first, rows[first], first, row)
     _dig(terrain, first, row, last, row)
@@ -87,7 +87,7 @@ def _add_bypass(terrain: Array[int], stream: Stream, rows: Array[int]) -> None:
 
 @rule
 def _raise_high_ground(terrain: Array[int], stream: Stream, chance: int) -> None:
-    """Only beside a lane, and never two misses in a row, so that no lane goes without."""
+    """Only beside a lane, and at least every second such cell, so that each lane has some."""
     missed = False
     for cell in range(CELLS):
         if terrain[cell] != Terrain.WALL or cell % WIDTH == 0:

@@ -1,4 +1,4 @@
-"""The observation: the board as planes, then the battle, the order, the squad and the enemies."""
+"""The default observation: board planes, the battle, the order, the squad and the enemies."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, neighbour, step_x, step_y
@@ -6,10 +6,10 @@ from ...core.layout import Layout
 from ...core.memory import clear, fill, local_ints, part
 from ...core.records import Array
 from ..defense.waves import wave_count
-from .board import enemies_of, plane, spot, standing_of, turned
-from .config import Config
+from .board import cell_offset, enemies_of, pattern_cell, plane, standing_of
+from .config import Config, Rules
 from .orders import can_place, chosen, stage
-from .squad import footing
+from .squad import ground_kind
 from .state import (
     CELLS,
     FULL,
@@ -23,7 +23,6 @@ from .state import (
     Stage,
     Terrain,
 )
-from .tables import Rules
 
 BATTLE = ("currency", "lives", "room", "time", "waves", "countdown", "entering", "killed")
 FACINGS = ("up", "left", "right", "down")
@@ -50,14 +49,14 @@ _STAGE_AT = _BATTLE_AT + len(BATTLE)
 _FACINGS_AT = _STAGE_AT + len(Stage)
 _SQUAD_AT = _FACINGS_AT + len(FACINGS) * len(PROSPECTS)
 _ROW = len(COLUMNS)
-# A board with an empty one to its right, so that it can be shifted whole and nothing wraps round.
+# The board is padded with zeros on its right, so that a shifted row never meets the next row.
 _PITCH = 2 * WIDTH
 _SPREAD = _PITCH * HEIGHT
-_THREE_SPREADS = 3 * _SPREAD  # with an empty one above and below too
+_THREE_SPREADS = 3 * _SPREAD  # padded above and below too
 
-# What counts as 1.
-CROWD = 16  # enemies of one kind
-HEAP = 8000  # health in one cell
+# The amounts that are observed as 1.
+MOST_ENEMIES = 16  # enemies of one kind
+MOST_HEALTH = 8000  # health in one cell
 BLOCKS = 5
 WATCHERS = 4  # characters with one cell in range
 RANGE = 8  # cells of a route in one range
@@ -78,26 +77,28 @@ def layout_of(config: Config) -> Layout:
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     for index in range(Plane.COVER * CELLS):
-        out[index] = single(battle.planes[index]) * single(1 / FULL)
+        out[index] = to_f32(battle.planes[index]) * to_f32(1 / FULL)
     for index in range(Plane.COVER * CELLS, READY_PLANES * CELLS):
-        out[index] = single(min(WATCHERS, battle.planes[index])) * single(1 / WATCHERS)
+        out[index] = to_f32(min(WATCHERS, battle.planes[index])) * to_f32(1 / WATCHERS)
     clear(part(out, READY_PLANES * CELLS, len(out) - READY_PLANES * CELLS))
     _observe_battle(battle, rules, part(out, _BATTLE_AT, _STAGE_AT - _BATTLE_AT))
     _observe_order(battle, rules, out)
     present, engaged = _SQUAD_AT + _ROW * rules.character_count, 0
     for enemy in enemies_of(battle):
         at = (Plane.ENEMIES + enemy.flying) * CELLS + enemy.cell
-        out[at] = min(1.0, out[at] + 0.125 + enemy.health * (1 / HEAP))
-        out[present + enemy.kind] = min(1.0, out[present + enemy.kind] + 1 / CROWD)
+        out[at] = min(1.0, out[at] + 0.125 + enemy.health * (1 / MOST_HEALTH))
+        out[present + enemy.kind] = min(1.0, out[present + enemy.kind] + 1 / MOST_ENEMIES)
         engaged |= battle.watchers[enemy.cell]
     _observe_squad(battle, rules, engaged, out)
     for kind in range(rules.kind_count):
-        out[present + rules.kind_count + kind] = min(CROWD, battle.coming[kind]) * (1 / CROWD)
+        out[present + rules.kind_count + kind] = min(MOST_ENEMIES, battle.coming[kind]) * (
+            1 / MOST_ENEMIES
+        )
 
 
 @rule
-def single(value: float) -> float:
-    """A 32-bit float, so that a loop fills twice as many lanes."""
+def to_f32(value: float) -> float:
+    """A 32-bit float, so that a vector instruction handles twice as many values."""
     return value
 
 
@@ -110,7 +111,7 @@ def _observe_battle(battle: Battle, rules: Rules, out: Array[float]) -> None:
     out[3] = tally.tick / tally.tick_limit
     out[4] = schedule.begun / wave_count(schedule)
     out[5] = schedule.countdown / max(1, pacing.first_wave, pacing.between_waves)
-    out[6] = min(1.0, schedule.entering * (0.5 / CROWD))
+    out[6] = min(1.0, schedule.entering * (0.5 / MOST_ENEMIES))
     out[7] = tally.killed / tally.scheduled
 
 
@@ -155,7 +156,7 @@ def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
     if battle.units[who].cell != NOWHERE:
         out[Plane.CHOSEN * CELLS + battle.units[who].cell] = -1.0
     if now == Stage.PLACE:
-        _observe_posts(battle, rules, who, part(out, Plane.PROSPECT * CELLS, CELLS))
+        _observe_placements(battle, rules, who, part(out, Plane.PROSPECT * CELLS, CELLS))
     elif now == Stage.FACING:
         out[Plane.CHOSEN * CELLS + cell] = 1.0
         for facing in range(4):
@@ -165,7 +166,7 @@ def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
 
 @rule
 def _interest(battle: Battle, rules: Rules, who: int, cell: int) -> int:
-    """What a cell in range offers: an ally to a Medic, and to others a route, best if blocked."""
+    """The value of a cell in range: an ally for a Medic, and for others a route or a blocker."""
     other = battle.occupant[cell]
     ally = (other != NOBODY) & (other != who)
     blocker = ally & (battle.terrain[cell] == Terrain.GROUND)
@@ -175,7 +176,7 @@ def _interest(battle: Battle, rules: Rules, who: int, cell: int) -> int:
 
 
 @rule
-def _observe_posts(battle: Battle, rules: Rules, who: int, out: Array[float]) -> None:
+def _observe_placements(battle: Battle, rules: Rules, who: int, out: Array[float]) -> None:
     """For each free cell, the most that the character would have in range there."""
     pattern, interest = rules.patterns[rules.characters[who].range], local_ints(_THREE_SPREADS)
     best, totals = local_ints(_SPREAD), local_ints(_SPREAD)
@@ -185,7 +186,7 @@ def _observe_posts(battle: Battle, rules: Rules, who: int, out: Array[float]) ->
     for facing in range(4):
         clear(totals)
         for index in range(pattern.size):
-            across, down = turned(pattern, index, facing)
+            across, down = cell_offset(pattern, index, facing)
             if abs(across) < WIDTH and abs(down) < HEIGHT:
                 shifted = part(interest, _SPREAD + down * _PITCH + across, _SPREAD)
                 for at in range(_SPREAD):
@@ -194,7 +195,7 @@ def _observe_posts(battle: Battle, rules: Rules, who: int, out: Array[float]) ->
             best[at] = max(best[at], totals[at])
     if pattern.everywhere:
         fill(best, _sum_of(interest))
-    vacant = plane(battle, footing(rules, who))
+    vacant = plane(battle, ground_kind(rules, who))
     for y in range(HEIGHT):
         for x in range(WIDTH):
             out[y * WIDTH + x] = _as_prospect(best[y * _PITCH + x] * (vacant[y * WIDTH + x] > 0))
@@ -210,17 +211,17 @@ def _sum_of(numbers: Array[int]) -> int:
 
 @rule
 def _as_prospect(interest: int) -> float:
-    return single(interest) / single(interest + 4 * FULL)
+    return to_f32(interest) / to_f32(interest + 4 * FULL)
 
 
 @rule
 def _observe_facing(battle: Battle, rules: Rules, who: int, facing: int, out: Array[float]) -> None:
-    """What the screen shows a person who is about to choose this facing."""
+    """What the chosen character would have in range with this facing."""
     origin, route, onward = battle.order.cell, plane(battle, Plane.ROUTE), battle.routes[0].onward
     pattern = rules.patterns[rules.characters[who].range]
     on_route = allies = blockers = in_air = interest = 0
     for index in range(pattern.size):
-        cell = spot(pattern, index, origin, facing)
+        cell = pattern_cell(pattern, index, origin, facing)
         if cell != NOWHERE:
             on_route += route[cell] > 0
             ally = battle.occupant[cell] != NOBODY and battle.occupant[cell] != who

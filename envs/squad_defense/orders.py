@@ -12,11 +12,11 @@ from ...core.memory import clear, local_ints, part
 from ...core.records import Array
 from ...core.streams import CERTAIN
 from .board import mark_barrier_sites, plane
-from .effects import is_charged, set_off, use_ability
-from .enemies import settle
-from .squad import earn, footing, leave, move, place
+from .config import Rules
+from .effects import apply_effects, is_charged, use_ability
+from .enemies import remove_casualties
+from .squad import earn, ground_kind, leave, move, place
 from .state import CELLS, FIRST_CHARACTER, HEIGHT, NOBODY, WIDTH, Battle, Command, Stage, When
-from .tables import Rules
 
 
 @rule
@@ -42,7 +42,7 @@ def stage(battle: Battle) -> int:
 
 @rule
 def in_pool(battle: Battle, who: int) -> bool:
-    """Whether it is in this level's squad, off the board and rested."""
+    """Whether it is in this level's squad, off the board and past its cooldown."""
     unit = battle.units[who]
     return (
         (battle.squad >> who & 1 == 1)
@@ -57,7 +57,7 @@ def can_place(battle: Battle, rules: Rules, who: int) -> bool:
         in_pool(battle, who)
         & (rules.characters[who].price <= battle.currency)
         & (battle.standing_count < battle.limit)
-        & (battle.vacant[footing(rules, who)] > 0)
+        & (battle.vacant[ground_kind(rules, who)] > 0)
     )
 
 
@@ -76,7 +76,7 @@ def destination(battle: Battle, rules: Rules, who: int, direction: int) -> int:
     cell = neighbour(battle.units[who].cell, direction, WIDTH, HEIGHT)
     if cell == NOWHERE or battle.currency < rules.move_price:
         return NOWHERE
-    return cell if plane(battle, footing(rules, who))[cell] > 0 else NOWHERE
+    return cell if plane(battle, ground_kind(rules, who))[cell] > 0 else NOWHERE
 
 
 @rule
@@ -89,7 +89,7 @@ def mask(battle: Battle, rules: Rules, seat: int, out: Array[int]) -> None:
             stands = battle.units[one].cell != NOWHERE
             out[FIRST_CHARACTER + one] = stands | can_place(battle, rules, one)
     elif now == Stage.PLACE:
-        vacant = plane(battle, footing(rules, who))
+        vacant = plane(battle, ground_kind(rules, who))
         for cell in range(CELLS):
             cells[cell] = vacant[cell] > 0
     elif now == Stage.TASK:
@@ -107,7 +107,7 @@ def mask(battle: Battle, rules: Rules, seat: int, out: Array[int]) -> None:
 
 @rule
 def click(battle: Battle, rules: Rules, action: int) -> bool:
-    """Takes a legal click other than wait or cancel. True if it finishes the order."""
+    """Applies a legal click other than wait or cancel. True if it finishes the order."""
     order, now, who = battle.order, stage(battle), chosen(battle)
     if now == Stage.CHARACTER:
         order.command = action
@@ -126,9 +126,9 @@ def click(battle: Battle, rules: Rules, action: int) -> bool:
         use_ability(battle, rules, who, action - rules.first_cell)
     elif unit.cell == NOWHERE:
         place(battle, rules, who, order.cell, action - Command.FACE_UP)
-        set_off(battle, rules, who, character.trait, When.START, NOBODY)
+        apply_effects(battle, rules, who, character.trait, When.START, NOBODY)
     else:
         move(battle, rules, who, order.cell, action - Command.FACE_UP)
     if battle.casualties:
-        settle(battle, rules)
+        remove_casualties(battle, rules)
     return True

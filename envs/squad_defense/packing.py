@@ -1,4 +1,4 @@
-"""Turns a checked config into the tables that the rules read."""
+"""Turns a checked config into the `Rules` record."""
 
 from functools import cache
 from typing import Any
@@ -6,12 +6,21 @@ from typing import Any
 from ...core.config import CONFIGS
 from ...core.files import read_table
 from ...core.records import allocate, load
-from ..defense.units import length, pace, parts, ticks
+from ..defense.units import fixed_point, length, length_per_tick, ticks
 from ..defense.waves import pack_pacing
-from .config import BodySettings, CharacterSettings, Config, EnemySettings
+from .config import (
+    BOARD,
+    OWN_RANGE,
+    SELF,
+    TARGET,
+    BodySettings,
+    CharacterSettings,
+    Config,
+    EnemySettings,
+    Rules,
+)
 from .powers import EffectSettings, PowerSettings, offsets_of
 from .state import CELLS, FIRST_CHARACTER, Do, Role, When
-from .tables import BOARD, OWN_RANGE, SELF, TARGET, Rules
 
 FOLDER = CONFIGS / "squad_defense"
 
@@ -34,16 +43,16 @@ def pack_rules(config: Config, split: int) -> Rules:
         "first_cell": FIRST_CHARACTER + len(config.characters),
         "medics": sum(1 << who for who, role in enumerate(roles) if role == "medic"),
         "split": split,
-        "least_damage": parts(config.least_damage),
+        "least_damage": fixed_point(config.least_damage),
         "income_interval": ticks(currency.interval),
         "most_currency": currency.most,
         "bounty": currency.bounty,
         "move_price": currency.move,
-        "refund": parts(currency.refund),
+        "refund": fixed_point(currency.refund),
         "generator": _generator(config),
         "kinds": [_kind(enemy, kinds) for enemy in config.enemies.values()],
         "characters": [_character(one, areas) for one in config.characters.values()],
-        "tastes": _tastes(config),
+        "weights": _bot_weights(config),
         "patterns": patterns,
     }
     load(rules, table)
@@ -62,12 +71,14 @@ def _body(body: BodySettings, magic: bool) -> Table:
         "defence": body.defence,
         "interval": ticks(body.interval),
         "magic": magic,
-        "resistance": [parts(body.resistance.physical), parts(body.resistance.magic)],
+        "resistance": [fixed_point(body.resistance.physical), fixed_point(body.resistance.magic)],
     }
 
 
 def _effect(effect: EffectSettings, areas: dict[str, int]) -> Table:
-    amount = effect.count or effect.cells or effect.amount or parts(effect.power or effect.by or 0)
+    amount = (
+        effect.count or effect.cells or effect.amount or fixed_point(effect.power or effect.by or 0)
+    )
     return {
         "do": Do[effect.do.upper()],
         "when": When[effect.when.upper()],
@@ -77,7 +88,7 @@ def _effect(effect: EffectSettings, areas: dict[str, int]) -> Table:
         "block": effect.block or 0,
         "amount": amount if effect.range is None else areas[effect.range],
         **{
-            stat: parts(getattr(effect, stat) or 0)
+            stat: fixed_point(getattr(effect, stat) or 0)
             for stat in ("attack", "defence", "speed", "pierce")
         },
     }
@@ -111,13 +122,13 @@ def _kind(enemy: EnemySettings, kinds: list[str]) -> Table:
     splits, explodes = enemy.splits, enemy.explodes
     return {
         "body": _body(enemy, magic=enemy.damage == "magic"),
-        "stride": pace(enemy.speed),
+        "stride": length_per_tick(enemy.speed),
         "reach": length(enemy.reach),
         "flying": enemy.flying,
         "steadfast": enemy.steadfast,
         "offspring": kinds.index(splits.into) if splits else 0,
         "offspring_count": splits.count if splits else 0,
-        "rage": parts(enemy.rage),
+        "rage": fixed_point(enemy.rage),
         "blast": explodes.damage if explodes else 0,
         "blast_radius": length(explodes.radius) if explodes else 0,
         "threat": enemy.threat,
@@ -133,8 +144,8 @@ def _generator(config: Config) -> Table:
         "most_gates": given.most_gates,
         "waves": given.waves,
         "boss": list(config.enemies).index(given.boss) if given.boss else -1,
-        "high_ground": parts(given.high_ground),
-        "shared_base": parts(given.shared_base),
+        "high_ground": fixed_point(given.high_ground),
+        "shared_base": fixed_point(given.shared_base),
         "wave_ticks": ticks(given.wave_seconds),
         "threat": given.threat,
         "threat_growth": given.threat_growth,
@@ -148,7 +159,7 @@ def _bot_file() -> Table:
     return read_table(FOLDER / "bot.toml")
 
 
-def _tastes(config: Config) -> Table:
+def _bot_weights(config: Config) -> Table:
     known = _bot_file()["characters"]
     each = [known.get(key, _bot_file()["other_characters"]) for key in config.characters]
     return _bot_file()["weights"] | {name: [one[name] for one in each] for name in each[0]}

@@ -9,12 +9,12 @@ from ...core.config import PlacedError, Settings
 from ...core.errors import hint
 from ..defense.units import Factor, Fraction, Interval, Seconds
 from .state import CELLS, WIDTH
-from .tables import MAX_EFFECTS
 
 Change = Annotated[float, Field(ge=-1, le=20)]  # -0.7 is 70% less
 Text = Annotated[str, Field(max_length=200)]
 Name = Annotated[str, Field(min_length=1, max_length=40)]
 
+MAX_EFFECTS = 6  # in one trait or ability
 SPECIAL_AREAS = ("self", "board", "range", "target")
 
 # For each effect: the keys that it needs, and the area that it has unless it names one.

@@ -1,22 +1,22 @@
-"""A battle from start to end."""
+"""Starts a battle, and runs the parts of a tick in order."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.memory import lowest_bit
 from ...core.records import Array
 from ...core.streams import seed_stream
-from ..defense.orders import drop, take_click
+from ..defense.orders import apply_click, clear_order
 from ..defense.tally import battle_status, score
 from ..defense.units import TICKS_PER_SECOND
 from .attacks import act
-from .board import survey
+from .board import init_board
+from .config import Rules
 from .effects import expire, trigger
-from .enemies import march, run_waves, settle
+from .enemies import move_enemies, remove_casualties, run_waves
 from .generator import generate
 from .orders import click, mask
 from .squad import earn
 from .state import NEVER, NOBODY, Battle, When
-from .tables import Rules
 
 MILESTONES = ("won", "stars", "lives", "waves", "kills", "placings", "abilities", "moves", "falls")
 
@@ -26,13 +26,13 @@ def start(battle: Battle, rules: Rules, seed: int) -> None:
     seed_stream(battle.stream, seed, 0)
     if battle.gate_count == 0:  # a level from a file is already in the blank state
         generate(battle, rules)
-    drop(battle.order)
+    clear_order(battle.order)
     for unit in battle.units:
         unit.cell = NOWHERE
     battle.tally.scheduled = battle.schedule.total
     battle.schedule.countdown = rules.pacing.first_wave
     battle.income_at, battle.next_expiry = rules.income_interval, NEVER
-    survey(battle, rules)
+    init_board(battle, rules)
 
 
 @rule
@@ -42,14 +42,14 @@ def tick(battle: Battle, rules: Rules) -> None:
         battle.income_at += rules.income_interval
         earn(battle, rules, 1)
     run_waves(battle, rules)
-    act(battle, rules, march(battle, rules))
+    act(battle, rules, move_enemies(battle, rules))
     if now % TICKS_PER_SECOND == 0:
         pulsing = battle.pulsing
         while pulsing:
             trigger(battle, rules, lowest_bit(pulsing), When.SECOND, NOBODY)
             pulsing &= pulsing - 1
     if battle.casualties:
-        settle(battle, rules)
+        remove_casualties(battle, rules)
     if now >= battle.next_expiry:
         expire(battle, rules)
 
@@ -63,7 +63,7 @@ def step(
     rewards: Array[float],
     illegal: Array[bool],
 ) -> None:
-    take_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
+    apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
 
 
 @rule

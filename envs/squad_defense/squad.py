@@ -1,4 +1,4 @@
-"""The characters on the board: coming, going, and the numbers that lasting effects give them."""
+"""Placing, moving and removing characters, and the stats that lasting effects give them."""
 
 from typing import Annotated
 
@@ -7,9 +7,9 @@ from ...core.grids import NOWHERE
 from ...core.memory import clear, local, lowest_bit, part
 from ...core.records import Array, Record, i32
 from ...core.streams import CERTAIN
-from .board import enemies_of, pattern_of, plane, show_gaps, spot, standing_of
+from .board import enemies_of, pattern_cell, pattern_of, plane, standing_of, update_gap_planes
+from .config import SELF, Effect, Power, Rules
 from .state import BEATS, FULL, MAX_CHARACTERS, NOBODY, Battle, Do, Plane, Role, When
-from .tables import SELF, Effect, Power, Rules
 
 MOST_FACTOR = 100 * CERTAIN
 MOST_BLOCK = 40
@@ -29,7 +29,7 @@ class _Bonuses(Record):
 
 
 @rule
-def footing(rules: Rules, who: int) -> int:
+def ground_kind(rules: Rules, who: int) -> int:
     """0 for ground and 1 for high ground: an index in `Battle.vacant`, and a `Plane`."""
     return rules.characters[who].role >= Role.SNIPER
 
@@ -55,7 +55,7 @@ def place(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> Non
     unit.charged_at = now + character.first_charge
     clear(unit.occasions)
     _step_on(battle, rules, who, cell, facing)
-    refresh(battle, rules)
+    update_stats(battle, rules)
 
 
 @rule
@@ -64,7 +64,7 @@ def move(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> None
     battle.moves += 1
     _step_off(battle, rules, who)
     _step_on(battle, rules, who, cell, facing)
-    refresh(battle, rules)
+    update_stats(battle, rules)
 
 
 @rule
@@ -78,37 +78,37 @@ def leave(battle: Battle, rules: Rules, who: int) -> None:
         battle.standing[kept] = other
         kept += other != who
     battle.standing_count = kept
-    refresh(battle, rules)
+    update_stats(battle, rules)
 
 
 @rule
 def _step_on(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> None:
     unit = battle.units[who]
     unit.cell, unit.facing, battle.occupant[cell] = cell, facing, who
-    plane(battle, footing(rules, who))[cell] = 0
-    battle.vacant[footing(rules, who)] -= 1
-    _watch(battle, rules, who, 1)
+    plane(battle, ground_kind(rules, who))[cell] = 0
+    battle.vacant[ground_kind(rules, who)] -= 1
+    _update_range(battle, rules, who, 1)
 
 
 @rule
 def _step_off(battle: Battle, rules: Rules, who: int) -> None:
     unit = battle.units[who]
-    _watch(battle, rules, who, -1)
+    _update_range(battle, rules, who, -1)
     _release(battle, who, 0)
-    plane(battle, footing(rules, who))[unit.cell] = FULL
-    battle.vacant[footing(rules, who)] += 1
+    plane(battle, ground_kind(rules, who))[unit.cell] = FULL
+    battle.vacant[ground_kind(rules, who)] += 1
     battle.occupant[unit.cell] = NOBODY
     unit.cell = NOWHERE
 
 
 @rule
-def _watch(battle: Battle, rules: Rules, who: int, sign: int) -> None:
+def _update_range(battle: Battle, rules: Rules, who: int, sign: int) -> None:
     """Adds a character's range to the board, or with `sign` -1 takes it off."""
     unit = battle.units[who]
     pattern = rules.patterns[unit.range]
     shown = plane(battle, Plane.COVER + (rules.characters[who].role == Role.MEDIC))
     for index in range(pattern.size):
-        cell = spot(pattern, index, unit.cell, unit.facing)
+        cell = pattern_cell(pattern, index, unit.cell, unit.facing)
         if cell != NOWHERE:
             battle.watchers[cell] ^= 1 << who
             shown[cell] += sign
@@ -116,7 +116,7 @@ def _watch(battle: Battle, rules: Rules, who: int, sign: int) -> None:
 
 @rule
 def _release(battle: Battle, who: int, keep: int) -> None:
-    """Lets go of all but the first `keep` of the enemies that `who` blocks."""
+    """Releases all but the first `keep` of the enemies that `who` blocks."""
     kept = 0
     for enemy in enemies_of(battle):
         if enemy.held_by == who:
@@ -128,8 +128,8 @@ def _release(battle: Battle, who: int, keep: int) -> None:
 
 
 @rule
-def refresh(battle: Battle, rules: Rules) -> None:
-    """Works out every character's numbers afresh, so that nothing drifts as effects come and go.
+def update_stats(battle: Battle, rules: Rules) -> None:
+    """Computes every character's stats from the start, so that rounding errors cannot add up.
 
     Changes to one number add up: +110% and +15% make +125%.
     """
@@ -141,13 +141,13 @@ def refresh(battle: Battle, rules: Rules) -> None:
         if unit.active:
             reach = _range_under(character.ability, reach)
         if reach != unit.range:
-            _watch(battle, rules, who, -1)
+            _update_range(battle, rules, who, -1)
             unit.range = reach
-            _watch(battle, rules, who, 1)
+            _update_range(battle, rules, who, 1)
         unit.triggers = 0
-        _grant(bonuses, battle, rules, who, character.trait)
+        _add_bonuses(bonuses, battle, rules, who, character.trait)
         if unit.active:
-            _grant(bonuses, battle, rules, who, character.ability)
+            _add_bonuses(bonuses, battle, rules, who, character.ability)
         battle.on_board |= 1 << who
         battle.pulsing |= (unit.triggers >> When.SECOND & 1) << who
     for who in standing_of(battle):
@@ -158,10 +158,10 @@ def refresh(battle: Battle, rules: Rules) -> None:
         unit.interval = max(BEATS, character.body.interval * BEATS * CERTAIN // haste)
         unit.pierce, unit.targets = min(CERTAIN, bonus.pierce), max(1, bonus.targets)
         block = max(0, min(MOST_BLOCK, character.block + bonus.block))
-        unit.block = 0 if footing(rules, who) else block
+        unit.block = 0 if ground_kind(rules, who) else block
         if unit.holding > unit.block:
             _release(battle, who, unit.block)
-    show_gaps(battle, rules)
+    update_gap_planes(battle, rules)
 
 
 @rule
@@ -178,7 +178,9 @@ def _range_under(power: Power, usual: int) -> int:
 
 
 @rule
-def _grant(bonuses: Array[_Bonus], battle: Battle, rules: Rules, who: int, power: Power) -> None:
+def _add_bonuses(
+    bonuses: Array[_Bonus], battle: Battle, rules: Rules, who: int, power: Power
+) -> None:
     unit = battle.units[who]
     for effect in effects_of(power):
         unit.triggers |= 1 << effect.when
@@ -208,7 +210,7 @@ def allies_in(battle: Battle, rules: Rules, who: int, area: int) -> int:
             allies |= 1 << ally
         return allies
     for index in range(pattern.size):
-        cell = spot(pattern, index, unit.cell, unit.facing)
+        cell = pattern_cell(pattern, index, unit.cell, unit.facing)
         if cell != NOWHERE:
-            allies |= 1 << battle.occupant[cell] + 1  # `NOBODY` falls off the end below
+            allies |= 1 << battle.occupant[cell] + 1  # `NOBODY` sets bit 0, which is dropped
     return allies >> 1

@@ -47,7 +47,7 @@ class Stage(IntEnum):
 
     CHARACTER = 0
     PLACE = 1  # a cell for a character from the pool
-    TASK = 2  # ability, withdrawal or a cell to move to, for one that stands
+    TASK = 2  # ability, withdrawal or a cell to move to, for a character on the board
     FACING = 3
     BARRIER = 4
 
@@ -73,7 +73,7 @@ class Role(IntEnum):
 
 
 class Do(IntEnum):
-    """What an effect does. Those before `DAMAGE` last, and the others happen."""
+    """What an effect does. Those before `DAMAGE` last for a time, and the others happen once."""
 
     STATS = 0
     RANGE = 1
@@ -90,9 +90,9 @@ class Do(IntEnum):
 
 
 class When(IntEnum):
-    """What sets an effect off."""
+    """What triggers an effect."""
 
-    START = 0  # of its ability, or of the character's stay for a trait
+    START = 0  # the ability is used; for a trait, the character is placed
     HIT = 1
     STRUCK = 2
     KILL = 3
@@ -100,7 +100,7 @@ class When(IntEnum):
 
 
 class Plane(IntEnum):
-    """The board in the observation. Those before `CHARACTER` are kept ready in the state."""
+    """The board in the observation. Those before `CHARACTER` are cached in the state."""
 
     GROUND = 0
     HIGH_GROUND = 1
@@ -127,9 +127,9 @@ class Unit(Record):
 
     cell: i8  # `NOWHERE` while it is in the pool
     facing: i8
-    range: i8  # a pattern
+    range: i8  # an index in `Rules.patterns`
     block: i8
-    holding: i8
+    holding: i8  # enemies that it blocks now
     targets: i8
     triggers: i8  # a bit for each `When` that it has an effect for
     active: bool  # its ability is running
@@ -147,7 +147,7 @@ class Unit(Record):
     active_until: i32
     returns_at: i32
     uses: i32  # of its ability
-    occasions: Annotated[Array[i32], len(When)]  # counted for effects with `every`
+    occasions: Annotated[Array[i32], len(When)]  # how often each `When` happened, for `every`
 
 
 class Enemy(Record):
@@ -170,13 +170,13 @@ class Enemy(Record):
 
 
 class Routes(Record):
-    onward: Annotated[Array[i8], CELLS]
-    distances: Annotated[Array[i16], CELLS]
+    onward: Annotated[Array[i8], CELLS]  # the next cell toward a base
+    distances: Annotated[Array[i16], CELLS]  # steps to a base
     incoming: Annotated[Array[i32], MAX_GATES]  # threat, by gate, of the waves that are in view
 
 
 class Battle(Record):
-    """What every step touches comes first, so that it shares few cache lines."""
+    """The fields that every step reads come first, so that they fill few cache lines."""
 
     tally: Tally
     order: Order
@@ -190,9 +190,9 @@ class Battle(Record):
     income_at: i32
     next_expiry: i32  # no ability or barrier ends before this
     pulsing: i32  # a bit for each character with an effect for every second
-    on_board: i32  # a bit for each that stands
+    on_board: i32  # a bit for each character on the board
     squad: i32  # a bit for each character that this level offers
-    vacant: Annotated[Array[i8], 2]  # cells of ground, and of high ground
+    vacant: Annotated[Array[i8], 2]  # free cells of ground, and of high ground
     standing: Annotated[Array[i8], MAX_CHARACTERS]  # in order of placing
     coming: Annotated[Array[i16], MAX_KINDS]  # by kind, in the waves that are in view
     planes: Annotated[Array[i8], READY_PLANES * CELLS]

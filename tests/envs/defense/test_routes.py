@@ -6,9 +6,9 @@ from playfield.core.grids import UNREACHABLE, flood
 from playfield.envs.defense.routes import (
     Walker,
     find_chokepoints,
+    find_next_cells,
     keep_open,
-    point_the_way,
-    put,
+    place_walker,
     walk,
     way_left,
 )
@@ -62,8 +62,8 @@ def test_a_walker_covers_exactly_its_stride_round_corners(board, start, stride):
     distances, onward, walker = distances_of(board[0] - board[1], board[1]), [0] * CELLS, Walker()
     if distances[start] == UNREACHABLE:
         start = min(board[1])
-    point_the_way(onward, distances, WIDTH)
-    put(walker, start, WIDTH)
+    find_next_cells(onward, distances, WIDTH)
+    place_walker(walker, start, WIDTH)
     left = distances[start] * 256
     while not walk(walker, onward, WIDTH, stride):
         left -= stride

@@ -8,16 +8,16 @@ from ...core.memory import local, local_ints, part
 from ...core.records import Array, Record, f32, i16, i32
 from ...core.streams import CERTAIN
 from ..defense.units import CELL
-from .board import flight_cell, measure
+from .board import find_distances, flight_cell
+from .config import Rules
 from .monsters import health_of, through_armour
 from .state import CELLS, FORECAST_WAVES, MAX_GATES, WIDTH, Battle, Power, Tower, TowerKind
-from .tables import Rules
-from .towers import hit_damage, reaches, standing, stats_of
+from .towers import hit_damage, reaches, stats_of, towers_of
 
 LANES = 2 * MAX_GATES  # each gate's route on foot, then each gate's flight
 
 _MAX_THREATS = 9
-# These weights, and the bot's other constants, come from an evolution search on the train split.
+# These weights, and the bot's other constants, were tuned on the train split.
 _URGENCY = (0.75, 1.0, 0.8)  # of the current wave, the next, and the one after
 _FLYER_URGENCY = 1.5
 _DAMAGE_FLOOR = 0.4  # keeps the worth of the first tower finite
@@ -25,7 +25,7 @@ _BOLTS_ON_TARGET = 0.5
 _SOLDIER_UPTIME = 0.3
 _TICKS_HELD = 48.0
 _CROWDING = 1.3  # a group takes longer to pass than to enter
-_HOLDING = 0.5  # what a held monster suffers from other towers, against the soldiers' own damage
+_HOLDING = 0.5  # other towers' damage to a held monster, as a share of the soldiers' own
 
 
 class Threat(Record):
@@ -40,7 +40,7 @@ class Threat(Record):
     weight: f32
 
 
-class Outlook(Record):
+class Model(Record):
     threat_count: i32
     threats: Annotated[Array[Threat], _MAX_THREATS]
     dealt: Annotated[Array[f32], _MAX_THREATS]  # the share of each one's health that towers take
@@ -49,61 +49,59 @@ class Outlook(Record):
 
 
 @rule
-def look_ahead(outlook: Outlook, battle: Battle, rules: Rules, blocked: int) -> None:
-    """Fills a blank outlook with the waves in view, were `blocked` built on (or `NOWHERE`)."""
-    _trace_lanes(outlook, battle, blocked)
+def build_model(model: Model, battle: Battle, rules: Rules, blocked: int) -> None:
+    """Fills a zeroed model with the waves in view, as if `blocked` (or `NOWHERE`) had a tower."""
+    _trace_lanes(model, battle, blocked)
     schedule = battle.schedule
     for group in part(schedule.groups, 0, schedule.size):
         ahead, kind = group.wave - schedule.begun + 1, rules.monsters[group.kind]
         is_over = ahead < 0 or (ahead == 0 and group.left == 0 and battle.monster_count == 0)
-        if is_over or ahead >= FORECAST_WAVES or outlook.threat_count == _MAX_THREATS:
+        if is_over or ahead >= FORECAST_WAVES or model.threat_count == _MAX_THREATS:
             continue
-        threat = outlook.threats[outlook.threat_count]
-        outlook.threat_count += 1
+        threat = model.threats[model.threat_count]
+        model.threat_count += 1
         threat.lane = group.gate + MAX_GATES * kind.flying
         threat.count, threat.gap, threat.health = group.count, group.gap, health_of(group, rules)
         threat.armour, threat.speed = kind.armour, kind.speed
         threat.weight = _URGENCY[ahead] * (4 + group.count * kind.lives)
         threat.weight *= _FLYER_URGENCY if kind.flying else 1.0
-    for tower in standing(battle):
-        add_damage(outlook.dealt, outlook, rules, tower, 1)
+    for tower in towers_of(battle):
+        add_damage(model.dealt, model, rules, tower, 1)
 
 
 @rule
-def _trace_lanes(outlook: Outlook, battle: Battle, blocked: int) -> None:
+def _trace_lanes(model: Model, battle: Battle, blocked: int) -> None:
     board, distances = battle.board, local_ints(CELLS)
-    measure(distances, board, blocked)
+    find_distances(distances, board, blocked)
     for gate in range(board.gate_count):
         cell = board.gates[gate]
         while cell != NOWHERE:
-            _extend(outlook, gate, cell)
+            _extend(model, gate, cell)
             cell = downhill(distances, cell, WIDTH)
         for left in range(CELL // 2, board.flight_lengths[gate], CELL):
-            _extend(outlook, MAX_GATES + gate, flight_cell(board, gate, left))
+            _extend(model, MAX_GATES + gate, flight_cell(board, gate, left))
 
 
 @rule
-def _extend(outlook: Outlook, lane: int, cell: int) -> None:
-    outlook.lanes[lane][outlook.lengths[lane]] = cell
-    outlook.lengths[lane] += 1
+def _extend(model: Model, lane: int, cell: int) -> None:
+    model.lanes[lane][model.lengths[lane]] = cell
+    model.lengths[lane] += 1
 
 
 @rule
-def lane_cells(outlook: Outlook, lane: int) -> Array[int]:
-    return part(outlook.lanes[lane], 0, outlook.lengths[lane])
+def lane_cells(model: Model, lane: int) -> Array[int]:
+    return part(model.lanes[lane], 0, model.lengths[lane])
 
 
 @rule
-def add_damage(
-    dealt: Array[float], outlook: Outlook, rules: Rules, tower: Tower, sign: int
-) -> None:
+def add_damage(dealt: Array[float], model: Model, rules: Rules, tower: Tower, sign: int) -> None:
     stats, exposure = stats_of(tower, rules), local_ints(LANES)
     hits_flyers = tower.kind == TowerKind.GEM or tower.kind == TowerKind.LINE
     for lane in range(LANES if hits_flyers else MAX_GATES):
-        for cell in lane_cells(outlook, lane):
+        for cell in lane_cells(model, lane):
             exposure[lane] += reaches(tower, stats, cell)
-    for index in range(outlook.threat_count):
-        threat = outlook.threats[index]
+    for index in range(model.threat_count):
+        threat = model.threats[index]
         if exposure[threat.lane] > 0:
             damage = _damage_to(threat, rules, tower, exposure[threat.lane])
             dealt[index] += sign * damage / (threat.count * threat.health)
@@ -134,7 +132,7 @@ def _damage_to(threat: Threat, rules: Rules, tower: Tower, cells: int) -> float:
 def _gem_extras(threat: Threat, rules: Rules, tower: Tower, damage: int, hit: float) -> float:
     powers, effects = tower.gem.powers, rules.effects
     crowd = min(threat.count - 1.0, 2 * effects.splash_radius / max(1, threat.gap * threat.speed))
-    lasting = min(1.0, threat.health / (6 * damage))  # slow effects are wasted on the frail
+    lasting = min(1.0, threat.health / (6 * damage))  # a weak monster dies before an effect helps
     poison = damage * effects.poison_damage * effects.poison_time / CERTAIN
     return (
         powers[Power.CRITICAL] * lasting * damage * (effects.critical_damage / CERTAIN - 1)
@@ -146,12 +144,12 @@ def _gem_extras(threat: Threat, rules: Rules, tower: Tower, damage: int, hit: fl
 
 
 @rule
-def safety(outlook: Outlook, dealt: Array[float]) -> float:
+def safety(model: Model, dealt: Array[float]) -> float:
     """Rises with damage, and fastest for the groups that would get through."""
     total = 0.0
-    for index in range(outlook.threat_count):
+    for index in range(model.threat_count):
         share = dealt[index] + _DAMAGE_FLOOR
-        total -= outlook.threats[index].weight / (share * share)
+        total -= model.threats[index].weight / (share * share)
     return total
 
 
@@ -160,12 +158,12 @@ class _Dealt(Record):
 
 
 @rule
-def safety_with(outlook: Outlook, rules: Rules, new: Tower, old: Tower) -> float:
-    """The safety if `new` stood in place of `old`. A blank `old` is no tower."""
+def safety_with(model: Model, rules: Rules, new: Tower, old: Tower) -> float:
+    """The safety if `new` stood in place of `old`. A zeroed `old` means no tower."""
     dealt = local(_Dealt).shares
-    for index in range(outlook.threat_count):
-        dealt[index] = outlook.dealt[index]
+    for index in range(model.threat_count):
+        dealt[index] = model.dealt[index]
     if old.spent > 0:
-        add_damage(dealt, outlook, rules, old, -1)
-    add_damage(dealt, outlook, rules, new, 1)
-    return safety(outlook, dealt)
+        add_damage(dealt, model, rules, old, -1)
+    add_damage(dealt, model, rules, new, 1)
+    return safety(model, dealt)

@@ -1,22 +1,22 @@
-"""When the scripted bot sets an ability off. It goes by the effects, so it suits any character."""
+"""When the bot uses an ability. It reads the effects, so it works for any character."""
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.memory import local, local_ints
-from .appraisal import PERCENT, Outlook, look, strength
 from .board import (
     enemies_of,
     find_routes,
     gates_of,
-    mark,
     mark_barrier_sites,
+    mark_pattern,
     pattern_of,
     standing_of,
 )
+from .bot_model import PERCENT, Model, build_model, strength
+from .config import OWN_RANGE, TARGET, Effect, Rules
 from .effects import is_charged
-from .squad import effects_of, footing
+from .squad import effects_of, ground_kind
 from .state import CELLS, NOBODY, Battle, Do, Routes
-from .tables import OWN_RANGE, TARGET, Effect, Rules
 
 HUNDREDS = 100  # the unit of a `trigger`
 CLOSE = 3  # steps from a base at which any enemy is reason enough
@@ -28,24 +28,24 @@ def wants_ability(battle: Battle, rules: Rules, who: int) -> bool:
         return False
     character = rules.characters[who]
     if character.barrier >= 0:
-        outlook = local(Outlook)
-        look(outlook, battle, rules, NOBODY)
-        return barrier_site(outlook, battle, rules, who) != NOWHERE
+        model = local(Model)
+        build_model(model, battle, rules, NOBODY)
+        return barrier_site(model, battle, rules, who) != NOWHERE
     for effect in effects_of(character.ability):
-        if _occasion(battle, rules, who, effect) >= rules.tastes.trigger[who] * HUNDREDS:
+        if _health_affected(battle, rules, who, effect) >= rules.weights.trigger[who] * HUNDREDS:
             return True
     return False
 
 
 @rule
-def _occasion(battle: Battle, rules: Rules, who: int, effect: Effect) -> int:
+def _health_affected(battle: Battle, rules: Rules, who: int, effect: Effect) -> int:
     """How much health, of enemies or missing from allies, the effect has to work on."""
-    unit, plenty = battle.units[who], rules.tastes.trigger[who] * HUNDREDS
+    unit, plenty = battle.units[who], rules.weights.trigger[who] * HUNDREDS
     if effect.do == Do.CURRENCY:
         return plenty if battle.standing_count < battle.limit else 0
     area = effect.amount if effect.do == Do.RANGE else effect.area
     inside = local_ints(CELLS)
-    mark(
+    mark_pattern(
         inside,
         pattern_of(rules, unit, OWN_RANGE if area == TARGET else area),
         unit.cell,
@@ -62,43 +62,43 @@ def _occasion(battle: Battle, rules: Rules, who: int, effect: Effect) -> int:
     for enemy in enemies_of(battle):
         flying = enemy.flying
         reached = inside[enemy.cell] if direct else battle.watchers[enemy.cell] & helped
-        if reached and (footing(rules, who) or not flying):
+        if reached and (ground_kind(rules, who) or not flying):
             near = battle.routes[flying * 1].distances[enemy.cell] <= CLOSE
             total += plenty if near and enemy.held_by == NOBODY else enemy.health
     return total
 
 
 @rule
-def barrier_site(outlook: Outlook, battle: Battle, rules: Rules, who: int) -> int:
+def barrier_site(model: Model, battle: Battle, rules: Rules, who: int) -> int:
     """The cell that would send enemies under the most fire, or `NOWHERE` if none would help."""
     sites, trial = local_ints(CELLS), local(Routes)
     if battle.enemy_count == 0 or not mark_barrier_sites(sites, battle, rules, who):
         return NOWHERE
     best = NOWHERE
-    least = _danger(outlook, battle, rules, battle.routes[0]) * PERCENT // rules.tastes.detour
+    least = _danger(model, battle, rules, battle.routes[0]) * PERCENT // rules.weights.detour
     for cell in range(CELLS):
-        if sites[cell] and outlook.layers[0].need[cell]:
+        if sites[cell] and model.layers[0].need[cell]:
             find_routes(trial, battle.terrain, False, cell)
-            danger = _danger(outlook, battle, rules, trial)
+            danger = _danger(model, battle, rules, trial)
             if danger < least:
                 best, least = cell, danger
     return best
 
 
 @rule
-def _danger(outlook: Outlook, battle: Battle, rules: Rules, routes: Routes) -> int:
+def _danger(model: Model, battle: Battle, rules: Rules, routes: Routes) -> int:
     total = 0
     for gate, cell in enumerate(gates_of(battle)):
-        threat = battle.routes[0].incoming[gate] + rules.tastes.quiet_lane
-        total += _unmet(outlook, rules, routes, cell, threat)
+        threat = battle.routes[0].incoming[gate] + rules.weights.quiet_lane
+        total += _unmet(model, rules, routes, cell, threat)
     for enemy in enemies_of(battle):
         kind = rules.kinds[enemy.kind]
         if not kind.flying and enemy.held_by == NOBODY:
-            total += _unmet(outlook, rules, routes, enemy.cell, kind.threat)
+            total += _unmet(model, rules, routes, enemy.cell, kind.threat)
     return total
 
 
 @rule
-def _unmet(outlook: Outlook, rules: Rules, routes: Routes, cell: int, threat: int) -> int:
-    met = strength(outlook, rules, routes.onward, cell, 0) + 20 * routes.distances[cell]
+def _unmet(model: Model, rules: Rules, routes: Routes, cell: int, threat: int) -> int:
+    met = strength(model, rules, routes.onward, cell, 0) + 20 * routes.distances[cell]
     return threat * 1_000_000 // (met + PERCENT)

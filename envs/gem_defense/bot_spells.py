@@ -5,11 +5,11 @@ from ...core.grids import NOWHERE
 from ...core.memory import part
 from ..defense.routes import cell_at
 from ..defense.units import CELL, TICKS_PER_SECOND
+from .config import Rules
 from .geometry import x_of, y_of
-from .monsters import is_near, on_board
+from .monsters import is_near, monsters_of
 from .orders import can_cast
 from .state import WIDTH, Battle, Command, Monster, Spell
-from .tables import Rules
 
 _NEAR_BASE = 3 * CELL
 # How much a cast must be worth, in fireballs' damage to one monster.
@@ -20,11 +20,11 @@ _BOOST_PRESSURE, _BOOST_PRESSURE_WITH_SPARE_MANA = 210, 150
 @rule
 def choose_spell(battle: Battle, rules: Rules) -> int:
     """A spell's command, or `WAIT`. Mana is kept for crowds and for monsters about to get in."""
-    engaged = at_the_door = False
-    for monster in on_board(battle):
+    engaged = near_base = False
+    for monster in monsters_of(battle):
         engaged = engaged or _firepower_at(battle, monster) > 0
-        at_the_door = at_the_door or monster.way_left < _NEAR_BASE
-    enough = _FIREBALL_NEAR_BASE if at_the_door else _FIREBALL_ELSEWHERE
+        near_base = near_base or monster.way_left < _NEAR_BASE
+    enough = _FIREBALL_NEAR_BASE if near_base else _FIREBALL_ELSEWHERE
     if _is_worth(battle, rules, Spell.FIREBALL, enough):
         return Command.FIREBALL
     if engaged and can_cast(battle, rules, Spell.BOOST):
@@ -53,9 +53,9 @@ def _firepower_at(battle: Battle, monster: Monster) -> int:
 
 @rule
 def _pressure(battle: Battle, rules: Rules) -> int:
-    """The worst ratio, in percent, of the health ahead in a queue to the damage still to come."""
+    """The worst ratio, in percent, of a crowd's health to the damage left on its route."""
     board, worst = battle.board, 0
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         kind, firepower = rules.monsters[monster.kind], 0
         if kind.flying:
             firepower = _firepower_at(battle, monster) * monster.way_left // (2 * CELL)
@@ -74,9 +74,9 @@ def _pressure(battle: Battle, rules: Rules) -> int:
 
 @rule
 def _worth(battle: Battle, rules: Rules, spell: int, cell: int) -> int:
-    """Roughly the damage that a cast on `cell` would bring about."""
+    """Roughly the damage that a cast on `cell` would cause."""
     stats, total, firepower = rules.spells[spell], 0, 0
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         if is_near(monster, x_of(cell), y_of(cell), stats.radius):
             if spell == Spell.FREEZE:
                 total += monster.health
@@ -93,7 +93,7 @@ def _worth(battle: Battle, rules: Rules, spell: int, cell: int) -> int:
 @rule
 def best_spot(battle: Battle, rules: Rules, spell: int) -> int:
     best, most = battle.board.base, 0
-    for monster in on_board(battle):
+    for monster in monsters_of(battle):
         cell = cell_at(monster.walker.x, monster.walker.y, WIDTH)
         worth = _worth(battle, rules, spell, cell)
         if worth > most:

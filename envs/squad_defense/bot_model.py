@@ -1,0 +1,241 @@
+"""The bot's model of a battle: where damage and blocking are needed, and who gives most.
+
+It knows only what a player knows: the board, the wave that is entering and the next one.
+"""
+
+from typing import Annotated
+
+from ...core.compiler import rule
+from ...core.grids import NOWHERE, neighbour
+from ...core.records import Array, Record, i32, i64
+from ..defense.units import CELL, TICKS_PER_SECOND
+from .board import enemies_of, gates_of, pattern_cell, plane, standing_of
+from .config import Rules
+from .damage import damage
+from .squad import ground_kind
+from .state import (
+    CELLS,
+    HEIGHT,
+    MAX_CHARACTERS,
+    MAX_KINDS,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Enemy,
+    Plane,
+    Role,
+)
+
+PERCENT = 100
+MOST_POWER = 100_000  # keeps sums in range, whatever the config
+MOST_NEED = 1_000_000
+
+
+class Layer(Record):
+    """The ground, or the air."""
+
+    power: Annotated[Array[i32], MAX_CHARACTERS]  # damage a second, against the enemies in view
+    fire: Annotated[Array[i32], CELLS]  # the power of all who have the cell in range
+    need: Annotated[Array[i32], CELLS]  # what more fire on the cell would be worth
+
+
+class Model(Record):
+    absent: i32  # a character to leave out, so that its own cell can be judged
+    leaking: i64  # a bit for each enemy that will probably get through
+    layers: Annotated[Array[Layer], 2]
+    block: Annotated[Array[i32], CELLS]
+    need_block: Annotated[Array[i32], CELLS]
+    need_care: Annotated[Array[i32], CELLS]
+    mix: Annotated[Array[i32], MAX_KINDS]
+
+
+@rule
+def build_model(model: Model, battle: Battle, rules: Rules, absent: int) -> None:
+    """Fills in a zeroed model."""
+    model.absent = absent
+    _estimate_damage(model, battle, rules)
+    _add_squad(model, battle, rules)
+    weights = rules.weights
+    for gate, cell in enumerate(gates_of(battle)):
+        for flying in range(2):
+            quiet = weights.quiet_sky if flying else weights.quiet_lane
+            threat = PERCENT * (quiet + battle.routes[flying].incoming[gate])
+            _add_threat(model, battle, rules, cell, flying, threat, False)
+    for index, enemy in enumerate(enemies_of(battle)):
+        kind = rules.kinds[enemy.kind]
+        threat = kind.threat * enemy.health * weights.on_board // enemy.full_health
+        leaks = _will_leak(model, battle, rules, enemy)
+        model.leaking |= leaks << index
+        threat = threat * weights.leak // PERCENT if leaks else threat
+        _add_threat(model, battle, rules, enemy.cell, kind.flying * 1, threat, leaks)
+
+
+@rule
+def _estimate_damage(model: Model, battle: Battle, rules: Rules) -> None:
+    for index in range(rules.kind_count):
+        model.mix[index] = battle.coming[index] + 1
+    for enemy in enemies_of(battle):
+        model.mix[enemy.kind] += 1
+    for who in range(rules.character_count):
+        character = rules.characters[who]
+        body = character.body
+        for flying in range(0 if character.role == Role.MEDIC else 1 + ground_kind(rules, who)):
+            dealt, total = 0, 1
+            for index in range(rules.kind_count):
+                kind = rules.kinds[index]
+                if kind.flying == flying and (kind.frequency or model.mix[index] > 1):
+                    share = model.mix[index] * kind.threat
+                    blow = damage(rules, body.attack, body.magic, kind.body.defence, kind.body)
+                    dealt, total = dealt + share * blow, total + share
+            power = dealt * TICKS_PER_SECOND // (total * body.interval)
+            model.layers[flying].power[who] = min(MOST_POWER, power)
+
+
+@rule
+def _add_squad(model: Model, battle: Battle, rules: Rules) -> None:
+    for who in standing_of(battle):
+        if who == model.absent:
+            continue
+        unit, character = battle.units[who], rules.characters[who]
+        pattern = rules.patterns[character.range]
+        for index in range(pattern.size):
+            cell = pattern_cell(pattern, index, unit.cell, unit.facing)
+            if cell != NOWHERE:
+                for layer in model.layers:
+                    layer.fire[cell] += layer.power[who]
+        model.block[unit.cell] = unit.block
+        need = rules.weights.care if unit.block else rules.weights.care_high
+        need += need * (character.body.health - unit.health) // character.body.health
+        medics = battle.watchers[unit.cell] & rules.medics
+        if model.absent != NOBODY:
+            medics &= ~(1 << model.absent)
+        model.need_care[unit.cell] = need // 8 if medics else need
+
+
+@rule
+def strength(model: Model, rules: Rules, onward: Array[int], cell: int, flying: int) -> int:
+    """The fire on the way from `cell` to a base, counting for more where enemies are held."""
+    total, held = 0, rules.weights.held * (1 - flying)
+    while cell != NOWHERE:
+        total += model.layers[flying].fire[cell] * (PERCENT + held * (model.block[cell] > 0))
+        cell = onward[cell]
+    return total // PERCENT
+
+
+@rule
+def _add_threat(
+    model: Model,
+    battle: Battle,
+    rules: Rules,
+    start: int,
+    flying: int,
+    threat: int,
+    urgent: bool,
+) -> None:
+    """Spreads the need to stop `threat` along the route from `start`."""
+    onward, weights, layer = battle.routes[flying].onward, rules.weights, model.layers[flying]
+    met = 0 if urgent else strength(model, rules, onward, start, flying)
+    need = threat * weights.enough // (weights.enough + met) // 10
+    blocks, cell = 0, start
+    while cell != NOWHERE and not urgent:
+        blocks += model.block[cell]
+        cell = onward[cell]
+    crowd = PERCENT + weights.blocked_already * blocks
+    need_block = 0 if flying else threat * PERCENT * PERCENT // (crowd * crowd) // 10
+    held, cell = weights.held * PERCENT // (PERCENT + weights.crowding * blocks // 2), start
+    while cell != NOWHERE:
+        holds = model.block[cell] > 0 and not flying and not urgent
+        here = need + need * held // PERCENT * holds
+        layer.need[cell] = min(MOST_NEED, layer.need[cell] + here)
+        model.need_block[cell] = min(MOST_NEED, model.need_block[cell] + need_block)
+        cell = onward[cell]
+
+
+@rule
+def _will_leak(model: Model, battle: Battle, rules: Rules, enemy: Enemy) -> bool:
+    """Whether it is near a base, with nobody to hold it and too little fire to kill it."""
+    kind = rules.kinds[enemy.kind]
+    flying = kind.flying * 1
+    routes, fire, cell = battle.routes[flying], 0, enemy.cell
+    if enemy.held_by not in (NOBODY, model.absent):
+        return False
+    ticks_a_cell = CELL // kind.stride
+    if routes.distances[cell] * ticks_a_cell > rules.weights.alarm:
+        return False
+    while cell != NOWHERE:
+        if model.block[cell] and not flying:
+            unit = battle.units[battle.occupant[cell]]
+            if unit.holding < unit.block:
+                return False
+        fire += model.layers[flying].fire[cell]
+        cell = routes.onward[cell]
+    return fire * ticks_a_cell * rules.weights.trust < enemy.health * TICKS_PER_SECOND * PERCENT
+
+
+@rule
+def worth(model: Model, battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> int:
+    """What `who` would add to the defence on this cell with this facing."""
+    character, weights = rules.characters[who], rules.weights
+    pattern, ground, air = rules.patterns[character.range], model.layers[0], model.layers[1]
+    on_foot = by_air = care = most = most_air = 0
+    for index in range(pattern.size):
+        near = pattern_cell(pattern, index, cell, facing)
+        if near != NOWHERE:
+            on_foot, most = on_foot + ground.need[near], max(most, ground.need[near])
+            by_air, most_air = by_air + air.need[near], max(most_air, air.need[near])
+            care += model.need_care[near]
+    if character.role == Role.MEDIC:
+        value = care * (battle.schedule.begun + 1) * 200
+    else:
+        if character.block:
+            own = ground.need[cell] * weights.held // PERCENT
+            on_foot, most = on_foot + own, most + own
+        value = ground.power[who] * _saturated(on_foot, most, weights.saturation)
+        value += (
+            air.power[who]
+            * _saturated(by_air, most_air, weights.saturation)
+            * weights.air
+            // PERCENT
+        )
+        if character.block:
+            value += _as_blocker(model, battle, rules, who, cell)
+            value = value * _stance(model, battle, rules, cell, facing) // PERCENT
+    value += value * weights.depth * (WIDTH - min(WIDTH, battle.routes[1].distances[cell])) // 1000
+    if character.role == Role.VANGUARD:
+        value += (
+            value
+            * weights.income
+            * (battle.limit - battle.standing_count)
+            // (PERCENT * battle.limit)
+        )
+    return value * weights.worth[who] // PERCENT
+
+
+@rule
+def _saturated(total: int, most: int, saturation: int) -> int:
+    """`total`, but never more than `saturation` percent of the best cell alone."""
+    cap = most * saturation // PERCENT
+    return total * cap // max(1, total + cap)
+
+
+@rule
+def _stance(model: Model, battle: Battle, rules: Rules, cell: int, facing: int) -> int:
+    """A percentage: higher if a blocker faces the enemies, and lower if it is beside a base."""
+    routes, ahead = battle.routes[0], neighbour(cell, facing, WIDTH, HEIGHT)
+    meets_them = (
+        ahead != NOWHERE and routes.onward[ahead] == cell and model.layers[0].need[ahead] > 0
+    )
+    cornered = routes.distances[cell] == 1 and not model.leaking
+    percent = rules.weights.upstream if meets_them else PERCENT
+    return percent * rules.weights.last_ditch // PERCENT if cornered else percent
+
+
+@rule
+def _as_blocker(model: Model, battle: Battle, rules: Rules, who: int, cell: int) -> int:
+    block, weights = rules.characters[who].block, rules.weights
+    perches = 0
+    for direction in range(4):
+        near = neighbour(cell, direction, WIDTH, HEIGHT)
+        perches += near != NOWHERE and plane(battle, Plane.HIGH_GROUND)[near] > 0
+    backing = model.layers[0].fire[cell] * weights.backed // PERCENT + perches * weights.perches
+    return model.need_block[cell] * (block * weights.block + backing)
