@@ -9,7 +9,7 @@ import pygame
 from .overlays import Choice
 from .scene import View
 from .stage import RESULT_DELAY, Stage
-from .window import Window
+from .window import BaseWindow, open_window
 
 FRAME_SIZE = (960, 540)
 RESULT_SECONDS = 2.5  # how long the result stays up before the script goes on
@@ -35,13 +35,13 @@ class Screen:
         self.result_seconds = RESULT_SECONDS
         self._size = size
         self._until_frame = 0.0  # of a film, in the game's seconds
-        self._window: Window | None = None
+        self._window: BaseWindow | None = None
         self._dismissed = False  # closed over the result, so the next episode ends the script
 
     @property
-    def window(self) -> Window:
+    def window(self) -> BaseWindow:
         if self._window is None:
-            self._window = Window(f"{self.stage.kind.title} - Playfield")
+            self._window = open_window(f"{self.stage.kind.title} - Playfield")
         return self._window
 
     def show(self, view: View) -> np.ndarray | None:
@@ -84,6 +84,7 @@ class Screen:
             self._dismissed = False
             raise WindowClosed
         window, stage = self.window, self.stage
+        window.has_player = bool(stage.seats)
         seconds = window.wait()
         for event in window.events():
             stage.handle(event)

@@ -5,7 +5,7 @@ import io
 import os
 import time
 import wave
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -81,6 +81,8 @@ class Speaker:
     """The process's one audio output, opened by the first sound."""
 
     def __init__(self) -> None:
+        # Takes a sound and its gain in place of this machine's device, as a browser does.
+        self.remote: Callable[[Sound, float], None] | None = None
         self._volume = 6
         self._missing = False
         self._made: dict[Sound, pygame.mixer.Sound] = {}
@@ -107,11 +109,14 @@ class Speaker:
         now = time.monotonic()
         if now - self._last_played.get(sound, -1) < REPEAT_GAP:
             return
-        if not self._volume or not self._open():
+        if not self._volume or not (self.remote or self._open()):
             return
         self._last_played[sound] = now
+        if self.remote:
+            self.remote(sound, self._gain)
+            return
         if sound not in self._made:
-            self._made[sound] = _load(sound)
+            self._made[sound] = pygame.mixer.Sound(file=io.BytesIO(wav_of(sound)))
             pygame.register_quit(self._made.clear)
         self._made[sound].set_volume(self._gain)
         self._made[sound].play()
@@ -131,13 +136,13 @@ class Speaker:
         return not self._missing
 
 
-def _load(sound: Sound) -> pygame.mixer.Sound:
-    """Goes by way of a WAV file, which suits the mixer however its owner opened it."""
+def wav_of(sound: Sound) -> bytes:
+    """A WAV file, which suits a browser, and the mixer however its owner opened it."""
     file = io.BytesIO()
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
         writer.writeframes((synthesise(sound) * 32767).astype(np.int16).tobytes())
-    return pygame.mixer.Sound(file=io.BytesIO(file.getvalue()))
+    return file.getvalue()
 
 
 @contextlib.contextmanager

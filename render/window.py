@@ -1,42 +1,39 @@
-"""A resizable window with events of its own. A process may have several."""
+"""Where frames are drawn and input comes from: a window on the desktop, or a page in a browser."""
 
+import contextlib
 import os
+import sys
 import time
 import weakref
+from abc import ABC, abstractmethod
 
 import pygame
 
-from ..core.errors import InputError
+from ..core.errors import InputError, MissingExtraError, import_part
 from .canvas import HEIGHT, WIDTH
+from .sound import speaker
 
-FRAME_RATE = 60
 LONGEST_FRAME = 0.1  # seconds; after a stall the game resumes, and does not leap ahead
+WEB_VARIABLE = "PLAYFIELD_WEB"
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen")
 _open: weakref.WeakSet["Window"] = weakref.WeakSet()
 
 
-class Window:
-    def __init__(self, title: str) -> None:
-        _start_video()
-        width, height = pygame.display.get_desktop_sizes()[0]
-        fit = min(1, 0.95 * width / WIDTH, 0.9 * height / HEIGHT)
-        if pygame.display.get_driver() in _UNSEEN_DRIVERS:
-            fit = 1
-        size = round(WIDTH * fit), round(HEIGHT * fit)
-        self.native = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
-        self.native.minimum_size = WIDTH // 2, HEIGHT // 2
-        self.close_asked = False
-        self._fullscreen = False
-        self._captured, self._typing = False, True  # as SDL starts
-        self._events: list[pygame.event.Event] = []
-        self._last_frame = time.perf_counter()
-        _open.add(self)
+class BaseWindow(ABC):
+    """Each frame: `wait`, take the `events`, draw on `surface`, and `flip`."""
 
-    @property
-    def surface(self) -> pygame.Surface:
-        """Ask each frame: resizing replaces it."""
-        return self.native.get_surface()
+    frame_rate: float = 60
+    current: "BaseWindow | None" = None  # the one whose frame is being made
+    in_browser = False  # whether `use_browser` was called
+
+    def __init__(self) -> None:
+        self.close_asked = False
+        self.attended = True  # whether somebody can see it
+        self.has_player = False  # whether a person plays a seat in it
+        self._fullscreen = self._captures_mouse = False
+        self._takes_text = True  # as SDL starts
+        self._last_frame = self._due = time.perf_counter()
 
     @property
     def fullscreen(self) -> bool:
@@ -45,39 +42,105 @@ class Window:
     @fullscreen.setter
     def fullscreen(self, wanted: bool) -> None:
         self._fullscreen = wanted
-        if wanted:
-            self.native.set_fullscreen(desktop=True)
-        else:
-            self.native.set_windowed()
-
-    @property
-    def frame_due(self) -> bool:
-        return time.perf_counter() - self._last_frame >= 1 / FRAME_RATE
+        self._apply_fullscreen()
 
     @property
     def captures_mouse(self) -> bool:
         """Whether the pointer is hidden and held. `rel` of a motion event says how far it moved."""
-        return self._captured
+        return self._captures_mouse
 
     @captures_mouse.setter
     def captures_mouse(self, wanted: bool) -> None:
-        if wanted != self._captured:
-            self._captured = self.native.grab_mouse = wanted
-            pygame.mouse.set_relative_mode(wanted)
+        if wanted != self._captures_mouse:
+            self._captures_mouse = wanted
+            self._apply_capture()
 
     @property
     def takes_text(self) -> bool:
         """Whether text events come. While they do, an input method may take the keys."""
-        return self._typing
+        return self._takes_text
 
     @takes_text.setter
     def takes_text(self, wanted: bool) -> None:
-        if wanted != self._typing:
-            self._typing = wanted
-            pygame.key.start_text_input() if wanted else pygame.key.stop_text_input()
+        if wanted != self._takes_text:
+            self._takes_text = wanted
+            self._apply_text_input()
 
+    @property
+    def frame_due(self) -> bool:
+        return time.perf_counter() - self._last_frame >= 1 / self.frame_rate
+
+    def wait(self) -> float:
+        """Sleeps until the next frame is due, and returns the seconds since the last."""
+        self._due = max(self._due + 1 / self.frame_rate, time.perf_counter())
+        time.sleep(max(0.0, self._due - time.perf_counter()))
+        before, self._last_frame = self._last_frame, time.perf_counter()
+        return min(LONGEST_FRAME, self._last_frame - before)
+
+    def close(self) -> None:
+        if BaseWindow.current is self:
+            BaseWindow.current = speaker.remote = None
+
+    @property
+    @abstractmethod
+    def surface(self) -> pygame.Surface:
+        """Ask each frame: resizing replaces it."""
+
+    @abstractmethod
     def events(self) -> list[pygame.event.Event]:
         """This window's new events, with positions in pixels of `surface`."""
+
+    @abstractmethod
+    def flip(self) -> None:
+        """Shows what was drawn."""
+
+    def copy_text(self, text: str) -> None:
+        """Puts `text` on the viewer's clipboard."""
+        with contextlib.suppress(pygame.error):  # some desktops have no clipboard
+            pygame.scrap.put_text(text)
+
+    def pasted_text(self) -> str:
+        try:
+            return pygame.scrap.get_text()
+        except (pygame.error, UnicodeError):
+            return ""
+
+    def place_text_input(self, box: pygame.Rect) -> None:
+        """Says where text is being typed, so that an input method can open beside it."""
+        pygame.key.set_text_input_rect(box)
+
+    @abstractmethod
+    def _apply_fullscreen(self) -> None: ...
+
+    @abstractmethod
+    def _apply_capture(self) -> None: ...
+
+    @abstractmethod
+    def _apply_text_input(self) -> None: ...
+
+
+class Window(BaseWindow):
+    """A resizable window on the desktop, with events of its own. A process may have several."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        _start_video()
+        width, height = pygame.display.get_desktop_sizes()[0]
+        fit = min(1, 0.95 * width / WIDTH, 0.9 * height / HEIGHT)
+        if pygame.display.get_driver() in _UNSEEN_DRIVERS:
+            fit = 1
+        size = round(WIDTH * fit), round(HEIGHT * fit)
+        self.native = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
+        self.native.minimum_size = WIDTH // 2, HEIGHT // 2
+        self._events: list[pygame.event.Event] = []
+        _open.add(self)
+
+    @property
+    def surface(self) -> pygame.Surface:
+        return self.native.get_surface()
+
+    def events(self) -> list[pygame.event.Event]:
+        BaseWindow.current, speaker.remote = self, None
         for event in pygame.event.get():
             source = getattr(event, "window", None)
             for window in _open:
@@ -86,20 +149,31 @@ class Window:
         events, self._events = self._events, []
         return events
 
-    def wait(self) -> float:
-        """Sleeps until the next frame is due, and returns the seconds since the last."""
-        time.sleep(max(0.0, self._last_frame + 1 / FRAME_RATE - time.perf_counter()))
-        before, self._last_frame = self._last_frame, time.perf_counter()
-        return min(LONGEST_FRAME, self._last_frame - before)
-
     def flip(self) -> None:
         self.native.flip()
 
     def close(self) -> None:
+        super().close()
         if self in _open:
             self.captures_mouse, self.takes_text = False, True
             _open.discard(self)
             self.native.destroy()
+
+    def _apply_fullscreen(self) -> None:
+        if self.fullscreen:
+            self.native.set_fullscreen(desktop=True)
+        else:
+            self.native.set_windowed()
+
+    def _apply_capture(self) -> None:
+        self.native.grab_mouse = self.captures_mouse
+        pygame.mouse.set_relative_mode(self.captures_mouse)
+
+    def _apply_text_input(self) -> None:
+        if self.takes_text:
+            pygame.key.start_text_input()
+        else:
+            pygame.key.stop_text_input()
 
     def _take(self, event: pygame.event.Event) -> None:
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
@@ -113,10 +187,48 @@ class Window:
             self._events.append(event)
 
 
+def open_window(title: str) -> BaseWindow:
+    """A page in a browser if the user asked for that, or is in a notebook. Otherwise a window."""
+    setting = os.environ.get(WEB_VARIABLE, "").strip()
+    if BaseWindow.in_browser or setting not in ("", "0"):
+        return import_part("web.pages").open_page(title)
+    if not setting and in_notebook():
+        try:
+            return import_part("web.pages").open_page(title)
+        except MissingExtraError as missing:
+            try:
+                return Window(title)
+            except InputError:
+                raise missing from None
+    return Window(title)
+
+
+def in_notebook() -> bool:
+    """Whether this is a Jupyter kernel. Spyder's console runs one too, but shows no pages."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    return hasattr(shell, "kernel") and "spyder" not in type(shell).__module__
+
+
+def copy_text(text: str) -> None:
+    if BaseWindow.current:
+        BaseWindow.current.copy_text(text)
+
+
+def pasted_text() -> str:
+    """The clipboard's text. A browser gives none here, and sends it as a text event instead."""
+    return BaseWindow.current.pasted_text() if BaseWindow.current else ""
+
+
+def place_text_input(box: pygame.Rect) -> None:
+    if BaseWindow.current:
+        BaseWindow.current.place_text_input(box)
+
+
 def _start_video() -> None:
     advice = (
-        'There is no display to open a window on. Use render_mode="rgb_array" for pictures, '
-        'or render_mode="ansi" for text.'
+        "There is no display to open a window on. To use a browser, add --web to the command, or "
+        f"call playfield.use_browser() in a script, or set {WEB_VARIABLE}=1. A script can also "
+        'use render_mode="rgb_array" for pictures, or render_mode="ansi" for text.'
     )
     was_started = pygame.display.get_init()
     try:
