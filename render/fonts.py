@@ -1,6 +1,11 @@
-"""Type. The font is the one inside pygame, so it is the same everywhere and has Cyrillic."""
+"""Text as pictures.
+
+The font is the one inside pygame, so it is the same everywhere. It has Latin and Cyrillic. Other
+letters come from the system's fonts.
+"""
 
 import functools
+import itertools
 import unicodedata
 from collections.abc import Iterator
 from importlib import resources
@@ -8,6 +13,7 @@ from importlib import resources
 import pygame
 from pygame import freetype
 
+from . import system_fonts
 from .palette import INK, Colour
 from .sprites import cached
 
@@ -19,22 +25,39 @@ _HEIGHT, _BASELINE = 1.26, 0.9  # of a line's picture, in sizes: there is room f
 
 
 @functools.lru_cache(maxsize=64)
-def _font(pixels: int) -> freetype.Font:
+def _font(pixels: int, path: str | None = None) -> freetype.Font:
     """Not `pygame.font`, which always applies this font's kerning. That is worse than none."""
     freetype.init()
     pygame.register_quit(_font.cache_clear)  # fonts do not outlive pygame.quit()
-    font = freetype.Font(str(resources.files("pygame") / "freesansbold.ttf"), pixels)
+    font = freetype.Font(path or str(resources.files("pygame") / "freesansbold.ttf"), pixels)
     font.pad = font.origin = True
     return font
 
 
-def _set(text: str, pixels: int, colour: Colour) -> pygame.Surface:
-    font, text = _font(pixels), _printable(text)
-    box = font.get_rect(text)
-    face = pygame.Surface((box.width, round(_HEIGHT * pixels)), pygame.SRCALPHA)
+@functools.lru_cache(maxsize=4096)
+def _fallback(letter: str) -> str | None:
+    """The file of the font for a letter, or None for our own font."""
+    if letter.isascii() or system_fonts.has_letter(_font(_MEASURED_AT), letter):
+        return None
+    return system_fonts.file_with(letter)
+
+
+def _runs(text: str, pixels: int) -> list[tuple[freetype.Font, str, pygame.Rect]]:
+    """Splits text into runs of one font, each with its box."""
+    runs = itertools.groupby(_printable(text), _fallback)
+    parts = [(_font(pixels, path), "".join(letters)) for path, letters in runs]
+    return [(font, part, font.get_rect(part)) for font, part in parts]
+
+
+def _render(text: str, pixels: int, colour: Colour) -> pygame.Surface:
+    runs, x = _runs(text, pixels), 0
+    size = sum(box.width for *_, box in runs), round(_HEIGHT * pixels)
+    face = pygame.Surface(size, pygame.SRCALPHA)
     face.fill((*colour[:3], 0))
-    if box.width:
-        font.render_to(face, (-box.left, round(_BASELINE * pixels)), text, colour[:3])
+    for font, part, box in runs:
+        if box.width:
+            font.render_to(face, (x - box.left, round(_BASELINE * pixels)), part, colour[:3])
+        x += box.width
     return face
 
 
@@ -45,7 +68,7 @@ def _printable(text: str) -> str:
 
 @functools.lru_cache(maxsize=8192)
 def width(text: str, size: float = BODY) -> float:
-    return _font(_MEASURED_AT).get_rect(_printable(text)).width * size / _MEASURED_AT
+    return sum(box.width for *_, box in _runs(text, _MEASURED_AT)) * size / _MEASURED_AT
 
 
 def shortened(text: str, size: float, room: float) -> str:
@@ -91,7 +114,7 @@ def picture(text: str, size: float, scale: float, colour: Colour, outline: bool)
     def make() -> pygame.Surface:
         # Set large and shrunk, because hinting spaces small type unevenly.
         shrink = max(1.0, _MEASURED_AT / (size * scale))
-        face = _set(text, round(size * scale * shrink), colour)
+        face = _render(text, round(size * scale * shrink), colour)
         if face.width:
             fitted = (max(1, round(length / shrink)) for length in face.size)
             face = pygame.transform.smoothscale(face, tuple(fitted))

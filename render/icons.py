@@ -97,6 +97,12 @@ def menu(pen: Pen) -> None:
         pen.line(TEXT, [(-0.7, y), (0.7, y)], 0.22)
 
 
+def bulb(pen: Pen) -> None:
+    pen.polygon(GOLD, [(-0.26, 0.42), *arc((0, -0.3), (0.58, 0.58), 140, 400), (0.26, 0.42)])
+    for y in (0.58, 0.8):
+        pen.line(TEXT, [(-0.18, y), (0.18, y)], 0.15)
+
+
 def speaker(pen: Pen, waves: int) -> None:
     """With no waves it is crossed out."""
     horn = [(-0.9, -0.3), (-0.55, -0.3), (-0.05, -0.72), (-0.05, 0.72), (-0.55, 0.3), (-0.9, 0.3)]

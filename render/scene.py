@@ -1,17 +1,21 @@
 """What each game's `render/<game>/scene.py` subclasses, under the name `SCENE`."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
+import numpy as np
 from pygame import FRect, Vector2
 
 from .canvas import Canvas, Spot
 from .effects import Effects
+from .heatmap import FAINTEST, draw_heat
+from .keys import KeyMap
 from .sound import Sound
 from .widgets import Widgets
 
 View = dict[str, Any]
+V = TypeVar("V", bound=Mapping[str, Any])  # a game's own type of view
 Action = int | Sequence[int]  # a value for each head of a MultiDiscrete
 Preview = Callable[[dict[str, Any]], Any]
 
@@ -25,7 +29,14 @@ class Result(NamedTuple):
     stars: int | None = None  # out of three
 
 
-class Scene:
+class Chances(NamedTuple):
+    """How likely an agent is to take each action."""
+
+    seat: int
+    values: Sequence[float] | np.ndarray  # laid out like the flat mask: the heads end to end
+
+
+class Scene(Generic[V]):
     """One episode of one game, known only through `describe()` views.
 
     A scene owns no window, clock or env: a `Stage` feeds it views and input, and collects its
@@ -34,7 +45,8 @@ class Scene:
 
     title = ""
     goal = ""  # a sentence or two, for the help overlay
-    controls: Sequence[tuple[str, str]] = ()  # keys, and what they do
+    controls: Sequence[tuple[str, str]] = ()  # keys, and what they do; "{name}" is one of `keys`
+    keys = KeyMap("scene", "")  # the actions whose keys a player can change
 
     # A real-time game goes on by itself, and its views have a "tick". Any other waits for orders.
     real_time = False
@@ -47,7 +59,11 @@ class Scene:
     keys_by_place = False
 
     def __init__(
-        self, view: View, seats: Sequence[int] = (), preview: Preview | None = None
+        self,
+        view: V,
+        seats: Sequence[int] = (),
+        preview: Preview | None = None,
+        guided: bool = False,
     ) -> None:
         self.view = view
         self.previous = view  # the view that motion starts from
@@ -57,6 +73,9 @@ class Scene:
         self.seats = tuple(seats)  # those played from this keyboard; none for an onlooker
         self.held: set[int] = set()  # keys that are down
         self.held_buttons: set[int] = set()  # mouse buttons that are down
+        self.guided = guided  # whether this is a practice game, for a scene that has a guide
+        self.watching_on = False  # the people here are out, and watch the rest of the game
+        self.undo: Callable[[int], object] | None = None  # takes back that many steps
         self.ui = Widgets()
         self.effects = Effects()
         self.sounds: list[Sound] = []
@@ -74,7 +93,7 @@ class Scene:
         """Draws `view` on a cleared canvas. Call `effects.draw` at the depth where they belong."""
         raise NotImplementedError
 
-    def changed(self, before: View, after: View) -> None:
+    def changed(self, before: V, after: V) -> None:
         """Starts effects and sounds. `view` is already `after`."""
 
     def result(self) -> Result | None:
@@ -94,6 +113,9 @@ class Scene:
     def on_release(self, button: int) -> None:
         """A mouse button came up at `pointer`."""
 
+    def on_look(self, right: float, down: float) -> None:
+        """The mouse moved by this many points while `captures_mouse` was true."""
+
     def on_scroll(self, notches: int) -> None:
         """The wheel turned: up is positive."""
 
@@ -104,16 +126,41 @@ class Scene:
         """
         return None
 
-    def duration(self, before: View, after: View) -> float:
+    def duration(self, before: V, after: V) -> float:
         """The seconds that the change takes on screen at normal speed."""
         ticks = after["tick"] - before["tick"] if self.real_time else 1
         return ticks / self.tick_rate
 
-    def continues(self, view: View) -> bool:
+    def continues(self, view: V) -> bool:
         """Whether `view` is later in this episode. If not, a new scene takes over."""
         if self.result() is not None:
             return view.get("tick", -1) >= self.view.get("tick", 0)
         return view.get("tick", 0) >= self.view.get("tick", 0)
+
+    @property
+    def captures_mouse(self) -> bool:
+        """Whether the pointer should be hidden, and its motion sent to `on_look`."""
+        return False
+
+    @property
+    def can_watch_on(self) -> bool:
+        """Whether `result` is only for the people here, and the game goes on without them."""
+        return False
+
+    def action_name(self, index: int, seat: int = 0) -> str:
+        """A few words for the action at `index` of the flat mask."""
+        return f"Action {index}"
+
+    def action_box(self, index: int, seat: int = 0) -> FRect | None:
+        """Where that action is on screen now: its cell or its button. None if nowhere."""
+        return None
+
+    def draw_chances(self, canvas: Canvas, chances: Chances) -> None:
+        """A heat map, drawn after `draw`."""
+        values = np.asarray(chances.values, float).ravel()
+        likely = np.flatnonzero(values >= FAINTEST).tolist()
+        boxes = ((self.action_box(index, chances.seat), values[index]) for index in likely)
+        draw_heat(canvas, ((box, chance) for box, chance in boxes if box))
 
     # What a game calls.
 

@@ -1,17 +1,18 @@
 """A scene with its clock, input and overlays. Its holder owns the window and the loop."""
 
 import importlib
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import pygame
-from pygame import FRect
 
-from . import fonts, icons, sound
-from .canvas import Canvas
+from . import fonts, sound
+from .canvas import HEIGHT, WIDTH, Canvas
+from .corner import Corner
+from .keys import STAGE_KEYS, key_of
 from .overlays import Choice, draw_help, draw_result
-from .palette import GOLD, INK, TEXT
-from .scene import CORNER, Action, Preview, Result, Scene, View
+from .palette import GOLD
+from .scene import Action, Chances, Preview, Result, Scene
 from .sound import MAX_VOLUME, speaker
 from .widgets import NOWHERE, Hotspot, Widgets
 
@@ -24,6 +25,11 @@ RESULT_DELAY = 0.5  # seconds, so that the last blow is seen before the card cov
 class Move(NamedTuple):
     action: Action
     ticks: int  # for `Match.ticks`
+
+
+def scene_class(render_package: str) -> type[Scene[Any]]:
+    """The `Scene` subclass of a game, given its `render_package`."""
+    return importlib.import_module(f"{render_package}.scene").SCENE
 
 
 class Stage:
@@ -42,7 +48,7 @@ class Stage:
         audible: bool = True,
         shared_clock: bool = False,
     ) -> None:
-        self.kind: type[Scene] = importlib.import_module(f"{render_package}.scene").SCENE
+        self.kind = scene_class(render_package)
         self.seats, self.preview = tuple(seats), preview
         self.audible, self.shared_clock = audible, shared_clock
         self.paused = False
@@ -51,19 +57,25 @@ class Stage:
         self.buttons = True  # whether the corner has its buttons
         self.on_menu: Callable[[], object] | None = None  # its button takes the volume's place
         self.own_controls: Sequence[tuple[str, str]] = ()  # for the help, in place of the usual
-        self.choices: Sequence[Choice] = ()
+        self.on_advice: Callable[[], object] | None = None  # gives the advice key and button
+        self.undo: Callable[[int], object] | None = None  # takes back steps, and shows the view
+        self.guided = False  # whether new scenes show their guide, if they have one
+        self.chances: Chances | None = None  # drawn as a heat map
+        self.choices: Sequence[Choice] = ()  # buttons on the result card
+        self.result_rows: Sequence[tuple[str, str]] = ()  # a table on the result card
         self.since_end = 0.0  # seconds since the last move of a finished game played out
         self.ui = Widgets()
-        self._scene: Scene | None = None
-        self._canvas = Canvas(pygame.Surface((1280, 720)))  # the last one drawn on
+        self._scene: Scene[Any] | None = None
+        self._canvas = Canvas(pygame.Surface((WIDTH, HEIGHT)))  # the last one drawn on
         self._elapsed = self._duration = 0.0
+        self._finger_down = False
 
     @property
     def started(self) -> bool:
         return self._scene is not None
 
     @property
-    def scene(self) -> Scene:
+    def scene(self) -> Scene[Any]:
         if self._scene is None:
             raise RuntimeError("The stage has no view yet: call show(view) first.")
         return self._scene
@@ -90,11 +102,33 @@ class Stage:
             return True
         return not self.remaining and not self.halted
 
+    @property
+    def captures_mouse(self) -> bool:
+        """Whether the window should hide the pointer and hold it, for looking about."""
+        return self.started and self._live and not self.halted and self.scene.captures_mouse
+
+    @property
+    def takes_text(self) -> bool:
+        """Whether the window should turn text input on. An input method then swallows keys."""
+        return self.kind.on_text is not Scene.on_text
+
+    @property
+    def can_watch_on(self) -> bool:
+        """Whether the people here are out of a game that goes on. See `watch_on`."""
+        return self.started and self.scene.can_watch_on
+
+    def watch_on(self) -> None:
+        """Removes the result card until the whole game is over."""
+        self.scene.watching_on = True
+        self.choices, self.since_end = (), 0.0
+
     def clear(self) -> None:
         """Makes the next view the first of a new scene."""
         self._scene = None
 
-    def show(self, view: View, cut: bool = False, seconds: float | None = None) -> None:
+    def show(
+        self, view: Mapping[str, Any], cut: bool = False, seconds: float | None = None
+    ) -> None:
         """Moves on to `view`. With `cut`, as after a seek, it starts afresh from there.
 
         With `seconds` the change takes that long, whatever the views' own ticks say.
@@ -103,7 +137,8 @@ class Stage:
         if scene and not (cut or seconds) and (view is scene.view or view == scene.view):
             return
         if scene is None or cut or not scene.continues(view):
-            self._scene = self.kind(view, self.seats, self.preview)
+            guide = {"guided": True} if self.guided else {}
+            self._scene = self.kind(view, self.seats, self.preview, **guide)
             self._scene.ui.pointer = self.ui.pointer.copy()
             self._elapsed = self._duration = self.since_end = 0.0
             return
@@ -150,19 +185,23 @@ class Stage:
         scene, canvas = self.scene, Canvas(surface)
         self._canvas = canvas
         scene.ui.hotspots, self.ui.hotspots = [], []
+        scene.undo = self.undo
         canvas.clear()
-        with canvas.clipped((0, 0, 1280, 720)):
+        with canvas.clipped((0, 0, WIDTH, HEIGHT)):
             scene.draw(canvas)
-        result = self.result
+            if self.chances is not None and not self.result:
+                scene.draw_chances(canvas, self.chances)
+        result, tips = self.result, self._finger_down or not self.ui.touching
         if self.helping:
             draw_help(canvas, scene, self.own_controls or self._controls())
-        elif result and self.since_end >= RESULT_DELAY:
-            draw_result(canvas, self.ui, result, self.choices, self.since_end - RESULT_DELAY)
-        else:
+        elif result and (seconds := self.since_end - RESULT_DELAY) >= 0:
+            draw_result(canvas, self.ui, result, self.choices, seconds, self.result_rows)
+        elif tips:
             scene.ui.draw_tip(canvas)
         if self.buttons:
             self._draw_buttons(canvas)
-            self.ui.draw_tip(canvas)
+            if tips:
+                self.ui.draw_tip(canvas)
 
     def handle(self, event: pygame.event.Event) -> bool:
         """Takes an event whose position is in pixels of the surface last drawn on.
@@ -171,8 +210,7 @@ class Stage:
         """
         scene = self.scene
         if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            self.ui.pointer = self._canvas.units(event.pos)
-            scene.ui.pointer = self.ui.pointer.copy()
+            self._move_pointer(event)
         if event.type == pygame.KEYDOWN:
             scene.held.add(key_of(event, scene.keys_by_place))
             return self._on_key(key_of(event, scene.keys_by_place))
@@ -200,14 +238,42 @@ class Stage:
         return not self.helping and self.result is None
 
     @property
+    def _watching(self) -> bool:
+        return not self.seats or self.scene.watching_on
+
+    @property
     def _pausable(self) -> bool:
-        return not self.shared_clock and (self.kind.real_time or not self.seats)
+        return not self.shared_clock and (self.kind.real_time or self._watching)
 
     @property
     def _speeds(self) -> Sequence[int]:
         if not self._pausable:
             return (1,)
-        return self.kind.speeds if self.seats else ONLOOKER_SPEEDS
+        return ONLOOKER_SPEEDS if self._watching else self.kind.speeds
+
+    @property
+    def _corner(self) -> Corner:
+        return Corner(
+            help=self._open_help,
+            volume=self._next_volume,
+            menu=self.on_menu,
+            speed=self._next_speed if len(self._speeds) > 1 else None,
+            pause=self._toggle_pause if self._pausable else None,
+            advice=None if self._watching or self.result else self.on_advice,
+        )
+
+    def _move_pointer(self, event: pygame.event.Event) -> None:
+        scene, touching = self.scene, bool(getattr(event, "touch", False))
+        self.ui.touching = scene.ui.touching = touching
+        if event.type != pygame.MOUSEMOTION:
+            self._finger_down = touching and event.type == pygame.MOUSEBUTTONDOWN
+        if self.captures_mouse and not touching:
+            self.ui.pointer = pygame.Vector2(NOWHERE)  # so that a click reaches no button
+            if event.type == pygame.MOUSEMOTION:
+                scene.on_look(*getattr(event, "rel", (0, 0)))
+        else:
+            self.ui.pointer = self._canvas.units(event.pos)
+        scene.ui.pointer = self.ui.pointer.copy()
 
     def _on_press(self, button: int) -> None:
         scene, left = self.scene, button == pygame.BUTTON_LEFT
@@ -220,20 +286,23 @@ class Stage:
             scene.on_press(button)
 
     def _on_key(self, key: int) -> bool:
+        scene, action = self.scene, STAGE_KEYS.action(key)
         if self.helping:
             self.helping = False
-            if key in _ONLY_CLOSE_HELP:
-                return True
-        scene = self.scene
+            if action in ("help", "pause") or key in (pygame.K_ESCAPE, pygame.K_RETURN):
+                return True  # these only close the card; any other key also acts
         if self._live and (scene.on_key(key) or self._activate(scene.ui.with_key(key))):
             return True
-        if key in (pygame.K_MINUS, pygame.K_KP_MINUS):
-            self._turn_volume(max(0, speaker.volume - 1))
-        elif key in (pygame.K_EQUALS, pygame.K_PLUS, pygame.K_KP_PLUS):
-            self._turn_volume(min(MAX_VOLUME, speaker.volume + 1))
-        else:
-            return self._activate(self.ui.with_key(_SAME_AS.get(key, key)))
-        return True
+        if action in ("quieter", "louder"):
+            self._set_volume(speaker.volume + (1 if action == "louder" else -1))
+            return True
+        if self.buttons and action and (click := getattr(self._corner, action)):
+            scene.play(sound.CLICK)
+            click()
+            return True
+        return self._activate(
+            self.ui.with_key(pygame.K_RETURN if key == pygame.K_KP_ENTER else key)
+        )
 
     def _activate(self, spot: Hotspot | None) -> bool:
         if spot is None or spot.on_click is None:
@@ -243,68 +312,30 @@ class Stage:
             spot.on_click()
         return True
 
-    def _turn_volume(self, volume: int) -> None:
-        speaker.volume = volume
+    def _set_volume(self, volume: int) -> None:
+        speaker.volume = min(MAX_VOLUME, max(0, volume))
         self.scene.play(sound.COIN)
+
+    def _next_volume(self) -> None:
+        self._set_volume(0 if speaker.volume == MAX_VOLUME else speaker.volume + 2)
 
     def _next_speed(self) -> None:
         self.speed = next((speed for speed in self._speeds if speed > self.speed), 1)
 
+    def _open_help(self) -> None:
+        self.helping = True
+
+    def _toggle_pause(self) -> None:
+        self.paused = not self.paused
+
     def _controls(self) -> list[tuple[str, str]]:
-        rows = list(self.scene.controls) if self.seats else []
-        if self._pausable:
-            rows.append(("Space", "Pause"))
-        if len(self._speeds) > 1:
-            rows.append(("F", "Change speed"))
-        if self.on_menu:
-            rows.append(("Esc", "Menu"))
-        return [*rows, ("- +", "Volume"), ("F1", "This help")]
+        scene = self.scene
+        rows = [] if self._watching else scene.controls
+        return [(scene.keys.fill(keys), does) for keys, does in rows] + self._corner.help_rows()
 
     def _draw_buttons(self, canvas: Canvas) -> None:
-        boxes = (FRect(CORNER.right - 42 - 47 * n, CORNER.top + 2, 42, 36) for n in range(4))
-        button, volume = self.ui.button, speaker.volume
-
-        def helped() -> None:
-            self.helping = True
-
-        def paused() -> None:
-            self.paused = not self.paused
-
-        def louder() -> None:
-            self._turn_volume(0 if volume == MAX_VOLUME else min(MAX_VOLUME, volume + 2))
-
-        if self.on_menu:
-            button(canvas, "Menu", box := next(boxes), self.on_menu, label="", tip="Menu (Esc)")
-            canvas.sprite(icons.menu, box.center, 20)
-        else:
-            tip = f"Volume {volume} of {MAX_VOLUME} (- and +)"
-            button(canvas, "Volume", box := next(boxes), louder, label="", tip=tip)
-            canvas.sprite(icons.speaker, box.center, 20, (volume + 4) // 5)
-        button(canvas, "Help", next(boxes), helped, label="?", key=pygame.K_F1, tip="Help (F1)")
-        if len(self._speeds) > 1:
-            box, fast = next(boxes), self.speed > 1
-            face = {"label": f"{self.speed}×", "tip": "Speed (F)", "primary": fast}
-            button(canvas, "Speed", box, self._next_speed, key=pygame.K_f, **face)
-        if self._pausable:
-            face = {"label": "", "tip": "Pause (Space)", "primary": self.paused}
-            button(canvas, "Pause", box := next(boxes), paused, key=pygame.K_SPACE, **face)
-            icon, colour = (icons.play, INK) if self.paused else (icons.pause, TEXT)
-            canvas.sprite(icon, box.center, 18, colour)
+        self._corner.draw(canvas, self.ui, self.speed, self.paused)
         if self.paused and self._live:
             canvas.text("Paused", (640, 96), fonts.HEADING + 6, GOLD, "center", outline=True)
-            canvas.text("Press Space to go on", (640, 124), anchor="center", outline=True)
-
-
-_SAME_AS = {pygame.K_p: pygame.K_SPACE, pygame.K_h: pygame.K_F1, pygame.K_KP_ENTER: pygame.K_RETURN}
-_ONLY_CLOSE_HELP = {pygame.K_F1, pygame.K_h, pygame.K_ESCAPE, pygame.K_SPACE, pygame.K_RETURN}
-
-
-def key_of(event: pygame.event.Event, by_place: bool = False) -> int:
-    """In a layout with no Latin letters, a letter key always goes by its place on the keyboard."""
-    scancode = getattr(event, "scancode", 0)
-    letter, digit = scancode - pygame.KSCAN_A, scancode - pygame.KSCAN_1
-    if 0 <= letter < 26 and (by_place or event.key > 127):
-        return pygame.K_a + letter
-    if 0 <= digit < 10 and by_place and event.key != pygame.K_MINUS:
-        return pygame.K_0 + (digit + 1) % 10
-    return event.key
+            words = STAGE_KEYS.fill("Press {pause} to go on")
+            canvas.text(words, (640, 124), anchor="center", outline=True)

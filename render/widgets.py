@@ -61,6 +61,7 @@ class Widgets:
     def __init__(self) -> None:
         self.pointer = Vector2(NOWHERE)
         self.hotspots: list[Hotspot] = []
+        self.touching = False  # whether the pointer is a finger, which cannot hover
 
     def area(
         self,
@@ -107,6 +108,10 @@ class Widgets:
 
     def find(self, name: str) -> Hotspot | None:
         return next((spot for spot in self.hotspots if spot.name == name), None)
+
+    def box_of(self, name: str) -> FRect | None:
+        spot = self.find(name)
+        return spot.box if spot else None
 
     def under_pointer(self) -> Hotspot | None:
         return next((s for s in reversed(self.hotspots) if s.box.collidepoint(self.pointer)), None)

@@ -4,18 +4,24 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from pygame import K_SPACE, FRect, Vector2
+from pygame import K_SPACE, FRect, K_z, Vector2
 
-from ...envs.defense.orders import WAIT
+from ...envs.defense.orders import CANCEL, WAIT
 from ...envs.defense.units import TICKS_PER_SECOND
 from .. import fonts, sound
 from ..canvas import Canvas, Spot
+from ..keys import KeyAction
 from ..palette import GOLD, INK, RED, Colour, darker, faded
 from ..scene import Action, Result, Scene, View
 from .board import Board, Cell
 
+PREPARATION_KEYS = (
+    KeyAction("start", "Start the clock", (K_SPACE,)),
+    KeyAction("undo", "Undo, before the start", (K_z,)),
+)
 
-class DefenseScene(Scene):
+
+class DefenseScene(Scene[View]):
     """For views with the keys of `describe_tally`, and `describe_waves` under "waves".
 
     Queue all the clicks of an order in one call, `self.order(command, cell, ...)`, and keep what
@@ -25,6 +31,7 @@ class DefenseScene(Scene):
     real_time = True
     instant_orders = True
     tick_rate = TICKS_PER_SECOND
+    speeds = (1, 2, 4)
 
     board: Board  # `begin` sets it
     _refusal_box: FRect | None = None
@@ -37,6 +44,19 @@ class DefenseScene(Scene):
     def begin(self) -> None:
         # A person gets to read the map and give orders before the clock starts.
         self.preparing = bool(self.seats) and self.view["tick"] == 0
+        self._order_sizes: list[int] = []  # the clicks of each order given while preparing
+        self._undoing = False
+
+    def order(self, *actions: Action, seat: int | None = None) -> None:
+        super().order(*actions, seat=seat)
+        if self.preparing and actions != (CANCEL,):
+            self._order_sizes.append(len(actions))
+
+    def react(self, before: View, after: View) -> None:
+        """A game's own effects and sounds for a change. An undo has none."""
+
+    def put_down(self) -> None:
+        """Forgets whatever is half chosen or selected."""
 
     def steer(self, seat: int) -> int | None:
         return None if self.preparing else WAIT
@@ -51,6 +71,9 @@ class DefenseScene(Scene):
         return list(itertools.compress(itertools.count(), after["legal"])) if after else []
 
     def changed(self, before: View, after: View) -> None:
+        if self._undoing:
+            return
+        self.react(before, after)
         self.preparing &= after["tick"] == 0
         waves = after["waves"]
         if waves["begun"] > before["waves"]["begun"]:
@@ -112,20 +135,45 @@ class DefenseScene(Scene):
         self.effects.add(draw, 1.8)
 
     def draw_hint(self, canvas: Canvas, text: str, clear_of: Sequence[Spot] = ()) -> None:
-        """What to do next, at the board's edge, away from the pointer and the cells `clear_of`."""
-        edge = self.board.area.inflate(-16, -16)
-        anchors = ("midbottom", "midtop", "bottomleft", "bottomright")
-        places = [_pill(text).move_to(**{anchor: getattr(edge, anchor)}) for anchor in anchors]
-        taken = [self.board.tile(cell) for cell in [*clear_of, *filter(None, [self.hovered])]]
-        pill = min(places, key=lambda place: len(place.collidelistall(taken)))
-        canvas.box(faded(INK, 0.8), pill, 15)
-        canvas.text(text, pill.center, anchor="center")
+        """What to do next, where it hides the fewest of the cells `clear_of`.
+
+        It is faint while the pointer is on it, so that what lies under it can be seen.
+        """
+        edge, pill = self.board.area.inflate(-12, -8), _pill(text)
+        slack, tiles = edge.width - pill.width, [self.board.tile(cell) for cell in clear_of]
+        shares = sorted((n / 12 for n in range(13)), key=lambda share: abs(share - 0.5))
+        places = [
+            pill.move_to(left=edge.left + slack * share, top=top)
+            for share in shares
+            for top in (edge.bottom - pill.height, edge.top)
+        ]
+        pill = min(places, key=lambda place: _overlap(place, tiles))
+        opacity = 0.25 if pill.collidepoint(self.pointer) else 1
+        canvas.box(faded(INK, 0.8 * opacity), pill, 15)
+        canvas.text(text, pill.center, anchor="center", opacity=opacity)
 
     def draw_start(self, canvas: Canvas) -> None:
-        """The button that ends `preparing`."""
-        if self.preparing:
-            box, tip = (952, 8, 130, 40), "Start the clock (Space)"
-            self.ui.button(canvas, "Start", box, self._start, key=K_SPACE, tip=tip, primary=True)
+        """The buttons that end `preparing`, and that undo its last order."""
+        if not self.preparing:
+            return
+        box, keys, button = FRect(952, 8, 130, 40), self.keys, self.ui.button
+        if self.undo:
+            box.width = 63
+            tip = keys.fill("Take back the last order ({undo})")
+            face = {"tip": tip, "enabled": bool(self._order_sizes) and not self._queued()}
+            button(canvas, "Undo", box, self._undo, key=keys.key("undo"), **face)
+            box = box.move(67, 0)
+        tip = keys.fill("Start the clock ({start})")
+        button(canvas, "Start", box, self._start, key=keys.key("start"), tip=tip, primary=True)
+
+    def _undo(self) -> None:
+        if self.undo and self._order_sizes and not self._queued():
+            self.put_down()
+            self._undoing = True
+            try:
+                self.undo(self._order_sizes.pop())
+            finally:
+                self._undoing = False
 
     def _start(self) -> None:
         self.preparing = False
@@ -140,6 +188,11 @@ class DefenseScene(Scene):
             canvas.box(colour, (x, area.top + 8, 8, area.height - 16))
         for y in (area.top, area.bottom - 8):
             canvas.box(colour, (area.left, y, area.width, 8))
+
+
+def _overlap(box: FRect, others: Sequence[FRect]) -> float:
+    parts = (box.clip(others[index]) for index in box.collidelistall(others))
+    return sum(part.width * part.height for part in parts)
 
 
 def _pill(text: str) -> FRect:

@@ -4,14 +4,15 @@ import math
 
 from pygame import Vector2
 
-from ...envs.gem_defense.state import COMMANDS, WIDTH
+from ...envs.gem_defense.state import COMMANDS
 from .. import icons
 from ..canvas import Canvas
 from ..defense.board import Cell
 from ..palette import BLUE, CYAN, GOLD, GREEN, ORANGE, PURPLE, RED, WHITE, faded, lighter
 from ..scene import View
 from . import figures, monster_art, tower_art
-from .commander import AIMED, Commander, Tool, click_on, tower_at
+from .commander import AIMED, Commander, Tool, tower_at
+from .controls import cell_of, click_on
 from .feedback import Feedback
 from .terrain import draw_terrain
 
@@ -71,10 +72,10 @@ class Battlefield:
     def _draw_choices(self, canvas: Canvas, tool: Tool) -> None:
         """Frames the cells that would take the tower or the gem in hand."""
         if tool.site is None and (tool.builds or tool.slot is not None):
-            colour, rim = (faded(WHITE, 0.3), 1) if tool.builds else (GOLD, 3)
+            colour, rim = (faded(WHITE, 0.6), 2) if tool.builds else (GOLD, 3)
             for click in self.scene.legal_after(tool.command):
                 if click >= COMMANDS:
-                    self.board.mark(canvas, divmod(click - COMMANDS, WIDTH)[::-1], colour, rim)
+                    self.board.mark(canvas, cell_of(click), colour, rim)
 
     def _draw_cover(
         self, canvas: Canvas, kind: str, cell: Cell, stats: View, aim: Cell | None

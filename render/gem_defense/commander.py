@@ -2,27 +2,25 @@
 
 from dataclasses import dataclass
 
-import pygame
-
-from ...envs.gem_defense.state import COMMANDS, WIDTH, Command
+from ...envs.gem_defense.state import COMMANDS, Command
 from .. import sound
 from ..defense.board import Cell
 from ..defense.scene import DefenseScene
 from ..scene import View
+from .controls import KEYS, click_on, slot_name
 
 AIMED = ("line", "mortar")
-
-
-def click_on(cell: Cell) -> int:
-    return COMMANDS + cell[1] * WIDTH + cell[0]
 
 
 def tower_at(view: View, cell: Cell | None) -> View | None:
     return next((tower for tower in view["towers"] if (tower["x"], tower["y"]) == cell), None)
 
 
-def slot_name(slot: int) -> str:
-    return f"Bag {slot + 1}"
+def building_ground(view: View) -> str:
+    """What this level has to build on, in words."""
+    marks = set("".join(view["map"]))
+    kinds = [name for name, its in (("a stone slab", "o"), ("the grass", ".%")) if marks & set(its)]
+    return " or ".join(kinds) or "a stone slab"
 
 
 @dataclass
@@ -102,11 +100,11 @@ class Commander:
         before, after = self.scene.view_after(), self.scene.view_after(command)
         if not before or not after:
             return
-        self.scene.order(command)
-        tower, bag = tower_at(before, self.selected), before["bag"]
+        clicks, tower, bag = [command], tower_at(before, self.selected), before["bag"]
         if self.selected and tower and tower["kind"] == "gem" and not tower["gem"]:
             slot = next(n for n, gem in enumerate(after["bag"]) if gem != bag[n])
-            self.scene.order(Command.BAG_0 + slot, click_on(self.selected))
+            clicks += Command.BAG_0 + slot, click_on(self.selected)
+        self.scene.order(*clicks)
 
     def touch_slot(self, slot: int) -> None:
         """Picks a gem up, puts it back, or drops the one in hand on it."""
@@ -144,7 +142,7 @@ class Commander:
         elif self.give(*tool.clicks, click_on(cell)):
             if tool.builds or tool.slot is not None:
                 self.selected = tool.site or cell
-            again = tool.builds and self.scene.held & {pygame.K_LSHIFT, pygame.K_RSHIFT}
+            again = tool.builds and KEYS.is_held("repeat", self.scene.held)
             self.tool = Tool(tool.command, tool.kind) if again else None
 
     def outcome(self) -> View | None:
@@ -176,7 +174,7 @@ class Commander:
         x, y = tool.site or cell
         if self.scene.view["map"][y][x] in ".%":
             return "That would block the monsters"
-        return "Build on a slab or on open grass"
+        return f"Build on {building_ground(self.scene.view)}"
 
     def _price(self, tool: Tool) -> int:
         return self.scene.view["shop"]["towers"][tool.kind]["price"]

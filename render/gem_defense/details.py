@@ -3,7 +3,6 @@
 from collections import Counter
 from functools import partial
 
-import pygame
 from pygame import FRect
 
 from ...envs.gem_defense.state import UPGRADES, Command, Targeting
@@ -13,7 +12,8 @@ from ..palette import FAINT, GOLD, GREEN, MUTED, RAISED, TEXT, Colour
 from ..scene import View
 from ..widgets import panel
 from . import figures, words
-from .commander import Commander, Tool, click_on, tower_at
+from .commander import Commander, Tool, tower_at
+from .controls import KEYS, click_on
 
 BOX = FRect(952, 56, 320, 432)
 LEFT, RIGHT, ROOM = BOX.left + 14, BOX.right - 14, BOX.width - 28
@@ -34,7 +34,11 @@ def draw_details(canvas: Canvas, commander: Commander) -> None:
     elif commander.tower:
         _draw_tower(canvas, commander, commander.tower)
     else:
-        _draw_forecast(canvas, view)
+        _draw_forecast(canvas, view, BOX.bottom - (52 if tool else 8))
+    if tool and (tool.builds or tool.slot is not None or not commander.tower):
+        commander.scene.ui.button(
+            canvas, "Cancel", (LEFT, BOX.bottom - 46, ROOM, 34), commander.cancel
+        )
 
 
 def _draw_rows(canvas: Canvas, rows: list[words.Row], y: float, change: Colour = GREEN) -> float:
@@ -73,7 +77,7 @@ def _draw_combination(canvas: Canvas, commander: Commander, gem: View) -> None:
     canvas.text("Gem in hand", (LEFT, BOX.top + 30), fonts.HEADING)
     figures.draw_gem(canvas, gem, (BOX.centerx, y), 76)
     y = _draw_rows(canvas, words.gem_rows(gem), y + 54)
-    advice = "Hold it over another gem to see what the two would make."
+    advice = "Drag it over another gem to see what the two would make."
     canvas.paragraph(advice, (LEFT, y + 16), ROOM, 15, MUTED)
 
 
@@ -98,7 +102,7 @@ def _draw_tower(canvas: Canvas, commander: Commander, tower: View) -> None:
 
 def _draw_targeting(canvas: Canvas, commander: Commander, current: str) -> None:
     top, following = BOX.bottom - 158, (Targeting[current.upper()] + 1) % len(Targeting)
-    canvas.text("Target (T)", (LEFT, top + 14), fonts.SMALL, MUTED)
+    canvas.text(KEYS.fill("Target ({target})"), (LEFT, top + 14), fonts.SMALL, MUTED, room=96)
     for preset in Targeting:
         name, (row, column) = preset.name.lower(), divmod(preset + 1, 3)
         commander.scene.ui.button(
@@ -106,7 +110,7 @@ def _draw_targeting(canvas: Canvas, commander: Commander, current: str) -> None:
             name.title(),
             (LEFT + 99 * column, top + 32 * row, 94, 28),
             partial(commander.command_tower, Command.TARGET_FIRST + preset),
-            key=pygame.K_t if preset == following else None,
+            key=KEYS.key("target") if preset == following else None,
             tip=words.TARGETING[name],
             chosen=name == current,
             size=fonts.SMALL,
@@ -116,31 +120,32 @@ def _draw_targeting(canvas: Canvas, commander: Commander, current: str) -> None:
 def _draw_orders(canvas: Canvas, commander: Commander, tower: View) -> None:
     cell, ui = (tower["x"], tower["y"]), commander.scene.ui
 
-    def button(name: str, command: Command, key: str, box: FRect, label: str, tip: str) -> None:
-        enabled = commander.allows(command, click_on(cell))
+    def button(name: str, command: Command, box: FRect, label: str, tip: str) -> None:
+        enabled, action = commander.allows(command, click_on(cell)), command.name.lower()
         act = partial(commander.command_tower, command)
         if command == Command.AIM:
             act = partial(commander.take_up, Tool(command, tower["kind"], cell))
-        face = {"label": f"{label} ({key})", "tip": tip, "primary": command == Command.UPGRADE}
-        ui.button(canvas, name, box, act, key=ord(key.lower()), enabled=enabled, size=15, **face)
+        label, primary = f"{label} ({KEYS.cap(action)})", command == Command.UPGRADE
+        face = {"label": label, "tip": tip, "primary": primary}
+        ui.button(canvas, name, box, act, key=KEYS.key(action), enabled=enabled, size=15, **face)
 
     wide = FRect(LEFT, BOX.bottom - 88, ROOM, 36)
     if tower["upgrade"]:
         label = f"Upgrade for {tower['upgrade']['price']} gold"
-        button("Upgrade", Command.UPGRADE, "U", wide, label, "")
+        button("Upgrade", Command.UPGRADE, wide, label, "")
     else:
         canvas.text("Fully upgraded", wide.center, 15, FAINT, "center")
     half = FRect(LEFT, BOX.bottom - 46, ROOM / 2 - 3, 34)
     needs_room = "Its gem goes to the bag, which must have room." if tower["gem"] else ""
-    button("Sell", Command.SELL, "S", half, f"Sell for {tower['sale']}", needs_room)
+    button("Sell", Command.SELL, half, f"Sell for {tower['sale']}", needs_room)
     half = half.move_to(right=RIGHT)
     if tower["aim"]:
-        button("Aim", Command.AIM, "A", half, "Aim again", "")
+        button("Aim", Command.AIM, half, "Aim again", "")
     elif tower["gem"]:
-        button("Take gem", Command.UNSOCKET, "G", half, "Take gem", needs_room)
+        button("Take gem", Command.UNSOCKET, half, "Take gem", needs_room)
 
 
-def _draw_forecast(canvas: Canvas, view: View) -> None:
+def _draw_forecast(canvas: Canvas, view: View, bottom: float) -> None:
     canvas.text(view["level"] or "Gem Defense", (LEFT, BOX.top + 30), fonts.HEADING, room=ROOM)
     y = BOX.top + 52
     if view["hint"]:
@@ -158,7 +163,7 @@ def _draw_forecast(canvas: Canvas, view: View) -> None:
     if counts:
         canvas.text("Next wave" if coming else "Still standing", (LEFT, y + 12), fonts.SMALL, MUTED)
     y += 28
-    for name, count in list(counts.items())[: int((BOX.bottom - 8 - y) // 50)]:
+    for name, count in list(counts.items())[: int((bottom - y) // 50)]:
         kind = view["bestiary"][name]
         canvas.sprite(figures.look_of(kind)[0], (LEFT + 20, y + 23), 42, 0)
         canvas.text(f"{name.title()} ×{count}", (LEFT + 50, y + 13), room=ROOM - 130)

@@ -3,7 +3,7 @@
 import pygame
 from pygame import FRect
 
-from ...envs.gem_defense.state import Command
+from ...envs.gem_defense.state import COMMANDS, Command
 from .. import icons
 from ..canvas import Canvas, Spot
 from ..defense.board import Board
@@ -12,7 +12,8 @@ from ..defense.scene import DefenseScene
 from ..scene import View
 from . import figures, shop, words
 from .battlefield import Battlefield
-from .commander import AIMED, Commander
+from .commander import AIMED, Commander, building_ground
+from .controls import COMMAND_NAMES, HELP, KEYS, cell_of
 from .details import draw_details
 from .feedback import Feedback
 
@@ -23,26 +24,19 @@ class GemDefenseScene(DefenseScene):
     title = "Gem Defense"
     goal = (
         "Monsters walk from their gates to your castle, and each that arrives costs lives. "
-        "Outlast every wave. Build on slabs and on open grass, where towers also make the walk "
-        "longer. A gem tower needs a gem, and two gems combine into a stronger one."
+        "Outlast every wave. Build wherever the ground has a + mark: on stone slabs, and in some "
+        "levels on grass, where towers also make the walk longer. A gem tower needs a gem, and "
+        "two gems combine into a stronger one."
     )
-    controls = (
-        ("1 - 4", "Choose a tower, then click where it goes"),
-        ("Shift", "Keep building the same tower"),
-        ("5 - 9", "Buy a gem"),
-        ("Drag", "Put a gem in a tower, or combine two"),
-        ("Q W E", "Fireball, freeze, boost"),
-        ("Right click", "Cancel"),
-        ("Click", "Select a tower"),
-        ("U S", "Upgrade it, sell it"),
-        ("T A G", "Change its target, aim it, take its gem"),
-    )
+    keys = KEYS
+    controls = HELP
 
     def begin(self) -> None:
         super().begin()
         self.board = Board(self.view["width"], self.view["height"], FIELD)
         self.commander, self.feedback = Commander(self), Feedback(self)
         self.battlefield = Battlefield(self.commander, self.feedback)
+        self._finger_on_board = False
         if self.view["order"]["command"] != "wait":  # taken over from an agent, between its clicks
             self.order(Command.CANCEL)
 
@@ -50,19 +44,39 @@ class GemDefenseScene(DefenseScene):
         same_map = all(view[key] == self.view[key] for key in ("width", "height", "gates", "base"))
         return same_map and super().continues(view)
 
-    def changed(self, before: View, after: View) -> None:
-        super().changed(before, after)
+    def react(self, before: View, after: View) -> None:
         self.feedback.note(before, after)
+
+    def put_down(self) -> None:
+        self.commander.tool = self.commander.selected = None
 
     def on_press(self, button: int) -> None:
         if button == pygame.BUTTON_RIGHT:
             self.commander.cancel()
         elif button == pygame.BUTTON_LEFT and (cell := self.hovered):
-            self.commander.touch_cell(cell)
+            # A finger cannot hover, so it previews while it is down and acts when it lifts.
+            self._finger_on_board = self.ui.touching
+            if not self._finger_on_board:
+                self.commander.touch_cell(cell)
 
     def on_release(self, button: int) -> None:
-        if button == pygame.BUTTON_LEFT:
+        if button != pygame.BUTTON_LEFT:
+            return
+        lifted, self._finger_on_board = self._finger_on_board, False
+        if lifted and (cell := self.hovered):
+            self.commander.touch_cell(cell)
+        else:
             self.commander.release()
+
+    def action_name(self, index: int, seat: int = 0) -> str:
+        if index < COMMANDS:
+            return COMMAND_NAMES[index][0]
+        return "Cell {}, {}".format(*cell_of(index))
+
+    def action_box(self, index: int, seat: int = 0) -> FRect | None:
+        if index < COMMANDS:
+            return self.ui.box_of(COMMAND_NAMES[index][1])
+        return self.board.tile(cell_of(index)).inflate(-4, -4).clip(self.board.box)
 
     def on_key(self, key: int) -> bool:
         return key == pygame.K_ESCAPE and self.commander.cancel()
@@ -79,7 +93,10 @@ class GemDefenseScene(DefenseScene):
         with canvas.clipped(FIELD):
             self.battlefield.draw(canvas)
             if hint := self._hint():
-                self.draw_hint(canvas, hint, [self.view["base"], *self.view["gates"]])
+                rows = self.view["map"]
+                used = [(x, y) for x, y in self.board.cells() if rows[y][x] != "#"]
+                fixed = [(x, y) for x, y in used if rows[y][x] in "oSB"]
+                self.draw_hint(canvas, hint, used + 20 * fixed)  # these matter far more
         self.effects.draw(canvas)
         if gem := self.commander.gem_in_hand:
             figures.draw_gem(canvas, gem, self.pointer, 40)
@@ -110,7 +127,7 @@ class GemDefenseScene(DefenseScene):
         if tool.site:
             return "Click the spot to shell" if tool.kind == "mortar" else "Click along the line"
         if tool.builds:
-            return "Click where to build" + (", then where to aim" if tool.kind in AIMED else "")
+            return f"Click {building_ground(self.view)}" + ", then aim" * (tool.kind in AIMED)
         return "Click where to cast"
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-import pygame
 from pygame import FRect
 
 from ...envs.gem_defense.state import Command
@@ -13,11 +12,11 @@ from ..canvas import Canvas, Spot
 from ..palette import BLUE, EDGE, FAINT, GOLD, INK, MUTED, TEXT, faded
 from ..widgets import keycap, panel
 from . import figures, words
-from .commander import Commander, Tool, slot_name
+from .commander import Commander, Tool
+from .controls import KEYS, slot_name
 
 FOOT = FRect(8, 644, 936, 68)
 GEMS = FRect(952, 496, 320, 216)
-SPELL_KEYS = "QWE"
 
 
 def draw_price(
@@ -40,7 +39,7 @@ def draw_towers(canvas: Canvas, commander: Commander) -> None:
             box,
             partial(commander.take_up, Tool(command, kind)),
             label="",
-            key=pygame.K_1 + n,
+            key=KEYS.key(f"build_{kind}"),
             tip=f"{name}\n{about}",
             enabled=enabled,
             chosen=tool is not None and tool.command == command,
@@ -50,7 +49,7 @@ def draw_towers(canvas: Canvas, commander: Commander) -> None:
         figures.draw_tower(canvas, kind, (box.x + 31, box.centery), 52, gem=gem, opacity=opacity)
         canvas.text(name, (box.x + 62, box.y + 20), 15, TEXT if enabled else FAINT)
         draw_price(canvas, stats["price"], (box.x + 61, box.y + 47), enabled)
-        keycap(canvas, str(n + 1), (box.right - 17, box.y + 47))
+        keycap(canvas, KEYS.cap(f"build_{kind}"), (box.right - 8, box.y + 47), "midright")
 
 
 def draw_spells(canvas: Canvas, commander: Commander) -> None:
@@ -69,14 +68,14 @@ def draw_spells(canvas: Canvas, commander: Commander) -> None:
             box,
             partial(commander.give, command) if command == Command.BOOST else cast,
             label="",
-            key=ord(SPELL_KEYS[n].lower()),
+            key=KEYS.key(name),
             tip=words.about_spell(name, spell),
             enabled=enabled,
             chosen=tool is not None and tool.command == command,
         )
         centre = box.x + 25, box.y + 44
         canvas.text(name.title(), (box.x + 9, box.y + 15), fonts.SMALL, TEXT if enabled else FAINT)
-        keycap(canvas, SPELL_KEYS[n], (box.right - 15, box.y + 15))
+        keycap(canvas, KEYS.cap(name), (box.right - 6, box.y + 15), "midright")
         canvas.sprite(figures.SPELL_ICONS[name], centre, 34, opacity=1 if enabled else 0.3)
         if spell["ready_in"]:
             canvas.text(f"{math.ceil(spell['ready_in'])} s", centre, anchor="center", outline=True)
@@ -94,9 +93,9 @@ def draw_gems(canvas: Canvas, commander: Commander) -> None:
         box, command = FRect(GEMS.x + 12 + 60 * n, GEMS.y + 36, 56, 70), Command.BUY_RED + n
         enabled = gem["price"] <= scene.view["gold"] and commander.allows(command)
         name, buy = f"{colour.title()} gem", partial(commander.buy, command)
-        tip = words.about_gem(f"{name} ({n + 5})", gem)
+        tip = words.about_gem(f"{name} ({KEYS.cap(f'buy_{colour}')})", gem)
         tip += "\nThe bag is full." * all(scene.view["bag"])
-        key = pygame.K_5 + n
+        key = KEYS.key(f"buy_{colour}")
         scene.ui.button(canvas, name, box, buy, label="", key=key, tip=tip, enabled=enabled)
         figures.draw_gem(canvas, gem, (box.centerx, box.y + 25), 36)
         if not enabled:

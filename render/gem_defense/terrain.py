@@ -1,4 +1,7 @@
-"""The ground. Roads are sand, plots are slabs, open ground is a lawn, and the rest is wild."""
+"""The ground. What can be built on is bright and has a + mark: stone slabs, and grass.
+
+Roads are sand. The rest is dark rock, so that nobody takes it for grass.
+"""
 
 import itertools
 import math
@@ -7,16 +10,16 @@ import random
 from ..canvas import Canvas
 from ..defense import landmarks
 from ..defense.board import Board, Cell
-from ..palette import EARTH, GRASS, INK, STONE, WOOD, darker, faded, mix
+from ..palette import EARTH, GRASS, INK, STONE, WOOD, Colour, darker, faded, lighter, mix
 from ..sprites import Pen
 
-WILD = darker(GRASS, 0.45)
+ROCK = (44, 46, 62)
 LAWN = mix(GRASS, (120, 160, 96), 0.45)
 ROAD_MARKS, OPEN_MARKS = "=SB", ".%"
 
 
 def pine(pen: Pen, shade: float) -> None:
-    green = darker(GRASS, shade)
+    green = darker(mix(GRASS, ROCK, 0.35), shade)
     pen.ellipse(faded(INK, 0.3), (0, 0.72), (0.62, 0.2))
     pen.box(darker(WOOD, 0.45), (-0.09, 0.4, 0.18, 0.36))
     for top, half in ((-0.3, 0.62), (-0.62, 0.5), (-0.92, 0.36)):
@@ -26,10 +29,14 @@ def pine(pen: Pen, shade: float) -> None:
 
 
 def slab(pen: Pen) -> None:
-    pen.box(darker(STONE, 0.68), (-0.86, -0.74, 1.72, 1.64), 0.22)
-    pen.box(darker(STONE, 0.42), (-0.86, -0.86, 1.72, 1.62), 0.22)
+    pen.box(darker(STONE, 0.5), (-0.86, -0.74, 1.72, 1.64), 0.22)
+    pen.box(darker(STONE, 0.06), (-0.86, -0.86, 1.72, 1.62), 0.22)
+    plus(pen, lighter(STONE, 0.6))
+
+
+def plus(pen: Pen, colour: Colour) -> None:
     for x, y in ((0.2, 0), (0, 0.2)):
-        pen.line(STONE, [(-x, -y - 0.05), (x, y - 0.05)], 0.09)
+        pen.line(colour, [(-x, -y - 0.05), (x, y - 0.05)], 0.09)
 
 
 def rubble(pen: Pen) -> None:
@@ -50,7 +57,7 @@ def draw_terrain(canvas: Canvas, board: Board, rows: list[str]) -> None:
 def _paint(canvas: Canvas, board: Board, rows: tuple[str, ...]) -> None:
     marks = {(x, y): rows[y][x] for x, y in board.cells()}
     dice, side = random.Random("".join(rows)), board.side
-    canvas.box(WILD, board.area, 10)
+    canvas.box(ROCK, board.area, 10)
     lawn = {cell for cell, mark in marks.items() if mark in OPEN_MARKS}
     road = {cell for cell, mark in marks.items() if mark in ROAD_MARKS}
     for x, y in lawn:
@@ -74,7 +81,7 @@ def _pave(
     board: Board,
     cell: Cell,
     walkable: set[Cell],
-    colour: tuple[int, ...],
+    colour: Colour,
     inset: int,
 ) -> None:
     """A rounded patch, joined to the road and the open ground beside it."""
@@ -91,13 +98,15 @@ def _decorate(canvas: Canvas, board: Board, cell: Cell, mark: str, dice: random.
     centre, side = board.centre(cell), board.side
     if mark == "o":
         canvas.sprite(slab, centre, side)
+    elif mark == ".":
+        canvas.sprite(plus, centre, side, lighter(LAWN, 0.25))
     elif mark == "S":
         canvas.sprite(landmarks.gate, centre, side * 1.05)
     elif mark == "B":
         canvas.sprite(landmarks.base, centre, side * 1.1)
     elif mark == "#":
         roll, spot = dice.random(), centre + [dice.uniform(-0.1, 0.1) * side for _ in "xy"]
-        if roll < 0.55:
+        if roll < 0.35:
             canvas.sprite(pine, spot, side * dice.choice((0.75, 0.95)), dice.choice((0.05, 0.2)))
         elif roll < 0.7:
             canvas.sprite(landmarks.boulder, spot, side * 0.6, opacity=0.6)

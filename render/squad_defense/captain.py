@@ -68,7 +68,7 @@ class Captain:
     def note(self, before: View, after: View) -> None:
         """Keeps up with the battle, which goes on while the person makes up their mind."""
         if _footing(before) != _footing(after):
-            self._answers.clear()
+            self.forget_answers()
         one = self.character
         if one is None:
             return
@@ -77,6 +77,9 @@ class Captain:
             self.drop()
         elif self.raising and not one["unit"]["can_use"]:
             self.raising = False
+
+    def forget_answers(self) -> None:
+        self._answers.clear()
 
     def drop(self) -> None:
         self.key, self.cell, self.raising, self._dragging = None, None, False, False

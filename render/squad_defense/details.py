@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from functools import partial
 
-import pygame
 from pygame import FRect
 
 from .. import fonts, icons
@@ -15,6 +14,7 @@ from ..widgets import panel
 from . import character_art, enemy_art
 from .battlefield import draw_gauges
 from .captain import Captain
+from .controls import KEYS
 
 BOX = FRect(952, 56, 320, 552)
 INNER = BOX.inflate(-28, -24)
@@ -115,7 +115,8 @@ def _draw_orders(canvas: Canvas, captain: Captain, one: View) -> None:
     )
     if not unit:
         return
-    tip = f"Withdraw (W)\nRefunds {one['refund']}. Back in the pool after {one['cooldown']:g} s."
+    tip = KEYS.fill("Withdraw ({withdraw})\n")
+    tip += f"Refunds {one['refund']}. Back in the pool after {one['cooldown']:g} s."
     label = f"Withdraw +{one['refund']}"
     ui.button(
         canvas,
@@ -123,7 +124,7 @@ def _draw_orders(canvas: Canvas, captain: Captain, one: View) -> None:
         lower,
         partial(captain.withdraw, one),
         label=label,
-        key=pygame.K_w,
+        key=KEYS.key("withdraw"),
         tip=tip,
     )
     ui.button(
@@ -132,7 +133,7 @@ def _draw_orders(canvas: Canvas, captain: Captain, one: View) -> None:
         (INNER.left, lower.top - 52, INNER.width, 44),
         partial(captain.use_ability, one),
         label=_ability_label(one),
-        key=pygame.K_a,
+        key=KEYS.key("ability"),
         enabled=unit["can_use"],
         primary=True,
     )

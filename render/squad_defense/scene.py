@@ -4,6 +4,7 @@ import pygame
 from pygame import FRect
 
 from ...envs.defense.orders import CANCEL
+from ...envs.squad_defense.state import FIRST_CHARACTER, WIDTH, Command
 from .. import icons
 from ..canvas import Canvas, Spot
 from ..defense.board import Board
@@ -13,19 +14,14 @@ from ..scene import View
 from ..widgets import tooltip
 from . import enemy_art
 from .battlefield import Battlefield
-from .captain import Captain, cell_of
+from .captain import WAYS, Captain, cell_of
+from .controls import HELP, KEYS
 from .details import about_enemy, draw_details
 from .feedback import Feedback
 from .pool import draw_pool
 
 FIELD = FRect(8, 56, 936, 552)
 CELLS = FRect(8, 72, 936, 536)  # leaves headroom for whoever is in the top row
-ARROW_KEYS = {
-    pygame.K_UP: "up",
-    pygame.K_LEFT: "left",
-    pygame.K_RIGHT: "right",
-    pygame.K_DOWN: "down",
-}
 
 
 class SquadDefenseScene(DefenseScene):
@@ -35,12 +31,8 @@ class SquadDefenseScene(DefenseScene):
         "Vanguards, Guards and Defenders stand in their way. Snipers, Mages and Medics stand on "
         "the stone platforms. Defeat every wave: each life that you keep is a star."
     )
-    controls = (
-        ("Click a card", "Then click a cell, and then the way to face"),
-        ("Green bolt", "An ability is ready: click the bolt to set it off"),
-        ("Click an ally", "Select it, to move it a cell or to withdraw it"),
-        ("Right click", "Cancel"),
-    )
+    keys = KEYS
+    controls = HELP
 
     def begin(self) -> None:
         super().begin()
@@ -54,10 +46,13 @@ class SquadDefenseScene(DefenseScene):
     def continues(self, view: View) -> bool:
         return _identity(view) == _identity(self.view) and super().continues(view)
 
-    def changed(self, before: View, after: View) -> None:
-        super().changed(before, after)
+    def react(self, before: View, after: View) -> None:
         self.captain.note(before, after)
         self.feedback.note(before, after)
+
+    def put_down(self) -> None:
+        self.captain.drop()
+        self.captain.forget_answers()
 
     def on_press(self, button: int) -> None:
         if button == pygame.BUTTON_RIGHT:
@@ -70,10 +65,34 @@ class SquadDefenseScene(DefenseScene):
             self.captain.release()
 
     def on_key(self, key: int) -> bool:
-        if key in ARROW_KEYS and self.captain.cell:
-            self.captain.face(ARROW_KEYS[key])
+        if (way := self.keys.action(key)) in WAYS and self.captain.cell:
+            self.captain.face(way)
             return True
         return key == pygame.K_ESCAPE and self.captain.cancel()
+
+    def action_name(self, index: int, seat: int = 0) -> str:
+        if index < FIRST_CHARACTER:
+            return Command(index).name.replace("_", " ").capitalize()
+        if one := self._character_of(index):
+            return one["name"]
+        if index < self.view["first_cell"]:
+            return "A character who is not in this squad"
+        y, x = divmod(index - self.view["first_cell"], WIDTH)
+        return f"Cell {x}, {y}"
+
+    def action_box(self, index: int, seat: int = 0) -> FRect | None:
+        if one := self._character_of(index):
+            return self.ui.box_of(one["key"])
+        if index >= self.view["first_cell"]:
+            y, x = divmod(index - self.view["first_cell"], WIDTH)
+            return self.board.tile((x, y)).inflate(-4, -4).clip(self.board.box)
+        if Command.FACE_UP <= index < FIRST_CHARACTER and (cell := self.view["order"]["cell"]):
+            spot = self.battlefield.arrow_spot(cell, Command(index).name[len("FACE_") :].lower())
+            return FRect(0, 0, 44, 44).move_to(center=spot)
+        return None
+
+    def _character_of(self, action: int) -> View | None:
+        return next((one for one in self.view["characters"] if one["action"] == action), None)
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_top(canvas)
@@ -84,7 +103,9 @@ class SquadDefenseScene(DefenseScene):
             self.battlefield.draw(canvas, shown)
             self.effects.draw(canvas)
             if hint := self._hint():
-                self.draw_hint(canvas, hint)
+                rows = self.view["map"]
+                used = [(x, y) for x, y in self.board.cells() if rows[y][x] != "#"]
+                self.draw_hint(canvas, hint, used + 20 * self.captain.cells())
         if self.battlefield.pointed_enemy and not shown:
             enemy, spot = self.battlefield.pointed_enemy
             kind = self.view["bestiary"][enemy["kind"]] | {"health": enemy["health"]}

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from pygame import FRect, Vector2
 
@@ -23,10 +22,8 @@ from ..palette import (
     mix,
 )
 from . import art
+from .party import Party
 from .words import View, gains_of
-
-if TYPE_CHECKING:
-    from .scene import SurvivalScene
 
 FRAME = FRect(16, 16, 688, 688)
 WARNING = 2  # rounds of notice before the zone closes
@@ -39,8 +36,9 @@ _MAP_SIDE = 120
 class Board:
     """Places on the field are in canvas units from its corner. `origin` is where that is drawn."""
 
-    def __init__(self, scene: "SurvivalScene") -> None:
-        self.scene = scene
+    def __init__(self, party: Party) -> None:
+        self.party = party
+        self.scene = scene = party.scene
         self.columns, self.rows = scene.view["width"], scene.view["height"]
         fitting = FRAME.width // max(self.columns, self.rows)
         self.cell = max(_SMALLEST, min(_LARGEST, fitting))
@@ -85,7 +83,7 @@ class Board:
             self._draw_map(canvas)
 
     def _follow(self) -> None:
-        if self.scrolls and (seat := self.scene.followed()) is not None:
+        if self.scrolls and (seat := self.party.followed()) is not None:
             window = self.box.move_to(center=self.spot_of(seat)).clamp(self.field)
             self.origin = Vector2(self.box.topleft) - window.topleft
 
@@ -194,9 +192,9 @@ class Board:
         scene, cell, at = self.scene, self.cell, self.spot_of(seat)
         hero = scene.view["heroes"][seat]
         opacity = 1 if hero["alive"] else 1 - scene.blend
-        if seat in scene.own:
+        if seat in self.party.own:
             tile = FRect(0, 0, cell + 2, cell + 2).move_to(center=at)
-            if scene.is_awaited(seat):
+            if self.party.is_awaited(seat):
                 canvas.box(faded(GOLD, 0.35), tile, 8)
                 canvas.box(GOLD, tile, 8, rim=3)
             else:
@@ -213,7 +211,7 @@ class Board:
     def _draw_power(self, canvas: Canvas, seat: int) -> None:
         """Against the hero that the viewer follows: a red tag points up, and a green one down."""
         scene, size = self.scene, max(11, min(18, round(self.cell * 0.28)))
-        hero, mine = scene.view["heroes"][seat], scene.yardstick()
+        hero, mine = scene.view["heroes"][seat], self.party.reference_hero()
         at = self.spot_of(seat) + Vector2(0.44, -0.36) * self.cell
         tag = FRect(0, 0, size * (0.5 + 0.58 * len(str(hero["power"]))), size + 3).move_to(
             center=at

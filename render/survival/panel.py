@@ -1,7 +1,5 @@
 """Beside the field: the round, the heroes' stats, the log, and what each consumable does."""
 
-from typing import TYPE_CHECKING
-
 from pygame import FRect, Vector2
 
 from .. import fonts, icons
@@ -10,10 +8,8 @@ from ..palette import FAINT, GOLD, MUTED, ORANGE, PURPLE, RAISED, RED, TEXT, lig
 from ..widgets import keycap, panel
 from . import art
 from .board import WARNING, draw_consumable, draw_hero
+from .party import Party
 from .words import View, fate_of, rank_of, round_of, tell, zone_news
-
-if TYPE_CHECKING:
-    from .scene import SurvivalScene
 
 _LEFT, _WIDTH = 722, 548
 _ROSTER = FRect(_LEFT, 62, _WIDTH, 356)
@@ -24,25 +20,26 @@ _LINES, _LINE = 7, 22
 _DEATHS_KEPT = 3  # so that meals, which are many, do not push them out of the log at once
 
 
-def draw_panel(canvas: Canvas, scene: "SurvivalScene") -> None:
-    view = scene.view
+def draw_panel(canvas: Canvas, party: Party, deaths: dict[int, View]) -> None:
+    """`deaths` has the log's entry for each dead hero, by seat."""
+    view = party.scene.view
     title = canvas.text(f"Round {round_of(view)}", (_LEFT + 4, 30), fonts.HEADING)
     soon = view["zone"] and (view["zone"]["closes_in"] or 0) <= WARNING
     at = max(title.right + 16, _LEFT + 124), 32
     canvas.text(zone_news(view), at, fonts.SMALL, ORANGE if soon else MUTED, room=1084 - at[0])
-    _draw_roster(canvas, scene)
-    _draw_log(canvas, scene)
+    _draw_roster(canvas, party, deaths)
+    _draw_log(canvas, view, list(deaths.values())[-_DEATHS_KEPT:])
     _draw_legend(canvas, view)
 
 
-def _draw_roster(canvas: Canvas, scene: "SurvivalScene") -> None:
-    heroes = scene.view["heroes"]
+def _draw_roster(canvas: Canvas, party: Party, deaths: dict[int, View]) -> None:
+    heroes = party.scene.view["heroes"]
     seats = sorted(range(len(heroes)), key=lambda seat: heroes[seat]["turn"])
     heading = "In order of turns"
     if len(seats) > _ROWS:
         heading = "The strongest"
         seats.sort(
-            key=lambda s: (s not in scene.own, heroes[s]["rank"] or 0, -(heroes[s]["power"] or 0))
+            key=lambda s: (s not in party.own, heroes[s]["rank"] or 0, -(heroes[s]["power"] or 0))
         )
     panel(canvas, _ROSTER)
     living, y = sum(hero["alive"] for hero in heroes), _ROSTER.top + 16
@@ -51,28 +48,28 @@ def _draw_roster(canvas: Canvas, scene: "SurvivalScene") -> None:
     fullest = max(1, *(hero["health"] or 0 for hero in heroes))
     for row, seat in enumerate(seats[:_ROWS]):
         box = FRect(_LEFT + 6, _ROSTER.top + 30 + row * _ROW, _WIDTH - 12, _ROW - 2)
-        _draw_name(canvas, scene, seat, box)
+        _draw_name(canvas, party, seat, box)
         if heroes[seat]["alive"]:
             _draw_stats(canvas, heroes[seat], box, fullest)
         else:
-            death = scene.deaths.get(seat)
-            fate = fate_of(death, scene.view) if death else "out"
+            death = deaths.get(seat)
+            fate = fate_of(death, party.scene.view) if death else "out"
             at = box.left + 226, box.centery
             canvas.text(f"{rank_of(heroes[seat])}  {fate}", at, fonts.SMALL, FAINT, room=304)
 
 
-def _draw_name(canvas: Canvas, scene: "SurvivalScene", seat: int, box: FRect) -> None:
-    hero, room = scene.view["heroes"][seat], 170
-    if seat in scene.own:
+def _draw_name(canvas: Canvas, party: Party, seat: int, box: FRect) -> None:
+    hero, room = party.scene.view["heroes"][seat], 170
+    if seat in party.own:
         canvas.box(RAISED, box, 8)
-    if seat in scene.seats and hero["alive"]:
-        label = "ready" if scene.has_chosen(seat) else scene.keys_of(seat)
+    if seat in party.seats and hero["alive"]:
+        label = "ready" if party.has_chosen(seat) else party.keys_of(seat)
         room -= keycap(canvas, label, (box.left + 214, box.centery), "midright").width + 4
-    if len(scene.seats) > 1 and scene.is_awaited(seat):
+    if len(party.seats) > 1 and party.is_awaited(seat):
         canvas.box(GOLD, box, 8, rim=2)
     at = Vector2(box.left + 22, box.centery)
     draw_hero(canvas, hero | {"facing": "down"}, seat, at, 38, 1 if hero["alive"] else 0.3)
-    colour = FAINT if not hero["alive"] else GOLD if seat in scene.own else TEXT
+    colour = FAINT if not hero["alive"] else GOLD if seat in party.own else TEXT
     canvas.text(hero["name"], at + Vector2(24, 0), colour=colour, room=room)
 
 
@@ -99,10 +96,9 @@ def _short(stat: int) -> str:
     return f"{stat // 1000}k" if stat < 1_000_000 else f"{stat // 1_000_000}M"
 
 
-def _draw_log(canvas: Canvas, scene: "SurvivalScene") -> None:
+def _draw_log(canvas: Canvas, view: View, deaths: list[View]) -> None:
     panel(canvas, _LOG)
-    deaths = list(scene.deaths.values())[-_DEATHS_KEPT:]
-    latest = [event for event in scene.view["log"] if event not in deaths]
+    latest = [event for event in view["log"] if event not in deaths]
     events = sorted([*latest[len(deaths) - _LINES :], *deaths], key=lambda event: event["round"])
     if not events:
         canvas.text("Meals and fights are told here.", _LOG.center, fonts.SMALL, FAINT, "center")
@@ -111,7 +107,7 @@ def _draw_log(canvas: Canvas, scene: "SurvivalScene") -> None:
         canvas.text(event["round"] + 1, (_LEFT + 40, y), 12, FAINT, "midright")
         canvas.sprite(art.PICTURES[event["kind"]] if meal else icons.skull, (_LEFT + 58, y), 18)
         colour = TEXT if not meal else lighter(PURPLE) if event["poison"] else MUTED
-        canvas.text(tell(event, scene.view), (_LEFT + 74, y), fonts.SMALL, colour, room=_WIDTH - 86)
+        canvas.text(tell(event, view), (_LEFT + 74, y), fonts.SMALL, colour, room=_WIDTH - 86)
 
 
 def _draw_legend(canvas: Canvas, view: View) -> None:

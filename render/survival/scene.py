@@ -1,7 +1,7 @@
 """Survival in the window, for one person or several at one keyboard."""
 
 import pygame
-from pygame import Vector2
+from pygame import FRect, Vector2
 
 from ...core.grids import Direction, step_x, step_y
 from .. import fonts, icons, sound
@@ -12,23 +12,10 @@ from ..scene import Result, Scene, View
 from . import art
 from .board import Board
 from .panel import draw_panel
+from .party import KEYS, Party
 from .words import count, outcome_of, tell
 
-# Each in the order of `Direction`.
-_KEY_SETS = {
-    "Arrows": (pygame.K_UP, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_DOWN),
-    "WASD": (pygame.K_w, pygame.K_a, pygame.K_d, pygame.K_s),
-    "IJKL": (pygame.K_i, pygame.K_j, pygame.K_l, pygame.K_k),
-    "8456": (pygame.K_KP8, pygame.K_KP4, pygame.K_KP6, pygame.K_KP5),
-}
-_KEYS = {
-    key: (player, direction)
-    for player, keys in enumerate(_KEY_SETS.values())
-    for direction, key in enumerate(keys)
-}
 _TINTS = {"health": (GREEN, lighter(RED)), "power": (GOLD, lighter(PURPLE))}  # gained, and lost
-_REPEAT_AFTER = 0.35  # seconds that a key is held before the hero keeps walking
-_MOST_AHEAD = 2  # moves that may be typed ahead; more would walk a hero to its death unseen
 
 
 class SurvivalScene(Scene):
@@ -39,100 +26,46 @@ class SurvivalScene(Scene):
         "would beat you. Moves are carried out in the order of the list."
     )
     tick_rate = 7
+    keys = KEYS
 
     def begin(self) -> None:
         view = self.view
-        focus = view.get("focus", view["seat"])
-        self.own = self.seats or (() if focus is None else (focus,))  # the heroes to single out
-        self.asked: int | None = None  # the person whom the game is waiting for
+        self.party = Party(self)
         self.deaths = {event["hero"]: event for event in view["log"] if event["cause"] != "meal"}
-        self.board = Board(self)
-        self._pressed: dict[int, float] = {}  # when each key went down
-        self._chosen: set[int] = set()
+        self.board = Board(self.party)
         if view["zone"]:
             self.goal += f" A turn begun outside the zone costs {view['zone']['drain']} health."
-        if self._own_keys:
-            names = [view["heroes"][seat]["name"] for seat in self.seats]
-            self.controls = [(k, f"Move {name}") for k, name in zip(_KEY_SETS, names, strict=False)]
-        else:
-            whom = "the hero in the gold frame"
-            self.controls = [("Arrows or WASD", f"Move {whom}"), ("Click", "Step that way")]
-
-    @property
-    def _own_keys(self) -> bool:
-        """Whether each person has a set of keys. Otherwise any key moves whoever is asked."""
-        return 1 < len(self.seats) <= len(_KEY_SETS)
-
-    def keys_of(self, seat: int) -> str:
-        return list(_KEY_SETS)[self.seats.index(seat)] if self._own_keys else "you"
-
-    def has_chosen(self, seat: int) -> bool:
-        return len(self.seats) > 1 and (seat in self._chosen or bool(self.orders[seat]))
-
-    def is_awaited(self, seat: int) -> bool:
-        """Whether a key pressed now would move this hero."""
-        if seat not in self.own or not self.view["heroes"][seat]["alive"]:
-            return False
-        return len(self.own) == 1 or (
-            not self.has_chosen(seat) if self._own_keys else seat == self.asked
-        )
-
-    def yardstick(self) -> View | None:
-        """The hero that the others are measured against, if there is just one."""
-        living = [self.view["heroes"][seat] for seat in self.own]
-        living = [hero for hero in living if hero["alive"]]
-        return living[0] if len(living) == 1 else None
-
-    def followed(self) -> int | None:
-        """The hero that a scrolling field keeps in the middle."""
-        heroes = self.view["heroes"]
-        candidates = (*(() if self.asked is None else (self.asked,)), *self.own)
-        if self.own and not any(heroes[seat]["alive"] for seat in self.own):
-            return None
-        return next((s for s in (*candidates, *range(len(heroes))) if heroes[s]["alive"]), None)
+        self.controls = self.party.help_rows()
 
     def draw(self, canvas: Canvas) -> None:
         self.board.draw(canvas)
-        draw_panel(canvas, self)
+        draw_panel(canvas, self.party, self.deaths)
+
+    def action_name(self, index: int, seat: int = 0) -> str:
+        return Direction(index).name.title()
+
+    def action_box(self, index: int, seat: int = 0) -> FRect | None:
+        hero, board = self.view["heroes"][seat], self.board
+        if hero["x"] is None or not hero["alive"]:
+            return None
+        centre = board.spot_of(seat) + Vector2(step_x(index), step_y(index)) * board.cell
+        box = FRect(0, 0, board.cell - 2, board.cell - 2).move_to(center=centre + board.origin)
+        return box.clip(board.box.inflate(30, 30))  # a step into the edge shows just outside it
 
     def on_key(self, key: int) -> bool:
-        if key in _KEYS and self.seats:
-            player, direction = _KEYS[key]
-            self._pressed[key] = self.time
-            self._move(self._seat_of(player), direction)
-        return key in _KEYS
+        return self.party.press(key)
 
     def on_press(self, button: int) -> None:
-        seat = self._in_turn()
+        seat = self.party.in_turn
         if button != pygame.BUTTON_LEFT or seat is None:
             return
         way = self.pointer - self.board.origin - self.board.spot_of(seat)
         far_enough = max(abs(way.x), abs(way.y)) > self.board.cell / 2
         if far_enough and self.board.box.collidepoint(self.pointer):
-            self._move(seat, max(Direction, key=lambda d: way.dot((step_x(d), step_y(d)))))
+            self.party.move(seat, max(Direction, key=lambda d: way.dot((step_x(d), step_y(d)))))
 
     def steer(self, seat: int) -> int | None:
-        self.asked = seat
-        for key in self.held & _KEYS.keys() & self._pressed.keys():
-            player, direction = _KEYS[key]
-            mine = len(self.seats) == 1 or (self._own_keys and self._seat_of(player) == seat)
-            if mine and self.time - self._pressed[key] > _REPEAT_AFTER:
-                return direction
-        return None
-
-    def _in_turn(self) -> int | None:
-        return self.seats[0] if len(self.seats) == 1 else self.asked
-
-    def _seat_of(self, player: int) -> int | None:
-        if not self._own_keys:
-            return self._in_turn()
-        return self.seats[player] if player < len(self.seats) else None
-
-    def _move(self, seat: int | None, direction: int) -> None:
-        if seat is not None and self.view["heroes"][seat]["alive"]:
-            if len(self.orders[seat]) < _MOST_AHEAD:
-                self.order(direction, seat=seat)
-            self._chosen.add(seat)
+        return self.party.held_move(seat)
 
     def duration(self, before: View, after: View) -> float:
         if any(
@@ -144,8 +77,7 @@ class SurvivalScene(Scene):
 
     def changed(self, before: View, after: View) -> None:
         self.board.update()
-        self.asked = None
-        self._chosen.clear()
+        self.party.next_turn()
         for event in after["log"]:
             if event not in before["log"]:
                 self._show_meal(event) if event["cause"] == "meal" else self._show_death(event)
@@ -154,7 +86,7 @@ class SurvivalScene(Scene):
                 self._show_losses(seat, was, hero)
         if after["zone"] and after["zone"]["radius"] != before["zone"]["radius"]:
             self.play(sound.ALARM if after["zone"]["radius"] < 0 else sound.SWING)
-        if self.seats:
+        if self.seats and not self.watching_on:
             self.play(sound.STEP)
 
     def _place_of(self, seat: int) -> Vector2 | None:
@@ -173,7 +105,7 @@ class SurvivalScene(Scene):
             self.effects.ripple(at, PURPLE, self.board.cell, filled=True)
         else:
             self.effects.sparks(at, GOLD if event["power"] else GREEN, 5, self.board.cell * 0.6)
-        if seat in self.own:
+        if seat in self.party.own:
             self.play(
                 sound.REFUSE if event["poison"] else sound.COIN if event["power"] else sound.HEAL
             )
@@ -183,7 +115,7 @@ class SurvivalScene(Scene):
         losses = {stat: hero[stat] - was[stat] for stat in _TINTS if hero[stat] < was[stat]}
         if losses and (at := self._place_of(seat)):
             self._show_changes(at, losses)
-            if seat in self.own:
+            if seat in self.party.own:
                 self.play(sound.HURT)
 
     def _show_changes(self, at: Vector2, changes: View) -> None:
@@ -208,10 +140,14 @@ class SurvivalScene(Scene):
         self.effects.add(rise, 1.0)
         self.play(sound.BLAST if "rival" in event else sound.DEATH)
 
+    @property
+    def can_watch_on(self) -> bool:
+        return not self.view["over"] and self.result() is not None
+
     def result(self) -> Result | None:
         view = self.view
-        own = [view["heroes"][seat] for seat in self.own]
-        if not view["over"] and (not own or any(hero["alive"] for hero in own)):
+        own = [view["heroes"][seat] for seat in self.party.own]
+        if not view["over"] and (self.watching_on or not own or any(it["alive"] for it in own)):
             return None
         won = view["winner"] is not None and any(hero["alive"] for hero in own)
         lines = [f"{tell(last, view)}."] if (last := self._deciding_death()) else []
@@ -228,8 +164,8 @@ class SurvivalScene(Scene):
         return Result(title, "\n".join(lines), None if undecided else won)
 
     def _deciding_death(self) -> View | None:
-        if len(self.own) == 1 and self.own[0] in self.deaths:
-            return self.deaths[self.own[0]]
+        if len(self.party.own) == 1 and self.party.own[0] in self.deaths:
+            return self.deaths[self.party.own[0]]
         out_of_time = self.view["round"] >= self.view["step_limit"]
         return None if out_of_time else next(reversed(self.deaths.values()), None)
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
-import pygame
 from pygame import FRect, Vector2
 
 from .. import fonts, icons
@@ -13,6 +12,7 @@ from ..palette import EDGE, FAINT, GOLD, INK, MUTED, ORANGE, PANEL, RED, TEXT, d
 from ..scene import Scene, View
 from ..widgets import keycap
 from . import art
+from .controls import KEYS
 
 AREA = FRect(900, 0, 380, 720)
 CLOSE_UP = FRect(916, 140, 348, 204)
@@ -106,25 +106,25 @@ def draw_close_up(canvas: Canvas, scene: Scene) -> None:
     canvas.text(caption, (CLOSE_UP.centerx, 364), fonts.BODY, TEXT, "center", room=_WIDTH)
 
 
-def draw_blows(canvas: Canvas, scene: Scene, press: Callable[[int], None]) -> None:
-    """These buttons, and those of the doors, `press` their keys."""
+def draw_blows(canvas: Canvas, scene: Scene, press: Callable[[str], None]) -> None:
+    """These buttons, and those of the doors, `press` an action of `KEYS`."""
     fight = scene.view["fight"]
     now, *later = fight["chances"][fight["preparation"] :]
     better = f"Raises that to {later[0]:.0%}" if later else "Fully prepared"
     rows = (
-        ("Strike", f"{now:.0%} to wound it", icons.sword, pygame.K_SPACE, "Space", True),
-        ("Prepare", better, icons.star, pygame.K_e, "E", bool(later)),
+        ("Strike", f"{now:.0%} to wound it", icons.sword, "strike", True),
+        ("Prepare", better, icons.star, "prepare", bool(later)),
     )
-    for row, (name, effect, icon, key, cap, enabled) in enumerate(rows):
+    for row, (name, effect, icon, key, enabled) in enumerate(rows):
         box = FRect(_LEFT, _CHOICES_TOP + 76 * row, _WIDTH, 68)
         scene.ui.button(canvas, name, box, partial(press, key), label="", enabled=enabled)
         canvas.sprite(icon, (box.left + 36, box.centery), 40, opacity=1 if enabled else 0.4)
         canvas.text(name, (box.left + 72, box.top + 22), fonts.HEADING, TEXT if enabled else FAINT)
         canvas.text(effect, (box.left + 72, box.top + 48), fonts.SMALL, MUTED)
-        keycap(canvas, cap, (box.right - 12, box.centery), "midright")
+        keycap(canvas, KEYS.cap(key), (box.right - 12, box.centery), "midright")
 
 
-def draw_doors(canvas: Canvas, scene: Scene, press: Callable[[int], None]) -> str | None:
+def draw_doors(canvas: Canvas, scene: Scene, press: Callable[[str], None]) -> str | None:
     """A button for each door. Returns the room behind the one under the pointer."""
     view, pointed = scene.view, None
     columns = 1 if len(view["doors"]) <= 4 else 2
@@ -137,11 +137,10 @@ def draw_doors(canvas: Canvas, scene: Scene, press: Callable[[int], None]) -> st
             38,
         )
         spot, way = view["map"][str(door["to"])], (door["direction"] or "passage").capitalize()
-        scene.ui.button(
-            canvas, f"Door {index + 1}", box, partial(press, pygame.K_1 + index), label=""
-        )
-        keycap(canvas, str(index + 1), (box.left + 19, box.centery))
-        canvas.text(way, (box.left + 38, box.centery), colour=MUTED if spot["visited"] else TEXT)
+        key = f"door_{index + 1}"
+        scene.ui.button(canvas, f"Door {index + 1}", box, partial(press, key), label="")
+        x = keycap(canvas, KEYS.cap(key), (box.left + 10, box.centery), "midleft").right + 10
+        canvas.text(way, (x, box.centery), colour=MUTED if spot["visited"] else TEXT)
         for place, hint in enumerate(spot["hints"]):
             canvas.sprite(_SIGNS[hint][0], (box.right - 20 - 24 * place, box.centery), 28)
         if columns == 1:
@@ -153,9 +152,9 @@ def draw_doors(canvas: Canvas, scene: Scene, press: Callable[[int], None]) -> st
 def draw_leave(canvas: Canvas, scene: Scene, leave: Callable[[], None]) -> None:
     box = FRect(_LEFT, _CHOICES_TOP + 180, _WIDTH, 38)
     scene.ui.button(
-        canvas, "Walk to the exit", box, leave, key=pygame.K_l, tip="This ends the game"
+        canvas, "Walk to the exit", box, leave, key=KEYS.key("leave"), tip="This ends the game"
     )
-    keycap(canvas, "L", (box.left + 19, box.centery))
+    keycap(canvas, KEYS.cap("leave"), (box.left + 10, box.centery), "midleft")
 
 
 def draw_log(canvas: Canvas, lines: Sequence[str]) -> None:

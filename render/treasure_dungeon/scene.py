@@ -4,29 +4,18 @@ import math
 from collections import deque
 from functools import partial
 
-import pygame
-from pygame import Vector2
+from pygame import FRect, Vector2
 
-from ...envs.treasure_dungeon.state import MAX_DOORS, PREPARE, STRIKE
+from ...envs.treasure_dungeon.state import PREPARE, STRIKE
 from .. import fonts, icons, sound
 from ..canvas import Canvas
 from ..effects import Effects, ease_out
 from ..palette import GOLD, INK, RED, TEXT, faded
 from ..scene import Result, Scene, View
 from . import art, board, panel
+from .controls import DOORS, HELP, KEYS
 
-_WAYS = {
-    key: way
-    for way, keys in {
-        "north": (pygame.K_UP, pygame.K_w),
-        "west": (pygame.K_LEFT, pygame.K_a),
-        "south": (pygame.K_DOWN, pygame.K_s),
-        "east": (pygame.K_RIGHT, pygame.K_d),
-    }.items()
-    for key in keys
-}
-_DOORS = {pygame.K_1 + door: door for door in range(MAX_DOORS)}
-_BLOWS = {pygame.K_SPACE: STRIKE, pygame.K_e: PREPARE}
+_BLOWS = {"strike": STRIKE, "prepare": PREPARE}
 _SECONDS = {"returned": 0.16, "entered": 0.26, "prepared": 0.2, "slew": 0.5}
 _SOUNDS = {
     "entered": sound.STEP,
@@ -50,21 +39,15 @@ class DungeonScene(Scene):
         "A glint is a chest, a growl a monster and daylight the exit. A monster bars the doors "
         "until you beat it: the stronger it is, the more it pays to prepare a strike."
     )
-    controls = (
-        ("Arrows, WASD", "Take a door"),
-        ("1 to 8", "Take a door by its number"),
-        ("Click", "Walk to any room on the map"),
-        ("Space", "Strike"),
-        ("E", "Prepare"),
-        ("L", "Walk to the exit"),
-    )
+    keys = KEYS
+    controls = HELP
 
     def begin(self) -> None:
         self._focus = self._old_focus = board.focus_of(self.view)
         self._facing_left = False
         self._log: deque[str] = deque(maxlen=4)
         # A key means a door of the room that the orders before it lead to, so it waits for them.
-        self._keys: deque[int] = deque(maxlen=_MOST_KEYS_AHEAD)
+        self._presses: deque[str] = deque(maxlen=_MOST_KEYS_AHEAD)
 
     def draw(self, canvas: Canvas) -> None:
         view, pointed = self.view, None
@@ -83,9 +66,13 @@ class DungeonScene(Scene):
             self._draw_board(canvas, pointed)
         self.effects.draw(canvas)
 
+    @property
+    def _shift(self) -> Vector2:
+        """From a place on the map to its place on screen."""
+        return board.AREA.center - self._old_focus.lerp(self._focus, ease_out(self.blend))
+
     def _draw_board(self, canvas: Canvas, pointed: str | None) -> None:
-        view = self.view
-        shift = board.AREA.center - self._old_focus.lerp(self._focus, ease_out(self.blend))
+        view, shift = self.view, self._shift
         shown = list(board.rooms_within(view, board.AREA.move(-shift)))
         canvas.layer("dungeon rock", board.AREA, board.draw_rock)
         world = canvas.moved(shift)
@@ -127,22 +114,37 @@ class DungeonScene(Scene):
         flip = self._facing_left and not view["fight"]
         world.sprite(art.hero, at - Vector2(0, hop), 52, flip=flip)
 
-    def on_key(self, key: int) -> bool:
-        known = key in _WAYS or key in _DOORS or key in _BLOWS
-        if known:
-            self._press(key)
-        return known
+    def action_name(self, index: int, seat: int = 0) -> str:
+        if index in (STRIKE, PREPARE):
+            return "Strike" if index == STRIKE else "Prepare"
+        doors = self.view["doors"]
+        way = doors[index]["direction"] if index < len(doors) else None
+        return f"Door {index + 1}" + (f", {way}" if way else "")
 
-    def _press(self, key: int) -> None:
-        if self._keys or any(self.orders.values()):
-            self._keys.append(key)
+    def action_box(self, index: int, seat: int = 0) -> FRect | None:
+        if index >= len(self.view["doors"]) or self.view["fight"]:
+            return self.ui.box_of(self.action_name(index))
+        centre = board.centre_of(self.view, self.view["doors"][index]["to"])
+        return board.box_around(centre + self._shift).clip(board.AREA)
+
+    def on_key(self, key: int) -> bool:
+        name = KEYS.action(key)
+        if name is None or name == "leave":  # its button takes that key
+            return False
+        self._press(name)
+        return True
+
+    def _press(self, key: str) -> None:
+        """`key` is the name of one of `KEYS`."""
+        if self._presses or any(self.orders.values()):
+            self._presses.append(key)
         elif (action := self._action_of(key)) is not None:
             self.order(action)
 
     def steer(self, seat: int) -> int | None:
-        return self._action_of(self._keys.popleft()) if self._keys else None
+        return self._action_of(self._presses.popleft()) if self._presses else None
 
-    def _action_of(self, key: int) -> int | None:
+    def _action_of(self, key: str) -> int | None:
         """None, with a sound, for a key that would only waste the turn."""
         fight, doors = self.view["fight"], self.view["doors"]
         if fight:
@@ -150,7 +152,7 @@ class DungeonScene(Scene):
             action = None if ready and _BLOWS.get(key) == PREPARE else _BLOWS.get(key)
         else:
             ways = {door["direction"]: index for index, door in enumerate(doors)}
-            action = ways.get(_WAYS[key]) if key in _WAYS else _DOORS.get(key)
+            action = ways.get(key, DOORS.get(key))
             action = action if action in range(len(doors)) else None
         if action is None:
             self.play(sound.REFUSE)
@@ -158,7 +160,7 @@ class DungeonScene(Scene):
 
     def _walk(self, room: str) -> None:
         """Gives up any walk in progress for this one."""
-        self._keys.clear()
+        self._presses.clear()
         for orders in self.orders.values():
             orders.clear()
         if not self.view["fight"]:

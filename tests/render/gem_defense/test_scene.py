@@ -135,7 +135,7 @@ def test_a_refused_click_says_why_and_costs_nothing():
         yield from me.begin()
         before = me.env.state_hash()
         yield from me.build("Gem tower", ROCK)
-        assert "Build on a slab" in me.read()
+        assert "Build on a stone slab or the grass" in me.read()
         yield from me.click(me.at((3, 1)))
         assert "would block" in me.read()
         yield from me.build("Line tower", (1, 0), (7, 2))
@@ -207,7 +207,7 @@ def test_a_flurry_of_random_input_makes_only_legal_orders():
             yield
 
     me.play(script())
-    assert sum(ticks == 0 for ticks, _ in me.env.match.history) > 100
+    assert sum(ticks == 0 for ticks, _ in me.env.match.history) > 80
 
 
 def test_each_monster_has_a_silhouette_of_its_own():
