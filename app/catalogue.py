@@ -1,132 +1,113 @@
-"""The games on offer, and what can be chosen before each."""
+"""Finds each game's menu entry. A game that brings none gets one made from its presets."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+import logging
+from functools import cache
+from pathlib import Path
 
-from ..envs.table import find_entry
-
-Choices = dict[str, Any]  # an option's value by its label, and the heroes' names under NAMES
-
-NAMES = "Names"
-OPPONENTS, TEAMMATES, WATCHED = "Opponents", "Teammates", "Agent to watch"
-TURNS_A_ROOM = 2.5  # of a torch, as under the benchmark preset
-
-
-class Option(NamedTuple):
-    label: str
-    values: Sequence[tuple[Any, str]]  # each with its label
-    default: Any
-
-
-class GameOptions(NamedTuple):
-    """Choices in the game's own terms."""
-
-    label: str
-    preset: str | None = None
-    config: dict[str, Any] | None = None
-    role: str | None = None
-    people: int = 1
-
-
-class MenuEntry(NamedTuple):
-    name: str
-    title: str
-    kind: str
-    options: Sequence[Option]
-    wish: Callable[[Choices], GameOptions]
-    campaign: bool = False
-
-    @property
-    def summary(self) -> str:
-        return find_entry(self.name).summary
-
-
-def _counts(label: str, numbers: Sequence[int], default: int) -> Option:
-    return Option(label, [(number, str(number)) for number in numbers], default)
-
-
-def _defense(choices: Choices) -> GameOptions:
-    return GameOptions(f"Random map, {choices['Difficulty']}", choices["Difficulty"])
-
-
-def _dungeon(choices: Choices) -> GameOptions:
-    rooms, lit = choices["Dungeon size"], choices["Torch"]
-    config = {"rooms": rooms, "torch": round(TURNS_A_ROOM * rooms) if lit else 0}
-    return GameOptions(f"{rooms} rooms" + ", by torchlight" * lit, config=config)
-
-
-def _survival(choices: Choices) -> GameOptions:
-    width, height, count = choices["Field width"], choices["Field height"], choices["Heroes"]
-    heroes = [{"name": name} if name else {} for name in choices[NAMES][:count]]
-    config = {"width": width, "height": height, "heroes": heroes}
-    label = f"{count} heroes on {width} × {height}"
-    return GameOptions(label, choices["Rules"], config, people=min(count, choices["People"]))
-
-
-def _plague(choices: Choices) -> GameOptions:
-    role = choices["Your role"]
-    return GameOptions(f"{role.title()}, {_NIGHTS[choices['Match']]}", choices["Match"], role=role)
-
-
-_DIFFICULTY = Option("Difficulty", [(x, x.title()) for x in ("easy", "normal", "hard")], "normal")
-_SIDES = (5, 6, 8, 10, 12, 14, 16, 20, 24, 32, 48, 64)
-_SIZES = {10: "Small", 18: "Medium", 36: "Large", 80: "Huge", 200: "Vast"}
-_NIGHTS = {
-    None: "4 against 1",
-    "duel": "1 against 1",
-    "crowd": "8 against 2",
-    "long-night": "4 against 1, a long night",
-}
-MOST_HEROES = 16
-
-_ALL = (
-    MenuEntry(
-        "gem-defense", "Gem Defense", "Tower defence", [_DIFFICULTY], _defense, campaign=True
-    ),
-    MenuEntry("squad-defense", "Squad Defense", "Tactics", [_DIFFICULTY], _defense, campaign=True),
-    MenuEntry(
-        "treasure-dungeon",
-        "Treasure Dungeon",
-        "Dungeon crawl",
-        [
-            Option("Dungeon size", [(n, f"{x}: {n} rooms") for n, x in _SIZES.items()], 18),
-            Option("Torch", [(True, "Burns out"), (False, "No time limit")], True),
-        ],
-        _dungeon,
-    ),
-    MenuEntry(
-        "survival",
-        "Survival",
-        "Arena for 1 to 4 people",
-        [
-            _counts("Field width", _SIDES, 16),
-            _counts("Field height", _SIDES, 16),
-            _counts("Heroes", range(2, MOST_HEROES + 1), 8),
-            _counts("People", range(1, 5), 1),
-            Option("Rules", [("arena", "Closing zone"), (None, "Classic")], "arena"),
-            Option(
-                OPPONENTS,
-                [("wanderer", "Easy"), ("hunter", "Normal"), ("scripted", "Hard")],
-                "hunter",
-            ),
-        ],
-        _survival,
-    ),
-    MenuEntry(
-        "plague-doctor",
-        "Plague Doctor",
-        "Hide and hunt",
-        [
-            Option("Your role", [("survivor", "Survivor"), ("doctor", "Doctor")], "survivor"),
-            Option("Match", list(_NIGHTS.items()), None),
-            Option(OPPONENTS, [("reckless", "Reckless"), ("scripted", "Cunning")], "scripted"),
-            Option(TEAMMATES, [("reckless", "Reckless"), ("scripted", "Cunning")], "scripted"),
-        ],
-        _plague,
-    ),
+from ..agents.policies import PRETRAINED
+from ..core.config import preset_names
+from ..core.game import Game
+from ..core.setup import Setup, role_of
+from ..envs.table import GAMES, find_entry, load_game
+from ..render.menus import (
+    LEVEL,
+    NAMES,
+    OPPONENTS,
+    TEAMMATES,
+    Choices,
+    GameOptions,
+    MenuEntry,
+    Option,
 )
-MENU_ENTRIES = {offer.name: offer for offer in _ALL}
+
+_RULES, _ROLE = "Rules", "Your role"
+
+_log = logging.getLogger(__name__)
+
+
+def key_of_game(game: Game) -> str:
+    """The name under which the app keeps a game's settings, stars and replays."""
+    return find_entry(game).key
+
+
+def playable_games() -> list[str]:
+    """Every installed game whose menu entry loads."""
+    return [game for game in GAMES if _loads(game)]
+
+
+@cache
+def menu_of(game: str) -> MenuEntry:
+    module = find_entry(game).render_module("menu")
+    return module.MENU if module else _default_menu(game)
 
 
 def title_of(game: str) -> str:
-    return MENU_ENTRIES[game].title if game in MENU_ENTRIES else game or "Replay"
+    return menu_of(game).title if game in GAMES and _loads(game) else game or "Replay"
+
+
+def agent_label(game: str, agent: str) -> str:
+    """An agent's name as the menus show it."""
+    options = menu_of(game).options if game in GAMES else ()
+    for option in options:
+        if option.label in (OPPONENTS, TEAMMATES) and agent in dict(option.values):
+            return dict(option.values)[agent]
+    if agent == PRETRAINED or agent.isalpha():
+        return agent.title()
+    return f"Run: {Path(agent).name}" if Path(agent).is_absolute() else agent
+
+
+def lobby_options(game: str) -> list[Option]:
+    """The options that belong to a whole match, and not to one player."""
+    return [option for option in menu_of(game).options if option.in_lobby]
+
+
+def opponents_option(game: str) -> Option:
+    """The game's own bots, with the labels that the menus give them."""
+    bots = Option(OPPONENTS, [("scripted", "Scripted"), ("random", "Random")], "scripted")
+    return next((option for option in menu_of(game).options if option.label == OPPONENTS), bots)
+
+
+def game_options(game: str, choices: Choices) -> GameOptions:
+    """What `choices` mean to the game. An option that they leave out has its default."""
+    menu = menu_of(game)
+    defaults = {option.label: option.default for option in menu.options}
+    return menu.choose({LEVEL: None, NAMES: [], **defaults, **choices})
+
+
+def roles_of(setup: Setup) -> list[str]:
+    return list(dict.fromkeys(map(role_of, setup.plan.seats)))
+
+
+@cache
+def _loads(game: str) -> bool:
+    try:
+        menu_of(game)
+    except Exception as error:  # a fault in another package must not close the app
+        _log.warning("The game %s is left out of the menus: %r", game, error)
+        return False
+    return True
+
+
+def _default_menu(name: str) -> MenuEntry:
+    game, entry = load_game(name), find_entry(name)
+    presets = {None: "Standard"} | {it: _in_words(it) for it in preset_names(game.folder)}
+    options = [Option(_RULES, list(presets.items()), entry.benchmark, in_lobby=True)]
+    setup = Setup.create(game, entry.benchmark)
+    if len(roles := roles_of(setup)) > 1:
+        options.append(Option(_ROLE, [(role, _in_words(role)) for role in roles], roles[0]))
+    if len(setup.plan.seats) > 1:
+        bots = [(bot, _in_words(bot)) for bot in ("random", *game.styles)]
+        sides = [OPPONENTS, TEAMMATES] if len(roles) > 1 else [OPPONENTS]
+        options += [Option(side, bots, game.styles[0]) for side in sides]
+
+    def choose(choices: Choices) -> GameOptions:
+        return GameOptions(presets[choices[_RULES]], choices[_RULES], role=choices.get(_ROLE))
+
+    return MenuEntry(game.title, options=options, choose=choose)
+
+
+def _in_words(name: str) -> str:
+    return name.replace("-", " ").replace("_", " ").capitalize()
+
+
+MENU_ENTRIES = {game: menu_of(game) for game in playable_games()}

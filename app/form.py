@@ -17,14 +17,16 @@ T = TypeVar("T")
 MIDDLE = FRect(290, 116, 700, 484)
 PADDING = 28
 ROW, GAP = 42, 14
+PITCH = ROW + GAP
 LABEL_SHARE = 0.33
 
 
 class Form:
     """Make one in each frame. It draws a panel, and each call adds a row named by its label."""
 
-    def __init__(self, canvas: Canvas, ui: Menu, box: Box = MIDDLE) -> None:
-        self.canvas, self.ui = canvas, ui
+    def __init__(self, canvas: Canvas, ui: Menu, box: Box = MIDDLE, pitch: float = PITCH) -> None:
+        """`pitch` is the distance from one row to the next."""
+        self.canvas, self.ui, self._pitch = canvas, ui, pitch
         panel(canvas, box)
         self.inside = FRect(*box).inflate(-2 * PADDING, -2 * PADDING)
         self.y = self.inside.top
@@ -32,9 +34,9 @@ class Form:
     def row(self, label: str) -> FRect:
         """Writes a label, and returns the box beside it."""
         inside, indent = self.inside, self.inside.width * LABEL_SHARE
-        box = FRect(inside.left + indent, self.y, inside.width - indent, ROW)
+        box = FRect(inside.left + indent, self.y, inside.width - indent, min(ROW, self._pitch - 5))
         self.canvas.text(label, (inside.left, box.centery), 18, room=indent - 8)
-        self.y += ROW + GAP
+        self.y += self._pitch
         return box
 
     def text(

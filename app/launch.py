@@ -36,5 +36,7 @@ def main(first: Callable[[App], object] | None = None) -> None:
 
 
 def _open_replay(app: App, file: Path) -> None:
-    if app.page.title or app.page is app.pages[0]:  # in a menu, and not in a game
+    if isinstance(app.page, Title) or getattr(
+        app.page, "title", ""
+    ):  # in a menu, and not in a game
         starts.view_file(app, file)

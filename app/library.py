@@ -29,8 +29,9 @@ class Card(BaseModel):
     label: str = ""  # the level's name, or the set-up in a few words
     level: str | None = None  # of the campaign
     players: list[str] = []  # by seat: "human", or an agent's name
+    names: list[str] = []  # by seat: the nicknames in a lobby's match
     seat: int = 0  # the one to follow
-    assisted: bool = False  # an agent played part of a person's seat, so it earns no stars
+    assisted: bool = False  # an agent advised, or played part of a person's seat: no stars
     unfinished: bool = False  # whether Continue offers it
     outcome: str = ""
     stars: Annotated[int, Field(ge=0, le=3)] | None = None
@@ -106,7 +107,7 @@ class Library:
             card = validate(Card, read_table(self._cards / path.name), path)
             if card.game in GAMES:
                 return Saved(path, card, written)
-        game = next((name for name in GAMES if name in path.name), "")
+        game = max((name for name in GAMES if name in path.name), key=len, default="")
         return Saved(path, Card(game=game, label=path.stem), written)
 
 

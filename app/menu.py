@@ -13,6 +13,7 @@ from ..render.palette import EDGE, FAINT, GOLD, INK, MUTED, RAISED, TEXT, lighte
 from ..render.sound import speaker
 from ..render.stage import key_of
 from ..render.widgets import NOWHERE, Hotspot, Widgets
+from ..render.window import place_text_input
 from .textfield import TextField
 
 T = TypeVar("T")
@@ -43,6 +44,11 @@ class Menu(Widgets):
         self._steps: dict[str, Callable[[int], object]] = {}  # what left and right do
         self._drags: dict[str, Callable[[], object]] = {}
 
+    @property
+    def typing(self) -> bool:
+        """Whether a text field has the keyboard."""
+        return self.focus in self._fields
+
     def begin_frame(self, canvas: Canvas) -> None:
         self._canvas, self.hotspots = canvas, []
         self._fields, self._steps, self._drags = {}, {}, {}
@@ -66,7 +72,7 @@ class Menu(Widgets):
         self.area(name, box, lambda: field.point_at(self.pointer.x - box.left))
         field.draw(canvas, box, self.focus == name, self.time)
         if self.focus == name:
-            pygame.key.set_text_input_rect(canvas.pixels(box))
+            place_text_input(canvas.pixels(box))
 
     def slider(
         self,

@@ -1,44 +1,41 @@
 """The page on which people play."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import pygame
 
 from ..core.replays import Replay
-from ..core.setup import Setup, level_names, role_of
+from ..core.setup import level_names, role_of
 from ..envs.table import find_entry
 from ..render.overlays import Choice
 from ..render.scene import Result
 from ..render.stage import Move, Stage
-from . import starts
+from .layer import Layer
 from .library import Card, Saved
 from .local_match import LocalMatch, new_seed
-from .page import Page
+from .new_game import NewGame
+from .shell import App
 from .staged import StagedPage
-
-if TYPE_CHECKING:
-    from .shell import App
 
 SAVE_EVERY = 10.0  # seconds
 MOST_STEPS_A_FRAME = 16
-CAMPAIGN_SEED = 0
 
 
-def campaign_level(setup: Setup, level: str, players: list[str]) -> tuple[Setup, int, Card]:
-    """The arguments for `starts.play` or `starts.watch`."""
-    setup = setup.with_level(level)
-    label = f"{level_names(setup.game).index(level) + 1}. {setup.level.name}"
-    card = Card(game=setup.game.name, label=label, level=level, players=players)
-    return setup, CAMPAIGN_SEED, card
+class Exits(NamedTuple):
+    """Where the page's buttons lead."""
+
+    play: Callable[[NewGame, Callable[[Layer], object]], object]  # with what shows the new page
+    view: Callable[[Replay, Card], object]
 
 
 class PlayPage(StagedPage):
     """Saves the game as it goes, and when it is left."""
 
-    def __init__(self, app: "App", local_match: LocalMatch, saved: Saved) -> None:
-        self.local_match, self.saved = local_match, saved
+    def __init__(self, app: App, local_match: LocalMatch, saved: Saved, exits: Exits) -> None:
+        self.local_match, self.saved, self._exits = local_match, saved, exits
         match, card = local_match.match, saved.card
         preview = partial(match.preview, seat=local_match.people[0])
         stage = Stage(find_entry(card.game).render_package, local_match.people, preview)
@@ -133,13 +130,13 @@ class PlayPage(StagedPage):
         if match.setup.level is None:
             again.insert(0, Choice("New game", lambda: self._restart(new_seed())))
         elif result.won and not card.assisted and (following := self._next_level()):
-            deal = campaign_level(match.setup, following, card.players)
-            onward = partial(starts.play, self.app, *deal, self.app.replace)
+            following = NewGame.in_campaign(match.setup, following, card.players)
+            onward = partial(self._exits.play, following, self.app.replace)
             again.insert(0, Choice("Next level", onward))
         self.stage.choices = [
             again[0]._replace(key=pygame.K_RETURN),
             *again[1:],
-            Choice("Watch replay", partial(starts.view_match, self.app, match, card)),
+            Choice("Watch replay", partial(self._exits.view, Replay.of(match), card)),
             Choice("Leave", self.app.pop),
         ]
 
@@ -150,11 +147,11 @@ class PlayPage(StagedPage):
     def _restart(self, seed: int | None = None) -> None:
         match, card = self.local_match.match, self.saved.card
 
-        def show(page: Page) -> None:
+        def show(page: Layer) -> None:
             if card.unfinished and match.history:
                 card.unfinished = False
                 self._save()
             self.app.replace(page)
 
         fresh = card.model_copy(update={"assisted": False})
-        starts.play(self.app, match.setup, match.seed if seed is None else seed, fresh, show)
+        self._exits.play(NewGame(match.setup, match.seed if seed is None else seed, fresh), show)

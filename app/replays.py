@@ -5,15 +5,18 @@ from functools import partial
 import pygame
 from pygame import FRect
 
+from ..envs.table import GAMES
 from ..render import fonts, icons
 from ..render.canvas import WIDTH, Canvas
 from ..render.palette import FAINT, GOLD, MUTED, RED, TEXT
 from ..render.widgets import panel
 from . import starts
-from .catalogue import MENU_ENTRIES, title_of
+from .catalogue import title_of
 from .library import Saved
 from .page import FOOTER, Page
-from .posters import draw_poster, draw_stars
+from .pager import Pager
+from .posters import draw_poster
+from .symbols import draw_stars
 
 ROWS = 7
 FIRST_ROW = FRect(120, 116, 1040, 64)
@@ -25,36 +28,28 @@ class ReplaysPage(Page):
     subtitle = "Every game that you play is kept. Drop a replay file on the window to open it."
 
     def begin(self) -> None:
-        self._leaf = 0
-        self._doomed: Saved | None = None  # asked to be deleted, and not yet confirmed
+        self._pager = Pager(ROWS)
+        self._to_delete: Saved | None = None  # asked to be deleted, and not yet confirmed
 
     def enter(self) -> None:
         self._games = self.app.library.games()
-        self._turn_to(self._leaf)
-
-    @property
-    def _leaves(self) -> int:
-        return max(1, -(-len(self._games) // ROWS))
+        self._to_delete = None
 
     def handle(self, event: pygame.event.Event) -> None:
-        if event.type == pygame.MOUSEWHEEL:
-            self._turn_to(self._leaf - event.y)
+        self._pager.handle(event)
         super().handle(event)
 
     def draw(self, canvas: Canvas) -> None:
         if not self._games:
             canvas.text("No games yet", (WIDTH / 2, 300), fonts.HEADING + 6, anchor="center")
-        for row, saved in enumerate(self._games[self._leaf * ROWS :][:ROWS]):
+        for row, saved in enumerate(self._pager.shown(self._games)):
             self._draw_row(canvas, saved, FIRST_ROW.move(0, row * PITCH), row + 1)
-        if self._leaves > 1:
-            leaves = [(n, f"Page {n + 1} of {self._leaves}") for n in range(self._leaves)]
-            box = WIDTH / 2 - 150, FOOTER + 4, 300, 44
-            self.ui.picker(canvas, "Page", box, leaves, self._leaf, self._turn_to)
+        self._pager.draw(canvas, self.ui, (WIDTH / 2 - 150, FOOTER + 4, 300, 44))
 
     def _draw_row(self, canvas: Canvas, saved: Saved, box: FRect, number: int) -> None:
         card, x, y = saved.card, box.left, box.centery
         panel(canvas, box)
-        if card.game in MENU_ENTRIES:
+        if card.game in GAMES:
             draw_poster(canvas, card.game, (x + 6, y - 26, 52, 52))
         canvas.text(title_of(card.game), (x + 72, y - 11), 18, room=300)
         canvas.text(card.label, (x + 72, y + 13), fonts.SMALL, MUTED, room=300)
@@ -71,23 +66,20 @@ class ReplaysPage(Page):
             name, spot = f"{label} {number}", box.move(114 * place, 0)
             self.ui.button(canvas, name, spot, on_click, label=label, primary=primary)
 
-        if saved is self._doomed:
+        if saved is self._to_delete:
             button("Delete", 0, partial(self._delete, saved))
             canvas.box(RED, box, 8, rim=2)
-            button("Keep", 1, partial(self._doom, None))
+            button("Keep", 1, partial(self._ask_to_delete, None))
             return
         if saved.card.unfinished:
             button("Continue", 0, partial(starts.resume, self.app, saved), primary=True)
         button("Watch", 1, partial(starts.view, self.app, saved))
-        corner, doom = FRect(box.left + 228, box.top, 42, 42), partial(self._doom, saved)
-        self.ui.button(canvas, f"Remove {number}", corner, doom, label="", tip="Delete")
+        corner, ask = FRect(box.left + 228, box.top, 42, 42), partial(self._ask_to_delete, saved)
+        self.ui.button(canvas, f"Remove {number}", corner, ask, label="", tip="Delete")
         canvas.sprite(icons.cross, corner.center, 16, FAINT)
 
-    def _turn_to(self, leaf: int) -> None:
-        self._leaf, self._doomed = min(self._leaves - 1, max(0, leaf)), None
-
-    def _doom(self, saved: Saved | None) -> None:
-        self._doomed = saved
+    def _ask_to_delete(self, saved: Saved | None) -> None:
+        self._to_delete = saved
 
     def _delete(self, saved: Saved) -> None:
         self.app.library.delete(saved)

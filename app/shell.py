@@ -17,10 +17,10 @@ from ..render.canvas import WIDTH, Canvas
 from ..render.palette import GOLD, INK, faded
 from ..render.sound import speaker
 from ..render.widgets import panel
-from ..render.window import Window
+from ..render.window import BaseWindow, open_window
 from . import waiting
+from .layer import Layer
 from .library import Library
-from .page import Page
 from .store import Progress, SavedFile, Settings
 
 T = TypeVar("T")
@@ -34,16 +34,17 @@ MOST_NOTICES = 3
 
 
 class App:
-    def __init__(self) -> None:
-        self.window = Window("Playfield")
-        self.pages: list[Page] = []
+    def __init__(self, window: BaseWindow | None = None, folder: Path | None = None) -> None:
+        """By default it opens a window of its own, and saves in the user's data folder."""
+        self.window = window or open_window("Playfield")
+        self.pages: list[Layer] = []
         self.notices: dict[str, float] = {}  # each with the seconds that it has left
-        self.folder = data_folder()
+        self.folder = folder or data_folder()
         self._settings = SavedFile(Settings, self.folder / "settings.json", self.notify)
         self.progress = SavedFile(Progress, self.folder / "progress.json", self.notify)
         self.library = Library(self.folder)
         self.on_drop: Callable[[Path], object] = lambda file: None
-        self._painted: Page | None = None
+        self._painted: Layer | None = None
         speaker.volume = self._volume = self.settings.volume
         self._fullscreen = self.settings.fullscreen
         if self._fullscreen:
@@ -61,10 +62,10 @@ class App:
         self._settings.change(lambda settings: settings.choices.update({game: choices}))
 
     @property
-    def page(self) -> Page:
+    def page(self) -> Layer:
         return self.pages[-1]
 
-    def push(self, page: Page) -> None:
+    def push(self, page: Layer) -> None:
         if self.pages:
             self.page.ui.release()
             page.ui.pointer = self.page.ui.pointer.copy()
@@ -76,7 +77,7 @@ class App:
         """Leaving the last page ends the app."""
         self.unwind(len(self.pages) - 1)
 
-    def replace(self, page: Page) -> None:
+    def replace(self, page: Layer) -> None:
         self.pop()
         self.push(page)
 
@@ -93,7 +94,7 @@ class App:
             gone = self.pages.pop()
             if self.pages:
                 self.page.ui.pointer = gone.ui.pointer.copy()
-            with self._telling():
+            with self._errors_as_notices():
                 gone.leave()
         if self.pages:
             self.page.enter()
@@ -111,7 +112,7 @@ class App:
         if concurrent.futures.wait([future], waiting.QUICK).done:
             then(future.result())
         else:
-            self.push(waiting.Waiting(self, label, future, then, why))
+            self.push(waiting.Waiting(label, why, future, then, self.pop))
 
     def run(self) -> list[str]:
         """Until the last page is left or the window closes. Returns any last notices, unseen."""
@@ -132,12 +133,12 @@ class App:
                 self._paint(stale_only=True)
                 self._painted = None  # the next event must meet the widgets as this one leaves them
             if self.pages:
-                with self._telling():
+                with self._errors_as_notices():
                     self.page.handle(event)
                     if event.type == pygame.DROPFILE:
                         self.on_drop(Path(event.file))
         if self.pages:
-            with self._telling():
+            with self._errors_as_notices():
                 self.page.ui.advance(seconds)
                 self.page.update(seconds)
         self.notices = {text: left - seconds for text, left in self.notices.items() if left > 0}
@@ -145,6 +146,8 @@ class App:
             if not self.page.ui.dragging:
                 self._save_switches()
             self._paint()
+            self.window.captures_mouse = self.page.captures_mouse
+            self.window.takes_text = self.page.takes_text
             self.window.flip()
 
     def _paint(self, stale_only: bool = False) -> None:
@@ -166,7 +169,7 @@ class App:
             self.change_settings(fullscreen=self._fullscreen)
 
     @contextlib.contextmanager
-    def _telling(self) -> Iterator[None]:
+    def _errors_as_notices(self) -> Iterator[None]:
         try:
             yield
         except (InputError, MissingExtraError) as error:

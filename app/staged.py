@@ -1,7 +1,6 @@
 """A page that a game fills, with the menu that Escape lays over it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
@@ -14,9 +13,7 @@ from ..render.sound import MAX_VOLUME, speaker
 from ..render.stage import Stage
 from .page import Page
 from .settings import turn_volume
-
-if TYPE_CHECKING:
-    from .shell import App
+from .shell import App
 
 
 class StagedPage(Page):
@@ -28,7 +25,7 @@ class StagedPage(Page):
     menu_title = "Paused"
     menu_note = ""
 
-    def __init__(self, app: "App", stage: Stage) -> None:
+    def __init__(self, app: App, stage: Stage) -> None:
         self.stage = stage
         self.menu_open = False  # a game with a clock of its own should stand still meanwhile
         stage.on_menu = self.back

@@ -1,65 +1,69 @@
 """The ways into a game or a replay. Each does its slow part while the window stays alive."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..agents.players import HUMAN
 from ..core.errors import InputError, MissingExtraError
 from ..core.match import Match
 from ..core.replays import Replay
-from ..core.setup import Setup
 from ..envs.table import find_entry
 from ..render.stage import Stage
-from . import playing, viewer
-from .catalogue import title_of
+from .catalogue import key_of_game, title_of
+from .layer import Layer
 from .library import Card, Saved
 from .local_match import LocalMatch
-from .page import Page
+from .new_game import NewGame, seated
+from .playing import Exits, PlayPage
+from .shell import App
 from .timeline import Timeline
-
-if TYPE_CHECKING:
-    from .shell import App
+from .viewer import Viewer
 
 STAND_IN = "scripted"
 
-Show = Callable[[Page], object]  # `App.push` unless another is given
+Show = Callable[[Layer], object]  # `App.push` unless another is given
 
 
-def play(app: "App", setup: Setup, seed: int, card: Card, show: Show | None = None) -> None:
+def play(app: App, game: NewGame, show: Show | None = None) -> None:
     def begin(local_match: LocalMatch) -> None:
-        (show or app.push)(playing.PlayPage(app, local_match, app.library.new(card)))
+        (show or app.push)(_play_page(app, local_match, app.library.new(game.card)))
 
-    _work(app, card, lambda: LocalMatch.deal(setup, seed, card.players), begin)
+    _work(app, game.card, lambda: LocalMatch.deal(game.setup, game.seed, game.card.players), begin)
 
 
-def watch(app: "App", setup: Setup, seed: int, card: Card) -> None:
+def watch(app: App, game: NewGame) -> None:
     """The agents play the whole game first, so that it can be sought through like any replay."""
-
-    def record() -> Timeline:
-        return _timeline(LocalMatch.deal(setup, seed, card.players).play_out())
-
-    _work(app, card, record, lambda line: app.push(viewer.Viewer(app, line, card)))
+    _view(
+        app, game.card, lambda: LocalMatch.deal(game.setup, game.seed, game.card.players).play_out()
+    )
 
 
-def view(app: "App", saved: Saved) -> None:
-    def begin(timeline: Timeline) -> None:
-        card = saved.card.model_copy(update={"game": timeline.replay.setup.game.name})
-        app.push(viewer.Viewer(app, timeline, card))
-
-    _work(app, saved.card, lambda: _timeline(_load(saved.path)[0]), begin)
+def view(app: App, saved: Saved) -> None:
+    _view(app, saved.card, lambda: _load(saved.path)[0])
 
 
-def view_file(app: "App", path: Path) -> None:
+def view_file(app: App, path: Path) -> None:
     view(app, Saved(path, Card(game="", label=path.name)))
 
 
-def view_match(app: "App", match: Match, card: Card) -> None:
-    replay = Replay.of(match)
-    _work(app, card, lambda: _timeline(replay), lambda it: app.push(viewer.Viewer(app, it, card)))
+def view_replay(app: App, replay: Replay, card: Card) -> None:
+    _view(app, card, lambda: replay)
 
 
-def resume(app: "App", saved: Saved) -> None:
+def _view(app: App, card: Card, load: Callable[[], Replay]) -> None:
+    def begin(timeline: Timeline) -> None:
+        whole = card.model_copy(update={"game": key_of_game(timeline.replay.setup.game)})
+        app.push(Viewer(app, timeline, whole, partial(take_over, app, timeline, whole)))
+
+    _work(app, card, lambda: _timeline(load()), begin)
+
+
+def _play_page(app: App, local_match: LocalMatch, saved: Saved) -> PlayPage:
+    return PlayPage(app, local_match, saved, Exits(partial(play, app), partial(view_replay, app)))
+
+
+def resume(app: App, saved: Saved) -> None:
     """Plays the saved moves again, so that the game's replay stays whole."""
 
     def load() -> Match | InputError:
@@ -78,7 +82,7 @@ def resume(app: "App", saved: Saved) -> None:
     _work(app, saved.card, load, begin)
 
 
-def take_over(app: "App", timeline: Timeline, card: Card, seat: int) -> None:
+def take_over(app: App, timeline: Timeline, card: Card, seat: int) -> None:
     """Goes on from the timeline's position, as a new game. The replay stays as it was."""
     players = _players(card, timeline.match)
     own = players[seat] == HUMAN
@@ -86,11 +90,20 @@ def take_over(app: "App", timeline: Timeline, card: Card, seat: int) -> None:
         players = [STAND_IN if name == HUMAN else name for name in players]
     players[seat] = HUMAN
     assisted = card.assisted or not (own or timeline.position == 0)
-    changes = {"players": players, "seat": seat, "assisted": assisted}
-    _seat(app, timeline.branch(), app.library.new(card.model_copy(update=changes)), app.replace)
+    card = seated(card, timeline.replay.setup, seat)
+    card.players, card.names, card.assisted = players, [], assisted
+
+    def show(page: Layer) -> None:
+        """The new game replaces the viewer, and any finished game that the viewer came from."""
+        app.pop()
+        if app.pages and isinstance(app.page, PlayPage):
+            app.pop()
+        app.push(page)
+
+    _seat(app, timeline.branch(), app.library.new(card), show)
 
 
-def _seat(app: "App", match: Match, saved: Saved, show: Show) -> None:
+def _seat(app: App, match: Match, saved: Saved, show: Show) -> None:
     card, troubles = saved.card, []
     card.players = _players(card, match)
     if HUMAN not in card.players:
@@ -105,7 +118,7 @@ def _seat(app: "App", match: Match, saved: Saved, show: Show) -> None:
             return LocalMatch(match, card.players)
 
     def begin(local_match: LocalMatch) -> None:
-        show(playing.PlayPage(app, local_match, saved))
+        show(_play_page(app, local_match, saved))
         for trouble in troubles:
             app.notify(trouble)
 
@@ -126,11 +139,11 @@ def _load(path: Path) -> tuple[Replay, Match]:
 
 
 def _timeline(replay: Replay) -> Timeline:
-    kind = Stage(find_entry(replay.setup.game.name).render_package).kind
+    kind = Stage(find_entry(replay.setup.game).render_package).kind
     timeline = Timeline(replay, kind.real_time)
     timeline.view(0)  # describing may compile too
     return timeline
 
 
-def _work(app: "App", card: Card, job: Callable[[], object], then: Callable[..., object]) -> None:
+def _work(app: App, card: Card, job: Callable[[], object], then: Callable[..., object]) -> None:
     app.work(f"Getting {title_of(card.game)} ready", job, then)

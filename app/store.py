@@ -34,6 +34,7 @@ class Settings(BaseModel):
     nickname: Annotated[str, AfterValidator(plain_name)] = "Player"
     fullscreen: bool = False
     choices: dict[str, dict[str, Any]] = {}  # by game: how its set-up was last left
+    level_files: dict[str, list[str]] = {}  # by game: levels saved outside the data folder
 
 
 class Progress(BaseModel):

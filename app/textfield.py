@@ -1,6 +1,5 @@
 """A line of text that a person edits."""
 
-import contextlib
 import unicodedata
 
 import pygame
@@ -10,21 +9,10 @@ from ..render import fonts
 from ..render.canvas import Canvas
 from ..render.palette import BLUE, EDGE, FAINT, GOLD, INK, TEXT, faded
 from ..render.stage import key_of
+from ..render.window import copy_text, pasted_text
 
 SIZE = 18
 PADDING = 12
-
-
-def copy_text(text: str) -> None:
-    with contextlib.suppress(pygame.error):  # some desktops have no clipboard
-        pygame.scrap.put_text(text)
-
-
-def pasted_text() -> str:
-    try:
-        return pygame.scrap.get_text()
-    except (pygame.error, UnicodeError):
-        return ""
 
 
 class TextField:

@@ -31,7 +31,7 @@ class Title(Page):
 
     def draw(self, canvas: Canvas) -> None:
         canvas.text("Playfield", (WIDTH / 2, 104), 92, GOLD, "center")
-        canvas.text("Five games for people and agents", (WIDTH / 2, 172), 20, MUTED, "center")
+        canvas.text("Games for people and agents", (WIDTH / 2, 172), 20, MUTED, "center")
         draw_parade(canvas, self.ui.time)
         box = FRect(WIDTH / 2 - 170, 224, 340, 52)
         start = partial(self._open, GamesPage)

@@ -1,7 +1,7 @@
 """The page on which a replay, or an agent's game, is watched."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pygame
 from pygame import FRect
@@ -14,13 +14,11 @@ from ..render.palette import MUTED, TEXT
 from ..render.scene import View
 from ..render.stage import Stage, key_of
 from ..render.widgets import panel
-from . import starts
+from .catalogue import menu_of
 from .library import Card
 from .page import Page
+from .shell import App
 from .timeline import Timeline
-
-if TYPE_CHECKING:
-    from .shell import App
 
 PICTURE = FRect(64, 0, 1152, 648)
 BAR = FRect(8, PICTURE.bottom + 6, WIDTH - 16, HEIGHT - PICTURE.bottom - 14)
@@ -41,8 +39,10 @@ _CONTROLS = (
 
 
 class Viewer(Page):
-    def __init__(self, app: "App", timeline: Timeline, card: Card) -> None:
-        self.timeline, self._card = timeline, card
+    def __init__(
+        self, app: App, timeline: Timeline, card: Card, take_over: Callable[[int], object]
+    ) -> None:
+        self.timeline, self._card, self._take_seat = timeline, card, take_over
         self._seats = timeline.replay.setup.plan.seats
         self.seat: int | None = card.seat if card.seat in range(len(self._seats)) else 0
         if len(self._seats) > 1 and not card.players:
@@ -151,9 +151,8 @@ class Viewer(Page):
         ui.slider(canvas, "Position", row, timeline.position, timeline.length, self.seek)
 
     def _seat_names(self) -> list[str]:
-        heroes = self.stage.scene.view.get("heroes")
-        if heroes:
-            return [hero["name"] for hero in heroes]
+        if names_in_view := menu_of(self._card.game).names_in_view:
+            return names_in_view(self.stage.scene.view)
         parts = (seat.rpartition("_") for seat in self._seats)
         return [f"{role.title()} {int(number) + 1}" for role, _, number in parts]
 
@@ -198,4 +197,4 @@ class Viewer(Page):
 
     def _take_over(self) -> None:
         if (seat := self._free_seat()) is not None:
-            starts.take_over(self.app, self.timeline, self._card, seat)
+            self._take_seat(seat)

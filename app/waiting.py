@@ -4,17 +4,14 @@ import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pygame import Vector2
 
 from ..render import fonts
 from ..render.canvas import WIDTH, Canvas
 from ..render.palette import GOLD, MUTED, faded
-from .page import Page
-
-if TYPE_CHECKING:
-    from .shell import App
+from .layer import Layer
 
 THREAD_NAME = "playfield-work"
 QUICK = 0.1  # seconds; a job that is done by then shows no page at all
@@ -43,16 +40,27 @@ def busy() -> bool:
     return _one_at_a_time.locked()
 
 
-class Waiting(Page):
+class Waiting(Layer):
+    """Once `future` is done it calls `close`, and gives the result to `then`."""
+
     def __init__(
-        self, app: "App", label: str, future: Future[Any], then: Callable[[Any], object], why: str
+        self,
+        label: str,
+        why: str,
+        future: Future[Any],
+        then: Callable[[Any], object],
+        close: Callable[[], object],
     ) -> None:
-        self._label, self._future, self._then, self._why = label, future, then, why
-        super().__init__(app)
+        super().__init__()
+        self._label, self._why, self._future = label, why, future
+        self._then, self._close = then, close
+
+    def back(self) -> None:
+        self._close()
 
     def update(self, seconds: float) -> None:
         if wait([self._future], PATIENCE).done:
-            self.app.pop()
+            self._close()
             self._then(self._future.result())
 
     def draw(self, canvas: Canvas) -> None:

@@ -78,7 +78,7 @@ class Showing:
 
     def _in_window(self, replay: "Replay") -> bool:
         """Returns False, having said why, if there can be no window."""
-        display = Display(find_entry(replay.setup.game.name), "human")
+        display = Display(find_entry(replay.setup.game), "human")
         speed = self.speed or 1
         try:
             display.screen.window  # noqa: B018  (opens it)
@@ -96,7 +96,7 @@ class Showing:
 
     def _in_terminal(self, replay: "Replay") -> None:
         """Draws over the last picture. Into a pipe or a file, it prints them all at once."""
-        display = Display(find_entry(replay.setup.game.name), "ansi")
+        display = Display(find_entry(replay.setup.game), "ansi")
         pictures = map(display.show, self._views(replay))
         if not sys.stdout.isatty():
             for picture in pictures:
@@ -108,7 +108,7 @@ class Showing:
                 time.sleep(1 / _TEXT_RATE / (self.speed or 1))
 
     def _film(self, replay: "Replay", path: Path) -> None:
-        package = find_entry(replay.setup.game.name).render_package
+        package = find_entry(replay.setup.game).render_package
         screen = import_part("render.screen").Screen(package, window=False)
         ends, kind = list(self._views(replay, every=len(replay.steps) + 1)), screen.stage.kind
         ticks = ends[-1]["tick"] - ends[0]["tick"] if kind.real_time else len(replay.steps)

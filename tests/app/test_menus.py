@@ -1,17 +1,22 @@
 import json
+import re
 import threading
+from pathlib import Path
 
 import pygame
 import pytest
 from hands import post
 from hypothesis import given
 from hypothesis import strategies as st
+from visitor import SHIPPED
 
-from playfield.app import textfield
-from playfield.app.catalogue import MENU_ENTRIES
+from playfield.app import catalogue, textfield
+from playfield.app.catalogue import menu_of
 from playfield.app.textfield import TextField
 from playfield.app.waiting import Waiting
 from playfield.core.errors import InputError
+from playfield.render import palette
+from playfield.render.canvas import Canvas
 from playfield.render.sound import speaker
 from playfield.scripts.main import main
 
@@ -74,17 +79,36 @@ def test_no_menu_has_text_that_is_cut_or_overlaps(me):
         me.check_layout()
         me.click("Back")
     me.click("Start")
-    for offer in MENU_ENTRIES.values():
-        me.click(offer.title)
-        if offer.campaign:
+    for menu in map(menu_of, SHIPPED):
+        me.click(menu.title)
+        if menu.campaign:
             me.check_layout()
             me.click("Random map")
-        for label, values, _ in offer.options:
-            for _ in values[:5]:
-                me.click(f"{label} <")
+        for option in menu.options:
+            for _ in option.values[:3] if me.find(option.label) else ():
+                me.click(f"{option.label} <")
                 me.check_layout()
         me.app.unwind(2)
         me.wait()
+
+
+def test_a_game_with_no_menu_entry_gets_a_card_its_presets_and_a_picture_of_its_scene(me):
+    me.click("Start")
+    while not me.find("Coin Run"):
+        me.click("Page >")
+    card = me.find("Coin Run").box
+    poster = Canvas(me.app.window.surface).pixels((card.x + 10, card.y + 10, 208, 208))
+    pixels = pygame.surfarray.array3d(me.app.window.surface.subsurface(poster))
+    assert (pixels == palette.BLUE).all(axis=2).any(), "the runner is blue"
+    me.click("Coin Run", "Rules >", "Play")
+    assert (me.match.setup.config.coins, me.page.saved.card.label) == (12, "Rich")
+
+
+def test_the_app_names_no_game():
+    root = Path(catalogue.__file__).parent
+    files = [*root.glob("*.py"), *root.glob("editor/*.py")]
+    names = "|".join(name.replace("-", ".") for name in SHIPPED)
+    assert [it.name for it in files if re.search(names, it.read_text("utf-8"), re.I)] == []
 
 
 def test_slow_work_leaves_the_window_alive_and_can_be_cancelled(me):

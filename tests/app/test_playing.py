@@ -3,8 +3,9 @@ import json
 import pygame
 import pytest
 from hands import post
+from visitor import SHIPPED
 
-from playfield.app.catalogue import MENU_ENTRIES
+from playfield.app.catalogue import menu_of
 from playfield.core.replays import Replay
 
 ARROWS = (pygame.K_UP, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_DOWN)
@@ -18,9 +19,9 @@ def start(me, title, *clicks):
 
 
 def begin_any(me, name):
-    offer = MENU_ENTRIES[name]
-    start(me, offer.title, "Level 1" if offer.campaign else "Play")
-    if offer.campaign:
+    menu = menu_of(name)
+    start(me, menu.title, "Level 1" if menu.campaign else "Play")
+    if menu.campaign:
         me.click("Start")
 
 
@@ -48,7 +49,7 @@ def replays(folder):
     return sorted((folder / "replays").glob("*.json"))
 
 
-@pytest.mark.parametrize("name", MENU_ENTRIES)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_each_game_goes_from_the_menu_to_a_result_and_a_replay(me, folder, name):
     begin_any(me, name)
     finish(me)
@@ -68,7 +69,7 @@ def test_each_game_goes_from_the_menu_to_a_result_and_a_replay(me, folder, name)
     assert me.scene.result().detail == result.detail  # a viewer is not told "You win"
 
 
-@pytest.mark.parametrize("name", MENU_ENTRIES)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_a_game_that_is_closed_midway_continues_with_its_whole_replay(visit, folder, name):
     me = visit()
     begin_any(me, name)
@@ -91,7 +92,7 @@ def test_a_game_that_is_closed_midway_continues_with_its_whole_replay(visit, fol
     replay.verify()
 
 
-@pytest.mark.parametrize("name", MENU_ENTRIES)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_the_menu_stops_the_game_and_restarts_it(me, name):
     begin_any(me, name)
     play_on(me, 3)

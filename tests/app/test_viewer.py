@@ -3,8 +3,9 @@ import shutil
 import pygame
 import pytest
 from hands import post
+from visitor import SHIPPED
 
-from playfield.app.catalogue import MENU_ENTRIES
+from playfield.app.catalogue import menu_of
 from playfield.app.local_match import LocalMatch
 from playfield.app.timeline import Timeline
 from playfield.core.replays import Replay
@@ -21,7 +22,7 @@ def recorded(name, steps=40):
     return Replay.of(local_match.match)
 
 
-@pytest.mark.parametrize("name", MENU_ENTRIES)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_seeking_and_branching_agree_with_playing_through(name, monkeypatch):
     monkeypatch.setattr("playfield.app.timeline.MOST_CHECKPOINTS", 6)
     replay, real_time = recorded(name), Stage(find_entry(name).render_package).kind.real_time
@@ -65,10 +66,10 @@ def test_the_viewer_pauses_seeks_and_changes_speed(me):
     assert me.find("Play")
 
 
-@pytest.mark.parametrize("name", MENU_ENTRIES)
+@pytest.mark.parametrize("name", SHIPPED)
 def test_a_person_takes_over_from_an_agent_at_the_moment_shown(me, folder, name):
-    offer = MENU_ENTRIES[name]
-    me.click("Start", offer.title, "Watch 1" if offer.campaign else "Watch an agent")
+    menu = menu_of(name)
+    me.click("Start", menu.title, "Watch 1" if menu.campaign else "Watch an agent")
     me.press(pygame.K_HOME, *[pygame.K_PERIOD] * 3)
     shown = me.page.timeline.match.state_hash()
     me.click("Take over")
@@ -122,7 +123,7 @@ def test_a_trained_run_is_offered_for_its_role_and_a_bot_stands_in_once_it_is_go
     run.save(home)
     network = build_network(run.setup.plan, run.recipe.for_role("doctor").network)
     save_weights(home / "weights.safetensors", run.setup, {"doctor": network})
-    me.click("Start", "Plague Doctor", "Opponents <", "Opponents <", "Teammates <", "Teammates <")
+    me.click("Start", "Plague Doctor", *["Opponents <"] * 3, *["Teammates <"] * 2)
     assert me.read().count("Run: night") == 1
     me.click("Play")
     me.press(pygame.K_RETURN)

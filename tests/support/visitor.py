@@ -4,12 +4,15 @@ import contextlib
 import itertools
 from unittest import mock
 
+import games
 import pygame
 from hands import FRAME, post
 
 from playfield.app.launch import open_app
 from playfield.app.waiting import Waiting
 from playfield.render.canvas import HEIGHT, WIDTH, Canvas
+
+SHIPPED = [entry.name for entry in games.SHIPPED]
 
 
 class Visitor:
