@@ -1,118 +1,161 @@
-"""The engine: many games of one setup, stepped by one kernel call."""
+"""The engine: many games, stepped by one kernel call."""
 
-import math
-import operator
 import secrets
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from .buffers import LARGE_BYTES, Recycler
+from .buffers import array_source
+from .checks import SEED_LIMIT, check_seed, whole_number
 from .errors import InputError, check_choice
 from .kernels import (
     MAX_CHOICES,
     Batch,
     Driver,
+    Start,
     Task,
     advance_kernel,
     decide_kernel,
-    following_seed,
     overview_kernel,
 )
-from .records import allocate, as_numpy, bytes_of, view
+from .levels import LevelPool
+from .observations import DEFAULT_KIND, ObservationKind
+from .records import as_numpy, bytes_of, view
 from .setup import Setup
+from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
 from .streams import signed
 from .threads import spread
+from .writers import Writer, writer_for
 
-SEED_LIMIT = 1 << 64
+__all__ = ["MAX_TICKS", "SEED_LIMIT", "Engine", "check_seed", "whole_number"]
+
 MAX_TICKS = 1024  # in one step
 
-ObservationsAndMasks = tuple[np.ndarray, np.ndarray]  # observations and masks
+ObservationsAndMasks = tuple[np.ndarray, np.ndarray]
 
 _NOTHING = np.empty(0, np.float32)
-
-
-def whole_number(name: str, value: Any, least: int, most: int) -> int:
-    """`value` as an int, or an error that says what `name` must be."""
-    if (
-        isinstance(value, int | np.integer)
-        and not isinstance(value, bool)
-        and least <= value <= most
-    ):
-        return operator.index(value)
-    raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-
-
-def check_seed(seed: Any) -> int:
-    return whole_number("seed", seed, 0, SEED_LIMIT - 1)
 
 
 class Engine:
     """Holds the states and moves them on. Every adapter is a thin layer over one of these.
 
     The arrays `actions`, `drivers`, `rewards`, `illegal`, `playing`, `terminated`, `truncated`
-    and `reports` are shaped (env, seat, ...), and are views that the next call overwrites.
-    Observations and masks are new arrays each time.
+    and `reports` are shaped (env, seat, ...). They are views that the next call overwrites, and
+    that `set_pool` may replace.
 
-    With `seat`, only that seat is observed, its axis is left out of observations and masks, and
-    an episode ends when that seat does.
+    Args:
+        setup: What every env plays, or a pool from which each draws as an episode starts.
+        count: How many games run side by side.
+        threads: How many threads share them.
+        seat: If given, only that seat is observed, its axis is left out of observations and masks,
+            and an episode ends when that seat does.
+        kind: What `reset`, `step` and `observe` give: always an array, never a dict.
+        reuse: With 0, `reset` and `step` return new arrays. Otherwise they take turns with so many.
     """
 
     def __init__(
-        self, setup: Setup, count: int = 1, threads: int = 1, seat: int | None = None
+        self,
+        setup: Setup | LevelPool,
+        count: int = 1,
+        threads: int = 1,
+        seat: int | None = None,
+        kind: ObservationKind = DEFAULT_KIND,
+        reuse: int = 0,
     ) -> None:
-        self.setup = setup
-        self.count = count = whole_number("num_envs", count, 1, 1 << 24)
-        self.threads = min(count, whole_number("threads", threads, 1, 1024))
-        self.seat = seat
-        self.started = False
-        plan = setup.plan
+        self.pool = setup if isinstance(setup, LevelPool) else LevelPool((setup,))
+        self.setup = self.pool.setup  # the env's own. `setup_of` gives what a game is playing.
+        self.count = whole_number("num_envs", count, 1, 1 << 24)
+        self.threads = min(self.count, whole_number("threads", threads, 1, 1024))
+        self.seat, self.kind, self._reuse = seat, kind, reuse
+        self.started = self.driven = False
+        plan = self.setup.plan
         if sum(plan.choices) > MAX_CHOICES:
             raise InputError(f"An action may have at most {MAX_CHOICES} choices in all.")
-        rules, blank = bytes_of(plan.rules), bytes_of(plan.blank)
-        seats, report_size = len(plan.seats), 1 + len(setup.game.milestones)
-        slots = count * seats
-        by_slot = ("drivers", "rewards", "illegal", "playing", "terminated", "truncated")
-        self.batch = batch = allocate(
-            Batch,
-            choices=len(plan.choices),
-            rules=len(rules),
-            blank=len(blank),
-            episodes=count,
-            starting=count,
-            states=count * len(blank),
-            actions=slots * len(plan.choices),
-            reports=slots * report_size,
-            **dict.fromkeys(by_slot, slots),
-        )
-        batch.seats, batch.report_size, batch.ticks = seats, report_size, plan.ticks
-        batch.first_watched, batch.watched = (0, seats) if seat is None else (seat, 1)
-        batch.observation_size, batch.mask_size = plan.layout.size, sum(plan.choices)
-        as_numpy(batch.choices)[:] = plan.choices
-        as_numpy(batch.rules)[:] = rules.view(np.int8)
-        as_numpy(batch.blank)[:] = blank.view(np.int8)
-
-        self.episodes = as_numpy(batch.episodes)
-        self.ended = self.episodes["ended"]
-        self.states = as_numpy(batch.states).view(np.uint8).reshape(count, -1)
-        self.states[:] = blank
-        self.actions = as_numpy(batch.actions).reshape(count, seats, -1)
-        self.reports = as_numpy(batch.reports).reshape(count, seats, -1)
-        self.drivers, self.rewards, self.illegal, self.playing, self.terminated, self.truncated = (
-            as_numpy(getattr(batch, name)).reshape(count, seats) for name in by_slot
-        )
-        rows = (count, seats) if seat is None else (count,)
-        self._shapes = (*rows, plan.layout.size), (*rows, sum(plan.choices))
-        self._new_observations = partial(np.empty, self._shapes[0], np.float32)
-        if 4 * math.prod(self._shapes[0]) >= LARGE_BYTES:
-            self._new_observations = Recycler(self._shapes[0])
         self._choices = np.array(plan.choices, np.uint64)
         self._fewest_choices = min(plan.choices)
-        self.driven = False
+        self._shape_of = {kind: kind.shape(self.setup)}  # has each kind that has been asked for
+        self._check_pool(self.pool)
+        rows = (self.count, len(plan.seats)) if seat is None else (self.count,)
+        self.shapes = (*rows, *self._shape_of[kind]), (*rows, sum(plan.choices))
+        self._new_observations = array_source(self.shapes[0], kind.array_dtype, reuse)
+        self._new_masks = array_source(self.shapes[1], np.int8, reuse)
+        self._advance = advance_kernel(self.setup.game)
+        self._store(self.pool.setups, None)
+
+    def _store(self, setups: tuple[Setup, ...], old: Batch | None) -> None:
+        """Writes `setups` and the pool into the kernels' memory, and makes the views of it."""
+        pool, count = self.pool, self.count
+        self.setups = setups  # the pool's, then those of games from earlier pools
+        self.batch = batch = store_setups(setups, count, self.seat, len(pool.entries), old)
+        batch.first_seed, batch.seed_count = signed(pool.first_seed), pool.seed_count
+        as_numpy(batch.entries)[:] = pool.entries
         self.memory = bytes_of(batch)
-        self.advance = advance_kernel(setup.game)
+        self.episodes, self.draws = as_numpy(batch.episodes), as_numpy(batch.draws)
+        self.ended = self.episodes["ended"]
+        self.states = states_of(batch)
+        self.actions = as_numpy(batch.actions).reshape(count, batch.seats, -1)
+        self.reports = as_numpy(batch.reports).reshape(count, batch.seats, -1)
+        self.drivers, self.rewards, self.illegal, self.playing, self.terminated, self.truncated = (
+            as_numpy(getattr(batch, name)).reshape(count, -1) for name in BY_SLOT
+        )
+        self._starting, self._chosen = as_numpy(batch.starting), as_numpy(batch.chosen)
+        self._slots = np.arange(len(self._chosen)).reshape(count, -1)
+        self._kernels: dict[ObservationKind, Any] = {}
+        # (memory, task, first env, last env + 1, observations, masks) -> watched seats that ended
+        self.advance = self._kernel_for(self.kind)
+
+    def _kernel_for(self, kind: ObservationKind) -> Any:
+        if kind not in self._kernels:
+            if kind not in self._shape_of:
+                for setup in self.setups[1:]:
+                    check_same_spaces(self.setup, setup, f"With {kind}, a level", [kind])
+                self._shape_of[kind] = kind.shape(self.setup)
+            write = writer_for(kind, self.setups)
+            self._kernels[kind] = _followed_by(self._advance, write) if write else self._advance
+        return self._kernels[kind]
+
+    def _check_pool(self, pool: LevelPool) -> None:
+        kinds = list(dict.fromkeys([*self._shape_of, DEFAULT_KIND]))
+        if pool.setup is not self.setup:
+            check_same_spaces(self.setup, pool.setup, pool.name_of(0), kinds)
+        for index, setup in enumerate(pool.setups[1:], 1):
+            check_same_spaces(pool.setup, setup, pool.name_of(index), kinds, self.seat is None)
+
+    def set_pool(self, pool: LevelPool) -> None:
+        """Each env draws from `pool` from its next episode on. Games in progress go on."""
+        mine = self.pool
+        if pool.setups is mine.setups and len(pool.entries) == len(mine.entries):
+            self.pool, as_numpy(self.batch.entries)[:] = pool, pool.entries  # only new weights
+            return
+        self._check_pool(pool)
+        self.pool, self.setup = pool, pool.setup
+        self._keep(self._playing_setups() if self.started else [pool.setup] * self.count)
+
+    def assign(self, env: int, setup: Setup) -> None:
+        """Says that the state about to be copied into `env` is one of `setup`."""
+        if setup in self.setups:
+            self.draws["setup"][env] = self.setups.index(setup)
+            return
+        kinds = [*self._shape_of, DEFAULT_KIND]
+        check_same_spaces(self.setup, setup, "This snapshot", kinds)
+        playing = self._playing_setups()
+        playing[env] = setup
+        self._keep(playing)
+
+    def _playing_setups(self) -> list[Setup]:
+        return [self.setups[index] for index in self.draws["setup"].tolist()]
+
+    def _keep(self, playing: list[Setup]) -> None:
+        """Stores the pool's setups, and beside them the one that each env is playing."""
+        setups = tuple(dict.fromkeys([*self.pool.setups, *playing]))
+        self._store(setups, self.batch)
+        places = {setup: index for index, setup in enumerate(setups)}
+        self.draws["setup"] = [places[setup] for setup in playing]
+
+    def setup_of(self, env: int) -> Setup:
+        """What this env's game is playing."""
+        return self.setups[self.batch.draws[env].setup]
 
     @property
     def bytes_held(self) -> int:
@@ -139,23 +182,23 @@ class Engine:
         which: np.ndarray | None = None,
         into: ObservationsAndMasks | None = None,
     ) -> ObservationsAndMasks:
-        """Starts the games marked in `which` (default: all), and observes every game.
+        """Starts new games, and observes every game.
 
-        A game with no seed takes the one that follows from its last. With `into`, only the
-        started games' rows are written, and into those arrays.
+        Args:
+            seeds: One for each env. An env with no seed takes the one that follows from its last.
+            which: Bools, shaped (env,), that mark the games to start. The default is all.
+            into: Arrays to write into. Only the rows of the started games are then written.
         """
-        seeds = [None if seed is None else check_seed(seed) for seed in seeds or ()]
-        if which is not None and not self.started and not which.all():
-            raise RuntimeError("Reset every env before resetting only some.")
-        stored = self.episodes["seed"]
-        for env in range(self.count) if which is None else np.flatnonzero(which).tolist():
-            if seeds and (seed := seeds[env]) is not None:
-                stored[env] = signed(seed)
-            elif self.started:
-                stored[env] = following_seed(int(stored[env]))
-            else:
-                stored[env] = signed(secrets.randbits(64))
-        as_numpy(self.batch.starting)[:] = True if which is None else which
+        given = [None if seed is None else check_seed(seed) for seed in seeds or ()]
+        if not self.started:
+            if which is not None and not which.all():
+                raise RuntimeError("Reset every env before resetting only some.")
+            given = [secrets.randbits(64) if s is None else s for s in given or [None] * self.count]
+        self._starting[:] = True if which is None else which  # True is `Start.NEXT_SEED`
+        for env, seed in enumerate(given):
+            if seed is not None and self._starting[env]:
+                self._starting[env] = Start.GIVEN_SEED.value
+                self.draws["seed"][env] = signed(seed)
         self.started = True
         observed = into or (self.new_arrays() if which is None else self.observe())
         self._run(Task.START, *observed)
@@ -192,7 +235,7 @@ class Engine:
     def step(self, task: Task = Task.STEP) -> tuple[np.ndarray, np.ndarray, int]:
         """Carries out `actions`. Returns observations, masks, and how many watched seats ended."""
         self.choose()
-        observations, masks = self.new_arrays()
+        observations, masks = self._new_observations(), self._new_masks()
         return observations, masks, self._run(task, observations, masks)
 
     def step_unseen(self) -> int:
@@ -201,32 +244,51 @@ class Engine:
         return self._run(Task.STEP, _NOTHING, _NOTHING)
 
     def observe(self) -> ObservationsAndMasks:
+        """What the watched seats see now, in new arrays."""
         self.require_started()
-        observed = self.new_arrays()
-        self._run(Task.OBSERVE, *observed)
-        return observed
-
-    def observe_seats(self, first: int, count: int) -> ObservationsAndMasks:
-        """What `count` seats from `first` see, watched or not, by env and seat."""
-        self.require_started()
-        batch, rows = self.batch, (self.count, count)
-        observations = np.empty((*rows, batch.observation_size), np.float32)
-        masks = np.empty((*rows, batch.mask_size), np.int8)
-        watched = batch.first_watched, batch.watched
-        try:
-            batch.first_watched, batch.watched = first, count
-            self._run(Task.OBSERVE, observations, masks)
-        finally:
-            batch.first_watched, batch.watched = watched
+        observations = np.empty(self.shapes[0], self.kind.array_dtype)
+        masks = np.empty(self.shapes[1], np.int8)
+        self._run(Task.OBSERVE, observations, masks)
         return observations, masks
+
+    def observe_rows(
+        self, envs: Any, seats: Any, kind: ObservationKind | None = None
+    ) -> ObservationsAndMasks:
+        """What chosen seats of chosen envs see now, watched or not.
+
+        Args:
+            envs: Indexes of envs, as NumPy takes them: an array of ints, an int or a slice.
+            seats: Indexes of seats, likewise. No seat of an env may be chosen twice.
+            kind: The default is the engine's own.
+
+        Returns:
+            Observations and masks, whose leading axes are those of `playing[envs, seats]`.
+        """
+        self.require_started()
+        kind, slots = kind or self.kind, self._slots[envs, seats]
+        advance = self._kernel_for(kind)
+        self._chosen[: slots.size] = slots.ravel()
+        observations = np.empty((*slots.shape, *self._shape_of[kind]), kind.array_dtype)
+        masks = np.empty((*slots.shape, self.shapes[1][-1]), np.int8)
+        self._share(advance, Task.OBSERVE_CHOSEN, slots.size, observations, masks)
+        return observations, masks
+
+    def observe_seats(
+        self, first: int, count: int, kind: ObservationKind | None = None
+    ) -> ObservationsAndMasks:
+        """What `count` seats from `first` see, watched or not, shaped (env, seat, ...)."""
+        return self.observe_rows(slice(None), slice(first, first + count), kind)
 
     def overview(self) -> np.ndarray:
         """A row for each game, with all of it: what some seats cannot see too."""
         self.require_started()
-        layout = self.setup.plan.overview
-        if layout is None:
+        layouts = [self.setups[it].plan.overview for it in set(self.draws["setup"].tolist())]
+        sizes = {layout.size for layout in layouts if layout is not None}
+        if not sizes:
             raise NotImplementedError(f"{self.setup.game.title} has no state().")
-        rows = np.empty((self.count, layout.size), np.float32)
+        if len(sizes) > 1:
+            raise InputError("These games differ in the size of state(). Reset them all first.")
+        rows = np.empty((self.count, *sizes), np.float32)
         overview_kernel(self.setup.game)(self.memory, rows)
         return rows
 
@@ -247,32 +309,23 @@ class Engine:
         names = ("score", *self.setup.game.milestones)
         return dict(zip(names, self.reports[env, seat].tolist(), strict=True))
 
-    def switched(self, setup: Setup) -> "Engine":
-        """A new engine for another level, with this one's drivers and its run of seeds."""
-        other = Engine(setup, self.count, self.threads, self.seat)
-        other.episodes[:], other.started = self.episodes, self.started
-        other.batch.bot_seed = self.batch.bot_seed
-        other.drive(self.drivers)
-        return other
-
     def new_arrays(self) -> ObservationsAndMasks:
-        return self._new_observations(), np.empty(self._shapes[1], np.int8)
+        return self._new_observations(), self._new_masks()
 
     def require_started(self) -> None:
         if not self.started:
             raise RuntimeError("There is no game yet: call reset() first.")
 
     def _run(self, task: Task, observations: np.ndarray, masks: np.ndarray) -> int:
-        advance, memory = self.advance, self.memory
         if self.threads == 1:
-            return advance(memory, task, 0, self.count, observations, masks)
-        return sum(
-            spread(
-                lambda first, last: advance(memory, task, first, last, observations, masks),
-                self.count,
-                self.threads,
-            )
-        )
+            return self.advance(self.memory, task, 0, self.count, observations, masks)
+        return self._share(self.advance, task, self.count, observations, masks)
+
+    def _share(self, advance: Any, task: Task, count: int, *arrays: np.ndarray) -> int:
+        memory, threads = self.memory, min(self.threads, count)
+        if threads <= 1:
+            return advance(memory, task, 0, count, *arrays)
+        return sum(spread(lambda *items: advance(memory, task, *items, *arrays), count, threads))
 
     def _decide(self, drivers: np.ndarray, actions: np.ndarray) -> None:
         decide, memory = decide_kernel(self.setup.game), self.memory
@@ -282,9 +335,25 @@ class Engine:
             spread(lambda *envs: decide(memory, drivers, actions, *envs), self.count, self.threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arguments = self.setup, self.count, self.threads, self.seat
-        return Engine, arguments, (self.memory.tobytes(), self.started)
+        arguments = self.pool, self.count, self.threads, self.seat, self.kind, self._reuse
+        return Engine, arguments, (self.memory.tobytes(), self.started, self.setups)
 
-    def __setstate__(self, saved: tuple[bytes, bool]) -> None:
+    def __setstate__(self, saved: tuple[bytes, bool, tuple[Setup, ...]]) -> None:
+        if len(saved[2]) > len(self.setups):
+            self._store(saved[2], None)
         self.memory[:], self.started = np.frombuffer(saved[0], np.uint8), saved[1]
         self.drive(self.drivers)
+
+
+def _followed_by(advance: Any, write: Writer) -> Any:
+    """A function like the `advance` kernel, whose observations `write` makes."""
+
+    def advance_and_write(
+        memory: Any, task: int, first: int, last: int, observations: np.ndarray, masks: np.ndarray
+    ) -> int:
+        endings = advance(memory, task, first, last, _NOTHING, masks)
+        if len(observations):
+            write(memory, task, first, last, observations)
+        return endings
+
+    return advance_and_write

@@ -12,13 +12,28 @@ from .records import Array, Record, f32, i8, i32, i64, view
 from .streams import Stream, mix, seed_stream, weighted
 
 MAX_CHOICES = 512  # of all heads together
+OWN_TICKS = -1  # for `Batch.ticks`: each game takes the ticks of its own setup
+TOTAL_WEIGHT = 1 << 53  # of a pool's entries. A float64 holds every whole number up to this.
+
+# These keep a pool's draws apart from all else that is made from an episode's seed.
+_ENTRY_DRAW, _SEED_DRAW = -11, -12
+_NO_SIGN = (1 << 63) - 1
 
 
 class Task(IntEnum):
     STEP = 0  # an ended game stays as it is
     STEP_OR_RESTART = 1  # an ended game starts its next episode instead
-    START = 2  # deals the games marked in `starting`, and observes only those
+    START = 2  # starts the games marked in `starting`, and observes only those
     OBSERVE = 3
+    OBSERVE_CHOSEN = 4  # writes a row for each slot in `chosen`
+
+
+class Start(IntEnum):
+    """What `Task.START` does with one env."""
+
+    NO = 0
+    NEXT_SEED = 1
+    GIVEN_SEED = 2  # the one in `Draw.seed`
 
 
 class Driver(IntEnum):
@@ -37,8 +52,39 @@ class Episode(Record):
     ended: bool
 
 
+class StoredSetup(Record):
+    """Where a setup's rule table and blank state lie in `Batch.tables`."""
+
+    rules: i64
+    rules_size: i64
+    blank: i64
+    blank_size: i64
+    ticks: i64
+
+
+class PoolEntry(Record):
+    """One level of a pool."""
+
+    weight_so_far: i64  # of this entry and all before it
+    seed: i64
+    setup: i32
+    has_seed: bool
+
+
+class Draw(Record):
+    """What an env drew from the pool as its episode started."""
+
+    seed: i64  # what it drew with. The env's next seed follows from this one.
+    index: i64  # of the entry, or of the seed among those of `num_levels`
+    setup: i32
+    has_seed: bool  # whether the pool gave the game another seed than the one above
+
+
 class Batch(Record):
-    """All that the kernels work on, in one block, so that a call has few arguments."""
+    """All that the kernels work on, in one block, so that a call has few arguments.
+
+    A slot is one seat of one env: `env * seats + seat`.
+    """
 
     seats: i64
     first_watched: i64  # observations and masks are written for these seats only
@@ -46,24 +92,31 @@ class Batch(Record):
     observation_size: i64
     mask_size: i64
     report_size: i64
+    state_size: i64  # room for the largest state of any setup
     ticks: i64
     bot_seed: i64
+    first_seed: i64  # with a `seed_count`, every game has one of the seeds from here
+    seed_count: i64
     choices: Array[i32]
-    rules: Array[i8]
-    blank: Array[i8]
-    starting: Array[bool]  # by env
+    setups: Array[StoredSetup]  # without `entries`, every new game has the first
+    tables: Array[i8]
+    entries: Array[PoolEntry]
+    # By env:
+    starting: Array[i8]
+    draws: Array[Draw]
     # These four are the games themselves. They stand together so that one copy saves them.
     episodes: Array[Episode]
-    playing: Array[bool]  # by env, then seat
-    reports: Array[f32]  # by env, then seat; written as a seat ends
+    playing: Array[bool]  # by slot
+    reports: Array[f32]  # by slot; written as a seat ends
     states: Array[i8]
-    # By env, then seat:
+    # By slot:
     drivers: Array[i8]
     actions: Array[i64]
     rewards: Array[f32]
     illegal: Array[bool]
     terminated: Array[bool]  # in this very step, as is `truncated`
     truncated: Array[bool]
+    chosen: Array[i64]  # a list of slots
 
 
 class _Mask(Record):
@@ -76,8 +129,69 @@ def following_seed(seed: int) -> int:
 
 
 @rule
-def _state_bytes(batch: Batch, env: int) -> Array[int]:
-    return part(batch.states, env * len(batch.blank), len(batch.blank))
+def state_bytes(batch: Batch, env: int) -> Array[int]:
+    return part(batch.states, env * batch.state_size, batch.state_size)
+
+
+@rule
+def rules_bytes(batch: Batch, env: int) -> Array[int]:
+    setup = batch.setups[batch.draws[env].setup]
+    return part(batch.tables, setup.rules, setup.rules_size)
+
+
+@rule
+def seats_at(batch: Batch, task: int, index: int) -> tuple[int, int, int]:
+    """For item `index` of a task: its env, the first seat to observe, and how many to observe."""
+    if task == Task.OBSERVE_CHOSEN:
+        return batch.chosen[index] // batch.seats, batch.chosen[index] % batch.seats, 1
+    return index, batch.first_watched, batch.watched
+
+
+@rule
+def _entry_at(entries: Array[PoolEntry], point: int) -> int:
+    """The first entry whose `weight_so_far` is above `point`."""
+    low, high = 0, len(entries) - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if entries[middle].weight_so_far > point:
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+@rule
+def _draw_level(batch: Batch, draw: Draw) -> int:
+    """Chooses a setup with `draw.seed`. Returns the seed of the game."""
+    seed = draw.seed
+    draw.index, draw.setup, draw.has_seed = 0, 0, False
+    if batch.seed_count:
+        draw.index = (mix(mix(draw.seed, _SEED_DRAW), 0) & _NO_SIGN) % batch.seed_count
+        seed, draw.has_seed = batch.first_seed + draw.index, True
+    if len(batch.entries):
+        point = mix(mix(draw.seed, _ENTRY_DRAW), 0) & (TOTAL_WEIGHT - 1)
+        draw.index = _entry_at(batch.entries, point)
+        entry = batch.entries[draw.index]
+        draw.setup = entry.setup
+        if entry.has_seed:
+            seed, draw.has_seed = entry.seed, True
+    return seed
+
+
+@rule
+def _begin_episode(batch: Batch, env: int, seed_is_given: bool) -> None:
+    """Chooses an env's seed and level, and leaves its state ready for the game's `start`."""
+    episode, draw = batch.episodes[env], batch.draws[env]
+    if not seed_is_given:
+        draw.seed = following_seed(draw.seed if draw.has_seed else episode.seed)
+    episode.seed, episode.steps, episode.ended = _draw_level(batch, draw), 0, False
+    setup, state = batch.setups[draw.setup], state_bytes(batch, env)
+    copy(state, part(batch.tables, setup.blank, setup.blank_size))
+    clear(part(state, setup.blank_size, len(state) - setup.blank_size))
+    size = batch.seats * batch.report_size
+    clear(part(batch.reports, env * size, size))
+    for seat in range(batch.seats):
+        batch.playing[env * batch.seats + seat] = True
 
 
 @rule
@@ -91,7 +205,11 @@ def _clear_outcomes(batch: Batch, env: int) -> None:
 
 @cache
 def advance_kernel(game: Game) -> Callable[[Any, int, int, int, Any, Any], int]:
-    """(batch, task, first env, last env + 1, observations, masks) -> watched seats that ended."""
+    """(batch, task, first item, last item + 1, observations, masks) -> watched seats that ended.
+
+    It writes the default observation while the state is still in the processor's cache. With
+    empty `observations` it writes only masks, and with empty `masks` it writes neither.
+    """
     state_kind, rules_kind = game.state, game.rules
     start, step, status, report = game.start, game.step, game.status, game.report
     observe, mask = game.observe, game.mask
@@ -99,33 +217,31 @@ def advance_kernel(game: Game) -> Callable[[Any, int, int, int, Any, Any], int]:
     def advance(
         batch: Batch, task: int, first: int, last: int, observations: Array[f32], masks: Array[i8]
     ) -> int:
-        rules = view(rules_kind, batch.rules)
         seats, heads = batch.seats, len(batch.choices)
         endings = 0
-        for env in range(first, last):
-            if task == Task.START and not batch.starting[env]:
+        for index in range(first, last):
+            env, first_seen, seen = seats_at(batch, task, index)
+            if task == Task.START and batch.starting[env] == Start.NO:
                 continue
             episode, base = batch.episodes[env], env * seats
-            state = view(state_kind, _state_bytes(batch, env))
             if task <= Task.STEP_OR_RESTART:
                 _clear_outcomes(batch, env)
+            starts = task == Task.START or (task == Task.STEP_OR_RESTART and episode.ended)
+            if starts:
+                given = task == Task.START and batch.starting[env] == Start.GIVEN_SEED
+                _begin_episode(batch, env, given)
+            state = view(state_kind, state_bytes(batch, env))
+            rules = view(rules_kind, rules_bytes(batch, env))
 
-            if task == Task.START or (task == Task.STEP_OR_RESTART and episode.ended):
-                if task != Task.START:
-                    episode.seed = following_seed(episode.seed)
-                episode.steps, episode.ended = 0, False
-                copy(_state_bytes(batch, env), batch.blank)
+            if starts:
                 start(state, rules, episode.seed)
-                clear(part(batch.reports, base * batch.report_size, seats * batch.report_size))
-                for seat in range(seats):
-                    batch.playing[base + seat] = True
-            elif task != Task.OBSERVE and not episode.ended:
+            elif task <= Task.STEP_OR_RESTART and not episode.ended:
                 actions = part(batch.actions, base * heads, seats * heads)
-                rewards, illegal = (
-                    part(batch.rewards, base, seats),
-                    part(batch.illegal, base, seats),
-                )
-                step(state, rules, actions, batch.ticks, rewards, illegal)
+                rewards = part(batch.rewards, base, seats)
+                ticks = batch.ticks
+                if ticks == OWN_TICKS:
+                    ticks = batch.setups[batch.draws[env].setup].ticks
+                step(state, rules, actions, ticks, rewards, part(batch.illegal, base, seats))
                 episode.steps += 1
                 episode.ended = True
                 for seat in range(seats):
@@ -133,7 +249,7 @@ def advance_kernel(game: Game) -> Callable[[Any, int, int, int, Any, Any], int]:
                     if not batch.playing[slot]:
                         continue
                     now = status(state, rules, seat)
-                    watched = 0 <= seat - batch.first_watched < batch.watched
+                    watched = 0 <= seat - first_seen < seen
                     if now != Status.PLAYING:
                         batch.playing[slot] = False
                         batch.terminated[slot] = now == Status.TERMINATED
@@ -144,12 +260,12 @@ def advance_kernel(game: Game) -> Callable[[Any, int, int, int, Any, Any], int]:
                     elif watched:
                         episode.ended = False
 
-            if len(observations):
-                for index in range(batch.watched):
-                    seat, row = batch.first_watched + index, env * batch.watched + index
-                    size, width = batch.observation_size, batch.mask_size
+            for offset in range(seen if len(masks) else 0):
+                seat, row = first_seen + offset, index * seen + offset
+                size, width = batch.observation_size, batch.mask_size
+                if len(observations):
                     observe(state, rules, seat, part(observations, row * size, size))
-                    mask(state, rules, seat, part(masks, row * width, width))
+                mask(state, rules, seat, part(masks, row * width, width))
         return endings
 
     return compile_kernel(advance, game.title)
@@ -163,11 +279,11 @@ def decide_kernel(game: Game) -> Callable[[Any, Any, Any, int, int], None]:
     def decide(
         batch: Batch, drivers: Array[i8], actions: Array[i64], first: int, last: int
     ) -> None:
-        rules = view(rules_kind, batch.rules)
         heads = len(batch.choices)
         stream, legal = local(Stream), local(_Mask).legal
         for env in range(first, last):
-            episode, state = batch.episodes[env], view(state_kind, _state_bytes(batch, env))
+            episode, state = batch.episodes[env], view(state_kind, state_bytes(batch, env))
+            rules = view(rules_kind, rules_bytes(batch, env))
             moment = mix(mix(episode.seed, batch.bot_seed), episode.steps)
             for seat in range(batch.seats):
                 slot = env * batch.seats + seat
@@ -196,9 +312,10 @@ def overview_kernel(game: Game) -> Callable[[Any, Any], None]:
     state_kind, rules_kind, overview = game.state, game.rules, game.overview
     assert overview is not None
 
-    def survey(batch: Batch, out: Array[f32]) -> None:
-        rules, size = view(rules_kind, batch.rules), len(out) // len(batch.episodes)
+    def write_overviews(batch: Batch, out: Array[f32]) -> None:
+        size = len(out) // len(batch.episodes)
         for env in range(len(batch.episodes)):
-            overview(view(state_kind, _state_bytes(batch, env)), rules, part(out, env * size, size))
+            state = view(state_kind, state_bytes(batch, env))
+            overview(state, view(rules_kind, rules_bytes(batch, env)), part(out, env * size, size))
 
-    return compile_kernel(survey, f"the state() of {game.title}")
+    return compile_kernel(write_overviews, f"the state() of {game.title}")

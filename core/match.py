@@ -2,15 +2,19 @@
 
 import ctypes
 import hashlib
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from .engine import MAX_TICKS, SEED_LIMIT, Engine, ObservationsAndMasks, check_seed, whole_number
+from .checks import SEED_LIMIT, check_seed, whole_number
+from .engine import MAX_TICKS, Engine, ObservationsAndMasks
 from .errors import InputError
 from .game import Status
-from .kernels import Task
-from .setup import LevelSource, Setup
+from .kernels import OWN_TICKS, Task
+from .levels import LevelPool
+from .observations import DEFAULT_KIND, ObservationKind
+from .records import bytes_of
+from .setup import Setup
 from .snapshots import Snapshot, reseed_streams
 from .streams import signed
 
@@ -21,19 +25,26 @@ class Match:
     Write each seat's heads into `actions`, then call `step`. The outcomes are in `rewards`,
     `illegal`, `playing`, `terminated` and `truncated`, by seat. All are memoryviews, whose items
     cost far less to reach than NumPy's.
+
+    `setup` is that of the game in progress, so under a level pool `reset` may change it. `seat`
+    and `kind` are as for an `Engine`.
     """
 
-    def __init__(self, setup: Setup, seat: int | None = None) -> None:
+    def __init__(
+        self,
+        setup: Setup | LevelPool,
+        seat: int | None = None,
+        kind: ObservationKind = DEFAULT_KIND,
+    ) -> None:
         self.origin: Snapshot | int = 0  # where `history` starts: a snapshot or a seed
         self.history: list[tuple[int, bytes]] = []  # each step's ticks and actions
-        self._attach(Engine(setup, seat=seat))
+        self._attach(Engine(setup, seat=seat, kind=kind))
 
     def _attach(self, engine: Engine) -> None:
-        self.engine, self.setup = engine, engine.setup
+        """Makes the views of the engine's memory."""
+        self.engine = engine
         self.state = engine.state()
-        self._spare: Match | None = None
-        self._ticks = engine.batch.ticks
-        self._episode = engine.batch.episodes[0]
+        self._episode, self._draw = engine.batch.episodes[0], engine.batch.draws[0]
         self.actions: Any = engine.actions.reshape(-1).data
         self.rewards: Any = engine.rewards[0].data
         self.illegal: Any = engine.illegal[0].data
@@ -42,10 +53,21 @@ class Match:
         self.truncated: Any = engine.truncated[0].data
         seat = engine.seat
         self._watched = self.playing if seat is None else self.playing[seat : seat + 1]
+        self._shapes = engine.shapes[0][1:], engine.shapes[1][1:]
+        self._dtype = engine.kind.array_dtype
+        self._follow_setup()
+
+    def _follow_setup(self) -> None:
+        """Updates all that depends on the setup of the game in progress."""
+        engine = self.engine
+        self.setup = engine.setup_of(0)
+        self._spare: Match | None = None
+        ticks = engine.batch.ticks
+        self._ticks = self.setup.plan.ticks if ticks == OWN_TICKS else ticks
+        self._state_bytes = engine.states[0, : len(bytes_of(self.setup.plan.blank))]
         start = ctypes.addressof(self._episode) - engine.memory.ctypes.data
-        end = engine.states.ctypes.data + engine.states.size - engine.memory.ctypes.data
+        end = engine.states.ctypes.data + self._state_bytes.size - engine.memory.ctypes.data
         self._game_bytes: Any = engine.memory[start:end].data
-        self._shapes = tuple(array.shape[1:] for array in engine.new_arrays())
 
     @property
     def ticks(self) -> int:
@@ -68,14 +90,26 @@ class Match:
     def ended(self) -> bool:
         return self._episode.ended
 
+    @property
+    def level_index(self) -> int:
+        """Which entry of the level pool this game was drawn from."""
+        return self._draw.index
+
     def reset(self, seed: int | None = None) -> ObservationsAndMasks:
-        observations, masks = self.engine.reset([seed])
+        """Starts a game. Without `seed`, it takes the one that follows from the last."""
+        engine = self.engine
+        observations, masks = engine.reset([seed])
+        if engine.setups[self._draw.setup] is not self.setup:
+            self._follow_setup()
         self.origin, self.history = self.seed, []
         return observations[0], masks[0]
 
-    def switch_level(self, level: LevelSource) -> None:
-        """Takes effect for every later episode. Call `reset` next."""
-        self._attach(self.engine.switched(self.setup.with_level(level)))
+    def set_pool(self, pool: LevelPool) -> None:
+        """Later episodes are drawn from `pool`. The game in progress goes on."""
+        batch, setups = self.engine.batch, self.engine.setups
+        self.engine.set_pool(pool)
+        if self.engine.batch is not batch or self.engine.setups is not setups:
+            self._attach(self.engine)
 
     def step(self) -> tuple[np.ndarray, np.ndarray, int]:
         """Returns observations, masks, and how many watched seats ended. An ended game stays."""
@@ -84,7 +118,7 @@ class Match:
             engine.choose()
         if not self._episode.ended:
             self.history.append((self._ticks, self.actions.tobytes()))
-        observations = np.empty(self._shapes[0], np.float32)
+        observations = np.empty(self._shapes[0], self._dtype)
         masks = np.empty(self._shapes[1], np.int8)
         return observations, masks, engine.advance(engine.memory, _STEP, 0, 1, observations, masks)
 
@@ -113,9 +147,10 @@ class Match:
         return self.setup.game.status(self.state, self.setup.plan.rules, seat) == Status.TRUNCATED
 
     def describe(self, seat: str | int | None = None) -> dict[str, Any]:
+        """The game as plain JSON data: whole, or as one seat sees it."""
         self.engine.require_started()
         index = None if seat is None else self.setup.seat_index(seat)
-        return self.setup.game.describe(self.state, self.setup, index)
+        return cast(dict[str, Any], self.setup.game.describe(self.state, self.setup, index))
 
     def preview(self, query: dict[str, Any], seat: int) -> dict[str, Any] | None:
         """The seat's view after `query["clicks"]`, played on a copy with the clock stopped.
@@ -135,7 +170,7 @@ class Match:
 
     def state_hash(self) -> str:
         self.engine.require_started()
-        return hashlib.sha256(self.engine.states.data).hexdigest()[:32]
+        return hashlib.sha256(self._state_bytes.data).hexdigest()[:32]
 
     def get_state(self) -> Snapshot:
         self.engine.require_started()
@@ -161,19 +196,27 @@ class Match:
         self.origin, self.history = snapshot, []
 
     def _adopt(self, other: Setup) -> None:
-        mine = self.setup
+        """Makes the engine ready for a state of `other`."""
+        engine, mine = self.engine, self.setup
         if other.game is not mine.game:
             raise InputError(f"This snapshot is of {other.game.title}, not {mine.game.title}.")
-        if other.config != mine.config:
+        if engine.pool.draws:  # the pool chooses later levels, so only this game changes
+            engine.assign(0, other)
+            self._attach(engine)
+            return
+        own = engine.setup
+        if other.config != own.config:
             theirs = dict(other.config)
-            keys = [key for key, value in mine.config if theirs[key] != value]
+            keys = [key for key, value in own.config if theirs[key] != value]
             raise InputError(
                 f"This snapshot was taken under another config: see {', '.join(keys)}."
             )
-        if other.level != mine.level:
-            self._attach(
-                self.engine.switched(Setup(mine.game, mine.config, other.level, mine.split))
-            )
+        if other.level != own.level:
+            own = Setup(own.game, own.config, other.level, own.split, own.given)
+            engine.set_pool(engine.pool.with_setup(own))
+        if own is not mine:
+            engine.assign(0, own)
+            self._attach(engine)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.engine, self.origin, self.history

@@ -1,31 +1,43 @@
 """A setup: a game with its config, level and split chosen and checked."""
 
+import copy
 import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import BaseModel
 
-from .config import Overrides, load_config, validate
+from .config import Overrides, load_config, merged, validate
 from .errors import InputError, check_choice, hint, import_part
 from .files import PathLike, read_table
 from .game import Game
 from .splits import SPLITS
 
-LevelSource = PathLike | Mapping[str, Any] | None
+LevelSource = PathLike | int | np.integer | Mapping[str, Any] | None
 
 GENERATED = "generated"
+
+_SAME: Any = object()  # an argument that was left out
 
 
 class Setup:
     """Immutable, so that envs, snapshots and replays can share one."""
 
-    def __init__(self, game: Game, config: BaseModel, level: BaseModel | None, split: str) -> None:
+    def __init__(
+        self,
+        game: Game,
+        config: BaseModel,
+        level: BaseModel | None,
+        split: str,
+        given: tuple[str | None, Mapping[str, Any]] | None = None,
+    ) -> None:
         self.game = game
         self.config: Any = config
         self.level: Any = level
         self.split = check_choice("split", split, SPLITS)
+        self.given = given  # the preset and overrides that `config` came from, where known
         self.plan = game.prepare(config, level, SPLITS.index(split))
 
     @classmethod
@@ -37,11 +49,39 @@ class Setup:
         level: LevelSource = None,
         split: str = "train",
     ) -> "Setup":
+        """From the arguments that every env's constructor takes."""
         settings = load_config(game.config, game.folder, preset, config)
-        return cls(game, settings, _find_level(game, level, settings), split)
+        level_model = _find_level(game, level, settings)
+        return cls(game, settings, level_model, split, (preset, _as_table(config)))
+
+    def changed(
+        self,
+        *,
+        preset: str | None = _SAME,
+        config: Overrides = _SAME,
+        level: LevelSource = _SAME,
+        split: str = _SAME,
+        more_config: Overrides = None,
+    ) -> "Setup":
+        """As if `create` had been given these arguments, and this setup's own for the rest.
+
+        `more_config` is laid over the overrides, where `config` replaces them.
+        """
+        split = self.split if split is _SAME else split
+        if preset is _SAME and config is _SAME and more_config is None:
+            found = self.level if level is _SAME else _find_level(self.game, level, self.config)
+            return Setup(self.game, self.config, found, split, self.given)
+        plain = self.to_plain()
+        own_preset, own_config = self.given or (None, plain["config"] if preset is _SAME else {})
+        config = own_config if config is _SAME else config
+        if more_config is not None:
+            config = merged(_as_table(config), _as_table(more_config)) if config else more_config
+        preset = own_preset if preset is _SAME else preset
+        level = plain["level"] if level is _SAME else level
+        return Setup.create(self.game, preset, config, level, split)
 
     def with_level(self, level: LevelSource) -> "Setup":
-        return Setup(self.game, self.config, _find_level(self.game, level, self.config), self.split)
+        return self.changed(level=level)
 
     def seat_index(self, seat: str | int) -> int:
         """A seat's place in `plan.seats`, from its name or from that place."""
@@ -62,18 +102,17 @@ class Setup:
 
     @classmethod
     def from_plain(cls, data: Mapping[str, Any], source: object) -> "Setup":
-        game = find_game(data["game"])
-        if data["game_version"] != game.version:
-            raise InputError(
-                f"{source} is for version {data['game_version']} of {game.title}, "
-                f"and this Playfield has version {game.version}."
-            )
+        try:
+            game = find_game(data["game"], data["game_version"])
+        except InputError as error:
+            raise InputError(f"{source}: {error}") from None
         config = validate(game.config, data["config"], f"{source}: config")
         level = data["level"] and game.parse_level(data["level"], f"{source}: level", config)
         return cls(game, config, level or None, data["split"])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _by_game_name, (self.game.name, self.config, self.level, self.split)
+        parts = self.game.name, self.config, self.level, self.split, self.game.version, self.given
+        return _by_game_name, parts
 
     def __deepcopy__(self, memo: Any) -> "Setup":
         return self
@@ -84,13 +123,23 @@ def role_of(seat: str) -> str:
     return seat.rpartition("_")[0] or seat
 
 
-def find_game(name: str) -> Game:
+def find_game(name: str, version: int | None = None) -> Game:
     """Looks a game up in the table, which lives above the core."""
-    return import_part("envs.table").load_game(name)
+    return import_part("envs.table").load_game(name, version)
 
 
-def _by_game_name(name: str, config: BaseModel, level: BaseModel | None, split: str) -> Setup:
-    return Setup(find_game(name), config, level, split)
+def _by_game_name(
+    name: str, config: Any, level: Any, split: str, version: int = 0, given: Any = None
+) -> Setup:
+    return Setup(find_game(name, version), config, level, split, given)
+
+
+def _as_table(config: Overrides) -> Mapping[str, Any]:
+    if isinstance(config, str | os.PathLike):
+        return read_table(config)
+    if not isinstance(config, Mapping | None):
+        raise InputError(f"config must be a path or a dict, not {type(config).__name__}.")
+    return copy.deepcopy(dict(config or {}))
 
 
 def level_names(game: Game) -> list[str]:
@@ -99,12 +148,14 @@ def level_names(game: Game) -> list[str]:
 
 
 def _find_level(game: Game, level: LevelSource, config: BaseModel) -> BaseModel | None:
-    if level is None or level == GENERATED:
+    if level is None or (isinstance(level, str) and level == GENERATED):
         return None
     if isinstance(level, Mapping):
         return game.parse_level(dict(level), "level", config)
-    if not isinstance(level, str | os.PathLike | int):
-        raise InputError(f"level must be a name or a path, not {type(level).__name__}.")
+    if not isinstance(level, str | os.PathLike | int | np.integer):
+        raise InputError(
+            f"level must be a name, a number, a path or a dict, not {type(level).__name__}."
+        )
     file = _shipped_level(game, str(level)) or Path(str(level)).expanduser()
     if not file.suffix and not file.is_file():
         names = [*level_names(game), GENERATED]

@@ -49,7 +49,7 @@ def reset_engine(engine: Engine, seed: Seeds, options: Info | None) -> tuple[Eng
     if "level" in options:
         if which is not None and not which.all():
             raise InputError("All envs share one level, so switching it must reset them all.")
-        engine = engine.switched(engine.setup.with_level(options["level"]))
+        engine.set_pool(engine.pool.with_setup(engine.setup.with_level(options["level"])))
     return engine, *engine.reset(seeds, which)
 
 

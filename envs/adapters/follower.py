@@ -32,7 +32,9 @@ class Follower:
         yield last
 
     def _replay(self, state: Snapshot, ticks: int, actions: bytes) -> Match:
-        spare = self._spare = self._spare or Match(state.setup)
+        if self._spare is None or self._spare.setup is not state.setup:
+            self._spare = Match(state.setup)
+        spare = self._spare
         spare.set_state(state)
         spare.ticks = ticks
         spare.actions.cast("B")[:] = actions

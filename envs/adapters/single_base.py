@@ -61,6 +61,7 @@ class SingleGameBase:
         """Resets the match. A bad seed or level leaves the game in progress as it was."""
         seed = None if seed is None else check_seed(seed)
         if options and "level" in options:
-            self.match.switch_level(options["level"])
+            pool = self.match.engine.pool
+            self.match.set_pool(pool.with_setup(pool.setup.with_level(options["level"])))
         self.display.cut()
         return self.match.reset(seed)

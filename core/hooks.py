@@ -1,0 +1,145 @@
+"""The signature of each function that a game gives the core.
+
+`state` and `rules` are the game's own two records. Arguments are passed by position, so a game
+may name them as it likes. Only `Start` and `Step` may write to the state.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Protocol
+
+from .records import Array
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from .game import Plan
+    from .setup import Setup
+    from .streams import Stream
+
+
+# These run as plain Python.
+
+
+class ParseLevel(Protocol):
+    def __call__(self, data: dict[str, Any], source: Any, config: Any, /) -> "BaseModel":
+        """A level from plain data, or an InputError that names `source` and the place.
+
+        The level's `model_dump(mode="json", by_alias=True)` must parse to the same level.
+        """
+        ...
+
+
+class Prepare(Protocol):
+    def __call__(self, config: Any, level: Any, split: int, /) -> "Plan":
+        """`level` is None for generated levels. `split` is an index in `SPLITS`."""
+        ...
+
+
+class Describe(Protocol):
+    def __call__(self, state: Any, setup: "Setup", seat: int | None, /) -> Mapping[str, Any]:
+        """The game as a dict of plain JSON data: what `seat` may see, or everything for None."""
+        ...
+
+
+class CheckState(Protocol):
+    def __call__(self, state: Any, setup: "Setup", /) -> None:
+        """Raises ValueError for a state from a file that the rules could not run safely, such as
+        one with a count larger than its array."""
+        ...
+
+
+class Hold(Protocol):
+    def __call__(self, state: Any, seat: int, heads: Any, /) -> Any:
+        """What an action's heads become when it lasts for one more tick.
+
+        Without this hook, the action is repeated.
+        """
+        ...
+
+
+class Figures(Protocol):
+    def __call__(self, setup: "Setup", seed: int, report: dict[str, float], /) -> dict[str, float]:
+        """More figures about an episode, from a seat's score and milestones. They may be slow.
+
+        `playfield eval` averages each over the episodes that have it.
+        """
+        ...
+
+
+# Each of these is a `@rule`.
+
+
+class Start(Protocol):
+    def __call__(self, state: Any, rules: Any, seed: int, /) -> None:
+        """Sets up a new game in a blank state."""
+        ...
+
+
+class Step(Protocol):
+    def __call__(
+        self,
+        state: Any,
+        rules: Any,
+        actions: Array[int],
+        ticks: int,
+        rewards: Array[float],
+        illegal: Array[bool],
+        /,
+    ) -> None:
+        """`actions` has the heads of each seat in turn, all within `Plan.choices`.
+
+        `rewards` and `illegal` have an item for each seat, and arrive as zeros.
+        """
+        ...
+
+
+class SeatStatus(Protocol):
+    def __call__(self, state: Any, rules: Any, seat: int, /) -> int:
+        """A `Status`."""
+        ...
+
+
+class Observe(Protocol):
+    def __call__(self, state: Any, rules: Any, seat: int, out: Array[float], /) -> None:
+        """Writes every item of `out`, within [-1, 1]. `out` arrives with old values in it."""
+        ...
+
+
+class Paint(Protocol):
+    def __call__(
+        self, state: Any, rules: Any, seat: int, hints: bool, tiles: Array[int], out: Array[int], /
+    ) -> None:
+        """Writes every byte of `out`, which is height x width x 3. Both arrays are `Array[u8]`."""
+        ...
+
+
+class Mask(Protocol):
+    def __call__(self, state: Any, rules: Any, seat: int, out: Array[int], /) -> None:
+        """Writes 0 or 1 to every item, with the heads end to end. Each head has a legal value."""
+        ...
+
+
+class Report(Protocol):
+    def __call__(self, state: Any, rules: Any, seat: int, out: Array[float], /) -> None:
+        """Writes the score, then each milestone."""
+        ...
+
+
+class Bot(Protocol):
+    def __call__(
+        self, state: Any, rules: Any, seat: int, style: int, stream: "Stream", out: Array[int], /
+    ) -> None:
+        """Writes the heads of the scripted action. `style` is an index in `Game.styles`."""
+        ...
+
+
+class Overview(Protocol):
+    def __call__(self, state: Any, rules: Any, out: Array[float], /) -> None:
+        """Writes the whole game, as `state()` gives it: every item of `out`, within [-1, 1]."""
+        ...
+
+
+class Mover(Protocol):
+    def __call__(self, state: Any, rules: Any, /) -> int:
+        """The seat whose turn it is."""
+        ...
