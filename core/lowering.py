@@ -10,43 +10,76 @@ With `NUMBA_BOUNDSCHECK=1`, every index and every narrow store is checked.
 import ctypes
 import operator
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, config, imputils, types
+from numba.core import cgutils, config, errors, imputils, types
 from numba.core.typing import templates
 from numba.core.typing.templates import signature
 from numba.extending import NativeValue, lower_builtin, models, register_model, typeof_impl, unbox
 
-from .records import Record, RecordClass
+from .fingerprint import part_of_compiler
+from .records import Record, RecordClass, layout_hash
+
+part_of_compiler()
 
 CHECKED = bool(config.BOUNDSCHECK)
+ERROR_MODEL = "python" if CHECKED else "numpy"  # whether dividing by zero raises
 
 BYTE = ir.IntType(8)
 WORD = ir.IntType(64)
 INDEXES = (types.Integer, types.IntEnumMember)
 
 _PYBUF_WRITABLE = 1
+_DECLARED = {int: types.int64, bool: types.boolean, float: types.float32}
+
+_storages: dict[str, Any] = {}
+
+
+def _label(storage: Any) -> str:
+    """Names a ctypes type in symbols and in the cache. Two layouts never share a label."""
+    label = f"{storage.__module__}.{storage.__qualname__}.{layout_hash(storage)}"
+    _storages[label] = storage
+    return label
+
+
+def _from_label(kind: Any, label: str) -> Any:
+    return kind(_storages[label])
 
 
 class RecordType(types.Type):
     def __init__(self, record: RecordClass) -> None:
-        self.record = record
+        self.record, self.label = record, _label(record)
         super().__init__(f"{record.__module__}.{record.__qualname__}")
 
     @property
     def key(self) -> Any:
         return self.record
 
+    @property
+    def mangling_args(self) -> Any:
+        return "Record", (self.label,)
+
+    def __reduce__(self) -> Any:
+        return _from_label, (RecordType, self.label)  # a class from a script cannot be pickled
+
 
 class ArrayType(types.IterableType):
     def __init__(self, element: Any) -> None:
-        self.element = element
+        self.element, self.label = element, _label(element)
         super().__init__(f"Array[{element.__module__}.{element.__qualname__}]")
 
     @property
     def key(self) -> Any:
         return self.element
+
+    @property
+    def mangling_args(self) -> Any:
+        return "Array", (self.label,)
+
+    def __reduce__(self) -> Any:
+        return _from_label, (ArrayType, self.label)
 
     @property
     def iterator_type(self) -> "CursorType":
@@ -56,7 +89,11 @@ class ArrayType(types.IterableType):
 class CursorType(types.SimpleIteratorType):
     def __init__(self, array: ArrayType) -> None:
         self.array = array
-        super().__init__(f"iter({array})", read_type(array.element))
+        super().__init__(f"iter({array.label})", read_type(array.element))
+
+    @property
+    def key(self) -> Any:
+        return self.array
 
 
 def read_type(storage: Any) -> Any:
@@ -66,6 +103,29 @@ def read_type(storage: Any) -> Any:
     if issubclass(storage, ctypes.Array):
         return ArrayType(storage._type_)
     return {ctypes.c_bool: types.boolean, ctypes.c_float: types.float32}.get(storage, types.int64)
+
+
+def widened(kind: Any) -> Any:
+    """One type for all integers and one for all floats, so that a rule compiles once."""
+    if isinstance(kind, INDEXES):
+        return types.int64
+    if isinstance(kind, types.Module):  # the fingerprint could not tell what is read from it
+        raise errors.TypingError("A rule cannot take a module as an argument.")
+    return types.float32 if isinstance(kind, types.Float) else types.unliteral(kind)
+
+
+def declared_return(function: Any) -> Any:
+    """The type of a rule's result, or None if Numba is to infer it."""
+    return _DECLARED.get(function.__annotations__.get("return"))
+
+
+def renamed(function: Any, name: str) -> Any:
+    """A copy of `function`. Numba names machine code and cache files after `name`."""
+    copy = FunctionType(
+        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
+    )
+    copy.__qualname__ = name
+    return copy
 
 
 @typeof_impl.register(RecordClass)

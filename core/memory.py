@@ -7,7 +7,7 @@ Each function has a Python body, and below it the code that Numba emits for it.
 
 import ctypes
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
 from numba.core import cgutils, types
 from numba.core.typing import templates
@@ -26,7 +26,7 @@ from .lowering import (
     require,
     split_array,
 )
-from .records import Array, Record, i32, storage_of, view
+from .records import Array, Record, array_of, view
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
@@ -39,7 +39,7 @@ def local(kind: type[R]) -> R:
 
 def local_ints(length: int) -> Array[int]:
     """A zeroed scratch array of `i32`, of constant length. Never return it."""
-    return storage_of(Annotated[Array[i32], length])()
+    return array_of(ctypes.c_int32, length)()
 
 
 def part(array: Array[T], start: int, length: int) -> Array[T]:
@@ -47,14 +47,14 @@ def part(array: Array[T], start: int, length: int) -> Array[T]:
     if not isinstance(array, ctypes.Array):
         return array[start : start + length]  # pyright: ignore[reportArgumentType, reportReturnType]
     element: Any = array._type_
-    kind = storage_of(Annotated[Array[element], length])
-    return kind.from_buffer(array, start * ctypes.sizeof(element))
+    return array_of(element, length).from_buffer(array, start * ctypes.sizeof(element))
 
 
 def clear(target: Record | Array[Any]) -> None:
     """Zeroes an array, or a record that has no array of chosen length."""
-    memory = memoryview(target).cast("B")  # pyright: ignore[reportArgumentType]
-    memory[:] = bytes(len(memory))
+    memory = memoryview(target)  # pyright: ignore[reportArgumentType]
+    if memory.nbytes:
+        memory.cast("B")[:] = bytes(memory.nbytes)
 
 
 def lowest_bit(bits: int) -> int:

@@ -19,6 +19,11 @@ from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin
 
 import numpy as np
+from numba.core import config
+
+from .floats import Float32
+
+INTERPRETED = bool(config.DISABLE_JIT)  # pyright: ignore[reportAttributeAccessIssue]
 
 u8 = Annotated[int, ctypes.c_uint8]  # for pictures
 i8 = Annotated[int, ctypes.c_int8]
@@ -54,7 +59,7 @@ def storage_of(annotation: Any) -> Any:
     if get_origin(annotation) is not Annotated:
         return _PLAIN_TYPES.get(annotation, annotation)
     inner, detail = get_args(annotation)
-    return _array_of(element_of(inner), detail) if get_origin(inner) is Array else detail
+    return array_of(element_of(inner), detail) if get_origin(inner) is Array else detail
 
 
 def element_of(annotation: Any) -> Any:
@@ -74,17 +79,40 @@ class _CheckedItems:
         _check_fit(self[index], value, f"an array of {self._type_.__name__}")
 
 
+class _InterpretedItems(_CheckedItems):
+    """For rules that run as Python: floats have 32 bits, and no index counts from the end."""
+
+    def __getitem__(self: Any, index: Any) -> Any:
+        item = ctypes.Array.__getitem__(self, _not_negative(index))
+        return Float32(item) if type(item) is float else item
+
+    def __setitem__(self: Any, index: int, value: Any) -> None:
+        super().__setitem__(_not_negative(index), value)
+
+
+def _not_negative(index: Any) -> Any:
+    if not isinstance(index, slice) and index < 0:
+        raise IndexError(f"index {index} is negative")
+    return index
+
+
 @cache
-def _array_of(element: Any, length: int) -> Any:
+def array_of(element: Any, length: int) -> Any:
+    """The class of arrays of `length` items of the ctypes type `element`."""
     members = {"_type_": element, "_length_": int(length)}
     array_class: Any = type(ctypes.Array)
-    return array_class(f"{element.__name__}_x{length}", (_CheckedItems, ctypes.Array), members)
+    items = _InterpretedItems if INTERPRETED else _CheckedItems
+    return array_class(f"{element.__name__}_x{length}", (items, ctypes.Array), members)
+
+
+def _float32_field(slot: Any) -> property:
+    return property(lambda record: Float32(slot.__get__(record)), slot.__set__)
 
 
 def _sized_field(slot: Any, element: Any) -> property:
     def read(record: "Record") -> Any:
         extent = slot.__get__(record)
-        array = _array_of(element, extent.count).from_address(
+        array = array_of(element, extent.count).from_address(
             ctypes.addressof(extent) + extent.offset
         )
         array.owner = record  # keeps the bytes alive
@@ -114,6 +142,9 @@ class RecordClass(type(ctypes.Structure)):
         cls._offsets_ = {field: getattr(cls, field).offset for field in declared}
         for field, element in cls._sized_.items():
             setattr(cls, field, _sized_field(getattr(cls, field), element))
+        for field, storage in fields:
+            if INTERPRETED and storage is ctypes.c_float:
+                setattr(cls, field, _float32_field(getattr(cls, field)))
 
 
 class Record(ctypes.Structure, metaclass=RecordClass):
@@ -164,7 +195,7 @@ def bytes_of(record: Record) -> np.ndarray:
     for field in type(record)._sized_:
         array = getattr(record, field)
         size = aligned(ctypes.addressof(array) + ctypes.sizeof(array) - ctypes.addressof(record))
-    memory = _array_of(ctypes.c_uint8, size).from_address(ctypes.addressof(record))
+    memory = array_of(ctypes.c_uint8, size).from_address(ctypes.addressof(record))
     memory.owner = record
     return np.frombuffer(memory, np.uint8)
 

@@ -2,8 +2,12 @@
 
 import os
 
+import numpy as np
 import pytest
-from games import COIN_RUN, make_vec
+from games import COIN_RUN, future, make, make_vec
+
+from playfield.core.compiler import compile_kernel, rule
+from playfield.core.records import Array, i64
 
 KERNEL = """
 import numpy as np
@@ -48,6 +52,85 @@ def test_a_kernel_compiles_once_and_again_when_a_rule_or_the_cache_changes(
             file.write_bytes(file.read_bytes()[:40])
         assert run() == (8, True)
     assert run() == (8, False)
+
+
+def test_a_rule_edited_after_it_was_imported_is_not_cached_as_the_new_one(project, run_python):
+    edit = f"import till, pathlib; pathlib.Path('shop.py').write_text({RULE.format(7)!r}); "
+    assert int(run_python(edit + CALL.format(0), **project).stdout) == 6
+    assert int(run_python(CALL.format(0), **project).stdout) == 8
+
+
+BONUS = 1
+
+
+@rule
+def _bonus() -> int:
+    return BONUS
+
+
+def _pay(out: Array[i64]) -> None:
+    out[0] = _bonus()
+
+
+def test_a_constant_replaced_in_memory_reaches_the_next_kernel(monkeypatch):
+    out = np.zeros(1, np.int64)
+    for bonus in (1, 2, 1):
+        monkeypatch.setitem(globals(), "BONUS", bonus)
+        compile_kernel(_pay, "the bonus")(out)
+        assert out[0] == bonus
+
+
+SCRIPT = """
+import numpy
+from playfield.core.compiler import compile_kernel, rule
+from playfield.core.records import Record, i16
+
+class Purse(Record):
+    coins: i16
+
+@rule
+def earn(purse: Purse) -> None:
+    purse.coins += 3
+
+def kernel_of(hook):
+    def run(purse: Purse) -> int:
+        hook(purse)
+        return purse.coins
+    return compile_kernel(run, "the purse")
+
+print(kernel_of(earn)(Purse()))
+"""
+
+
+def test_rules_and_records_defined_in_a_script_are_cached(project, tmp_path, run_python):
+    (tmp_path / "script.py").write_text(SCRIPT)
+    code = "import runpy; runpy.run_path('script.py', run_name='__main__')"
+    runs = [run_python(code, **project) for _ in range(2)]
+    assert [(it.stdout, "Compiling" in it.stderr) for it in runs] == [("3\n", True), ("3\n", False)]
+
+
+def test_a_numba_with_a_renamed_member_plays_the_same_through_its_public_api(project, run_python):
+    code = """
+from numba.core import codegen
+library = codegen.CPUCodeLibrary
+library._optimize_module = library._optimize_final_module
+del library._optimize_final_module
+names = library.finalize.__code__.co_names
+renamed = tuple(name.replace("_optimize_final_module", "_optimize_module") for name in names)
+library.finalize.__code__ = library.finalize.__code__.replace(co_names=renamed)
+
+import games
+env = games.make(games.COIN_RUN)
+env.reset(seed=1)
+print(games.future(env))
+"""
+    env = make(COIN_RUN)
+    env.reset(seed=1)
+    expected = f"{future(env)}\n"
+    first, second = (run_python(code, **project) for _ in range(2))
+    assert first.stdout == second.stdout == expected
+    assert "no longer uses _optimize_final_module" in first.stderr
+    assert "Compiling" in first.stderr and "Compiling" not in second.stderr
 
 
 def test_bounds_checks_catch_bad_indexes_and_overflow(project, run_python):
