@@ -2,14 +2,19 @@
 
 import difflib
 import importlib
+import sys
 from collections.abc import Iterable
 from types import ModuleType
+
+from .installing import install_command
+from .terminal import printable
 
 _PACKAGE = __name__.partition(".")[0]
 _EXTRA_OF = {
     "pygame": "render",
     "filelock": "render",
     "PIL": "render",
+    "tomlkit": "render",
     "torch": "train",
     "stable_baselines3": "train",
     "sb3_contrib": "train",
@@ -20,12 +25,20 @@ _EXTRA_OF = {
     "minari": "data",
     "h5py": "data",
     "ray": "ray",
+    "inspect_ai": "llm",
+    "openai": "llm",
+    "anyio": "llm",
+    "choix": "ratings",
+    "scipy": "ratings",
 }
 _MOST_CHOICES_SHOWN = 16
 
 
 class InputError(ValueError):
     """Something that a user gave is wrong. The message names the cause and the place."""
+
+    def __init__(self, message: object = "") -> None:
+        super().__init__(printable(message, lines=True))  # it often quotes the user's text
 
 
 class MissingExtraError(ImportError):
@@ -51,16 +64,42 @@ def check_choice(what: str, word: object, choices: Iterable[str]) -> str:
     return word
 
 
+def missing_extra(library: str, extra: str) -> MissingExtraError:
+    """The error for a `library` that is not installed, with the command that installs `extra`."""
+    return MissingExtraError(
+        f"This needs {library}, which comes with Playfield's {extra!r} extra. "
+        f"Install it with: {install_command(extra)}"
+    )
+
+
 def import_part(name: str) -> ModuleType:
     """Imports `playfield.<name>` at first use, turning a missing library into advice."""
     try:
-        return importlib.import_module(f"{_PACKAGE}.{name}")
-    except ModuleNotFoundError as error:
+        module = importlib.import_module(f"{_PACKAGE}.{name}")
+    except (ImportError, AttributeError) as error:
         library = (error.name or "").partition(".")[0]
-        if library not in _EXTRA_OF:
-            raise
-        extra = _EXTRA_OF[library]
-        raise MissingExtraError(
-            f"This needs {library}, which comes with Playfield's {extra!r} extra. "
-            f'Install it with: pip install "playfield[{extra}]"'
-        ) from error
+        if "pygame" in str(error) and _legacy_pygame():
+            raise _wrong_pygame() from error
+        if isinstance(error, ModuleNotFoundError) and library in _EXTRA_OF:
+            raise missing_extra(library, _EXTRA_OF[library]) from error
+        raise
+    # The user's other envs may need the old pygame, so it is refused only where we would use it.
+    if (legacy := _legacy_pygame()) and any(
+        vars(loaded).get("pygame") is legacy
+        for path, loaded in list(sys.modules.items())
+        if path.startswith(f"{_PACKAGE}.")
+    ):
+        raise _wrong_pygame()
+    return module
+
+
+def _legacy_pygame() -> ModuleType | None:
+    pygame = sys.modules.get("pygame")
+    return None if getattr(pygame, "IS_CE", False) else pygame
+
+
+def _wrong_pygame() -> MissingExtraError:
+    return MissingExtraError(
+        "Playfield draws with pygame-ce, and the older pygame is installed in its place. "
+        f"Remove both with: pip uninstall -y pygame pygame-ce\nThen: {install_command('render')}"
+    )

@@ -12,11 +12,13 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from ..core.terminal import printable
+
 _UNFOLDED = 1000  # columns for a pipe or a file, where a row should stay one line
 
 
 def print_json(data: Any) -> None:
-    print(json.dumps(data, indent=2, allow_nan=False))
+    print(json.dumps(data, indent=2, allow_nan=False), flush=True)
 
 
 def print_table(
@@ -26,14 +28,19 @@ def print_table(
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, heading in enumerate(headings):
         justify = "left" if index < text_columns else "right"
-        table.add_column(Text(heading), justify=justify, overflow="fold")
+        table.add_column(Text(printable(heading, lines=True)), justify=justify, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else _UNFOLDED).print(table)
 
 
+def say(message: str) -> None:
+    """Prints a result that may hold a user's text."""
+    print(printable(message, lines=True), flush=True)
+
+
 def remark(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(printable(message, lines=True), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -54,4 +61,4 @@ def progress_bar(quiet_when_piped: bool = False) -> Iterator[Callable[[float, st
     columns = BarColumn(30), TaskProgressColumn(), TimeRemainingColumn(), words
     with Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
         task = bar.add_task("", total=1)
-        yield lambda share, words: bar.update(task, completed=share, description=words)
+        yield lambda share, words: bar.update(task, completed=share, description=printable(words))
