@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ..core.engine import SEED_LIMIT, Engine, check_seed, whole_number
 from ..core.match import Match
 from ..core.replays import Replay
 from ..core.setup import Setup
-from .lineups import Cast, Lineup
+from .lineups import Cast
 
 MAX_EPISODES = 1_000_000
 
@@ -21,6 +21,13 @@ MAX_EPISODES = 1_000_000
 _MOST_GAMES, _MOST_SEATS = 128, 4096
 
 _STUDENT_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)  # 95%, by freedom
+
+
+class SeedGroup(NamedTuple):
+    """Episodes that are played side by side."""
+
+    first_episode: int  # its place in the evaluation, from which the policies' ids follow
+    seeds: list[int]
 
 
 @dataclass(frozen=True)
@@ -34,25 +41,23 @@ class Outcome:
     actions: np.ndarray | None = field(default=None, compare=False)  # by step, seat and head
 
 
-def play_group(cast: Cast, seeds: Sequence[int], record: bool = False) -> list[Outcome]:
+def play_group(cast: Cast, group: SeedGroup, record: bool = False) -> list[Outcome]:
     """Plays one game for each seed, side by side, until the agent's part in each is over."""
-    engine, seats = Engine(cast.setup, len(seeds), seat=cast.sole_seat), cast.seats
-    lineup = Lineup(cast, engine)
-    observed = engine.reset(seeds)
-    lineup.deal()
+    seeds, seats = group.seeds, cast.seats
+    engine = Engine(cast.setup, len(seeds), seat=cast.sole_seat)
+    seating = cast.seat(engine, group.first_episode)
+    engine.reset(seeds)
     rewards, steps = np.zeros(len(seeds)), np.zeros(len(seeds), np.int64)
     history: list[np.ndarray] = []
     while (playing := engine.playing[:, seats].any(1)).any():
         engine.ended[:] = ~playing  # what the others do from here changes no result
-        if lineup.policies:
-            lineup.act(observed)
-            observed = engine.step()[:2]
-        else:
-            engine.step_unseen()
+        seating.act(engine)
+        engine.step_unseen()
         rewards += engine.rewards[:, seats].mean(1)
         steps += playing
         if record:
             history.append(engine.actions.copy())
+    seating.finish()
     names = ("score", *cast.setup.game.milestones)
     reports = engine.reports[:, seats].mean(1, dtype=np.float64).tolist()
     actions = np.stack(history, 1) if record else None
@@ -68,18 +73,22 @@ def play_group(cast: Cast, seeds: Sequence[int], record: bool = False) -> list[O
     ]
 
 
-def seed_groups(setup: Setup, episodes: int, seed: int = 0) -> list[list[int]]:
+def games_side_by_side(setup: Setup) -> int:
+    return min(_MOST_GAMES, max(1, _MOST_SEATS // len(setup.plan.seats)))
+
+
+def seed_groups(setup: Setup, episodes: int, seed: int = 0) -> list[SeedGroup]:
     """The seeds from `seed` on, in the groups that are played side by side."""
     episodes, seed = whole_number("episodes", episodes, 1, MAX_EPISODES), check_seed(seed)
     seeds = [(seed + index) % SEED_LIMIT for index in range(episodes)]
-    size = min(_MOST_GAMES, max(1, _MOST_SEATS // len(setup.plan.seats)))
-    return [seeds[first : first + size] for first in range(0, episodes, size)]
+    size = games_side_by_side(setup)
+    return [SeedGroup(first, seeds[first : first + size]) for first in range(0, episodes, size)]
 
 
 def play_groups(
-    cast: Cast, groups: Sequence[Sequence[int]], record: bool = False
+    cast: Cast, groups: Sequence[SeedGroup], record: bool = False
 ) -> Iterator[list[Outcome]]:
-    return (play_group(cast, seeds, record) for seeds in groups)
+    return (play_group(cast, group, record) for group in groups)
 
 
 def play_episodes(cast: Cast, episodes: int, seed: int = 0) -> list[Outcome]:
@@ -110,6 +119,7 @@ def summarise(cast: Cast, outcomes: Sequence[Outcome]) -> dict[str, Any]:
         "milestones": {
             name: fmean(outcome.report[name] for outcome in outcomes) for name in game.milestones
         },
+        "scores": [outcome.report["score"] for outcome in outcomes],
     }
 
 
@@ -122,19 +132,24 @@ def across_seeds(summaries: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 def _means(tables: Sequence[dict[str, Any]]) -> dict[str, Any]:
     columns: dict[str, list[Any]] = {key: [table.get(key) for table in tables] for key in tables[0]}
-    return {
-        key: None if None in it else _means(it) if isinstance(it[0], dict) else fmean(it)
-        for key, it in columns.items()
-    }
+    return {key: _mean(column) for key, column in columns.items()}
 
 
-def replay_of(setup: Setup, outcome: Outcome) -> Replay:
-    """The game that was scored, from an outcome that was recorded."""
-    assert outcome.actions is not None
+def _mean(values: list[Any]) -> Any:
+    """Of numbers, or item by item of tables or of lists."""
+    if None in values:
+        return None
+    if isinstance(values[0], list):
+        return [fmean(column) for column in zip(*values, strict=True)]
+    return _means(values) if isinstance(values[0], dict) else fmean(values)
+
+
+def replay_of(setup: Setup, seed: int, actions: np.ndarray) -> Replay:
+    """The game that was scored, from its recorded actions: by step, seat and head."""
     match = Match(setup)
-    match.reset(outcome.seed)
-    for actions in outcome.actions:
-        match.engine.actions[0] = actions
+    match.reset(seed)
+    for step in actions:
+        match.engine.actions[0] = step
         match.step_unseen()
     return Replay.of(match)
 
@@ -142,11 +157,10 @@ def replay_of(setup: Setup, outcome: Outcome) -> Replay:
 def record_game(cast: Cast, seed: int | None = None) -> Replay:
     """One game, played until every seat has ended."""
     match = Match(cast.setup)
-    lineup = Lineup(cast, match.engine)
+    seating = cast.seat(match.engine)
     match.reset(seed)
-    lineup.deal()
     while not match.ended:
-        if lineup.policies:
-            lineup.act(match.engine.observe())
+        seating.act(match.engine)
         match.step_unseen()
+    seating.finish()
     return Replay.of(match)

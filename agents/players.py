@@ -7,34 +7,42 @@ import numpy as np
 
 from ..core.engine import Engine
 from ..core.errors import InputError, import_part
-from ..core.files import PathLike
 from ..core.setup import role_of
-from ..envs.adapters.policies import Policy, ask
-from .policies import built_in_names, load_policy
-
-Agent = Callable[[Any], Any]
+from ..envs.adapters.policies import Policy, Request, ask
+from ..envs.adapters.seat_ids import SeatIds
+from ..envs.adapters.seating import callers_seat
+from .policies import Agent, find_player, imported_if_dotted
 
 HUMAN = "human"
 
 
-def make_agent(name: PathLike, env: Any, seat: str | int | None = None) -> Agent:
+def make_agent(name: Agent, env: Any, seat: str | int | None = None) -> Callable[[Any], Any]:
     """An agent for a Playfield env: `action = agent(observation)`.
 
-    `name` is `random`, `scripted` or another style of the game's bot, `human`, `pretrained` or a
-    run folder. A PettingZoo env needs `seat`. For a vector env the agent acts in every game.
+    Args:
+        name: `random`, `scripted` or another style of the game's bot, `human`, `pretrained`, a run
+            folder, `module:name`, a `Policy`, or any other form that `evaluate` takes. `random`
+            and the bots read the game itself, and ignore the observation that they are given. So
+            does a trained agent in an env that gives another kind of observation than its own.
+        env: A single env, a vector env, a batch or a `make_sb3` env.
+        seat: The seat to play. A PettingZoo env and a batch need it.
+
+    Returns:
+        A function from an observation to an action. For many games, each has a row for each game.
     """
-    place = _Place(env, seat)
+    place = _EnvSeat(env, seat)
     setup = place.engine.setup
-    if name == HUMAN:
+    if isinstance(name, str) and name == HUMAN:
         if not place.single:
             raise InputError("A person plays one game at a time, and this is a vector env.")
         return import_part("render.human").HumanAgent(env, seat)
-    if name in built_in_names(setup.game):
-        return _BuiltInAgent(str(name), place)
-    return _TrainedAgent(load_policy(name, setup, role_of(setup.plan.seats[place.seat])), place)
+    player = find_player(imported_if_dotted(name), setup, role_of(setup.plan.seats[place.seat]))
+    if isinstance(player, Policy):
+        return _PolicyAgent(player, place)
+    return _BuiltInAgent(str(player), place)
 
 
-class _Place:
+class _EnvSeat:
     """One seat of an env, in its one game or in each of its many."""
 
     def __init__(self, env: Any, seat: str | int | None) -> None:
@@ -42,22 +50,11 @@ class _Place:
         self.single = hasattr(self._env, "match")
         if not self.single and not isinstance(getattr(self._env, "engine", None), Engine):
             raise InputError(f"make_agent needs a Playfield env, not {env!r:.60}.")
-        setup, own = self.engine.setup, getattr(self._env, "seat", None)
-        seats = setup.plan.seats
-        if seat is None and own is None and len(seats) > 1:
-            raise InputError(f"This env has several seats, so say which: seat={seats[0]!r}.")
-        self.seat: int = (own or 0) if seat is None else setup.seat_index(seat)
-        if own is not None and self.seat != own:
-            raise InputError(f"This env plays the seat {seats[own]!r}, not {seat!r}.")
+        self.seat = callers_seat(self.engine, seat)
 
     @property
     def engine(self) -> Engine:
-        """Looked up each time, because switching level replaces it."""
         return self._env.match.engine if self.single else self._env.engine
-
-    def masks(self) -> np.ndarray:
-        masks = self.engine.observe()[1]
-        return masks if masks.ndim == 2 else masks[:, self.seat]
 
     def as_action(self, chosen: np.ndarray) -> Any:
         """A row for each game, in the form that the env's `step` takes."""
@@ -71,7 +68,7 @@ class _Place:
 class _BuiltInAgent:
     """Reads the game itself, as far as its seat may, so it has no use for the observation."""
 
-    def __init__(self, name: str, place: _Place) -> None:
+    def __init__(self, name: str, place: _EnvSeat) -> None:
         self._name, self._place = name, place
 
     def __call__(self, observation: Any = None) -> Any:
@@ -79,19 +76,46 @@ class _BuiltInAgent:
         return place.as_action(place.engine.suggest(self._name, place.seat)[:, place.seat])
 
 
-class _TrainedAgent:
-    def __init__(self, policy: Policy, place: _Place) -> None:
+class _PolicyAgent:
+    """Asks the policy only for the games in which its seat is playing."""
+
+    def __init__(self, policy: Policy, place: _EnvSeat) -> None:
         self._policy, self._place = policy, place
+        self._ids = SeatIds(place.engine.count, len(place.engine.setup.plan.seats))
 
     def __call__(self, observation: Any) -> Any:
-        place = self._place
+        engine, seat = self._place.engine, self._place.seat
+        engine.require_started()
+        given = self._as_rows(observation)
+        for _, finished in self._ids.update(engine):
+            self._policy.end(finished)
+        actions = np.zeros_like(engine.actions[:, seat])
+        envs = np.flatnonzero(engine.playing[:, seat])
+        if len(envs):
+            seats = np.full(len(envs), seat)
+            observed = given[envs], engine.observe_rows(envs, seats)[1]
+            ids, starts = self._ids.take(0, envs, seats)
+            request = Request(engine, envs, seats, ids, starts, engine.kind, observed)
+            actions[envs] = ask(self._policy, request)
+        return self._place.as_action(actions)
+
+    def _as_rows(self, observation: Any) -> np.ndarray:
+        """The observation as the engine's array, with a row for each game."""
+        engine, single = self._place.engine, self._place.single
+        kind = engine.kind
         if isinstance(observation, Mapping):
-            observation = observation["observation"]
-        rows, size = np.asarray(observation, np.float32), place.engine.setup.plan.layout.size
-        wanted = (size,) if place.single else (place.engine.count, size)
-        if rows.shape != wanted:
-            raise InputError(
-                f"This agent takes an observation of shape {wanted}, not {rows.shape}."
+            is_masked = "observation" in observation
+            layout = kind.layout(engine.setup)
+            observation = (
+                observation["observation"] if is_masked else kind.array_of(layout, observation)
             )
-        observed, envs = (rows.reshape(-1, size), place.masks()), np.arange(place.engine.count)
-        return place.as_action(ask(self._policy, observed, place.engine, envs, place.seat))
+        given = np.asarray(observation)
+        # A wrapper may change what a user's own policy sees, but a trained network has one shape.
+        shape = (*(() if single else (engine.count,)), *kind.shape(engine.setup))
+        if self._policy.observation_kind is not None and given.shape != shape:
+            raise InputError(
+                f"This agent takes an observation of shape {shape}, not {given.shape}."
+            )
+        if not single and given.shape[:1] != shape[:1]:
+            raise InputError(f"This agent takes a row for each of {engine.count} games.")
+        return given[None] if single else given

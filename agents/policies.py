@@ -1,17 +1,23 @@
-"""Where an agent's name leads. Importing this loads no torch."""
+"""Finds the player for an agent's name, or for any other form of agent. It loads no torch."""
 
-import inspect
 import os
 import pkgutil
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from ..core.errors import InputError, check_choice, hint, import_part
 from ..core.files import PathLike
 from ..core.game import Game
 from ..core.setup import Setup, role_of
-from ..envs.adapters.policies import Policy, as_policy
+from ..envs.adapters.policies import Policy
+from ..envs.adapters.policy_forms import FORMS, as_policy, is_policy_form
+from ..envs.adapters.seating import Player
+
+# A built-in agent's name, `pretrained`, a run folder, or a form that `as_policy` takes.
+Agent = PathLike | Policy | Callable[..., Any]
 
 PRETRAINED = "pretrained"
 WEIGHTS = "weights.safetensors"  # in a run folder
@@ -36,12 +42,31 @@ def check_role(setup: Setup, role: str) -> str:
     return check_choice("role", role, roles_of(setup))
 
 
-def roles_played(name: PathLike | Policy, setup: Setup) -> list[str]:
+def roles_played(agent: Agent, setup: Setup) -> list[str]:
     """The roles that an agent can take."""
-    if callable(name) or name in built_in_names(setup.game):
+    if is_policy_form(agent) or agent in built_in_names(setup.game):
         return roles_of(setup)
-    file = _find_weights(name, setup.game)
+    file = _find_weights(agent, setup.game)
     return import_part("agents.weights").trained_roles(file, setup)
+
+
+def find_player(agent: Agent, setup: Setup, role: str) -> Player:
+    """Who plays for `agent` in the seats of `role`.
+
+    It imports no user's module, so a name that was read from a file is safe to give it.
+    """
+    if is_policy_form(agent):
+        return as_policy(agent)
+    if isinstance(agent, str) and agent in built_in_names(setup.game):
+        return agent
+    return load_policy(agent, setup, role)
+
+
+def name_of(agent: Agent) -> str:
+    """What to call an agent in a result."""
+    if isinstance(agent, str | os.PathLike):
+        return os.fspath(agent)
+    return getattr(agent, "__name__", None) or type(agent).__name__
 
 
 def seats_of(setup: Setup, role: str) -> list[int]:
@@ -50,7 +75,7 @@ def seats_of(setup: Setup, role: str) -> list[int]:
     return side if len(roles_of(setup)) > 1 else side[:1]
 
 
-def load_policy(run_folder: PathLike, setup: Setup, role: str | None = None) -> Policy:
+def load_policy(run_folder: Agent, setup: Setup, role: str | None = None) -> Policy:
     """The trained agent in a run folder or a weights file, or the one that ships as `pretrained`.
 
     `role` is that of the seats it will play: it picks the network from a run that trained several,
@@ -60,22 +85,23 @@ def load_policy(run_folder: PathLike, setup: Setup, role: str | None = None) -> 
     return import_part("agents.weights").load_trained(file, setup, role)
 
 
-def imported_if_dotted(name: str) -> str | Policy:
-    """The user's own policy if `name` is `module:name` or `module.name`, and otherwise `name`.
+def imported_if_dotted(agent: Agent) -> Agent:
+    """The user's own policy if `agent` is `module:name` or `module.name`, and otherwise `agent`.
 
     Importing runs code, so this is for names that a user typed, never for those in a file.
     """
-    if not _DOTTED_NAME.fullmatch(name) or name.endswith(".safetensors") or Path(name).exists():
-        return name
+    if not isinstance(agent, str) or not _DOTTED_NAME.fullmatch(agent):
+        return agent
+    if agent.endswith(".safetensors") or Path(agent).exists():
+        return agent
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        found = pkgutil.resolve_name(name.replace(".py:", ":"))
+        found = pkgutil.resolve_name(agent.replace(".py:", ":"))
     except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"Cannot import the policy {name}: {error}.") from None
-    found = found() if inspect.isclass(found) else found
-    if not callable(found):
-        raise InputError(f"{name} is not a policy: a function of (observations, masks).")
+        raise InputError(f"Cannot import the policy {agent}: {error}.") from None
+    if not is_policy_form(found):
+        raise InputError(f"{agent} is not a policy. Give {FORMS}.")
     return as_policy(found)
 
 
@@ -83,9 +109,9 @@ def _shipped_weights(game: Game) -> Path:
     return game.folder / f"{PRETRAINED}.safetensors"
 
 
-def _find_weights(name: PathLike, game: Game) -> Path:
+def _find_weights(name: Agent, game: Game) -> Path:
     if not isinstance(name, str | os.PathLike):
-        raise InputError(f"An agent is a name or a run folder, not {name!r:.60}.")
+        raise InputError(f"An agent is a name or a run folder, or {FORMS}. It is not {name!r:.60}.")
     if name == PRETRAINED:
         if not _shipped_weights(game).is_file():
             raise InputError(

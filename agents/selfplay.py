@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from torch import Tensor
 
 from ..core.setup import Setup
-from .lineups import DEFAULT_OPPONENTS, Cast, Player, find_player
+from ..envs.adapters.seating import Player
+from .lineups import Cast, default_opponents
 from .networks import Network
+from .policies import find_player
 from .recipes import PAST, SELF, OpponentsRecipe
 from .weights import TrainedPolicy, fill_network, prefixed, under
 
@@ -21,7 +23,7 @@ class SelfPlayPool:
         self.past = [TrainedPolicy(copy.deepcopy(network)) for _ in range(recipe.past_selves)]
 
     def age(self, updates: int) -> None:
-        """Every so many updates, the present self takes the place of the oldest."""
+        """Every so many updates, a copy of the network takes the place of the oldest copy."""
         if updates % self._every == 0:
             oldest = self.past[updates // self._every % len(self.past)]
             oldest.network.load_state_dict(self.network.state_dict())
@@ -56,6 +58,6 @@ def training_cast(
                 players += self_play.past
             elif self_play:
                 players += [None if other == role else self_play.present] * copies
-        return players or [*DEFAULT_OPPONENTS]
+        return players or [*default_opponents(setup)]
 
     return Cast.around(None, setup, role, pool)

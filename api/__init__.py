@@ -15,9 +15,12 @@ from .envs.adapters.registry import register_all, register_game
 if TYPE_CHECKING:
     from .agents.players import make_agent
     from .agents.sb3 import make_sb3
+    from .agents.scoring import evaluate
+    from .agents.tournaments.tournament import tournament
     from .core.replays import Replay
     from .core.snapshots import Snapshot
     from .envs.adapters.batch import make_batch
+    from .envs.adapters.policies import Policy
     from .envs.text.env import TextEnv
     from .envs.text.seat import TextSeat
 
@@ -26,17 +29,23 @@ __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "MissingExtraError",
+    "Policy",
     "Replay",
     "Snapshot",
     "TextEnv",
     "TextSeat",
+    "evaluate",
     "make_agent",
     "make_batch",
     "make_sb3",
     "register_game",
+    "tournament",
 ]
 
 _HOMES = {
+    "tournament": "agents.tournaments.tournament",
+    "Policy": "envs.adapters.policies",
+    "evaluate": "agents.scoring",
     "Replay": "core.replays",
     "Snapshot": "core.snapshots",
     "TextEnv": "envs.text.env",

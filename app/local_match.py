@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from typing import Any
 
-from ..agents.players import HUMAN, make_agent
+from ..agents.lineups import find_players
+from ..agents.players import HUMAN
+from ..agents.policies import Agent
 from ..core.match import Match
 from ..core.replays import Replay
 from ..core.setup import Setup
+from ..envs.adapters.seating import Seating
 from ..envs.table import find_entry
 from ..render.scene import Action, View
 
@@ -22,7 +24,7 @@ def view_of(match: Match, seat: int | None) -> View:
     """What the picture shows of `match` to `seat`, or with None to an onlooker."""
     if len(match.playing) == 1:
         return match.describe(0)
-    if find_entry(match.setup.game.name).open_board:
+    if find_entry(match.setup.game).open_board:
         return match.describe(None) | {"focus": seat}
     return match.describe(seat)
 
@@ -30,18 +32,18 @@ def view_of(match: Match, seat: int | None) -> View:
 class LocalMatch:
     """Making one may compile the game and load networks, so do it through `App.work`."""
 
-    def __init__(self, match: Match, players: Sequence[str]) -> None:
+    def __init__(self, match: Match, players: Sequence[Agent]) -> None:
+        """`players` has `HUMAN` or an agent for each seat."""
         self.match = match
-        self.people = [seat for seat, name in enumerate(players) if name == HUMAN]
-        self._agents = {
-            seat: make_agent(name, self, seat) for seat, name in enumerate(players) if name != HUMAN
-        }
-        self._observations: Any = match.observe()[0]
-        self._choose()  # compiles the bots now, and not in the first frame
+        self.people = [seat for seat, it in enumerate(players) if it == HUMAN]
+        agents = [None if it == HUMAN else it for it in players]
+        self.players = find_players(agents, match.setup)
+        self._seating = Seating(match.engine, [[it] for it in self.players])
+        match.engine.choose()  # compiles the bots now, and not in the first frame
         self.view()
 
     @classmethod
-    def deal(cls, setup: Setup, seed: int, players: Sequence[str]) -> "LocalMatch":
+    def deal(cls, setup: Setup, seed: int, players: Sequence[Agent]) -> "LocalMatch":
         match = Match(setup)
         match.reset(seed)
         return cls(match, players)
@@ -56,19 +58,17 @@ class LocalMatch:
 
     def step(self, actions: Mapping[int, Action], ticks: int | None = None) -> None:
         """`actions` are the people's, by seat. With no `ticks`, the step is an agent's."""
-        match = self.match
+        match, engine = self.match, self.match.engine
         match.ticks = match.setup.plan.ticks if ticks is None else ticks
-        match.engine.actions[:] = 0
-        for seat, action in {**self._choose(), **actions}.items():
-            match.engine.actions[0, seat] = match.engine.checked(action, ())
-        self._observations = match.step()[0]
+        for seat in self.people:
+            engine.actions[0, seat] = engine.checked(actions[seat], ()) if seat in actions else 0
+        self._seating.act(engine)
+        match.step_unseen()
+        if match.ended:
+            self._seating.finish()
 
     def play_out(self) -> Replay:
         """The whole game, where agents have every seat."""
         while not self.match.ended:
             self.step({})
         return Replay.of(self.match)
-
-    def _choose(self) -> dict[int, Any]:
-        playing = (seat for seat in self._agents if self.match.playing[seat])
-        return {seat: self._agents[seat](self._observations[seat]) for seat in playing}

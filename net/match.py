@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..agents.lineups import Player
 from ..agents.policies import built_in_names
 from ..core.errors import InputError, check_choice
 from ..core.match import Match
 from ..core.replays import Replay
 from ..core.setup import Setup, role_of
-from ..envs.adapters.policies import ask
-from .games import Heads, lobby_settings
+from ..envs.adapters.seating import Player, Seating, hold_actions, steps_per_decision
+from .games import lobby_settings
 from .messages import Act, Begin, Outcome, RefusedError, Seat
 from .room import Member
 
@@ -50,10 +49,13 @@ class LobbyMatch:
         self.lockstep = self.fast or self.settings.tick_rate is None
         self.match = Match(setup)
         self.match.reset(secrets.randbits(64))
-        # In real time a step is one tick, and agents decide as often as they do in training.
-        self._stride = 1 if self.lockstep else setup.plan.ticks
         self.match.ticks = setup.plan.ticks if self.lockstep else 1
-        self._agents = agents
+        pools = [
+            [None if seat in self.seat_states else agents[role_of(name)]]
+            for seat, name in enumerate(setup.plan.seats)
+        ]
+        self._seating = Seating(self.match.engine, pools)
+        self._stride = steps_per_decision(self.match.engine)
         self._whole: dict[str, Any] | None = None  # the observers' view of this step
 
     def receive(self, member: Member, act: Act) -> None:
@@ -97,18 +99,22 @@ class LobbyMatch:
         return any(not seat_state.acts for seat_state in present or idle)
 
     def step(self) -> None:
-        match, actions = self.match, self.match.engine.actions[0]
-        deciding = match.steps % self._stride == 0
-        for seat in np.flatnonzero(match.engine.playing[0]).tolist():
-            seat_state = self.seat_states.get(seat)
-            act = seat_state and self._next_act(seat_state)
+        match, engine = self.match, self.match.engine
+        for seat, state in self.seat_states.items():
+            if not match.playing[seat]:
+                continue
+            act = self._next_act(state)
+            # A stand-in is the scripted bot, whoever takes the seats that were empty.
+            stand_in = self.setup.game.styles[0] if state.away and not act else None
+            self._seating.replace(engine, seat, stand_in)
             if act:
-                actions[seat] = act.action or self._choice_of(act.agent, seat)
-            elif deciding and (seat_state is None or seat_state.away):
-                actions[seat] = self._choice_of(self._agent_for(seat), seat)
-            else:
-                actions[seat] = self.settings.lingering(match.state, seat, actions[seat].tolist())
+                engine.actions[0, seat] = act.action or match.suggest(str(act.agent), seat)
+            elif not stand_in:
+                hold_actions(engine, [(0, seat)])
+        self._seating.act(engine)
         match.step_unseen()
+        if match.ended:
+            self._seating.finish()
         self._whole = None
 
     def begin_for(self, member: Member) -> Begin:
@@ -190,16 +196,3 @@ class LobbyMatch:
             it for it in seat_state.acts if not (it.action and self.settings.is_press(it.action))
         )
         return next(plain, None)
-
-    def _agent_for(self, seat: int) -> Player:
-        """A stand-in is the scripted bot, whoever takes the seats that were empty."""
-        if seat in self.seat_states:
-            return self.setup.game.styles[0]
-        return self._agents[role_of(self.setup.plan.seats[seat])]
-
-    def _choice_of(self, player: Player, seat: int) -> Heads | np.ndarray:
-        engine = self.match.engine
-        if not callable(player):
-            return self.match.suggest(str(player), seat)
-        observations, masks = engine.observe_seats(seat, 1)
-        return ask(player, (observations[0], masks[0]), engine, np.zeros(1, int), seat)[0]

@@ -1,24 +1,13 @@
 """`playfield eval`"""
 
-import re
-import sys
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from ..core.errors import InputError, import_part
-from ..envs.table import find_entry
+from ..envs.table import load_game
 from . import options
 from .output import print_json, print_table, progress_bar, remark
-
-if TYPE_CHECKING:
-    from ..agents.lineups import Cast
-
-MEAN = "mean"  # the name of the result across training seeds
-
-_NOT_FIGURES = ("score", "ci95", "milestones")
 
 
 def evaluate(
@@ -48,6 +37,8 @@ def evaluate(
     config: options.Config = None,
     level: options.Level = None,
     split: options.Split = "test",
+    observation: options.Observation = None,
+    no_hints: options.NoHints = False,
     seed: options.FirstSeed = 0,
     backend: Annotated[
         options.Backend, typer.Option(help="Where the episodes are played.")
@@ -57,94 +48,57 @@ def evaluate(
     json: options.Json = False,
 ) -> None:
     """Score agents on fixed seeds, by default on test levels under the benchmark preset."""
-    from ..agents import evaluation
-    from ..agents.lineups import DEFAULT_OPPONENTS, Cast
-    from ..agents.policies import imported_if_dotted, roles_played
+    from ..agents import scoring
 
-    options.check_backend(backend, address, workers)
-    if plot:
-        import_part("agents.curves").check_picture_name(plot)
-    preset = options.benchmark_unless(game, preset)
-    setup = options.make_setup(game, preset, config, level, split)
-    groups = evaluation.seed_groups(setup, episodes, seed)
-    agents = {name: imported_if_dotted(name) for name in agent or ("random", setup.game.styles[0])}
-    if across_seeds and len(set(agent or ())) < 2:
-        raise InputError("--across-seeds needs two runs or more, each named with --agent.")
-    if role is None:  # the same for all, and one that the trained agents can play
-        role = min((roles_played(it, setup) for it in agents.values()), key=len)[0]
-    rivals = [*map(imported_if_dotted, opponents or ())]
-    casts = {name: Cast.named(it, setup, role, rivals) for name, it in agents.items()}
-    task = {
-        "game": find_entry(game).name,
-        "game_version": setup.game.version,
-        "preset": preset,
-        "config": config and str(config),
-        "level": level,
-        "split": split,
-        "seed": seed,
-        "episodes": episodes,
-    }
-    if len(setup.plan.seats) > 1:
-        task |= {"role": role, "opponents": opponents or list(DEFAULT_OPPONENTS)}
-    cluster = options.ray_cluster(address, workers) if backend == options.Backend.RAY else None
-    with cluster or nullcontext():
-        results = _score(casts, groups, (cluster or evaluation).play_groups, record)
-    if across_seeds:
-        results[MEAN] = evaluation.across_seeds(list(results.values()))
-    caption = _caption(setup.game.title, task)
+    with progress_bar(quiet_when_piped=True) as progress:
+        results = scoring.evaluate(
+            game,
+            agent or ["random", load_game(game).styles[0]],
+            episodes=episodes,
+            seed=seed,
+            role=role,
+            opponents=opponents or None,
+            preset=preset,
+            config=config,
+            level=level,
+            split=split,
+            observation=observation,
+            hints=False if no_hints else None,
+            across_seeds=across_seeds,
+            plot=plot,
+            record=record,
+            backend=backend,
+            address=address,
+            workers=workers,
+            progress=progress,
+        )
+    for result in results:
+        del result["scores"]
     if json:
-        objects = [{"agent": name, **task, **result} for name, result in results.items()]
-        print_json(objects if len(objects) > 1 else objects[0])
+        print_json(results if len(results) > 1 else results[0])
     else:
-        print(caption, end="\n\n")
+        print(scoring.caption(results) + "\n")
         _print_results(results)
     if plot:
-        scores = {name: (result["score"], result["ci95"]) for name, result in results.items()}
-        import_part("agents.curves").draw_scores(plot, caption, scores)
         remark(f"Wrote {plot}.")
 
 
-def _score(
-    casts: dict[str, "Cast"], groups: list[list[int]], play: Any, record: Path | None
-) -> dict[str, dict[str, Any]]:
-    from ..agents.evaluation import replay_of, summarise
-
-    if torch := sys.modules.get("torch"):
-        torch.set_num_threads(1)  # as in Ray's workers: rounding can differ with the count
-    results: dict[str, dict[str, Any]] = {}
-    with progress_bar(quiet_when_piped=True) as show:
-        for name, cast in casts.items():
-            outcomes, stem = [], re.sub(r"\W+", "-", name).strip("-")
-            for done, group in enumerate(play(cast, groups, record is not None), 1):
-                outcomes += group
-                for outcome in group if record else ():
-                    replay_of(cast.setup, outcome).save(f"{record}/{stem}-{outcome.seed}.json")
-                show((len(results) + done / len(groups)) / len(casts), name)
-            results[name] = summarise(cast, outcomes)
-    return results
-
-
-def _caption(title: str, task: dict[str, Any]) -> str:
-    where = f"level {task['level']}" if task["level"] else f"{task['split']} levels"
-    parts = [title, task["preset"] and f"preset {task['preset']}", task["config"], where]
-    if "role" in task:
-        parts.append(f"as {task['role']} against {' and '.join(task['opponents'])}")
-    return f"{', '.join(filter(None, parts))}: the mean of {task['episodes']:,} episodes"
-
-
-def _print_results(results: dict[str, dict[str, Any]]) -> None:
+def _print_results(results: list[dict[str, Any]]) -> None:
     """A column for each agent, since a game may have more milestones than a terminal has room."""
-    columns = [
-        {
-            "score": f"{it['score']:.3f}",
-            "95% interval": it["ci95"] is not None and f"± {it['ci95']:.3f}",
-        }
-        | {name: _number(value) for name, value in it.items() if name not in _NOT_FIGURES}
-        | {name: _number(value) for name, value in it["milestones"].items()}
-        for it in results.values()
-    ]
-    rows = [(name, *(column.get(name) or "-" for column in columns)) for name in columns[0]]
-    print_table(("", *results), rows)
+    columns = [_column(result) for result in results]
+    names = dict.fromkeys(name for column in columns for name in column)
+    rows = [(name, *(column.get(name, "-") for column in columns)) for name in names]
+    print_table(("", *(result["agent"] for result in results)), rows)
+
+
+def _column(result: dict[str, Any]) -> dict[str, str]:
+    keys = list(result)
+    figures = {key: result[key] for key in keys[keys.index("ci95") + 1 :] if key != "milestones"}
+    interval = "-" if result["ci95"] is None else f"± {result['ci95']:.3f}"
+    numbers = {name: it for name, it in (figures | result["milestones"]).items() if it is not None}
+    return {"score": f"{result['score']:.3f}", "95% interval": interval} | {
+        name: _number(value) for name, value in numbers.items()
+    }
 
 
 def _number(value: float) -> str:

@@ -1,20 +1,17 @@
 """The arguments and options that several verbs share."""
 
-import os
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from ..core.errors import InputError, import_part
-from ..envs.table import find_entry, load_game
+from ..agents.backends import Backend as Backend
+from ..agents.backends import check_backend as check_backend
+from ..agents.backends import ray_cluster as ray_cluster
+from ..agents.tasks import NO_PRESET
+from ..agents.tasks import benchmark_unless as benchmark_unless
+from ..agents.tasks import make_setup as make_setup
 
-if TYPE_CHECKING:
-    from ..agents.cluster import Cluster
-    from ..core.setup import Setup
-
-NO_PRESET = "none"
 AGENTS = "random, scripted, another style, pretrained, a run folder, or module:policy."
 
 GameName = Annotated[
@@ -43,6 +40,17 @@ Opponents = Annotated[
     list[str] | None,
     typer.Option(metavar="AGENT", help="Who takes the other seats. Repeat it for a pool."),
 ]
+Observation = Annotated[
+    str | None,
+    typer.Option(
+        metavar="KIND",
+        help="What an agent observes: vector, masked, dict or pixels.",
+        show_default="vector, or what it was trained on",
+    ),
+]
+NoHints = Annotated[
+    bool, typer.Option("--no-hints", help="Observe only what the seat perceives now.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else on stdout.")]
 Address = Annotated[
     str | None,
@@ -52,41 +60,3 @@ Workers = Annotated[
     int | None,
     typer.Option(metavar="N", min=1, max=4096, help="Ray's workers.", show_default="one a core"),
 ]
-
-
-class Backend(StrEnum):
-    LOCAL = "local"
-    RAY = "ray"
-
-
-def check_backend(backend: str, address: str | None, workers: int | None) -> None:
-    if backend != Backend.RAY and (address or workers):
-        raise InputError("--address and --workers go with --backend ray.")
-
-
-def ray_cluster(address: str | None, workers: int | None) -> "Cluster":
-    # Ray reads these as it is imported. A user who has set one keeps that choice.
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    if address is None:  # on Linux too, this is what keeps a local Ray on loopback
-        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-    return import_part("agents.cluster").Cluster(address, workers)
-
-
-def make_setup(
-    game: str,
-    preset: str | None = None,
-    config: Path | None = None,
-    level: str | None = None,
-    split: str = "train",
-) -> "Setup":
-    from ..core.setup import Setup
-
-    preset = None if preset == NO_PRESET else preset
-    return Setup.create(load_game(game), preset, config, level, split)
-
-
-def benchmark_unless(game: str, preset: str | None) -> str | None:
-    """The preset that was asked for, or else the one that the game's scores are reported under."""
-    if preset is None:
-        return find_entry(game).benchmark
-    return None if preset == NO_PRESET else preset
