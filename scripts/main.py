@@ -21,6 +21,7 @@ from .join import join
 from .listing import list_games
 from .play import play
 from .replay import replay
+from .tournament import tournament
 from .train import train
 from .watch import watch
 
@@ -32,6 +33,7 @@ app.command()(play)
 app.command()(watch)
 app.command()(train)
 app.command("eval")(evaluate)
+app.command()(tournament)
 app.command()(replay)
 app.command()(bench)
 app.command()(host)

@@ -1,0 +1,1 @@
+"""Tournaments: agents play one another on the same seeds, and are rated."""

@@ -1,0 +1,162 @@
+"""`playfield.tournament`: rates agents against one another. `playfield tournament` calls it."""
+
+import csv
+import io
+import math
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from ...core.checks import SEED_LIMIT, check_seed, whole_number
+from ...core.config import Overrides
+from ...core.errors import InputError, import_part
+from ...core.files import PathLike, write_atomically
+from ...core.observations import ObservationKind
+from ...core.setup import LevelSource, Setup
+from ..evaluation import MAX_EPISODES, games_side_by_side, replay_of
+from ..policies import Agent, find_player, imported_if_dotted, name_of, roles_of, roles_played
+from ..scoring import Progress, asked_kind, describe_task, distinct, kind_shown, one_torch_thread
+from ..tasks import benchmark_unless, make_setup
+from .games import AgentError, Entrant, PlayedSeed, arrangements, play_seeds, sides_of
+from .standings import Standings
+
+SEATS_FILE = "seats.csv"  # beside the replays
+
+
+def tournament(
+    game: str,
+    agents: Sequence[Agent],
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    preset: str | None = None,
+    config: Overrides = None,
+    level: LevelSource = None,
+    split: str = "test",
+    observation: str | None = None,
+    hints: bool | None = None,
+    dtype: str | None = None,
+    plot: PathLike | None = None,
+    record: PathLike | None = None,
+    progress: Progress | None = None,
+) -> dict[str, Any]:
+    """Rates agents by playing them against one another, with the seats rotated on each seed.
+
+    Args:
+        game: The name or env id of a game of several seats.
+        agents: Each in any form that `evaluate` takes. `scripted` is added if it is missing.
+        games: How many games to play. It is rounded up, so that each seed is played in full.
+        seed: The first seed.
+        preset, config, level, split, observation, hints, dtype: As in `evaluate`.
+        plot: A PNG, SVG or PDF file, in which to draw the ratings and the pairwise table.
+        record: A folder, in which to save each game as a replay.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        The dict that `playfield tournament --json` prints. `ratings` is best first. An agent that
+        raises or returns nonsense leaves the tournament, and is listed in `failed`. After Ctrl-C,
+        the result is that of the finished games, and `interrupted` is true.
+    """
+    if plot:
+        import_part("agents.curves").check_picture_name(Path(plot))
+    preset = benchmark_unless(game, preset)
+    setup = make_setup(game, preset, config, level, split)
+    asked = asked_kind(setup, observation, hints, dtype)
+    event = _Tournament(setup, agents, asked, record)
+    interrupted = False
+    try:
+        with one_torch_thread():
+            event.play(whole_number("games", games, 1, MAX_EPISODES), check_seed(seed), progress)
+    except KeyboardInterrupt:
+        interrupted = True
+    finally:
+        event.save_seats()
+    standings = event.standings
+    result = describe_task(setup, preset, config, level) | {
+        **asked,
+        "seed": int(seed),
+        "seeds": standings.seeds,
+        "games": standings.games,
+        "roles": roles_of(setup),
+        "ratings": standings.ratings(),
+        "pairwise": standings.pairwise(),
+        "failed": [{"agent": name, "error": error} for name, error in event.failures.items()],
+        "interrupted": interrupted,
+    }
+    if plot and standings.games:
+        import_part("agents.tournaments.picture").draw_tournament(Path(plot), result)
+    return result
+
+
+class _Tournament:
+    def __init__(
+        self, setup: Setup, agents: Sequence[Agent], asked: dict[str, Any], record: PathLike | None
+    ) -> None:
+        self._setup, self._record = setup, record
+        sides, self._anchor = sides_of(setup), setup.game.styles[0]
+        self._entrants = _entrants(setup, agents, self._anchor)
+        self._kind = ObservationKind(**asked)
+        for entrant in self._entrants:
+            kind_shown(entrant.agent, entrant.player, asked)
+        self.standings = Standings(self._entrants, sides, self._anchor)
+        self.failures: dict[str, str] = {}  # by agent
+        self._seats = [["replay", *setup.plan.seats]]
+
+    def play(self, games: int, first_seed: int, progress: Progress | None) -> None:
+        setup, entrants, playing = self._setup, self._entrants, list(range(len(self._entrants)))
+        each = len(arrangements(setup, entrants, playing, 0))
+        seeds = [(first_seed + index) % SEED_LIMIT for index in range(math.ceil(games / each))]
+        waiting, started = deque(seeds), 0
+        while waiting and len({entrants[it].agent for it in playing}) > 1:
+            group = islice(waiting, max(1, games_side_by_side(setup) // each))
+            seated = {seed: arrangements(setup, entrants, playing, seed) for seed in group}
+            playing_now = play_seeds(
+                setup, entrants, seated, self._kind, started, bool(self._record)
+            )
+            try:
+                for played in playing_now:
+                    self._keep(played)
+                    waiting.remove(played.seed)
+                    if progress:
+                        progress(1 - len(waiting) / len(seeds), f"{self.standings.games:,} games")
+            except AgentError as error:  # its unfinished seeds are played again without it
+                self.failures[error.agent] = str(error)
+                playing = [it for it in playing if entrants[it].agent != error.agent]
+            started += each * len(seated)
+
+    def save_seats(self) -> None:
+        """Says who sat where in each replay."""
+        if self._record and self._seats[1:]:
+            text = io.StringIO()
+            csv.writer(text, lineterminator="\n").writerows(self._seats)
+            write_atomically(Path(self._record, SEATS_FILE), text.getvalue())
+
+    def _keep(self, played: PlayedSeed) -> None:
+        self.standings.add(played)
+        for game, actions in enumerate(played.actions or ()):
+            name = f"seed-{played.seed}-game-{game}.json"
+            replay_of(self._setup, played.seed, actions).save(Path(self._record or "", name))
+            self._seats.append([name, *(self._entrants[it].agent for it in played.seated[game])])
+
+
+def _entrants(setup: Setup, agents: Sequence[Agent], anchor: str) -> list[Entrant]:
+    """The anchor comes first, so that it keeps its name and has the first role first."""
+    if isinstance(agents, str) or not isinstance(agents, Sequence):
+        raise InputError(f"agents must be a list of agents, not {agents!r:.60}.")
+    others = list(agents)
+    for index, agent in enumerate(others):
+        if isinstance(agent, str) and agent == anchor:
+            del others[index]
+            break
+    if not others:
+        raise InputError(f"A tournament needs at least one agent to play against {anchor}.")
+    everyone = [anchor, *others]
+    return [
+        Entrant(name, role, find_player(agent, setup, role))
+        for name, agent in zip(
+            distinct(map(name_of, everyone)), map(imported_if_dotted, everyone), strict=True
+        )
+        for role in roles_played(agent, setup)
+    ]
