@@ -4,29 +4,14 @@ import contextlib
 import ipaddress
 import os
 import socket
-import struct
-import sys
+from collections.abc import Sequence
 
 from ..core.errors import InputError
+from . import interfaces
 from .codes import check_host
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"
-
-_LINUX = sys.platform == "linux"
-_GET_ADDRESS, _GET_FLAGS = (0x8915, 0x8913) if _LINUX else (0xC0206921, 0xC0206911)
-_UP_AND_RUNNING = 0x41
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "bridge", "tun", "utun", "wg")
-
-
-def local_addresses() -> list[str]:
-    """This machine's IPv4 addresses on a network, the likeliest to be reached first."""
-    usable = [
-        (name.startswith(_VIRTUAL), not text.startswith("192.168."), text)
-        for name, text in _interfaces()
-        if not ((address := ipaddress.ip_address(text)).is_loopback or address.is_link_local)
-    ]
-    return [text for *_, text in sorted(usable)]
 
 
 def advertised(bind: str, address: str | None) -> tuple[str, int | None]:
@@ -36,8 +21,8 @@ def advertised(bind: str, address: str | None) -> tuple[str, int | None]:
         return _host_and_port(address.strip())
     if not listening.is_unspecified:
         return check_host(str(listening)), None
-    if found := local_addresses():
-        return found[0], None
+    if found := interfaces.local_interfaces():
+        return found[0].address, None
     raise InputError(
         "This machine has no network address that could be found. "
         "Give the address at which the other players reach it."
@@ -58,6 +43,14 @@ def listen(bind: str, port: int) -> socket.socket:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
         raise InputError(f"Cannot listen on {address}, port {port}: {cause}.") from None
+
+
+def listen_first(bind: str, ports: Sequence[int]) -> socket.socket:
+    """Listens on the first of `ports` that is free."""
+    for port in ports[:-1]:
+        with contextlib.suppress(InputError):
+            return listen(bind, port)
+    return listen(bind, ports[-1])
 
 
 def own_place(listener: socket.socket) -> tuple[str, int]:
@@ -83,23 +76,3 @@ def _host_and_port(address: str) -> tuple[str, int | None]:
     if not (port.isdecimal() and len(port) <= 5 and 0 < int(port) < 1 << 16):
         raise InputError(f"The port in {address!r:.60} must be a number from 1 to 65535.")
     return check_host(host.strip("[]")), int(port)
-
-
-def _interfaces() -> list[tuple[str, str]]:
-    """The name and address of each that is up."""
-    if sys.platform == "win32":  # which answers for its own name from its own interfaces
-        with contextlib.suppress(OSError):
-            return [("", text) for text in socket.gethostbyname_ex(socket.gethostname())[2]]
-        return []
-    import fcntl
-
-    found = []
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-        for _, name in socket.if_nameindex():
-            request = struct.pack("256s", os.fsencode(name))
-            with contextlib.suppress(OSError):  # it has no IPv4 address
-                (flags,) = struct.unpack_from("H", fcntl.ioctl(handle, _GET_FLAGS, request), 16)
-                address = socket.inet_ntoa(fcntl.ioctl(handle, _GET_ADDRESS, request)[20:24])
-                if flags & _UP_AND_RUNNING == _UP_AND_RUNNING:
-                    found.append((name, address))
-    return found

@@ -14,13 +14,13 @@ from ..core.errors import InputError
 FORMAT_VERSION = 1
 SECRET_BYTES = 11
 LONGEST = 600  # characters of a code, with its dashes
+ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's, with no I, L, O or U
 
 _IPV4, _IPV6, _NAME = range(3)
 _CHECK_BYTES = 2
 _STANDARD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
-_CROCKFORD = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # no I, L, O or U
-_WRITING = str.maketrans(_STANDARD, _CROCKFORD, "=")
-_READING = str.maketrans(_CROCKFORD + "ILO", _STANDARD + "BBA")
+_WRITING = str.maketrans(_STANDARD, ALPHABET, "=")
+_DIGITS = {letter: digit for digit, letter in enumerate(ALPHABET)} | {"I": 1, "L": 1, "O": 0}
 _HOST_NAME = re.compile(r"(?=.{1,253}\Z)([a-z0-9_-]{1,63}\.)*[a-z][a-z0-9_-]{0,62}")
 _WRAPPING = "\"'`.,<>()‘’“”«»−"  # what a chat or a sentence puts round a code
 
@@ -33,7 +33,7 @@ class Code:
 
     @property
     def place(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        return place_of(self.host, self.port)
 
     def __str__(self) -> str:
         try:
@@ -47,11 +47,11 @@ class Code:
 
     @classmethod
     def parse(cls, text: str) -> "Code":
-        """A slip of the hand is caught here, so that it never leads to a stranger's address."""
+        """A typing mistake is caught here, so that it never leads to a stranger's address."""
         data = _decode(text)
         body, check = data[:-_CHECK_BYTES], data[-_CHECK_BYTES:]
         if len(body) < 4 + SECRET_BYTES or check != _check_of(body):
-            raise _mistyped()
+            raise mistyped()
         version, kind = divmod(body[0], 16)
         if version != FORMAT_VERSION:
             raise InputError("This code is from another version of Playfield. Use the host's.")
@@ -60,7 +60,11 @@ class Code:
             host = packed.decode("ascii") if kind == _NAME else str(ipaddress.ip_address(packed))
             return cls(check_host(host), int.from_bytes(port), body[-SECRET_BYTES:])
         except ValueError:
-            raise _mistyped() from None
+            raise mistyped() from None
+
+
+def place_of(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def check_host(host: str) -> str:
@@ -81,17 +85,23 @@ def _check_of(body: bytes) -> bytes:
     return hashlib.sha256(body).digest()[:_CHECK_BYTES]
 
 
-def _decode(text: str) -> bytes:
+def digits_of(text: str) -> list[int]:
+    """The value of each character of a code, however it was spaced or quoted."""
     plain = unicodedata.normalize("NFKC", text[: 4 * LONGEST]).upper()
     letters = "".join(letter for letter in plain if not _is_filler(letter))
     if not letters:
         raise InputError("The code is empty. Ask the host for it.")
-    if stray := next((letter for letter in letters if ord(letter) not in _READING), None):
+    if stray := next((letter for letter in letters if letter not in _DIGITS), None):
         raise InputError(f"A lobby's code has no {stray!r} in it. Check it, or copy it again.")
+    return [_DIGITS[letter] for letter in letters]
+
+
+def _decode(text: str) -> bytes:
+    letters = "".join(_STANDARD[digit] for digit in digits_of(text))
     try:
-        return base64.b32decode(letters.translate(_READING) + "=" * (-len(letters) % 8))
+        return base64.b32decode(letters + "=" * (-len(letters) % 8))
     except binascii.Error:
-        raise _mistyped() from None
+        raise mistyped() from None
 
 
 def _is_filler(letter: str) -> bool:
@@ -99,5 +109,5 @@ def _is_filler(letter: str) -> bool:
     return invisible_or_dash or letter.isspace() or letter in _WRAPPING
 
 
-def _mistyped() -> InputError:
+def mistyped() -> InputError:
     return InputError("This code is wrong or incomplete. Check it, or copy it again.")

@@ -34,7 +34,8 @@ def plain(text: str) -> str:
 
 
 def check_nickname(name: str) -> str:
-    name = unicodedata.normalize("NFC", name.strip(" "))
+    spaced = "".join(" " if unicodedata.category(c) == "Zs" else c for c in name)
+    name = unicodedata.normalize("NFC", spaced.strip(" "))
     if len(name) > MAX_NICKNAME:
         raise RefusedError("nickname", f"A nickname may have {MAX_NICKNAME} characters at most.")
     if not name.isprintable() or all(unicodedata.category(c)[0] in "MZ" for c in name):
@@ -210,14 +211,14 @@ M = TypeVar("M", bound=Message)
 
 
 def parse_request(data: str | bytes) -> Request:
-    return _parse(data, _REQUESTS, MAX_REQUEST)
+    return parse_message(data, _REQUESTS, MAX_REQUEST)
 
 
 def parse_news(data: str | bytes) -> News:
-    return _parse(data, _NEWS, MAX_NEWS)
+    return parse_message(data, _NEWS, MAX_NEWS)
 
 
-def _parse(data: str | bytes, kinds: dict[str, type[M]], limit: int) -> M:
+def parse_message(data: str | bytes, kinds: dict[str, type[M]], limit: int) -> M:
     """Gives a message or raises `RefusedError`, whatever `data` is."""
     if not isinstance(data, str):
         raise RefusedError("malformed", "A message must be text, not binary.")

@@ -5,7 +5,6 @@ import contextlib
 import logging
 import secrets
 import socket
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +17,7 @@ from ..core.replays import Replay
 from ..core.setup import Setup
 from . import messages
 from .games import lobby_settings
+from .guards import Connections
 from .links import FAREWELL_SECONDS, Link
 from .match import LobbyMatch
 from .messages import Hello, Lobby, Outcome, RefusedError, Request, Result, Welcome
@@ -25,7 +25,6 @@ from .room import Member, Room
 from .wire import WIRE
 
 GREETING_SECONDS = 5.0  # for the handshake, and again for the hello
-MOST_STRANGERS = 64  # connections that have not yet shown the secret
 COUNTDOWN = 5.0  # seconds before a real-time match with people in it
 FIRST_TURN = 3  # times as long as the others, to read the help or warm a network up
 
@@ -59,9 +58,10 @@ class Server:
         self.links: dict[Member, Link] = {}
         self.table: LobbyMatch | None = None
         self._on_lobby, self._on_match = on_lobby, on_match
-        self._connections: list[Link] = []
+        self._connections = Connections(Link, lambda link: link in self.links.values())
         self._lobby: Lobby | None = None  # as last announced
         self._started, self._stirred = asyncio.Event(), asyncio.Event()
+        self._closing = False
         self._deadline = 0.0  # of the step that is being waited for
 
     async def run(self, listener: socket.socket) -> None:
@@ -72,7 +72,7 @@ class Server:
             "max_size": messages.MAX_REQUEST,
             "open_timeout": GREETING_SECONDS,
             "server_header": None,
-            "create_connection": self._open,
+            "create_connection": self._connections.open,
         }
         async with serve(self._attend, sock=listener, **options):
             try:
@@ -88,25 +88,6 @@ class Server:
 
     # Connections.
 
-    def _open(self, *arguments: Any, **options: Any) -> Link:
-        """Makes room at the cost of the busiest address, so that idle strangers bar nobody."""
-        link = Link(*arguments, **options)
-        self._connections.append(link)
-        link.connection_lost_waiter.add_done_callback(lambda _: self._connections.remove(link))
-        link.loop.call_soon(self._evict)
-        return link
-
-    def _evict(self) -> None:
-        known = set(self.links.values())
-        strangers = {it: _address_of(it) for it in self._live() if it not in known}
-        if len(strangers) > MOST_STRANGERS:
-            busiest = Counter(strangers.values()).most_common(1)[0][0]
-            next(it for it, address in strangers.items() if address == busiest).transport.abort()
-
-    def _live(self) -> list[Link]:
-        made = (link for link in self._connections if hasattr(link, "transport"))
-        return [link for link in made if not link.transport.is_closing()]
-
     async def _attend(self, link: Any) -> None:
         delivery, member = asyncio.create_task(link.deliver()), None
         try:
@@ -120,7 +101,7 @@ class Server:
         except Exception:
             _log.exception("A connection failed, and the lobby goes on without it.")
         finally:
-            if member is not None and self.links.get(member) is link:
+            if member is not None and self.links.get(member) is link and not self._closing:
                 self._drop(member)
             if link.parting:
                 await asyncio.wait([delivery], timeout=FAREWELL_SECONDS)
@@ -172,14 +153,9 @@ class Server:
         self._changed()
 
     async def _dismiss(self) -> None:
-        known, self.links = set(self.links.values()), {}
-        for link in self._live():
-            if link in known:
-                link.refuse(RefusedError("closed", "The host closed the lobby."), final=True)
-            else:
-                link.transport.abort()
-        if leaving := [link.connection_lost_waiter for link in self._connections]:
-            await asyncio.wait(leaving, timeout=2 * FAREWELL_SECONDS)
+        self._closing = True
+        closed = RefusedError("closed", "The host closed the lobby.")
+        await self._connections.dismiss(closed, 2 * FAREWELL_SECONDS)
 
     # Requests.
 
@@ -301,7 +277,3 @@ class Server:
     def _show(self, table: LobbyMatch, member: Member) -> None:
         wait = max(0.0, round(self._deadline - asyncio.get_running_loop().time(), 1))
         self.links[member].post(table.frame_for(member) | {"wait": wait})
-
-
-def _address_of(link: Link) -> str:
-    return (link.remote_address or ("",))[0]

@@ -1,5 +1,6 @@
 """The two picture modes of an env: a stage in a window of its own, or drawn to an array."""
 
+import io
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -78,6 +79,11 @@ class Screen:
                 self._until_frame = gap
                 yield self._picture()
 
+    def png(self, view: View) -> bytes:
+        """A still picture of `view`, as a PNG file."""
+        frame = self._still(view)
+        return png_of(pygame.image.frombuffer(frame.tobytes(), self._size, "RGB"))
+
     def frame(self) -> None:
         """Waits for the window's next frame, takes its input and draws."""
         if self._dismissed:
@@ -92,6 +98,7 @@ class Screen:
             self.close()
             raise WindowClosed
         stage.advance(seconds)
+        window.captures_mouse, window.takes_text = stage.captures_mouse, stage.takes_text
         stage.draw(window.surface)
         window.flip()
 
@@ -140,3 +147,9 @@ class Screen:
         self.stage.draw(surface)
         data = bytearray(pygame.image.tobytes(surface, "RGB"))
         return np.frombuffer(data, np.uint8).reshape(surface.height, surface.width, 3)
+
+
+def png_of(surface: pygame.Surface) -> bytes:
+    file = io.BytesIO()
+    pygame.image.save(surface, file, "png")
+    return file.getvalue()

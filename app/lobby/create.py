@@ -6,7 +6,7 @@ from typing import Any
 
 from ...core.setup import Setup
 from ...envs.table import load_game
-from ...net import addresses
+from ...net import addresses, interfaces
 from ...net.client import Client
 from ...net.games import lobby_games
 from ...net.host import Host
@@ -72,7 +72,7 @@ class CreatePage(Page):
     def _set_open(self, wanted: bool) -> None:
         self._open = wanted
         if wanted and not self._address.text:
-            self._address.insert(next(iter(addresses.local_addresses()), ""))
+            self._address.insert(next((it.address for it in interfaces.local_interfaces()), ""))
 
     def _create(self) -> None:
         chosen = {option.label: self._value_of(option) for option in self._options()}

@@ -1,16 +1,25 @@
 """The render modes. Drawing lives in `render/`, and is imported only when it is first used."""
 
+import base64
 import importlib
+import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...core.errors import check_choice, import_part
+import gymnasium
+
+from ...core.errors import MissingExtraError, check_choice, import_part
 from ..table import Entry
 
 if TYPE_CHECKING:
     from ...core.match import Match
+    from ...core.replays import Replay
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
+
+_CELL_FILM_SECONDS = 12
 
 
 class Display:
@@ -21,6 +30,7 @@ class Display:
         self.mode = None if mode is None else check_choice("render_mode", mode, RENDER_MODES)
         self._screen: Any = None
         self._follower: Any = None
+        _show_wrapped_envs()
 
     @property
     def screen(self) -> Any:
@@ -51,6 +61,16 @@ class Display:
             self.show(view)
         return None
 
+    def png(self, match: "Match") -> bytes | None:
+        """A picture of `match` in any mode, or None before a reset or with no way to draw."""
+        if not match.engine.started:
+            return None
+        try:
+            screen = import_part("render.screen").Screen(self.entry.render_package, window=False)
+        except MissingExtraError:
+            return None
+        return screen.png(self.view_for(match.describe, match.engine.seat))
+
     def cut(self) -> None:
         """The next view does not follow from the last, so nothing should move between them."""
         if self._screen is not None:
@@ -64,3 +84,27 @@ class Display:
     def __getstate__(self) -> dict[str, Any]:
         """A copy opens a window of its own."""
         return {**self.__dict__, "_screen": None, "_follower": None}
+
+
+def replay_html(replay: "Replay") -> str | None:
+    """A short film for a notebook, which keeps it when saved. None with no way to draw."""
+    with tempfile.TemporaryDirectory() as folder:
+        path, films = Path(folder, "film.gif"), import_part("envs.adapters.films")
+        try:
+            films.write_film(replay, path, most_seconds=_CELL_FILM_SECONDS)
+        except MissingExtraError:
+            return None
+        data = base64.b64encode(path.read_bytes()).decode()
+    return f'<img src="data:image/gif;base64,{data}" alt="A replay">'
+
+
+def _show_wrapped_envs() -> None:
+    """`gymnasium.make` wraps an env, and a wrapper hides `_repr_png_` from a notebook."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if shell and gymnasium.Wrapper not in (pngs := shell.display_formatter.formatters["image/png"]):
+        pngs.for_type(gymnasium.Wrapper, _png_of_wrapped)
+
+
+def _png_of_wrapped(wrapper: gymnasium.Wrapper) -> bytes | None:
+    owner = next((it for it in (wrapper, wrapper.unwrapped) if hasattr(it, "_repr_png_")), None)
+    return getattr(owner, "_repr_png_", lambda: None)()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playfield.core.errors import InputError
-from playfield.net import addresses
+from playfield.net import addresses, interfaces
 from playfield.net.codes import Code
 
 CODE = Code("192.168.1.20", 40404, bytes(range(11)))
@@ -62,11 +62,13 @@ def test_the_secret_stays_out_of_a_codes_repr():
 
 def test_an_open_lobby_takes_its_address_from_the_interfaces():
     found = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth1", "169.254.3.3")]
-    with mock.patch.object(addresses, "_interfaces", lambda: [*found, ("wlan0", "192.0.2.7")]):
+    with mock.patch.object(
+        interfaces, "_all_that_are_up", lambda: [*found, ("wlan0", "192.0.2.7")]
+    ):
         assert addresses.advertised("0.0.0.0", None) == ("192.0.2.7", None)
         assert addresses.advertised("127.0.0.1", None) == ("127.0.0.1", None)
     with (
-        mock.patch.object(addresses, "_interfaces", lambda: found[:1]),
+        mock.patch.object(interfaces, "_all_that_are_up", lambda: found[:1]),
         pytest.raises(InputError, match="Give the address"),
     ):
         addresses.advertised("0.0.0.0", None)
@@ -75,7 +77,8 @@ def test_an_open_lobby_takes_its_address_from_the_interfaces():
 def test_finding_the_interfaces_sends_nothing():
     sends = dict.fromkeys(("connect", "connect_ex", "send", "sendto", "bind"), mock.DEFAULT)
     with mock.patch.multiple(socket.socket, **sends) as calls:
-        assert "127.0.0.1" in dict(addresses._interfaces()).values()
+        assert "127.0.0.1" in dict(interfaces._all_that_are_up()).values()
+        interfaces._default_in_table()
     assert not any(call.called for call in calls.values())
 
 

@@ -9,7 +9,7 @@ import pytest
 from lobbies import PATIENCE, eventually
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from playfield.net import room, server
+from playfield.net import guards, room, server
 
 SHORT = {"time_limit": 4}  # 20 steps
 
@@ -128,7 +128,7 @@ def test_a_web_page_cannot_connect(match, guest):
 
 
 def test_idle_connections_bar_nobody_and_do_not_add_up(lobby, guest, monkeypatch):
-    monkeypatch.setattr(server, "MOST_STRANGERS", 8)
+    monkeypatch.setattr(guards, "MOST_STRANGERS", 8)
     monkeypatch.setattr(server, "GREETING_SECONDS", PATIENCE)
     host = lobby()
     first = guest(host).enter("Ada")
