@@ -137,7 +137,7 @@ def test_idle_connections_bar_nobody_and_do_not_add_up(lobby, guest, monkeypatch
         idle = [stack.enter_context(socket.create_connection(place, PATIENCE)) for _ in range(40)]
         guest(host).enter("Bo")
         assert idle[0].recv(1) == b""
-        eventually(lambda: len(host.server._connections) <= 8 + 2)
+        eventually(lambda: len(host.server._connections._all) <= 8 + 2)
     first.until("lobby", lambda it: len(it["members"]) == 2)
 
 
