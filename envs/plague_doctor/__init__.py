@@ -50,5 +50,6 @@ GAME = Game(
     describe=describe.describe,
     milestones=rules.MILESTONES,
     styles=bot.STYLES,
+    hold=rules.hold,
     overview=overview.overview,
 )

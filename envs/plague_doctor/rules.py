@@ -1,5 +1,7 @@
 """A match from its start to its end: the order of a step, the mask and the score."""
 
+from collections.abc import Sequence
+
 from ...core.compiler import rule
 from ...core.game import Status
 from ...core.memory import fill, local_ints, part
@@ -97,6 +99,12 @@ def step(
             _move(village, rules, seat, part(actions, seat * HEADS, HEADS), ticks, rewards)
         _judge(village, rules, rewards)
     perceive(village, rules)
+
+
+def hold(village: Village, seat: int, heads: Sequence[int]) -> list[int]:
+    """An action, one tick later. Work at a coffin goes on, and any other act is done once."""
+    working = village.players[seat].working != NONE
+    return [*heads[: Head.ACT], Act.USE if working else Act.NOTHING]
 
 
 @rule
