@@ -86,6 +86,8 @@ class Game:
     pixels: Painter | None = None
     hold: hooks.Hold | None = None  # for a game played in real time
     check_state: hooks.CheckState | None = None
+    # One for each change of the state's fields since the game was released, oldest first.
+    migrations: tuple[hooks.Migration, ...] = ()
 
     overview: hooks.Overview | None = None  # for a game of several seats
     # Where seats take turns. A tick is then one turn, and a step stops at the end of the round.

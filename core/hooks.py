@@ -57,6 +57,13 @@ class Hold(Protocol):
         ...
 
 
+class Migration(Protocol):
+    def __call__(self, state: dict[str, Any], setup: "Setup", /) -> None:
+        """Edits a saved state, as plain data, so that it fits the record after one change of its
+        fields: for example `state["shield"] = 0`."""
+        ...
+
+
 class Figures(Protocol):
     def __call__(self, setup: "Setup", seed: int, report: dict[str, float], /) -> dict[str, float]:
         """More figures about an episode, from a seat's score and milestones. They may be slow.

@@ -125,6 +125,18 @@ class LevelPool:
         pool.entries["weight_so_far"] = self.entries["weight_so_far"]
         return pool
 
+    def index_of(self, setup: Setup, seed: int) -> int:
+        """The first entry that could have given this game, or -1 if there is none."""
+        if not self.scenarios:
+            inside = 0 <= seed - self.first_seed < self.seed_count
+            return seed - self.first_seed if inside and _same(setup, self.setup) else -1
+        entries = self.entries
+        places = [self.setups.index(setup)] if setup in self.setups else []
+        places = places or [index for index, it in enumerate(self.setups) if _same(it, setup)]
+        fits = np.isin(entries["setup"], places)
+        fits &= ~entries["has_seed"] | (entries["seed"].view(np.uint64) == seed)
+        return int(fits.argmax()) if fits.any() else -1
+
     def name_of(self, index: int) -> str:
         """Names `setups[index]` in an error."""
         if not index:
@@ -159,6 +171,10 @@ class LevelPool:
             )
         seeds = range(self.first_seed, self.first_seed + self.seed_count)
         return self._filled(tuple(Scenario(seed=seed) for seed in seeds), {})
+
+
+def _same(one: Setup, other: Setup) -> bool:
+    return one is other or (one.level, one.config) == (other.level, other.config)
 
 
 def _as_scenarios(levels: Any) -> tuple[Scenario, ...]:

@@ -54,6 +54,7 @@ class Match:
         seat = engine.seat
         self._watched = self.playing if seat is None else self.playing[seat : seat + 1]
         self._shapes = engine.shapes[0][1:], engine.shapes[1][1:]
+        self._pooled = engine.pool.draws
         self._dtype = engine.kind.array_dtype
         self._follow_setup()
 
@@ -91,9 +92,9 @@ class Match:
         return self._episode.ended
 
     @property
-    def level_index(self) -> int:
-        """Which entry of the level pool this game was drawn from."""
-        return self._draw.index
+    def started(self) -> bool:
+        """Whether there is a game yet, from `reset` or `set_state`."""
+        return self.engine.started
 
     def reset(self, seed: int | None = None) -> ObservationsAndMasks:
         """Starts a game. Without `seed`, it takes the one that follows from the last."""
@@ -106,9 +107,9 @@ class Match:
 
     def set_pool(self, pool: LevelPool) -> None:
         """Later episodes are drawn from `pool`. The game in progress goes on."""
-        batch, setups = self.engine.batch, self.engine.setups
+        setups = self.engine.setups
         self.engine.set_pool(pool)
-        if self.engine.batch is not batch or self.engine.setups is not setups:
+        if self.engine.setups is not setups:  # more changed than the weights
             self._attach(self.engine)
 
     def step(self) -> tuple[np.ndarray, np.ndarray, int]:
@@ -184,9 +185,12 @@ class Match:
             )
         if reseed is not None:
             reseed = check_seed(reseed)
+        before = self.setup, self._episode.seed
         if snapshot.setup is not self.setup:
             self._adopt(snapshot.setup)
         self._game_bytes[:] = snapshot.data
+        if self._pooled and before != (self.setup, self._episode.seed):
+            self._draw.index = self.engine.pool.index_of(self.setup, self.seed)
         self._episode.ended = True not in self._watched
         self.engine.started = True
         if reseed is not None:
@@ -200,7 +204,7 @@ class Match:
         engine, mine = self.engine, self.setup
         if other.game is not mine.game:
             raise InputError(f"This snapshot is of {other.game.title}, not {mine.game.title}.")
-        if engine.pool.draws:  # the pool chooses later levels, so only this game changes
+        if self._pooled:  # the pool chooses later levels, so only this game changes
             engine.assign(0, other)
             self._attach(engine)
             return

@@ -1,15 +1,15 @@
 """`make_batch`: many games and all their seats, in one kernel call a step."""
 
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
+from gymnasium.spaces import Box
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
-from ...core.config import Overrides
-from ...core.setup import LevelSource, Setup
-from ..table import load_game
-from .batch_base import BatchBase, Info, Seeds
+from ...core.layout import Layout
+from .base import Info
+from .batch_base import BatchArguments, BatchBase, Seeds
 from .spaces import state_space
 
 
@@ -17,17 +17,20 @@ def make_batch(
     game: str,
     num_envs: int = 1,
     *,
-    preset: str | None = None,
-    config: Overrides = None,
-    level: LevelSource = None,
-    split: str = "train",
-    threads: int = 1,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-    render_mode: str | None = None,
+    **arguments: Unpack[BatchArguments],
 ) -> "GameBatch":
-    """`num_envs` games, by name or env id, with every seat the caller's to play."""
-    setup = Setup.create(load_game(game), preset, config, level, split)
-    return GameBatch(setup, num_envs, threads, autoreset_mode, render_mode)
+    """Many games in which the caller plays every seat.
+
+    Args:
+        game: A game's name or env id.
+        num_envs: How many games run side by side.
+        autoreset_mode: `next_step`, `same_step` or `disabled`.
+        arguments: `preset`, `config`, `level`, `split`, `levels`, `num_levels`, `start_level`,
+            `observation`, `hints`, `dtype`, `fixed_info`, `seeding`, `copy`, `threads` and
+            `render_mode`, as for `gymnasium.make_vec`.
+    """
+    return GameBatch(game, num_envs, autoreset_mode, **arguments)
 
 
 class GameBatch(BatchBase):
@@ -39,16 +42,17 @@ class GameBatch(BatchBase):
     ended in this step.
     """
 
+    _one_seat = False
+
     def __init__(
         self,
-        setup: Setup,
-        num_envs: int = 1,
-        threads: int = 1,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
-        render_mode: str | None = None,
+        game: str,
+        num_envs: int,
+        autoreset_mode: AutoresetMode | str,
+        **arguments: Unpack[BatchArguments],
     ) -> None:
-        self._open(setup, None, num_envs, threads, autoreset_mode, render_mode)
-        self.seats = setup.plan.seats
+        self._open(game, num_envs, None, autoreset_mode, **arguments)
+        self.seats = self.engine.setup.plan.seats
         self.num_seats = len(self.seats)
         self.observation_space, self.action_space = (
             batch_space(batch_space(space, self.num_seats), self.num_envs)
@@ -56,31 +60,51 @@ class GameBatch(BatchBase):
         )
 
     def reset(self, *, seed: Seeds = None, options: Info | None = None) -> tuple[Any, Info]:
+        """As a vector env's `reset`. Returns observations shaped (env, seat, ...), and the info."""
         observations = self._reset(seed, options)
         self._show()
-        nobody = np.zeros_like(self.engine.playing)
-        return observations, self._info(nobody, np.zeros(self.num_envs, np.bool_))
+        nobody, ended = np.zeros_like(self.engine.playing), np.zeros(self.num_envs, np.bool_)
+        info = self._info(nobody, ended)
+        if self.fixed_info:
+            info |= self._results(observations, nobody, ended)
+        return self._present(observations, self._masks), info
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        """Moves every game on.
+
+        Args:
+            actions: Ints shaped (env, seat), or (env, seat, head) for a `MultiDiscrete`.
+
+        Returns:
+            Observations, rewards, terminated, truncated and the info. The middle three are shaped
+            (env, seat).
+        """
         engine = self.engine
         engine.actions[:] = engine.checked(actions, (self.num_envs, self.num_seats))
         observations, endings = self._advance()
         terminated, truncated = engine.terminated.copy(), engine.truncated.copy()
         ended, results = engine.ended.copy(), {}
-        if endings:
-            results = self._reports(terminated | truncated)
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
-            results |= self._restart(observations, ended)
+        if endings or self.fixed_info:
+            results = self._results(observations, terminated | truncated, ended)
         self._show()
         info = self._info(engine.illegal.copy(), ended) | results
-        return observations, engine.rewards.copy(), terminated, truncated, info
+        presented = self._present(observations, self._masks)
+        return presented, engine.rewards.copy(), terminated, truncated, info
 
     def state(self) -> np.ndarray:
-        """Each game whole, as a flat row: for a critic that may see what the seats may not."""
+        """Each game whole, for a critic that may see what the seats may not: float32, (env, size).
+
+        `state_layout` names its slices.
+        """
         return self.engine.overview()
 
     @property
-    def single_state_space(self) -> Any:
+    def state_layout(self) -> Layout | None:
+        """Names the slices of a row of `state()`. None where the game has no `state()`."""
+        return self.engine.setup.plan.overview
+
+    @property
+    def single_state_space(self) -> Box:
         return state_space(self.engine.setup.plan)
 
     def close(self) -> None:
@@ -94,9 +118,16 @@ class GameBatch(BatchBase):
             "ended": ended,
         }
 
-    def _reports(self, ending: np.ndarray) -> Info:
-        """The results of all seats that are out, with `_name` marking those that end just now."""
+    def _results(self, observations: np.ndarray, ending: np.ndarray, ended: np.ndarray) -> Info:
+        """The results of all seats that are out, with `_name` marking those that end just now.
+
+        With same-step autoreset, it then restarts the games that have ended.
+        """
         reports, info = self.engine.reports.copy(), {}
         for index, name in enumerate(("score", *self.engine.setup.game.milestones)):
             info[name], info[f"_{name}"] = reports[..., index], ending.copy()
+        if self._reports_level:
+            info |= self._levels_info(ending.any(1) | self.fixed_info)
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and (self.fixed_info or ended.any()):
+            info |= self._restart(observations, ended)
         return info

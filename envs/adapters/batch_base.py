@@ -1,23 +1,34 @@
-"""What the two faces of many games share: the Gymnasium vector env and `make_batch`."""
+"""The base of the envs that hold many games: the vector env, the batch and SB3's `VecEnv`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Unpack, cast
 
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from ...core.engine import SEED_LIMIT, Engine, check_seed
+from ...core.checks import SEED_LIMIT, check_flag, check_seed
+from ...core.engine import Engine
 from ...core.errors import InputError, check_choice
 from ...core.kernels import Task
-from ...core.layout import Layout
-from ...core.setup import Setup
-from ..table import find_entry
-from .display import RENDER_MODES, Display
+from ...core.streams import mix
+from .base import EnvArguments, EnvBase, Info, setup_changes
+from .opponents import seat_for
 from .spaces import action_space, observation_space
 
-Info = dict[str, Any]
 Seeds = int | Sequence[int | None] | None
+
+SEEDINGS = ("consecutive", "independent")
+
+_SLOT_SEEDS = -13  # keeps these hashes apart from all else that is made from a seed
+
+
+class BatchArguments(EnvArguments, total=False):
+    """The keyword arguments that every env of many games takes."""
+
+    threads: int
+    seeding: str  # of env i: `seed + i` for consecutive, a hash of both for independent
+    copy: bool  # False: a later call may write to the observations and masks that one returned
 
 
 def read_autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
@@ -29,60 +40,33 @@ def read_autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
     return modes[check_choice("autoreset_mode", word, modes)]
 
 
-def reset_engine(engine: Engine, seed: Seeds, options: Info | None) -> tuple[Engine, Any, Any]:
-    """Carries out a vector `reset`. Returns the engine, a new one if the level was switched."""
-    options, count = options or {}, engine.count
-    if seed is None:
-        seeds = None
-    elif isinstance(seed, Sequence | np.ndarray):
-        seeds = list(seed)
-        if len(seeds) != count:
-            raise InputError(f"There are {count} envs, but {len(seeds)} seeds.")
-    else:
-        first = check_seed(seed)
-        seeds = [(first + env) % SEED_LIMIT for env in range(count)]
-    which = options.get("reset_mask")
-    if which is not None:
-        which = np.asarray(which)
-        if which.dtype != np.bool_ or which.shape != (count,):
-            raise InputError(f"reset_mask must be a bool array of shape ({count},).")
-    if "level" in options:
-        if which is not None and not which.all():
-            raise InputError("All envs share one level, so switching it must reset them all.")
-        engine.set_pool(engine.pool.with_setup(engine.setup.with_level(options["level"])))
-    return engine, *engine.reset(seeds, which)
+class BatchBase(EnvBase):
+    metadata = {**EnvBase.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
 
-
-class BatchBase:
-    metadata: dict[str, Any] = {
-        "render_modes": RENDER_MODES,
-        "render_fps": 10,
-        "autoreset_mode": AutoresetMode.NEXT_STEP,
-    }
+    _one_seat = True  # whether the caller plays one seat of each game, or all of them
+    _arrays_reused = 1  # with copy=False
 
     def _open(
         self,
-        setup: Setup,
-        seat: int | None,
+        game: str,
         num_envs: int,
-        threads: int,
+        role: str | None,
         autoreset_mode: AutoresetMode | str,
-        render_mode: str | None,
+        **arguments: Unpack[BatchArguments],
     ) -> None:
         self.autoreset_mode = read_autoreset_mode(autoreset_mode)
         self.metadata = {**self.metadata, "autoreset_mode": self.autoreset_mode}
-        self.display = Display(find_entry(setup.game.name), render_mode)
-        self.render_mode = render_mode
-        self.engine = Engine(setup, num_envs, threads, seat)
+        self.seeding = check_choice("seeding", arguments.pop("seeding", SEEDINGS[0]), SEEDINGS)
+        reuse = 0 if check_flag("copy", arguments.pop("copy", True)) else self._arrays_reused
+        threads = arguments.pop("threads", 1)
+        pool = self._read_arguments(game, **cast(EnvArguments, arguments))
+        seat = seat_for(pool.setup, role) if self._one_seat else None
+        self.engine = Engine(pool, num_envs, threads, seat, self.kind, reuse)
         self.num_envs = self.engine.count
-        self.single_observation_space = observation_space(setup.plan)
-        self.single_action_space = action_space(setup.plan)
+        self.single_observation_space = observation_space(pool.setup, self.kind)
+        flat_masks = self.fixed_info or self.kind.is_dict
+        self.single_action_space = action_space(pool.setup.plan, flat_masks)
         self._masks = np.empty(0, np.int8)
-
-    @property
-    def layout(self) -> Layout:
-        """Names the slices of an observation, and their shapes."""
-        return self.engine.setup.plan.layout
 
     def action_masks(self) -> np.ndarray:
         """Which actions are legal now: int8, a flat row for each env or seat."""
@@ -90,11 +74,11 @@ class BatchBase:
         return self._masks.copy()
 
     def describe(self, env: int = 0, seat: str | int | None = None) -> dict[str, Any]:
-        """One of the games as plain JSON data: whole, or as one seat sees it."""
+        """The game of env number `env` as plain JSON data: whole, or as one seat sees it."""
         self.engine.require_started()
-        setup = self.engine.setup
+        state, setup = self.engine.state(env), self.engine.setup_of(env)
         index = None if seat is None else setup.seat_index(seat)
-        return setup.game.describe(self.engine.state(env), setup, index)
+        return cast(dict[str, Any], setup.game.describe(state, setup, index))
 
     def render(self) -> Any:
         """A frame or text for each env. The window shows the first."""
@@ -109,12 +93,41 @@ class BatchBase:
             frames.append(self.display.show(view))
         return None if self.render_mode == "human" else tuple(frames)
 
+    @property
+    def _engine(self) -> Engine:
+        return self.engine
+
     def _show(self) -> None:
         if self.render_mode == "human":
             self.render()
 
+    def _seeds_from(self, seed: Seeds) -> list[int | None] | None:
+        """A seed for each env. A list of seeds is used as it is."""
+        if seed is None:
+            return None
+        if isinstance(seed, Sequence | np.ndarray):
+            if len(seed) != self.num_envs:
+                raise InputError(f"There are {self.num_envs} envs, but {len(seed)} seeds.")
+            return [None if it is None else check_seed(it) for it in seed]
+        first = check_seed(seed)
+        if self.seeding == "independent":
+            key = mix(first, _SLOT_SEEDS)
+            return [mix(key, env) % SEED_LIMIT for env in range(self.num_envs)]
+        return [(first + env) % SEED_LIMIT for env in range(self.num_envs)]
+
     def _reset(self, seed: Seeds, options: Info | None) -> np.ndarray:
-        self.engine, observations, self._masks = reset_engine(self.engine, seed, options)
+        """Carries out a vector `reset`. A bad seed or option leaves the games as they were."""
+        seeds, changes = self._seeds_from(seed), setup_changes(options, "reset_mask")
+        which = (options or {}).get("reset_mask")
+        if which is not None:
+            which = np.asarray(which)
+            if which.dtype != np.bool_ or which.shape != (self.num_envs,):
+                raise InputError(f"reset_mask must be a bool array of shape ({self.num_envs},).")
+        if changes:
+            if which is not None and not which.all():
+                raise _shared_error(next(iter(changes)), "this option must reset them all")
+            self._change_setup(changes)
+        observations, self._masks = self.engine.reset(seeds, which)
         return observations
 
     def _advance(self) -> tuple[np.ndarray, int]:
@@ -131,8 +144,64 @@ class BatchBase:
 
     def _restart(self, observations: np.ndarray, ended: np.ndarray) -> Info:
         """Starts the ended games anew within this step. Returns their last observations."""
+        info = self._final_observations(observations, ended)
+        if ended.any():
+            self.engine.reset(which=ended, into=(observations, self._masks))
+        return info
+
+    def _final_observations(self, observations: np.ndarray, ended: np.ndarray) -> Info:
+        masks = self._masks
+        if self.fixed_info:
+            last = np.zeros_like(observations), np.zeros_like(masks)
+            last[0][ended], last[1][ended] = observations[ended], masks[ended]
+            return {"final_obs": self._present(*last), "_final_obs": ended.copy()}
         final_obs = np.full(self.num_envs, None, object)
         for env in np.flatnonzero(ended):
-            final_obs[env] = observations[env].copy()
-        self.engine.reset(which=ended, into=(observations, self._masks))
+            final_obs[env] = self._present(observations[env].copy(), masks[env].copy())
         return {"final_obs": final_obs, "_final_obs": ended.copy()}
+
+    def _levels_info(self, present: np.ndarray) -> Info:
+        """`level_index` and `episode_seed`, for the envs marked in `present`."""
+        if not self._reports_level:
+            return {}
+        return {
+            "level_index": self.level_indexes * present,
+            "_level_index": present.copy(),
+            "episode_seed": self.episode_seeds * present,
+            "_episode_seed": present.copy(),
+        }
+
+    # Gymnasium and SB3 both ask a vector env for things as if it held separate envs.
+
+    def _get_each(self, name: str, envs: Iterable[int]) -> list[Any]:
+        value = getattr(self, name)
+        if name in ("level_indexes", "episode_seeds"):
+            return [value[[env]] for env in envs]
+        return [value for _ in envs]
+
+    def _call_each(self, name: str, envs: Sequence[int], args: Any, kwargs: Any) -> Any:
+        if name == "action_masks":
+            return self.action_masks()[list(envs)]
+        if name == "describe":
+            return [self.describe(env, *args, **kwargs) for env in envs]
+        if name == "render":
+            frames = BatchBase.render(self)
+            return [frames and frames[env] for env in envs]
+        if name == "set_levels":
+            self._require_all("pool of levels", envs)
+            self.set_levels(*args, **kwargs)
+            return [None for _ in envs]
+        raise AttributeError(
+            f"These envs offer action_masks, describe, render and set_levels, not {name!r}."
+        )
+
+    def _require_all(self, name: str, envs: Iterable[int]) -> None:
+        if set(envs) != set(range(self.num_envs)):
+            raise _shared_error(name, "set it for all of them")
+
+
+def _shared_error(name: str, consequence: str) -> InputError:
+    return InputError(
+        f"All envs share one {name}, so {consequence}. "
+        "To have several levels in play at once, pass them all to set_levels."
+    )

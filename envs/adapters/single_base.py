@@ -1,40 +1,43 @@
-"""What every env of one game offers beside its library's own interface."""
+"""The base of the envs that hold one game: Gymnasium's, and PettingZoo's two forms."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import gymnasium
 
-from ...core.engine import check_seed
+from ...core.checks import check_seed
+from ...core.engine import Engine, ObservationsAndMasks
 from ...core.files import PathLike
-from ...core.layout import Layout
+from ...core.levels import LevelPool
 from ...core.match import Match
 from ...core.replays import Replay
 from ...core.snapshots import Snapshot
-from .display import Display
+from .base import EnvBase, Info, setup_changes
 
 
-class SingleGameBase:
+class SingleGameBase(EnvBase):
     match: Match
-    display: Display
-    render_mode: str | None
-
-    @property
-    def layout(self) -> Layout:
-        """Names the slices of an observation, and their shapes."""
-        return self.match.setup.plan.layout
 
     def get_state(self) -> Snapshot:
         """This moment of the game, random streams included."""
         return self.match.get_state()
 
     def set_state(self, state: Snapshot, reseed: int | None = None) -> None:
-        """Returns to a moment. With `reseed`, the rolls still to come are new ones."""
+        """Returns to a moment.
+
+        Args:
+            state: From `get_state` or `Snapshot.load`.
+            reseed: With a seed, the rolls still to come are new ones.
+        """
+        own = self.match.engine.setup
         self.match.set_state(state, reseed)
+        if self.match.engine.setup is not own:  # the snapshot's level is now the env's own
+            self._given = self._given | {"level": self.match.setup.to_plain()["level"]}
         self.display.cut()
         self._restored()
 
     def state_hash(self) -> str:
+        """Equal for two games exactly when their states are equal."""
         return self.match.state_hash()
 
     def describe(self, seat: str | int | None = None) -> dict[str, Any]:
@@ -54,14 +57,24 @@ class SingleGameBase:
     def close(self) -> None:
         self.display.close()
 
-    def _restored(self) -> None:
-        """Brings whatever the adapter remembers in line with a state that was just set."""
+    @property
+    def _engine(self) -> Engine:
+        return self.match.engine
 
-    def _start(self, seed: int | None, options: Mapping[str, Any] | None) -> tuple[Any, Any]:
-        """Resets the match. A bad seed or level leaves the game in progress as it was."""
+    def _set_pool(self, pool: LevelPool) -> None:
+        self.match.set_pool(pool)
+
+    def _restored(self) -> None:
+        """Updates what the env remembers, after a state was set."""
+
+    def _start(self, seed: int | None, options: Mapping[str, Any] | None) -> ObservationsAndMasks:
+        """Resets the match. A bad seed or option leaves the game in progress as it was."""
         seed = None if seed is None else check_seed(seed)
-        if options and "level" in options:
-            pool = self.match.engine.pool
-            self.match.set_pool(pool.with_setup(pool.setup.with_level(options["level"])))
+        if changes := setup_changes(options):
+            self._change_setup(changes)
         self.display.cut()
         return self.match.reset(seed)
+
+    def _results(self, seat: int) -> Info:
+        """What an info gains as a seat ends. Until then, the score and milestones are 0."""
+        return self.match.report(seat) | self._level_info(0)

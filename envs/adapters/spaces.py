@@ -1,4 +1,4 @@
-"""A plan's spaces and masks, in the forms that the libraries ask for."""
+"""A game's spaces and masks, in the forms that the libraries ask for."""
 
 from itertools import accumulate
 from typing import Any
@@ -7,22 +7,67 @@ import numpy as np
 from gymnasium import spaces
 
 from ...core.game import Plan
+from ...core.observations import DEFAULT_KIND, INT8_SCALE, ObservationKind
+from ...core.setup import Setup
 
 INTEGERS = frozenset({int, np.int64, np.int32})  # what actions usually are, and need no NumPy for
 
+_BOUNDS = {"float32": (-1.0, 1.0), "int8": (-INT8_SCALE, INT8_SCALE), "uint8": (0, 255)}
 
-def observation_space(plan: Plan) -> spaces.Box:
-    return spaces.Box(-1.0, 1.0, (plan.layout.size,), np.float32)
+
+def array_space(setup: Setup, kind: ObservationKind = DEFAULT_KIND) -> spaces.Box:
+    """The space of the array that an engine writes for one seat: its vector or its picture."""
+    return _box(kind, kind.shape(setup))
+
+
+def observation_space(setup: Setup, kind: ObservationKind = DEFAULT_KIND) -> spaces.Space[Any]:
+    """The space of what an env gives one seat. It is a `Dict` for `masked` and `dict`."""
+    if not kind.is_dict:
+        return array_space(setup, kind)
+    if kind.observation == "masked":
+        parts = [("observation", array_space(setup, kind))]
+    else:
+        parts = [(name, _box(kind, part.shape)) for name, part in kind.layout(setup).items()]
+    mask = spaces.Box(0, 1, (sum(setup.plan.choices),), np.int8)
+    return spaces.Dict([*parts, ("action_mask", mask)])  # from a list, it keeps this order
+
+
+def _box(kind: ObservationKind, shape: tuple[int, ...]) -> spaces.Box:
+    return spaces.Box(*_BOUNDS[kind.array_dtype.name], shape, kind.array_dtype.type)
 
 
 def state_space(plan: Plan) -> spaces.Box:
     return spaces.Box(-1.0, 1.0, (plan.overview.size if plan.overview else 0,), np.float32)
 
 
-def action_space(plan: Plan) -> spaces.Space[Any]:
+def action_space(plan: Plan, flat_masks: bool = False) -> spaces.Space[Any]:
+    """With `flat_masks`, its `sample` also takes a mask with the heads end to end."""
     if len(plan.choices) == 1:
         return spaces.Discrete(plan.choices[0])
-    return spaces.MultiDiscrete(list(plan.choices))
+    return (FlatMaskMultiDiscrete if flat_masks else spaces.MultiDiscrete)(list(plan.choices))
+
+
+class FlatMaskMultiDiscrete(spaces.MultiDiscrete):
+    """Libraries pass an env's mask straight to `sample`, and Gymnasium's takes only a tuple."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if isinstance(mask, np.ndarray):
+            mask = tuple(np.split(mask, np.cumsum(self.nvec)[:-1]))
+        return super().sample(mask, probability)
+
+
+class HeadMasks(tuple[np.ndarray, ...]):
+    """A mask for each head. As with a `Discrete`'s mask, `masks[action]` says if it is legal.
+
+    PettingZoo's `TerminateIllegalWrapper` asks in that way.
+    """
+
+    __slots__ = ()
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice) or np.ndim(index) == 0:
+            return super().__getitem__(index)
+        return all(mask[choice] for mask, choice in zip(self, index, strict=True))
 
 
 def info_mask(plan: Plan, mask: np.ndarray) -> Any:
@@ -30,4 +75,4 @@ def info_mask(plan: Plan, mask: np.ndarray) -> Any:
     if len(plan.choices) == 1:
         return mask
     ends = accumulate(plan.choices)
-    return tuple(mask[end - size : end] for size, end in zip(plan.choices, ends, strict=True))
+    return HeadMasks([mask[end - size : end] for size, end in zip(plan.choices, ends, strict=True)])

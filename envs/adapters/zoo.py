@@ -1,62 +1,69 @@
 """A game of several seats as a PettingZoo env, in its Parallel and its AEC form."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 from gymnasium.spaces import Box, Space
 from pettingzoo import AECEnv, ParallelEnv
 
-from ...core.config import Overrides, validate
-from ...core.engine import whole_number
+from ...core.checks import whole_number
+from ...core.engine import ObservationsAndMasks
 from ...core.errors import InputError, check_choice
+from ...core.layout import Layout
+from ...core.levels import LevelPool
 from ...core.match import Match
-from ...core.setup import LevelSource, Setup
-from ..table import find_entry, load_game
-from .display import RENDER_MODES, Display
+from ...core.setup import Setup
+from .base import EnvArguments, Info
 from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space, state_space
 
-Info = dict[str, Any]
 
+class PettingZooBase(SingleGameBase):
+    """The base of the Parallel env and the AEC env.
 
-class _Table(SingleGameBase):
-    """What the two forms share."""
+    Args:
+        game: A game's name or env id.
+        max_cycles: PettingZoo's name for a limit on the steps of an episode.
+        arguments: See `EnvArguments`.
+    """
 
     def __init__(
-        self,
-        game: str,
-        *,
-        preset: str | None = None,
-        config: Overrides = None,
-        level: LevelSource = None,
-        split: str = "train",
-        render_mode: str | None = None,
-        max_cycles: int | None = None,
+        self, game: str, *, max_cycles: int | None = None, **arguments: Unpack[EnvArguments]
     ) -> None:
-        entry = find_entry(game)
-        self.display = Display(entry, render_mode)
-        self.render_mode = render_mode
-        setup = Setup.create(load_game(game), preset, config, level, split)
-        if max_cycles is not None:  # PettingZoo's word for a step limit
-            limit = setup.config.limit_steps(whole_number("max_cycles", max_cycles, 1, 10**9))
-            settings = setup.config.model_dump(by_alias=True) | limit
-            limited = validate(setup.game.config, settings, "max_cycles")
-            setup = Setup(setup.game, limited, setup.level, split)
-        self.match = Match(setup)
+        self._max_cycles = max_cycles
+        pool = self._read_arguments(game, **arguments)
+        setup, plan = pool.setup, pool.setup.plan
+        self.match = Match(pool, kind=self.kind)
         self.metadata = {
-            "name": entry.env_id,
-            "render_modes": RENDER_MODES,
-            "render_fps": 10,
+            "name": self.display.entry.env_id,
+            **self.metadata,
             "is_parallelizable": setup.game.mover is None,
         }
-        plan = setup.plan
         self.possible_agents = list(plan.seats)
         self.agents: list[str] = []
-        self.observation_spaces: dict[str, Any] = {a: observation_space(plan) for a in plan.seats}
-        self.action_spaces = {agent: action_space(plan) for agent in plan.seats}
+        self.observation_spaces: dict[str, Any] = {
+            agent: observation_space(setup, self.kind) for agent in plan.seats
+        }
+        flat_masks = self.fixed_info or self.kind.is_dict
+        self.action_spaces = {agent: action_space(plan, flat_masks) for agent in plan.seats}
         self.state_space: Box = state_space(plan)
         self._seats = {agent: seat for seat, agent in enumerate(plan.seats)}
+
+    def _adjusted(self, setup: Setup) -> Setup:
+        if self._max_cycles is None:
+            return setup
+        limit = setup.config.limit_steps(whole_number("max_cycles", self._max_cycles, 1, 10**9))
+        try:
+            return setup.changed(more_config=limit)
+        except InputError as error:
+            raise InputError(f"max_cycles: {error}") from None
+
+    def _set_pool(self, pool: LevelPool) -> None:
+        before = self.state_layout
+        super()._set_pool(pool)
+        if self.state_layout is not before:
+            self.state_space = state_space(pool.setup.plan)
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
@@ -69,20 +76,21 @@ class _Table(SingleGameBase):
         return self.match.engine.overview()[0]
 
     @property
-    def state_layout(self) -> Any:
-        return self.match.setup.plan.overview
+    def state_layout(self) -> Layout | None:
+        """Names the slices of `state()`. None where the game has no `state()`."""
+        return self.match.engine.setup.plan.overview
 
-    def observe(self, agent: str) -> np.ndarray:
-        return self._sight(agent)[0]
+    def observe(self, agent: str) -> Any:
+        """What `agent` sees now."""
+        return self._present(*self._observe(agent))
 
     def action_masks(self, agent: str) -> np.ndarray:
         """Which actions are legal now: int8, with the heads of a `MultiDiscrete` end to end."""
-        return self._sight(agent)[1]
+        return self._observe(agent)[1]
 
-    def _sight(self, agent: str) -> tuple[np.ndarray, np.ndarray]:
+    def _observe(self, agent: str) -> ObservationsAndMasks:
         seat = self._seats[agent] if agent in self._seats else self.match.setup.seat_index(agent)
-        observations, masks = self.match.engine.observe_seats(seat, 1)
-        return observations[0, 0], masks[0, 0]
+        return self.match.engine.observe_rows(0, seat)
 
     def _playing(self) -> list[str]:
         return [agent for agent, seat in self._seats.items() if self.match.playing[seat]]
@@ -99,36 +107,43 @@ class _Table(SingleGameBase):
             raise InputError(f"{agent}: {error}") from None
 
     def _info(self, seat: int, mask: np.ndarray, illegal: bool = False) -> Info:
+        if self.fixed_info:
+            return {"action_mask": mask, "illegal_action": illegal, **self._results(seat)}
         info = {"action_mask": info_mask(self.match.setup.plan, mask), "illegal_action": illegal}
-        return info if self.match.playing[seat] else info | self.match.report(seat)
+        return info if self.match.playing[seat] else info | self._results(seat)
+
+    def _by_seat(self, observations: np.ndarray, masks: np.ndarray) -> Any:
+        """Something that gives each seat's observation when indexed."""
+        return list(map(self._present, observations, masks)) if self.kind.is_dict else observations
 
     def _show(self) -> None:
         if self.render_mode == "human":
             self.render()
 
 
-class GameParallelEnv(_Table, ParallelEnv[str, np.ndarray, Any]):
+class GameParallelEnv(PettingZooBase, ParallelEnv[str, Any, Any]):
     """Every seat chooses at once. Where seats take turns, a step is a whole round."""
 
     def reset(
         self, seed: int | None = None, options: Info | None = None
-    ) -> tuple[dict[str, np.ndarray], dict[str, Info]]:
+    ) -> tuple[dict[str, Any], dict[str, Info]]:
         observations, masks = self._start(seed, options)
         self.agents = self._playing()
         self._show()
         infos = {agent: self._info(seat, masks[seat]) for agent, seat in self._seats.items()}
-        return dict(zip(self.agents, observations, strict=True)), infos
+        return dict(zip(self.agents, self._by_seat(observations, masks), strict=True)), infos
 
     def step(self, actions: Mapping[str, Any]) -> tuple[Any, Any, Any, Any, Any]:
         match = self.match
         match.engine.require_started()
         self._set_actions(actions)
         observations, masks, endings = match.step()
+        observations = self._by_seat(observations, masks)
         seats = [(agent, self._seats[agent]) for agent in self.agents]
         if endings:
             self.agents = self._playing()
-        # RLlib ends an episode only if all agents are flagged alike. One that dies in the very
-        # step of the limit is so both terminated and truncated, as under Gymnasium's TimeLimit.
+        # RLlib ends an episode only if all agents are flagged alike. So one that dies in the
+        # last allowed step is both terminated and truncated, as under Gymnasium's TimeLimit.
         out_of_time = not self.agents and True in match.truncated
         self._show()
         return (
@@ -154,7 +169,7 @@ class GameParallelEnv(_Table, ParallelEnv[str, np.ndarray, Any]):
         self.agents = self._playing()
 
 
-class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
+class GameAECEnv(PettingZooBase, AECEnv[str, Any, Any]):
     """One agent acts at a time.
 
     Where seats take turns, each step is carried out at once, and the next agent sees what came of
@@ -186,7 +201,7 @@ class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
             match.step_unseen()
         else:
             self._take_turn(self._seats[agent])
-        self._settle()
+        self._finish_step()
         self._show()
 
     def _take_turn(self, seat: int) -> None:
@@ -197,12 +212,12 @@ class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
         match.step_unseen()
         match.history[-1] = self._turns.setdefault(match.history[-1], match.history[-1])
 
-    def _settle(self) -> None:
-        """Hands out what the step just made brought, and selects the next agent."""
+    def _finish_step(self) -> None:
+        """Gives out the rewards, flags and infos of the last step, and selects the next agent."""
         match, moved = self.match, self._movers
         self.rewards = {agent: match.rewards[self._seats[agent]] for agent in self.agents}
         self._accumulate_rewards()
-        self._line_up()
+        self._find_movers()
         ended = [agent for agent in self.agents if not match.playing[self._seats[agent]]]
         for agent in dict.fromkeys([*moved, *ended, *self._movers]):
             seat = self._seats[agent]
@@ -213,7 +228,7 @@ class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
         if ended:
             self._deads_step_first()
 
-    def _line_up(self) -> None:
+    def _find_movers(self) -> None:
         """Finds the agents whose actions the next step needs."""
         match = self.match
         mover = match.setup.game.mover
@@ -239,4 +254,4 @@ class GameAECEnv(_Table, AECEnv[str, np.ndarray, Any]):
         self.infos = {a: self._info(self._seats[a], masks[self._seats[a]]) for a in self.agents}
         self._skip_agent_selection = None
         self._turns: dict[tuple[int, bytes], tuple[int, bytes]] = {}
-        self._line_up()
+        self._find_movers()
