@@ -6,6 +6,11 @@ imported when they are first used.
 
 # In a checkout this file sits beside the subpackages, not above them as it does once installed.
 # pyright: reportMissingImports=false
+# ruff: noqa: E402
+
+from .scripts.start_up import guard_imports
+
+guard_imports()
 
 from typing import TYPE_CHECKING, Any
 
@@ -17,12 +22,14 @@ if TYPE_CHECKING:
     from .agents.sb3 import make_sb3
     from .agents.scoring import evaluate
     from .agents.tournaments.tournament import tournament
+    from .core.levels import Scenario
     from .core.replays import Replay
     from .core.snapshots import Snapshot
     from .envs.adapters.batch import make_batch
     from .envs.adapters.policies import Policy
     from .envs.text.env import TextEnv
     from .envs.text.seat import TextSeat
+    from .web.pages import use_browser
 
 __version__ = "0.1.0"
 
@@ -31,6 +38,7 @@ __all__ = [
     "MissingExtraError",
     "Policy",
     "Replay",
+    "Scenario",
     "Snapshot",
     "TextEnv",
     "TextSeat",
@@ -40,19 +48,22 @@ __all__ = [
     "make_sb3",
     "register_game",
     "tournament",
+    "use_browser",
 ]
 
 _HOMES = {
-    "tournament": "agents.tournaments.tournament",
     "Policy": "envs.adapters.policies",
-    "evaluate": "agents.scoring",
     "Replay": "core.replays",
+    "Scenario": "core.levels",
     "Snapshot": "core.snapshots",
     "TextEnv": "envs.text.env",
     "TextSeat": "envs.text.seat",
+    "evaluate": "agents.scoring",
     "make_agent": "agents.players",
-    "make_sb3": "agents.sb3",
     "make_batch": "envs.adapters.batch",
+    "make_sb3": "agents.sb3",
+    "tournament": "agents.tournaments.tournament",
+    "use_browser": "web.pages",
 }
 
 

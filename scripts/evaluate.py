@@ -7,7 +7,7 @@ import typer
 
 from ..envs.table import load_game
 from . import options
-from .output import print_json, print_table, progress_bar, remark
+from .output import print_json, print_table, progress_bar, remark, say
 
 
 def evaluate(
@@ -77,7 +77,7 @@ def evaluate(
     if json:
         print_json(results if len(results) > 1 else results[0])
     else:
-        print(scoring.caption(results) + "\n")
+        say(scoring.caption(results) + "\n")
         _print_results(results)
     if plot:
         remark(f"Wrote {plot}.")

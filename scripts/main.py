@@ -4,6 +4,8 @@ Each verb is a function in a file of its own. Whatever loads Numba, torch or pyg
 inside that function, so that `--help` is quick.
 """
 
+import contextlib
+import errno
 import io
 import os
 import sys
@@ -19,8 +21,11 @@ from .evaluate import evaluate
 from .host import host
 from .join import join
 from .listing import list_games
+from .new_game import new_game
+from .output import remark
 from .play import play
 from .replay import replay
+from .start_up import INTERRUPTED, end_guard
 from .tournament import tournament
 from .train import train
 from .watch import watch
@@ -38,6 +43,7 @@ app.command()(replay)
 app.command()(bench)
 app.command()(host)
 app.command()(join)
+app.command()(new_game)
 
 
 def _print_version(asked: bool) -> None:
@@ -64,7 +70,27 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # boards and names are not all ASCII
     try:
-        app(arguments, prog_name="playfield")
+        try:
+            end_guard()
+            app(arguments, prog_name="playfield")
+        finally:
+            sys.stdout.flush()
     except (InputError, MissingExtraError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        remark(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        if error.filename is None and error.errno not in (errno.ENOSPC, errno.EPIPE, errno.EDQUOT):
+            raise  # not a file's fault, so the traceback is needed
+        remark(f"Error: Cannot use {error.filename or 'the output'}: {error.strerror}.")
+        _drop_output()
+        sys.exit(2)
+
+
+def _drop_output() -> None:
+    """Python flushes stdout again as it exits, which would fail again."""
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+        return
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

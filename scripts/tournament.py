@@ -7,7 +7,7 @@ import typer
 
 from ..core.errors import InputError, import_part
 from . import options
-from .output import print_json, print_table, progress_bar, remark
+from .output import print_json, print_table, progress_bar, remark, say
 
 
 def tournament(
@@ -78,7 +78,7 @@ def _print_result(result: dict[str, Any]) -> None:
 
     ratings, table = result["ratings"], result["pairwise"]
     roles = result["roles"] if len(result["roles"]) > 1 else []
-    print(f"{task_in_words(result)}: {result['games']:,} games on {result['seeds']:,} seeds\n")
+    say(f"{task_in_words(result)}: {result['games']:,} games on {result['seeds']:,} seeds\n")
     print_table(
         ("agent", "Elo", "score", *(f"Elo as {role}" for role in roles)),
         [
@@ -92,7 +92,7 @@ def _print_result(result: dict[str, Any]) -> None:
         ],
     )
     names = [it["agent"] for it in ratings]
-    print(f"\n{pairwise_caption(result['roles'])}\n")
+    say(f"\n{pairwise_caption(result['roles'])}\n")
     shares = [[table.get(one, {}).get(other) for other in names] for one in names]
     print_table(
         ("", *names),

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from playfield.core.errors import install_command
+
 ROOT = Path(__file__).parent.parent
 GAMES = {folder.name for folder in (ROOT / "configs").iterdir() if (folder / "game.toml").exists()}
 MAY_IMPORT = {
@@ -20,7 +22,7 @@ MAY_IMPORT = {
         *(f"envs.{game}.{module}" for game in GAMES for module in ("state", "view")),
     ),
     "net": ("core", "envs", "agents"),
-    "web": ("core", "envs", "render", "net"),
+    "web": ("core", "envs", "agents", "render", "net"),
     "app": ("core", "envs", "agents", "render", "net", "web"),
     "scripts": ("core", "envs", "agents", "render", "net", "web", "app"),
 }
@@ -108,6 +110,6 @@ except playfield.MissingExtraError as error:
     evaluated, watched, trained, filmed = done.stderr.split("status ")[1:]
     assert [part[0] for part in (evaluated, watched, trained, filmed)] == ["0", "0", "1", "1"]
     for before_status, extra in ((evaluated, "render"), (watched, "train"), (trained, "render")):
-        assert f'pip install "playfield[{extra}]"' in before_status
+        assert install_command(extra) in before_status
     assert "score 1.000" in done.stdout  # the watched game, in the terminal
-    assert done.stdout.endswith('pip install "playfield[train]"\n')
+    assert done.stdout.endswith(install_command("train") + "\n")

@@ -1,21 +1,22 @@
 """Every game that the contract suite covers, and ways to play one. Importing adds Coin Run."""
 
+import sys
 import zlib
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 
-import playfield  # noqa: F401
-from playfield.envs.adapters.registry import register
-from playfield.envs.table import GAMES, Entry
+import playfield
+from playfield.envs.table import GAMES
 
-COIN_RUN = Entry("coin-run", "example/CoinRun-v0", "Pick up every coin", None, home="coin_run")
+sys.path.append(str(Path(__file__).parents[2] / "template" / "src"))
+playfield.register_game("coin_run")
+
+COIN_RUN = GAMES["coin-run"]
 SHIPPED = [entry for entry in GAMES.values() if entry.home is None]
 EVERY_GAME = [*SHIPPED, COIN_RUN]
 MULTI_AGENT = [entry for entry in EVERY_GAME if entry.multi_agent]
-
-GAMES[COIN_RUN.name] = COIN_RUN
-register(COIN_RUN)
 
 
 def make(entry, **options):

@@ -1,12 +1,18 @@
 """Walk a yard and pick up every coin."""
 
-from playfield.core.compiler import rule
-from playfield.core.game import Status
-from playfield.core.grids import NOWHERE, neighbour
-from playfield.core.memory import clear
-from playfield.core.records import Array
-from playfield.core.splits import MAX_REDRAWS, hash_layout, split_of
-from playfield.core.streams import between, seed_stream
+from playfield.authoring import (
+    MAX_REDRAWS,
+    NOWHERE,
+    Array,
+    Status,
+    between,
+    clear,
+    hash_layout,
+    neighbour,
+    rule,
+    seed_stream,
+    split_of,
+)
 
 from .config import Rules
 from .state import CELLS, SIDE, Yard

@@ -1,10 +1,10 @@
-"""The smallest whole scene: a picture, keys, feedback and a result."""
+"""The game in a window: a picture, keys, feedback and a result."""
+
+from typing import Any
 
 import pygame
 
-from playfield.core.grids import Direction
-from playfield.render import fonts, icons, palette, sound
-from playfield.render.scene import Result, Scene
+from playfield.authoring import Direction, Result, Scene, fonts, icons, palette, sound
 
 CELL, LEFT, TOP = 96, 352, 96
 KEYS = {
@@ -15,7 +15,7 @@ KEYS = {
 }
 
 
-def runner(pen):
+def runner(pen: Any) -> None:
     pen.circle(palette.BLUE, (0, 0), 0.8, edge=0.08)
     for side in (-0.28, 0.28):
         pen.ellipse(palette.INK, (side, -0.15), (0.1, 0.18))
@@ -26,11 +26,11 @@ class CoinRunScene(Scene):
     goal = "Pick up every coin before your steps run out."
     controls = (("Arrows", "Walk"),)
 
-    def centre(self, cell):
+    def centre(self, cell: int) -> tuple[float, float]:
         row, column = divmod(cell, self.view["side"])
         return LEFT + CELL * (column + 0.5), TOP + CELL * (row + 0.5)
 
-    def draw(self, canvas):
+    def draw(self, canvas: Any) -> None:
         view = self.view
         canvas.text(f"Steps left: {view['steps_left']}", (LEFT, 60), fonts.HEADING)
         for cell in range(view["side"] ** 2):
@@ -42,17 +42,17 @@ class CoinRunScene(Scene):
         canvas.sprite(runner, spot, 72)
         self.effects.draw(canvas)
 
-    def on_key(self, key):
+    def on_key(self, key: int) -> bool:
         if key in KEYS:
             self.order(KEYS[key])
         return key in KEYS
 
-    def changed(self, before, after):
+    def changed(self, before: Any, after: Any) -> None:
         for cell in set(before["coins"]) - set(after["coins"]):
             self.effects.sparks(self.centre(cell), palette.GOLD)
             self.play(sound.COIN)
 
-    def result(self):
+    def result(self) -> Result | None:
         if not self.view["coins"]:
             return Result("Every coin", won=True)
         return None if self.view["steps_left"] else Result("Out of steps", won=False)

@@ -1,5 +1,6 @@
-from playfield.envs.text.reading import expect, pick
-from playfield.envs.text.situation import Command, Situation
+"""The game in words, for language models and for play in the terminal."""
+
+from playfield.authoring import Command, Situation, expect, pick
 
 from .config import Config
 

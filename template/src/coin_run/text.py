@@ -1,4 +1,9 @@
-def draw(view):
+"""The game in the terminal."""
+
+from typing import Any
+
+
+def draw(view: dict[str, Any]) -> str:
     marks = dict.fromkeys(view["coins"], "$") | {view["runner"]: "@"}
     side = view["side"]
     return "\n".join(

@@ -1,15 +1,22 @@
-"""Coin Run: the smallest game that keeps the whole contract, and a template for a new one."""
+"""Coin Run: walk a yard and pick up every coin. `GAME` names all the parts of the game."""
 
 from pathlib import Path
 from typing import Any
 
-from playfield.core.config import validate
-from playfield.core.game import Game, Plan
-from playfield.core.setup import Setup
+from playfield.authoring import (
+    Game,
+    Observer,
+    Painter,
+    Plan,
+    Setup,
+    check_ranges,
+    require,
+    validate,
+)
 
 from . import bot, observe, rules
 from .config import Config, Level, Rules
-from .state import SIDE, Yard
+from .state import CELLS, SIDE, Yard
 
 
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -31,6 +38,14 @@ def describe(yard: Yard, setup: Setup, seat: int | None) -> dict[str, Any]:
     }
 
 
+def check_state(yard: Yard, setup: Setup) -> None:
+    """Compiled rules check no index, so a snapshot from a file must be checked here."""
+    steps = (0, setup.config.step_limit)
+    check_ranges(yard, {"runner": (0, CELLS - 1), "steps": steps, "total": (1, CELLS - 1)})
+    check_ranges(yard, {"taken": (0, yard.total)})
+    require(yard.taken + sum(yard.coins) == yard.total, "the coins do not add up")
+
+
 GAME = Game(
     name="coin-run",
     title="Coin Run",
@@ -50,4 +65,12 @@ GAME = Game(
     bot=bot.bot,
     describe=describe,
     milestones=("coins",),
+    # The vector has no hints, so it serves for `hints=False` too.
+    unassisted=Observer(lambda setup: observe.LAYOUT, observe.observe),
+    pixels=Painter(
+        lambda setup: (observe.HEIGHT, observe.WIDTH),
+        lambda setup: observe.ATLAS.tiles(),
+        observe.paint,
+    ),
+    check_state=check_state,
 )

@@ -1,8 +1,6 @@
-from playfield.core.compiler import rule
-from playfield.core.grids import downhill, flood, neighbour
-from playfield.core.memory import fill, local_ints
-from playfield.core.records import Array
-from playfield.core.streams import Stream
+"""The scripted player, which agents are compared with."""
+
+from playfield.authoring import Array, Stream, downhill, fill, flood, local_ints, neighbour, rule
 
 from .config import Rules
 from .state import CELLS, SIDE, Yard

@@ -1,7 +1,8 @@
+"""Everything that changes during a game."""
+
 from typing import Annotated
 
-from playfield.core.records import Array, Record, i8, i16
-from playfield.core.streams import Stream
+from playfield.authoring import Array, Record, Stream, i8, i16
 
 SIDE = 6
 CELLS = SIDE * SIDE

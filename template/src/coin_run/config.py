@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from playfield.core.config import Settings
-from playfield.core.records import Record, f32, i32
+from playfield.authoring import Record, Settings, f32, i32
 
 
 class Config(Settings):

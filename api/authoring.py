@@ -1,0 +1,65 @@
+"""All that a new game imports from Playfield. docs/adding-a-game.md explains the names.
+
+The names for drawing need the `render` extra, so they are imported when they are first used.
+"""
+
+# In a checkout this file sits beside the subpackages, not above them as it does once installed.
+# pyright: reportMissingImports=false
+
+from typing import TYPE_CHECKING, Any
+
+from .core import painting
+from .core.compiler import inlined_rule, kernel, rule
+from .core.config import Settings, validate
+from .core.errors import InputError, import_part
+from .core.game import Game, Observer, Painter, Plan, Status
+from .core.grids import NOWHERE, Direction, downhill, flood, neighbour
+from .core.layout import Layout
+from .core.memory import clear, copy, fill, local, local_ints, lowest_bit, part
+from .core.records import Array, Record, allocate, f32, i8, i16, i32, i64
+from .core.setup import Setup
+from .core.splits import MAX_REDRAWS, hash_layout, split_of
+from .core.state_checks import check_distinct, check_ranges, require
+from .core.streams import Stream, below, between, happens, seed_stream, shuffle, weighted
+from .core.tiles import Atlas
+from .envs.lobby import LobbySettings
+from .envs.text.reading import expect, number, pick
+from .envs.text.situation import Command, Situation
+
+if TYPE_CHECKING:
+    from .render import fonts, icons, palette, sound
+    from .render.menus import GameOptions, MenuEntry, Option, Poster
+    from .render.scene import Result, Scene
+
+# fmt: off
+__all__ = [  # noqa: RUF022  (in groups, by purpose)
+    # The game
+    "Game", "Plan", "Setup", "Status", "Settings", "validate", "InputError", "LobbySettings",
+    # Its state
+    "Record", "Array", "allocate", "i8", "i16", "i32", "i64", "f32",
+    "check_ranges", "check_distinct", "require",
+    # Its rules
+    "rule", "inlined_rule", "kernel",
+    "clear", "copy", "fill", "local", "local_ints", "lowest_bit", "part",
+    "Stream", "seed_stream", "below", "between", "happens", "shuffle", "weighted",
+    "Direction", "NOWHERE", "neighbour", "flood", "downhill",
+    "MAX_REDRAWS", "hash_layout", "split_of",
+    # What agents observe
+    "Layout", "Observer", "Painter", "Atlas", "painting",
+    # Words
+    "Command", "Situation", "expect", "number", "pick",
+    # Drawing
+    "Scene", "Result", "fonts", "icons", "palette", "sound",
+    "MenuEntry", "Option", "GameOptions", "Poster",
+]
+# fmt: on
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("fonts", "icons", "palette", "sound"):
+        return import_part(f"render.{name}")
+    if name in ("Scene", "Result"):
+        return getattr(import_part("render.scene"), name)
+    if name in ("MenuEntry", "Option", "GameOptions", "Poster"):
+        return getattr(import_part("render.menus"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
