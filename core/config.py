@@ -4,13 +4,13 @@ import os
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from .errors import InputError, check_choice, hint
-from .files import PathLike, read_table
+from .files import PathLike, check_format_version, read_table
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 FORMAT_VERSION = 1
@@ -37,15 +37,42 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, data: Any) -> Any:
-        if not isinstance(data, Mapping) or cls.model_config.get("extra") != "forbid":
+        if not isinstance(data, Mapping):
             return data
         fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        checked = dict(data)
         for key, value in data.items():
-            if key not in fields:
+            if key in fields:
+                checked[key] = _numbers(value, _types_in(fields[key].annotation), key)
+            elif cls.model_config.get("extra") == "forbid":
                 raise PlacedError(str(key), f"unknown key. {hint(key, fields)}")
-            if isinstance(value, bool) and fields[key].annotation in (int, float):
-                raise PlacedError(key, f"should be a number, not {str(value).lower()}")
-        return data
+        return checked
+
+
+def _types_in(annotation: Any) -> set[Any]:
+    """The types that a field holds, inside any unions, lists and tables."""
+    origin, inner = get_origin(annotation), get_args(annotation)
+    if origin is Literal:
+        return set(map(type, inner))
+    if origin is Annotated:
+        return _types_in(inner[0])
+    return {kind for item in inner for kind in _types_in(item)} if origin else {annotation}
+
+
+def _numbers(value: Any, types: set[Any], place: str) -> Any:
+    """`value`, with 8.0 made 8 where only whole numbers belong. Refuses `true` for a number."""
+    if types.isdisjoint((int, float)):
+        return value
+    if isinstance(value, bool | np.bool_) and types.isdisjoint((bool, Any)):
+        raise PlacedError(place, f"should be a number, not {str(value).lower()}")
+    if isinstance(value, float) and value.is_integer() and types.isdisjoint((float, Any)):
+        return int(value) if abs(value) < 1 << 53 else value
+    if type(value) in (list, tuple):
+        return type(value)(_numbers(it, types, f"{place}[{at}]") for at, it in enumerate(value))
+    has_model = any(isinstance(kind, type) and issubclass(kind, BaseModel) for kind in types)
+    if isinstance(value, Mapping) and not has_model:  # a model checks its own table
+        return {key: _numbers(item, types, f"{place}.{key}") for key, item in value.items()}
+    return value
 
 
 def validate(model: type[M], data: Any, source: object, context: Any = None) -> M:
@@ -77,12 +104,7 @@ def _problem(detail: Any) -> str:
 
 def check_version(table: Mapping[str, Any], source: object) -> dict[str, Any]:
     """`table` without its `version`, which may be left out and is then 1."""
-    version = table.get("version", 1)
-    if str(version) != str(FORMAT_VERSION):
-        raise InputError(
-            f"{source} has format version {version!r}, and this Playfield reads version "
-            f"{FORMAT_VERSION}. A newer Playfield may read it."
-        )
+    check_format_version(table.get("version", 1), FORMAT_VERSION, source)
     return {key: value for key, value in table.items() if key != "version"}
 
 
@@ -109,13 +131,33 @@ def preset_names(folder: Path) -> list[str]:
 
 def load_config(model: type[M], folder: Path, preset: str | None, overrides: Overrides) -> M:
     """The config in `folder`'s `game.toml`, under `preset` and then `overrides`."""
-    table = dict(_defaults(folder))
-    presets = table.pop("presets", {})
-    if preset is not None:
-        table = merged(table, presets[check_choice("preset", preset, presets)])
     source: object = "config"
     if isinstance(overrides, str | os.PathLike):
         source, overrides = overrides, read_table(overrides)
     elif overrides is not None and not isinstance(overrides, Mapping):
         raise InputError(f"config must be a path or a dict, not {type(overrides).__name__}.")
-    return validate(model, merged(table, check_version(overrides or {}, source)), source)
+    table, changes = dict(_defaults(folder)), check_version(overrides or {}, source)
+    if "presets" in changes:
+        # A copy of game.toml. If all of it counted, it would undo whichever preset is chosen.
+        changes = _differences(changes, table)
+    presets, changed_presets = table.pop("presets", {}), changes.pop("presets", {})
+    if not isinstance(changed_presets, Mapping) or not all(
+        isinstance(it, Mapping) for it in changed_presets.values()
+    ):
+        raise InputError(f"{source}: presets should hold a table for each preset.")
+    if preset is not None:
+        check_choice("preset", preset, {**presets, **changed_presets})
+        table = merged(table, presets.get(preset, {}))
+        changes = merged(changes, changed_presets.get(preset, {}))
+    return validate(model, merged(table, changes), source)
+
+
+def _differences(table: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
+    """What `table` holds that `base` does not."""
+    found = {}
+    for key, value in table.items():
+        if isinstance(value, Mapping) and isinstance(base.get(key), Mapping):
+            found[key] = _differences(value, base[key])
+        elif key not in base or repr(value) != repr(base[key]):  # `==` takes true for 1
+            found[key] = value
+    return found

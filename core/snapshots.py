@@ -1,26 +1,62 @@
 """Snapshots: one moment of a game, to return to or to save."""
 
+import copy
 import ctypes
 from collections.abc import Iterator
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
 
+from .checks import SEED_LIMIT
+from .config import validate
 from .documents import read_document, write_document
 from .errors import InputError
 from .files import PathLike
+from .game import Status
 from .kernels import Episode
-from .records import Record, aligned, bytes_of, load, plain, view
+from .records import Record, aligned, bytes_of, clone, plain, view
 from .setup import Setup
+from .state_files import load_state
 from .streams import Stream, seed_stream, signed
 
 FORMAT_VERSION = 1
 
+Seed = Annotated[int, Field(ge=0, lt=SEED_LIMIT)]
+
 _EPISODE_SIZE = ctypes.sizeof(Episode)
+_LARGEST_FLOAT = float(np.finfo(np.float32).max)
+
+
+class SetupFile(BaseModel):
+    """The keys of `Setup.to_plain`, which every file of a game starts with."""
+
+    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
+
+    game: str
+    game_version: int
+    config: dict[str, Any]
+    level: dict[str, Any] | None
+    split: str
+
+    def to_setup(self, source: object) -> Setup:
+        return Setup.from_plain(dict(self), source)
+
+
+class _SnapshotFile(SetupFile):
+    seed: Seed
+    steps: Annotated[int, Field(ge=0, lt=1 << 62)]
+    playing: list[bool]
+    reports: list[list[Annotated[float, Field(ge=-_LARGEST_FLOAT, le=_LARGEST_FLOAT)]]]
+    state: dict[str, Any]
+    state_version: Annotated[int, Field(ge=0)] = 0  # how many migrations the game had
 
 
 class Snapshot:
-    """Immutable. `data` is the engine's episode record, `playing`, `reports` and state."""
+    """One moment of a game, from `get_state()` or `Snapshot.load(path)`. It is immutable.
+
+    `data` is the engine's episode record, `playing`, `reports` and state.
+    """
 
     __slots__ = ("data", "setup")
 
@@ -34,36 +70,45 @@ class Snapshot:
 
     @classmethod
     def load(cls, path: PathLike) -> "Snapshot":
+        """Reads a file that `save` wrote. Raises InputError if the rules could not run it."""
         return cls.from_plain(read_document(path, "snapshot", FORMAT_VERSION), path)
 
     def to_plain(self) -> dict[str, Any]:
         episode, playing, reports, state = _parts(self.setup, bytearray(self.data))
+        state_version = len(self.setup.game.migrations)
         return {
             **self.setup.to_plain(),
-            "seed": episode.seed % (1 << 64),
+            "seed": episode.seed % SEED_LIMIT,
             "steps": episode.steps,
             "playing": playing.tolist(),
             "reports": reports.tolist(),
             "state": plain(state),
+            **({"state_version": state_version} if state_version else {}),
         }
 
     @classmethod
     def from_plain(cls, body: dict[str, Any], source: object) -> "Snapshot":
-        try:
-            setup = Setup.from_plain(body, source)
-            data = bytearray(_offsets(setup)[-1]) + bytes_of(setup.plan.blank).tobytes()
-            episode, playing, reports, state = _parts(setup, data)
-            playing[:], reports[:] = body["playing"], body["reports"]
-            episode.seed, episode.steps = signed(body["seed"]), body["steps"]
-            episode.ended = not playing.any()
-            load(state, body["state"])
-        except InputError:
-            raise
-        except (LookupError, AttributeError, TypeError, ValueError, OverflowError) as error:
-            raise InputError(f"{source} does not fit this game's state: {error!r}.") from None
-        if plain(state) != body["state"]:
-            raise InputError(f"{source} does not hold a whole state of {setup.game.title}.")
+        """The reverse of `to_plain`, with every value checked. An error names `source`."""
+        file = validate(_SnapshotFile, body, source)
+        setup = file.to_setup(source)
+        data = bytearray(_offsets(setup)[-1]) + bytes_of(setup.plan.blank).tobytes()
+        episode, playing, reports, state = _parts(setup, data)
+        seats, width = reports.shape
+        if len(file.playing) != seats or [len(row) for row in file.reports] != [width] * seats:
+            raise InputError(
+                f"{source}: playing and reports must have an item for each of {seats} seats, and "
+                f"each report must have {width} numbers."
+            )
+        playing[:], reports[:] = file.playing, file.reports
+        episode.seed, episode.steps = signed(file.seed), file.steps
+        episode.ended = not playing.any()
+        load_state(state, _migrated(file, setup, source), setup, source)
+        _check_playing(file, state, setup, source)
         return cls(setup, bytes(data))
+
+    def __repr__(self) -> str:
+        steps = Episode.from_buffer_copy(self.data).steps
+        return f"<Snapshot of {self.setup.game.title} after {steps:,} steps>"
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -74,6 +119,49 @@ class Snapshot:
 
     def __hash__(self) -> int:
         return hash(self.data)
+
+
+def _migrated(file: _SnapshotFile, setup: Setup, source: object) -> dict[str, Any]:
+    """The saved state, brought up to the fields that the game has now."""
+    game = setup.game
+    if file.state_version > len(game.migrations):
+        raise InputError(
+            f"{source} has version {file.state_version} of {game.title}'s state, and the installed "
+            f"game reads up to version {len(game.migrations)}. A newer release may read it."
+        )
+    pending = game.migrations[file.state_version :]
+    state = copy.deepcopy(file.state) if pending else file.state
+    for migrate in pending:
+        try:
+            migrate(state, setup)
+        except (LookupError, AttributeError, TypeError, ValueError, ArithmeticError) as error:
+            raise InputError(
+                f"{source} holds an old state that is not whole: {error!r}."
+            ) from error
+    return state
+
+
+def _check_playing(file: _SnapshotFile, state: Record, setup: Setup, source: object) -> None:
+    """The engine steps a seat that is marked as playing, so the marks must agree with the rules."""
+    game, rules = setup.game, setup.plan.rules
+    for seat, playing in enumerate(file.playing):
+        try:
+            agrees = playing == (game.status(state, rules, seat) == Status.PLAYING)
+        except (LookupError, ArithmeticError):
+            agrees = False
+        if not agrees and not (playing and _is_first_moment(file, state, setup)):
+            raise InputError(
+                f"{source}: playing[{seat}] is {str(playing).lower()}, but not in the state."
+            )
+
+
+def _is_first_moment(file: _SnapshotFile, state: Record, setup: Setup) -> bool:
+    """Every seat is marked as playing until the first step, even one that has already lost."""
+    if file.steps:
+        return False
+    first = clone(setup.plan.blank)
+    setup.game.start(first, setup.plan.rules, signed(file.seed))
+    return np.array_equal(bytes_of(first), bytes_of(state))
 
 
 def _offsets(setup: Setup) -> tuple[int, int, int]:

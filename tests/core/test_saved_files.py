@@ -2,11 +2,18 @@
 
 import json
 import os
+import re
+import signal
+import stat
+import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 from games import COIN_RUN, GAMES, finish, make, midgame
 
 from playfield import InputError, Replay, Snapshot
+from playfield.core import documents, replays, setup
 from playfield.core.documents import read_document, write_document
 from playfield.core.files import write_atomically
 
@@ -50,9 +57,15 @@ def test_a_damaged_or_foreign_file_is_refused(replay_file, old, new, message):
     [
         ({"steps": [[1, 1, [4]]]}, "step 0 is outside the action space"),
         ({"steps": [[10**9, 1, [0]]]}, "longer than the limit"),
-        ({"game_version": 7}, "version 7 of Coin Run"),
+        ({"game_version": 7}, "Version 7 of coin-run is not installed"),
         ({"seed": 3}, "does not reach its recorded end"),
         ({"final_hash": "0" * 32}, "does not reach its recorded end"),
+        ({"reports": [{"score": 0.5, "coins": 5}]}, "score of player is 1.0, and 0.5 was recorded"),
+        ({"reports": [None]}, "player has ended, and no result was recorded"),
+        ({"reports": []}, "a report for each of 1 seats"),
+        ({"steps": [[9_999_999, 1, [0]]]}, "the game is over after"),
+        ({"observation": {"hints": 3}}, "hints"),
+        ({"version": "one"}, "It should be 1, not 'one'"),
     ],
 )
 def test_a_wrong_replay_is_refused(replay_file, changes, message):
@@ -75,8 +88,90 @@ def test_a_snapshot_names_its_fields_and_must_have_them_all(tmp_path):
     state = json.loads(file.read_text())["state"]
     del state["runner"]
     rewrite(file, "snapshot", state=state)
-    with pytest.raises(InputError, match="whole state"):
+    with pytest.raises(InputError, match=r"whole state of Coin Run: state\.runner is missing"):
         Snapshot.load(file)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"steps": -1}, "steps: should be greater than or equal to 0"),
+        ({"seed": 2**64}, "seed: should be less than"),
+        ({"playing": [False]}, "playing[0] is false, but not in the state"),
+        ({"playing": True}, "playing: should be a valid list"),
+        ({"reports": [[0.0]]}, "each report must have 2 numbers"),
+        ({"reports": [[1e300, 0]]}, "reports[0][0]: should be less than"),
+        ({"state_version": 1}, "A newer release may read it"),
+    ],
+)
+def test_a_snapshots_episode_is_checked(changes, message):
+    body = midgame(COIN_RUN).get_state().to_plain()
+    with pytest.raises(InputError, match=re.escape(message)):
+        Snapshot.from_plain(body | changes, "moment.json")
+
+
+def test_an_ended_game_cannot_be_marked_as_playing(replay_file):
+    body = Replay.load(replay_file).verify().get_state().to_plain()
+    for steps in (0, body["steps"]):
+        with pytest.raises(InputError, match=r"playing\[0\] is true"):
+            Snapshot.from_plain(body | {"playing": [True], "steps": steps}, "moment.json")
+
+
+def install(monkeypatch, snapshot, **hooks):
+    """Makes files open under the snapshot's game with other hooks, as after an update."""
+    game = replace(snapshot.setup.game, **hooks)
+    monkeypatch.setattr(setup, "find_game", lambda *_: game)
+
+
+def test_the_games_own_check_refuses_a_state(monkeypatch):
+    def check_state(state, _):
+        raise ValueError(f"runner is {state.runner}")
+
+    snapshot = midgame(COIN_RUN).get_state()
+    install(monkeypatch, snapshot, check_state=check_state)
+    with pytest.raises(InputError, match=r"a\.json holds a state .* cannot reach: runner is \d"):
+        Snapshot.from_plain(snapshot.to_plain(), "a.json")
+
+
+def test_a_snapshot_from_before_a_change_of_fields_opens_through_migrations(monkeypatch):
+    def rename_runner(state, _):
+        state["runner"] = state.pop("hero")
+
+    def add_taken(state, _):
+        state["taken"] = taken
+
+    snapshot = midgame(COIN_RUN).get_state()
+    oldest, older = snapshot.to_plain(), snapshot.to_plain() | {"state_version": 1}
+    taken = oldest["state"].pop("taken")
+    oldest["state"]["hero"] = oldest["state"].pop("runner")
+    del older["state"]["taken"]
+    install(monkeypatch, snapshot, migrations=(rename_runner, add_taken))
+    for body in (oldest, older):
+        opened = Snapshot.from_plain(body, "old.json")
+        assert opened.data == snapshot.data
+    assert opened.to_plain()["state_version"] == 2
+    assert Snapshot.from_plain(opened.to_plain(), "new.json") == opened
+    with pytest.raises(InputError, match=r"old state that is not whole.*hero"):
+        Snapshot.from_plain(snapshot.to_plain(), "odd.json")
+
+
+def test_a_replay_opens_however_large_it_was_written(replay_file, monkeypatch):
+    replay = Replay.load(replay_file)
+    monkeypatch.setattr(documents, "MAX_BYTES", 100)
+    monkeypatch.setattr(replays, "MAX_STEPS", 200)
+    replace(replay, steps=replay.steps[:1] * 1001).save(replay_file)
+    assert Replay.load(replay_file).steps == replay.steps[:1] * 1001
+    replay_file.write_bytes(b"\0" * 101)
+    with pytest.raises(InputError, match="larger than the limit"):
+        Replay.load(replay_file)
+
+
+def test_a_replay_keeps_its_kind_of_observation(tmp_path):
+    env = make(COIN_RUN, dtype="int8")
+    first, _ = env.reset(seed=1)
+    env.save_replay(tmp_path / "game.json")
+    again, _ = Replay.load(tmp_path / "game.json").begin().observe()
+    assert again.dtype == "int8" and again[0].tobytes() == first.tobytes()
 
 
 def test_a_snapshot_brings_its_level_but_not_another_game_or_config():
@@ -101,3 +196,55 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         write_atomically(tmp_path / "file", "new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes, modes and signals")
+
+
+@posix_only
+def test_a_pipe_is_written_to_and_stays_a_pipe(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    reader = os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK)
+    write_atomically(tmp_path / "pipe", "text")
+    assert os.read(reader, 100) == b"text" and (tmp_path / "pipe").is_fifo()
+    os.close(reader)
+
+
+@posix_only
+@pytest.mark.parametrize("mode", [0o600, 0o666, 0o755])
+def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path, mode):
+    file, link = tmp_path / ("x" * 250), tmp_path / "link"
+    file.write_text("old")
+    file.chmod(mode)
+    link.symlink_to(file)
+    write_atomically(link, "new")
+    assert (file.read_text(), stat.S_IMODE(file.stat().st_mode)) == ("new", mode)
+    assert link.is_symlink()
+
+
+@posix_only
+def test_the_next_save_removes_the_draft_of_a_killed_writer_and_no_other(tmp_path):
+    code = """
+import os, signal, sys
+from playfield.core.files import write_atomically
+os.fsync = lambda _: (print(flush=True), signal.pause())
+write_atomically(sys.argv[1], "never")
+"""
+    write_atomically(tmp_path / "file", "old")
+    command = [sys.executable, "-c", code, tmp_path / "file"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        write_atomically(tmp_path / "other", "")
+        drafts = list(tmp_path.glob(".*.tmp"))
+        writer.send_signal(signal.SIGKILL)
+    write_atomically(tmp_path / "other", "")
+    assert len(drafts) == 1
+    assert {it.name: it.read_text() for it in tmp_path.iterdir()} == {"file": "old", "other": ""}
+
+
+@pytest.mark.parametrize("name", ["a\0b", "~nobody-of-this-name/a.json", "."])
+def test_a_name_that_no_file_can_have_is_an_input_error(name):
+    with pytest.raises(InputError, match="Cannot write"):
+        write_atomically(name, "")
+    with pytest.raises(InputError, match="Cannot read"):
+        Replay.load(name)
