@@ -15,21 +15,40 @@ from minari.dataset.minari_dataset import parse_dataset_id
 from minari.storage import get_dataset_path
 
 from ..core.errors import InputError
+from ..core.observations import ObservationKind
 from ..core.replays import Replay
-from ..core.setup import Setup, role_of
+from ..core.setup import Setup
+from ..envs.adapters.spaces import observation_space
 from ..envs.table import find_entry
 
 
-def export_minari(replays: dict[Path, Replay], name: str, seats: Sequence[str] = ()) -> Path:
-    """Writes the dataset where Minari keeps them, and returns its folder."""
+def export_minari(
+    replays: dict[Path, Replay],
+    name: str,
+    seats: Sequence[str] = (),
+    kind: ObservationKind | None = None,
+) -> Path:
+    """Writes a dataset where Minari keeps them, and returns its folder.
+
+    Args:
+        replays: By file. All must have the same game and spaces.
+        name: The dataset's id, such as `playfield/mine-v0`.
+        seats: Whose moves to export. The default is the first seat. The dataset's env plays the
+            first of these, on the first replay's level.
+        kind: The observations to store. The default is what the replays' players observed.
+    """
     folder = _check_unused(name)
     (first_file, first), *_ = replays.items()
-    setup = first.setup
+    setup, shown = first.setup, kind or first.kind
     for file, replay in replays.items():
-        if _spaces_of(replay.setup) != _spaces_of(setup):
+        if kind is None and replay.kind != shown:
+            raise InputError(
+                f"{file} was played with {replay.kind}, and {first_file} with {shown}."
+            )
+        if _spaces_of(replay.setup, shown) != _spaces_of(setup, shown):
             raise InputError(f"{file} has another game, or other spaces, than {first_file}.")
     chosen = [setup.seat_index(seat) for seat in dict.fromkeys(seats)] or [0]
-    episodes = (it for replay in replays.values() for it in _episodes(replay, chosen))
+    episodes = (it for replay in replays.values() for it in _episodes(replay, chosen, shown))
     if (opening := next(episodes, None)) is None:
         raise InputError("These replays hold no move by that seat, so there is nothing to export.")
     about = f"{setup.game.title}, from replays. Made by Playfield {version('playfield')}."
@@ -37,7 +56,12 @@ def export_minari(replays: dict[Path, Replay], name: str, seats: Sequence[str] =
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # it asks for an author, an email address and a link
             dataset = minari.create_dataset_from_buffers(
-                name, [opening], _env(setup, chosen[0]), description=about, data_format="hdf5"
+                name,
+                [opening],
+                _env(setup, chosen[0], shown),
+                description=about,
+                data_format="hdf5",
+                jpeg_encoding=False,  # it would change the pixels
             )
         for episode in episodes:
             dataset.update_dataset_from_buffer([episode])
@@ -59,31 +83,33 @@ def _check_unused(name: str) -> Path:
     return folder
 
 
-def _spaces_of(setup: Setup) -> tuple[Any, ...]:
-    return setup.game.name, setup.plan.layout.size, setup.plan.choices, setup.plan.seats
+def _spaces_of(setup: Setup, kind: ObservationKind) -> tuple[Any, ...]:
+    return setup.game, observation_space(setup, kind), setup.plan.choices, setup.plan.seats
 
 
-def _env(setup: Setup, seat: int) -> gymnasium.Env[Any, Any]:
+def _env(setup: Setup, seat: int, kind: ObservationKind) -> gymnasium.Env[Any, Any]:
     """What `recover_environment` makes again."""
     plain = setup.to_plain()
     options = {key: plain[key] for key in ("config", "level", "split")}
     if len(setup.plan.seats) > 1:
-        options["role"] = role_of(setup.plan.seats[seat])
-    return gymnasium.make(find_entry(setup.game.name).env_id, **options)
+        options["seat"] = setup.plan.seats[seat]
+    return gymnasium.make(find_entry(setup.game).env_id, **options, **kind.to_plain())
 
 
-def _episodes(replay: Replay, seats: Sequence[int]) -> Iterator[EpisodeBuffer]:
-    return (episode for seat in seats if (episode := _episode(replay, seat)) is not None)
+def _episodes(
+    replay: Replay, seats: Sequence[int], kind: ObservationKind
+) -> Iterator[EpisodeBuffer]:
+    return (episode for seat in seats if (episode := _episode(replay, seat, kind)) is not None)
 
 
-def _episode(replay: Replay, seat: int) -> EpisodeBuffer | None:
+def _episode(replay: Replay, seat: int, kind: ObservationKind) -> EpisodeBuffer | None:
     match, plan, mover = replay.begin(), replay.setup.plan, replay.setup.game.mover
     observations, masks, actions, rewards, ticks = [], [], [], [], []
 
     def look() -> None:
-        observation, mask = match.engine.observe_seats(seat, 1)
-        observations.append(observation[0, 0])
-        masks.append(mask[0, 0])
+        observation, mask = match.engine.observe_rows(0, seat, kind)
+        observations.append(observation)
+        masks.append(mask)
 
     for index, (length, heads) in enumerate(replay.steps):
         if not match.playing[seat]:
@@ -100,11 +126,12 @@ def _episode(replay: Replay, seat: int) -> EpisodeBuffer | None:
     if not actions:
         return None
     look()
+    layout = kind.layout(replay.setup)
     last = np.arange(len(actions)) == len(actions) - 1
     terminated = not match.playing[seat] and not match.was_truncated(seat)
     fields: dict[str, Any] = {
         "seed": replay.origin if isinstance(replay.origin, int) else None,
-        "observations": np.array(observations),
+        "observations": kind.present(layout, np.array(observations), np.array(masks)),
         "actions": np.array(actions) if len(plan.choices) > 1 else np.array(actions)[:, 0],
         "rewards": np.array(rewards),
         "terminations": last & terminated,

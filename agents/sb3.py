@@ -23,6 +23,7 @@ def make_sb3(
     num_envs: int = 1,
     *,
     role: str | None = None,
+    seat: str | int | None = None,
     opponents: OpponentsSource = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
     **arguments: Unpack[BatchArguments],
@@ -33,6 +34,7 @@ def make_sb3(
         game: A game's name or env id.
         num_envs: How many games run side by side.
         role: In a game of several seats, the agent takes the first seat of this role.
+        seat: Or it takes this seat, such as `hero_3`.
         opponents: Who plays the other seats. The default is the scripted bot.
         autoreset_mode: Only `same_step`, which is what SB3 expects.
         arguments: `preset`, `config`, `level`, `split`, `levels`, `num_levels`, `start_level`,
@@ -44,7 +46,7 @@ def make_sb3(
             "SB3 always resets a game in the step that ends it, so autoreset_mode can only be "
             "'same_step'. gymnasium.make_vec has the other modes."
         )
-    return GameVecEnv(game, num_envs, role, opponents, **arguments)
+    return GameVecEnv(game, num_envs, role, seat, opponents, **arguments)
 
 
 class GameVecEnv(BatchBase, VecEnv):
@@ -62,10 +64,11 @@ class GameVecEnv(BatchBase, VecEnv):
         game: str,
         num_envs: int,
         role: str | None,
+        seat: str | int | None,
         opponents: OpponentsSource,
         **arguments: Unpack[BatchArguments],
     ) -> None:
-        self._open(game, num_envs, role, AutoresetMode.SAME_STEP, **arguments)
+        self._open(game, num_envs, role, seat, AutoresetMode.SAME_STEP, **arguments)
         self.seat = cast(int, self.engine.seat)
         self.opponents = find_opponents(self.engine, opponents)
         space, self._keys = self.single_observation_space, []

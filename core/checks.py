@@ -12,6 +12,8 @@ SEED_LIMIT = 1 << 64
 
 def whole_number(name: str, value: Any, least: int, most: int) -> int:
     """`value` as an int, or an error that says what `name` must be."""
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = value.item()
     if (
         isinstance(value, int | np.integer)
         and not isinstance(value, bool)

@@ -35,6 +35,7 @@ MAX_TICKS = 1024  # in one step
 ObservationsAndMasks = tuple[np.ndarray, np.ndarray]
 
 _NOTHING = np.empty(0, np.float32)
+_GIVEN_SEED = int(Start.GIVEN_SEED)  # an enum member is slow to look up
 
 
 class Engine:
@@ -100,6 +101,7 @@ class Engine:
             as_numpy(getattr(batch, name)).reshape(count, -1) for name in BY_SLOT
         )
         self._starting, self._chosen = as_numpy(batch.starting), as_numpy(batch.chosen)
+        self._draw_seeds = self.draws["seed"].view(np.uint64)
         self._slots = np.arange(len(self._chosen)).reshape(count, -1)
         self._kernels: dict[ObservationKind, Any] = {}
         # (memory, task, first env, last env + 1, observations, masks) -> watched seats that ended
@@ -195,10 +197,10 @@ class Engine:
                 raise RuntimeError("Reset every env before resetting only some.")
             given = [secrets.randbits(64) if s is None else s for s in given or [None] * self.count]
         self._starting[:] = True if which is None else which  # True is `Start.NEXT_SEED`
+        starting, drawn_with = self._starting.data, self._draw_seeds
         for env, seed in enumerate(given):
-            if seed is not None and self._starting[env]:
-                self._starting[env] = Start.GIVEN_SEED.value
-                self.draws["seed"][env] = signed(seed)
+            if seed is not None and starting[env]:
+                starting[env], drawn_with[env] = _GIVEN_SEED, seed
         self.started = True
         observed = into or (self.new_arrays() if which is None else self.observe())
         self._run(Task.START, *observed)

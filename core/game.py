@@ -84,6 +84,7 @@ class Game:
 
     unassisted: Observer | None = None
     pixels: Painter | None = None
+    redraw_hidden: hooks.Redraw | None = None
     hold: hooks.Hold | None = None  # for a game played in real time
     check_state: hooks.CheckState | None = None
     # One for each change of the state's fields since the game was released, oldest first.

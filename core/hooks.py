@@ -1,7 +1,7 @@
 """The signature of each function that a game gives the core.
 
 `state` and `rules` are the game's own two records. Arguments are passed by position, so a game
-may name them as it likes. Only `Start` and `Step` may write to the state.
+may name them as it likes. Only `Start`, `Step` and `Redraw` may write to the state.
 """
 
 from collections.abc import Mapping
@@ -137,6 +137,15 @@ class Bot(Protocol):
         self, state: Any, rules: Any, seat: int, style: int, stream: "Stream", out: Array[int], /
     ) -> None:
         """Writes the heads of the scripted action. `style` is an index in `Game.styles`."""
+        ...
+
+
+class Redraw(Protocol):
+    def __call__(self, state: Any, rules: Any, seat: int, seed: int, /) -> None:
+        """Draws anew, from `seed`, all that `seat` cannot know.
+
+        The state's streams have already been reseeded.
+        """
         ...
 
 

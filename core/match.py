@@ -91,11 +91,6 @@ class Match:
     def ended(self) -> bool:
         return self._episode.ended
 
-    @property
-    def started(self) -> bool:
-        """Whether there is a game yet, from `reset` or `set_state`."""
-        return self.engine.started
-
     def reset(self, seed: int | None = None) -> ObservationsAndMasks:
         """Starts a game. Without `seed`, it takes the one that follows from the last."""
         engine = self.engine
@@ -185,11 +180,11 @@ class Match:
             )
         if reseed is not None:
             reseed = check_seed(reseed)
-        before = self.setup, self._episode.seed
+        before = self._pooled and (self.setup, self._episode.seed)
         if snapshot.setup is not self.setup:
             self._adopt(snapshot.setup)
         self._game_bytes[:] = snapshot.data
-        if self._pooled and before != (self.setup, self._episode.seed):
+        if before and before != (self.setup, self._episode.seed):
             self._draw.index = self.engine.pool.index_of(self.setup, self.seed)
         self._episode.ended = True not in self._watched
         self.engine.started = True

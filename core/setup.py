@@ -104,11 +104,12 @@ class Setup:
     def from_plain(cls, data: Mapping[str, Any], source: object) -> "Setup":
         try:
             game = find_game(data["game"], data["game_version"])
+            split = check_choice("split", data["split"], SPLITS)
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
         config = validate(game.config, data["config"], f"{source}: config")
         level = data["level"] and game.parse_level(data["level"], f"{source}: level", config)
-        return cls(game, config, level or None, data["split"])
+        return cls(game, config, level or None, split)
 
     def __reduce__(self) -> tuple[Any, ...]:
         parts = self.game.name, self.config, self.level, self.split, self.game.version, self.given

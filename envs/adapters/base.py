@@ -13,9 +13,10 @@ from ...core.errors import InputError, hint
 from ...core.layout import Layout
 from ...core.levels import LevelPool, Levels
 from ...core.observations import ObservationKind
-from ...core.setup import LevelSource, Setup
+from ...core.setup import LevelSource, Setup, role_of
 from ..table import find_entry, load_game
 from .display import RENDER_MODES, Display
+from .opponents import seat_for
 
 Info = dict[str, Any]
 
@@ -48,12 +49,15 @@ _ADVICE = {
 
 def _setup_argument(name: str) -> Any:
     def read(env: "EnvBase") -> Any:
+        setup = env._engine.setup
+        if name == "level" and setup.level != env._given_level:  # `set_state` brought another
+            return setup.to_plain()["level"]
         return env._given[name]
 
     def write(env: "EnvBase", value: Any) -> None:
         env._change_setup({name: value})
 
-    return property(read, write, doc=f"The env's own `{name}`. A new one starts with each episode.")
+    return property(read, write, doc=f"The env's own `{name}`. Set it for later episodes.")
 
 
 class EnvBase:
@@ -76,6 +80,7 @@ class EnvBase:
         self.fixed_info = check_flag("fixed_info", given.get("fixed_info", False))
         self._given = {key: given.get(key, default) for key, default in _SETUP_DEFAULTS.items()}
         setup = self._adjusted(Setup.create(load_game(game), **self._given))
+        self._given_level = setup.level
         self.layout: Layout = self.kind.layout(setup)  # names the parts of an observation
         return LevelPool.create(setup, **{key: given[key] for key in _POOL_KEYS if key in given})
 
@@ -127,8 +132,10 @@ class EnvBase:
         if not self._reports_level:
             return {}
         engine = self._engine
-        # Half of all seeds are too large for the int64 that libraries make of a Python int.
+        # Half of all seeds are too large for the int64 that Gymnasium makes of a Python int.
+        # torch reads them only from an array, so fixed infos have one with no axes.
         seed = engine.episodes["seed"][env].astype(np.uint64)
+        seed = np.array(seed) if self.fixed_info else seed
         return {"level_index": int(engine.draws["index"][env]), "episode_seed": seed}
 
     def _present(self, observations: np.ndarray, masks: np.ndarray) -> Any:
@@ -140,7 +147,20 @@ class EnvBase:
         setup = self._adjusted(pool.setup.changed(**changes))
         self._set_pool((pool.with_levels(None) if "level" in changes else pool).with_setup(setup))
         self._given = self._given | dict(changes)
+        if "level" in changes:
+            self._given_level = setup.level
         self.layout = self.kind.layout(setup)
+
+
+def own_seat(setup: Setup, role: str | None, seat: str | int | None) -> int:
+    """The seat that the caller of a one-seat env plays."""
+    first = seat_for(setup, role)
+    if seat is None:
+        return first
+    index = setup.seat_index(seat)
+    if role is not None and role_of(setup.plan.seats[index]) != role:
+        raise InputError(f"The seat {setup.plan.seats[index]} does not play the role {role!r}.")
+    return index
 
 
 def setup_changes(options: Any, *other_keys: str) -> dict[str, Any]:

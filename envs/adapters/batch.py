@@ -51,7 +51,7 @@ class GameBatch(BatchBase):
         autoreset_mode: AutoresetMode | str,
         **arguments: Unpack[BatchArguments],
     ) -> None:
-        self._open(game, num_envs, None, autoreset_mode, **arguments)
+        self._open(game, num_envs, None, None, autoreset_mode, **arguments)
         self.seats = self.engine.setup.plan.seats
         self.num_seats = len(self.seats)
         self.observation_space, self.action_space = (

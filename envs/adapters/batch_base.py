@@ -12,8 +12,7 @@ from ...core.engine import Engine
 from ...core.errors import InputError, check_choice
 from ...core.kernels import Task
 from ...core.streams import mix
-from .base import EnvArguments, EnvBase, Info, setup_changes
-from .opponents import seat_for
+from .base import EnvArguments, EnvBase, Info, own_seat, setup_changes
 from .spaces import action_space, observation_space
 
 Seeds = int | Sequence[int | None] | None
@@ -51,6 +50,7 @@ class BatchBase(EnvBase):
         game: str,
         num_envs: int,
         role: str | None,
+        seat: str | int | None,
         autoreset_mode: AutoresetMode | str,
         **arguments: Unpack[BatchArguments],
     ) -> None:
@@ -60,7 +60,7 @@ class BatchBase(EnvBase):
         reuse = 0 if check_flag("copy", arguments.pop("copy", True)) else self._arrays_reused
         threads = arguments.pop("threads", 1)
         pool = self._read_arguments(game, **cast(EnvArguments, arguments))
-        seat = seat_for(pool.setup, role) if self._one_seat else None
+        seat = own_seat(pool.setup, role, seat) if self._one_seat else None
         self.engine = Engine(pool, num_envs, threads, seat, self.kind, reuse)
         self.num_envs = self.engine.count
         self.single_observation_space = observation_space(pool.setup, self.kind)
@@ -162,8 +162,6 @@ class BatchBase(EnvBase):
 
     def _levels_info(self, present: np.ndarray) -> Info:
         """`level_index` and `episode_seed`, for the envs marked in `present`."""
-        if not self._reports_level:
-            return {}
         return {
             "level_index": self.level_indexes * present,
             "_level_index": present.copy(),

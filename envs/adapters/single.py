@@ -6,8 +6,8 @@ import gymnasium
 import numpy as np
 
 from ...core.match import Match
-from .base import EnvArguments, Info
-from .opponents import OpponentsSource, find_opponents, seat_for
+from .base import EnvArguments, Info, own_seat
+from .opponents import OpponentsSource, find_opponents
 from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space
 
@@ -18,6 +18,7 @@ class GameEnv(SingleGameBase, gymnasium.Env[Any, Any]):
     Args:
         game: A game's name or env id.
         role: In a game of several seats, the agent takes the first seat of this role.
+        seat: Or it takes this seat, such as `hero_3`.
         opponents: Who plays the other seats. The default is the scripted bot.
         arguments: See `EnvArguments`.
     """
@@ -27,12 +28,13 @@ class GameEnv(SingleGameBase, gymnasium.Env[Any, Any]):
         game: str,
         *,
         role: str | None = None,
+        seat: str | int | None = None,
         opponents: OpponentsSource = None,
         **arguments: Unpack[EnvArguments],
     ) -> None:
         pool = self._read_arguments(game, **arguments)
         plan = pool.setup.plan
-        self.seat = seat_for(pool.setup, role)
+        self.seat = own_seat(pool.setup, role, seat)
         self.match = Match(pool, self.seat, self.kind)
         self.opponents = find_opponents(self.match.engine, opponents)
         self.observation_space = observation_space(pool.setup, self.kind)

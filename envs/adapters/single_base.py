@@ -29,10 +29,7 @@ class SingleGameBase(EnvBase):
             state: From `get_state` or `Snapshot.load`.
             reseed: With a seed, the rolls still to come are new ones.
         """
-        own = self.match.engine.setup
         self.match.set_state(state, reseed)
-        if self.match.engine.setup is not own:  # the snapshot's level is now the env's own
-            self._given = self._given | {"level": self.match.setup.to_plain()["level"]}
         self.display.cut()
         self._restored()
 
@@ -56,6 +53,10 @@ class SingleGameBase(EnvBase):
 
     def close(self) -> None:
         self.display.close()
+
+    def _repr_png_(self) -> bytes | None:
+        """In a notebook, a picture of the game as it stands."""
+        return self.display.png(self.match)
 
     @property
     def _engine(self) -> Engine:

@@ -21,6 +21,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
         game: A game's name or env id.
         num_envs: How many games run side by side.
         role: In a game of several seats, the agent takes the first seat of this role.
+        seat: Or it takes this seat, such as `hero_3`.
         opponents: Who plays the other seats. The default is the scripted bot.
         autoreset_mode: `next_step`, `same_step` or `disabled`.
         max_episode_steps: Truncates an episode after so many steps, as `TimeLimit` does. The game
@@ -34,6 +35,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
         num_envs: int = 1,
         *,
         role: str | None = None,
+        seat: str | int | None = None,
         opponents: OpponentsSource = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
@@ -42,7 +44,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
         self._step_limit = 0
         if max_episode_steps not in (None, -1):  # -1 is how `gymnasium.make` says "no limit"
             self._step_limit = whole_number("max_episode_steps", max_episode_steps, 1, 10**18)
-        self._open(game, num_envs, role, autoreset_mode, **arguments)
+        self._open(game, num_envs, role, seat, autoreset_mode, **arguments)
         self.seat = cast(int, self.engine.seat)
         self.opponents = find_opponents(self.engine, opponents)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -92,7 +94,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
         else:
             info = self._info(self._masks, illegal, self._everyone)
             if endings and not self.fixed_info:
-                self._add_results(info, ~engine.playing[:, seat])
+                self._add_results(info, self._finished(terminated | truncated))
         self._show()
         if self._is_dict:
             return self._present(observations, self._masks), rewards, terminated, truncated, info
@@ -135,6 +137,10 @@ class GameVectorEnv(BatchBase, VectorEnv):
             self._add_results(info, present)
         return info
 
+    def _finished(self, ended: np.ndarray) -> np.ndarray:
+        """Those of the ended episodes whose game is over, and was not only cut off."""
+        return ~self.engine.playing[:, self.seat] if self._step_limit else ended
+
     def _add_results(self, info: Info, present: np.ndarray) -> None:
         if self._step_limit and not self.fixed_info and not present.any():
             return
@@ -142,13 +148,14 @@ class GameVectorEnv(BatchBase, VectorEnv):
         reports = self.engine.reports[:, self.seat].T.astype(np.float64, order="C")
         info.update(zip(self._reported, reports, strict=False))
         info.update(zip(self._report_flags, present[None].repeat(len(reports), 0), strict=False))
-        info.update(self._levels_info(present))
+        if self._reports_level:
+            info.update(self._levels_info(present))
 
     def _restart_ended(self, observations: Any, illegal: Any, ended: np.ndarray) -> Info:
         """Restarts the ended games, and keeps their last moment in the info."""
         final_info = self._info(self._masks * ended[:, None], illegal & ended, ended)
         if not self.fixed_info:
-            self._add_results(final_info, ~self.engine.playing[:, self.seat])
+            self._add_results(final_info, self._finished(ended))
         final = self._restart(observations, ended)
         info = self._info(self._masks, illegal & ~ended, self._everyone)
         return info | final | {"final_info": final_info, "_final_info": ended.copy()}
