@@ -6,19 +6,19 @@
     draw_number(canvas, state.gold, 8, 2, 0xFFD040)
 
 Sprites come from an `Atlas` (`core/tiles.py`). `x` and `y` are the top left corner, and a colour
-is 0xRRGGBB. Whatever falls outside the picture is cut off. Widths of 4 and 8 are the fastest.
+is 0xRRGGBB. Whatever falls outside the picture is cut off. Widths of 4, 8 and 12 are fastest.
 """
 
 from typing import Annotated, Any, NamedTuple
 
 from .compiler import inlined_rule, rule
 from .memory import local, part
-from .pixel_runs import blend_run, copy_run
+from .pixel_runs import blend_run, copy_run, prefetch
 from .records import Array, Record, u8
 from .tiles import GLYPH_WIDTH, HEADER_SIZE, OPAQUE, glyph
 
 _MINUS = glyph("-")
-_WIDEST_STRIP = 8
+_WIDEST_STRIP = 12
 
 
 class Canvas(NamedTuple):
@@ -55,11 +55,13 @@ def _strip_rule(pixels: int) -> Any:
                 blend_run(size, target, source, weights)
             else:
                 copy_run(size, target, source)
+                # A batch's pictures lie end to end, and do not fit in the cache together.
+                prefetch(target, len(canvas.pixels))
 
     return inlined_rule(strip)
 
 
-_strip_8, _strip_4, _strip_2, _strip_1 = map(_strip_rule, (_WIDEST_STRIP, 4, 2, 1))
+_strip_12, _strip_8, _strip_4, _strip_2, _strip_1 = map(_strip_rule, (_WIDEST_STRIP, 8, 4, 2, 1))
 
 
 @inlined_rule
@@ -85,7 +87,10 @@ def _paint(
     while left < right and top < bottom:
         at, rows = 3 * (top * canvas.width + left), bottom - top
         source, weights = _moved(colours, left - x, top - y), _moved(opacity, left - x, top - y)
-        if right - left >= 8:
+        if right - left >= 12:
+            _strip_12(canvas, at, rows, source, weights, blends)
+            left += 12
+        elif right - left >= 8:
             _strip_8(canvas, at, rows, source, weights, blends)
             left += 8
         elif right - left >= 4:

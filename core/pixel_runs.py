@@ -7,17 +7,19 @@ Numba emits for it.
 
 # pyright: reportAttributeAccessIssue=false, reportOptionalCall=false
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.typing import templates
 from numba.extending import lower_builtin
 
-from .lowering import BYTE, split_array
+from .lowering import BYTE, WORD, split_array
 from .records import Array
 
+_INT = ir.IntType(32)
 _OPACITY_BITS = 7  # `tiles.OPAQUE` is 128
 
 
@@ -30,6 +32,10 @@ def blend_run(size: int, target: Array[int], source: Array[int], opacity: Array[
     """As `copy_run`, but each byte moves only `opacity` 128ths of the way to its source."""
     old = _bytes(target).astype(np.int16)
     _bytes(target)[:size] = old + ((_bytes(source) - old) * _bytes(opacity) >> _OPACITY_BITS)
+
+
+def prefetch(array: Array[int], index: int) -> None:
+    """Asks the processor to fetch an item into its cache. The index may lie past the array."""
 
 
 def _bytes(array: Any) -> np.ndarray:
@@ -48,24 +54,48 @@ def _emitted(function: Any) -> Any:
     return lower_builtin(function, types.VarArg(types.Any))
 
 
-def _vector_pointers(builder: Any, sig: Any, args: Any) -> list[Any]:
-    kind = ir.VectorType(BYTE, sig.args[0].literal_value).as_pointer()
-    return [builder.bitcast(split_array(builder, array)[0], kind) for array in args[1:]]
+@templates.infer_global(prefetch)
+class _Prefetch(templates.AbstractTemplate):
+    def generic(self, args: Any, _: Any) -> Any:
+        return templates.signature(types.none, args[0], types.int64)
+
+
+@lower_builtin(prefetch, types.VarArg(types.Any))
+def _emit_prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    address = builder.gep(split_array(builder, args[0])[0], [args[1]])
+    shape = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(function, [address, _INT(0), _INT(2), _INT(1)])  # data, into level 2
+    return context.get_dummy_value()
+
+
+def _pieces(builder: Any, sig: Any, args: Any) -> Iterator[tuple[int, list[Any]]]:
+    """Splits a run into vectors whose sizes are powers of two, which processors have.
+
+    Gives each one's size, and its address in each array.
+    """
+    size, done = sig.args[0].literal_value, 0
+    while done < size:
+        piece = 1 << (size - done).bit_length() - 1
+        starts = (builder.gep(split_array(builder, array)[0], [WORD(done)]) for array in args[1:])
+        kind = ir.VectorType(BYTE, piece).as_pointer()
+        yield piece, [builder.bitcast(start, kind) for start in starts]
+        done += piece
 
 
 @_emitted(copy_run)
 def _emit_copy(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    target, source = _vector_pointers(builder, sig, args)
-    builder.store(builder.load(source, align=1), target, align=1)
+    for _, (target, source) in _pieces(builder, sig, args):
+        builder.store(builder.load(source, align=1), target, align=1)
     return context.get_dummy_value()
 
 
 @_emitted(blend_run)
 def _emit_blend(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    size, pointers = sig.args[0].literal_value, _vector_pointers(builder, sig, args)
-    wide = ir.VectorType(ir.IntType(16), size)
-    old, new, opacity = (builder.zext(builder.load(place, align=1), wide) for place in pointers)
-    change = builder.mul(builder.sub(new, old), opacity)
-    mixed = builder.add(old, builder.ashr(change, wide([_OPACITY_BITS] * size)))
-    builder.store(builder.trunc(mixed, ir.VectorType(BYTE, size)), pointers[0], align=1)
+    for size, places in _pieces(builder, sig, args):
+        wide = ir.VectorType(ir.IntType(16), size)
+        old, new, opacity = (builder.zext(builder.load(place, align=1), wide) for place in places)
+        change = builder.mul(builder.sub(new, old), opacity)
+        mixed = builder.add(old, builder.ashr(change, wide([_OPACITY_BITS] * size)))
+        builder.store(builder.trunc(mixed, ir.VectorType(BYTE, size)), places[0], align=1)
     return context.get_dummy_value()

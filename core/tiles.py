@@ -11,8 +11,10 @@ A colour is 0xRRGGBB, or that and its opacity in percent. A dot is transparent. 
 used, so the bytes are the same on every machine.
 """
 
+import copy
 import struct
 from collections.abc import Mapping
+from functools import cache
 
 import numpy as np
 
@@ -67,15 +69,36 @@ def parse_art(art: str, palette: Palette) -> list[np.ndarray]:
     return pictures
 
 
+@cache
+def _glyphs(colour: int) -> dict[str, np.ndarray]:
+    return dict(zip(CHARACTERS, parse_art(_FONT, {"#": colour}), strict=True))
+
+
+def text_picture(text: str, colour: int) -> np.ndarray:
+    """A line of `CHARACTERS` and spaces, as a picture for `Atlas.add_pictures`."""
+    picture = np.zeros((GLYPH_HEIGHT, GLYPH_WIDTH * len(text), 4), np.int64)
+    for index, character in enumerate(text):
+        if character != " ":
+            picture[:, GLYPH_WIDTH * index :][:, : GLYPH_WIDTH - 1] = _glyphs(colour)[character]
+    return picture
+
+
 class Atlas:
     """Numbers a game's sprites. The numbers are plain ints, so a rule can use them as constants."""
 
     def __init__(self, palette: Palette) -> None:
         self.palette = palette
-        self._pictures = [
-            np.hstack([picture, np.zeros_like(picture[:, :1])])
-            for picture in parse_art(_FONT, {"#": 0xFFFFFF})
-        ]
+        self._pictures = [text_picture(character, 0xFFFFFF) for character in CHARACTERS]
+
+    def __len__(self) -> int:
+        """The number that the next sprite will get."""
+        return len(self._pictures)
+
+    def copy(self) -> "Atlas":
+        """An atlas with the same sprites, to which more can be added."""
+        other = copy.copy(self)
+        other._pictures = list(self._pictures)
+        return other
 
     def add(self, art: str, *variants: Palette) -> int:
         """Adds each picture in `art` and returns the number of the first. The rest follow it.

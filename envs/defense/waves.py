@@ -8,6 +8,7 @@ from pydantic import Field
 from ...core.compiler import rule
 from ...core.config import PlacedError, Settings
 from ...core.errors import hint
+from ...core.memory import part
 from ...core.records import Array, Record, i8, i16, i32
 from .units import TICKS_PER_SECOND, Seconds, ticks
 from .view import GroupView, WavesView
@@ -115,12 +116,26 @@ def all_entered(schedule: Schedule) -> bool:
 
 
 @rule
+def next_groups(schedule: Schedule) -> Array[Group]:
+    """The groups of the wave that begins next. A player sees no wave after that one."""
+    end = schedule.last
+    while end < schedule.size and schedule.groups[end].wave == schedule.begun:
+        end += 1
+    return part(schedule.groups, schedule.last, end - schedule.last)
+
+
+@rule
+def is_counting_down(schedule: Schedule) -> bool:
+    return schedule.entering == 0 and schedule.last < schedule.size
+
+
+@rule
 def count_down(schedule: Schedule, pacing: Pacing, tick: int, board_is_empty: bool) -> bool:
     """Runs the clock between waves for a tick. True if a wave begins.
 
     Set `schedule.countdown` to `pacing.first_wave` when the game starts.
     """
-    if schedule.entering > 0 or schedule.last == schedule.size:
+    if not is_counting_down(schedule):
         return False
     if board_is_empty and schedule.begun > 0:
         schedule.countdown = min(schedule.countdown, pacing.after_clearing)
@@ -164,10 +179,9 @@ def describe_waves(schedule: Schedule, enemies: Sequence[str]) -> WavesView:
             "gate": group.gate,
             "health": group.health / 100,
         }
-        for index in range(schedule.last, schedule.size)
-        if (group := schedule.groups[index]).wave == schedule.begun
+        for group in next_groups(schedule)
     ]
-    counting = upcoming and schedule.entering == 0
+    counting = is_counting_down(schedule)
     return {
         "begun": schedule.begun,
         "count": wave_count(schedule),

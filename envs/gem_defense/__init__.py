@@ -7,7 +7,9 @@ from .config import Config, Rules
 from .describe import describe
 from .levels import Level, load_level, parse_level
 from .packing import pack_rules
+from .pixels import PAINTER
 from .state import ACTIONS, Battle
+from .unassisted import UNASSISTED
 
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -37,4 +39,6 @@ GAME = Game(
     describe=describe,
     milestones=rules.MILESTONES,
     styles=bot.STYLES,
+    unassisted=UNASSISTED,
+    pixels=PAINTER,
 )

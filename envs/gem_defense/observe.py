@@ -7,6 +7,7 @@ from ...core.grids import NOWHERE
 from ...core.layout import Layout
 from ...core.memory import clear, part
 from ...core.records import Array
+from ..defense.features import squash
 from ..defense.routes import cell_at
 from ..defense.units import CELL, TICKS_PER_SECOND
 from ..defense.waves import wave_count
@@ -19,7 +20,6 @@ from .state import (
     COMMANDS,
     FORECAST_TRAITS,
     FORECAST_WAVES,
-    GEM_TRAITS,
     HEIGHT,
     KEPT_PLANES,
     SPELLS,
@@ -27,15 +27,17 @@ from .state import (
     Battle,
     Command,
     Plane,
+    Power,
     Spell,
 )
 
+GEM_COLUMNS = ("damage", *(power.name.lower() for power in Power))
 _STATUS = ("gold", "mana", "lives", "kills", "waves", "countdown", "entering", "crowd", "boost")
 
 LAYOUT = Layout(
     board=([plane.name.lower() for plane in Plane], HEIGHT, WIDTH),
-    bag=(BAG_SLOTS, GEM_TRAITS),
-    waves=(["current", "next", "after_next"], len(FORECAST_TRAITS)),
+    bag=(BAG_SLOTS, GEM_COLUMNS),
+    waves=(["current", "next", "after_next"], FORECAST_TRAITS),
     order=([command.name.lower() for command in Command],),
     cooldowns=([spell.name.lower() for spell in Spell],),
     status=(_STATUS,),
@@ -46,12 +48,6 @@ _BAG, _WAVES, _ORDER, _COOLDOWNS, _STATUS_AT = (
 )
 _TRAITS = len(FORECAST_TRAITS)
 _UNIT = 1 / FULL
-
-
-@rule
-def squash(amount: int, typical: int) -> float:
-    """Maps an unbounded amount into [0, 1). `typical` becomes 0.5."""
-    return amount / (amount + typical)
 
 
 @rule

@@ -6,7 +6,9 @@ from .config import Config, Rules
 from .describe import describe
 from .levels import Level, blank_battle, parse_level
 from .packing import FOLDER, pack_rules
+from .pixels import PAINTER
 from .state import CELLS, Battle
+from .unassisted import UNASSISTED
 
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -35,4 +37,6 @@ GAME = Game(
     describe=describe,
     milestones=rules.MILESTONES,
     styles=bot.STYLES,
+    unassisted=UNASSISTED,
+    pixels=PAINTER,
 )

@@ -67,8 +67,8 @@ def layout_of(config: Config) -> Layout:
         board=([one.name.lower() for one in Plane], HEIGHT, WIDTH),
         battle=(BATTLE,),
         stage=([one.name.lower() for one in Stage],),
-        facings=(FACINGS, len(PROSPECTS)),
-        squad=(list(config.characters), _ROW),
+        facings=(FACINGS, PROSPECTS),
+        squad=(list(config.characters), COLUMNS),
         present=(list(config.enemies),),
         coming=(list(config.enemies),),
     )
