@@ -4,9 +4,12 @@ from ...core.config import CONFIGS
 from ...core.game import Game, Plan
 from ...core.records import allocate, as_numpy
 from . import bot, describe, observe, overview, rules
+from .checks import check_state
 from .config import Config, Rules, rules_of
 from .levels import Level, parse_level
+from .pixels import PAINTER
 from .state import CHOICES, NONE, Village
+from .unassisted import UNASSISTED
 
 
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -50,6 +53,9 @@ GAME = Game(
     describe=describe.describe,
     milestones=rules.MILESTONES,
     styles=bot.STYLES,
+    unassisted=UNASSISTED,
+    pixels=PAINTER,
+    check_state=check_state,
     hold=rules.hold,
     overview=overview.overview,
 )

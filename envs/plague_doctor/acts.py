@@ -9,10 +9,10 @@ from .inventory import (
     carries_flame,
     choose_slot,
     drop,
+    items_needed,
     kind_in,
     pick_up,
     set_flame,
-    shortfall,
     slot_with,
 )
 from .state import (
@@ -49,7 +49,7 @@ def _can_use(village: Village, player: Player) -> bool:
 
 @rule
 def acts_open(village: Village, player: Player) -> int:
-    """A bit for each `Act` that applies. An act goes by what the seat saw before the step."""
+    """A bit for each `Act` that applies. It depends on what the seat saw before the step."""
     acts = 1 << Act.NOTHING
     if player.health == 0:
         return acts
@@ -66,10 +66,10 @@ def acts_open(village: Village, player: Player) -> int:
 def survivor_act(
     village: Village, rules: Rules, seat: int, act: int, ticks: int, rewards: Array[float]
 ) -> None:
-    """Carries out an act that is open."""
+    """Carries out an act that applies."""
     player = village.players[seat]
     if act != Act.USE or player.aimed_task != player.working:
-        _break_off(village, player)
+        _stop_work(village, player)
     if act == Act.NOTHING:
         return
     if act == Act.USE:
@@ -79,20 +79,20 @@ def survivor_act(
     elif act == Act.PICK_UP:
         item = village.items[player.aimed_item]
         if item.holder == NONE:  # of two who reach for it at once, the earlier seat has it
-            rewards[seat] += rules.weights.supply * (shortfall(village, seat, item.kind) > 0)
+            rewards[seat] += rules.weights.supply * (items_needed(village, seat, item.kind) > 0)
             pick_up(village, seat, player.aimed_item)
             player.lead.stale = True
     elif act == Act.DROP:
         kind = kind_in(village, player, player.hand)
         drop(village, rules, player, player.hand, player.facing)
-        rewards[seat] -= rules.weights.supply * (shortfall(village, seat, kind) > 0)
+        rewards[seat] -= rules.weights.supply * (items_needed(village, seat, kind) > 0)
         player.lead.stale = True
     else:
         choose_slot(village, player, act - Act.SLOT_1)
 
 
 @rule
-def _break_off(village: Village, player: Player) -> None:
+def _stop_work(village: Village, player: Player) -> None:
     if player.working != NONE:
         village.tasks[player.working].progress = 0
         player.working = NONE
@@ -124,7 +124,7 @@ def _use(village: Village, rules: Rules, seat: int, ticks: int, rewards: Array[f
 
 @rule
 def _put_pumpkin_in(village: Village, player: Player) -> None:
-    """The next pumpkin, if there is one, comes to hand."""
+    """The survivor then holds its next pumpkin, if it has one."""
     village.items[player.slots[player.hand]].holder = SPENT
     player.slots[player.hand] = NONE
     following = slot_with(village, player, ItemKind.PUMPKIN)
@@ -157,17 +157,17 @@ def strike(village: Village, rules: Rules, seat: int, rewards: Array[float]) -> 
     damage = min(struck.health, rules.damage)
     struck.health -= damage
     struck.jolt, doctor.jolt = rules.rush, rules.recovery
-    _break_off(village, struck)
+    _stop_work(village, struck)
     rewards[seat] += rules.weights.damage_dealt * damage / rules.roles[0].health
     rewards[victim] += rules.weights.damage_taken * damage / rules.roles[0].health
     if struck.health == 0:
         doctor.finished += 1
-        _bequeath(village, rules, victim)
+        _die(village, rules, victim)
 
 
 @rule
-def _bequeath(village: Village, rules: Rules, seat: int) -> None:
-    """Spills a dead survivor's items, and gives each open task to whoever has the fewest."""
+def _die(village: Village, rules: Rules, seat: int) -> None:
+    """Drops a dead survivor's items, and gives each open task to whoever has the fewest."""
     dead = village.players[seat]
     dead.jolt, dead.sprinting = 0, False
     for slot in range(SLOTS):
@@ -176,12 +176,12 @@ def _bequeath(village: Village, rules: Rules, seat: int) -> None:
     for task in village.tasks:
         if task.owner != seat or task.done:
             continue
-        heir, fewest = seat, len(village.tasks) + 1
+        new_owner, fewest = seat, len(village.tasks) + 1
         for other in range(rules.survivors):
             load = 0
             for owned in village.tasks:
                 load += owned.owner == other and not owned.done
             if village.players[other].health > 0 and load < fewest:
-                heir, fewest = other, load
-        task.owner = heir
-        village.players[heir].lead.stale = True
+                new_owner, fewest = other, load
+        task.owner = new_owner
+        village.players[new_owner].lead.stale = True

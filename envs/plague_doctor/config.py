@@ -1,4 +1,4 @@
-"""Plague Doctor's settings, in tiles, seconds and degrees, and the rules' whole-number table."""
+"""Plague Doctor's config, in tiles, seconds and degrees, and `Rules`: the same as whole numbers."""
 
 import math
 from typing import Annotated, Any, Self
@@ -23,7 +23,7 @@ from .state import (
 )
 
 FULL_STAMINA = 1 << 20
-_GLANCE_MARGIN = 0.5  # tiles, for the rounding of headings
+_BOX_MARGIN = 0.5  # tiles, for the rounding of headings
 _SKULL_RING = 0.33  # tiles from the middle of the plinth
 
 # Under half a tile a tick, so that nobody can step through a wall.
@@ -158,12 +158,12 @@ class RoleRules(Record):
     health: i32
     walk: i32
     sprint: i32
-    tiring: i32  # stamina a tick
-    resting: i32
+    stamina_spent: i32  # in a tick of sprinting
+    stamina_regained: i32
     cone: i32  # the cosine of half of it, out of UNIT
     dark_sight: i32
     wall_sight: i32
-    glances: Annotated[Array[Box], HEADINGS]  # round all that it might see, from where it stands
+    sight_boxes: Annotated[Array[Box], HEADINGS]  # `Player.glance`, from (0, 0)
 
 
 class Weights(Record):
@@ -185,8 +185,8 @@ class Rules(Record):
     tick_limit: i32
     view_radius: i32
     roles: Annotated[Array[RoleRules], 2]  # survivor, doctor
-    task_counts: Annotated[Array[i32], 3]  # a survivor, by `TaskKind`
-    needed: i32
+    task_counts: Annotated[Array[i32], 3]  # of each survivor, by `TaskKind`
+    needed: i32  # tasks for a win
     skulls: i32
     shortest_coffin: i32
     longest_coffin: i32
@@ -199,7 +199,7 @@ class Rules(Record):
     all_round: i32
     toward_light: i32
     light_sight: Annotated[Array[i32], 4]  # by `ItemKind`
-    pools: Annotated[Array[i32], 4]
+    pools: Annotated[Array[i32], 4]  # the radius of its light
     damage: i32
     blow_reach: i32
     blow_arc: i32
@@ -208,7 +208,7 @@ class Rules(Record):
     rush: i32
     rush_speed: i32
     weights: Weights
-    relief: Annotated[Array[f32], len(Tile)]  # how each kind of tile is observed
+    tile_values: Annotated[Array[f32], len(Tile)]  # in the default observation
     heading_x: Annotated[Array[i16], HEADINGS]
     heading_y: Annotated[Array[i16], HEADINGS]
     skull_offsets: Annotated[Array[Point], MAX_SKULLS]
@@ -222,7 +222,7 @@ def _ticks(seconds: float) -> int:
     return round(seconds * TICK_RATE)
 
 
-def _pace(tiles_a_second: float) -> int:
+def _speed(tiles_a_second: float) -> int:
     return round(tiles_a_second * TILE / TICK_RATE)
 
 
@@ -235,7 +235,7 @@ def _ring(count: int, radius: float) -> list[dict[str, int]]:
     return [{"x": round(radius * math.cos(t)), "y": round(radius * math.sin(t))} for t in turns]
 
 
-def _glance(heading: int, role: Role, sight: Sight) -> dict[str, int]:
+def _sight_box(heading: int, role: Role, sight: Sight) -> dict[str, int]:
     far = (
         role.dark_sight,
         role.wall_sight,
@@ -252,11 +252,11 @@ def _glance(heading: int, role: Role, sight: Sight) -> dict[str, int]:
     ):
         off = abs((360 * heading / HEADINGS - degrees + 180) % 360 - 180)
         share = math.cos(math.radians(max(0, off - role.cone / 2)))
-        box[side] = sign * _length(max(sight.all_round, max(far) * share) + _GLANCE_MARGIN)
+        box[side] = sign * _length(max(sight.all_round, max(far) * share) + _BOX_MARGIN)
     return box
 
 
-def _relief(tile: Tile) -> float:
+def _tile_value(tile: Tile) -> float:
     """Open ground is 0, cover -0.5, what can be seen over 0.5, and walls and trees 1."""
     return ((tile >= Tile.WALL) + 2 * (tile >= Tile.PLINTH) - (tile >= Tile.EAVES)) / 2
 
@@ -264,18 +264,19 @@ def _relief(tile: Tile) -> float:
 def _role_rules(role: Role, sight: Sight) -> dict[str, Any]:
     return {
         "health": role.health,
-        "walk": _pace(role.walk),
-        "sprint": _pace(role.sprint),
-        "tiring": -(-FULL_STAMINA // _ticks(role.sprint_seconds)),
-        "resting": -(-FULL_STAMINA // _ticks(role.rest_seconds)),
+        "walk": _speed(role.walk),
+        "sprint": _speed(role.sprint),
+        "stamina_spent": -(-FULL_STAMINA // _ticks(role.sprint_seconds)),
+        "stamina_regained": -(-FULL_STAMINA // _ticks(role.rest_seconds)),
         "cone": _half_cosine(role.cone),
         "dark_sight": _length(max(role.dark_sight, sight.all_round)),
         "wall_sight": _length(role.wall_sight),
-        "glances": [_glance(heading, role, sight) for heading in range(HEADINGS)],
+        "sight_boxes": [_sight_box(heading, role, sight) for heading in range(HEADINGS)],
     }
 
 
 def rules_of(config: Config, split: int) -> Rules:
+    """`split` is an index in `SPLITS`, or NONE for a level from a file."""
     tasks, items, sight, blow = config.tasks, config.items, config.sight, config.blow
     headings, skulls = _ring(HEADINGS, UNIT), tasks.skulls_in_group
     table = {
@@ -303,11 +304,11 @@ def rules_of(config: Config, split: int) -> Rules:
         "blow_reach": _length(blow.reach),
         "blow_arc": _half_cosine(blow.arc),
         "recovery": _ticks(blow.recovery_seconds),
-        "recovery_speed": _pace(blow.recovery_speed),
+        "recovery_speed": _speed(blow.recovery_speed),
         "rush": _ticks(blow.rush_seconds),
-        "rush_speed": _pace(blow.rush_speed),
+        "rush_speed": _speed(blow.rush_speed),
         "weights": dict(config.rewards),
-        "relief": [_relief(tile) for tile in Tile],
+        "tile_values": [_tile_value(tile) for tile in Tile],
         "heading_x": [heading["x"] for heading in headings],
         "heading_y": [heading["y"] for heading in headings],
         "skull_offsets": _ring(skulls, _SKULL_RING * TILE * (skulls > 1)),

@@ -1,4 +1,4 @@
-"""Deals tasks, items and players into a village, generated or read from a file."""
+"""Places tasks, items and players in a village, which is generated or read from a file."""
 
 from ...core.compiler import rule
 from ...core.memory import fill, local_ints, part
@@ -10,8 +10,8 @@ from .geometry import middle_x, middle_y
 from .state import (
     CELLS,
     HEADINGS,
-    MAX_HAUNTS,
     MAX_PLINTHS,
+    MAX_SEARCH_SPOTS,
     NONE,
     PUMPKINS_A_POTION,
     TILE,
@@ -22,32 +22,37 @@ from .state import (
     Village,
 )
 
-_LONG_AGO = -1 << 20
-_HAUNT_SPACING = 4  # tiles between the places from which a pumpkin patch is searched
+# The order of `Village.items`. Those that can burn come first.
+DEALING_ORDER = (ItemKind.CANDLE, ItemKind.LANTERN, ItemKind.CROWBAR, ItemKind.PUMPKIN)
+LONG_AGO = -1 << 20  # a tick
+
+_SPOT_SPACING = 4  # tiles between the search spots of a pumpkin patch
 _SCATTER = TILE // 5
 
 
 @rule
 def deal(village: Village, rules: Rules) -> None:
-    tiles, room, items = village.tiles, local_ints(CELLS), 0
-    plinths = cells_of(tiles, Tile.PLINTH, room)
+    tiles, scratch, items = village.tiles, local_ints(CELLS), 0
+    plinths = cells_of(tiles, Tile.PLINTH, scratch)
     _deal_tasks(village, rules, plinths)
     for cell in plinths:
-        _add_haunt(village, cell, 0)
+        _add_search_spot(village, cell, 0)
 
-    shelves = part(local_ints(MAX_PLINTHS), 0, len(plinths))
+    beside_plinths = part(local_ints(MAX_PLINTHS), 0, len(plinths))
     for index in range(len(plinths)):
-        shelves[index] = _open_side(tiles, plinths[index])
-    items = _scatter(village, rules, items, ItemKind.CANDLE, shelves)
-    items = _scatter(village, rules, items, ItemKind.LANTERN, cells_of(tiles, Tile.LANE, room))
-    items = _scatter(village, rules, items, ItemKind.CROWBAR, shelves)
-    soil = cells_of(tiles, Tile.SOIL, room)
+        beside_plinths[index] = _open_side(tiles, plinths[index])
+    items = _scatter(village, rules, items, ItemKind.CANDLE, beside_plinths)
+    items = _scatter(village, rules, items, ItemKind.LANTERN, cells_of(tiles, Tile.LANE, scratch))
+    items = _scatter(village, rules, items, ItemKind.CROWBAR, beside_plinths)
+    soil = cells_of(tiles, Tile.SOIL, scratch)
     for cell in soil:
-        _add_haunt(village, cell, _HAUNT_SPACING)
+        _add_search_spot(village, cell, _SPOT_SPACING)
     _scatter(village, rules, items, ItemKind.PUMPKIN, soil)
 
     for role in range(2):
-        _seat(village, rules, role, cells_of(tiles, Tile.GRAVEYARD if role else Tile.SQUARE, room))
+        _place_players(
+            village, rules, role, cells_of(tiles, Tile.GRAVEYARD if role else Tile.SQUARE, scratch)
+        )
 
 
 @rule
@@ -75,12 +80,12 @@ def _deal_tasks(village: Village, rules: Rules, plinths: Array[int]) -> None:
 
 
 @rule
-def _add_haunt(village: Village, cell: int, spacing: int) -> None:
+def _add_search_spot(village: Village, cell: int, spacing: int) -> None:
     for other in part(village.haunts, 0, village.haunt_count):
         apart = abs(other % WIDTH - cell % WIDTH) + abs(other // WIDTH - cell // WIDTH)
         if apart <= spacing and village.tiles[other] == village.tiles[cell]:
             return
-    if village.haunt_count < MAX_HAUNTS:
+    if village.haunt_count < MAX_SEARCH_SPOTS:
         village.haunts[village.haunt_count] = cell
         village.haunt_count += 1
 
@@ -114,7 +119,7 @@ def _scatter(village: Village, rules: Rules, first: int, kind: int, cells: Array
 
 
 @rule
-def _seat(village: Village, rules: Rules, role: int, cells: Array[int]) -> None:
+def _place_players(village: Village, rules: Rules, role: int, cells: Array[int]) -> None:
     for seat, player in enumerate(village.players):
         if (seat >= rules.survivors) != (role == 1):
             continue
@@ -124,6 +129,6 @@ def _seat(village: Village, rules: Rules, role: int, cells: Array[int]) -> None:
         player.seat, player.doctor = seat, role == 1
         player.health, player.stamina = rules.roles[role].health, FULL_STAMINA
         player.working, player.lead.stale = NONE, True
-        player.trail_tick, player.trail_moved = _LONG_AGO, _LONG_AGO
+        player.trail_tick, player.trail_moved = LONG_AGO, LONG_AGO
         fill(player.slots, NONE)
         fill(player.nearest, NONE)

@@ -32,6 +32,7 @@ from .state import (
 from .view import (
     CarriedView,
     FigureView,
+    FlagView,
     ItemView,
     LeadView,
     LightView,
@@ -209,8 +210,13 @@ def _lead(player: Player) -> LeadView | None:
     }
 
 
+def _flag(task: Task, known: bool, whole: bool) -> FlagView:
+    """It has a `kind` only once the seat has seen its prop."""
+    flag = FlagView(x=task.x, y=task.y, kind=_TASKS[task.kind] if known else None)
+    return {**flag, "owner": task.owner} if whole else flag
+
+
 def _map(village: Village, seat: int | None, tasks: list[Task], lights: list[Item]) -> MapView:
-    """A flag has a `kind` only once the seat has seen its prop."""
     known = -1 if seat is None else village.players[seat].known
     burning = [LightView(kind=_ITEMS[one.kind], x=one.x, y=one.y) for one in lights if one.lit]
     return {
@@ -221,7 +227,7 @@ def _map(village: Village, seat: int | None, tasks: list[Task], lights: list[Ite
             if on_map(village, player)
         ],
         "flags": [
-            {"x": task.x, "y": task.y, "kind": _TASKS[task.kind] if known >> index & 1 else None}
+            _flag(task, known >> index & 1 == 1, seat is None)
             for index, task in enumerate(tasks)
             if not task.done and seat in (None, task.owner)
         ],

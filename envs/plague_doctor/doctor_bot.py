@@ -1,4 +1,4 @@
-"""The scripted doctor: it stalks under the eaves, peers through walls and runs down its prey."""
+"""The scripted doctor: it keeps under cover, looks through walls and chases survivors."""
 
 from ...core.compiler import rule
 from ...core.memory import fill, local, local_ints
@@ -22,10 +22,10 @@ from .state import (
 )
 from .steering import Steps, aim_at, move_toward, walk
 
-_POUNCE = 6 * TILE
+_SPRINT_DISTANCE = 6 * TILE
 _STALK_STEPS = 20  # farther from its goal than this, it puts speed before cover
-_CAMP = 5 * TILE
-_OPEN_COST = 3  # a step that shows on the map, in steps under cover
+_CAMP_RADIUS = 5 * TILE
+_OPEN_COST = 3  # of a step in the open, where a step under cover costs 1
 _QUEUE = 2048  # a ring; no cell is in it twice at once
 _UNREACHED = 1 << 20
 
@@ -57,14 +57,14 @@ def _chase(village: Village, rules: Rules, player: Player, out: Array[int]) -> N
     out[Head.MOVE], out[Head.AIM] = player.lead.move, aim_at(rules, player, prey.x, prey.y)
     if player.lead.steps <= 1:
         out[Head.MOVE] = move_toward(rules, player, prey.x, prey.y)
-    out[Head.SPRINT] = clear and within(dx, dy, _POUNCE)
+    out[Head.SPRINT] = clear and within(dx, dy, _SPRINT_DISTANCE)
     if clear and player.recovery == 0 and within(dx, dy, rules.blow_reach):
         out[Head.ACT] = Act.PRIMARY
 
 
 @rule
 def _peer(village: Village, player: Player, out: Array[int]) -> None:
-    """Beside a wall, it leans in and looks through as it goes by."""
+    """Walking along a wall, it turns to look through it."""
     cell, move = cell_at(player.x, player.y), out[Head.MOVE]
     if move % 2 == 0 or village.tiles[cell] != Tile.EAVES:
         return
@@ -112,7 +112,7 @@ def camp(village: Village, rules: Rules, player: Player, out: Array[int]) -> boo
         if not player.known >> index & 1:
             continue
         lead = player.lead
-        if lead.kind == LeadKind.PREY and within(lead.x - task.x, lead.y - task.y, _CAMP):
+        if lead.kind == LeadKind.PREY and within(lead.x - task.x, lead.y - task.y, _CAMP_RADIUS):
             return False
         here, steps = cell_at(player.x, player.y), local(Steps).to
         flood(steps, village.tiles, cell_at(task.x, task.y), here, 1)

@@ -19,7 +19,7 @@ _PATCHES = 2
 @rule
 def draw_village(tiles: Array[int], stream: Stream) -> None:
     fill(tiles, Tile.TREE)
-    _paint(tiles, WIDTH + 1, WIDTH - 2, HEIGHT - 2, Tile.LANE)
+    _fill_tiles(tiles, WIDTH + 1, WIDTH - 2, HEIGHT - 2, Tile.LANE)
     # The doctor's graveyard lies at the end of the village farther from the survivors' square.
     west = below(stream, 2)
     square = _COLUMNS + 2 - west
@@ -32,7 +32,7 @@ def draw_village(tiles: Array[int], stream: Stream) -> None:
     for plot in order:
         row, column = plot // _COLUMNS, plot % _COLUMNS
         corner = (2 + row * (_PLOT_HEIGHT + 2)) * WIDTH + 2 + column * (_PLOT_WIDTH + 2)
-        _paint(tiles, corner, _PLOT_WIDTH, _PLOT_HEIGHT, Tile.GRASS)
+        _fill_tiles(tiles, corner, _PLOT_WIDTH, _PLOT_HEIGHT, Tile.GRASS)
         if plot == square:
             _draw_square(tiles, stream, corner)
         elif plot == graveyard:
@@ -45,15 +45,15 @@ def draw_village(tiles: Array[int], stream: Stream) -> None:
 
 
 @rule
-def _paint(tiles: Array[int], corner: int, width: int, height: int, tile: int) -> None:
+def _fill_tiles(tiles: Array[int], corner: int, width: int, height: int, tile: int) -> None:
     for row in range(height):
         fill(part(tiles, corner + row * WIDTH, width), tile)
 
 
 @rule
 def _draw_square(tiles: Array[int], stream: Stream, corner: int) -> None:
-    _paint(tiles, corner + WIDTH, _PLOT_WIDTH, _PLOT_HEIGHT - 2, Tile.SQUARE)
-    _paint(tiles, corner + 2, _PLOT_WIDTH - 4, _PLOT_HEIGHT, Tile.SQUARE)
+    _fill_tiles(tiles, corner + WIDTH, _PLOT_WIDTH, _PLOT_HEIGHT - 2, Tile.SQUARE)
+    _fill_tiles(tiles, corner + 2, _PLOT_WIDTH - 4, _PLOT_HEIGHT, Tile.SQUARE)
     tiles[corner + 4 * WIDTH + 5] = Tile.WELL
     for side in range(2):
         tiles[corner + between(stream, 2, 6) * WIDTH + 1 + 8 * side] = Tile.PLINTH
@@ -62,11 +62,11 @@ def _draw_square(tiles: Array[int], stream: Stream, corner: int) -> None:
 
 @rule
 def _draw_graveyard(tiles: Array[int], stream: Stream, corner: int) -> None:
-    _paint(tiles, corner, _PLOT_WIDTH, _PLOT_HEIGHT, Tile.FENCE)
-    _paint(tiles, corner + WIDTH + 1, _PLOT_WIDTH - 2, _PLOT_HEIGHT - 2, Tile.GRAVEYARD)
+    _fill_tiles(tiles, corner, _PLOT_WIDTH, _PLOT_HEIGHT, Tile.FENCE)
+    _fill_tiles(tiles, corner + WIDTH + 1, _PLOT_WIDTH - 2, _PLOT_HEIGHT - 2, Tile.GRAVEYARD)
     for side in range(2):
-        _paint(tiles, corner + 8 * side * WIDTH + between(stream, 2, 7), 2, 1, Tile.GRAVEYARD)
-        _paint(tiles, corner + between(stream, 2, 5) * WIDTH + 10 * side, 1, 2, Tile.GRAVEYARD)
+        _fill_tiles(tiles, corner + 8 * side * WIDTH + between(stream, 2, 7), 2, 1, Tile.GRAVEYARD)
+        _fill_tiles(tiles, corner + between(stream, 2, 5) * WIDTH + 10 * side, 1, 2, Tile.GRAVEYARD)
     for row in range(3):
         tombs = below(stream, 2)
         for column in range(4):
@@ -77,8 +77,10 @@ def _draw_graveyard(tiles: Array[int], stream: Stream, corner: int) -> None:
 @rule
 def _draw_patch(tiles: Array[int], stream: Stream, corner: int) -> None:
     bed = corner + 2 * WIDTH + between(stream, 2, 3)
-    _paint(tiles, bed, 6, 5, Tile.SOIL)
-    _paint(tiles, bed + (6 * below(stream, 2) - 1) * WIDTH, between(stream, 3, 5), 1, Tile.FENCE)
+    _fill_tiles(tiles, bed, 6, 5, Tile.SOIL)
+    _fill_tiles(
+        tiles, bed + (6 * below(stream, 2) - 1) * WIDTH, between(stream, 3, 5), 1, Tile.FENCE
+    )
     side = below(stream, 2)
     tiles[corner + between(stream, 3, 5) * WIDTH + 10 * side] = Tile.PLINTH
     for end in range(2):
@@ -91,11 +93,11 @@ def _draw_house(tiles: Array[int], stream: Stream, plot: int) -> None:
     """Two rooms side by side. Each has a plinth, a barrel and a way out."""
     width, height = between(stream, 8, 9), between(stream, 6, 7)
     corner = plot + between(stream, 1, 8 - height) * WIDTH + between(stream, 1, 10 - width)
-    _paint(tiles, corner - WIDTH - 1, width + 2, height + 2, Tile.EAVES)
-    _paint(tiles, corner, width, height, Tile.WALL)
-    _paint(tiles, corner + WIDTH + 1, width - 2, height - 2, Tile.FLOOR)
+    _fill_tiles(tiles, corner - WIDTH - 1, width + 2, height + 2, Tile.EAVES)
+    _fill_tiles(tiles, corner, width, height, Tile.WALL)
+    _fill_tiles(tiles, corner + WIDTH + 1, width - 2, height - 2, Tile.FLOOR)
     partition = between(stream, 3, width - 4)
-    _paint(tiles, corner + partition, 1, height, Tile.WALL)
+    _fill_tiles(tiles, corner + partition, 1, height, Tile.WALL)
     tiles[corner + between(stream, 2, height - 3) * WIDTH + partition] = Tile.DOOR
     for east in range(2):
         end, inward = east * (width - 1), 1 - 2 * east

@@ -27,7 +27,7 @@ def within(dx: int, dy: int, distance: int) -> bool:
 
 
 @rule
-def blocks_apart(player: Player, x: int, y: int) -> int:
+def manhattan_distance(player: Player, x: int, y: int) -> int:
     """The distance to a point along the two axes."""
     return abs(x - player.x) + abs(y - player.y)
 

@@ -17,8 +17,8 @@ from .state import (
     Village,
 )
 
-_TOSS = TILE // 2
-_STIR = 2 * TICK_RATE
+_DROP_DISTANCE = TILE // 2
+_NEW_LIGHT_TICKS = 2 * TICK_RATE
 
 
 @rule
@@ -44,8 +44,8 @@ def carries_flame(village: Village, player: Player) -> bool:
 
 
 @rule
-def shortfall(village: Village, seat: int, kind: int) -> int:
-    """How many more items of `kind` the seat's open tasks call for. Below 0, it has too many."""
+def items_needed(village: Village, seat: int, kind: int) -> int:
+    """How many more items of `kind` the seat's open tasks need. Below 0, it has too many."""
     wanted = 0
     for task in village.tasks:
         calls = (task.owner == seat) & (task.kind == kind) & (not task.done)
@@ -72,16 +72,16 @@ def set_flame(village: Village, player: Player, lit: bool) -> None:
 
 @rule
 def carry_flame(village: Village, player: Player) -> None:
-    """Brings a burning item along with its holder."""
+    """Moves a burning item to where its holder is."""
     if carries_flame(village, player):
         item = village.items[player.slots[player.hand]]
         if item.x != player.x or item.y != player.y:
-            item.x, item.y, item.stirred = player.x, player.y, village.tick + _STIR
+            item.x, item.y, item.stirred = player.x, player.y, village.tick + _NEW_LIGHT_TICKS
 
 
 @rule
 def choose_slot(village: Village, player: Player, slot: int) -> None:
-    """Only what is in hand can burn, so stowing a light puts it out."""
+    """Only what is in hand can burn, so a change of slot puts a light out."""
     if carries_flame(village, player):
         set_flame(village, player, False)
     player.hand = slot
@@ -105,8 +105,8 @@ def pick_up(village: Village, seat: int, index: int) -> None:
 def drop(village: Village, rules: Rules, player: Player, slot: int, heading: int) -> None:
     """Sets an item down, a little way off where there is room. A light goes on burning."""
     item = village.items[player.slots[slot]]
-    item.x = player.x + (rules.heading_x[heading] * _TOSS >> UNIT_BITS)
-    item.y = player.y + (rules.heading_y[heading] * _TOSS >> UNIT_BITS)
+    item.x = player.x + (rules.heading_x[heading] * _DROP_DISTANCE >> UNIT_BITS)
+    item.y = player.y + (rules.heading_y[heading] * _DROP_DISTANCE >> UNIT_BITS)
     if village.tiles[cell_at(item.x, item.y)] >= Tile.PLINTH:
         item.x, item.y = player.x, player.y
     item.holder, player.slots[slot] = NONE, NONE

@@ -1,7 +1,7 @@
-"""Each seat's lead: where to go next, and the way there, worked out from what it knows.
+"""Each seat's lead: where to go next, and the way there, chosen from what it knows.
 
-Observations carry it as a compass, the `approach` reward follows it and the bots steer by it.
-It changes nothing in the game.
+The default observation gives it as a hint, the `approach` reward follows it, and the bots steer by
+it. It changes nothing else in the game.
 """
 
 from ...core.compiler import rule
@@ -9,9 +9,9 @@ from ...core.memory import local, part
 from ...core.records import Record, i32
 from .acts import tool_for
 from .config import Rules
-from .geometry import blocks_apart, cell_at, middle_x, middle_y, within
-from .inventory import kind_in, shortfall, slot_with
-from .memory import on_guard, recalled_by
+from .geometry import cell_at, manhattan_distance, middle_x, middle_y, within
+from .inventory import items_needed, kind_in, slot_with
+from .memory import foe_moved_lately, remembered_items
 from .routes import FAR, flood, move_down
 from .state import (
     NONE,
@@ -27,16 +27,16 @@ from .state import (
 )
 
 _TRAIL_TICKS = 3 * TICK_RATE  # how long a doctor follows someone it has lost
-_MARGIN = 8  # steps that a player may stray before its route is flooded again
+_MARGIN = 8  # steps that a player may stray before its route is computed again
 _NEVER = 1 << 30
 
-# What a choice costs beyond the walk to it.
+# The cheapest lead is chosen. Its cost is its distance, and one or more of these.
 _FLAG_COST = 6 * TILE
 _TASK_COST = 3 * TILE
 _SEARCH_COST = 14 * TILE
 _DANGER_COST = 30 * TILE
 _DANGER_RADIUS = 6 * TILE
-_FRESH_SECONDS = 90  # a haunt searched this long ago is as good as new; each second less is a tile
+_FRESH_SECONDS = 90  # a spot costs a tile more for each second short of this since its search
 
 
 class _Choice(Record):
@@ -48,7 +48,7 @@ class _Choice(Record):
 
 
 @rule
-def _offer(
+def _consider(
     best: _Choice,
     village: Village,
     player: Player,
@@ -58,38 +58,38 @@ def _offer(
     y: int,
     cost: int,
 ) -> None:
-    cost += blocks_apart(player, x, y)
-    if not player.doctor and on_guard(village, player):
+    cost += manhattan_distance(player, x, y)
+    if not player.doctor and foe_moved_lately(village, player):
         cost += _DANGER_COST * within(x - player.trail.x, y - player.trail.y, _DANGER_RADIUS)
     if cost < best.cost:
         best.cost, best.kind, best.index, best.x, best.y = cost, kind, index, x, y
 
 
 @rule
-def _offer_haunts(best: _Choice, village: Village, player: Player, tile: int) -> None:
+def _consider_search_spots(best: _Choice, village: Village, player: Player, tile: int) -> None:
     for index, cell in enumerate(part(village.haunts, 0, village.haunt_count)):
         if village.tiles[cell] == tile:
             cost, searched = _SEARCH_COST, village.notes[player.seat].searched[index]
             if searched > 0:
                 cost += max(0, _FRESH_SECONDS + searched - village.tick // TICK_RATE) * TILE
-            _offer(
+            _consider(
                 best, village, player, LeadKind.SEARCH, index, middle_x(cell), middle_y(cell), cost
             )
 
 
 @rule
 def spare_slot(village: Village, seat: int) -> int:
-    """A slot whose item no open task of the seat's calls for, or NONE."""
+    """A slot whose item no open task of the seat's needs, or NONE."""
     player = village.players[seat]
     for slot in range(SLOTS):
         kind = kind_in(village, player, slot)
-        if kind != NONE and shortfall(village, seat, kind) < 0:
+        if kind != NONE and items_needed(village, seat, kind) < 0:
             return slot
     return NONE
 
 
 @rule
-def _offer_errands(best: _Choice, village: Village, seat: int) -> None:
+def _consider_tasks_and_items(best: _Choice, village: Village, seat: int) -> None:
     """Pumpkins fill the slots, so they wait until the other tasks are done."""
     player, open_kinds = village.players[seat], 0
     for index, task in enumerate(village.tasks):
@@ -97,35 +97,37 @@ def _offer_errands(best: _Choice, village: Village, seat: int) -> None:
             continue
         open_kinds |= 1 << task.kind
         if not player.known >> index & 1:
-            _offer(best, village, player, LeadKind.FLAG, index, task.x, task.y, _FLAG_COST)
+            _consider(best, village, player, LeadKind.FLAG, index, task.x, task.y, _FLAG_COST)
         elif tool_for(task) == NONE or slot_with(village, player, task.kind) != NONE:
-            _offer(best, village, player, LeadKind.TASK, index, task.x, task.y, _TASK_COST)
+            _consider(best, village, player, LeadKind.TASK, index, task.x, task.y, _TASK_COST)
     if slot_with(village, player, NONE) == NONE and spare_slot(village, seat) == NONE:
         return
     for kind in range(3):
-        if shortfall(village, seat, kind) <= 0 or (kind == ItemKind.PUMPKIN and open_kinds & 3):
+        if items_needed(village, seat, kind) <= 0 or (kind == ItemKind.PUMPKIN and open_kinds & 3):
             continue
         found = False
-        for index, belief in enumerate(recalled_by(village, seat)):
-            if belief.x != 0 and village.items[index].kind == kind:
-                _offer(best, village, player, LeadKind.ITEM, index, belief.x, belief.y, 0)
+        for index, remembered in enumerate(remembered_items(village, seat)):
+            if remembered.x != 0 and village.items[index].kind == kind:
+                _consider(
+                    best, village, player, LeadKind.ITEM, index, remembered.x, remembered.y, 0
+                )
                 found = True
         if not found:
-            _offer_haunts(
+            _consider_search_spots(
                 best, village, player, Tile.SOIL if kind == ItemKind.PUMPKIN else Tile.PLINTH
             )
 
 
 @rule
-def _offer_quarry(best: _Choice, village: Village, rules: Rules, player: Player) -> None:
+def _consider_prey(best: _Choice, village: Village, rules: Rules, player: Player) -> None:
     """A survivor lately seen, or else a light that has just been lit or moved."""
     trail = player.trail
     if village.tick - player.trail_tick < _TRAIL_TICKS:
-        _offer(best, village, player, LeadKind.PREY, 0, trail.x, trail.y, 0)
+        _consider(best, village, player, LeadKind.PREY, 0, trail.x, trail.y, 0)
         return
     for item in part(village.items, 0, rules.lights):
         if item.lit and item.stirred > village.tick:
-            _offer(best, village, player, LeadKind.LIGHT, 0, item.x, item.y, 0)
+            _consider(best, village, player, LeadKind.LIGHT, 0, item.x, item.y, 0)
 
 
 @rule
@@ -137,7 +139,7 @@ def steps_left(village: Village, player: Player) -> int:
 
 @rule
 def renew_lead(village: Village, rules: Rules, seat: int) -> None:
-    """A lead is kept until there is news, since a choice by the crow's distance would dither."""
+    """A lead is kept until there is news, or it would flip between two that are equally near."""
     player, best = village.players[seat], local(_Choice)
     lead, cell = player.lead, cell_at(player.x, player.y)
     seeking = lead.kind != LeadKind.NOTHING and lead.kind != LeadKind.TASK
@@ -147,12 +149,12 @@ def renew_lead(village: Village, rules: Rules, seat: int) -> None:
         lead.stale = True
     best.cost = _NEVER
     if player.doctor:
-        _offer_quarry(best, village, rules, player)
+        _consider_prey(best, village, rules, player)
         if best.cost == _NEVER and (lead.stale or lead.kind == LeadKind.PREY):
-            _offer_haunts(best, village, player, Tile.PLINTH)
-            _offer_haunts(best, village, player, Tile.SOIL)
+            _consider_search_spots(best, village, player, Tile.PLINTH)
+            _consider_search_spots(best, village, player, Tile.SOIL)
     elif lead.stale or _lead_turned_dangerous(village, player):
-        _offer_errands(best, village, seat)
+        _consider_tasks_and_items(best, village, seat)
     if best.cost != _NEVER or lead.stale:
         lead.kind, lead.index, lead.x, lead.y = best.kind, best.index, best.x, best.y
     lead.stale = False
@@ -168,7 +170,7 @@ def _lead_turned_dangerous(village: Village, player: Player) -> bool:
 
 @rule
 def _renew_route(village: Village, player: Player, cell: int) -> None:
-    """The route to a quarry is good enough until that has moved a fair part of the way."""
+    """A route to a moving goal is kept until the goal has moved a quarter of its length."""
     lead, route = player.lead, village.notes[player.seat].route
     if lead.kind == LeadKind.NOTHING:
         lead.move, lead.cell = 0, 0

@@ -4,16 +4,16 @@ from ...core.compiler import rule
 from ...core.memory import fill, local_ints, part
 from ...core.records import Array
 from .config import Rules
-from .geometry import blocks_apart
-from .sight import can_see, in_glance, on_map
+from .geometry import manhattan_distance
+from .sight import can_see, in_box, in_sight, on_map
 from .state import NONE, TICK_RATE, TILE, Player, Point, Village
 
-WARY_TICKS = 8 * TICK_RATE  # how long a foe's last known place matters
-_STROLL = 2 * TILE  # after which the nearest items are chosen again
+FOE_MEMORY_TICKS = 8 * TICK_RATE  # how long a foe's last known place matters
+_REMEASURE_DISTANCE = 2 * TILE  # after walking this far, it chooses the nearest items again
 
 
 @rule
-def recalled_by(village: Village, seat: int) -> Array[Point]:
+def remembered_items(village: Village, seat: int) -> Array[Point]:
     return part(village.recalled, seat * len(village.items), len(village.items))
 
 
@@ -29,7 +29,7 @@ def nearest_foe(village: Village, player: Player) -> int:
     foe, least = NONE, 1 << 40
     for seat, other in enumerate(village.players):
         if other.doctor != player.doctor and other.health > 0 and locates(village, player, seat):
-            apart = blocks_apart(player, other.x, other.y)
+            apart = manhattan_distance(player, other.x, other.y)
             if apart < least:
                 foe, least = seat, apart
     return foe
@@ -46,32 +46,35 @@ def note_foes(village: Village, player: Player) -> None:
 
 
 @rule
-def on_guard(village: Village, player: Player) -> bool:
-    """A foe that has long stood still is no reason to keep away."""
-    return village.tick - player.trail_moved < WARY_TICKS
+def foe_moved_lately(village: Village, player: Player) -> bool:
+    """Survivors do not avoid a doctor that has stood still for long."""
+    return village.tick - player.trail_moved < FOE_MEMORY_TICKS
 
 
 @rule
 def note_props(village: Village, rules: Rules, seat: int) -> None:
     player = village.players[seat]
     for index, task in enumerate(village.tasks):
-        x = task.x * (~player.known >> index & 1)  # no glance holds x = 0
-        if in_glance(player.glance, x, task.y) and can_see(village, rules, player, task.x, task.y):
+        x = task.x * (~player.known >> index & 1)  # x = 0 is outside every box
+        if in_box(player.glance, x, task.y) and can_see(village, rules, player, task.x, task.y):
             player.known |= 1 << index
             player.lead.stale |= task.owner == seat
 
 
 @rule
-def note_items(village: Village, rules: Rules, seat: int, glimpsed: Array[int]) -> None:
-    player, recalled = village.players[seat], recalled_by(village, seat)
-    for index in glimpsed:
-        item, belief = village.items[index], recalled[index]
-        news = belief.x - item.x | belief.y - item.y
-        if news and can_see(village, rules, player, item.x, item.y):
-            belief.x, belief.y, player.lead.stale = item.x, item.y, True
+def note_items(village: Village, rules: Rules, seat: int, nearby: Array[int]) -> None:
+    player, recalled = village.players[seat], remembered_items(village, seat)
+    for index in nearby:
+        item, remembered = village.items[index], recalled[index]
+        moved = remembered.x - item.x | remembered.y - item.y
+        if moved and can_see(village, rules, player, item.x, item.y):
+            remembered.x, remembered.y, player.lead.stale = item.x, item.y, True
     if player.misled:
         _forget_items(village, rules, player, recalled)
-    if player.lead.stale or blocks_apart(player, player.measured.x, player.measured.y) > _STROLL:
+    if (
+        player.lead.stale
+        or manhattan_distance(player, player.measured.x, player.measured.y) > _REMEASURE_DISTANCE
+    ):
         _choose_nearest(village, player, recalled)
 
 
@@ -81,23 +84,26 @@ def _choose_nearest(village: Village, player: Player, recalled: Array[Point]) ->
     fill(least, 1 << 30)
     fill(player.nearest, NONE)
     player.measured.x, player.measured.y = player.x, player.y
-    for index, belief in enumerate(recalled):
-        if belief.x != 0:
-            kind, apart = village.items[index].kind, blocks_apart(player, belief.x, belief.y)
+    for index, remembered in enumerate(recalled):
+        if remembered.x != 0:
+            kind, apart = (
+                village.items[index].kind,
+                manhattan_distance(player, remembered.x, remembered.y),
+            )
             if apart < least[kind]:
                 least[kind], player.nearest[kind] = apart, index
 
 
 @rule
 def _forget_items(village: Village, rules: Rules, player: Player, recalled: Array[Point]) -> None:
-    """An item that was taken out of sight is believed in until its place is seen empty."""
+    """An item that was taken unseen is remembered until the seat sees that its place is empty."""
     player.misled = False
     for index, item in enumerate(village.items):
-        belief = recalled[index]
-        gone = belief.x - item.x | belief.y - item.y | item.holder - NONE
-        if gone * belief.x:
-            x, y = belief.x, belief.y
-            if in_glance(player.glance, x, y) and can_see(village, rules, player, x, y):
-                belief.x, belief.y, player.lead.stale = 0, 0, True
+        remembered = recalled[index]
+        gone = remembered.x - item.x | remembered.y - item.y | item.holder - NONE
+        if gone * remembered.x:
+            x, y = remembered.x, remembered.y
+            if in_sight(village, rules, player, x, y):
+                remembered.x, remembered.y, player.lead.stale = 0, 0, True
             else:
                 player.misled = True

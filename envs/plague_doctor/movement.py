@@ -7,7 +7,7 @@ from .geometry import heading_of_move
 from .state import TILE, TILE_BITS, UNIT, UNIT_BITS, WIDTH, Aim, Move, Player, Tile
 
 BODY = TILE * 3 // 10  # from a player's middle to its side
-_SECOND_WIND = FULL_STAMINA // 3  # whoever runs out must rest until it has this much
+_STAMINA_TO_RECOVER = FULL_STAMINA // 3  # whoever runs out must rest until it has this much
 
 
 @rule
@@ -22,7 +22,7 @@ def turn(player: Player, aim: int, move: int) -> None:
 def travel(
     tiles: Array[int], rules: Rules, player: Player, move: int, sprint: bool, ticks: int
 ) -> None:
-    """Runs the player's clock for `ticks`. Players pass through one another."""
+    """Moves the player, and runs its timers, for `ticks`. Players pass through one another."""
     moving = move != Move.STAND
     heading = heading_of_move(move) if moving else 0
     east, south = rules.heading_x[heading] * moving, rules.heading_y[heading] * moving
@@ -43,11 +43,11 @@ def _spend_tick(rules: Rules, player: Player, sprint: bool) -> int:
     role = rules.roles[int(player.doctor)]
     player.sprinting = sprint and not player.winded and player.jolt == 0
     if player.sprinting:
-        player.stamina = max(0, player.stamina - role.tiring)
+        player.stamina = max(0, player.stamina - role.stamina_spent)
         player.winded = player.stamina == 0
         return role.sprint
-    player.stamina = min(FULL_STAMINA, player.stamina + role.resting)
-    player.winded = player.winded and player.stamina < _SECOND_WIND
+    player.stamina = min(FULL_STAMINA, player.stamina + role.stamina_regained)
+    player.winded = player.winded and player.stamina < _STAMINA_TO_RECOVER
     if player.jolt > 0:
         player.jolt -= 1
         return rules.recovery_speed if player.doctor else rules.rush_speed
@@ -60,7 +60,7 @@ def _slide(
 ) -> tuple[int, int]:
     """Moves on one axis, whose cells are `forward` apart, and returns both coordinates.
 
-    Whoever walks straight at a corner is eased round it, so a door takes no fine steering.
+    Whoever walks straight at a corner slides around it, so that doors need no exact steering.
     """
     line = (along + by + (BODY if by > 0 else -BODY)) >> TILE_BITS
     low = tiles[line * forward + ((across - BODY) >> TILE_BITS) * sideways] >= Tile.PLINTH

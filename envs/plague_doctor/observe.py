@@ -11,7 +11,7 @@ from .config import FULL_STAMINA, Config, Rules
 from .geometry import heading_of_move, within
 from .inventory import carries_flame, kind_in
 from .leads import spare_slot
-from .memory import WARY_TICKS, locates, recalled_by
+from .memory import FOE_MEMORY_TICKS, locates, remembered_items
 from .routes import FAR
 from .sight import under_cover
 from .state import (
@@ -33,62 +33,59 @@ from .state import (
 )
 
 _ITEMS = [kind.name.lower() for kind in ItemKind]
-_BEARING = ["east", "south", "nearness"]
-_SELF = [
+BEARING = ["east", "south", "nearness"]
+BODY_CHANNELS = [
     *("doctor", "health", "tasks_done", "x", "y", "facing_east", "facing_south", "stamina"),
     *("winded", "recovery", "jolted", "under_cover", "peering", "flame", "work"),
     *("can_use", "can_pick_up"),
 ]
 _LEAD = [
     *(kind.name.lower() for kind in list(LeadKind)[1:]),
-    *("route_east", "route_south", "route_length", *_BEARING),
+    *("route_east", "route_south", "route_length", *BEARING),
     *("in_reach", "aimed_at", "tool_in_hand", "light_the_candle"),
 ]
-_TRAIL = ["freshness", *_BEARING, "in_reach"]
+_TRAIL = ["freshness", *BEARING, "in_reach"]
 _SLOT = [*_ITEMS, "in_hand", "lead_needs", "spare"]
-_OTHER = ["health", "in_sight", "located", *_BEARING, "facing_east", "facing_south"]
+_OTHER = ["health", "in_sight", "located", *BEARING, "facing_east", "facing_south"]
 _FLAG = ["open", "dx", "dy", "kind"]
 _LIGHT = ["burning", "dx", "dy"]
 
-_SELF_SIZE, _LEAD_SIZE, _TRAIL_SIZE, _SLOT_SIZE = map(len, (_SELF, _LEAD, _TRAIL, _SLOT))
+_BODY_SIZE, _LEAD_SIZE, _TRAIL_SIZE, _SLOT_SIZE = map(len, (BODY_CHANNELS, _LEAD, _TRAIL, _SLOT))
 _OTHER_SIZE, _FLAG_SIZE, _LIGHT_SIZE = map(len, (_OTHER, _FLAG, _LIGHT))
-_ITEMS_SIZE = len(_ITEMS) * len(_BEARING)
-_HALF_NEAR = 3.0 * TILE  # the distance whose nearness is a half
+_ITEMS_SIZE = len(_ITEMS) * len(BEARING)
+_HALF_NEARNESS = 3.0 * TILE  # the distance whose nearness is a half
 _PER_SPAN = 1 / (WIDTH * TILE)
-_USUAL_SIDE = 7
+_DEFAULT_SIDE = 7
 _PER_UNIT = 1 / UNIT
 
 
 def layout_of(config: Config) -> Layout:
     side = 2 * config.view_radius + 1
     return Layout(
-        body=(_SELF,),
+        body=(BODY_CHANNELS,),
         lead=(_LEAD,),
         trail=(_TRAIL,),
-        others=(config.survivors + config.doctors - 1, _OTHER_SIZE),
-        lights=(config.item_counts[ItemKind.CANDLE] + config.items.lanterns, _LIGHT_SIZE),
+        others=(config.survivors + config.doctors - 1, _OTHER),
+        lights=(config.item_counts[ItemKind.CANDLE] + config.items.lanterns, _LIGHT),
         ground=(side, side),
-        slots=(SLOTS, _SLOT_SIZE),
-        items=(_ITEMS, len(_BEARING)),
+        slots=(SLOTS, _SLOT),
+        items=(_ITEMS, BEARING),
         task_list=([kind.name.lower() for kind in TaskKind],),
-        flags=(config.task_count, _FLAG_SIZE),
+        flags=(config.task_count, _FLAG),
     )
 
 
 @rule
 def observe(village: Village, rules: Rules, seat: int, out: Array[float]) -> None:
-    """The dead have only the score and everyone's health."""
+    """A dead seat has only its role, the tasks done and everyone's health."""
     clear(out)
     player = village.players[seat]
-    out[0] = player.doctor
-    out[1] = player.health / rules.roles[int(player.doctor)].health
-    out[2] = min(village.done, rules.needed) / rules.needed
-    at = _others(village, rules, seat, out, _SELF_SIZE + _LEAD_SIZE + _TRAIL_SIZE)
+    write_body(village, rules, player, out)
+    at = _others(village, rules, seat, out, _BODY_SIZE + _LEAD_SIZE + _TRAIL_SIZE)
     if player.health == 0:
         return
-    _self(village, rules, player, out)
-    _lead(village, rules, player, part(out, _SELF_SIZE, _LEAD_SIZE))
-    _trail(village, rules, player, part(out, _SELF_SIZE + _LEAD_SIZE, _TRAIL_SIZE))
+    _lead(village, rules, player, part(out, _BODY_SIZE, _LEAD_SIZE))
+    _trail(village, rules, player, part(out, _BODY_SIZE + _LEAD_SIZE, _TRAIL_SIZE))
     at = _lights(village, rules, player, out, at)
     at = _ground(village, rules, player, out, at)
     if not player.doctor:
@@ -98,16 +95,22 @@ def observe(village: Village, rules: Rules, seat: int, out: Array[float]) -> Non
 
 
 @rule
-def _bearing(player: Player, x: int, y: int, out: Array[float], at: int) -> None:
+def write_bearing(player: Player, x: int, y: int, out: Array[float], at: int) -> None:
     """A unit vector to a point, and a nearness that falls from 1 toward 0."""
     dx, dy = x - player.x, y - player.y
     distance = math.sqrt(dx * dx + dy * dy + 1)
     out[at], out[at + 1] = dx / distance, dy / distance
-    out[at + 2] = _HALF_NEAR / (_HALF_NEAR + distance)
+    out[at + 2] = _HALF_NEARNESS / (_HALF_NEARNESS + distance)
 
 
 @rule
-def _self(village: Village, rules: Rules, player: Player, out: Array[float]) -> None:
+def write_body(village: Village, rules: Rules, player: Player, out: Array[float]) -> None:
+    """The channels in `BODY_CHANNELS`, into zeros."""
+    out[0] = player.doctor
+    out[1] = player.health / rules.roles[int(player.doctor)].health
+    out[2] = min(village.done, rules.needed) / rules.needed
+    if player.health == 0:
+        return
     out[3] = player.x * (2 / (WIDTH * TILE)) - 1
     out[4] = player.y * (2 / (HEIGHT * TILE)) - 1
     out[5] = rules.heading_x[player.facing] * _PER_UNIT
@@ -135,7 +138,7 @@ def _lead(village: Village, rules: Rules, player: Player, out: Array[float]) -> 
         out[6] = rules.heading_x[heading_of_move(lead.move)] * _PER_UNIT
         out[7] = rules.heading_y[heading_of_move(lead.move)] * _PER_UNIT
     out[8] = lead.steps / FAR
-    _bearing(player, lead.x, lead.y, out, 9)
+    write_bearing(player, lead.x, lead.y, out, 9)
     out[12] = within(lead.x - player.x, lead.y - player.y, rules.reach)
     if lead.kind == LeadKind.ITEM and player.aimed_item != NONE:
         out[13] = village.items[player.aimed_item].kind == village.items[lead.index].kind
@@ -149,9 +152,9 @@ def _lead(village: Village, rules: Rules, player: Player, out: Array[float]) -> 
 @rule
 def _trail(village: Village, rules: Rules, player: Player, out: Array[float]) -> None:
     age, trail = village.tick - player.trail_tick, player.trail
-    if age < WARY_TICKS:
-        out[0] = 1 - age / WARY_TICKS
-        _bearing(player, trail.x, trail.y, out, 1)
+    if age < FOE_MEMORY_TICKS:
+        out[0] = 1 - age / FOE_MEMORY_TICKS
+        write_bearing(player, trail.x, trail.y, out, 1)
         out[4] = age == 0 and within(trail.x - player.x, trail.y - player.y, rules.blow_reach)
 
 
@@ -165,7 +168,7 @@ def _others(village: Village, rules: Rules, seat: int, out: Array[float], at: in
         out[at] = other.health / rules.roles[int(other.doctor)].health
         if player.health > 0 and locates(village, player, index):
             out[at + 2] = 1
-            _bearing(player, other.x, other.y, out, at + 3)
+            write_bearing(player, other.x, other.y, out, at + 3)
             if player.sees >> index & 1:
                 out[at + 1] = 1
                 out[at + 6] = rules.heading_x[other.facing] * _PER_UNIT
@@ -196,13 +199,13 @@ def _ground(village: Village, rules: Rules, player: Player, out: Array[float], a
     inside = left >= 0 and left + side <= WIDTH
     for row in range(side):
         first = max(0, min(HEIGHT - 1, top + row)) * WIDTH
-        if inside and side == _USUAL_SIDE:  # a constant length unrolls, which halves the cost
-            for column in range(_USUAL_SIDE):
-                out[at + column] = rules.relief[tiles[first + left + column]]
+        if inside and side == _DEFAULT_SIDE:  # a constant length unrolls, which halves the cost
+            for column in range(_DEFAULT_SIDE):
+                out[at + column] = rules.tile_values[tiles[first + left + column]]
             at += side
             continue
         for column in range(side):
-            out[at] = rules.relief[tiles[first + max(0, min(WIDTH - 1, left + column))]]
+            out[at] = rules.tile_values[tiles[first + max(0, min(WIDTH - 1, left + column))]]
             at += 1
     return at
 
@@ -223,10 +226,10 @@ def _slots(village: Village, seat: int, out: Array[float], at: int) -> int:
 @rule
 def _items(village: Village, seat: int, out: Array[float], at: int) -> int:
     """The nearest of each kind that the seat has seen lying about."""
-    player, recalled = village.players[seat], recalled_by(village, seat)
+    player, recalled = village.players[seat], remembered_items(village, seat)
     for kind, index in enumerate(player.nearest):
         if index != NONE:
-            _bearing(player, recalled[index].x, recalled[index].y, out, at + 3 * kind)
+            write_bearing(player, recalled[index].x, recalled[index].y, out, at + 3 * kind)
     return at + _ITEMS_SIZE
 
 

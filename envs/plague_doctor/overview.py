@@ -6,7 +6,13 @@ from ...core.records import Array
 from .config import FULL_STAMINA, Config, Rules
 from .state import CELLS, HEIGHT, NONE, SPENT, TILE, UNIT, WIDTH, Tile, Village
 
-_PLAYER, _TASK, _ITEM = 10, 5, 5
+_PLAYER = (
+    *("x", "y", "facing_east", "facing_south", "health"),
+    *("stamina", "recovery", "jolted", "hand", "doctor"),
+)
+_TASK = ("x", "y", "kind", "owner", "progress")
+_ITEM = ("x", "y", "kind", "lit", "holder")
+_PLAYER_SIZE, _TASK_SIZE, _ITEM_SIZE = map(len, (_PLAYER, _TASK, _ITEM))
 
 
 def layout_of(config: Config) -> Layout:
@@ -36,12 +42,12 @@ def overview(village: Village, rules: Rules, out: Array[float]) -> None:
         out[at + 4] = player.health / rules.roles[int(player.doctor)].health
         out[at + 5], out[at + 6] = player.stamina / FULL_STAMINA, player.recovery / rules.recovery
         out[at + 7], out[at + 8], out[at + 9] = player.jolt > 0, player.hand / 2, player.doctor
-        at += _PLAYER
+        at += _PLAYER_SIZE
     for task in village.tasks:
         _place(out, at, task.x, task.y)
         out[at + 2], out[at + 3] = task.kind / 2, task.owner / seats
         out[at + 4] = task.progress / task.goal
-        at += _TASK
+        at += _TASK_SIZE
     for item in village.items:
         if item.holder > NONE:
             _place(out, at, village.players[item.holder].x, village.players[item.holder].y)
@@ -49,6 +55,6 @@ def overview(village: Village, rules: Rules, out: Array[float]) -> None:
             _place(out, at, item.x, item.y)
         out[at + 2], out[at + 3] = item.kind / 3, item.lit
         out[at + 4] = -1.0 if item.holder == SPENT else (item.holder + 1) / seats
-        at += _ITEM
+        at += _ITEM_SIZE
     for cell in range(CELLS):
         out[at + cell] = village.tiles[cell] / Tile.TREE.value

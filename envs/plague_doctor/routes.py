@@ -1,7 +1,7 @@
 """Routes over the village's tiles.
 
 These floods run while agents train, so unlike `core.grids.flood` they fit in a byte a cell, stop
-early, and lean on the ring of trees to do without tests for the edge.
+early, and need no test for the edge, because the village has a border of trees.
 """
 
 from ...core.compiler import rule

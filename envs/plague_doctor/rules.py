@@ -17,7 +17,7 @@ from .leads import renew_lead, steps_left
 from .memory import note_foes, note_items, note_props
 from .movement import travel, turn
 from .routes import FAR
-from .sight import glimpse, look, spread_light, take_aim
+from .sight import look, mark_light, nearby_items, take_aim
 from .state import (
     ACTS,
     AIMS,
@@ -53,8 +53,8 @@ def start(village: Village, rules: Rules, seed: int) -> None:
 @rule
 def perceive(village: Village, rules: Rules) -> None:
     """Brings what each living seat sees, aims at and remembers up to date."""
-    spread_light(village, rules)
-    room = local_ints(MAX_ITEMS)
+    mark_light(village, rules)
+    scratch = local_ints(MAX_ITEMS)
     for seat, player in enumerate(village.players):
         if player.health == 0:
             continue
@@ -62,9 +62,9 @@ def perceive(village: Village, rules: Rules) -> None:
         note_foes(village, player)
         note_props(village, rules, seat)
         if not player.doctor:
-            glimpsed = glimpse(village, player, room)
-            note_items(village, rules, seat, glimpsed)
-            take_aim(village, rules, seat, glimpsed)
+            nearby = nearby_items(village, player, scratch)
+            note_items(village, rules, seat, nearby)
+            take_aim(village, rules, seat, nearby)
         renew_lead(village, rules, seat)
 
 
@@ -84,8 +84,8 @@ def step(
         action = part(actions, seat * HEADS, HEADS)
         applies = acts_open(village, player) >> action[Head.ACT] & 1
         acts[seat] = action[Head.ACT] * applies
-        stirs = action[Head.MOVE] + action[Head.AIM] + action[Head.SPRINT] > 0
-        illegal[seat] = not applies or (player.health == 0 and stirs)
+        moves = action[Head.MOVE] + action[Head.AIM] + action[Head.SPRINT] > 0
+        illegal[seat] = not applies or (player.health == 0 and moves)
     if ticks > 0:
         for seat in range(rules.survivors):
             survivor_act(village, rules, seat, acts[seat], ticks, rewards)
@@ -97,7 +97,7 @@ def step(
         village.tick += ticks
         for seat in range(len(village.players)):
             _move(village, rules, seat, part(actions, seat * HEADS, HEADS), ticks, rewards)
-        _judge(village, rules, rewards)
+        _check_ending(village, rules, rewards)
     perceive(village, rules)
 
 
@@ -133,14 +133,18 @@ def living_survivors(village: Village, rules: Rules) -> int:
 
 
 @rule
-def _judge(village: Village, rules: Rules, rewards: Array[float]) -> None:
+def outcome_of(village: Village, rules: Rules) -> int:
     if village.done >= rules.needed:
-        village.outcome = Outcome.SURVIVORS
-    elif living_survivors(village, rules) == 0:
-        village.outcome = Outcome.DOCTORS
-    else:
-        if village.tick >= rules.tick_limit:
-            village.outcome = Outcome.NOBODY
+        return Outcome.SURVIVORS
+    if living_survivors(village, rules) == 0:
+        return Outcome.DOCTORS
+    return Outcome.NOBODY if village.tick >= rules.tick_limit else Outcome.OPEN
+
+
+@rule
+def _check_ending(village: Village, rules: Rules, rewards: Array[float]) -> None:
+    village.outcome = outcome_of(village, rules)
+    if village.outcome == Outcome.OPEN or village.outcome == Outcome.NOBODY:
         return
     for seat, player in enumerate(village.players):
         won = player.doctor == (village.outcome == Outcome.DOCTORS)
@@ -149,7 +153,7 @@ def _judge(village: Village, rules: Rules, rewards: Array[float]) -> None:
 
 @rule
 def status(village: Village, rules: Rules, seat: int) -> int:
-    """The dead stay to the end, to share their side's result."""
+    """Dead players keep playing until the end, so that they get their side's reward."""
     if village.outcome == Outcome.OPEN:
         return Status.PLAYING
     return Status.TRUNCATED if village.outcome == Outcome.NOBODY else Status.TERMINATED

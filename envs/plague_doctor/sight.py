@@ -1,6 +1,6 @@
 """Light, lines of sight, the map and aim: all that decides what a seat may know."""
 
-from ...core.compiler import rule
+from ...core.compiler import inlined_rule, rule
 from ...core.memory import clear, part
 from ...core.records import Array
 from .config import Rules
@@ -22,30 +22,30 @@ from .state import (
     Village,
 )
 
-_LEAN = BODY + TILE // 4  # a wall this far ahead is one that the player stands against
+_PEER_DISTANCE = BODY + TILE // 4  # a wall this far ahead is one that the player stands against
 MISS = 1 << 40
 _EDGE = WIDTH * TILE
 
 
 @rule
-def in_glance(glance: Box, x: int, y: int) -> bool:
-    """Rules most things out of sight by one sign, where four tests would each be a branch."""
-    return (x - glance.left | glance.right - x | y - glance.top | glance.bottom - y) >= 0
+def in_box(box: Box, x: int, y: int) -> bool:
+    """Tests one sign bit, because four comparisons would each be a branch."""
+    return (x - box.left | box.right - x | y - box.top | box.bottom - y) >= 0
 
 
 @rule
-def glimpse(village: Village, player: Player, room: Array[int]) -> Array[int]:
-    """The items on the ground that are within the player's glance, listed in `room`."""
+def nearby_items(village: Village, player: Player, out: Array[int]) -> Array[int]:
+    """The items on the ground that the player might see, listed at the start of `out`."""
     count, glance = 0, player.glance
     for index, item in enumerate(village.items):
-        room[count] = index
-        count += in_glance(glance, item.x * (item.holder == NONE), item.y)
-    return part(room, 0, count)
+        out[count] = index
+        count += in_box(glance, item.x * (item.holder == NONE), item.y)
+    return part(out, 0, count)
 
 
 @rule
-def spread_light(village: Village, rules: Rules) -> None:
-    """Marks roughly where light falls, so that most of the dark is known at one look."""
+def mark_light(village: Village, rules: Rules) -> None:
+    """Marks roughly where light falls in `glow`, so that most dark places need only one test."""
     clear(village.glow)
     for item in part(village.items, 0, rules.lights):
         if item.lit:
@@ -58,7 +58,7 @@ def spread_light(village: Village, rules: Rules) -> None:
 
 
 @rule
-def _in_light(village: Village, rules: Rules, x: int, y: int) -> bool:
+def in_light(village: Village, rules: Rules, x: int, y: int) -> bool:
     for item in part(village.items, 0, rules.lights):
         pooled = item.lit & within(x - item.x, y - item.y, rules.pools[item.kind])
         if pooled and clear_line(village.tiles, item.x, item.y, x, y):
@@ -68,16 +68,23 @@ def _in_light(village: Village, rules: Rules, x: int, y: int) -> bool:
 
 @rule
 def can_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
+    """Whether the player sees a point of the village."""
     role, dx, dy = rules.roles[int(player.doctor)], x - player.x, y - player.y
     ahead = in_arc(rules, player.facing, dx, dy, role.cone)
     if ahead & player.peering & within(dx, dy, role.wall_sight):
         return True
     near = within(dx, dy, player.sight if ahead else rules.all_round)
-    aglow = village.glow[y >> GLOW_BITS] >> (x >> TILE_BITS) & 1
-    beckons = aglow & ahead & within(dx, dy, rules.toward_light)
-    if not near and not (beckons and _in_light(village, rules, x, y)):
+    near_light = village.glow[y >> GLOW_BITS] >> (x >> TILE_BITS) & 1
+    maybe_lit = near_light & ahead & within(dx, dy, rules.toward_light)
+    if not near and not (maybe_lit and in_light(village, rules, x, y)):
         return False
     return clear_line(village.tiles, player.x, player.y, x, y)
+
+
+@inlined_rule
+def in_sight(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
+    """As `can_see`, and faster where most points are far away. It needs `look` to have run."""
+    return in_box(player.glance, x, y) and can_see(village, rules, player, x, y)
 
 
 @rule
@@ -87,26 +94,27 @@ def under_cover(village: Village, player: Player) -> bool:
 
 @rule
 def on_map(village: Village, player: Player) -> bool:
+    """Whether everyone's map shows this player."""
     return player.doctor and not under_cover(village, player)
 
 
 @rule
 def look(village: Village, rules: Rules, seat: int) -> None:
-    """Renews how far the player sees, and whom."""
+    """Updates how far the player sees, and whom."""
     player = village.players[seat]
     player.sight = rules.roles[int(player.doctor)].dark_sight
     held = player.slots[player.hand]
     if held != NONE and village.items[held].lit:
         player.sight = max(player.sight, rules.light_sight[village.items[held].kind])
-    ahead_x = player.x + (rules.heading_x[player.facing] * _LEAN >> UNIT_BITS)
-    ahead_y = player.y + (rules.heading_y[player.facing] * _LEAN >> UNIT_BITS)
+    ahead_x = player.x + (rules.heading_x[player.facing] * _PEER_DISTANCE >> UNIT_BITS)
+    ahead_y = player.y + (rules.heading_y[player.facing] * _PEER_DISTANCE >> UNIT_BITS)
     player.peering = village.tiles[cell_at(ahead_x, ahead_y)] == Tile.WALL
-    glance, around = player.glance, rules.roles[int(player.doctor)].glances[player.facing]
+    glance, around = player.glance, rules.roles[int(player.doctor)].sight_boxes[player.facing]
     glance.left, glance.right = max(1, player.x + around.left), min(_EDGE, player.x + around.right)
     glance.top, glance.bottom = player.y + around.top, min(_EDGE, player.y + around.bottom)
     player.sees = 1 << seat
     for index, other in enumerate(village.players):
-        if in_glance(glance, other.x * (index != seat), other.y):
+        if in_box(glance, other.x * (index != seat), other.y):
             player.sees |= can_see(village, rules, player, other.x, other.y) << index
 
 
@@ -120,13 +128,13 @@ def aim_error(rules: Rules, facing: int, dx: int, dy: int, slack: int) -> int:
 
 
 @rule
-def take_aim(village: Village, rules: Rules, seat: int, glimpsed: Array[int]) -> None:
+def take_aim(village: Village, rules: Rules, seat: int, nearby: Array[int]) -> None:
     """Finds the item on the ground, and the seat's own open task, that it aims at best."""
     player = village.players[seat]
     x, y, reach = player.x, player.y, rules.reach
     player.aimed_item, player.aimed_task, player.aimed_skull = NONE, NONE, NONE
     least = MISS
-    for index in glimpsed:
+    for index in nearby:
         item = village.items[index]
         if within(item.x - x, item.y - y, reach):
             error = aim_error(rules, player.facing, item.x - x, item.y - y, rules.item_slack)

@@ -25,7 +25,7 @@ MAX_TASKS = 24
 MAX_SKULLS = 5
 MAX_ITEMS = 120
 MAX_PLINTHS = 32
-MAX_HAUNTS = 48
+MAX_SEARCH_SPOTS = 48
 
 NONE = -1  # no item, task or seat
 SPENT = -2  # the holder of a pumpkin that is in a cauldron
@@ -146,7 +146,7 @@ class Box(Record):
 class Item(Record):
     x: i16  # 0 while it is neither on the ground nor burning
     y: i16
-    stirred: i32  # the tick until which the map shows it as newly lit or moved
+    stirred: i32  # until this tick, it counts as a light that was just lit or moved
     kind: i8
     holder: i8  # a seat, NONE on the ground, or SPENT
     lit: bool
@@ -165,14 +165,14 @@ class Task(Record):
 
 
 class Lead(Record):
-    """The place that a seat has most reason to go to, judged from what it knows."""
+    """Where a seat should go next, chosen from what it knows. See `leads.py`."""
 
     x: i16
     y: i16
     routed: i16  # the cell that the seat's `route` leads to
     cell: i16  # where the player stood when `steps` and `move` were read from the route
     kind: i8
-    index: i8  # of the task, item or haunt
+    index: i8  # of the task, item or search spot
     steps: i8
     move: i8  # the first move of the way there
     stale: bool  # the seat has learned something since this was chosen
@@ -184,11 +184,11 @@ class Player(Record):
     health: i16
     stamina: i32
     recovery: i16  # ticks until a doctor can strike again
-    jolt: i16  # ticks left of what a landed blow does: it slows the doctor and spurs the survivor
+    jolt: i16  # after a blow lands, ticks for which the doctor is slower and the survivor faster
     seat: i8
     facing: i8
     doctor: bool
-    winded: bool
+    winded: bool  # it ran out of stamina, and cannot sprint yet
     sprinting: bool
     hand: i8  # the chosen slot
     slots: Annotated[Array[i8], SLOTS]  # items, or NONE
@@ -198,7 +198,7 @@ class Player(Record):
     # What it perceives, renewed by every step.
     sight: i16  # how far it sees what no light falls on
     peering: bool  # it stands against a wall and faces it
-    glance: Box  # holds all that it might see, and never x = 0
+    glance: Box  # a box around all that it might see; x = 0 is always outside
     sees: i16  # a bit for each seat
     aimed_item: i8
     aimed_task: i8
@@ -206,8 +206,8 @@ class Player(Record):
 
     # What it remembers.
     known: i32  # a bit for each task whose prop it has seen
-    misled: bool  # an item that it recalls may have been taken since
-    nearest: Annotated[Array[i8], 4]  # by `ItemKind`: the nearest that it recalls, or NONE
+    misled: bool  # an item that it remembers may have been taken since
+    nearest: Annotated[Array[i8], 4]  # by `ItemKind`: the nearest that it remembers, or NONE
     measured: Point  # where it stood when those were chosen
     trail: Point  # where it last knew a foe to be
     trail_tick: i32
@@ -216,23 +216,23 @@ class Player(Record):
 
 
 class Notes(Record):
-    """The bulk of a seat's memory, kept apart so that what every step reads lies together."""
+    """The large arrays of a seat's memory. They are apart from `Player` so that it stays small."""
 
-    searched: Annotated[Array[i16], MAX_HAUNTS]  # when it was last at each haunt, in seconds
+    searched: Annotated[Array[i16], MAX_SEARCH_SPOTS]  # when it was last at each spot, in seconds
     route: Annotated[Array[i8], CELLS]  # steps to `lead.routed`
 
 
 class Village(Record):
-    haunts: Annotated[Array[i16], MAX_HAUNTS]  # cells worth a search: plinths and patches
+    haunts: Annotated[Array[i16], MAX_SEARCH_SPOTS]  # search spots: cells of plinths and patches
     tiles: Annotated[Array[i8], CELLS]
     stream: Stream
     tick: i32
     outcome: i8
-    done: i8  # tasks
+    done: i8  # how many tasks
     haunt_count: i8
     glow: Annotated[Array[i64], GLOW_BANDS]  # a bit for each column that light may reach
     players: Array[Player]  # survivors, then doctors
     tasks: Array[Task]  # in the order of their cells, which says nothing of their kinds
     items: Array[Item]  # those that can burn come first
-    recalled: Array[Point]  # by survivor, then item: where it believes the item lies, or zeros
+    recalled: Array[Point]  # by survivor, then item: where it last saw the item, or zeros
     notes: Array[Notes]  # by seat

@@ -1,4 +1,4 @@
-"""What both bots use to turn a wish into the heads of an action."""
+"""Moving and aiming, for both bots."""
 
 from typing import Annotated
 
@@ -8,11 +8,11 @@ from .config import Rules
 from .geometry import heading_of, heading_of_move
 from .state import CELLS, HEADINGS, TICK_RATE, Aim, Head, Move, Player, Village
 
-_GLANCES = (0, 3, 0, -3)  # headings to the side of the way ahead
+_LOOK_AROUND = (0, 3, 0, -3)  # headings to the side of the way ahead
 
 
 class Steps(Record):
-    """Room for one flood."""
+    """Scratch space for one `flood`."""
 
     to: Annotated[Array[i8], CELLS]
 
@@ -30,10 +30,10 @@ def move_toward(rules: Rules, player: Player, x: int, y: int) -> int:
 
 @rule
 def walk(village: Village, move: int, out: Array[int]) -> None:
-    """Walks on, glancing from side to side. Whoever stands turns slowly round."""
+    """Moves, and looks from side to side. A player that stands turns slowly around."""
     out[Head.MOVE] = move
     if move == Move.STAND:
         heading = village.tick // 2
     else:
-        heading = heading_of_move(move) + _GLANCES[village.tick // (TICK_RATE // 2) % 4]
+        heading = heading_of_move(move) + _LOOK_AROUND[village.tick // (TICK_RATE // 2) % 4]
     out[Head.AIM] = Aim.HEADING + heading % HEADINGS

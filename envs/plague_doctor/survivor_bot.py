@@ -9,7 +9,7 @@ from .config import FULL_STAMINA, Rules
 from .geometry import cell_at, clear_line, within
 from .inventory import carries_flame, slot_with
 from .leads import spare_slot
-from .memory import on_guard
+from .memory import foe_moved_lately
 from .routes import FAR, flood, move_down
 from .state import (
     CELLS,
@@ -29,20 +29,20 @@ from .state import (
 )
 from .steering import Steps, aim_at, move_toward, walk
 
-_ALARM = 7 * TILE
-_ALARM_STEPS = 9
-_ALARM_TICKS = 2 * TICK_RATE
-_PANIC = 4 * TILE
-_LAST_TICKS = TICK_RATE * 3 // 2  # with so little work left, a coffin is worth a blow
+_FLEE_DISTANCE = 7 * TILE
+_FLEE_STEPS = 9
+_FLEE_TICKS = 2 * TICK_RATE
+_SPRINT_DISTANCE = 4 * TILE
+_LAST_TICKS = TICK_RATE * 3 // 2  # with less work than this left, it stays at a coffin
 _ESCAPE_STEPS = 14
 
 
 @rule
 def survive(
-    village: Village, rules: Rules, seat: int, wary: bool, stream: Stream, out: Array[int]
+    village: Village, rules: Rules, seat: int, flees: bool, stream: Stream, out: Array[int]
 ) -> None:
     player = village.players[seat]
-    if wary and _alarmed(village, player) and _flee(village, rules, player, out):
+    if flees and _doctor_is_near(village, player) and _flee(village, rules, player, out):
         return
     lead = player.lead
     if player.working != NONE:
@@ -50,7 +50,7 @@ def survive(
         return
     walk(village, lead.move, out)
     out[Head.SPRINT] = player.stamina > FULL_STAMINA * 9 // 10
-    out[Head.ACT] = _prepare(village, seat)
+    out[Head.ACT] = _act_while_walking(village, seat)
     close = within(lead.x - player.x, lead.y - player.y, rules.reach * 9 // 10)
     if not (close and clear_line(village.tiles, player.x, player.y, lead.x, lead.y)):
         return
@@ -61,23 +61,23 @@ def survive(
 
 
 @rule
-def _alarmed(village: Village, player: Player) -> bool:
+def _doctor_is_near(village: Village, player: Player) -> bool:
     if player.working != NONE:
         task = village.tasks[player.working]
         if task.goal - task.progress < _LAST_TICKS:
             return False
     dx, dy = player.trail.x - player.x, player.trail.y - player.y
-    fresh = village.tick - player.trail_tick < _ALARM_TICKS and on_guard(village, player)
-    return fresh and within(dx, dy, _ALARM if player.working == NONE else _PANIC)
+    fresh = village.tick - player.trail_tick < _FLEE_TICKS and foe_moved_lately(village, player)
+    return fresh and within(dx, dy, _FLEE_DISTANCE if player.working == NONE else _SPRINT_DISTANCE)
 
 
 @rule
 def _flee(village: Village, rules: Rules, player: Player, out: Array[int]) -> bool:
-    """Makes for the place farthest from the doctor that it can reach first, if it must."""
+    """Runs to a place far from the doctor. False if the doctor's route to it is long."""
     tiles, trail, route = village.tiles, player.trail, village.notes[player.seat].route
     here, theirs, mine = cell_at(player.x, player.y), local(Steps).to, local(Steps).to
     flood(theirs, tiles, cell_at(trail.x, trail.y), here, _ESCAPE_STEPS)
-    if theirs[here] > _ALARM_STEPS:
+    if theirs[here] > _FLEE_STEPS:
         return False
     flood(mine, tiles, here, here, _ESCAPE_STEPS - 1)
     refuge, most = here, -CELLS
@@ -91,14 +91,14 @@ def _flee(village: Village, rules: Rules, player: Player, out: Array[int]) -> bo
     flood(mine, tiles, refuge, here, 1)
     out[Head.MOVE] = move_down(mine, tiles, here)
     out[Head.AIM] = aim_at(rules, player, trail.x, trail.y)
-    out[Head.SPRINT] = within(trail.x - player.x, trail.y - player.y, _PANIC)
+    out[Head.SPRINT] = within(trail.x - player.x, trail.y - player.y, _SPRINT_DISTANCE)
     out[Head.ACT] = Act.PRIMARY if carries_flame(village, player) else Act.NOTHING
     return True
 
 
 @rule
-def _prepare(village: Village, seat: int) -> int:
-    """The act for the road: go dark, shed what is not needed, and take the next tool in hand."""
+def _act_while_walking(village: Village, seat: int) -> int:
+    """Puts its light out, drops what it does not need, and takes the next tool in hand."""
     player = village.players[seat]
     if carries_flame(village, player):
         return Act.PRIMARY

@@ -120,6 +120,7 @@ class DoctorView(PlaceView):
 
 class FlagView(PlaceView):
     kind: str | None  # of the task, once the seat has seen its prop
+    owner: NotRequired[int]  # a seat, in the whole game's view only
 
 
 class MapView(TypedDict):

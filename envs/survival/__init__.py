@@ -5,17 +5,19 @@ from ...core.game import Game, Plan
 from ...core.grids import Direction
 from ...core.records import allocate
 from . import bot, levels, observe, rules
-from .config import Config, Level, count_of
+from .checks import check_state
+from .config import Config, Level, Rules, count_of, rules_of
 from .describe import describe
-from .numbers import Rules, make_rules
+from .pixels import PAINTER
 from .sight import OVERREAD
 from .state import Field
-from .tastes import TASTES
+from .styles import STYLES
+from .unassisted import UNASSISTED
 
 
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
     config = levels.with_level(config, level)
-    table, heroes = make_rules(config, split), count_of(config.heroes)
+    table, heroes = rules_of(config, split), count_of(config.heroes)
     cells = table.stride * (config.height + 2 * config.sight) + OVERREAD
     return Plan(
         table,
@@ -47,7 +49,10 @@ GAME = Game(
     bot=bot.bot,
     describe=describe,
     milestones=rules.MILESTONES,
-    styles=tuple(TASTES),
+    styles=tuple(STYLES),
+    unassisted=UNASSISTED,
+    pixels=PAINTER,
+    check_state=check_state,
     overview=observe.overview,
     mover=rules.mover,
 )

@@ -1,7 +1,7 @@
 """Where things are: cells, and the zone."""
 
 from ...core.compiler import rule
-from .numbers import Rules
+from .config import Rules
 from .state import Field
 
 
@@ -17,7 +17,7 @@ def on_field(rules: Rules, x: int, y: int) -> bool:
 
 
 @rule
-def depth(field: Field, x: int, y: int) -> int:
+def zone_depth(field: Field, x: int, y: int) -> int:
     """How many rings of the zone lie outside a cell: 0 on its rim, and negative beyond it."""
     zone = field.zone
     return zone.radius - max(abs(x - zone.x), abs(y - zone.y))

@@ -1,4 +1,4 @@
-"""Survival's settings, checked."""
+"""Survival's config, and `Rules`: the same numbers as the compiled rules read them."""
 
 import unicodedata
 from collections import Counter
@@ -14,12 +14,15 @@ from pydantic import (
 )
 
 from ...core.config import PlacedError, Settings
+from ...core.records import Array, Record, allocate, f32, i8, i16, i32, load
 from ...core.streams import CERTAIN
-from .state import MAX_LEVEL
+from .state import ITEMS, KINDS, MAX_LEVEL, Kind
+from .styles import STYLES, Style
 
 MAX_SIDE = 512
 MAX_HEROES = 1024
 MAX_SIGHT = 7
+ANY = -1  # no seat, or a value that is left to chance
 
 # With these bounds a stat stays within 32 bits, even with the best meal in every round.
 Stat = Annotated[int, Field(ge=1, le=1_000_000)]
@@ -30,7 +33,7 @@ Share = Annotated[int, Field(ge=0, le=CERTAIN)]
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
-def _tidy_word(word: Any) -> Any:
+def _lower_case(word: Any) -> Any:
     return word.strip().lower() if isinstance(word, str) else word
 
 
@@ -52,7 +55,7 @@ def _check_range(value: Any, parse: Any) -> tuple[int, int]:
 
 
 def _count_or_list(least: int, most: int) -> WrapValidator:
-    """Reports the one form that was meant, where a union would complain about both."""
+    """Takes a count or a list. A union would give an error for each of the two forms."""
 
     def check(value: Any, parse: Any) -> Any:
         if isinstance(value, list | tuple):
@@ -69,18 +72,10 @@ def _count_or_list(least: int, most: int) -> WrapValidator:
 
 
 class Entry(Settings):
-    """Something on a set scene. What it leaves out is drawn at random."""
+    """A listed hero or consumable. What it leaves out is drawn at random."""
 
     x: Coordinate | None = None
     y: Coordinate | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _refuse_flags(cls, data: Any) -> Any:
-        for key, value in data.items() if isinstance(data, dict) else ():
-            if isinstance(value, bool) and key in cls.model_fields:
-                raise PlacedError(key, f"cannot be {str(value).lower()}")
-        return data
 
 
 class HeroEntry(Entry):
@@ -93,7 +88,7 @@ KindName = Literal["broccoli", "orange", "rice", "pizza", "mushroom", "beer"]
 
 
 class ConsumableEntry(Entry):
-    kind: Annotated[KindName, BeforeValidator(_tidy_word)] | None = None
+    kind: Annotated[KindName, BeforeValidator(_lower_case)] | None = None
     level: Annotated[int, Field(ge=1, le=MAX_LEVEL)] | None = None
 
 
@@ -197,7 +192,7 @@ class Config(Settings):
 
 
 class Level(Settings):
-    """A set scene that takes the place of the config's, on the same field and the same seats."""
+    """Heroes and consumables in place of the config's, with the same field and the same seats."""
 
     width: int | None = None
     height: int | None = None
@@ -230,7 +225,7 @@ def _check_cells(entries: dict[str, Entry], width: int, height: int) -> dict[Any
 
 
 def _check_lines(entries: dict[str, Entry], taken: dict[Any, str], config: Config) -> None:
-    """An entry with only an x or only a y must find room, however the draws before it fall."""
+    """An entry with only an x or only a y must find room, wherever the entries before it land."""
     columns, rows = Counter(x for x, _ in taken), Counter(y for _, y in taken)
     crossing = {entry.x for entry in entries.values() if entry.x is not None and entry.y is None}
     for place, entry in entries.items():
@@ -242,3 +237,115 @@ def _check_lines(entries: dict[str, Entry], taken: dict[Any, str], config: Confi
             rows[entry.y] += 1
             if rows[entry.y] + sum((x, entry.y) not in taken for x in crossing) > config.width:
                 raise PlacedError(place, f"row {entry.y} may have no free cell left: give x too")
+
+
+class Placement(Record):
+    """A hero or a listed consumable to place. What is `ANY` is drawn at random."""
+
+    health: i32
+    power: i32
+    seat: i16  # `ANY` for a consumable
+    x: i16
+    y: i16
+    kind: i8
+    level: i8
+
+
+class Rules(Record):
+    width: i32
+    height: i32
+    sight: i32
+    stride: i32  # a row of `Field.cells`, with its margins
+    step_limit: i32
+    split: i32  # `ANY` if heroes or consumables are listed
+    shuffle_turns: bool
+    health: Annotated[Array[i32], 2]  # the least and the most to start with
+    power: Annotated[Array[i32], 2]
+    food: i32  # consumables at the start, and the most that there ever are
+    regrowth: i32
+    odds: Annotated[Array[i32], KINDS]
+    # By item: what it adds, or as a negative number what it takes over all its turns.
+    health_gain: Annotated[Array[i32], ITEMS]
+    power_gain: Annotated[Array[i32], ITEMS]
+    health_observed: Annotated[Array[f32], ITEMS]  # the same, as an observation has it
+    power_observed: Annotated[Array[f32], ITEMS]
+    close_margin: i32  # a `fight_margin` that one good meal can overturn
+    mushroom_health: i32
+    beer_power: i32
+    drain: i32  # with 0 there is no zone
+    delay: i32
+    pace: i32
+    last_radius: i32
+    last_stand: i32
+    place_reward: f32
+    win_reward: f32
+    kill_reward: f32
+    health_reward: f32
+    power_reward: f32
+    placements: Array[Placement]  # those with the fewest cells to choose from come first
+    styles: Array[Style]  # the bot's weights
+
+
+def rules_of(config: Config, split: int) -> Rules:
+    """`split` is an index in `SPLITS`."""
+    placements = _placements(config)
+    rules = allocate(Rules, placements=len(placements), styles=len(STYLES))
+    levels = range(1, MAX_LEVEL + 1)
+    health, power = zip(*(_gain(config.effects, k, n) for k in Kind for n in levels), strict=True)
+    plain = ("width", "height", "sight", "step_limit", "shuffle_turns", "health", "power")
+    load(
+        rules,
+        {
+            **{key: getattr(config, key) for key in plain},
+            **dict(config.zone),
+            **{f"{term}_reward": weight for term, weight in config.rewards},
+            "stride": config.width + 2 * config.sight,
+            "split": ANY if listed(config.heroes) or listed(config.consumables) else split,
+            "food": config.consumable_count,
+            "regrowth": config.regrowth,
+            "odds": [getattr(config.odds, kind.name.lower()) for kind in Kind],
+            "health_gain": health,
+            "power_gain": power,
+            "health_observed": _observed(health),
+            "power_observed": _observed(power),
+            "close_margin": 2 * max(power),
+            "mushroom_health": config.effects.mushroom_health,
+            "beer_power": config.effects.beer_power,
+            "placements": placements,
+            "styles": list(STYLES.values()),
+        },
+    )
+    return rules
+
+
+def _gain(effects: Effects, kind: Kind, level: int) -> tuple[int, int]:
+    """What an item adds to health, and to power."""
+    return {
+        Kind.BROCCOLI: (effects.broccoli_health * level, 0),
+        Kind.ORANGE: (effects.orange_health * level, effects.orange_power * level),
+        Kind.RICE: (0, effects.rice_power * level),
+        Kind.PIZZA: (0, effects.pizza_power),
+        Kind.MUSHROOM: (-effects.mushroom_health * level, 0),
+        Kind.BEER: (0, -effects.beer_power * level),
+    }[kind]
+
+
+def _observed(gains: tuple[int, ...]) -> list[float]:
+    """Food runs from 0 to 1, and poison from -0.5 to -1, so that mild poison is far from 0."""
+    return [
+        gain / max(gains) if gain > 0 else gain and -0.5 - 0.5 * gain / min(gains) for gain in gains
+    ]
+
+
+def _placements(config: Config) -> list[dict[str, int]]:
+    heroes = listed(config.heroes) or [HeroEntry()] * count_of(config.heroes)
+    placements = [_placement(entry, seat) for seat, entry in enumerate(heroes)]
+    placements += [_placement(entry, ANY) for entry in listed(config.consumables)]
+    return sorted(placements, key=lambda placement: (placement["x"] == ANY, placement["y"] == ANY))
+
+
+def _placement(entry: HeroEntry | ConsumableEntry, seat: int) -> dict[str, int]:
+    given = {key: value for key, value in entry if value is not None and key != "name"}
+    if "kind" in given:
+        given["kind"] = Kind[given["kind"].upper()]
+    return dict.fromkeys(Placement.__annotations__, ANY) | given | {"seat": seat}

@@ -1,4 +1,4 @@
-"""Deals a game: a set scene as far as it goes, and the rest at random."""
+"""Reads levels and starts games. What a level does not list is placed at random."""
 
 from typing import Any
 
@@ -9,8 +9,7 @@ from ...core.memory import clear
 from ...core.splits import MAX_REDRAWS, split_of
 from ...core.streams import below, between, mix, seed_stream, shuffle, weighted
 from .board import cell_at
-from .config import Config, Level, count_of
-from .numbers import ANY, Rules, Spot
+from .config import ANY, Config, Level, Placement, Rules, count_of
 from .state import EMPTY, MAX_LEVEL, Field
 
 
@@ -50,7 +49,7 @@ def start(field: Field, rules: Rules, seed: int) -> None:
         shuffle(field.stream, field.order)
     for turn, seat in enumerate(field.order):
         field.heroes[seat].turn = turn
-    _open_zone(field, rules)
+    _start_zone(field, rules)
 
 
 @rule
@@ -58,14 +57,14 @@ def _lay_out(field: Field, rules: Rules) -> int:
     """Places the heroes and the consumables, and returns a hash of where they are."""
     clear(field.cells)
     digest = 0
-    for spot in rules.spots:
-        cell = _free_cell(field, rules, spot.x, spot.y)
-        if spot.seat == ANY:
-            field.cells[cell] = draw_consumable(field, rules, spot.kind, spot.level)
+    for placement in rules.placements:
+        cell = _free_cell(field, rules, placement.x, placement.y)
+        if placement.seat == ANY:
+            field.cells[cell] = draw_consumable(field, rules, placement.kind, placement.level)
         else:
-            _enter(field, rules, spot, cell)
+            _place_hero(field, rules, placement, cell)
         digest ^= mix(cell, field.cells[cell])
-    for _ in range(rules.food + len(field.heroes) - len(rules.spots)):
+    for _ in range(rules.food + len(field.heroes) - len(rules.placements)):
         cell = _free_cell(field, rules, ANY, ANY)
         field.cells[cell] = draw_consumable(field, rules, ANY, ANY)
         digest ^= mix(cell, field.cells[cell])
@@ -74,7 +73,7 @@ def _lay_out(field: Field, rules: Rules) -> int:
 
 @rule
 def _free_cell(field: Field, rules: Rules, x: int, y: int) -> int:
-    """The config's checks have made sure that there is one."""
+    """A random empty cell at `x` and `y`, which may be `ANY`. `Config` checks that there is one."""
     while True:
         cell = cell_at(
             rules,
@@ -86,15 +85,15 @@ def _free_cell(field: Field, rules: Rules, x: int, y: int) -> int:
 
 
 @rule
-def _enter(field: Field, rules: Rules, spot: Spot, cell: int) -> None:
-    hero = field.heroes[spot.seat]
+def _place_hero(field: Field, rules: Rules, placement: Placement, cell: int) -> None:
+    hero = field.heroes[placement.seat]
     hero.x, hero.y = cell % rules.stride - rules.sight, cell // rules.stride - rules.sight
-    hero.health, hero.power, hero.alive = spot.health, spot.power, True
-    if spot.health == ANY:
+    hero.health, hero.power, hero.alive = placement.health, placement.power, True
+    if placement.health == ANY:
         hero.health = between(field.stream, rules.health[0], rules.health[1])
-    if spot.power == ANY:
+    if placement.power == ANY:
         hero.power = between(field.stream, rules.power[0], rules.power[1])
-    field.cells[cell] = spot.seat + 1
+    field.cells[cell] = placement.seat + 1
 
 
 @rule
@@ -108,7 +107,7 @@ def draw_consumable(field: Field, rules: Rules, kind: int, level: int) -> int:
 
 
 @rule
-def _open_zone(field: Field, rules: Rules) -> None:
+def _start_zone(field: Field, rules: Rules) -> None:
     """Centres the zone somewhere in the middle of the field, and just wide enough to cover it."""
     zone, right, bottom = field.zone, rules.width - 1, rules.height - 1
     zone.x = between(field.stream, right * 3 // 8, right - right * 3 // 8)

@@ -5,9 +5,9 @@ from ...core.game import Status
 from ...core.grids import step_x, step_y
 from ...core.records import Array
 from ...core.streams import CERTAIN, between
-from .board import cell_at, depth, next_radius, on_field
+from .board import cell_at, next_radius, on_field, zone_depth
+from .config import ANY, Rules
 from .levels import draw_consumable
-from .numbers import ANY, Rules
 from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Doses, Field, Hero, Kind
 
 MILESTONES = ("won", "kills", "meals", "rounds")
@@ -59,13 +59,13 @@ def _take_turn(
     target = cell_at(rules, x, y)
     rival = field.cells[target] - 1  # negative if there is none
 
-    _suffer_poison(field, rules, seat, rewards)
-    if hero.alive and rules.drain > 0 and depth(field, hero.x, hero.y) < 0:
+    _apply_poison(field, rules, seat, rewards)
+    if hero.alive and rules.drain > 0 and zone_depth(field, hero.x, hero.y) < 0:
         _change(field, rules, seat, -rules.drain, 0, rewards)
         if hero.health < 0:
             _die(field, rules, seat, Cause.ZONE, ANY)
     if rival >= 0:
-        _suffer_poison(field, rules, rival, rewards)
+        _apply_poison(field, rules, rival, rewards)
         if hero.alive and field.heroes[rival].alive:
             _fight(field, rules, seat, rival, rewards)
 
@@ -91,7 +91,7 @@ def _change(
 
 
 @inlined_rule
-def _suffer_poison(field: Field, rules: Rules, seat: int, rewards: Array[float]) -> None:
+def _apply_poison(field: Field, rules: Rules, seat: int, rewards: Array[float]) -> None:
     hero = field.heroes[seat]
     if hero.mushrooms.count + hero.beers.count == 0:
         return
@@ -118,14 +118,14 @@ def _wear_off(doses: Doses) -> None:
 def _fight(field: Field, rules: Rules, seat: int, rival: int, rewards: Array[float]) -> None:
     hero, other = field.heroes[seat], field.heroes[rival]
     if hero.power != other.power:
-        cause, lead = Cause.POWER, hero.power - other.power
+        cause, margin = Cause.POWER, hero.power - other.power
     elif hero.health != other.health:
-        cause, lead = Cause.HEALTH, hero.health - other.health
+        cause, margin = Cause.HEALTH, hero.health - other.health
     else:
         _die(field, rules, seat, Cause.TIE, rival)
         _die(field, rules, rival, Cause.TIE, seat)
         return
-    winner, loser = (seat, rival) if lead > 0 else (rival, seat)
+    winner, loser = (seat, rival) if margin > 0 else (rival, seat)
     _die(field, rules, loser, cause, winner)
     field.heroes[winner].kills += 1
     rewards[winner] += rules.kill_reward
@@ -184,7 +184,7 @@ def _end_round(field: Field, rules: Rules) -> None:
 
 @rule
 def _regrow(field: Field, rules: Rules) -> None:
-    """Sows the zone evenly. A seed is lost on a taken cell, or on a full field."""
+    """Adds consumables on random cells of the zone, up to `rules.food`. A taken cell gets none."""
     zone = field.zone
     left, right = max(zone.x - zone.radius, 0), min(zone.x + zone.radius, rules.width - 1)
     top, bottom = max(zone.y - zone.radius, 0), min(zone.y + zone.radius, rules.height - 1)
@@ -204,7 +204,7 @@ def is_over(field: Field, rules: Rules) -> bool:
 
 @rule
 def place_of(field: Field, rules: Rules, hero: Hero) -> int:
-    """In halves, as `Hero.place` is. For one still playing, the least that it is sure of."""
+    """Twice the place, as in `Hero.place`. For a living hero, the worst that it can still get."""
     if not hero.alive:
         return hero.place
     out = len(field.heroes) - field.living

@@ -1,6 +1,6 @@
-"""What a hero can tell of the things around it. The observation and the bot know only this.
+"""Finds what is in a hero's window. The observation and the bot know only this.
 
-A branch for each cell of a window is one that no processor can predict. So cells are tested four at
+A test of each cell would be a branch that the processor cannot predict. So cells are tested four at
 a time, and a block of 7 rows and 8 columns becomes a set of bits, in which a cell has the bit
 `16 * (column % 4) + 8 * (column // 4) + row`. The margin of `Field.cells` is as wide as a hero's
 sight, which puts the corner of its window at `y * stride + x`.
@@ -8,14 +8,15 @@ sight, which puts the corner of its window at `y * stride + x`.
 
 from ...core.compiler import inlined_rule, rule
 from ...core.memory import lowest_bit, part
-from ...core.records import Record, i64, view
-from .numbers import Rules
-from .state import Field, Hero
+from ...core.records import Array, Record, i64, view
+from .board import cell_at
+from .config import Rules
+from .state import EMPTY, Field, Hero
 
-SURE = 1 << 40  # a lead that no stat can match
+_DECIDED = 1 << 40  # the margin when poison kills one of the two first
 
-USUAL_SIGHT = 3  # has code of its own, in which the window's size is a constant
-OVERREAD = 8  # cells past the window that `look` may read
+DEFAULT_SIGHT = 3  # has code of its own, in which the window's size is a constant
+OVERREAD = 8  # cells past the window that `scan_block` may read
 
 _ROWS, _COLUMNS = 7, 8
 _EACH_LANE = 0x0001_0001_0001_0001
@@ -23,13 +24,13 @@ _EACH_LANE = 0x0001_0001_0001_0001
 _LOW_BITS = 0x7FF * _EACH_LANE
 
 
-class _Four(Record):
+class _FourCells(Record):
     cells: i64
 
 
 @inlined_rule
 def blocks(sight: int) -> int:
-    """How many cover a window. One covers the usual window."""
+    """How many blocks cover a window. One covers the default window."""
     return (2 * sight // _ROWS + 1) * (2 * sight // _COLUMNS + 1)
 
 
@@ -40,7 +41,7 @@ def _corner(sight: int, block: int) -> tuple[int, int]:
 
 
 @inlined_rule
-def look(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -> tuple[int, int]:
+def scan_block(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -> tuple[int, int]:
     """The consumables and the rivals in one block of a hero's window, as two sets of bits."""
     (left, top), side = _corner(sight, block), 2 * sight + 1
     food = taken = 0
@@ -49,7 +50,7 @@ def look(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -> tupl
             column = left + 4 * half
             lanes = _EACH_LANE >> 16 * max(0, column + 4 - side) if column < side else 0
             start = (hero.y + top + row) * rules.stride + hero.x + column
-            four = view(_Four, part(field.cells, start, 4)).cells
+            four = view(_FourCells, part(field.cells, start, 4)).cells
             food |= (four >> 15 & lanes) << 8 * half + row
             taken |= (((four & _LOW_BITS) + _LOW_BITS) >> 11 & lanes) << 8 * half + row
     x, y = sight - left, sight - top
@@ -58,7 +59,7 @@ def look(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -> tupl
 
 
 @inlined_rule
-def first_of(
+def first_found(
     field: Field, rules: Rules, hero: Hero, sight: int, block: int, bits: int
 ) -> tuple[int, int, int]:
     """For the lowest of `bits`: what its cell holds, and its column and row in the window."""
@@ -67,16 +68,33 @@ def first_of(
     return field.cells[(hero.y + row) * rules.stride + hero.x + column], column, row
 
 
+@rule
+def nearest_rivals(field: Field, rules: Rules, hero: Hero, out: Array[int]) -> Array[int]:
+    """The seats of the rivals in sight, nearest first, as many as fit at the start of `out`."""
+    count, sight, middle = 0, rules.sight, cell_at(rules, hero.x, hero.y)
+    for distance in range(1, 2 * sight + 1):
+        for dy in range(-min(distance, sight), min(distance, sight) + 1):
+            across = distance - abs(dy)
+            if across > sight:
+                continue
+            for dx in range(-across, across + 1, max(1, 2 * across)):
+                held = field.cells[middle + dy * rules.stride + dx]
+                if held > EMPTY and count < len(out):
+                    out[count] = held - 1
+                    count += 1
+    return part(out, 0, count)
+
+
 @inlined_rule
-def lead(rules: Rules, hero: Hero, rival: Hero) -> int:
+def fight_margin(rules: Rules, hero: Hero, rival: Hero) -> int:
     """How a fight would go now, once poison had acted on both. Above 0, `hero` would win.
 
-    It is twice the lead in power, or 1 or -1 where health decides.
+    It is twice the difference in power, or 1 or -1 where health decides.
     """
     health = hero.health - hero.mushrooms.count * rules.mushroom_health
     other_health = rival.health - rival.mushrooms.count * rules.mushroom_health
     if health < 0 or other_health < 0:
-        return -SURE if health < 0 else SURE
+        return -_DECIDED if health < 0 else _DECIDED
     power = max(0, hero.power - hero.beers.count * rules.beer_power)
     other_power = max(0, rival.power - rival.beers.count * rules.beer_power)
     if power != other_power:

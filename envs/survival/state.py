@@ -56,7 +56,7 @@ class Hero(Record):
     y: i16
     turn: i16  # its position in the order of turns
     kills: i16
-    # Places count from 0 for first out, and in halves, because a shared one is a mean.
+    # Places count from 0 for the first to die. They are doubled, because a shared one is a mean.
     place: i16  # once it is dead
     paid: i16  # how much of its place has been given as reward
     mushrooms: Doses
@@ -67,7 +67,7 @@ class Hero(Record):
 
 class Event(Record):
     round: i32
-    mine: i32  # the two numbers that decided a fight, or the item of a meal
+    mine: i32  # with `theirs`, the two stats that decided a fight; or the item of a meal
     theirs: i32
     seat: i16
     rival: i16
@@ -89,7 +89,7 @@ class Field(Record):
     turn: i16  # the position in `order` of the next to move
     living: i16
     food: i32  # consumables on the field
-    growth: i32  # toward the next one to grow back, out of `CERTAIN`
+    growth: i32  # progress toward the next one that grows back, out of `CERTAIN`
     zone: Zone
     logged: i32  # events so far; `log` is a ring of the latest
     log: Annotated[Array[Event], LOG_LENGTH]

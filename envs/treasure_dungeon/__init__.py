@@ -2,40 +2,43 @@
 
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
-from ...core.records import allocate
+from ...core.records import allocate, load
 from . import bot, observe, rules
-from .config import Config, Rules, tabulate
+from .checks import check_state
+from .config import Config, Rules, rules_of
 from .describe import describe
-from .generate import fence, furnish
+from .generator import prepare_grid, set_content
 from .levels import Level, parse_level
+from .pixels import PAINTER
 from .solver import Solution, compare_with_ceiling, solve
 from .state import ACTIONS, MAX_DOORS, Dungeon
+from .unassisted import UNASSISTED
 
 __all__ = ["GAME", "Solution", "solve"]
 
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:
-    table = tabulate(config, split)
-    table.lore = bot.study(table)
+    table = rules_of(config, split, () if level is None else level.positions())
+    table.estimates = bot.estimate(table)
     if level is None:
         most = table.most_rooms
         blank = allocate(Dungeon, rooms=most, queue=most + 1, grid=table.side**2)
-        fence(blank, table.side)
+        prepare_grid(blank, table.side)
     else:
-        blank = _build(level)
+        blank = _from_level(level)
     return Plan(table, blank, observe.LAYOUT, choices=(ACTIONS,))
 
 
-def _build(level: Level) -> Dungeon:
+def _from_level(level: Level) -> Dungeon:
     count = len(level.rooms)
     dungeon = allocate(Dungeon, rooms=count, queue=count + 1, grid=0)
-    indexes = {chamber.id: index for index, chamber in enumerate(level.rooms)}
-    for index, (chamber, room) in enumerate(zip(level.rooms, dungeon.rooms, strict=True)):
-        doors = [indexes[door] for door in chamber.doors]
-        room.doors, room.door_count = doors + [index] * (MAX_DOORS - len(doors)), len(doors)  # pyright: ignore[reportAttributeAccessIssue]
-        furnish(room, chamber.content, chamber.exit)
-    dungeon.room_count, dungeon.here = count, indexes[level.first_room]
-    dungeon.most_doors = max(len(chamber.doors) for chamber in level.rooms)
+    for index, (listed, doors) in enumerate(zip(level.rooms, level.door_indexes(), strict=True)):
+        room = dungeon.rooms[index]
+        load(room.doors, doors + (index,) * (MAX_DOORS - len(doors)))
+        room.door_count = len(doors)
+        set_content(room, listed.content, listed.exit)
+    dungeon.room_count, dungeon.here = count, level.start_index
+    dungeon.most_doors = max(len(listed.doors) for listed in level.rooms)
     return dungeon
 
 
@@ -58,5 +61,8 @@ GAME = Game(
     bot=bot.bot,
     describe=describe,
     milestones=rules.MILESTONES,
+    unassisted=UNASSISTED,
+    pixels=PAINTER,
+    check_state=check_state,
     figures=compare_with_ceiling,
 )

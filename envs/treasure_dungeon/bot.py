@@ -5,22 +5,22 @@ from ...core.grids import UNREACHABLE
 from ...core.memory import local_ints
 from ...core.records import Array
 from ...core.streams import CERTAIN, Stream
-from .config import FORESIGHT, MAX_WOUNDS, Lore, Prize, Rules
-from .generate import beyond
+from .config import MAX_WOUNDS, ODDS_TURNS, BotEstimates, ContentRules, Rules
+from .generator import cell_beside
 from .knowledge import is_unexplored, is_visited
 from .state import CHESTS, MAX_ROOMS, MONSTERS, PREPARE, STRIKE, Dungeon, Room, Sign
 
-_ODDS_SIZE = FORESIGHT * (MAX_WOUNDS + 1)
-_WORTH_A_CHANGE = CERTAIN // 50  # in the chance of getting out, before it fights another way
-_NEVER = -(1 << 40)
+_ODDS_SIZE = ODDS_TURNS * (MAX_WOUNDS + 1)
+_LEAST_GAIN = CERTAIN // 50  # in the chance of getting out, for which it fights more slowly
+_NEVER = -(1 << 40)  # the value of a room that is not worth entering
 
-# Prices in points, tuned on the validation split.
+# Costs and gains, in points.
 _SEARCH_TURN = 8  # a turn, until the exit is found
-_OPENING = 10  # each blank side of a room, until then
+_OPENING = 10  # each side of a room that is blank on the map, until then
 _TURN = 3  # a turn, once the exit is found
-_WAY_BACK = 2  # each step that a room lies from the exit
-_PROSPECT = 1  # each blank side, for each of a few turns left over to follow it up
-_MOST_PROSPECT = 3
+_EXIT_STEP = 2  # each step that a room lies from the exit
+_LATE_OPENING = 1  # each blank side after that, for each spare turn
+_MOST_SPARE_TURNS = 3
 
 
 @rule
@@ -49,24 +49,24 @@ def quickest_preparation(rules: Rules, strength: int, least: int) -> int:
 def _chance_after(
     odds: Array[int], rules: Rules, strength: int, preparation: int, turns: int, wounds: int
 ) -> int:
-    """The chance of winning in time, if a strike so prepared leaves `turns`."""
+    """The chance of winning in time, by a strike with `preparation` and then `turns` more."""
     if turns < 0:
         return 0
-    might, at = rules.might[preparation], wounds * FORESIGHT + turns
-    return (might * odds[at - FORESIGHT] + strength * odds[at]) // (might + strength)
+    might, at = rules.might[preparation], wounds * ODDS_TURNS + turns
+    return (might * odds[at - ODDS_TURNS] + strength * odds[at]) // (might + strength)
 
 
 @rule
-def _work_out_odds(odds: Array[int], rules: Rules, strength: int, wounds: int) -> None:
+def _fill_odds(odds: Array[int], rules: Rules, strength: int, wounds: int) -> None:
     """Fills `odds`, by wounds and then turns, with the best chance of winning in time."""
-    for turns in range(FORESIGHT):
+    for turns in range(ODDS_TURNS):
         odds[turns] = CERTAIN
         for left in range(1, wounds + 1):
             best = 0
             for preparation in range(rules.most_preparation + 1):
                 after = turns - preparation - 1
                 best = max(best, _chance_after(odds, rules, strength, preparation, after, left))
-            odds[left * FORESIGHT + turns] = best
+            odds[left * ODDS_TURNS + turns] = best
 
 
 @rule
@@ -75,15 +75,15 @@ def _preparation(dungeon: Dungeon, rules: Rules) -> int:
     fight, room = dungeon.fight, dungeon.rooms[dungeon.here]
     quickest = quickest_preparation(rules, room.worth, fight.preparation)
     spare = rules.torch - dungeon.turns - room.to_exit
-    if rules.torch == 0 or not 0 < spare < FORESIGHT:
+    if rules.torch == 0 or not 0 < spare < ODDS_TURNS:
         return quickest
     odds = local_ints(_ODDS_SIZE)
-    _work_out_odds(odds, rules, room.worth, fight.wounds_left)
+    _fill_odds(odds, rules, room.worth, fight.wounds_left)
     best, likeliest = quickest, -1
     for preparation in range(fight.preparation, rules.most_preparation + 1):
         after = spare - (preparation - fight.preparation) - 1
         chance = _chance_after(odds, rules, room.worth, preparation, after, fight.wounds_left)
-        chance += _WORTH_A_CHANGE * (preparation == quickest)
+        chance += _LEAST_GAIN * (preparation == quickest)
         if chance > likeliest:
             best, likeliest = preparation, chance
     return best
@@ -91,7 +91,7 @@ def _preparation(dungeon: Dungeon, rules: Rules) -> int:
 
 @rule
 def _choose_door(dungeon: Dungeon, rules: Rules) -> int:
-    """The first door on the way to the most promising unexplored room, or else to the exit."""
+    """The first door on the way to the best unexplored room, or else to the exit."""
     queue, steps, first_door = local_ints(MAX_ROOMS), local_ints(MAX_ROOMS), local_ints(MAX_ROOMS)
     best, most = _door_to_exit(dungeon), _NEVER
     queue[0] = dungeon.here
@@ -109,9 +109,9 @@ def _choose_door(dungeon: Dungeon, rules: Rules) -> int:
                 queue[reached] = near
                 reached += 1
             elif is_unexplored(dungeon.rooms[near]):
-                promise = _promise(dungeon, rules, dungeon.rooms[near], steps[near])
-                if promise > most:
-                    best, most = first_door[near], promise
+                value = _room_value(dungeon, rules, dungeon.rooms[near], steps[near])
+                if value > most:
+                    best, most = first_door[near], value
     return best
 
 
@@ -125,7 +125,7 @@ def _door_to_exit(dungeon: Dungeon) -> int:
 
 
 @rule
-def _way_back(dungeon: Dungeon, room: Room) -> int:
+def _steps_to_exit(dungeon: Dungeon, room: Room) -> int:
     """Steps to the exit from an unexplored room, by the doors that were seen to lead into it."""
     steps = UNREACHABLE
     for door in range(room.door_count):
@@ -142,43 +142,47 @@ def _blank_sides(dungeon: Dungeon, rules: Rules, room: Room) -> int:
         return 2  # a file's rooms lie on no grid
     blank = 0
     for direction in range(4):
-        near = beyond(dungeon, rules, room, direction)
+        near = cell_beside(dungeon, rules, room, direction)
         blank += near < 0 or not dungeon.rooms[near].seen
     return blank
 
 
 @rule
-def _promise(dungeon: Dungeon, rules: Rules, room: Room, steps: int) -> int:
+def _room_value(dungeon: Dungeon, rules: Rules, room: Room, steps: int) -> int:
     """What going to a room `steps` away is worth, in tenths of a point, or `_NEVER`."""
     if rules.torch == 0:
         return -steps
-    lore, growl = rules.lore, room.signs & Sign.GROWL != 0
-    points = lore.monster_points if growl else lore.chest_points * (room.signs & Sign.GLINT != 0)
-    tenths = 10 * steps + lore.fight_tenths * growl
-    way_back = _way_back(dungeon, room)
+    estimates, growl = rules.estimates, room.signs & Sign.GROWL != 0
+    points = (
+        estimates.monster_points
+        if growl
+        else estimates.chest_points * (room.signs & Sign.GLINT != 0)
+    )
+    tenths = 10 * steps + estimates.fight_tenths * growl
+    way_back = _steps_to_exit(dungeon, room)
     if way_back == UNREACHABLE:
         return 10 * (points + _OPENING * _blank_sides(dungeon, rules, room)) - _SEARCH_TURN * tenths
     spare = rules.torch - dungeon.turns - steps - way_back
     if spare < 0:
         return _NEVER
-    if growl and spare < FORESIGHT:
-        at_risk = dungeon.points * (CERTAIN - lore.win_chance[spare]) // CERTAIN
-        points = lore.win_points[spare] - at_risk
-    left_over = max(0, spare - 1 - lore.fight_tenths * growl // 10)
-    points += _PROSPECT * _blank_sides(dungeon, rules, room) * min(_MOST_PROSPECT, left_over)
+    if growl and spare < ODDS_TURNS:
+        at_risk = dungeon.points * (CERTAIN - estimates.win_chance[spare]) // CERTAIN
+        points = estimates.win_points[spare] - at_risk
+    left_over = max(0, spare - 1 - estimates.fight_tenths * growl // 10)
+    points += _LATE_OPENING * _blank_sides(dungeon, rules, room) * min(_MOST_SPARE_TURNS, left_over)
     if points <= 0:
         return _NEVER
-    return 10 * (points - _WAY_BACK * way_back) - _TURN * tenths
+    return 10 * (points - _EXIT_STEP * way_back) - _TURN * tenths
 
 
-def study(rules: Rules) -> Lore:
-    """Works out the bot's averages from the config, taking each monster at its mean strength."""
-    chests = [rules.prizes[content] for content in CHESTS.values()]
-    monsters = [rules.prizes[content] for content in MONSTERS.values()]
+def estimate(rules: Rules) -> BotEstimates:
+    """Computes the bot's averages from the config, taking each monster at its mean strength."""
+    chests = [rules.contents[content] for content in CHESTS.values()]
+    monsters = [rules.contents[content] for content in MONSTERS.values()]
 
-    def mean(prizes: list[Prize], values: list[int]) -> int:
-        weights = [prize.weight for prize in prizes]
-        weights = weights if any(weights) else [1] * len(prizes)
+    def mean(contents: list[ContentRules], values: list[int]) -> int:
+        weights = [content.weight for content in contents]
+        weights = weights if any(weights) else [1] * len(contents)
         return sum(w * value for w, value in zip(weights, values, strict=True)) // sum(weights)
 
     strengths, tenths, chances = [], [], []
@@ -186,12 +190,12 @@ def study(rules: Rules) -> Lore:
         strength, odds = (monster.least + monster.most) // 2, [0] * _ODDS_SIZE
         preparation = quickest_preparation(rules, strength, 0)
         might = rules.might[preparation]
-        _work_out_odds(odds, rules, strength, monster.wounds)
+        _fill_odds(odds, rules, strength, monster.wounds)
         strengths.append(strength)
         tenths.append(10 * monster.wounds * (1 + preparation) * (might + strength) // might)
-        chances.append(odds[monster.wounds * FORESIGHT :][:FORESIGHT])
+        chances.append(odds[monster.wounds * ODDS_TURNS :][:ODDS_TURNS])
     by_turns = [list(column) for column in zip(*chances, strict=True)]
-    return Lore(
+    return BotEstimates(
         chest_points=mean(chests, [(chest.least + chest.most) // 2 for chest in chests]),
         monster_points=mean(monsters, strengths),
         fight_tenths=mean(monsters, tenths),

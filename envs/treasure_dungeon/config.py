@@ -1,19 +1,20 @@
-"""Treasure Dungeon's settings, checked, and the table that carries them to the rules."""
+"""Treasure Dungeon's config, and `Rules`: the same numbers as the compiled rules read them."""
 
 import math
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from ...core.config import Settings
-from ...core.records import Array, Record, f32, i32
+from ...core.records import Array, Record, allocate, f32, i16, i32, load
 from .state import CONTENTS, MAX_ROOMS
 
 MIN_ROOMS = 8
 MAX_WOUNDS = 8
 MAX_PREPARATION = 7
-FORESIGHT = 48  # the bot works out the odds of a fight for up to this many turns
+ODDS_TURNS = 48  # the bot computes the odds of a fight for up to this many turns
 
 
 def _number_as_span(value: Any) -> Any:
@@ -96,25 +97,30 @@ class Config(Settings):
     rewards: Rewards
 
 
-class Prize(Record):
+class ContentRules(Record):
     """The numbers of one `Content`."""
 
     weight: i32
-    threshold: i32  # its weight and those of all before it
-    least: i32
+    threshold: i32  # the sum of the weights up to and including this one
+    least: i32  # points or strength
     most: i32
     wounds: i32  # 0 for all but monsters
 
 
-class Lore(Record):
-    """What an old hand knows of the odds. Only the bot reads it."""
+class BotEstimates(Record):
+    """Averages over the config's chests and monsters. Only the bot reads them."""
 
-    chest_points: i32  # the mean, as are the next two
+    chest_points: i32  # each of these three is a mean
     monster_points: i32
-    fight_tenths: i32  # of a turn
+    fight_tenths: i32  # how long a fight lasts, in tenths of a turn
     # By turns allowed: the chance of beating an unknown monster, and the points to expect of it.
-    win_chance: Annotated[Array[i32], FORESIGHT]
-    win_points: Annotated[Array[i32], FORESIGHT]
+    win_chance: Annotated[Array[i32], ODDS_TURNS]
+    win_points: Annotated[Array[i32], ODDS_TURNS]
+
+
+class Position(Record):
+    x: i16
+    y: i16
 
 
 class Rules(Record):
@@ -126,41 +132,43 @@ class Rules(Record):
     turn_reward: f32
     escape_reward: f32
     might: Annotated[Array[i32], MAX_PREPARATION + 1]
-    prizes: Annotated[Array[Prize], CONTENTS]
+    contents: Annotated[Array[ContentRules], CONTENTS]
     fewest_rooms: i32
     most_rooms: i32
     side: i32  # of the generator's square grid, its border included
     winding: i32
     loops: i32
     split: i32
-    lore: Lore
+    estimates: BotEstimates
+    positions: Array[Position]  # of a file's rooms; a generated room has its own x and y
 
 
-def tabulate(config: Config, split: int) -> Rules:
-    """The table for `config`, but for its `lore`."""
-    kinds = [
+def rules_of(config: Config, split: int, positions: Sequence[tuple[int, int]]) -> Rules:
+    """`split` is an index in `SPLITS`. The bot's `estimates` are left at 0."""
+    contents = [
         (config.generator.empty, 0, 0, 0),
         *((chest.weight, *chest.points, 0) for _, chest in config.chests),
         *((monster.weight, *monster.strength, monster.wounds) for _, monster in config.monsters),
     ]
-    thresholds = accumulate(kind[0] for kind in kinds)
-    return Rules(
-        torch=config.torch,
-        steps_per_room=config.steps_per_room,
-        most_preparation=len(config.might) - 1,
-        point_reward=config.rewards.point,
-        lost_point_reward=config.rewards.lost_point,
-        turn_reward=config.rewards.turn,
-        escape_reward=config.rewards.escape,
-        might=config.might,
-        prizes=[
-            Prize(weight=weight, threshold=threshold, least=least, most=most, wounds=wounds)
-            for (weight, least, most, wounds), threshold in zip(kinds, thresholds, strict=True)
+    thresholds = accumulate(weight for weight, *_ in contents)
+    table = {
+        "torch": config.torch,
+        "steps_per_room": config.steps_per_room,
+        "most_preparation": len(config.might) - 1,
+        **{f"{term}_reward": weight for term, weight in config.rewards},
+        "might": config.might,
+        "contents": [
+            ContentRules(weight=weight, threshold=threshold, least=least, most=most, wounds=wounds)
+            for (weight, least, most, wounds), threshold in zip(contents, thresholds, strict=True)
         ],
-        fewest_rooms=config.rooms[0],
-        most_rooms=config.rooms[1],
-        side=math.isqrt(2 * config.rooms[1]) + 3,  # the rooms fill less than half of it
-        winding=config.generator.winding,
-        loops=config.generator.loops,
-        split=split,
-    )
+        "fewest_rooms": config.rooms[0],
+        "most_rooms": config.rooms[1],
+        "side": math.isqrt(2 * config.rooms[1]) + 3,  # the rooms fill less than half of it
+        "winding": config.generator.winding,
+        "loops": config.generator.loops,
+        "split": split,
+        "positions": [{"x": x, "y": y} for x, y in positions],
+    }
+    rules = allocate(Rules, positions=len(positions))
+    load(rules, table)
+    return rules

@@ -5,11 +5,11 @@ from typing import Any
 
 from ...core.grids import UNREACHABLE
 from ...core.setup import Setup
-from .chart import Doors, Place, chart
 from .config import Rules
 from .dice import total_points, worth_of
 from .knowledge import is_exit, is_visited
-from .levels import Chamber, Level
+from .levels import Level, LevelRoom
+from .positions import Doors, Place
 from .state import Content, Dungeon, Event, Outcome, Room, Sign
 from .view import FightView, MapRoomView, RoomId, View
 
@@ -40,13 +40,13 @@ def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> View:
     """For a seat, `dungeon` holds the visited rooms, and `map` adds those seen through a door."""
     rules: Any = setup.plan.rules
     rooms = list(dungeon.rooms)[: dungeon.room_count]
-    ids, doors, places = _geography(rooms, setup.level)
+    ids, doors, places = _ids_doors_and_places(rooms, rules, setup.level)
     whole, here = seat is None, dungeon.here
     inside = [index for index, room in enumerate(rooms) if whole or is_visited(room)]
     worths = {index: worth_of(dungeon, rules, index) for index in inside}
     routes = _routes(rooms, doors, here)
-    chambers = [_chamber(rooms[index], index, ids, doors) for index in inside]
-    level = Level.model_construct(rooms=chambers, start=setup.level and setup.level.start)
+    level_rooms = [_level_room(rooms[index], index, ids, doors) for index in inside]
+    level = Level.model_construct(rooms=level_rooms, start=setup.level and setup.level.start)
     playing = dungeon.outcome == Outcome.PLAYING
     return {
         "room": ids[here],
@@ -72,9 +72,9 @@ def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> View:
     }
 
 
-def _chamber(room: Room, index: int, ids: Sequence[RoomId], doors: Doors) -> Chamber:
+def _level_room(room: Room, index: int, ids: Sequence[RoomId], doors: Doors) -> LevelRoom:
     leads_to = tuple(ids[near] for near in doors[index])
-    return Chamber(ids[index], Content(room.content), is_exit(room), leads_to)
+    return LevelRoom(ids[index], Content(room.content), is_exit(room), leads_to)
 
 
 def _routes(rooms: list[Room], doors: Doors, here: int) -> dict[int, list[int]]:
@@ -89,16 +89,15 @@ def _routes(rooms: list[Room], doors: Doors, here: int) -> dict[int, list[int]]:
     return routes
 
 
-def _geography(
-    rooms: list[Room], level: Level | None
+def _ids_doors_and_places(
+    rooms: list[Room], rules: Rules, level: Level | None
 ) -> tuple[Sequence[RoomId], Doors, Sequence[Place]]:
     """By room: its id, the rooms that it leads to, and its place, counted from the start."""
     doors = tuple(tuple(room.doors[: room.door_count]) for room in rooms)  # pyright: ignore[reportArgumentType]
     if level is None:
         x, y = rooms[0].x, rooms[0].y
         return range(1, len(rooms) + 1), doors, [(room.x - x, room.y - y) for room in rooms]
-    ids = [room.id for room in level.rooms]
-    return ids, doors, chart(doors, ids.index(level.first_room))
+    return [room.id for room in level.rooms], doors, [(it.x, it.y) for it in rules.positions]
 
 
 def _direction(place: Place, other: Place) -> str | None:
@@ -127,7 +126,7 @@ def _fight(dungeon: Dungeon, rules: Rules) -> FightView | None:
         "monster": Content(room.content).grade,
         "name": _MONSTER_NAMES[Content(room.content).grade],
         "strength": room.worth,
-        "wounds": rules.prizes[room.content].wounds,
+        "wounds": rules.contents[room.content].wounds,
         "wounds_left": fight.wounds_left,
         "preparation": fight.preparation,
         "chances": [might / (might + room.worth) for might in mights],  # by preparation

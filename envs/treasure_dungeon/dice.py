@@ -19,8 +19,8 @@ def _roll(dungeon: Dungeon, room: int, index: int, bound: int) -> int:
 @rule
 def roll_worth(dungeon: Dungeon, rules: Rules, room: int) -> int:
     """The points in a room's chest, or the strength of its monster."""
-    prize = rules.prizes[dungeon.rooms[room].content]
-    return prize.least + _roll(dungeon, room, 0, prize.most - prize.least + 1)
+    content = rules.contents[dungeon.rooms[room].content]
+    return content.least + _roll(dungeon, room, 0, content.most - content.least + 1)
 
 
 @rule

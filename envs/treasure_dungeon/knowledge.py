@@ -2,6 +2,7 @@
 
 from ...core.compiler import rule
 from ...core.grids import UNREACHABLE
+from .config import Rules
 from .state import Dungeon, Room, Sign
 
 
@@ -22,8 +23,18 @@ def is_unexplored(room: Room) -> bool:
 
 
 @rule
+def offset_to(dungeon: Dungeon, rules: Rules, index: int) -> tuple[int, int]:
+    """How many rooms east and south of the player a room lies on the map."""
+    if len(rules.positions):
+        here, there = rules.positions[dungeon.here], rules.positions[index]
+        return there.x - here.x, there.y - here.y
+    room, other = dungeon.rooms[dungeon.here], dungeon.rooms[index]
+    return other.x - room.x, other.y - room.y
+
+
+@rule
 def discover(dungeon: Dungeon) -> None:
-    """Takes in the room just entered for the first time, and its doors."""
+    """Updates the player's map on entering a room for the first time."""
     room = dungeon.rooms[dungeon.here]
     dungeon.unexplored -= is_unexplored(room)
     room.signs = room.signs & Sign.DAYLIGHT | Sign.VISITED
@@ -40,16 +51,16 @@ def discover(dungeon: Dungeon) -> None:
         to_exit = min(to_exit, near.to_exit + 1)
     room.to_exit = to_exit
     if to_exit < UNREACHABLE:
-        _shorten_ways_out(dungeon)
-    # Only this room's distance and its neighbours' are observed. While it leads on to somewhere
-    # new they are plain to see, and the search can wait until the player turns back.
+        _update_exit_distances(dungeon)
+    # Only the distances of this room and its neighbours are observed. Next to an unexplored room
+    # they are known without a search, so the search waits until the player turns back.
     room.to_unexplored, dungeon.stale = 1, True
     if not leads_on:
         measure_unexplored(dungeon)
 
 
 @rule
-def _shorten_ways_out(dungeon: Dungeon) -> None:
+def _update_exit_distances(dungeon: Dungeon) -> None:
     """A new room can only bring the exit nearer, so the search stops where nothing changes."""
     queue = dungeon.queue
     queue[0] = dungeon.here
@@ -69,8 +80,8 @@ def _shorten_ways_out(dungeon: Dungeon) -> None:
 def measure_unexplored(dungeon: Dungeon) -> None:
     """A search from every unexplored room at once.
 
-    It is most of a step's cost, and a maze defeats branch prediction. So each room is written to
-    the queue, and kept there only if the count moves on.
+    It is most of a step's cost, and its branches could not be predicted. So it has none: each
+    room is written to the queue, and stays there only if `reached` goes up.
     """
     rooms, queue = dungeon.rooms, dungeon.queue
     done = reached = 0

@@ -1,4 +1,4 @@
-"""Dungeon files: read forgivingly, checked, and written in one form."""
+"""Dungeon files: read in any common spelling, checked, and written in one form."""
 
 import re
 from collections.abc import Mapping
@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 from pydantic import BaseModel, ConfigDict, model_serializer
 
 from ...core.errors import InputError, hint
+from .positions import Doors, Place, place_rooms
 from .state import CHESTS, MAX_DOORS, MAX_ROOMS, MONSTERS, Content
 from .view import DungeonView, RoomId, RoomView
 
@@ -14,11 +15,13 @@ MAX_ID_LENGTH = 40
 
 _KINDS = {"empty": "empty", "treasure": "treasure", "chest": "treasure", "monster": "monster"}
 # By a room's type: the key of what it holds, the key of the grade in that, and the grades.
-_HOLDINGS = {"treasure": ("chest", "rarity", CHESTS), "monster": ("monster", "type", MONSTERS)}
-_TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_CONTENT_KEYS = {"treasure": ("chest", "rarity", CHESTS), "monster": ("monster", "type", MONSTERS)}
+_BOOLEANS = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
+    ("false", "no", "0"), False
+)
 
 
-class Chamber(NamedTuple):
+class LevelRoom(NamedTuple):
     """A room as a file gives it."""
 
     id: RoomId
@@ -28,7 +31,7 @@ class Chamber(NamedTuple):
 
     def to_plain(self) -> RoomView:
         kind, holding = "empty", {}
-        for name, (key, grade_key, grades) in _HOLDINGS.items():
+        for name, (key, grade_key, grades) in _CONTENT_KEYS.items():
             if self.content in grades.values():
                 kind, holding = name, {key: {grade_key: self.content.grade}}
         head = {"id": self.id, "type": kind, "exit": self.exit}
@@ -38,7 +41,7 @@ class Chamber(NamedTuple):
 class Level(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
-    rooms: tuple[Chamber, ...]  # by id, lowest first
+    rooms: tuple[LevelRoom, ...]  # by id, lowest first
     start: RoomId | None = None  # only if the file names one
 
     @property
@@ -46,6 +49,19 @@ class Level(BaseModel):
         if self.start is not None:
             return self.start
         return next(room.id for room in self.rooms if not room.exit)
+
+    @property
+    def start_index(self) -> int:
+        return [room.id for room in self.rooms].index(self.first_room)
+
+    def door_indexes(self) -> Doors:
+        """By room, the indexes of the rooms that it leads to."""
+        indexes = {room.id: index for index, room in enumerate(self.rooms)}
+        return tuple(tuple(indexes[door] for door in room.doors) for room in self.rooms)
+
+    def positions(self) -> tuple[Place, ...]:
+        """By room, its x and y on a map, counted from the start."""
+        return place_rooms(self.door_indexes(), self.start_index)
 
     @model_serializer(return_type=dict[str, Any])
     def to_plain(self) -> DungeonView:
@@ -56,7 +72,7 @@ class Level(BaseModel):
 
 def parse_level(data: dict[str, Any], source: object, config: object = None) -> Level:
     try:
-        table = _folded(data, "the file", ("rooms", "start"))
+        table = _known_keys(data, "the file", ("rooms", "start"))
         rooms = _read_rooms(table.get("rooms"))
         _check_doors(rooms)
         start = None if table.get("start") is None else _read_id(table["start"], "start")
@@ -68,7 +84,7 @@ def parse_level(data: dict[str, Any], source: object, config: object = None) -> 
     return level
 
 
-def _folded(table: Any, place: str, keys: tuple[str, ...]) -> dict[str, Any]:
+def _known_keys(table: Any, place: str, keys: tuple[str, ...]) -> dict[str, Any]:
     """The `keys` of an object, however they are spelt: `roomIds`, `ROOMIDS` or `room_ids`."""
     if not isinstance(table, Mapping):
         raise InputError(f"{place} should be an object in braces, not {table!r:.40}.")
@@ -98,18 +114,18 @@ def _read_id(value: Any, place: str) -> RoomId:
     )
 
 
-def _read_rooms(listed: Any) -> dict[RoomId, Chamber]:
+def _read_rooms(listed: Any) -> dict[RoomId, LevelRoom]:
     if not listed or not isinstance(listed, Mapping | list):
         raise InputError('there are no rooms. A dungeon looks like {"rooms": {"1": {...}, ...}}.')
     if len(listed) > MAX_ROOMS:
         raise InputError(f"there are {len(listed):,} rooms, and the limit is {MAX_ROOMS:,}.")
-    rooms: dict[RoomId, Chamber] = {}
+    rooms: dict[RoomId, LevelRoom] = {}
     keyed = isinstance(listed, Mapping)
     for key, entry in listed.items() if isinstance(listed, Mapping) else enumerate(listed, 1):
         if keyed:
             key = _read_id(key, "rooms")
         place = f"room {key}" if keyed else f"item {key} of rooms"
-        fields = _folded(entry, place, ("id", "type", "exit", "chest", "monster", "roomids"))
+        fields = _known_keys(entry, place, ("id", "type", "exit", "chest", "monster", "roomids"))
         room_id = _read_id(fields.get("id", key if keyed else None), place)
         if keyed and room_id != key:
             raise InputError(f"{place} has the id {room_id}. Its key and its id must agree.")
@@ -119,9 +135,9 @@ def _read_rooms(listed: Any) -> dict[RoomId, Chamber]:
     return rooms
 
 
-def _read_room(room_id: RoomId, fields: dict[str, Any]) -> Chamber:
+def _read_room(room_id: RoomId, fields: dict[str, Any]) -> LevelRoom:
     place = f"room {room_id}"
-    held = [kind for kind, (key, *_) in _HOLDINGS.items() if fields.get(key)]
+    held = [kind for kind, (key, *_) in _CONTENT_KEYS.items() if fields.get(key)]
     word = str(fields.get("type") or (held[0] if held else "empty")).strip().casefold()
     if word != "exit" and word not in _KINDS:
         choices = ("empty", "treasure", "monster", "exit")
@@ -130,10 +146,10 @@ def _read_room(room_id: RoomId, fields: dict[str, Any]) -> Chamber:
     for other in held:
         if other != kind:
             raise InputError(
-                f"{place} has the type {word!r}, but holds a {_HOLDINGS[other][0]}. "
+                f"{place} has the type {word!r}, but holds a {_CONTENT_KEYS[other][0]}. "
                 f"Remove that, or make the type {other!r}."
             )
-    flag = _TRUTHS.get(str(fields.get("exit") or False).strip().casefold())
+    flag = _BOOLEANS.get(str(fields.get("exit") or False).strip().casefold())
     if flag is None:
         raise InputError(f"{place}: exit should be true or false, not {fields['exit']!r:.40}.")
     doors = fields.get("roomids")
@@ -142,14 +158,14 @@ def _read_room(room_id: RoomId, fields: dict[str, Any]) -> Chamber:
     if len(doors) > MAX_DOORS:
         raise InputError(f"{place} has {len(doors)} doors, and the limit is {MAX_DOORS}.")
     ids = tuple(_read_id(door, f"{place}, roomIds") for door in doors)
-    return Chamber(room_id, _read_content(kind, fields, place), flag or word == "exit", ids)
+    return LevelRoom(room_id, _read_content(kind, fields, place), flag or word == "exit", ids)
 
 
 def _read_content(kind: str, fields: dict[str, Any], place: str) -> Content:
     if kind == "empty":
         return Content.EMPTY
-    key, grade_key, grades = _HOLDINGS[kind]
-    grade = _folded(fields.get(key) or {}, f"{place}: {key}", (grade_key,)).get(grade_key)
+    key, grade_key, grades = _CONTENT_KEYS[kind]
+    grade = _known_keys(fields.get(key) or {}, f"{place}: {key}", (grade_key,)).get(grade_key)
     if grade is None:
         example = f'"{key}": {{"{grade_key}": "COMMON"}}'
         raise InputError(f"{place} has the type {kind!r}, so it needs a {key}: {example}.")
@@ -161,7 +177,7 @@ def _read_content(kind: str, fields: dict[str, Any], place: str) -> Content:
     return grades[word]
 
 
-def _check_doors(rooms: dict[RoomId, Chamber]) -> None:
+def _check_doors(rooms: dict[RoomId, LevelRoom]) -> None:
     doors = [(room.id, door) for room in rooms.values() for door in room.doors]
     for room, door in doors:
         if door not in rooms:
@@ -174,7 +190,7 @@ def _check_doors(rooms: dict[RoomId, Chamber]) -> None:
             )
 
 
-def _check_way_out(level: Level, rooms: dict[RoomId, Chamber]) -> None:
+def _check_way_out(level: Level, rooms: dict[RoomId, LevelRoom]) -> None:
     if level.start is not None and level.start not in rooms:
         raise InputError(f"start names room {level.start}, which is missing.")
     if level.start is not None and rooms[level.start].exit:

@@ -1,4 +1,4 @@
-"""The observation: each door of this room, the fight, and a digest of what has been explored."""
+"""The observation: each door of this room, the fight, and a summary of the explored map."""
 
 from ...core.compiler import rule
 from ...core.grids import UNREACHABLE
@@ -33,7 +33,7 @@ _JOURNEY = (
 )
 _DOOR_SIZE = len(_DOOR)
 
-LAYOUT = Layout(doors=(MAX_DOORS, _DOOR_SIZE), fight=(_FIGHT,), journey=(_JOURNEY,))
+LAYOUT = Layout(doors=(MAX_DOORS, _DOOR), fight=(_FIGHT,), journey=(_JOURNEY,))
 
 _FIGHT_AT, _FIGHT_SIZE = LAYOUT["fight"].slice.start, len(_FIGHT)
 _JOURNEY_AT, _JOURNEY_SIZE = LAYOUT["journey"].slice.start, len(_JOURNEY)
@@ -50,7 +50,7 @@ def observe(dungeon: Dungeon, rules: Rules, seat: int, out: Array[float]) -> Non
 
 
 @rule
-def _squashed(count: int, half: int) -> float:
+def squash(count: int, half: int) -> float:
     """Maps any count into [0, 1), and `half` to 0.5, so that every size of dungeon fits."""
     return count / (count + half)
 
@@ -75,11 +75,11 @@ def _observe_fight(dungeon: Dungeon, rules: Rules, out: Array[float]) -> None:
     fight, strength = dungeon.fight, dungeon.rooms[dungeon.here].worth
     prepared = min(fight.preparation + 1, rules.most_preparation)
     out[0] = 1.0
-    out[1] = _squashed(strength, 50)
+    out[1] = squash(strength, 50)
     out[2] = fight.wounds_left / MAX_WOUNDS
     out[3] = fight.preparation / rules.most_preparation
-    out[4] = _squashed(rules.might[fight.preparation], strength)
-    out[5] = _squashed(rules.might[prepared], strength)
+    out[4] = squash(rules.might[fight.preparation], strength)
+    out[5] = squash(rules.might[prepared], strength)
 
 
 @rule
@@ -88,12 +88,12 @@ def _observe_journey(dungeon: Dungeon, rules: Rules, out: Array[float]) -> None:
     exit_seen, any_unexplored = room.to_exit < UNREACHABLE, room.to_unexplored < UNREACHABLE
     way_out = room.to_exit * exit_seen
     out[0] = exit_seen
-    out[1] = _squashed(way_out, 5)
+    out[1] = squash(way_out, 5)
     out[2] = any_unexplored
-    out[3] = _squashed(room.to_unexplored * any_unexplored, 3)
-    out[4] = _squashed(dungeon.unexplored, 3)
-    out[5] = _squashed(dungeon.visited, 12)
-    out[6] = _squashed(dungeon.points, 200)
+    out[3] = squash(room.to_unexplored * any_unexplored, 3)
+    out[4] = squash(dungeon.unexplored, 3)
+    out[5] = squash(dungeon.visited, 12)
+    out[6] = squash(dungeon.points, 200)
     if rules.torch:
         left = rules.torch - dungeon.turns
         out[7] = left / rules.torch

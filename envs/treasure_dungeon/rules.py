@@ -6,18 +6,18 @@ from ...core.records import Array
 from ...core.streams import seed_stream
 from .config import Rules
 from .dice import roll_worth, strike_wins, total_points
-from .generate import generate
+from .generator import generate
 from .knowledge import discover, is_exit, is_visited, measure_unexplored
 from .state import MAX_DOORS, PREPARE, STRIKE, Content, Dungeon, Event, Outcome
 
 MILESTONES = ("escaped", "points", "turns", "rooms", "chests", "monsters")
 
-_ROLLING = 0  # the purpose of the dice's stream
+_DICE_STREAM = 0  # the `purpose` that seeds it
 
 
 @rule
 def start(dungeon: Dungeon, rules: Rules, seed: int) -> None:
-    seed_stream(dungeon.dice, seed, _ROLLING)
+    seed_stream(dungeon.dice, seed, _DICE_STREAM)
     if dungeon.room_count == 0:  # a level's rooms are already in the blank state
         generate(dungeon, rules, seed)
     _enter(dungeon, rules, dungeon.here)
@@ -103,7 +103,7 @@ def _enter(dungeon: Dungeon, rules: Rules, index: int) -> None:
         dungeon.chests += 1
     else:
         dungeon.event = Event.MET
-        dungeon.fight.wounds_left = rules.prizes[room.content].wounds
+        dungeon.fight.wounds_left = rules.contents[room.content].wounds
         dungeon.fight.strikes = 0
 
 

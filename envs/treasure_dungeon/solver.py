@@ -1,4 +1,4 @@
-"""The best that can be done by a player who knows the map and every roll.
+"""The best possible play, by a player who knows the map and every roll.
 
 A fight's rolls do not depend on when it is fought, so each has one least cost. The points and the
 fighting turns of a route then depend only on the set of rooms that it visits, and a breadth-first
@@ -26,7 +26,7 @@ MAX_SOLVED_ROOMS = 20
 
 _ROOM_BITS = 5  # a node of the search is `set of rooms << _ROOM_BITS | room`
 _ROOM_MASK = (1 << _ROOM_BITS) - 1
-_WAS_NEW = 1 << _ROOM_BITS  # in the trail, beside the room before, which is counted from 1
+_WAS_NEW = 1 << _ROOM_BITS  # a flag in `came_from`, whose low bits are the previous room + 1
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,12 @@ class Solution:
 
     score: float
     points: int
-    actions: tuple[int, ...]  # no shorter list brings out as many points
+    actions: tuple[int, ...]  # the shortest list that gets these points out
 
 
 class _Search(Record):
-    # By room. A visited room costs and pays nothing; it and an exit have no bit.
+    # By room: its bit in a set of rooms, the turns of its fight, and its points. A visited room
+    # has 0 for all three, and an exit has no bit.
     bits: Annotated[Array[i32], MAX_SOLVED_ROOMS]
     costs: Annotated[Array[i32], MAX_SOLVED_ROOMS]
     gains: Annotated[Array[i32], MAX_SOLVED_ROOMS]
@@ -52,7 +53,15 @@ class _Search(Record):
 
 
 def solve(env: Any) -> Solution:
-    """The best play from where a Treasure Dungeon env stands. Just after a reset, its ceiling."""
+    """The best possible play from an env's present state, which is not changed.
+
+    Args:
+        env: A Treasure Dungeon env that has been reset, with up to 20 rooms.
+
+    Returns:
+        The score, the points and the actions. Just after a reset, that score is the episode's
+        ceiling: no player can do better.
+    """
     match = env.unwrapped.match
     if not isinstance(match.state, Dungeon):
         raise InputError(f"The solver is for Treasure Dungeon, not {match.setup.game.title}.")
@@ -98,7 +107,7 @@ def _quickest_fight(
     """The fewest actions that finish `fight`, or more than `turns_left` if none do so in time.
 
     Each strike has a least preparation that wins it. Of the first so many strikes, it is best to
-    win the cheapest and to throw the rest away unprepared.
+    win those that need the least, and to make the rest unprepared.
     """
     if fight.wounds_left == 0:
         return []
@@ -122,13 +131,13 @@ def _quickest_fight(
 
 
 def _best_route(dungeon: Dungeon, rules: Rules, turns_left: int) -> tuple[int, list[int]]:
-    """The points still to be had, and the actions that bring them out."""
+    """The most points that can still be won, and the actions that win them and leave."""
     search, fights, sets = _Search(turns_left=turns_left, gain=-1), {}, 1
     for index in range(dungeon.room_count):
         room = dungeon.rooms[index]
         if is_visited(room):
             continue
-        fight = Fight(wounds_left=rules.prizes[room.content].wounds)
+        fight = Fight(wounds_left=rules.contents[room.content].wounds)
         fights[index] = _quickest_fight(dungeon, rules, index, fight, turns_left)
         search.costs[index], search.gains[index] = (
             len(fights[index]),
@@ -137,13 +146,13 @@ def _best_route(dungeon: Dungeon, rules: Rules, turns_left: int) -> tuple[int, l
         if not is_exit(room):
             search.bits[index], sets = sets, sets * 2
     # Few nodes are ever reached, and the system commits only the pages that are touched.
-    trail = np.zeros(sets << _ROOM_BITS, np.int8)
-    _explore(dungeon, search, trail, *np.empty((3, sets * dungeon.room_count), np.int32))
+    came_from = np.zeros(sets << _ROOM_BITS, np.int8)
+    _explore(dungeon, search, came_from, *np.empty((3, sets * dungeon.room_count), np.int32))
     if search.gain < 0:
         return 0, []
     route, node = [search.exit], search.last_node
     while node != dungeon.here:
-        room, mark = node & _ROOM_MASK, int(trail[node])
+        room, mark = node & _ROOM_MASK, int(came_from[node])
         route.append(room)
         visited = node >> _ROOM_BITS ^ (search.bits[room] if mark & _WAS_NEW else 0)
         node = visited << _ROOM_BITS | (mark & _ROOM_MASK) - 1
@@ -158,14 +167,14 @@ def _best_route(dungeon: Dungeon, rules: Rules, turns_left: int) -> tuple[int, l
 def _explore(
     dungeon: Dungeon,
     search: _Search,
-    trail: Array[i8],
+    came_from: Array[i8],
     nodes: Array[i32],
     spent: Array[i32],
     gained: Array[i32],
 ) -> None:
     """Leaves the best ending in `search`. The last three arrays are the queue."""
     nodes[0], spent[0], gained[0] = dungeon.here, 0, 0
-    trail[dungeon.here] = 1
+    came_from[dungeon.here] = 1
     done, reached = 0, 1
     while done < reached:
         visited, index = nodes[done] >> _ROOM_BITS, nodes[done] & _ROOM_MASK
@@ -181,8 +190,8 @@ def _explore(
                 if gain > search.gain or (gain == search.gain and turns < search.turns):
                     search.gain, search.turns = gain, turns
                     search.last_node, search.exit = nodes[done], near
-            elif trail[node] == 0:
-                trail[node] = index + 1 + new * _WAS_NEW
+            elif came_from[node] == 0:
+                came_from[node] = index + 1 + new * _WAS_NEW
                 nodes[reached], spent[reached], gained[reached] = node, turns, gain
                 reached += 1
         done += 1

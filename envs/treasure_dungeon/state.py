@@ -37,7 +37,7 @@ MONSTERS = {content.grade: content for content in Content if content.name.endswi
 
 
 class Sign(IntEnum):
-    """Bits of what can be told about a room from its doorway."""
+    """Bits of `Room.signs`. The first three can be seen or heard from the next room."""
 
     DAYLIGHT = 1  # it is an exit
     GLINT = 2  # it holds a closed chest
@@ -71,7 +71,7 @@ class Room(Record):
     doors: Annotated[Array[i16], MAX_DOORS]
     door_count: i8
     content: i8
-    signs: i8
+    signs: i8  # bits of `Sign`
     seen: bool  # from within, or through a door
     x: i8  # x, y and sides are for generated rooms only
     y: i8
@@ -89,18 +89,18 @@ class Fight(Record):
 
 
 class Dungeon(Record):
-    dice: Stream  # never drawn from: its key and a room's index give that room's stream
+    dice: Stream  # only its key is used: with a room's index, it gives that room's stream
     room_count: i16
     most_doors: i8  # that any room may have
     outcome: i8
     event: i8
     stale: bool  # `to_unexplored` is out of date away from this room
-    here: i16
+    here: i16  # an index into `rooms`, as is `previous`
     previous: i16
-    visited: i16
+    visited: i16  # how many rooms
     unexplored: i16  # rooms that are seen and not visited, exits aside
-    chests: i16
-    monsters: i16
+    chests: i16  # opened
+    monsters: i16  # beaten
     turns: i32
     points: i32
     rewarded: i32  # points that a reward has been given for

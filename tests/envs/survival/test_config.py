@@ -134,7 +134,7 @@ def test_the_smallest_and_the_largest_play(size):
         ({"consumables": [{"kind": "brocoli"}]}, "Did you mean 'broccoli'"),
         ({"heroes": [{}, {"health": 0}]}, r"heroes\[1\].health: .* 1, not 0"),
         ({"heroes": [{"power": -1}, {}]}, r"heroes\[0\].power: .* 1, not -1"),
-        ({"heroes": [{"power": True}, {}]}, r"heroes\[0\].power: cannot be true"),
+        ({"heroes": [{"power": True}, {}]}, r"heroes\[0\].power: should be a number, not true"),
         ({"heroes": [{"helth": 1}, {}]}, "Did you mean 'health'"),
         ({"heroes": [{"name": "a\nb"}, {}]}, r"heroes\[0\].name: should be one line"),
         ({"heroes": [hero(16), {}]}, r"heroes\[0\].x: 16 is off the field"),

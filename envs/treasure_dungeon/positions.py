@@ -1,4 +1,4 @@
-"""Finds places on a map for the rooms of a file, which gives none. Only drawing uses them."""
+"""Finds places on a map for the rooms of a file, which gives none. The rules never use them."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,9 +12,9 @@ _MOST_TRIES = 20_000  # fitting a graph to a grid is hard in general
 
 
 @lru_cache(maxsize=16)
-def chart(doors: Doors, start: int) -> tuple[Place, ...]:
+def place_rooms(doors: Doors, start: int) -> tuple[Place, ...]:
     """Each room's x and y, with `start` at (0, 0). Doors join neighbouring cells if they can."""
-    order = _outwards(doors, start)
+    order = _breadth_first(doors, start)
     places = _fit_to_grid(doors, order)
     taken = set(places.values())
     for room in order[len(places) :]:
@@ -23,17 +23,17 @@ def chart(doors: Doors, start: int) -> tuple[Place, ...]:
     return tuple(places[room] for room in range(len(doors)))
 
 
-def _outwards(doors: Doors, start: int) -> list[int]:
-    """Every room, each after one that leads to it where there is such a one."""
+def _breadth_first(doors: Doors, start: int) -> list[int]:
+    """Every room, in order of distance from `start`. Those that are not joined to it come last."""
     order: list[int] = []
     listed: set[int] = set()
     for root in (start, *range(len(doors))):
-        wave = [] if root in listed else [root]
+        queue = [] if root in listed else [root]
         listed.add(root)
-        for room in wave:
-            wave += sorted(set(doors[room]) - listed)
+        for room in queue:
+            queue += sorted(set(doors[room]) - listed)
             listed.update(doors[room])
-        order += wave
+        order += queue
     return order
 
 
@@ -41,7 +41,7 @@ def _fit_to_grid(doors: Doors, order: list[int]) -> dict[int, Place]:
     """The longest start of `order` that backtracking can lay out with every door one cell long."""
     places, taken = {order[0]: (0, 0)}, {(0, 0)}
     best = dict(places)
-    untried: list[list[Place]] = []  # for each room after the first, down to the one in hand
+    untried: list[list[Place]] = []  # for each room after the first, up to the one being placed
     for _ in range(_MOST_TRIES):
         if len(places) == len(order):
             break
@@ -49,7 +49,7 @@ def _fit_to_grid(doors: Doors, order: list[int]) -> dict[int, Place]:
         if len(untried) < len(places):
             around = [set(_beside(places[near])) for near in doors[room] if near in places]
             fits = set.intersection(*around) - taken if around else set()
-            untried.append(sorted(fits, key=lambda cell: (-_crowd(cell, taken), cell)))
+            untried.append(sorted(fits, key=lambda cell: (-_taken_beside(cell, taken), cell)))
         if untried[-1]:
             places[room] = untried[-1].pop()
             taken.add(places[room])
@@ -67,7 +67,7 @@ def _beside(cell: Place) -> Iterator[Place]:
     return ((cell[0] + x, cell[1] + y) for x, y in _SIDES)
 
 
-def _crowd(cell: Place, taken: set[Place]) -> int:
+def _taken_beside(cell: Place, taken: set[Place]) -> int:
     return sum(near in taken for near in _beside(cell))
 
 
@@ -76,7 +76,7 @@ def _nearest_free(neighbours: list[Place], taken: set[Place]) -> Place:
     neighbours = neighbours or [(max(taken)[0] + 2, 0)]
     x, y = neighbours[0]
 
-    def stretch(cell: Place) -> tuple[int, Place]:
+    def squared_distance(cell: Place) -> tuple[int, Place]:
         return sum((cell[0] - nx) ** 2 + (cell[1] - ny) ** 2 for nx, ny in neighbours), cell
 
     rings = (
@@ -89,4 +89,4 @@ def _nearest_free(neighbours: list[Place], taken: set[Place]) -> Place:
         - taken
         for far in count(1)
     )
-    return min(next(filter(None, rings)), key=stretch)
+    return min(next(filter(None, rings)), key=squared_distance)

@@ -13,13 +13,13 @@ from .state import CONTENTS, MAX_DOORS, Content, Dungeon, Room, Sign
 _ROCK = -1
 _BORDER = -2
 
-_DIGGING = 1  # the purpose of the generator's stream
-_EXIT_DEPTH = 3  # an exit is at least this far down the tree, where any leaf is
-_SPREAD = 1 << 16
+_GENERATOR_STREAM = 1  # the `purpose` that seeds it
+_EXIT_DEPTH = 3  # the exit is at least this far from the start, if any leaf of the tree is
+_SPREAD = 1 << 16  # a leaf's depth, a random number and its index are packed in this base
 
 
-def fence(dungeon: Dungeon, side: int) -> None:
-    """Readies the grid of a blank state."""
+def prepare_grid(dungeon: Dungeon, side: int) -> None:
+    """Fills the grid of a blank state with rock, inside a border that cannot be dug."""
     grid = as_numpy(dungeon.grid).reshape(side, side)
     grid[:] = _BORDER
     grid[1:-1, 1:-1] = _ROCK
@@ -27,30 +27,30 @@ def fence(dungeon: Dungeon, side: int) -> None:
 
 @rule
 def generate(dungeon: Dungeon, rules: Rules, seed: int) -> None:
-    """Room 0 is the start. The split goes by shape alone, so no test maze is ever trained on."""
+    """Room 0 is the start. The split depends on the maze alone, so no test maze is trained on."""
     stream = local(Stream)
-    seed_stream(stream, seed, _DIGGING)
+    seed_stream(stream, seed, _GENERATOR_STREAM)
     dungeon.room_count = between(stream, rules.fewest_rooms, rules.most_rooms)
     dungeon.most_doors = 4
     exit_index = 0
     for attempt in range(MAX_REDRAWS):
         if attempt:
-            _fill_in(dungeon, rules)
+            _clear_grid(dungeon, rules)
         _dig(dungeon, rules, stream)
         exit_index = _choose_exit(dungeon, stream)
         looped = rules.loops == 0 or _add_loops(dungeon, rules, stream, exit_index)
         if looped and split_of(_hash_shape(dungeon, exit_index)) == rules.split:
             break
     for index in range(dungeon.room_count):
-        _hang_doors(dungeon, rules, index)
+        _list_doors(dungeon, rules, index)
         content = _draw_content(rules, stream)
-        plain = index == 0 or index == exit_index
-        furnish(dungeon.rooms[index], 0 if plain else content, index == exit_index)
+        empty = index == 0 or index == exit_index
+        set_content(dungeon.rooms[index], 0 if empty else content, index == exit_index)
 
 
 @rule
-def furnish(room: Room, content: int, is_exit: bool) -> None:
-    """Sets what a room holds, and with that what shows at its doors."""
+def set_content(room: Room, content: int, is_exit: bool) -> None:
+    """Sets what a room holds, and the signs that show at its doors."""
     monster = content >= Content.COMMON_MONSTER
     chest = (content != Content.EMPTY) & (not monster)
     room.content = content
@@ -60,7 +60,8 @@ def furnish(room: Room, content: int, is_exit: bool) -> None:
 
 
 @rule
-def beyond(dungeon: Dungeon, rules: Rules, room: Room, direction: int) -> int:
+def cell_beside(dungeon: Dungeon, rules: Rules, room: Room, direction: int) -> int:
+    """The grid cell next to a generated room: an index, or below 0 if no room is there."""
     return dungeon.grid[(room.y + step_y(direction)) * rules.side + room.x + step_x(direction)]
 
 
@@ -72,7 +73,7 @@ def _place(dungeon: Dungeon, rules: Rules, index: int, x: int, y: int) -> None:
 
 
 @rule
-def _fill_in(dungeon: Dungeon, rules: Rules) -> None:
+def _clear_grid(dungeon: Dungeon, rules: Rules) -> None:
     for index in range(dungeon.room_count):
         room = dungeon.rooms[index]
         dungeon.grid[room.y * rules.side + room.x] = _ROCK
@@ -98,7 +99,7 @@ def _dig(dungeon: Dungeon, rules: Rules, stream: Stream) -> None:
         room = dungeon.rooms[parent]
         choices = count = 0  # the directions that lead into rock, two bits each
         for direction in range(4):
-            rock = beyond(dungeon, rules, room, direction) == _ROCK
+            rock = cell_beside(dungeon, rules, room, direction) == _ROCK
             choices |= (direction * rock) << (2 * count)
             count += rock
         if count:
@@ -127,10 +128,10 @@ def _add_loops(dungeon: Dungeon, rules: Rules, stream: Stream, exit_index: int) 
     for index in range(dungeon.room_count - 1, -1, -1):
         room = dungeon.rooms[index]
         for direction in range(Direction.RIGHT.value, Direction.DOWN.value + 1):
-            other = beyond(dungeon, rules, room, direction)
+            other = cell_beside(dungeon, rules, room, direction)
             shared = (other >= 0) & (room.sides >> direction & 1 == 0)
-            lucky = (below(stream, 100) < rules.loops) | (not looped)
-            if shared & lucky & (index != exit_index) & (other != exit_index):
+            chosen = (below(stream, 100) < rules.loops) | (not looped)
+            if shared & chosen & (index != exit_index) & (other != exit_index):
                 _join(room, dungeon.rooms[other], direction)
                 looped = True
     return looped
@@ -148,12 +149,12 @@ def _hash_shape(dungeon: Dungeon, exit_index: int) -> int:
 
 
 @rule
-def _hang_doors(dungeon: Dungeon, rules: Rules, index: int) -> None:
+def _list_doors(dungeon: Dungeon, rules: Rules, index: int) -> None:
     room, count = dungeon.rooms[index], 0
     for slot in range(MAX_DOORS):
         room.doors[slot] = index
     for direction in range(4):
-        room.doors[count] = beyond(dungeon, rules, room, direction)
+        room.doors[count] = cell_beside(dungeon, rules, room, direction)
         count += room.sides >> direction & 1
     room.doors[count] = index
     room.door_count = count
@@ -161,8 +162,8 @@ def _hang_doors(dungeon: Dungeon, rules: Rules, index: int) -> None:
 
 @rule
 def _draw_content(rules: Rules, stream: Stream) -> int:
-    total = rules.prizes[CONTENTS - 1].threshold
+    total = rules.contents[CONTENTS - 1].threshold
     drawn, content = below(stream, total), 0
-    for prize in rules.prizes:
-        content += drawn >= prize.threshold
+    for candidate in rules.contents:
+        content += drawn >= candidate.threshold
     return content if total else 0

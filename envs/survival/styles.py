@@ -1,4 +1,4 @@
-"""The bot's styles. Each is a table of what a move is worth, and all share one way of choosing."""
+"""The bot's styles. Each is a table of weights, from which `bot.py` scores the four moves."""
 
 from typing import Annotated, Any
 
@@ -7,17 +7,17 @@ from ...core.records import Array, Record, i32
 REACH = 7  # tables by distance have this many items, and the last stands for all beyond
 
 
-class Taste(Record):
-    whim: i32  # the most that chance adds to a move
-    onward: i32  # for going the same way again
-    health: i32  # a point of it in a meal, as is `power`
+class Style(Record):
+    noise: i32  # the most that is added to a move at random
+    same_way: i32  # for going the same way again
+    health: i32  # for each point that a food gives, as is `power`
     power: i32
-    meal: Annotated[Array[i32], REACH]  # by distance: multiplies a meal's worth, in hundredths
+    meal: Annotated[Array[i32], REACH]  # by distance: multiplies a food's score, in hundredths
     mushroom: i32  # for stepping on a level of it, as is `beer`
     beer: i32
-    stray: i32  # for each step that it would take to get back into the zone
+    outside: i32  # for each step that it would take to get back into the zone
     drained: i32  # ... for each hundredth of its health that those steps would cost
-    doomed: i32  # ... and if they would cost it all
+    fatal: i32  # ... and if they would cost it all
     closing: i32  # for being on the rim of a zone that will soon close
     ring: Annotated[Array[i32], 4]  # on the zone's rim, and on the rings inside it
     inward: i32  # for each step nearer to the centre
@@ -26,9 +26,9 @@ class Taste(Record):
     rival: Annotated[Array[Annotated[Array[i32], REACH]], 8]
 
 
-# These numbers came from an evolution strategy, by self-play under `arena`. They alternate with
-# distance because everyone moves in every round: of two heroes, only one can land on the other,
-# and which it is follows from who moves first and from whether their distance is even.
+# These weights suit the preset `arena`. They alternate with distance because everyone moves in
+# every round: of two heroes, only one can land on the other. Which one depends on who moves first,
+# and on whether their distance is even.
 _THREATS = [
     [-20000, -13200, 0, -120, 10, 0, 0],
     [-400, -17900, -11700, -40, -125, 10, -40],
@@ -42,16 +42,16 @@ _PREY = [
     [-10, 105, 40, 45, 35, -10, 0],
 ]
 _BEST = {
-    "whim": 14,
-    "onward": 2,
+    "noise": 14,
+    "same_way": 2,
     "health": 19,
     "power": 87,
     "meal": [920, 240, 120, 60, 40, 3, 0],
     "mushroom": -2500,
     "beer": -2000,
-    "stray": -75,
+    "outside": -75,
     "drained": -180,
-    "doomed": -2000,
+    "fatal": -2000,
     "closing": -80,
     "ring": [-1100, -45, 0, 30],
     "inward": 38,
@@ -59,9 +59,9 @@ _BEST = {
 }
 _CHASE = [4000, 2500, 2000, 1500, 1000, 500, 0]
 
-TASTES: dict[str, dict[str, Any]] = {
+STYLES: dict[str, dict[str, Any]] = {
     "scripted": _BEST,
-    "wanderer": {"whim": 10_000, "stray": -10_000},
+    "wanderer": {"noise": 10_000, "outside": -10_000},
     "hunter": _BEST | {"rival": _THREATS + [_CHASE] * 4},
     "forager": _BEST | {"health": 60, "power": 30, "rival": _THREATS + [[0] * REACH] * 4},
 }

@@ -1,0 +1,179 @@
+"""Refuses a state from a file that the rules, the bots or a view could not work with.
+
+Routes and lines of sight never test for the village's edge. So it must have its border of trees,
+and every place that they start from or lead to must be inside that border.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.setup import Setup
+from ...core.state_checks import check_ranges, require, values
+from .config import FULL_STAMINA, Rules
+from .deal import DEALING_ORDER, LONG_AGO
+from .movement import BODY
+from .routes import FAR, SOLID
+from .rules import outcome_of
+from .state import (
+    CELLS,
+    HEADINGS,
+    HEIGHT,
+    MAX_SEARCH_SPOTS,
+    NONE,
+    PUMPKINS_A_POTION,
+    SLOTS,
+    SPENT,
+    TILE,
+    WIDTH,
+    ItemKind,
+    LeadKind,
+    Move,
+    TaskKind,
+    Tile,
+    Village,
+)
+
+
+def check_state(village: Village, setup: Setup) -> None:
+    rules: Any = setup.plan.rules
+    _check_map(village)
+    _check_players(village, rules)
+    _check_tasks(village, rules)
+    _check_items(village, rules)
+    _check_aims(village, rules)
+    _check_memories(village)
+    _check_leads(village)
+    check_ranges(village, {"tick": (0, rules.tick_limit), "outcome": {outcome_of(village, rules)}})
+
+
+def _check_points(village: Village, path: str, inside: Any = True) -> None:
+    """Each point at `path` is in the village. Where `inside` is true, it is not on the border."""
+    margin = TILE * np.asarray(inside, np.int64)
+    x, y = (margin, WIDTH * TILE - 1 - margin), (margin, HEIGHT * TILE - 1 - margin)
+    check_ranges(village, {f"{path}.x": x, f"{path}.y": y})
+
+
+def _is_inside(cells: np.ndarray) -> np.ndarray:
+    row, column = np.divmod(cells, WIDTH)
+    return (row > 0) & (row < HEIGHT - 1) & (column > 0) & (column < WIDTH - 1)
+
+
+def _check_map(village: Village) -> None:
+    check_ranges(village, {"tiles": Tile, "haunt_count": (0, MAX_SEARCH_SPOTS)})
+    border = values(village, "tiles")[~_is_inside(np.arange(CELLS))]
+    require(border == Tile.TREE, "the village has no border of trees")
+    spots = values(village, "haunts")[: village.haunt_count]
+    require(_is_inside(spots), "one of haunts is not inside the village")
+
+
+def _check_players(village: Village, rules: Rules) -> None:
+    seats = np.arange(len(village.players))
+    doctor = seats >= rules.survivors
+    full = values(rules, "roles.health")[doctor.astype(int)]
+    ranges = {
+        "players.seat": (seats, seats),
+        "players.doctor": (doctor, doctor),
+        "players.health": (full * doctor, full),
+        "players.stamina": (0, FULL_STAMINA),
+        "players.recovery": (0, rules.recovery),
+        "players.jolt": (0, max(rules.rush, rules.recovery)),
+        "players.facing": (0, HEADINGS - 1),
+        "players.hand": (0, SLOTS - 1),
+        "players.finished": (0, max(len(village.tasks), rules.survivors)),
+        "players.sight": (0, WIDTH * TILE),
+        "players.sees": (0, (1 << len(seats)) - 1),
+    }
+    check_ranges(village, ranges)
+    require(values(village, "players.sees") >> seats & 1, "a player does not see itself")
+    _check_points(village, "players")
+    tiles = values(village, "tiles").reshape(HEIGHT, WIDTH)
+    x, y = values(village, "players.x"), values(village, "players.y")
+    for dx, dy in ((-BODY, -BODY), (BODY, -BODY), (-BODY, BODY), (BODY, BODY)):
+        under = tiles[(y + dy) // TILE, (x + dx) // TILE]
+        require(under < Tile.PLINTH, "a player stands in something solid")
+
+
+def _check_tasks(village: Village, rules: Rules) -> None:
+    check_ranges(village, {"tasks.kind": TaskKind, "tasks.owner": (0, rules.survivors - 1)})
+    _check_points(village, "tasks")
+    kind, goal, progress = (values(village, f"tasks.{it}") for it in ("kind", "goal", "progress"))
+    least = np.array([rules.skulls, rules.shortest_coffin, PUMPKINS_A_POTION + 1])[kind]
+    done, skulls = progress == goal, kind == TaskKind.SKULLS
+    ranges = {
+        "tasks.goal": (least, np.where(kind == TaskKind.COFFIN, rules.longest_coffin, least)),
+        "tasks.progress": (0, goal),
+        "tasks.best": (0, goal),
+        "tasks.done": (done, done),
+        "tasks.burning": (0, skulls * ((1 << rules.skulls) - 1)),
+        "done": {int(done.sum())},
+    }
+    check_ranges(village, ranges)
+    lit = np.array([task.burning.bit_count() for task in village.tasks])
+    require(lit == progress * skulls, "the lit skulls and a task's progress do not agree")
+
+
+def _check_items(village: Village, rules: Rules) -> None:
+    kinds = np.repeat(DEALING_ORDER, [rules.item_counts[kind] for kind in DEALING_ORDER])
+    ranges = {
+        "items.kind": (kinds, kinds),
+        "items.lit": (False, np.arange(len(kinds)) < rules.lights),
+        "items.holder": (np.where(kinds == ItemKind.PUMPKIN, SPENT, NONE), rules.survivors - 1),
+        "players.slots": (NONE, len(kinds) - 1),
+    }
+    check_ranges(village, ranges)
+    holder, slots = values(village, "items.holder"), values(village, "players.slots")
+    _check_points(village, "items", (holder == NONE) | values(village, "items.lit"))
+    carried = sorted(zip(slots[slots != NONE], np.nonzero(slots != NONE)[0], strict=True))
+    held = [(index, seat) for index, seat in enumerate(holder) if seat >= 0]
+    require(carried == held, "the players' slots and the items' holders do not agree")
+
+
+def _check_aims(village: Village, rules: Rules) -> None:
+    last_task = len(village.tasks) - 1
+    ranges = {
+        "players.working": (NONE, last_task),
+        "players.aimed_task": (NONE, last_task),
+        "players.aimed_item": (NONE, len(village.items) - 1),
+        "players.aimed_skull": (NONE, rules.skulls - 1),
+    }
+    check_ranges(village, ranges)
+    for seat, player in enumerate(village.players):
+        if player.working != NONE:
+            task = village.tasks[player.working]
+            open_coffin = (task.kind, task.owner, task.done) == (TaskKind.COFFIN, seat, False)
+            require(open_coffin, f"players[{seat}].working is not an open coffin of its own")
+        if player.aimed_task != NONE and player.health > 0 and not player.doctor:
+            task, skull = village.tasks[player.aimed_task], player.aimed_skull
+            usable = task.owner == seat and not task.done
+            usable = usable and skull != NONE and not task.burning >> skull & 1
+            require(usable, f"players[{seat}] aims at a task or a skull that it cannot use")
+
+
+def _check_memories(village: Village) -> None:
+    ranges = {
+        "players.nearest": (NONE, len(village.items) - 1),
+        "players.trail_tick": (LONG_AGO, village.tick),
+        "players.trail_moved": (LONG_AGO, village.tick),
+    }
+    check_ranges(village, ranges)
+    _check_points(village, "recalled", values(village, "recalled.x") != 0)
+    _check_points(village, "players.trail", values(village, "players.trail_tick") != LONG_AGO)
+
+
+def _check_leads(village: Village) -> None:
+    check_ranges(village, {"players.lead.kind": LeadKind})
+    kind = values(village, "players.lead.kind")
+    choices = np.ones(len(LeadKind), np.int64)  # of `lead.index`, by kind
+    choices[[LeadKind.FLAG, LeadKind.TASK]] = len(village.tasks)
+    choices[[LeadKind.ITEM, LeadKind.SEARCH]] = len(village.items), MAX_SEARCH_SPOTS
+    ranges = {
+        "players.lead.index": (0, choices[kind] - 1),
+        "players.lead.move": Move,
+        "players.lead.steps": (0, FAR),
+        "notes.route": (0, SOLID),
+    }
+    check_ranges(village, ranges)
+    _check_points(village, "players.lead", kind != LeadKind.NOTHING)
+    goals = values(village, "players.lead.routed")[values(village, "players.doctor")]
+    require(_is_inside(goals), "a doctor's route leads out of the village")

@@ -1,0 +1,105 @@
+"""Refuses a state from a file that the rules, the solver or a view could not work with."""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.grids import UNREACHABLE
+from ...core.setup import Setup
+from ...core.state_checks import check_ranges, require, values
+from .config import Rules
+from .knowledge import is_exit
+from .rules import turn_limit
+from .state import MAX_DOORS, Content, Dungeon, Event, Outcome, Sign
+
+
+def check_state(dungeon: Dungeon, setup: Setup) -> None:
+    rules: Any = setup.plan.rules
+    fewest = rules.fewest_rooms if setup.level is None else len(dungeon.rooms)
+    check_ranges(dungeon, {"room_count": (fewest, len(dungeon.rooms))})
+    _check_rooms(dungeon)
+    if setup.level is None:
+        _check_grid(dungeon, rules)
+    _check_knowledge(dungeon, 0 if setup.level is None else setup.level.start_index)
+    _check_points(dungeon, rules)
+    _check_clock(dungeon, rules)
+
+
+def _of_rooms(dungeon: Dungeon, field: str) -> np.ndarray:
+    return values(dungeon, f"rooms.{field}")[: dungeon.room_count]
+
+
+def _check_rooms(dungeon: Dungeon) -> None:
+    count = dungeon.room_count
+    ranges = {
+        "here": (0, count - 1),
+        "previous": (0, count - 1),
+        "most_doors": (1, MAX_DOORS),
+        "event": Event,
+        "rooms.doors": (0, count - 1),
+        "rooms.door_count": (0, dungeon.most_doors),
+        "rooms.content": Content,
+        "rooms.signs": (0, sum(Sign)),
+        "rooms.to_exit": (0, UNREACHABLE),
+        "rooms.to_unexplored": (0, UNREACHABLE),
+    }
+    check_ranges(dungeon, ranges, {"rooms": count})
+    doors, own = _of_rooms(dungeon, "doors"), np.arange(count)[:, None]
+    spare = np.arange(MAX_DOORS) >= _of_rooms(dungeon, "door_count")[:, None]
+    require(~spare | (doors == own), "a room's spare doors must hold its own index")
+    require((doors[doors] == own[..., None]).any(axis=2) | (doors == own), "a door is one-way")
+    require(dungeon.rooms[dungeon.here].door_count > 0, "the player's room has no door")
+
+
+def _check_grid(dungeon: Dungeon, rules: Rules) -> None:
+    count, inside = dungeon.room_count, (1, rules.side - 2)
+    ranges = {"rooms.x": inside, "rooms.y": inside, "grid": (-2, count - 1)}
+    check_ranges(dungeon, ranges, {"rooms": count})
+    cells = _of_rooms(dungeon, "y") * rules.side + _of_rooms(dungeon, "x")
+    require(
+        values(dungeon, "grid")[cells] == np.arange(count), "a room is not where the grid has it"
+    )
+
+
+def _check_knowledge(dungeon: Dungeon, start: int) -> None:
+    """A view gives a route to each room that is seen, so there must be one."""
+    doors, signs = _of_rooms(dungeon, "doors"), _of_rooms(dungeon, "signs")
+    visited, exits = signs & Sign.VISITED != 0, signs & Sign.DAYLIGHT != 0
+    require(visited[[start, dungeon.previous, dungeon.here]], "the player's rooms are not visited")
+    walked, seen = [start], {start}
+    for room in walked:
+        new = set(doors[room].tolist()) - seen
+        walked += [near for near in new if visited[near]]
+        seen |= new
+    require(len(walked) == visited.sum(), "the visited rooms are not joined to the start")
+    is_seen = np.isin(np.arange(dungeon.room_count), list(seen))
+    require(_of_rooms(dungeon, "seen") == is_seen, "the seen rooms are not those by visited ones")
+    unexplored = int((is_seen & ~visited & ~exits).sum())
+    counts = {"visited": {len(walked)}, "unexplored": {unexplored}}
+    check_ranges(dungeon, counts | dict.fromkeys(("chests", "monsters"), (0, len(walked))))
+
+
+def _check_points(dungeon: Dungeon, rules: Rules) -> None:
+    room, fight = dungeon.rooms[dungeon.here], dungeon.fight
+    visited = _of_rooms(dungeon, "signs") & Sign.VISITED != 0
+    content, worth = _of_rooms(dungeon, "content")[visited], _of_rooms(dungeon, "worth")[visited]
+    least, most = values(rules, "contents.least")[content], values(rules, "contents.most")[content]
+    require((least <= worth) & (worth <= most), "a room is worth what its content cannot be")
+    ranges = {
+        "fight.wounds_left": (0, rules.contents[room.content].wounds),
+        "fight.preparation": (0, rules.most_preparation),
+        "fight.strikes": (0, turn_limit(dungeon, rules)),
+        "points": {int(worth.sum()) - room.worth * (fight.wounds_left > 0)},
+        "rewarded": (0, dungeon.points),
+    }
+    check_ranges(dungeon, ranges)
+
+
+def _check_clock(dungeon: Dungeon, rules: Rules) -> None:
+    """A game that had passed its last turn and not ended would never end."""
+    limit, outcome = turn_limit(dungeon, rules), Outcome.PLAYING
+    if is_exit(dungeon.rooms[dungeon.here]) and dungeon.fight.wounds_left == 0:
+        outcome = Outcome.ESCAPED
+    elif dungeon.turns == limit:
+        outcome = Outcome.DARK if rules.torch else Outcome.CUT_OFF
+    check_ranges(dungeon, {"turns": (0, limit), "outcome": {outcome}})
