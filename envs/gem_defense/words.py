@@ -1,17 +1,22 @@
 """Gem Defense in words, and its typed orders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ...core.errors import InputError
 from ..text import orders
+from ..text.battles import battle_report
 from ..text.orders import Grid, Order
 from ..text.reading import pick
 from ..text.situation import Command as Choice
 from ..text.situation import Situation
+from ..text.waiting import Waiting, step_length
 from .config import Config
 from .state import BAG_SLOTS, COMMANDS, WIDTH, Colour, Command, Power, Targeting, TowerKind
+from .view import GemView, MonsterView, SpellView, View
 
-View = dict[str, Any]
+WAITING = Waiting("monsters", ("gold", "mana"))
+lost_turn = WAITING.lost_turn
 
 _GRID = Grid(COMMANDS, WIDTH)
 _KINDS = {kind.name.lower(): Command.BUILD_GEM + kind for kind in TowerKind}
@@ -33,6 +38,11 @@ _USAGES = {
     "boost": "boost",
     "wait": "wait",
 }
+_SPELLS = {
+    "fireball": "{damage} damage within {radius:.1f} cells",
+    "freeze": "stops monsters within {radius:.1f} cells for {time:g} s",
+    "boost": "towers do {damage:g} times the damage for {time:g} s",
+}
 # Orders of one command and one tower: what each does, and why none may be possible.
 _ON_A_TOWER = {
     "upgrade": ("raise a tower's level", "There is no tower that you can afford to upgrade."),
@@ -46,7 +56,7 @@ def rules(config: Config, seat: int) -> str:
         "Monsters come in waves, and take the shortest route from a gate (S) to the base (B). Each "
         "that arrives costs lives. Outlast the last wave to win. Your score is half the share of "
         "monsters killed plus, on a win, half the share of lives kept. Every order, and every "
-        f"wait, lets {orders.step_length(config)} pass.\n"
+        f"wait, lets {step_length(config)} pass.\n"
         "A cell is X Y, with 0 0 at the top left. Build on plots (o), open ground (.) and rubble "
         "(%), never on rock (#) or the blank road. Towers on open ground make a maze, but may not "
         "seal it. Flyers go straight. <g> is a monster by its initial, and <3> is three.\n"
@@ -58,12 +68,16 @@ def rules(config: Config, seat: int) -> str:
 
 
 def narrate(now: Situation) -> str:
-    by_urgency = sorted(now.view["monsters"], key=lambda monster: monster["way_left"])
-    return orders.battle_report(now, by_urgency)
+    return battle_report(now, monsters(now))
+
+
+def monsters(now: Situation) -> list[MonsterView]:
+    """The nearest to the base first. That order is a hint, so without hints the oldest is first."""
+    return sorted(now.view["monsters"], key=lambda it: it["way_left" if now.hints else "id"])
 
 
 def commands(now: Situation) -> list[Choice]:
-    waiting = orders.waiting_commands(now)
+    waiting = WAITING.commands(now)
     if now.mask[Command.CANCEL]:
         return waiting
     return [*waiting, *_building(now), *_tending(now), *_gemcraft(now), *_spells(now)]
@@ -114,9 +128,7 @@ def _gemcraft(now: Situation) -> Iterator[Choice]:
     for colour, command in _COLOURS.items():
         if now.mask[command]:
             gem = now.view["shop"]["gems"][colour]
-            names = (power.name.lower() for power in Power)
-            powers = "".join(f", {gem[name]:.0%} {name}" for name in names if gem[name])
-            yield Choice(f"buy {colour}", f"{gem['price']} gold: {gem['damage']} damage{powers}")
+            yield Choice(f"buy {colour}", f"{gem['price']} gold: {gem_text(gem)}")
     slots = [slot for slot in range(BAG_SLOTS) if now.mask[Command.BAG_0 + slot]]
     if slots and (cell := orders.example_cell(now, _GRID, Command.BAG_0 + slots[0])):
         example = f"socket {slots[0]} in {_GRID.name(cell)}"
@@ -127,24 +139,46 @@ def _gemcraft(now: Situation) -> Iterator[Choice]:
 
 
 def _spells(now: Situation) -> Iterator[Choice]:
-    meanings = {
-        "fireball": "{damage} damage within {radius:.1f} cells",
-        "freeze": "stops monsters within {radius:.1f} cells for {time:g} s",
-        "boost": "towers do {damage:g} times the damage for {time:g} s",
-    }
     for name, spell in now.view["spells"].items():
         if now.mask[command := Command[name.upper()]]:
             example = None if command == Command.BOOST else f"{name} {_cells(now, command)}"
-            meaning = f"{spell['mana']} mana: {meanings[name].format(**spell)}"
-            yield Choice(_USAGES[name], meaning, example)
+            yield Choice(_USAGES[name], spell_text(name, spell), example)
+
+
+def spell_text(name: str, spell: SpellView) -> str:
+    return f"{spell['mana']} mana: {_SPELLS[name].format(**spell)}"
+
+
+def gem_text(gem: GemView) -> str:
+    names = (power.name.lower() for power in Power)
+    powers = [f"{gem[name]:.0%} {name}" for name in names if gem[name]]
+    return ", ".join([f"{gem['damage']} damage", *powers])
 
 
 def parse(words: list[str], now: Situation) -> list[int]:
-    verb, *rest = words = words[1:] if words[0] == "cast" and words[1:] else words
-    if (clicks := orders.parse_waiting(words, now)) is not None:
-        return clicks
-    idle = {"tower", "slot", "bag", "spell", *(() if verb == "build" else ("gem", "gems"))}
-    order = Order(now, _GRID, [w for w in rest if w not in idle], pick("command", verb, _USAGES))
+    return WAITING.parse(words, now, lambda order: _parse_order(order, now))
+
+
+def say(now: Situation, actions: Sequence[Any]) -> tuple[str, int]:
+    return WAITING.say(now, actions, _say_order)
+
+
+def _say_order(clicks: list[int]) -> str:
+    verb, _, what = Command(clicks[0]).name.lower().partition("_")
+    cells = " at ".join(map(_GRID.name, clicks[1:]))
+    if verb == "bag":
+        other = clicks[1] - Command.BAG_0
+        return f"combine {what} with {other}" if other < BAG_SLOTS else f"socket {what} in {cells}"
+    parts = (verb, cells, what) if verb == "target" else (verb, what, cells)
+    return " ".join(filter(None, parts))
+
+
+def _parse_order(words: list[str], now: Situation) -> list[int]:
+    verb, *rest = words[1:] if words[0] == "cast" and words[1:] else words
+    nouns = {"tower", "slot", "bag", "spell", *(() if verb == "build" else ("gem", "gems"))}
+    # A noun means nothing here, but it keeps the numbers on either side of it apart.
+    rest = ["the" if word in nouns else word for word in rest]
+    order = Order(now, _GRID, rest, pick("command", verb, _USAGES))
     if verb in now.view["spells"]:
         _cast(order, verb, now.view)
     elif verb in ("buy", "socket", "combine"):
@@ -155,6 +189,8 @@ def parse(words: list[str], now: Situation) -> list[int]:
 
 
 def _handle_tower(order: Order, verb: str, view: View) -> None:
+    if verb == "wait":
+        raise InputError("Say it like this: wait 5.")
     if verb == "build":
         kind = order.name("tower", {kind: kind for kind in _KINDS})
         price = view["shop"]["towers"][kind]["price"]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...core.errors import InputError
-from ..text.reading import expect, number, pick
+from ..text.reading import expect, number, pick, without_axes
 from ..text.situation import Situation
 from .config import FULL_STAMINA, Config, Rules, rules_of
 from .geometry import cell_at, heading_of, heading_of_move, middle_x, middle_y
@@ -17,7 +17,6 @@ from .state import (
     HEADINGS,
     HEIGHT,
     SLOTS,
-    TICK_RATE,
     TILE_MARKS,
     WIDTH,
     Act,
@@ -27,13 +26,12 @@ from .state import (
     Player,
     Tile,
 )
+from .steps import LONGEST_SECONDS, WAYS, parse_step, steps_in
 
 View = dict[str, Any]
 Action = tuple[int, int, int, int]
 
-WAYS = {move.name.lower().replace("_", ""): move for move in Move if move != Move.STAND}
 ITEMS = {kind.name.lower(): kind.name.lower() for kind in ItemKind}
-LONGEST_SECONDS = 2  # of one command, since the seat sees nothing until it ends
 
 _STILL: Action = (0, 0, 0, 0)
 _SHORT_WAYS = {
@@ -48,6 +46,10 @@ def _rules(config: Config) -> Rules:
 
 def own_figure(view: View) -> View:
     return next(figure for figure in view["figures"] if figure["seat"] == view["you"]["seat"])
+
+
+def lead_of(now: Situation) -> View | None:
+    return now.view["you"]["lead"] if now.hints else None
 
 
 def distance(view: View, thing: View) -> float:
@@ -93,13 +95,14 @@ def lacking(view: View, prop: View) -> str | None:
 def parse(words: list[str], now: Situation) -> list[Action]:
     if not now.view["health"][now.seat]:
         pick("command for the dead", words[0], {"wait": None})
-        return [_STILL] * _steps(now, 5 * LONGEST_SECONDS)
+        return lost_turn(now)
     verbs = _DOCTOR_VERBS if now.seat >= now.config.survivors else _SURVIVOR_VERBS
     return pick("command", words[0], _VERBS | verbs)(words, now)
 
 
-def _steps(now: Situation, seconds: float) -> int:
-    return max(1, round(seconds * TICK_RATE / now.config.ticks_per_step))
+def lost_turn(now: Situation) -> list[Action]:
+    seconds = LONGEST_SECONDS if now.view["health"][now.seat] else 5 * LONGEST_SECONDS
+    return [_STILL] * steps_in(now, seconds)
 
 
 def _acting(act: int) -> Action:
@@ -120,39 +123,43 @@ def _way(words: list[str]) -> Move:
 
 
 def _cell(words: list[str]) -> int:
-    x, y = expect(words, 4, f"{words[0]} to X Y")[2:]
+    x, y = expect(without_axes(words), 4, f"{words[0]} to X Y")[2:]
     return number("X", x, 1, WIDTH - 2) + WIDTH * number("Y", y, 1, HEIGHT - 2)
 
 
 def _go(words: list[str], now: Situation) -> list[Action]:
-    sprint, lead = words[0] == "run", now.view["you"]["lead"]
+    sprint, lead = words[0] == "run", lead_of(now)
     if words[1:] == ["on"]:
         if lead is None:
             raise InputError("You have no lead to follow.")
         return _route(now, cell_at(lead["x"], lead["y"]), sprint)
     if words[1:2] == ["to"]:
         return _route(now, _cell(words), sprint)
-    return [(int(_way(words)), int(Aim.AHEAD), int(sprint), 0)] * _steps(now, 1)
+    return [(int(_way(words)), int(Aim.AHEAD), int(sprint), 0)] * steps_in(now, 1)
 
 
 def _route(now: Situation, goal: int, sprint: bool) -> list[Action]:
-    """Walks a stand-in along the shortest way, and at the end turns to the goal."""
+    """Walks a copy of the player toward the goal, and at the end turns to face it.
+
+    It takes the shortest way. That is a hint, so without hints it goes straight.
+    """
     view, me, rules = now.view, own_figure(now.view), _rules(now.config)
     tiles: Any = [TILE_MARKS.index(mark) for mark in "".join(view["village"]["rows"])]
     steps: Any = [0] * CELLS
     flood(steps, tiles, goal, cell_at(me["x"], me["y"]), 3)
-    if steps[cell_at(me["x"], me["y"])] >= FAR:
+    if now.hints and steps[cell_at(me["x"], me["y"])] >= FAR:
         raise InputError("There is no way to that place.")
     walker = Player(x=me["x"], y=me["y"], winded=view["you"]["winded"])
     walker.doctor = now.seat >= now.config.survivors
     walker.stamina = FULL_STAMINA * view["you"]["stamina"] // 100
     actions: list[Action] = []
-    while len(actions) < _steps(now, LONGEST_SECONDS):
+    while len(actions) < steps_in(now, LONGEST_SECONDS):
         cell = cell_at(walker.x, walker.y)
+        heading = heading_of(rules, middle_x(goal) - walker.x, middle_y(goal) - walker.y)
         if steps[cell] <= (tiles[goal] >= Tile.PLINTH):
-            heading = heading_of(rules, middle_x(goal) - walker.x, middle_y(goal) - walker.y)
             return [*actions, (0, Aim.HEADING + heading, 0, 0)]
-        move = move_down(steps, tiles, cell)
+        straight = round(heading * 8 / HEADINGS) % 8 + 1
+        move = move_down(steps, tiles, cell) if now.hints else straight
         travel(tiles, rules, walker, move, sprint, now.config.ticks_per_step)
         actions.append((move, int(Aim.AHEAD), int(sprint), 0))
     return actions
@@ -164,7 +171,7 @@ def _face(words: list[str], now: Situation) -> list[Action]:
 
 def _wait(words: list[str], now: Situation) -> list[Action]:
     expect(words, 1, "wait")
-    return [_STILL] * _steps(now, 1)
+    return [_STILL] * steps_in(now, 1)
 
 
 def _take(words: list[str], now: Situation) -> list[Action]:
@@ -193,7 +200,7 @@ def _use(words: list[str], now: Situation) -> list[Action]:
         unlit = [skull for skull in prop["skulls"] if not skull["lit"]]
         return [act for s in unlit for act in (_turn_to(now, s["x"], s["y"]), _acting(Act.USE))]
     aiming = [] if "use" in view["you"]["acts"] else [_turn_to(now, prop["x"], prop["y"])]
-    return aiming + [_acting(Act.USE)] * _steps(now, LONGEST_SECONDS)
+    return aiming + [_acting(Act.USE)] * steps_in(now, LONGEST_SECONDS)
 
 
 def _toggle(words: list[str], now: Situation) -> list[Action]:
@@ -233,7 +240,7 @@ def _strike(words: list[str], now: Situation) -> list[Action]:
     return [(0, aim, 0, int(Act.PRIMARY))]
 
 
-_VERBS = {"go": _go, "walk": _go, "run": _go, "face": _face, "wait": _wait}
+_VERBS = {"go": _go, "walk": _go, "run": _go, "face": _face, "wait": _wait, "step": parse_step}
 _DOCTOR_VERBS = {"strike": _strike, "attack": _strike}
 _SURVIVOR_VERBS = {
     "take": _take,

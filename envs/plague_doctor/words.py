@@ -5,20 +5,21 @@ from collections import Counter
 from ..text.situation import Command, Situation
 from .config import Config
 from .orders import (
-    LONGEST_SECONDS,
-    WAYS,
     View,
     distance,
     in_reach,
     lacking,
+    lead_of,
+    lost_turn,
     own_figure,
     own_props,
     parse,
     takeable,
 )
 from .state import HEADINGS, PUMPKINS_A_POTION, TILE
+from .steps import LONGEST_SECONDS, WAYS, say
 
-__all__ = ["commands", "narrate", "parse", "rules"]
+__all__ = ["commands", "lost_turn", "narrate", "parse", "rules", "say"]
 
 _TASKS = {"skulls": "light the skulls", "coffin": "open the coffin", "potion": "brew the potion"}
 _PROPS = {"skulls": "skulls", "coffin": "coffin", "potion": "cauldron", None: "not yet seen"}
@@ -55,11 +56,15 @@ def rules(config: Config, seat: int) -> str:
 
 
 def narrate(now: Situation) -> str:
-    view, you = now.view, now.view["you"]
-    lines = [now.picture, ""]
+    return "\n".join([now.picture, "", *report(now)])
+
+
+def report(now: Situation) -> list[str]:
+    """The lines under the picture."""
+    view, you, lines = now.view, now.view["you"], []
     if view["outcome"]:
         winners = "Nobody" if view["outcome"] == "nobody" else f"The {view['outcome']}"
-        return "\n".join([*lines, f"{winners} won."])
+        return [f"{winners} won."]
     if you["seat"] != now.seat:
         lines.append(f"You are dead, and see as {view['village']['seats'][you['seat']]} does.")
     me = own_figure(view)
@@ -69,11 +74,11 @@ def narrate(now: Situation) -> str:
     lines.append(f"You are at {_at(me)}, facing {facing}, {', '.join(notes)}.")
     lines += _belongings(you) if you["slots"] else []
     lines += _surroundings(view)
-    if lead := you["lead"]:
+    if lead := lead_of(now):
         lines.append(
             f"Lead: {_LEADS[lead['kind']]}, at {_at(lead)}, {lead['steps']} tiles on foot."
         )
-    return "\n".join(lines)
+    return lines
 
 
 def _at(thing: View) -> str:
@@ -132,13 +137,13 @@ def commands(now: Situation) -> list[Command]:
     listed = _survivor_commands(now) if you["slots"] else []
     if not you["slots"] and "primary" in you["acts"]:
         listed.append(Command("strike", "at the nearest survivor in sight, or else ahead"))
-    if you["lead"]:
+    if lead := lead_of(now):
         listed += [Command("go on", "toward your lead"), Command("run on", "the same, sprinting")]
-    there = _at(you["lead"] or own_figure(view))
+    there, way = _at(lead or own_figure(view)), "by the shortest way" if now.hints else "straight"
     return [
         *listed,
         Command("wait", "for a second"),
-        Command("go to X Y", "by the shortest way; `run` sprints", f"go to {there}"),
+        Command("go to X Y", f"{way}; `run` sprints", f"go to {there}"),
         Command("go DIRECTION", "for a second; `run` sprints", "go northeast"),
         Command("face DIRECTION", "", "face south"),
     ]

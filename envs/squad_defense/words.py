@@ -1,19 +1,20 @@
 """Squad Defense in words, and its typed orders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...core.errors import InputError
 from ...core.grids import Direction, step_x, step_y
 from ..text import orders
+from ..text.battles import battle_report
 from ..text.orders import Grid, Order
-from ..text.reading import DIRECTIONS, pick, split_words
+from ..text.reading import DIRECTIONS, is_number, pick, split_words
 from ..text.situation import Command as Choice
 from ..text.situation import Situation
+from ..text.waiting import Waiting, step_length
 from .config import Config
 from .state import WIDTH, Command
-
-View = dict[str, Any]
+from .view import CharacterView, View
 
 _USAGES = {
     "place": "place NAME X Y FACING",
@@ -25,9 +26,22 @@ _USAGES = {
 _SAME_AS = {"deploy": "place", "put": "place", "use": "ability", "retreat": "withdraw"}
 
 
+def _is_event(before: View, after: View) -> bool:
+    pairs = zip(before["characters"], after["characters"], strict=True)
+    return any(
+        (old["unit"] and not new["unit"])
+        or (new["unit"] and new["unit"]["can_use"] and not (old["unit"] and old["unit"]["can_use"]))
+        for old, new in pairs
+    )
+
+
+WAITING = Waiting("enemies", ("currency",), _is_event, "an ability is ready, a character falls, ")
+lost_turn = WAITING.lost_turn
+
+
 def rules(config: Config, seat: int) -> str:
     squad = "".join(
-        f"\n{_handle(key)}, {one.role}, {one.price}: attack {one.attack}, blocks {one.block}. "
+        f"\n{handle(key)}, {one.role}, {one.price}: attack {one.attack}, blocks {one.block}. "
         f"Ability: {one.ability.text}"
         for key, one in config.characters.items()
     )
@@ -35,7 +49,7 @@ def rules(config: Config, seat: int) -> str:
         "Enemies march by the shortest route from the gates (S) to a base (B). Each that arrives "
         f"costs one of your {config.lives} lives. Defeat them all to win. Your score is half the "
         "share of enemies defeated plus, on a win, half the share of lives kept. Every order, and "
-        f"every wait, lets {orders.step_length(config)} pass, and currency grows with time.\n"
+        f"every wait, lets {step_length(config)} pass, and currency grows with time.\n"
         "A cell is X Y, with 0 0 at the top left. A character reaches the cells that it faces: up, "
         "down, left or right. Vanguards, guards and defenders stand on the ground and block "
         "walkers. Snipers, mages and medics stand on high ground. Flyers pass over blockers. "
@@ -46,18 +60,18 @@ def rules(config: Config, seat: int) -> str:
 
 
 def narrate(now: Situation) -> str:
-    return orders.battle_report(now, now.view["enemies"])
+    return battle_report(now, now.view["enemies"])
 
 
 def commands(now: Situation) -> list[Choice]:
-    waiting = orders.waiting_commands(now)
+    waiting = WAITING.commands(now)
     if now.mask[Command.CANCEL]:
         return waiting
     standing = [one for one in now.view["characters"] if one["unit"]]
     return [*waiting, *_abilities(standing), *_placings(now), *_shifts(standing, now.view)]
 
 
-def _handle(key: str) -> str:
+def handle(key: str) -> str:
     """A character's key as one typed word."""
     return "".join(split_words(key))
 
@@ -66,10 +80,10 @@ def _grid(view: View) -> Grid:
     return Grid(view["first_cell"], WIDTH)
 
 
-def _abilities(standing: list[View]) -> Iterator[Choice]:
+def _abilities(standing: list[Any]) -> Iterator[Choice]:
     for one in standing:
         if one["unit"]["can_use"]:
-            usage, text = f"ability {_handle(one['key'])}", one["ability"]["text"].rstrip(".")
+            usage, text = f"ability {handle(one['key'])}", one["ability"]["text"].rstrip(".")
             if sites := one["unit"]["sites"]:
                 yield Choice(f"{usage} X Y", text, "{} {} {}".format(usage, *sites[0]))
             else:
@@ -81,28 +95,55 @@ def _placings(now: Situation) -> Iterator[Choice]:
     for footing in ("ground", "high ground"):
         able = [c for c in now.view["characters"] if c["can_place"] and c["stands_on"] == footing]
         if able and (cell := orders.example_cell(now, grid, able[0]["action"])):
-            names = ", ".join(f"{_handle(one['key'])} ({one['class']})" for one in able)
-            example = f"place {_handle(able[0]['key'])} {grid.name(cell)} left"
+            names = ", ".join(f"{handle(one['key'])} ({one['class']})" for one in able)
+            example = f"place {handle(able[0]['key'])} {grid.name(cell)} left"
             yield Choice(_USAGES["place"], f"on {footing}: {names}", example)
 
 
-def _shifts(standing: list[View], view: View) -> Iterator[Choice]:
+def _shifts(standing: list[Any], view: View) -> Iterator[Choice]:
     if one := next((one for one in standing if one["unit"]["moves"]), None):
         x, y = one["unit"]["moves"][0]
-        example = f"move {_handle(one['key'])} {x} {y} {one['unit']['facing']}"
+        example = f"move {handle(one['key'])} {x} {y} {one['unit']['facing']}"
         yield Choice(_USAGES["move"], f"one cell, for {view['move_price']} currency", example)
     if standing:
-        example = f"withdraw {_handle(standing[0]['key'])}"
+        example = f"withdraw {handle(standing[0]['key'])}"
         yield Choice(_USAGES["withdraw"], "take it off, for part of its price back", example)
 
 
 def parse(words: list[str], now: Situation) -> list[int]:
-    if (clicks := orders.parse_waiting(words, now)) is not None:
-        return clicks
+    return WAITING.parse(words, now, lambda order: _parse_order(order, now))
+
+
+def say(now: Situation, actions: Sequence[Any]) -> tuple[str, int]:
+    return WAITING.say(now, actions, lambda clicks: _say_order(clicks, now.view))
+
+
+def _say_order(clicks: list[int], view: View) -> str:
+    one = next(one for one in view["characters"] if one["action"] == clicks[0])
+    name, grid = handle(one["key"]), _grid(view)
+    if clicks[1] in (Command.ABILITY, Command.WITHDRAW):
+        return " ".join([Command(clicks[1]).name.lower(), name, *map(grid.name, clicks[2:])])
+    facing = Direction(clicks[2] - Command.FACE_UP).name.lower()
+    return f"{'move' if one['unit'] else 'place'} {name} {grid.name(clicks[1])} {facing}"
+
+
+def _facing_last(words: list[str]) -> list[str]:
+    """`facing up right` is a move to the right. `facing up` alone is no move."""
+    at = next((at for at, word in enumerate(words) if word in ("face", "facing")), None)
+    if at is None:
+        return words
+    others = words[:at] + words[at + 2 :]
+    if not any(is_number(word) or word in DIRECTIONS for word in others):
+        raise InputError("Give a cell or a direction to go to, and then the facing.")
+    return others + words[at + 1 : at + 2]
+
+
+def _parse_order(words: list[str], now: Situation) -> list[int]:
     verb, view = _SAME_AS.get(words[0], words[0]), now.view
-    rest = [word for word in words[1:] if word not in ("face", "facing", "ability")]
-    order = Order(now, _grid(view), rest, pick("command", verb, _USAGES))
-    one = order.name("character", {_handle(one["key"]): one for one in view["characters"]})
+    pick("command", verb, _USAGES)
+    rest = _facing_last([word for word in words[1:] if word != "ability"])
+    order = Order(now, _grid(view), rest, _USAGES[verb])
+    one = order.name("character", {handle(one["key"]): one for one in view["characters"]})
     if (verb == "place") == bool(one["unit"]):
         raise InputError(f"{one['name']} is {'already' if one['unit'] else 'not'} on the board.")
     order.click(one["action"], _why_not_placed(one, view))
@@ -120,7 +161,7 @@ def parse(words: list[str], now: Situation) -> list[int]:
     return order.finish()
 
 
-def _move(order: Order, one: View, view: View) -> None:
+def _move(order: Order, one: Any, view: View) -> None:
     """Takes a direction in place of the cell, and keeps the facing if none is given."""
     unit = one["unit"]
     if view["currency"] < view["move_price"]:
@@ -139,7 +180,7 @@ def _move(order: Order, one: View, view: View) -> None:
     order.click(Command.FACE_UP + facing, "It cannot face that way.")
 
 
-def _why_not_placed(one: View, view: View) -> str:
+def _why_not_placed(one: CharacterView, view: View) -> str:
     if one["returns_in"]:
         return f"{one['name']} is back in {one['returns_in']:g} s."
     if one["price"] > view["currency"]:
@@ -149,7 +190,7 @@ def _why_not_placed(one: View, view: View) -> str:
     return f"No {one['stands_on']} is free."
 
 
-def _why_not_used(one: View) -> str:
+def _why_not_used(one: Any) -> str:
     unit, name = one["unit"], one["ability"]["name"]
     if unit["active"]:
         return f"{name} is already active."

@@ -46,7 +46,7 @@ def narrate(now: Situation) -> str:
     rivals = [hero for hero in view["heroes"] if hero is not own and hero["x"] is not None]
     for title, things in (("Rivals", rivals), ("Consumables", view["consumables"])):
         things = sorted(things, key=lambda t: abs(t["x"] - own["x"]) + abs(t["y"] - own["y"]))
-        told = [f"{_name(thing, own)}, {_offset(thing, own)}" for thing in things[:_MOST_LISTED]]
+        told = [f"{_name(thing, own)}, {offset(thing, own)}" for thing in things[:_MOST_LISTED]]
         lines.append(f"{title} in sight: {'; '.join(told) or 'none'}.")
     return "\n".join([now.picture, "", *lines])
 
@@ -69,11 +69,11 @@ def _zone(zone: View | None, own: View) -> str:
     outside = max(abs(own["x"] - zone["x"]), abs(own["y"] - zone["y"])) > zone["radius"]
     return (
         f" You are {'outside' if outside else 'inside'} the zone, which reaches "
-        f"{counted(zone['radius'], 'cell')} from its centre, {_offset(zone, own)}."
+        f"{counted(zone['radius'], 'cell')} from its centre, {offset(zone, own)}."
     )
 
 
-def _offset(thing: View, own: View) -> str:
+def offset(thing: View, own: View) -> str:
     across, down = thing["x"] - own["x"], thing["y"] - own["y"]
     steps = ((-down, "up"), (down, "down"), (-across, "left"), (across, "right"))
     return " and ".join(f"{count} {way}" for count, way in steps if count > 0) or "here"

@@ -15,27 +15,41 @@ _LONGEST_VIEW = 1 << 16
 
 
 class _AnyText(gymnasium.spaces.Text):
-    """Samples plain ASCII, but holds any string: names may be in any script."""
+    """Samples plain ASCII, but holds any string: names may be in any script, and replies long."""
 
     def __init__(self, max_length: int) -> None:
         super().__init__(max_length, min_length=0, charset=string.printable)
 
     def contains(self, x: Any) -> bool:
-        return isinstance(x, str) and len(x) <= self.max_length
+        return isinstance(x, str)
 
 
 class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConstructorArgs):
-    """An observation is the view in words with the legal commands. An action is a typed command.
+    """An observation is the view in words with the legal commands. An action is a typed command,
+    or a whole reply that holds one.
 
     One command may take several steps of the wrapped env, and gets the sum of their rewards. One
     that cannot be read or done takes none: the observation opens with a reply, and it is counted.
+
+    Args:
+        env: a one-seat Playfield env. If it was made with `hints=False`, so is the text.
+        compact: gives views of half the tokens. The first opens with the `briefing`.
+        max_refusals: so many replies in a row that take no step lose the turn, so that every
+            episode ends with a score. With None, they cost nothing.
     """
 
-    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+    def __init__(
+        self,
+        env: gymnasium.Env[Any, Any],
+        *,
+        compact: bool = False,
+        max_refusals: int | None = None,
+    ) -> None:
         if hasattr(env, "possible_agents"):
             raise InputError("For a seat of a PettingZoo env, use playfield.TextSeat(env, seat).")
-        self._text = TextSeat(env)
-        gymnasium.utils.RecordConstructorArgs.__init__(self)
+        self._options: Info = {"compact": compact, "max_refusals": max_refusals}
+        self._text = TextSeat(env, **self._options)
+        gymnasium.utils.RecordConstructorArgs.__init__(self, **self._options)
         super().__init__(env)
         self.observation_space = _AnyText(_LONGEST_VIEW)
         self.action_space = _AnyText(MAX_COMMAND_LENGTH)
@@ -45,23 +59,36 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
         """A short statement of the rules, fit for a system prompt."""
         return self._text.rules
 
+    @property
+    def briefing(self) -> str:
+        """What compact views leave out since it stays the same all episode, such as the map."""
+        return self._text.briefing
+
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
         _, info = self.env.reset(seed=seed, options=options)
-        self._text = TextSeat(self.env)
-        return self._text.observe(), self._info(info, invalid=False)
+        self._text = TextSeat(self.env, **self._options)
+        view = "\n\n".join(filter(None, (self.briefing, self._text.observe())))
+        return view, self._info(info, invalid=False)
 
     def step(self, action: str) -> tuple[str, float, bool, bool, Info]:
+        invalid_before = self._text.invalid_commands
+        actions = self._text.read(action)
+        return self._play(actions, invalid=self._text.invalid_commands > invalid_before)
+
+    def lose_turn(self) -> tuple[str, float, bool, bool, Info]:
+        """As `step`, for a player who gives no command: the seat waits, or moves at random."""
+        return self._play(self._text.lose_turn() if self._text.commands else [], invalid=False)
+
+    def _play(self, actions: list[Any], invalid: bool) -> tuple[str, float, bool, bool, Info]:
         text, earned = self._text, 0.0
-        invalid_before = text.invalid_commands
-        actions = text.read(action)
         terminated, truncated, info = self._standing()
-        for move in actions:
-            if terminated or truncated or not text.allows(move):
+        for index, move in enumerate(actions):
+            # The first was checked when it was read, and for a lost turn it may be a masked one.
+            if terminated or truncated or (index and not text.allows(move)):
                 break
             _, reward, terminated, truncated, info = self.env.step(move)
             earned += float(reward)
-        info = self._info(info, invalid=text.invalid_commands > invalid_before)
-        return text.observe(), earned, terminated, truncated, info
+        return text.observe(), earned, terminated, truncated, self._info(info, invalid)
 
     def _standing(self) -> tuple[bool, bool, Info]:
         """The flags and results to repeat when a command takes no step."""
@@ -78,4 +105,5 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
             "reply": self._text.reply,
             "invalid_command": invalid,
             "invalid_commands": self._text.invalid_commands,
+            "lost_turns": self._text.lost_turns,
         }

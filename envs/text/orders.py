@@ -1,42 +1,19 @@
 """Typed orders for the tower defences, where one command stands for several clicks."""
 
-import re
 from collections.abc import Mapping
 from itertools import groupby
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from ...core.errors import InputError
-from ..defense.orders import CANCEL, WAIT
-from ..defense.units import TICKS_PER_SECOND
-from .reading import number, pick
-from .situation import Command, Situation
+from .reading import is_number, number, pick, without_axes
+from .situation import Situation
 
 T = TypeVar("T")
 
-MOST_WAITS = 60
-
-_MOST_NAMED = 8
-_FILLERS = frozenset(
-    {
-        "a",
-        "and",
-        "at",
-        "cell",
-        "for",
-        "from",
-        "in",
-        "into",
-        "of",
-        "on",
-        "the",
-        "to",
-        "with",
-        "x",
-        "y",
-    }
-)
+_PLACING = frozenset({"from", "in", "on", "with"})  # these come before a tower, not its target
+_FILLERS = _PLACING | {"a", "and", "at", "cell", "for", "into", "of", "the", "to"}
 
 
 class Grid(NamedTuple):
@@ -70,12 +47,17 @@ class Order:
     """Turns the words after a verb into clicks, each checked against what is legal by then.
 
     Names and numbers are taken separately, so `target 3 4 first` and `target first 3 4` agree.
+    Numbers that stand together stay together, so `socket 3 4 with 0` is `socket 0 in 3 4`.
     """
 
     def __init__(self, now: Situation, grid: Grid, words: list[str], usage: str) -> None:
         self._now, self._grid, self._usage = now, grid, usage
-        self._numbers = [word for word in words if re.fullmatch(r"[-.\d]+", word)]
-        self._names = [word for word in words if word not in self._numbers and word not in _FILLERS]
+        words = without_axes([word for word in words if word != "and"])
+        self._names = [word for word in words if not is_number(word) and word not in _FILLERS]
+        runs = [(are_numbers, list(run)) for are_numbers, run in groupby(words, is_number)]
+        self._numbers = [run for are_numbers, run in runs if are_numbers]
+        if self._puts_target_first(runs):
+            raise self._misworded()
         self._clicks: list[int] = []
 
     @property
@@ -90,13 +72,15 @@ class Order:
         return pick(what, self._next(self._names), choices)
 
     def number(self, what: str, least: int, most: int) -> int:
-        return number(what, self._next(self._numbers), least, most)
+        """The next number that is not half of a cell."""
+        return number(what, self._take(1)[0], least, most)
 
     def cell(self) -> int:
         """The action for the next two numbers."""
         view, grid = self._now.view, self._grid
-        x = self.number("X", 0, view["width"] - 1)
-        return grid.first + self.number("Y", 0, view["height"] - 1) * grid.width + x
+        x, y = self._take(2)
+        column = number("X", x, 0, view["width"] - 1)
+        return grid.first + number("Y", y, 0, view["height"] - 1) * grid.width + column
 
     def click(self, action: int, refusal: str) -> Self:
         if not self._now.mask_after(*self._clicks)[action]:
@@ -113,84 +97,34 @@ class Order:
 
     def finish(self) -> list[int]:
         if self._names or self._numbers:
-            raise InputError(f"Say it like this: {self._usage}.")
+            raise self._misworded()
         return self._clicks
 
     def _next(self, words: list[str]) -> str:
         if not words:
-            raise InputError(f"Say it like this: {self._usage}.")
+            raise self._misworded()
         return words.pop(0)
+
+    def _take(self, count: int) -> list[str]:
+        """`count` numbers that stand together. A run of just that kind of length goes first."""
+        runs = [run for run in self._numbers if len(run) >= count]
+        if not runs:
+            raise self._misworded()
+        run = next((run for run in runs if len(run) % 2 == count % 2), runs[0])
+        taken, run[:] = run[:count], run[count:]
+        self._numbers = list(filter(None, self._numbers))
+        return taken
+
+    def _puts_target_first(self, runs: list[tuple[bool, list[str]]]) -> bool:
+        """As in `build mortar at 5 6 from 3 4`."""
+        cells = [at for at, (are_numbers, run) in enumerate(runs) if are_numbers and len(run) == 2]
+        return len(cells) == 2 and not _PLACING.isdisjoint(runs[cells[1] - 1][1])
+
+    def _misworded(self) -> InputError:
+        return InputError(f"Say it like this: {self._usage}.")
 
 
 def example_cell(now: Situation, grid: Grid, *clicks: int) -> int | None:
     """The middle one of the cells that may follow `clicks`."""
     cells = grid.legal(now.mask_after(*clicks))
     return cells[len(cells) // 2] if cells else None
-
-
-def waiting_commands(now: Situation) -> list[Command]:
-    """An order is half made only if something other than a typed command began it."""
-    if now.mask[CANCEL]:
-        return [Command("cancel", "drop the order that is half made")]
-    return [
-        Command("wait", f"let {step_length(now.config)} pass"),
-        Command("wait N", f"do that up to {MOST_WAITS} times", "wait 5"),
-    ]
-
-
-def parse_waiting(words: list[str], now: Situation) -> list[int] | None:
-    """The clicks for `wait` and `cancel`, or None for any other command."""
-    if words[0] == "cancel":
-        if not now.mask[CANCEL]:
-            raise InputError("There is no order to cancel.")
-        return [CANCEL]
-    if now.mask[CANCEL]:
-        raise InputError("An order is half made. `cancel` it first.")
-    if words[0] not in ("wait", "w"):
-        return None
-    times = [word for word in words[1:] if word not in ("for", "second", "seconds", "times")]
-    if len(times) > 1:
-        raise InputError("Say it like this: wait 5.")
-    return [WAIT] * (number("A wait", times[0], 1, MOST_WAITS) if times else 1)
-
-
-def step_length(config: Any) -> str:
-    return f"{config.ticks_per_step / TICKS_PER_SECOND:g} s"
-
-
-def battle_report(now: Situation, enemies: list[dict[str, Any]]) -> str:
-    """The picture, the news, the first few of `enemies`, and the routes."""
-    view = now.view
-    lines = [" ".join(_news(now))]
-    if enemies and not view["result"]:
-        told = [
-            f"{enemy['kind']} at {int(enemy['x'])} {int(enemy['y'])} "
-            f"({enemy['health']}/{enemy['full_health']})"
-            for enemy in enemies[:_MOST_NAMED]
-        ]
-        told += [f"and {len(enemies) - _MOST_NAMED} more"] * (len(enemies) > _MOST_NAMED)
-        lines.append(f"On the board, with their health: {', '.join(told)}.")
-    if not view["result"]:
-        lines += [f"Route: {_corners(route)}." for route in view["routes"]]
-    return "\n".join([now.picture, "", *filter(None, lines)]).rstrip()
-
-
-def _news(now: Situation) -> list[str]:
-    view, before = now.view, now.before or now.view
-    news = [view["hint"]] if view["hint"] and view["tick"] == 0 else []
-    if killed := view["killed"] - before["killed"]:
-        news.append(f"You defeated {killed} more.")
-    if lost := before["lives"] - view["lives"]:
-        news.append(f"You lost {'a life' if lost == 1 else f'{lost} lives'}.")
-    if not view["result"] and view["waves"]["next_in"] is not None:
-        news.append(f"The next wave comes in {view['waves']['next_in']:g} s.")
-    return news
-
-
-def _corners(route: list[list[int]]) -> str:
-    turns = [
-        cell
-        for before, cell, after in zip(route, route[1:], route[2:], strict=False)
-        if before[0] != after[0] and before[1] != after[1]
-    ]
-    return " > ".join(f"{x} {y}" for x, y in (route[0], *turns, route[-1]))

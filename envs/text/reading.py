@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from ...core.errors import InputError, hint
@@ -19,6 +19,19 @@ DIRECTIONS = {
 
 _LABEL = re.compile(r"^\W*(?:action|command)\W*:")  # language models like to label their answer
 _WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?(?!\w)|\w+")
+_AXES = {"x": "x", "col": "x", "column": "x", "y": "y", "row": "y"}
+
+
+class UnknownWordError(InputError):
+    """A word is none of the choices for its place. `what` says what was expected there."""
+
+    def __init__(self, what: str, word: str, choices: Iterable[str]) -> None:
+        super().__init__(f"There is no {what} {word!r}.")
+        self.what, self.word, self.choices = what, word, tuple(choices)
+
+    def __str__(self) -> str:
+        """The hint is slow to find, and a long reply has many words that are no command."""
+        return f"{self.args[0]} {hint(self.word, self.choices)}".rstrip()
 
 
 def split_words(command: object) -> list[str]:
@@ -27,14 +40,41 @@ def split_words(command: object) -> list[str]:
         raise InputError(f"A command is a line of text, not {type(command).__name__}.")
     if len(command) > MAX_COMMAND_LENGTH:
         raise InputError(f"Give one command alone, in at most {MAX_COMMAND_LENGTH} characters.")
-    text = unicodedata.normalize("NFKC", command).casefold()
-    return _WORD.findall(_LABEL.sub("", text))
+    return words_in(command)
+
+
+def words_in(text: str) -> list[str]:
+    """As `split_words`, for a text of any length."""
+    return _WORD.findall(_LABEL.sub("", unicodedata.normalize("NFKC", text).casefold()))
+
+
+def is_number(word: str) -> bool:
+    return re.fullmatch(r"[-.\d]+", word) is not None
+
+
+def without_axes(words: Sequence[str]) -> list[str]:
+    """Puts each labelled cell in the order X Y: `y 1 x 4` and `row 1 column 4` become `4 1`."""
+    plain, rest = [], list(words)
+    while rest:
+        if rest[0] not in _AXES:
+            plain.append(rest.pop(0))
+            continue
+        if rest[2:3] == ["and"]:
+            del rest[2]
+        four, rest = rest[:4], rest[4:]
+        if four[:2] == ["x", "y"]:  # as in `(x, y) = (4, 1)`
+            four = ["x", *four[2:3], "y", *four[3:]]
+        cell = {_AXES.get(axis): value for axis, value in zip(four[::2], four[1::2], strict=False)}
+        if set(cell) != {"x", "y"} or not all(map(is_number, cell.values())):
+            raise InputError("Give a cell as X Y, or label both numbers, as in x=4 y=1.")
+        plain += [cell["x"], cell["y"]]
+    return plain
 
 
 def pick(what: str, word: str, choices: Mapping[str, T]) -> T:
     """The choice that `word` names."""
     if word not in choices:
-        raise InputError(f"There is no {what} {word!r}. {hint(word, choices)}".rstrip())
+        raise UnknownWordError(what, word, choices)
     return choices[word]
 
 

@@ -1,15 +1,20 @@
 """One seat of any Playfield env, in words."""
 
 import importlib
+from collections.abc import Sequence
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
 
+from ...core.checks import check_flag, whole_number
 from ...core.errors import InputError
 from ...core.match import Match
+from ..adapters.seating import callers_seat
 from ..table import find_entry
 from .reading import number, split_words
-from .situation import Action, Command, Situation, Words
+from .replies import Meaning, ReplyReader
+from .situation import Action, Command, Compact, Situation, View, Words, mask_of
 
 _HELP = (
     "Type one command from the list, or its number. Words in capitals stand for your own values. "
@@ -18,30 +23,58 @@ _HELP = (
 
 
 class TextSeat:
-    """Tells a seat what it sees, and turns its commands into actions. It never steps the env.
+    """Tells a seat what it sees, and turns its replies into actions. It never steps the env.
 
-    `reply` answers the last command, if that gave no action. `invalid_commands` counts those that
-    could not be read or could not be done.
+    Args:
+        env: a Playfield env of one game. If it was made with `hints=False`, so is the text.
+        seat: a name or an index. A one-seat env has only its own, which is the default.
+        compact: gives views of half the tokens, and a `briefing` with what they leave out.
+        max_refusals: so many replies in a row that give no action lose the turn. With None,
+            they cost nothing.
+
+    Attributes:
+        reply: the answer to the last reply, if that gave no action or lost the turn.
+        invalid_commands: how many replies could not be read or could not be done.
+        lost_turns: how many turns were lost.
     """
 
-    def __init__(self, env: Any, seat: str | int | None = None) -> None:
+    def __init__(
+        self,
+        env: Any,
+        seat: str | int | None = None,
+        *,
+        compact: bool = False,
+        max_refusals: int | None = None,
+    ) -> None:
         self._env = getattr(env, "unwrapped", env)
         if not isinstance(getattr(self._env, "match", None), Match):
             raise InputError(f"Text needs a Playfield env of one game, not {env!r:.60}.")
-        setup, own = self._match.setup, self._match.engine.seat
-        if seat is None and own is None:
-            first = setup.plan.seats[0]
+        if seat is None and self._match.engine.seat is None:
+            first = self._match.setup.plan.seats[0]
             raise InputError(f"This env has several seats, so say which: TextSeat(env, {first!r}).")
-        self._seat = own or 0 if seat is None else setup.seat_index(seat)
+        self._seat = callers_seat(self._match.engine, seat)
+        self._wants_compact = check_flag("compact", compact)
+        self._max_refusals = (
+            None if max_refusals is None else whole_number("max_refusals", max_refusals, 1, 10**6)
+        )
         self._now: tuple[str, Situation] | None = None
-        self._before: tuple[int, int, dict[str, Any]] | None = None  # seed, steps and view
+        self._before: tuple[int, int, Any] | None = None  # seed, steps and view
+        self._idle_replies = 0  # in a row
         self.reply = ""
-        self.invalid_commands = 0
+        self.invalid_commands = self.lost_turns = 0
 
     @property
     def rules(self) -> str:
         """A short statement of the rules, fit for a system prompt."""
-        return f"{self._words.rules(self._match.setup.config, self._seat)}\n\n{_HELP}"
+        state = self._words.rules
+        if not self._match.engine.kind.hints:
+            state = getattr(self._words, "rules_without_hints", state)
+        return f"{state(self._match.setup.config, self._seat)}\n\n{_HELP}"
+
+    @property
+    def briefing(self) -> str:
+        """What compact views leave out since it stays the same all episode, such as the map."""
+        return self._compact.briefing(self._situation) if self._compact else ""
 
     @property
     def commands(self) -> tuple[str, ...]:
@@ -49,32 +82,63 @@ class TextSeat:
         return tuple(command.typed for command in self._listed())
 
     def observe(self) -> str:
-        """The reply to a command that did nothing, then the view and the legal commands."""
-        parts = self.reply, self._words.narrate(self._situation), self._menu()
-        return "\n\n".join(part for part in parts if part)
+        """The answer to a reply that did nothing, then the view and the legal commands."""
+        view = self._view.narrate(self._situation)
+        menu = (_short_menu if self._compact else _menu)(self._listed())
+        gap = "\n" if self._compact else "\n\n"
+        return gap.join(part for part in (self.reply, view, menu) if part)
 
     def read(self, command: str) -> list[Any]:
-        """The actions for a command, one a step. With none, the next `observe` says why."""
+        """The actions for a command, or for a whole reply that holds one.
+
+        There is one action for each step: an int, or an array of heads. If there is none, the
+        next `observe` says why.
+        """
         self._match.engine.require_started()
-        self.reply = ""
+        self.reply, playing = "", self._match.playing[self._seat]
         try:
-            actions = self._interpret(split_words(command))
+            listed = self._listed()
+            meaning = ReplyReader(partial(self._interpret, listed), listed).read(command)
         except InputError as error:
-            self.reply = str(error)
+            self.reply = str(error) if playing else "The game is over."
             self.invalid_commands += 1
+        else:
+            if not isinstance(meaning, str):
+                return self._taken(meaning)
+            self.reply = self._answer(meaning)
+        self._idle_replies += 1
+        if not playing or self._idle_replies != self._max_refusals:
             return []
-        if actions:
-            self._before = self._match.seed, self._match.steps, self._situation.view
-        return [
-            np.array(action) if np.ndim(action) else int(cast(int, action)) for action in actions
-        ]
+        self.reply = f"{self.reply} You lost that turn.".lstrip()
+        return self.lose_turn()
+
+    def lose_turn(self) -> list[Any]:
+        """The actions of a seat that gives no command: it waits, or else moves at random."""
+        self.lost_turns += 1
+        if idle := getattr(self._words, "lost_turn", None):
+            return self._taken(idle(self._situation))
+        heads = self._match.suggest("random", self._seat).tolist()
+        return self._taken([heads if heads[1:] else heads[0]])
+
+    def say(self, actions: Sequence[Action]) -> tuple[str, int]:
+        """A command for the first of `actions`, and how many of them it stands for."""
+        if say := getattr(self._words, "say", None):
+            return say(self._situation, actions)
+        listed, coming, fitting = self._listed(), np.array(actions).tolist(), []
+        for command in self.commands:
+            meaning = self._interpret(listed, split_words(command))
+            if meaning == coming[: len(meaning)]:
+                fitting.append((command, len(meaning)))
+        if not fitting:
+            title = self._match.setup.game.title
+            raise InputError(f"No listed command of {title} gives the action {coming[0]}.")
+        return max(fitting, key=lambda found: found[1])
 
     def allows(self, action: Action) -> bool:
         """Whether `action` is legal now. A command of several steps should stop if one is not."""
         match = self._match
-        mask = match.engine.observe_seats(self._seat, 1)[1][0, 0]
         starts = np.cumsum((0, *match.setup.plan.choices[:-1]))
-        return match.playing[self._seat] and bool(mask[starts + action].all())
+        return match.playing[self._seat] and bool(mask_of(match, self._seat)[starts + action].all())
 
     @property
     def _match(self) -> Match:
@@ -82,58 +146,92 @@ class TextSeat:
 
     @property
     def _words(self) -> Words:
-        package = find_entry(self._match.setup.game.name).rules_package
+        package = find_entry(self._match.setup.game).rules_package
         return cast(Words, importlib.import_module(f"{package}.words"))
+
+    @property
+    def _compact(self) -> Compact | None:
+        entry = find_entry(self._match.setup.game)
+        return cast(Compact, entry.rules_module("compact")) if self._wants_compact else None
+
+    @property
+    def _view(self) -> View:
+        return self._compact or self._words
 
     @property
     def _situation(self) -> Situation:
         match = self._match
         if self._now is None or self._now[0] != match.state_hash():
             seed, steps, before = self._before or (None, 0, None)
-            same_game = seed == match.seed and steps < match.steps
-            self._now = (
-                match.state_hash(),
-                Situation(match, self._seat, before if same_game else None),
-            )
+            before = before if seed == match.seed and steps < match.steps else None
+            now = Situation(match, self._seat, before, self._compact is not None)
+            self._now = match.state_hash(), now
         return self._now[1]
 
     def _listed(self) -> list[Command]:
         """Whole commands first, since they are numbered, and then families."""
         if not self._match.playing[self._seat]:
             return []
-        return sorted(self._words.commands(self._situation), key=lambda c: c.example is not None)
+        return sorted(self._view.commands(self._situation), key=lambda c: c.example is not None)
 
-    def _menu(self) -> str:
-        lines = []
-        for place, (usage, meaning, example) in enumerate(self._listed(), 1):
-            line = f"{f'{place}.' if example is None else '':>4} {usage}"
-            line += f" - {meaning}" if meaning else ""
-            lines.append(line + (f". For example: {example}" if example else ""))
-        return "\n".join(["Commands:", *lines]) if lines else ""
+    def _taken(self, actions: Sequence[Action]) -> list[Any]:
+        self._before = self._match.seed, self._match.steps, self._situation.view
+        self._idle_replies = 0
+        return [np.array(it) if np.ndim(it) else int(cast(int, it)) for it in actions]
 
-    def _interpret(self, words: list[str]) -> list[Action]:
-        if words in (["help"], ["rules"], ["look"]):
-            self.reply = {"help": _HELP, "rules": self.rules, "look": ""}[words[0]]
-            return []
+    def _answer(self, question: str) -> str:
+        if question == "help":
+            return "\n\n".join(filter(None, (_HELP, _menu(self._listed()))))
+        return {"rules": self.rules, "map": self.briefing, "look": ""}[question]
+
+    def _interpret(self, listed: list[Command], words: list[str]) -> Meaning:
+        if words in (["help"], ["rules"], ["look"]) or (words == ["map"] and self._compact):
+            return words[0]
         if not self._match.playing[self._seat]:
             raise InputError("The game is over.")
-        if not words:
-            raise InputError("Type one of the commands below, or `help`.")
         if words[0].isdecimal():
-            words = self._by_number(words)
-        actions = list(self._words.parse(words, self._situation))
+            return self._by_number([it.usage for it in listed if it.example is None], words)
+        return self._parse(words)
+
+    def _parse(self, words: list[str]) -> list[Action]:
+        actions = self._words.parse(words, self._situation)
         if not self.allows(actions[0]):
             raise InputError("That cannot be done now.")
-        return actions
+        return [np.array(action).tolist() for action in actions]
 
-    def _by_number(self, words: list[str]) -> list[str]:
+    def _by_number(self, numbered: list[str], words: list[str]) -> list[Action]:
         """Reads `2`, and also `2. go north`, as it stands in the list."""
-        numbered = [command.usage for command in self._listed() if command.example is None]
-        if len(words) > 1 and not words[1].isdecimal():
-            return words[1:]
-        if len(words) > 1 or not numbered:
+        place, *rest = words
+        if not rest and numbered:
+            place = number("A choice", place, 1, len(numbered))
+            return self._parse(split_words(numbered[place - 1]))
+        if not rest or rest[0].isdecimal():
             raise InputError("Start with the name of a command.")
-        return split_words(numbered[number("A choice", words[0], 1, len(numbered)) - 1])
+        actions = self._parse(rest)
+        places = [n for n, it in enumerate(numbered, 1) if self._parse(split_words(it)) == actions]
+        if places and int(place) not in places and 1 <= int(place) <= len(numbered):
+            raise InputError(
+                f"Command {place} is `{numbered[int(place) - 1]}`, not `{' '.join(rest)}`. "
+                "Give the number or the words."
+            )
+        return actions
 
     def __getstate__(self) -> dict[str, Any]:
         return {**self.__dict__, "_now": None}
+
+
+def _menu(listed: list[Command]) -> str:
+    lines = []
+    for place, (usage, meaning, example) in enumerate(listed, 1):
+        line = f"{f'{place}.' if example is None else '':>4} {usage}"
+        line += f" - {meaning}" if meaning else ""
+        lines.append(line + (f". For example: {example}" if example else ""))
+    return "\n".join(["Commands:", *lines]) if lines else ""
+
+
+def _short_menu(listed: list[Command]) -> str:
+    parts = [
+        f"{place} " * (example is None) + usage + f" ({meaning})" * bool(meaning)
+        for place, (usage, meaning, example) in enumerate(listed, 1)
+    ]
+    return f"Commands: {'; '.join(parts)}" if parts else ""

@@ -1,13 +1,14 @@
-"""What a game's `words` module is given, and what it gives back."""
+"""What a game's `words` and `compact` modules are given, and what they give back."""
 
 import importlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ...core.match import Match
+from ...core.observations import DEFAULT_KIND
 from ..table import find_entry
 
 Action = int | Sequence[int]  # a sequence has the heads of a MultiDiscrete
@@ -28,48 +29,65 @@ class Command(NamedTuple):
 class Situation:
     """What one seat knows at one moment. It is good until the game moves on."""
 
-    def __init__(self, match: Match, seat: int, before: dict[str, Any] | None = None) -> None:
+    def __init__(self, match: Match, seat: int, before: Any = None, compact: bool = False) -> None:
         self._match = match
         self._masks: dict[tuple[int, ...], np.ndarray] = {}
         self.seat = seat
         self.config: Any = match.setup.config
-        self.view = match.describe(seat)
+        self.hints = match.engine.kind.hints  # False: work nothing out for the player
+        self.compact = compact
+        self.view: Any = match.describe(seat)
         self.before = before  # the view in which the last command was given
 
     @cached_property
     def mask(self) -> np.ndarray:
         """Flat, with the heads of a MultiDiscrete end to end."""
-        return self._match.engine.observe_seats(self.seat, 1)[1][0, 0]
+        return mask_of(self._match, self.seat)
 
     @cached_property
     def picture(self) -> str:
         """The view as the `ansi` render mode draws it."""
-        package = find_entry(self._match.setup.game.name).render_package
+        package = find_entry(self._match.setup.game).render_package
         return importlib.import_module(f"{package}.text").draw(self.view)
 
     def mask_after(self, *clicks: int) -> np.ndarray:
         """What would be legal after the first clicks of an order. They are tried on a copy."""
         if clicks not in self._masks:
-            spare = self._spare
-            spare.set_state(self._match.get_state())
-            mask = self.mask
-            for click in clicks:
-                spare.actions[self.seat] = click
-                mask = spare.step()[1]
-            self._masks[clicks] = mask
+            self._masks[clicks] = mask_of(self._copy_after(clicks), self.seat)
         return self._masks[clicks]
+
+    def views_after(self, clicks: Sequence[int], repeated: int) -> Iterator[Any]:
+        """The view after `clicks`, then after each step of `repeated`, until the game ends.
+
+        They are played on a copy, so this is for games of one seat. It shows the future: use it
+        to find when a wait should stop, and never to tell the player anything.
+        """
+        spare = self._copy_after(clicks)
+        yield spare.describe(self.seat)
+        while not spare.ended:
+            spare.actions[self.seat] = repeated
+            spare.step()
+            yield spare.describe(self.seat)
+
+    def _copy_after(self, clicks: Sequence[int]) -> Match:
+        spare = self._spare
+        spare.set_state(self._match.get_state())
+        for click in clicks:
+            spare.actions[self.seat] = click
+            spare.step()
+        return spare
 
     @cached_property
     def _spare(self) -> Match:
         return Match(self._match.setup, self.seat)
 
 
-class Words(Protocol):
-    """The module `envs/<game>/words.py`."""
+def mask_of(match: Match, seat: int) -> np.ndarray:
+    return match.engine.observe_seats(seat, 1, DEFAULT_KIND)[1][0, 0]
 
-    def rules(self, config: Any, seat: int, /) -> str:
-        """A short statement of the rules, with the numbers of `config`."""
-        ...
+
+class View(Protocol):
+    """What a seat is told. A game's `words` module is one, and so is its `compact` module."""
 
     def narrate(self, now: Situation, /) -> str:
         """The view in words. It is also called once the seat's game is over."""
@@ -79,9 +97,31 @@ class Words(Protocol):
         """What the seat may do now."""
         ...
 
+
+class Words(View, Protocol):
+    """The module `envs/<game>/words.py`. These functions are optional:
+
+    - `rules_without_hints(config, seat)`, where `rules` names a hint.
+    - `lost_turn(now)`: the actions of a seat that has lost its turn. The default is a random move.
+    - `say(now, actions)`: a command for the first of a game's coming actions, and how many of
+      them it stands for. The default looks among the listed commands.
+    """
+
+    def rules(self, config: Any, seat: int, /) -> str:
+        """A short statement of the rules, with the numbers of `config`."""
+        ...
+
     def parse(self, words: list[str], now: Situation, /) -> Sequence[Action]:
         """The actions, one a step, for a command of one or more lower-case words.
 
         Raises `InputError` with the reply if it cannot be read or cannot be done.
         """
+        ...
+
+
+class Compact(View, Protocol):
+    """The optional module `envs/<game>/compact.py`: the same facts in fewer tokens."""
+
+    def briefing(self, now: Situation, /) -> str:
+        """All that stays the same through an episode, such as the map. `narrate` leaves it out."""
         ...

@@ -1,6 +1,7 @@
 """Treasure Dungeon in prose, and its typed commands."""
 
 import zlib
+from collections.abc import Sequence
 from typing import Any
 
 from ...core.errors import InputError
@@ -54,10 +55,19 @@ _BLOWS = {
     **dict.fromkeys(("prepare", "p"), PREPARE),
 }
 _FILLERS = frozenset({"go", "walk", "move", "take", "enter", "to", "the", "through"})
+# Any other word after `strike` or `leave` makes it a sentence, as in "leave the chest".
+_EMPHASIS = frozenset({"the", "it", "at", "now", "again", "more", "first"})
 _MOST_LISTED = 12
 
 
 def rules(config: Config, seat: int) -> str:
+    return (
+        f"{rules_without_hints(config, seat)}\n"
+        "`room N` walks to a room that you have seen, and `leave` walks out once you know the way."
+    )
+
+
+def rules_without_hints(config: Config, seat: int) -> str:
     clock = (
         f"Your torch lasts {config.torch} turns. If you are not out by then, you score nothing."
         if config.torch
@@ -71,23 +81,28 @@ def rules(config: Config, seat: int) -> str:
         "room sets off what is in it, once. Entering the exit ends the game.\n"
         "A monster bars the doors until you beat it, and then pays its strength in points. It "
         "cannot kill you. A strike wounds it with the chance might / (might + strength). Your "
-        f"might after 0, 1, ... turns of preparing is {mights}, and every strike uses that up.\n"
-        "`room N` walks to a room that you have seen, and `leave` walks out once you know the way."
+        f"might after 0, 1, ... turns of preparing is {mights}, and every strike uses that up."
     )
 
 
 def narrate(now: Situation) -> str:
     view = now.view
-    sentences = [] if view["event"] in _IN_A_FIGHT else [_place(view)]
-    sentences.append(_event(view))
+    sentences = [] if view["event"] in _IN_A_FIGHT else [_place(view, now.hints)]
+    remembered = view["event"] == "returned" and not now.hints
+    sentences.append(_EVENTS["entered"] if remembered else _event(view))
     if view["outcome"] != "playing":
         ending = _OUTCOMES[view["outcome"]]
         sentences.append(ending.format(points=view["points"], total=view["total_points"]))
     elif view["fight"]:
         sentences.append(_foe(view["fight"]))
-    else:
+    elif now.hints:
         sentences += _bearings(view)
-    return f"{now.picture}\n\n{' '.join(sentences)}"
+    return f"{now.picture if now.hints else _status(view)}\n\n{' '.join(sentences)}"
+
+
+def _status(view: View) -> str:
+    torch = f"   Torch {view['torch'] - view['tick']}/{view['torch']}" if view["torch"] else ""
+    return f"Points {view['points']}   Turns {view['tick']}{torch}"
 
 
 def _event(view: View) -> str:
@@ -96,13 +111,13 @@ def _event(view: View) -> str:
     return _EVENTS[view["event"]].format(rarity=rarity, points=view["map"][name]["points"])
 
 
-def _place(view: View) -> str:
-    """Rooms take the looks in turn, from one that differs by dungeon, so that few are alike."""
+def _place(view: View, numbered: bool) -> str:
+    """Rooms take the descriptions in turn. Each dungeon starts at a different one."""
     room = view["room"]
     start = next(name for name, spot in view["map"].items() if spot["x"] == spot["y"] == 0)
     look = zlib.crc32(str(view["dungeon"]["rooms"][start]).encode())
     look += room if isinstance(room, int) else zlib.crc32(room.encode())
-    return f"You are in room {room}, {_PLACES[look % len(_PLACES)]}."
+    return f"You are in {f'room {room}, ' * numbered}{_PLACES[look % len(_PLACES)]}."
 
 
 def _foe(fight: View) -> str:
@@ -127,9 +142,9 @@ def _bearings(view: View) -> list[str]:
     return lines
 
 
-def _beyond(spot: View) -> str:
+def _beyond(spot: View, remembered: bool = True) -> str:
     hints = " and ".join(_HINTS[hint] for hint in spot["hints"])
-    return hints or ("visited" if spot["visited"] else "silence")
+    return hints or ("visited" if spot["visited"] and remembered else "silence")
 
 
 def _routes(view: View) -> dict[str, list[int]]:
@@ -140,20 +155,17 @@ def _routes(view: View) -> dict[str, list[int]]:
 
 def commands(now: Situation) -> list[Command]:
     view = now.view
-    if fight := view["fight"]:
-        chances = [f"{chance:.0%}" for chance in fight["chances"][fight["preparation"] :]]
-        blows = [Command("strike", f"{chances[0]} to wound it")]
-        if now.mask[PREPARE]:
-            blows.append(Command("prepare", f"raises that to {chances[1]}"))
-        return blows
-    ways = [door["direction"] for door in view["doors"]]
+    if view["fight"]:
+        return _blows(now)
     listed = [
         Command(
-            f"go {way}" if way and ways.index(way) == index else f"door {index + 1}",
-            f"room {door['to']}: {_beyond(view['map'][str(door['to'])])}",
+            _through(view, index),
+            f"room {door['to']}: " * now.hints + _beyond(view["map"][str(door["to"])], now.hints),
         )
-        for index, (door, way) in enumerate(zip(view["doors"], ways, strict=True))
+        for index, door in enumerate(view["doors"])
     ]
+    if not now.hints:
+        return listed
     far = [name for name, route in _routes(view).items() if len(route) > 1]
     if numbered := [name for name in far if name.isdecimal() and not view["map"][name]["visited"]]:
         listed.append(Command("room N", "walk to a room that you have seen", f"room {numbered[0]}"))
@@ -162,33 +174,81 @@ def commands(now: Situation) -> list[Command]:
     return listed
 
 
+def _blows(now: Situation) -> list[Command]:
+    fight = now.view["fight"]
+    odds = [f"{chance:.0%}" for chance in fight["chances"]] if now.hints else now.config.might
+    present, *later = odds[fight["preparation"] :]
+    blows = [Command("strike", f"{present} to wound it" if now.hints else f"with might {present}")]
+    if now.mask[PREPARE]:
+        blows.append(Command("prepare", f"raises that to {later[0]}"))
+    return blows
+
+
+def _through(view: View, door: int) -> str:
+    ways = [one["direction"] for one in view["doors"]]
+    return (
+        f"go {ways[door]}" if ways[door] and ways.index(ways[door]) == door else f"door {door + 1}"
+    )
+
+
+def lost_turn(now: Situation) -> list[int]:
+    """A masked action, which uses up a turn and does nothing."""
+    return [0 if now.view["fight"] else STRIKE]
+
+
+def say(now: Situation, actions: Sequence[Any]) -> tuple[str, int]:
+    view, first = now.view, actions[0]
+    if not now.mask[first]:
+        raise InputError("No command wastes a turn, as a masked action does.")
+    if view["fight"]:
+        return "strike" if first == STRIKE else "prepare", 1
+    for name, route in reversed(_routes(view).items() if now.hints else ()):
+        if len(route) > 1 and route == list(actions[: len(route)]):
+            return "leave" if "daylight" in view["map"][name]["hints"] else f"room {name}", len(
+                route
+            )
+    return _through(view, first), 1
+
+
 def parse(words: list[str], now: Situation) -> list[int]:
-    view = now.view
-    if words[0] in _BLOWS:
-        return [_blow(_BLOWS[words[0]], now)]
+    view, says_to = now.view, "to" in words or "enter" in words
     while len(words) > 1 and words[0] in _FILLERS:
         words = words[1:]
     if words[0] in _FILLERS:
         raise InputError("Say where: a direction, `door N` or `room N`.")
+    if words[0] in _BLOWS:
+        return [_blow(words, now)]
     if words[0].isdecimal():
+        if says_to and now.hints and len(words) == 1 and _is_room_and_door(words[0], view):
+            raise InputError(f"Say which you mean: `room {words[0]}` or `door {words[0]}`.")
         words = ["door", *words]
     if len(words) == 2 and "".join(words) in COMPASS.values():
         words = ["".join(words)]
     verbs = {
         **dict.fromkeys((*COMPASS.values(), *_SHORT_WAYS), _by_direction),
-        **{"door": _by_door, "room": _to_room, "back": _back, "leave": _out, "exit": _out},
+        "door": _by_door,
+        **({"room": _to_room, "back": _back, "leave": _out, "exit": _out} if now.hints else {}),
     }
-    walk = pick("command", words[0], verbs | dict.fromkeys(("strike", "prepare")))
-    if walk is None:
-        return [_blow(_BLOWS[words[0]], now)]
+    pick("command", words[0], verbs | dict.fromkeys(("strike", "prepare")))
     if view["fight"]:
         raise InputError("The monster bars the doors. You can `strike` or `prepare`.")
-    return walk(words, view)
+    return verbs[words[0]](words, view)
 
 
-def _blow(action: int, now: Situation) -> int:
-    if not now.view["fight"]:
+def _is_room_and_door(name: str, view: View) -> bool:
+    """Whether a number is that of a known room, and of a door that leads elsewhere."""
+    doors = {str(place): str(door["to"]) for place, door in enumerate(view["doors"], 1)}
+    return name in view["map"] and doors.get(name) != name
+
+
+def _blow(words: list[str], now: Situation) -> int:
+    action, fight = _BLOWS[words[0]], now.view["fight"]
+    if not fight:
         raise InputError("There is nothing here to fight.")
+    objects = {"monster", "enemy", "foe", "myself", *fight["name"].split()}
+    rest = [word for word in words[1:] if word not in _EMPHASIS and word not in objects]
+    if rest and not (action == PREPARE and rest in (["to", "strike"], ["to", "attack"])):
+        raise InputError("Give one word: `strike` or `prepare`.")
     if not now.mask[action]:
         raise InputError("You are as ready as you can be. Now `strike`.")
     return action
@@ -228,6 +288,8 @@ def _back(words: list[str], view: View) -> list[int]:
 
 
 def _out(words: list[str], view: View) -> list[int]:
+    objects = {"dungeon", "maze", "by", "through", "exit"}
+    expect([word for word in words[1:] if word not in _EMPHASIS | objects], 0, "leave")
     for name, route in _routes(view).items():
         if "daylight" in view["map"][name]["hints"]:
             return route

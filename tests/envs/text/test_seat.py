@@ -1,5 +1,6 @@
 """`TextSeat` in the PettingZoo envs, and how commands are split into words."""
 
+import gymnasium
 import pettingzoo
 import pytest
 
@@ -68,3 +69,24 @@ def test_an_env_of_several_seats_says_how_to_pick_one():
 )
 def test_words_survive_the_way_they_are_typed(command, words):
     assert split_words(command) == words.split()
+
+
+def test_a_one_seat_env_gives_no_other_seat():
+    env = gymnasium.make("playfield/PlagueDoctor-v0", role="doctor")
+    env.reset(seed=0)
+    assert "You are a plague doctor" in TextSeat(env, "doctor_0").rules
+    for seat in ("survivor_0", 0):
+        with pytest.raises(InputError, match="plays the seat 'doctor_0'"):
+            TextSeat(env, seat)
+
+
+def test_the_third_reply_in_a_row_with_no_action_loses_the_turn():
+    text = TextEnv(gymnasium.make("playfield/TreasureDungeon-v0", preset="torch"), max_refusals=3)
+    text.reset(seed=1)
+    turns = []
+    for reply in ("dance", "help", "1", "dance", "look", "rules", "", "", ""):
+        view, *_, info = text.step(reply)
+        turns.append(text.unwrapped.describe()["tick"])
+    assert turns == [0, 0, 1, 1, 1, 2, 2, 2, 3]
+    assert (info["lost_turns"], info["invalid_commands"]) == (2, 5)
+    assert "You lost that turn." in view

@@ -1,0 +1,294 @@
+"""Finds the one command in a whole reply, or refuses the reply and says why.
+
+A wrong move costs more than a refusal, so every doubt ends in a refusal. The reader knows no
+game: it offers phrases to the game's parser, which accepts only a whole, legal command.
+"""
+
+import difflib
+import re
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from ...core.errors import InputError
+from .markup import marked_answers, without_reasoning
+from .reading import (
+    DIRECTIONS,
+    MAX_COMMAND_LENGTH,
+    UnknownWordError,
+    is_number,
+    split_words,
+    words_in,
+)
+from .situation import Action, Command
+
+Meaning = list[Action] | str  # actions, or the name of a question such as `help`
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.MULTILINE)
+
+
+_SENTENCE_END = _pattern(r"(?<=[.!?;])(?<!^\d\.)(?<!^\d\d\.)(?<![ *`(]\d\.(?= [a-z]))\s+")
+_LIST_ITEM = _pattern(r"^\W*\d+[.)] |^[-*•+] ")
+_OPENING = _pattern(r"^\W*(?:(?:so|therefore|thus|ok|okay|sure|alright|actually|now),? )*")
+# Words that may come between "I will" and the command.
+_CHOOSING = _pattern(
+    r"^\W*(?:(?:now|just) )?(?:(?:choose|pick|select|play|type|try|go with)(?: to)?\W+)?"
+    r"(?:(?:the )?(?:command|option|choice|action|number)\W+){0,2}"
+)
+_INTENTION = _pattern(
+    r"\b(?:(?:I|we)(?:'ll| will| shall|(?: am|'m| are|'re) going to| decided? to"
+    r"| (?=(?:choose|pick|select) ))|let's|let us"
+    r"|(?:my|the) (?:best |next |final |safest |correct )?(?:command|action|move|answer|choice)"
+    r" (?:is|will be|would be)(?: to\b)?"
+    r"|(?P<wish>(?:I|we) (?:should|must|want to|need to|would|)\b))"
+)
+# A reason after a command, and a looser remark, which must not be more of the command.
+_REASON = _pattern(
+    r",? (?:because|since|as|so|which|in order to|instead of|rather than)\b"
+    r"|(?:[*`'\"]| )(?:[-–—#]|--|//) |—|\((?!\W*(?:\d+\W+\d|[xy]\b))"
+)
+_REMARK = _pattern(r", | (?:to|for|towards?|now|first|instead|please)\b")
+_DOUBT = _pattern(
+    r"\b(?:if|unless|or|either|but|however|then|later|after|afterwards|once|when|eventually"
+    r"|otherwise|maybe|perhaps|not|never|avoid|whether)\b|n't\b|\?"
+)
+_OBJECTION = _pattern(r"^\W*(?:no|not|never|or|and|then|but|if|unless|bad|too|avoid)\b")
+_RETRACTION = _pattern(
+    r"\b(?:instead(?! of)|on second thought|scratch that|never ?mind|correction|my mind)\b"
+    r"|(?:^|[.!?] )[*_ ]*(?:actually|alternatively|but|however|or|oops|no[,.!]|wait,|hmm)(?!\w)"
+)
+_INTERJECTION = _pattern(r"\W*(?:wait|right)[.!]")
+_MOST_TYPED_WORDS = 8
+
+
+class _Form(Enum):
+    TYPED = "a line that is a command and no more"
+    STATED = "a decision, as in `I will go west`"
+    TENTATIVE = "a wish, an item of a list, or a command with a remark"
+
+
+class _Reading(NamedTuple):
+    """A phrase that starts as a command does, with what it means or why it cannot be done."""
+
+    words: list[str]
+    meaning: Meaning | InputError
+    is_whole: bool = True  # whether no remark had to be cut off
+
+    @property
+    def is_legal(self) -> bool:
+        return not isinstance(self.meaning, InputError)
+
+    def agrees_with(self, other: "_Reading") -> bool:
+        return self.words == other.words or self.meaning == other.meaning
+
+
+class _Mention(NamedTuple):
+    reading: _Reading
+    form: _Form
+    before: str  # the text on either side of it
+    after: str
+
+
+class ReplyReader:
+    """Reads replies at one moment of a game.
+
+    Args:
+        parse: gives the meaning of one command's words, or raises `InputError`.
+        listed: the commands that are legal now.
+    """
+
+    def __init__(self, parse: Callable[[list[str]], Meaning], listed: Sequence[Command]) -> None:
+        self._parse, self._listed = parse, listed
+        self._menu_lines = {
+            tuple(words_in(f"{it.usage} {it.meaning}")): it.usage for it in listed if it.meaning
+        }
+        self._menu_words = {word for it in listed for word in words_in(it.typed)} - {"to", "on"}
+
+    def read(self, reply: object) -> Meaning:
+        """The meaning of the one command in `reply`. Raises `InputError` with the reason."""
+        if not isinstance(reply, str):
+            raise InputError(f"A command is a line of text, not {type(reply).__name__}.")
+        text = without_reasoning(reply)
+        if not words_in(text[:1000]):
+            cut_off = "Your reply has reasoning, and no command after it. " * bool(words_in(reply))
+            raise InputError(f"{cut_off}Type one of the commands below, or `help`.")
+        reading = self._alone(text) or self._marked(text) or self._in_prose(text)
+        if reading is None:
+            raise InputError(self._why_nothing(text))
+        if isinstance(reading.meaning, InputError):
+            raise reading.meaning
+        return reading.meaning
+
+    def _alone(self, text: str) -> _Reading | None:
+        """A reply that is one legal command, as a person types it."""
+        if "\n" in text or len(text) > MAX_COMMAND_LENGTH or _SENTENCE_END.search(text):
+            return None
+        reading = self._exactly(text)
+        return reading if reading and reading.is_legal else None
+
+    def _marked(self, text: str) -> _Reading | None:
+        answers = marked_answers(text)
+        if not answers:
+            return None
+        if answers[-1].is_final:
+            answers = [answer for answer in answers if answer.is_final]
+        *earlier, chosen = (self._alone(it.text) or self._in_prose(it.text) for it in answers)
+        if chosen is None:
+            raise InputError(self._why_nothing(answers[-1].text))
+        after = text[answers[-1].end :]
+        later = [it.reading for it in self._mentions(after) if it.form != _Form.TENTATIVE]
+        return _if_undisputed(chosen, [*filter(None, earlier), *later], after)
+
+    def _in_prose(self, text: str) -> _Reading | None:
+        mentions = list(self._mentions(text))
+        weighty = [it for it in mentions if it.form != _Form.TENTATIVE or it.reading.is_legal]
+        if not weighty:
+            whole = [it for it in mentions if not words_in(it.before + it.after)]
+            return whole[0].reading if whole else None  # for the reason that it is not legal
+        *earlier, last = weighty
+        ends_reply = not words_in(last.after)
+        if last.form == _Form.TYPED and ends_reply:
+            earlier = [it for it in earlier if it.form == _Form.TYPED]
+        elif last.form != _Form.TENTATIVE:
+            earlier = [it for it in earlier if it.form != _Form.TENTATIVE]
+        reading = _if_undisputed(last.reading, [it.reading for it in earlier], last.after)
+        lead = last.before.rstrip().rpartition("\n")[2]
+        if (lead.endswith(":") and _DOUBT.search(lead)) or words_in(lead)[-1:] == ["or"]:
+            return None
+        starts_reply = not words_in(last.before) and not _INTENTION.search(text.partition("\n")[0])
+        is_passing = all(it.form == _Form.TENTATIVE for it in (*earlier, last))
+        return None if is_passing and not (starts_reply or ends_reply) else reading
+
+    def _mentions(self, text: str) -> Iterator[_Mention]:
+        """Each line or sentence that gives a command, in order."""
+        for line in re.finditer(r"\S.*", text):
+            sentences = [line[0]] if self._menu_line(line[0]) else _SENTENCE_END.split(line[0])
+            end = line.start()
+            for sentence in sentences:
+                start = text.index(sentence, end)
+                end = start + len(sentence)
+                found = self._bare(sentence, len(sentences) == 1)
+                if not (found and found[0].is_legal):
+                    found = self._intended(sentence) or found
+                if found and not _only_looks_so(sentence, text[:start], text[end : line.end()]):
+                    yield _Mention(*found, text[:start], text[end:])
+
+    def _bare(self, sentence: str, is_line: bool) -> tuple[_Reading, _Form] | None:
+        words = words_in(sentence)
+        if sentence.endswith("?") or not words:
+            return None
+        if not is_line and len(words) == 1 and is_number(words[0]):
+            return None
+        reading = self._phrase(_OPENING.sub("", sentence) if sentence[0] != "-" else sentence)
+        if reading is None:
+            return None
+        if _LIST_ITEM.match(sentence) or not reading.is_whole:
+            return reading, _Form.TENTATIVE
+        if reading.is_legal:
+            return reading, _Form.TYPED if is_line else _Form.STATED
+        # "Room 4 has a glint." starts as a command does, but is a sentence about the game.
+        looks_typed = is_line and len(words) <= _MOST_TYPED_WORDS and not sentence.endswith(".")
+        return reading, _Form.TYPED if looks_typed else _Form.TENTATIVE
+
+    def _intended(self, sentence: str) -> tuple[_Reading, _Form] | None:
+        for start in _INTENTION.finditer(sentence):
+            rest = sentence[start.end() :]
+            if _DOUBT.search(sentence[: start.start()] + _REASON.split(rest, 1)[0]):
+                return None
+            if reading := self._phrase(rest):
+                return reading, _Form.STATED if start["wish"] is None else _Form.TENTATIVE
+        return None
+
+    def _phrase(self, text: str) -> _Reading | None:
+        """A command that may follow words such as `option`, and may have a remark after it."""
+        if usage := self._menu_line(text):
+            reading = self._exactly(usage)
+            return reading and reading._replace(is_whole=False)
+        failed = None
+        for variant in dict.fromkeys((text, _CHOOSING.sub("", text) if text[:1] != "-" else text)):
+            for head, is_loose in self._heads(variant):
+                reading = self._exactly(head)
+                if reading and reading.is_legal:
+                    return reading._replace(is_whole=head == variant)
+                if reading and not is_loose:
+                    failed = reading
+        return failed
+
+    def _heads(self, text: str) -> Iterator[tuple[str, bool]]:
+        """`text`, then ever shorter starts of it, each with whether its cut is a loose one."""
+        yield text, False
+        opening = text[:MAX_COMMAND_LENGTH]
+        cuts = {it.start(): (it.end(), True) for it in _REMARK.finditer(opening)}
+        cuts |= {it.start(): (it.end(), False) for it in _REASON.finditer(opening)}
+        for start, (end, is_loose) in sorted(cuts.items(), reverse=True):
+            tail = text[end:]
+            words = words_in(_REASON.split(tail, 1)[0] if is_loose else tail)
+            if _OBJECTION.match(tail) or _RETRACTION.search(tail):
+                continue
+            if is_loose:
+                fits = not any(map(self._is_game_word, words)) and not _DOUBT.search(tail)
+            else:
+                other = None if words_in(text[start:end]) else self._exactly(tail)
+                fits = not all(map(is_number, words)) and not (other and other.is_legal)
+            if fits:
+                yield text[:start], is_loose
+
+    def _is_game_word(self, word: str) -> bool:
+        return is_number(word) or word in self._menu_words or word in DIRECTIONS
+
+    def _menu_line(self, text: str) -> str | None:
+        """The command, with any number, if `text` is its whole line of the menu."""
+        words = words_in(text)
+        place = words[:1] if words and words[0].isdecimal() else []
+        usage = self._menu_lines.get(tuple(words[len(place) :]))
+        return usage and " ".join([*place, usage])
+
+    def _exactly(self, text: str) -> _Reading | None:
+        """None if `text` does not even start as a command does."""
+        words = words_in(text) if len(text) <= MAX_COMMAND_LENGTH else []
+        if not words:
+            return None
+        try:
+            return _Reading(words, self._parse(words))
+        except InputError as error:
+            return None if _is_unknown_command(error, words) else _Reading(words, error)
+
+    def _why_nothing(self, text: str) -> str:
+        legal = f"The commands now are: {', '.join(dict.fromkeys(c.usage for c in self._listed))}."
+        try:
+            self._parse(words := split_words(text) or ["nothing"])
+        except UnknownWordError as error:
+            near = difflib.get_close_matches(error.word, error.choices, n=1, cutoff=0.75)
+            if near or len(words) <= 3:
+                guess = f" Did you mean {near[0]!r}?" if near else ""
+                return f"There is no {error.what} {error.word!r}.{guess} {legal}"
+        except InputError:
+            pass
+        return f"No command is clear in that. End with one, on a line of its own. {legal}"
+
+
+def _is_unknown_command(error: InputError, words: list[str]) -> bool:
+    if not isinstance(error, UnknownWordError):
+        return False
+    verb = next(word for word in (*words, "") if not word.isdecimal())
+    return error.what.startswith("command") or error.word == verb
+
+
+def _only_looks_so(sentence: str, before: str, rest_of_line: str) -> bool:
+    """Whether a command is really an interjection, or the number of a list that was cut off."""
+    if _INTERJECTION.fullmatch(sentence) and len(words_in(rest_of_line)) > 3:
+        return True
+    place = re.fullmatch(r"(\d{1,3})\.", sentence.strip())
+    return bool(place and re.search(rf"^\W*{int(place[1]) - 1}\. ", before, re.MULTILINE))
+
+
+def _if_undisputed(chosen: _Reading, others: list[_Reading], after: str) -> _Reading:
+    name = " ".join(chosen.words)
+    if rival := next((other for other in others if not other.agrees_with(chosen)), None):
+        both = f"`{' '.join(rival.words)}` and `{name}`"
+        raise InputError(f"That gives more than one command: {both}. Give one.")
+    if _RETRACTION.search(after):
+        raise InputError(f"What follows `{name}` may take it back. End with the command.")
+    return chosen
