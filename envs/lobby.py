@@ -43,10 +43,6 @@ class LobbySettings:
         """Whether the action does something once, so that it must not be dropped."""
         return False
 
-    def lingering(self, state: Any, seat: int, action: Heads) -> Heads:
-        """The action for a tick in which `seat` sent none. `action` is its last."""
-        return action
-
     def named(self, view: View, names: Sequence[str]) -> View:
         """Returns `view` with a nickname for each seat. An empty one leaves the game's own."""
         return view

@@ -14,11 +14,10 @@ from websockets.sync.client import ClientConnection, connect
 
 from ..core.config import validate
 from ..core.errors import InputError
-from ..envs.table import load_game
+from ..envs.table import GAMES
 from . import messages
 from .codes import Code
 from .folders import Tickets
-from .games import lobby_games
 from .messages import Begin, Frame, Hello, News, Refusal, RefusedError, Request, Welcome
 from .patches import Mirror
 from .wire import PATIENCE, WIRE
@@ -32,7 +31,7 @@ _BROKEN_RULES = (CloseCode.PROTOCOL_ERROR, CloseCode.INVALID_DATA, CloseCode.MES
 
 
 class Interrupted(NamedTuple):
-    """The connection broke. A `Welcome` follows if it can be mended."""
+    """The connection broke. A `Welcome` follows if it can be made again."""
 
 
 class Ended(NamedTuple):
@@ -57,13 +56,24 @@ class Client:
         program: bool = False,
         observations: bool = False,
         ticket: str | None = None,
+        replays: bool = False,
+        tickets_kept: bool = True,
     ) -> None:
+        """`program`, `observations` and `replays` are as in `Hello`.
+
+        With `tickets_kept`, a new client on this machine can return to this one's seat.
+        """
         self.code, name = code, messages.check_nickname(name)
         self.bytes_in = self.bytes_out = 0  # of messages, without their framing
-        self._tickets = Tickets(code, name)
+        self._tickets = Tickets(code, name) if tickets_kept else None
         fields = {"protocol": messages.PROTOCOL, "secret": code.secret.hex(), "name": name}
-        fields |= {"role": role, "program": program, "observations": observations}
-        fields["tickets"] = [ticket] if ticket else self._tickets.recall()
+        fields |= {
+            "role": role,
+            "program": program,
+            "observations": observations,
+            "replays": replays,
+        }
+        fields["tickets"] = [ticket] if ticket else self._tickets.recall() if self._tickets else []
         self._hello = validate(Hello, fields, "Cannot join")
         self._events: queue.Queue[Event] = queue.Queue(_MOST_UNREAD)
         self._connection: ClientConnection | None = None  # once it has been welcomed
@@ -110,17 +120,19 @@ class Client:
         give_up = 0.0
         while not self._closed.is_set():
             try:
-                self._converse()
+                self._run_connection()
             except _BREAKS as error:
                 _check_cause(error, self.code, first=self._welcome is None)
                 if self._connection is not None:
                     self._connection, give_up = None, time.monotonic() + RETURN_SECONDS
+                    if _is_restart(error):
+                        continue
                     self._tell(Interrupted())
                 if isinstance(error, ConnectionRefusedError) or time.monotonic() > give_up:
                     raise RefusedError("gone", "The host has gone.") from None
                 self._closed.wait(_RETRY_SECONDS)
 
-    def _converse(self) -> None:
+    def _run_connection(self) -> None:
         options = {**WIRE, "max_size": messages.MAX_NEWS, "user_agent_header": None}
         # With a socket of our own, the library follows no redirect and asks no proxy.
         with socket.create_connection((self.code.host, self.code.port), PATIENCE) as wire:
@@ -149,7 +161,7 @@ class Client:
         if isinstance(news, Welcome) == welcomed:
             raise RefusedError("malformed", "A welcome must come first, and once.")
         if isinstance(news, Welcome):
-            self._settle_in(news)
+            self._take_welcome(news)
         elif isinstance(news, Begin):
             seats = len(self._welcome.seats) if self._welcome else 0
             if len(news.names) != seats or (news.seat or 0) >= seats:
@@ -163,18 +175,22 @@ class Client:
                 return news.model_copy(update={"view": view, "patch": None})
         return news
 
-    def _settle_in(self, welcome: Welcome) -> None:
-        known = welcome.game in lobby_games()
-        if not known or load_game(welcome.game).version != welcome.game_version:
+    def _take_welcome(self, welcome: Welcome) -> None:
+        known = {(it.name, it.version) for it in GAMES.values() if it.multi_agent}
+        if (welcome.game, welcome.game_version) not in known:
             raise RefusedError(
                 "version",
                 f"The host plays version {welcome.game_version!r:.20} of {welcome.game}, which "
                 "this Playfield does not have. Install the same Playfield on both machines.",
             )
-        if self._welcome and welcome.game != self._welcome.game:
+        if self._welcome and (welcome.game, welcome.game_version) != (
+            self._welcome.game,
+            self._welcome.game_version,
+        ):
             raise RefusedError("malformed", "The game has changed.")
         self._welcome, self._mirror = welcome, None
-        self._tickets.keep(welcome.ticket)
+        if self._tickets:
+            self._tickets.keep(welcome.ticket)
         self._hello = self._hello.model_copy(update={"tickets": [welcome.ticket], "takeover": True})
 
     def _tell(self, event: Event) -> bool:
@@ -184,6 +200,12 @@ class Client:
                 self._events.put(event, timeout=_RETRY_SECONDS)
                 return True
         return False
+
+
+def _is_restart(error: Exception) -> bool:
+    """Whether the host asked for a new connection, as it does when the options change."""
+    received = error.rcvd if isinstance(error, ConnectionClosed) else None
+    return received is not None and received.code == CloseCode.SERVICE_RESTART
 
 
 def _check_cause(error: Exception, code: Code, first: bool) -> None:

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from ..core.folders import data_folder
+from ..core.replays import Replay
 from .codes import Code
 from .messages import MAX_TICKETS
 
@@ -15,9 +16,12 @@ _TICKET_DAYS = 2
 _TICKET = re.compile(r"[0-9a-f]{32}")
 
 
-def new_replay_path(game: str) -> Path:
-    stamp = time.strftime("%Y%m%d-%H%M%S")
-    return data_folder() / "replays" / f"{stamp}-{game}-lobby-{secrets.token_hex(2)}.json"
+def save_replay(replay: Replay, path: Path | None = None) -> Path:
+    """Saves it at `path`, or else under a new name in the data folder."""
+    name = f"{time.strftime('%Y%m%d-%H%M%S')}-{replay.setup.game.name}-lobby-{secrets.token_hex(2)}"
+    path = path or data_folder() / "replays" / f"{name}.json"
+    replay.save(path)
+    return path
 
 
 class Tickets:

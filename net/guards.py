@@ -11,10 +11,12 @@ from websockets.frames import DATA_OPCODES
 from websockets.frames import Frame as WireFrame
 from websockets.protocol import State
 
-from .messages import RefusedError
+from .messages import Message, RefusedError
 
 MOST_STRANGERS = 64  # connections that have not yet shown the secret
 BYTES_A_MESSAGE = 160  # on average
+
+M = TypeVar("M", bound=Message)
 
 
 class RateLimit:
@@ -56,6 +58,18 @@ class LimitedConnection(ServerConnection):
     def expel(self, error: RefusedError) -> None:
         """Tells the other end why, and then closes."""
         raise NotImplementedError
+
+    async def first_message(
+        self, parse: Callable[[str | bytes], Message], kind: type[M], seconds: float
+    ) -> M:
+        try:
+            async with asyncio.timeout(seconds):
+                message = parse(await self.recv())
+        except TimeoutError:
+            raise RefusedError("idle", f"No {kind.type} came in time.") from None
+        if not isinstance(message, kind):
+            raise RefusedError("malformed", f"The first message must be a {kind.type}.")
+        return message
 
     def charge(self, messages: int) -> None:
         if self._messages.take(messages) < messages:

@@ -5,36 +5,39 @@ import contextlib
 import queue
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic_core import to_json
-
-from ..agents.lineups import Player, find_player
-from ..agents.policies import roles_of, roles_played
-from ..core.engine import whole_number
+from ..core.checks import whole_number
 from ..core.errors import InputError
 from ..core.replays import Replay
 from ..core.setup import Setup
-from . import addresses
+from . import addresses, short_codes
 from .codes import Code
-from .folders import new_replay_path
-from .games import lobby_settings
-from .match import LobbyMatch
-from .messages import MAX_NEWS, Lobby, Outcome, plain
+from .folders import save_replay
+from .messages import Lobby, Outcome
 from .room import MAX_PLAYERS, Room, new_ticket
-from .server import Server, Terms
+from .server import Listeners, Pace, Server
+from .short_codes import Guesses, ShortCode
+from .terms import Terms
 
 TURN_SECONDS, FAST_TURN_SECONDS = 10.0, 2.0
 
 _MOST_UNREAD = 64  # notices of the lobby's changes
+
+# Saves a replay in the usual place, given each seat's nickname or "", and returns its path.
+Keeper = Callable[[Replay, list[str], str], Path]
 
 
 class Played(NamedTuple):
     outcome: Outcome | None  # None if the lobby closed in mid-match
     replay: Path | None
     problem: str = ""  # why the replay is not where it was asked for
+
+
+Notice = Lobby | Played | str
 
 
 class Host:
@@ -45,6 +48,7 @@ class Host:
         setup: Setup,
         *,
         agent: str = "scripted",
+        label: str = "",
         bind: str = addresses.LOOPBACK,
         port: int = 0,
         address: str | None = None,
@@ -53,42 +57,70 @@ class Host:
         turn_seconds: float | None = None,
         matches: int | None = None,
         record: Path | None = None,
+        keep: Keeper = lambda replay, names, agent: save_replay(replay),
         with_creator: bool = False,
     ) -> None:
-        """`with_creator` keeps the start for the client that brings `creator_ticket`."""
-        lobby_settings(setup.game.name)
+        """The arguments are the options of `playfield host`, and these.
+
+        Args:
+            label: The match's options in a few words, for the guests.
+            keep: Saves each replay that has no `record`. It also gets the empty seats' agent.
+            with_creator: Keeps the start for the client that brings `creator_ticket`.
+        """
+        self.bind, self.is_open = bind, addresses.is_open(bind)
+        self._public = addresses.advertised(bind, address)
+        self._port = whole_number("port", port, 0, 65535)
+        self.terms = Terms.prepare(setup, agent, label)
         if players is not None:
             whole_number("players", players, 1, min(MAX_PLAYERS, len(setup.plan.seats)))
-        self.is_open = addresses.is_open(bind)
-        self._public = addresses.advertised(bind, address)
-        self._bind, self._port = bind, whole_number("port", port, 0, 65535)
         seconds = turn_seconds or (FAST_TURN_SECONDS if fast else TURN_SECONDS)
-        self.terms = Terms(setup, _agents(agent, setup), _title(agent), fast, seconds, matches)
-        _rehearse(self.terms)
+        self._pace = Pace(fast, seconds, matches)
         self.creator_ticket = new_ticket() if with_creator else None
         self.room = Room(setup.plan.seats, players, self.creator_ticket)
         self.failure: Exception | None = None
         self.busy_seconds = 0.0  # of CPU, known once it has closed
-        self._record, self._played = record, 0
-        self._notices: queue.SimpleQueue[Lobby | Played | None] = queue.SimpleQueue()
+        self._record, self._keep, self._played = record, keep, 0
+        self._notices: queue.SimpleQueue[Notice | None] = queue.SimpleQueue()
         self._closing = False
 
     def open(self) -> "Host":
-        self._listener = addresses.listen(self._bind, self._port)
+        usual = [*short_codes.PORTS] if self.is_open and not self._port else []
+        self._listener = addresses.listen_first(self.bind, [*usual, self._port])
         near, port = addresses.own_place(self._listener)
         self.code = Code(self._public[0], self._public[1] or port)
         self.own_code = Code(near, port, self.code.secret)  # for a client on this machine
-        self.server = Server(self.terms, self.room, self.code.secret, self._note, self._save)
+        self._short = ShortCode.beside(self.code) if self.is_open else None
+        guesses = self._short and Guesses(self._short, self._notices.put)
+        listeners = Listeners(self._note, self._save)
+        self.server = Server(
+            self.terms, self._pace, self.room, self.code.secret, guesses, listeners
+        )
         self._loop = asyncio.new_event_loop()
         self._task = self._loop.create_task(self.server.run(self._listener))
         self._thread = threading.Thread(target=self._run, name="lobby host", daemon=True)
         self._thread.start()
         return self
 
-    def notices(self, wait: bool = True) -> Iterator[Lobby | Played]:
-        """Each change of the lobby and each match: until it has closed, or else those so far."""
+    @property
+    def short_code(self) -> ShortCode | None:
+        """For guests on this machine's own network, while it works."""
+        guesses = self.server.guesses
+        return self._short if guesses and guesses.left else None
+
+    def change(self, terms: Terms) -> None:
+        """Gives the next matches other options, under the same code."""
+
+        async def change() -> None:
+            self.server.change(terms)
+
+        if self._thread.is_alive():
+            asyncio.run_coroutine_threadsafe(change(), self._loop).result()
+            self.terms = terms
+
+    def notices(self, wait: bool = True) -> Iterator[Notice]:
+        """Each change, match and warning: until the lobby has closed, or else those so far."""
         while (wait and self._thread.is_alive()) or not self._notices.empty():
-            with contextlib.suppress(queue.Empty):  # an endless wait is deaf to Ctrl-C on Windows
+            with contextlib.suppress(queue.Empty):  # Ctrl-C cannot end an endless wait on Windows
                 if (notice := self._notices.get(timeout=0.5)) is None:
                     break
                 yield notice
@@ -126,45 +158,21 @@ class Host:
         if self._notices.qsize() < _MOST_UNREAD:
             self._notices.put(lobby)
 
-    def _save(self, replay: Replay, outcome: Outcome | None) -> None:
+    def _save(self, replay: Replay, names: list[str], outcome: Outcome | None) -> None:
         """If the file that was asked for cannot be written, the usual folder is tried."""
         if not replay.steps:
             return
         self._played += 1
-        asked = self._record
-        if asked and self._played > 1:
-            asked = asked.with_stem(f"{asked.stem}-{self._played}")
+        ways: list[Callable[[], Path]] = [lambda: self._keep(replay, names, self.terms.agent)]
+        if asked := self._record:
+            numbered = (
+                asked.with_stem(f"{asked.stem}-{self._played}") if self._played > 1 else asked
+            )
+            ways.insert(0, partial(save_replay, replay, numbered))
         saved, problems = None, []
-        for path in filter(None, (asked, new_replay_path(replay.setup.game.name))):
+        while ways and not saved:
             try:
-                replay.save(path)
+                saved = ways.pop(0)()
             except InputError as error:
                 problems.append(str(error))
-            else:
-                saved = path
-                break
         self._notices.put(Played(outcome, saved, " ".join(problems)))
-
-
-def _agents(name: str, setup: Setup) -> dict[str, Player]:
-    """A trained agent takes the roles that it knows, and the bot the others."""
-    known = roles_played(name, setup)
-    bot = setup.game.styles[0]
-    return {it: find_player(name if it in known else bot, setup, it) for it in roles_of(setup)}
-
-
-def _title(agent: str) -> str:
-    """Guests have no need of the host's paths."""
-    return plain(Path(agent).name)[:64] or "trained"
-
-
-def _rehearse(terms: Terms) -> None:
-    """Compiles all that a match will call, so that none stalls, and weighs the largest view."""
-    table = LobbyMatch(terms.setup, [], terms.agents, terms.fast)
-    table.match.suggest("random", 0)
-    table.match.describe(0)
-    table.step()
-    if len(to_json(table.match.describe(None))) > MAX_NEWS // 2:
-        raise InputError(
-            f"This game is too large for a lobby: its view passes {MAX_NEWS >> 21} MiB."
-        )

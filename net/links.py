@@ -7,6 +7,7 @@ from collections import deque
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import CloseCode
 
 from .guards import LimitedConnection
 from .messages import Begin, Frame, Lobby, Message, Refusal, RefusedError
@@ -23,6 +24,7 @@ class Link(LimitedConnection):
         super().__init__(*arguments, **options)
         self.waiting: deque[Message | dict[str, Any]] = deque()  # a dict is a frame's fields
         self.parting = False
+        self._close_code = CloseCode.NORMAL_CLOSURE
         self._posted = asyncio.Event()
         self._view: View | None = None  # the last one sent
 
@@ -45,20 +47,20 @@ class Link(LimitedConnection):
             self._posted.set()
         else:
             self.waiting.clear()
-            self.refuse(RefusedError("stalled", "Too many messages went unread."), final=True)
+            self.expel(RefusedError("stalled", "Too many messages went unread."))
 
-    def refuse(self, error: RefusedError, final: bool = False) -> None:
-        refusal = Refusal(reason=error.reason, text=str(error), final=final)
-        if not final:
-            self.post(refusal)
-        elif not self.parting:
-            self.parting = True
-            self.waiting.append(refusal)
-            self._posted.set()
-            self.loop.call_later(FAREWELL_SECONDS, self.transport.abort)
+    def refuse(self, error: RefusedError) -> None:
+        self.post(Refusal(reason=error.reason, text=str(error)))
 
     def expel(self, error: RefusedError) -> None:
-        self.refuse(error, final=True)
+        if not self.parting:
+            self.waiting.append(Refusal(reason=error.reason, text=str(error), final=True))
+            self._part()
+
+    def restart(self) -> None:
+        """Closes with no refusal, so that the client connects again."""
+        self._close_code = CloseCode.SERVICE_RESTART
+        self._part()
 
     async def deliver(self) -> None:
         """Sends what is posted, until the connection ends or the last refusal has gone."""
@@ -69,7 +71,12 @@ class Link(LimitedConnection):
                 else:
                     self._posted.clear()
                     await self._posted.wait()
-            await self.close()
+            await self.close(self._close_code)
+
+    def _part(self) -> None:
+        self.parting = True
+        self._posted.set()
+        self.loop.call_later(FAREWELL_SECONDS, self.transport.abort)
 
     def _encode(self, item: Message | dict[str, Any]) -> str:
         """A patch is made only now, against what really went, so any frame may be skipped."""

@@ -41,11 +41,9 @@ class LobbyMatch:
         self, setup: Setup, members: Sequence[Member], agents: Mapping[str, Player], fast: bool
     ) -> None:
         """`agents` take the empty seats, by role."""
-        self.setup, self.settings = setup, lobby_settings(setup.game.name)
+        self.setup, self.settings = setup, lobby_settings(setup.game)
         self.seat_states = {it.seat: SeatState(it) for it in members if it.seat is not None}
-        self.fast = fast and all(
-            seat_state.member.program for seat_state in self.seat_states.values()
-        )
+        self.fast = fast and all(it.member.program for it in self.seat_states.values())
         self.lockstep = self.fast or self.settings.tick_rate is None
         self.match = Match(setup)
         self.match.reset(secrets.randbits(64))
@@ -62,41 +60,35 @@ class LobbyMatch:
         if member.seat is None:
             raise RefusedError("observer", "An observer cannot act.")
         self._check(act)
-        seat_state = self.seat_states[member.seat]
-        seat_state.away, seat_state.silent = False, 0
+        state = self.seat_states[member.seat]
+        state.away, state.silent = False, 0
         if not self.lockstep:
-            seat_state.acts.append(act)
-            if len(seat_state.acts) > MOST_QUEUED:
-                seat_state.acts.remove(self._least_missed(seat_state) or seat_state.acts[0])
-        elif act.step == self.match.steps and not seat_state.acts:
-            seat_state.acts.append(act)
+            state.acts.append(act)
+            if len(state.acts) > MOST_QUEUED:
+                state.acts.remove(self._least_missed(state) or state.acts[0])
+        elif act.step == self.match.steps and not state.acts:
+            state.acts.append(act)
 
     def set_away(self, member: Member, away: bool) -> None:
         if member.seat is not None:
-            seat_state = self.seat_states[member.seat]
-            seat_state.away, seat_state.silent, seat_state.acted = away, 0, 0
-            seat_state.acts.clear()
+            state = self.seat_states[member.seat]
+            state.away, state.silent, state.acted = away, 0, 0
+            state.acts.clear()
 
     def is_playing(self, member: Member) -> bool:
         return member.seat is not None and not self.seat_states[member.seat].away
 
     def in_play(self) -> list[SeatState]:
         """The members' seats that have not ended."""
-        return [
-            seat_state for seat, seat_state in self.seat_states.items() if self.match.playing[seat]
-        ]
+        return [state for seat, state in self.seat_states.items() if self.match.playing[seat]]
 
     def awaited(self) -> bool:
         """Whether a lockstep step still lacks someone's act."""
-        seat_states = self.in_play()
-        present = [seat_state for seat_state in seat_states if not seat_state.away]
+        states = self.in_play()
+        present = [it for it in states if not it.away]
         # With nobody to hold up, a game should not run off from someone who stopped to think.
-        idle = (
-            []
-            if self.fast
-            else [seat_state for seat_state in seat_states if seat_state.member.connected]
-        )
-        return any(not seat_state.acts for seat_state in present or idle)
+        idle = [] if self.fast else [it for it in states if it.member.connected]
+        return any(not it.acts for it in present or idle)
 
     def step(self) -> None:
         match, engine = self.match, self.match.engine
@@ -113,16 +105,20 @@ class LobbyMatch:
                 hold_actions(engine, [(0, seat)])
         self._seating.act(engine)
         match.step_unseen()
-        if match.ended:
-            self._seating.finish()
         self._whole = None
 
+    def finish(self) -> None:
+        """Tells the agents that the match is over."""
+        self._seating.finish()
+
+    @property
+    def names(self) -> list[str]:
+        """Each seat's nickname, or "" for an empty seat."""
+        states, seats = self.seat_states, range(len(self.setup.plan.seats))
+        return [states[seat].member.name if seat in states else "" for seat in seats]
+
     def begin_for(self, member: Member) -> Begin:
-        seats = range(len(self.setup.plan.seats))
-        names = [
-            self.seat_states[seat].member.name if seat in self.seat_states else "" for seat in seats
-        ]
-        return Begin(seat=member.seat, names=names, lockstep=self.lockstep)
+        return Begin(seat=member.seat, names=self.names, lockstep=self.lockstep)
 
     def shows(self, member: Member) -> bool:
         """Whether this step has a frame for `member`."""
@@ -147,11 +143,11 @@ class LobbyMatch:
         for seat, (name, report) in enumerate(
             zip(self.setup.plan.seats, replay.reports, strict=True)
         ):
-            seat_state = self.seat_states.get(seat)
+            state = self.seat_states.get(seat)
             seats[name] = Seat(
-                name=seat_state.member.name if seat_state else agent,
-                joined=seat_state is not None,
-                stood_in=seat_state.stood_in if seat_state else 0,
+                name=state.member.name if state else agent,
+                joined=state is not None,
+                stood_in=state.stood_in if state else 0,
                 report=report or {},
             )
         return Outcome(
@@ -172,27 +168,21 @@ class LobbyMatch:
         except InputError as error:
             raise RefusedError("action", str(error)) from None
 
-    def _next_act(self, seat_state: SeatState) -> Act | None:
-        if not seat_state.acts:
-            seat_state.silent += 1
-            seat_state.away |= self.lockstep or seat_state.silent > SILENCE * (
-                self.settings.tick_rate or 0
-            )
-            seat_state.stood_in += seat_state.away
+    def _next_act(self, state: SeatState) -> Act | None:
+        if not state.acts:
+            state.silent += 1
+            state.away |= self.lockstep or state.silent > SILENCE * (self.settings.tick_rate or 0)
+            state.stood_in += state.away
             return None
         # Acts that came in a burst would otherwise delay every later one for good.
-        seat_state.surplus = seat_state.surplus + 1 if len(seat_state.acts) > 1 else 0
-        if seat_state.surplus > (self.settings.tick_rate or 0) and (
-            spare := self._least_missed(seat_state)
-        ):
-            seat_state.acts.remove(spare)
-            seat_state.surplus = 0
-        act = seat_state.acts.popleft()
-        seat_state.acted = act.number
+        state.surplus = state.surplus + 1 if len(state.acts) > 1 else 0
+        if state.surplus > (self.settings.tick_rate or 0) and (spare := self._least_missed(state)):
+            state.acts.remove(spare)
+            state.surplus = 0
+        act = state.acts.popleft()
+        state.acted = act.number
         return act
 
-    def _least_missed(self, seat_state: SeatState) -> Act | None:
-        plain = (
-            it for it in seat_state.acts if not (it.action and self.settings.is_press(it.action))
-        )
+    def _least_missed(self, state: SeatState) -> Act | None:
+        plain = (it for it in state.acts if not (it.action and self.settings.is_press(it.action)))
         return next(plain, None)

@@ -85,6 +85,7 @@ class Hello(Message):
     observations: bool = False  # in place of views
     tickets: Annotated[list[Word], Field(max_length=MAX_TICKETS)] = []
     takeover: bool = False  # even if the ticket's old connection still seems to be alive
+    replays: bool = False  # whether to send a `replay` after each result
 
 
 class Choose(Message):
@@ -99,6 +100,12 @@ class Ready(Message):
 
 class Start(Message):
     type = "start"
+    force: bool = False  # those who are not ready sit this match out
+
+
+class Remove(Message):
+    type = "remove"
+    member: Count
 
 
 class Act(Message):
@@ -132,7 +139,8 @@ class Welcome(Message):
     seats: Annotated[list[Word], Field(min_length=1, max_length=MAX_SEATS)]
     choices: Annotated[list[Count], Field(min_length=1, max_length=16)]
     layout: dict[Word, Annotated[list[Count], Field(min_length=1, max_length=8)]]
-    rules: dict[str, Any]  # the part of the config that a client needs to foresee its own moves
+    rules: dict[str, Any]  # the part of the config that a client needs to predict its own moves
+    removals: bool = False  # whether the server knows `remove`, and `force` in `start`
 
 
 class Presence(Part):
@@ -143,6 +151,7 @@ class Presence(Part):
     program: bool
     connected: bool
     playing: bool  # false while the bot stands in
+    sits_out: bool = False  # the match started without them
 
 
 class Lobby(Message):
@@ -152,6 +161,8 @@ class Lobby(Message):
     creator: Count | None  # the member who starts the match
     players: Count | None  # or else, how many ready players start it
     agent: Name  # who takes the empty seats
+    label: Text = ""  # the match's options, in a few words
+    grace: Seconds = 0  # the longest that it now waits for those who are not ready
 
 
 class Begin(Message):
@@ -194,6 +205,13 @@ class Result(Message):
     result: Outcome
 
 
+class Recording(Message):
+    """It goes only to a client that asked, since an older one would not know its type."""
+
+    type = "replay"
+    text: str  # of a replay file
+
+
 class Refusal(Message):
     type = "refusal"
     reason: Word
@@ -201,8 +219,8 @@ class Refusal(Message):
     final: bool = False  # the server closes the connection next
 
 
-Request = Hello | Choose | Ready | Start | Act
-News = Welcome | Lobby | Begin | Frame | Result | Refusal
+Request = Hello | Choose | Ready | Start | Remove | Act
+News = Welcome | Lobby | Begin | Frame | Result | Recording | Refusal
 
 _REQUESTS = {kind.type: kind for kind in get_args(Request)}
 _NEWS = {kind.type: kind for kind in get_args(News)}

@@ -8,11 +8,13 @@ broadcast.
 import contextlib
 import ipaddress
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..core.errors import InputError
 from . import interfaces
 from .codes import ALPHABET, Code, digits_of, mistyped
+from .messages import RefusedError
 
 FORMAT_VERSION = 1
 LENGTH = 10
@@ -58,17 +60,26 @@ def read_code(text: str) -> Code:
 class Guesses:
     """Takes the short secret only from the host's network, and only until too many are wrong."""
 
-    def __init__(self, code: ShortCode) -> None:
-        self._secret = code.secret.hex()
-        self._network = ipaddress.ip_network(f"{code.host}/16", strict=False)
+    def __init__(self, code: ShortCode, warn: Callable[[str], object]) -> None:
         self.left = MOST_GUESSES
+        self._secret, self._warn = code.secret.hex(), warn
+        self._network = ipaddress.ip_network(f"{code.host}/16", strict=False)
 
-    def admits(self, secret: str, peer: str) -> bool:
-        if len(secret) != len(self._secret) or not self.left or not self._is_near(peer):
-            return False
-        right = secrets.compare_digest(secret, self._secret)
-        self.left -= not right
-        return right
+    def is_short(self, secret: str) -> bool:
+        return len(secret) == len(self._secret)
+
+    def check(self, secret: str, peer: str) -> None:
+        """Raises unless `secret` lets in the guest at the address `peer`."""
+        if not self.left or not self._is_near(peer):
+            raise RefusedError("code", "A short code does not work here. Ask for the long one.")
+        if not secrets.compare_digest(secret, self._secret):
+            self.left -= 1
+            if not self.left:
+                self._warn(
+                    f"The short code was given wrongly {MOST_GUESSES} times, last from {peer}, so "
+                    "it no longer works. The long code still does."
+                )
+            raise RefusedError("code", "This is not the lobby's code. Ask the host for it again.")
 
     def _is_near(self, peer: str) -> bool:
         with contextlib.suppress(ValueError):

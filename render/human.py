@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.errors import InputError
+from ..core.errors import InputError, import_part
 from .scene import View
 
 
@@ -21,14 +21,7 @@ class HumanAgent:
             raise InputError(
                 'A person plays one Playfield env in a window: make it with render_mode="human".'
             )
-        setup, own = env.match.setup, env.match.engine.seat
-        if seat is None and own is None and len(setup.plan.seats) > 1:
-            raise InputError(
-                f"Say which seat the person takes, as in seat={setup.plan.seats[0]!r}."
-            )
-        self.seat: int = (own or 0) if seat is None else setup.seat_index(seat)
-        if own not in (None, self.seat):
-            raise InputError(f"This env plays the seat {setup.plan.seats[own]!r}, not {seat!r}.")
+        self.seat: int = import_part("envs.adapters.seating").callers_seat(env.match.engine, seat)
         self._screen()
 
     def __call__(self, observation: Any = None, *_: Any, **__: Any) -> Any:

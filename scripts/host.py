@@ -2,15 +2,20 @@
 
 import contextlib
 import signal
+import threading
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..core.errors import InputError, import_part
+from ..core.folders import data_folder
 from . import options
-from .lobby import Chronicle, print_line, print_result
-from .output import remark
+from . import web as browser
+from .lobby import LobbyLog, print_line, print_result
+from .output import remark, say
 
 if TYPE_CHECKING:
     from ..net.host import Host, Played
@@ -18,7 +23,8 @@ if TYPE_CHECKING:
 Agent = Annotated[
     str,
     typer.Option(
-        metavar="AGENT", help="Who takes the empty seats: scripted, another style or a run folder."
+        metavar="AGENT",
+        help="Who takes the empty seats: scripted, another style, a run folder or module:name.",
     ),
 ]
 Players = Annotated[
@@ -26,7 +32,7 @@ Players = Annotated[
     typer.Option(
         metavar="N",
         min=1,
-        help="Start once this many players, and all who are present, are ready.",
+        help="Start once this many players are ready. Any others get 30 seconds more.",
         show_default="the first person to join starts it",
     ),
 ]
@@ -69,6 +75,9 @@ Record = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Where to save the replay.", show_default="the data folder"),
 ]
+Web = Annotated[
+    bool, typer.Option("--web", help="Also print a link by which guests join in a browser.")
+]
 
 
 def host(
@@ -82,6 +91,8 @@ def host(
     port: Port = 0,
     address: Address = None,
     record: Record = None,
+    web: Web = False,
+    web_port: browser.Port = None,
     preset: options.Preset = None,
     config: options.Config = None,
     level: options.Level = None,
@@ -90,49 +101,98 @@ def host(
     """Open a lobby for people and programs, and print its code."""
     if turn_seconds is not None and not 0.01 <= turn_seconds <= 3600:
         raise InputError("--turn-seconds must be a number from 0.01 to 3600.")
-    make_host = import_part("net.host").Host
-    setup = options.make_setup(game, options.benchmark_unless(game, preset), config, level)
+    from ..agents.tasks import benchmark_unless, make_setup
+
+    make_host, records = import_part("net.host").Host, import_part("app.lobby.records")
+    guests = import_part("web.guests") if browser.is_wanted(web, web_port) else None
+    setup = make_setup(game, benchmark_unless(game, preset), config, level)
     terms: dict[str, Any] = {"agent": agent, "players": players, "fast": fast, "record": record}
     terms |= {"turn_seconds": turn_seconds, "matches": matches or (1 if players else None)}
-    lobby: Host = make_host(setup, bind=bind, port=port, address=address, **terms).open()
-    with contextlib.suppress(ValueError):  # only the main thread may
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+    terms["keep"] = partial(records.keep, records.Library(data_folder()))
+    lobby: Host = make_host(setup, bind=bind, port=port, address=address, **terms)
+    with _signals_as_ctrl_c(), lobby, contextlib.ExitStack() as stack:
+        link = guests and stack.enter_context(guests.GuestLink(lobby, web_port))
+        try:
+            _invite(lobby, link and link.url, json)
+            _follow(lobby, json)
+            if link:
+                link.linger()
+        except KeyboardInterrupt:
+            lobby.close()
+            with contextlib.suppress(OSError):  # after a hangup there is no terminal to write to
+                _follow(lobby, json, quiet=True)
+            raise
+
+
+@contextlib.contextmanager
+def _signals_as_ctrl_c() -> Iterator[None]:
+    """A `kill` or a hangup then saves the match. A second one does not interrupt the saving."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = {it: signal.getsignal(it) for it in numbers if signal.getsignal(it) != signal.SIG_IGN}
+
+    def interrupt(*_: object) -> None:
+        for number in before:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    if threading.current_thread() is not threading.main_thread():  # no other may set a handler
+        before.clear()
+    for number in before:
+        signal.signal(number, interrupt)
     try:
-        _invite(lobby, players, json)
-        _follow(lobby, json)
-    except KeyboardInterrupt:
-        lobby.close()
-        _follow(lobby, json, quiet=True)
-        raise
+        yield
     finally:
-        lobby.close()
+        for number, handler in before.items():
+            signal.signal(number, handler)
 
 
-def _invite(lobby: "Host", players: int | None, json: bool) -> None:
-    code, setup = lobby.code, lobby.terms.setup
+def _invite(lobby: "Host", url: str | None, json: bool) -> None:
+    code, short, setup = lobby.code, lobby.short_code, lobby.terms.setup
     if json:
-        place = {"address": code.host, "port": code.port}
-        print_line({"code": str(code), **place, "game": setup.game.name, "seats": setup.plan.seats})
+        more = {"short_code": short and str(short), "url": url}
+        line = {"code": str(code), **{key: value for key, value in more.items() if value}}
+        line |= {"address": code.host, "port": code.port, "game": setup.game.name}
+        print_line(line | {"seats": setup.plan.seats})
     else:
-        print(f"A lobby for {setup.game.title} is open at {code.place}. Join it with:")
-        print(f"\n    playfield join {code}\n", flush=True)
+        say(f"A lobby for {setup.game.title} is open at {code.place}. Join it with:")
+        say(f"\n    playfield join {code}\n")
+        if short:
+            say(f"or, on this network:\n\n    playfield join {short}\n")
+        if url:
+            say(f"or, in a browser:\n\n    {url}\n")
     if lobby.is_open:
         remark("It is open to the network, and its traffic is not encrypted.")
+        _name_the_address(code.host)
     else:
         remark("Only this machine can join. --bind 0.0.0.0 opens a lobby to the network.")
-    if players is None:
+    if players := lobby.room.players:
+        remark(f"Waiting for {players} ready player{'s' * (players > 1)}.")
+    else:
         remark("The first person to join starts the match. With --players it starts by itself.")
+
+
+def _name_the_address(address: str) -> None:
+    from ..net.interfaces import local_interfaces
+
+    found = local_interfaces()
+    chosen = next((it for it in found if it.address == address), address)
+    others = ", ".join(str(it) for it in found if it is not chosen)
+    remark(f"The code has the address {chosen}.")
+    if others:
+        remark(f"This machine also has {others}. Choose one with --address.")
 
 
 def _follow(lobby: "Host", json: bool, quiet: bool = False) -> None:
     from ..net.messages import Lobby
 
-    chronicle = Chronicle()
+    log = LobbyLog()
     for notice in lobby.notices():
-        if not isinstance(notice, Lobby):
+        if isinstance(notice, str):
+            remark(notice)
+        elif not isinstance(notice, Lobby):
             _report(notice, json)
         elif not quiet:
-            chronicle.tell(notice)
+            log.tell(notice)
 
 
 def _report(played: "Played", json: bool) -> None:

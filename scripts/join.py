@@ -8,7 +8,7 @@ import typer
 
 from ..core.errors import InputError, import_part
 from . import options
-from .lobby import Chronicle, print_result
+from .lobby import LobbyLog, print_result
 from .output import remark
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ Agent = Annotated[
     str | None,
     typer.Option(
         metavar="AGENT",
-        help="Who plays: random, scripted, another style or a run folder.",
+        help="Who plays: random, scripted, another style, a run folder or module:name.",
         show_default="you, in a window",
     ),
 ]
@@ -53,10 +53,10 @@ def join(
 ) -> None:
     """Join a lobby, in a window or as a program. Join again to return to your seat."""
     import_part("net.client")
-    from ..net.codes import Code
     from ..net.messages import OBSERVER, check_nickname, nickname_from
+    from ..net.short_codes import read_code
 
-    code = Code.parse(" ".join(words))
+    code = read_code(" ".join(words))
     name = None if name is None else check_nickname(name)
     agent = None if agent == "human" else agent
     if agent and role == OBSERVER:
@@ -74,14 +74,14 @@ def _run(program: "Program", matches: int, json: bool) -> None:
     from ..net.client import Interrupted
     from ..net.messages import Begin, Lobby, Result, Welcome
 
-    chronicle, seats, seat = Chronicle(), [], None
+    log, seats, seat = LobbyLog(), [], None
     with closing(program.run()) as events:
         for event in events:
             match event:
                 case Welcome():
                     seats = event.seats
                 case Lobby():
-                    chronicle.tell(event)
+                    log.tell(event)
                 case Interrupted():
                     remark("The connection broke. Trying again.")
                 case Begin():

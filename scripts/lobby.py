@@ -26,13 +26,16 @@ def print_result(outcome: "Outcome", as_json: bool, **more: Any) -> None:
     return print(f"{outcome.game}, {ending}", flush=True)
 
 
-class Chronicle:
-    """Remarks on who comes, goes and gets ready."""
+class LobbyLog:
+    """Remarks on who comes, goes and gets ready, and on what the lobby waits for."""
 
     def __init__(self) -> None:
         self._before: dict[int, tuple[str, str]] = {}
+        self._awaited = ""
 
     def tell(self, lobby: "Lobby") -> None:
+        from ..net.waiting import awaited
+
         now = {it.member: (it.name, _standing(it, lobby.phase)) for it in lobby.members}
         for member, (name, _) in self._before.items():
             if member not in now:
@@ -40,12 +43,16 @@ class Chronicle:
         for member, (name, standing) in now.items():
             if self._before.get(member) != (name, standing):
                 remark(f"{name} {standing}.")
-        self._before = now
+        if lobby.phase == "waiting" and awaited(lobby) != self._awaited:
+            remark(awaited(lobby))
+        self._before, self._awaited = now, awaited(lobby)
 
 
 def _standing(member: "Presence", phase: str) -> str:
     if phase == "waiting":
         return f"is {'ready' if member.ready else 'here'} as {member.role}"
+    if member.sits_out:
+        return "was not ready, and sits this match out"
     if member.role == "observer":
         return "is watching" if member.connected else "dropped"
     if member.playing:

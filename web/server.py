@@ -169,7 +169,7 @@ class WebServer:
     async def _attend(self, tab: Any) -> None:
         session = None
         try:
-            hello = await _greeting(tab)
+            hello = await tab.first_message(messages.parse_input, Hello, GREETING_SECONDS)
             session = await tab.site(hello)
             session.attach(tab, hello)
             async for data in tab:
@@ -185,17 +185,6 @@ class WebServer:
         finally:
             if session:
                 session.detach(tab)
-
-
-async def _greeting(tab: Tab) -> Hello:
-    try:
-        async with asyncio.timeout(GREETING_SECONDS):
-            hello = messages.parse_input(await tab.recv())
-    except TimeoutError:
-        raise RefusedError("idle", "No hello came in time.") from None
-    if not isinstance(hello, Hello):
-        raise RefusedError("malformed", "The first message must be a hello.")
-    return hello
 
 
 def _is_secret(given: str, secret: str) -> bool:

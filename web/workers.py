@@ -7,6 +7,7 @@ process holds nothing but what that viewer may see.
 import asyncio
 import contextlib
 import json
+import os
 import sys
 from typing import Any
 
@@ -76,6 +77,7 @@ class Workers:
             *(sys.executable, "-P", "-m", f"{__package__}.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
+            env=os.environ | {"OMP_NUM_THREADS": "1"},
             start_new_session=True,  # so that Ctrl-C reaches only the parent
         )
         session = WorkerSession(hello, process)

@@ -1,17 +1,20 @@
-"""The lobby's screens. They load when first opened, because they need the `net` extra."""
+"""The lobby's screens. They load when first opened, because they need the `net` extra.
+
+`records` loads no pygame, so that `playfield host` can use it.
+"""
 
 from typing import TYPE_CHECKING
 
 from ...core.errors import import_part
-from ..page import Page
 
 if TYPE_CHECKING:
+    from ..page import Page
     from ..shell import App
 
 
-def create_page(app: "App") -> Page:
+def create_page(app: "App") -> "Page":
     return import_part("app.lobby.create").CreatePage(app)
 
 
-def join_page(app: "App") -> Page:
+def join_page(app: "App") -> "Page":
     return import_part("app.lobby.join").JoinPage(app)

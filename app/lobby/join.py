@@ -2,6 +2,7 @@
 
 from ...net.client import Client
 from ...net.codes import LONGEST, Code
+from ...net.short_codes import read_code
 from ...render.canvas import Canvas
 from ...render.overlays import Choice
 from .. import launch
@@ -35,16 +36,17 @@ class JoinPage(Page):
         self.footer(canvas, Choice("Join", self._join), Choice("Paste", self._paste))
 
     def _paste(self) -> None:
+        self.ui.focus = "Code"  # a browser sends the text a moment later, as if it were typed
         self._code.select_all()
         self._code.paste()
 
     def _join(self) -> None:
-        enter(self.app, Code.parse(self._code.text), settle_nickname(self.app, self._nickname))
+        enter(self.app, read_code(self._code.text), settle_nickname(self.app, self._nickname))
 
 
 def enter(app: App, code: Code, name: str, role: str | None = None) -> None:
     JoinPage.last_code = str(code)
-    app.push(RoomPage(app, Visit(app, Client(code, name, role))))
+    app.push(RoomPage(app, Visit(app, Client(code, name, role, replays=True))))
 
 
 def join_in_window(code: Code, name: str | None, role: str | None) -> None:

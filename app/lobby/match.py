@@ -14,7 +14,7 @@ from ...core.setup import role_of
 from ...envs.table import find_entry
 from ...net.client import Ended, Event
 from ...net.games import lobby_settings
-from ...net.messages import Act, Begin, Frame, Lobby, Ready, Result
+from ...net.messages import OBSERVER, Act, Begin, Frame, Lobby, Ready, Result
 from ...net.patches import View
 from ...net.playback import Playback
 from ...render import fonts
@@ -34,8 +34,8 @@ _log = logging.getLogger(__name__)
 
 
 @contextlib.contextmanager
-def trusting(app: App) -> Iterator[None]:
-    """Scenes take views on trust, and these come from the network."""
+def guarded(app: App) -> Iterator[None]:
+    """Scenes do not check views, and these come from the network. A bad one ends the visit."""
     try:
         yield
     except Exception as error:
@@ -51,14 +51,14 @@ class MatchPage(StagedPage):
     def __init__(self, app: App, visit: Visit, begin: Begin, first: Frame) -> None:
         assert visit.welcome
         self.visit, self._seat, self._names = visit, begin.seat, begin.names
-        self._settings, game = lobby_settings(visit.welcome.game), visit.welcome.game
+        self._settings, game = lobby_settings(visit.game), visit.game
         self._frame, self._framed_at = first, time.monotonic()
         self._answered = -1  # the last step, in lockstep
-        self._finished = False
-        self._members = visit.lobby.members if visit.lobby else []
+        self.finished = False
+        self._connected = _connected_in(visit.lobby)
         seats = () if begin.seat is None else (begin.seat,)
         stage = Stage(find_entry(game).render_package, seats, shared_clock=True)
-        stage.show(self._dressed(first.view))
+        stage.show(self._named(first.view))
         self._playback = None
         if not begin.lockstep:
             prediction = (
@@ -67,19 +67,19 @@ class MatchPage(StagedPage):
             self._playback = Playback(first, prediction)
         super().__init__(app, stage)
         if begin.seat is not None:
-            lesson = f"{game}/{role_of(visit.welcome.seats[begin.seat])}"
-            stage.helping = lesson not in app.progress.value.taught
-            app.progress.change(lambda it: it.teach(lesson))
+            topic = f"{game}/{role_of(visit.welcome.seats[begin.seat])}"
+            stage.helping = topic not in app.progress.value.taught
+            app.progress.change(lambda it: it.teach(topic))
 
     def menu_choices(self) -> list[Choice]:
         return [Choice("Close the lobby" if self.visit.host else "Leave", self.app.home)]
 
     def handle(self, event: pygame.event.Event) -> None:
-        with trusting(self.app):
+        with guarded(self.app):
             super().handle(event)
 
     def update(self, seconds: float) -> None:
-        with trusting(self.app):
+        with guarded(self.app):
             for event in self.visit.events():
                 self._take(event)
                 if self.app.page is not self:
@@ -89,9 +89,13 @@ class MatchPage(StagedPage):
                 self._play_in_real_time(self._playback)
             else:
                 self._play_turn()
+            if self.stage.can_watch_on and not self.finished:
+                self.stage.choices = [
+                    Choice("Watch to the end", self.stage.watch_on, pygame.K_RETURN)
+                ]
 
     def draw(self, canvas: Canvas) -> None:
-        with trusting(self.app):
+        with guarded(self.app):
             super().draw(canvas)
         if words := self._banner():
             # Clear of the notices of a game in real time, and of the panel beside a board.
@@ -108,7 +112,7 @@ class MatchPage(StagedPage):
                 if self._playback:
                     self._playback.receive(event)
                 else:
-                    self.stage.show(self._dressed(event.view))
+                    self.stage.show(self._named(event.view))
             case Begin():  # after a broken connection, which may have lost an act
                 self._answered = -1
                 if self._playback:
@@ -116,38 +120,39 @@ class MatchPage(StagedPage):
             case Result():
                 self._finish(Choice("Rematch", self._rematch, pygame.K_RETURN))
             case Lobby() if event.phase == "playing":
-                self._tell_of_absences(event)
-            case Lobby() if not self._finished:
+                self._announce_absences(event)
+            case Lobby() if not self.finished:
                 self.app.pop()
                 self.app.notify("The match ended while you were away.")
             case Ended():
-                self._finish() if self._finished else self.app.home()
+                self._finish() if self.finished else self.app.home()
 
     def _finish(self, *rematch: Choice) -> None:
-        self._finished, self.stage.helping, self.menu_note = True, False, ""
+        self.finished, self.stage.helping, self.menu_note = True, False, ""
         lobby = [Choice("Change role", self.app.pop)] if rematch else []
         self.stage.choices = [*rematch, *lobby, *self.menu_choices()]
-        self.stage.show(self._dressed(self._frame.view))
+        self.stage.show(self._named(self._frame.view))
 
     def _rematch(self) -> None:
         self.visit.client.send(Ready(ready=True))
         self.app.pop()
 
-    def _tell_of_absences(self, lobby: Lobby) -> None:
-        before = {it.member: it.connected for it in self._members}
+    def _announce_absences(self, lobby: Lobby) -> None:
+        before, self._connected = self._connected, _connected_in(lobby)
         for member in lobby.members:
-            if member is not self.visit.me and member.connected != before.get(member.member):
-                gone = "left" if member.role == "observer" else "dropped. A bot stands in"
+            changed = before.get(member.member, member.connected) != member.connected
+            if changed and member is not self.visit.me:
+                gone = "left" if member.role == OBSERVER else "dropped. A bot stands in"
                 self.app.notify(f"{member.name} {'is back' if member.connected else gone}.")
-        self._members = lobby.members
 
     @property
     def _acting(self) -> bool:
-        return self._seat is not None and not (self._frame.over or self.visit.interrupted)
+        away = self.visit.interrupted or not self.app.window.attended  # so the bot stands in
+        return self._seat is not None and not (self._frame.over or away)
 
     def _play_in_real_time(self, playback: Playback) -> None:
         stage, tick = self.stage, 1 / (self._settings.tick_rate or 1)
-        while not stage.remaining and not self._finished:
+        while not stage.remaining and not self.finished:
             if self._acting and self._frame.step > 0 and (move := stage.poll(self._seat or 0)):
                 self.visit.client.send(playback.act(np.ravel(move.action).tolist()))
             stage.show(self._settings.named(playback.tick(), self._names), seconds=tick)
@@ -162,14 +167,14 @@ class MatchPage(StagedPage):
             self._answered = step
             self.visit.client.send(Act(step=step, action=np.ravel(action).tolist()))
 
-    def _dressed(self, view: View | None) -> View:
+    def _named(self, view: View | None) -> View:
         self._settings.check(view or {})
         return self._settings.named(view or {}, self._names)
 
     def _banner(self) -> str:
         frame, me, waited = self._frame, self.visit.me, time.monotonic() - self._framed_at
         left = max(1, math.ceil(frame.wait - waited))
-        if self._finished:
+        if self.finished:
             return ""
         if self.visit.interrupted:
             return "The connection broke. Trying again"
@@ -184,3 +189,8 @@ class MatchPage(StagedPage):
         if me and not me.playing:
             return "A bot is moving for you. Make a move to take over"
         return f"A bot moves for you in {left}" * (left <= HURRY_SECONDS)
+
+
+def _connected_in(lobby: Lobby | None) -> dict[int, bool]:
+    """By number, for the members who are in the match."""
+    return {it.member: it.connected for it in lobby.members if not it.sits_out} if lobby else {}

@@ -8,20 +8,33 @@ from pygame import FRect
 
 from ...core.setup import role_of
 from ...net.client import Ended
-from ...net.messages import OBSERVER, Begin, Choose, Frame, Lobby, Presence, Ready, Start, Welcome
+from ...net.messages import (
+    OBSERVER,
+    Begin,
+    Choose,
+    Frame,
+    Lobby,
+    Presence,
+    Ready,
+    Remove,
+    Start,
+    Welcome,
+)
+from ...net.waiting import awaited
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
+from ...render.overlays import draw_card
 from ...render.palette import FAINT, GOLD, GREEN, INK, MUTED, ORANGE, RAISED, TEXT
 from ...render.widgets import panel
-from ..catalogue import title_of
+from ...render.window import copy_text
+from ..catalogue import agent_label, title_of
 from ..page import FOOTER, Page
 from ..shell import App
-from ..textfield import copy_text
-from .match import MatchPage, trusting
+from .match import MatchPage, guarded
+from .options import MatchOptions, OptionsPage
 from .visit import Visit
 
-_CODE = FRect(120, 110, 1040, 76)
-_ROLES = FRect(120, 200, 1040, 372)
+_AREA = FRect(120, 110, 1040, 462)  # of the codes, and of the roles below them
 _GAP, _LINE = 14, 31
 _LINES = 8  # of names in one column
 
@@ -29,57 +42,96 @@ _LINES = 8  # of names in one column
 class RoomPage(Page):
     title = "Lobby"
 
-    def __init__(self, app: App, visit: Visit) -> None:
-        self.visit = visit
+    def __init__(self, app: App, visit: Visit, options: MatchOptions | None = None) -> None:
+        """Only the host has `options`."""
+        self.visit, self._options = visit, options
         self._begin: Begin | None = None
-        self._copied_at = -9.0
+        self._copied = "", 0.0  # what, and when
+        self._asking = False  # whether to close the lobby
         super().__init__(app)
 
     def leave(self) -> None:
         self.visit.close()
 
+    def back(self) -> None:
+        """The host's leaving sends everyone away, so it asks first."""
+        lobby = self.visit.lobby
+        if self._asking or (self.visit.host and lobby and lobby.members[1:]):
+            self._asking, self.ui.focus = not self._asking, None
+        else:
+            self.app.pop()
+
     def update(self, seconds: float) -> None:
         visit = self.visit
         for event in visit.events():
             if isinstance(event, Welcome):
-                self.title = f"{title_of(event.game)} lobby"
+                self.title = f"{title_of(visit.game)} lobby"
             elif isinstance(event, Begin):
                 self._begin = event
             elif isinstance(event, Frame) and self._begin:
                 begin, self._begin = self._begin, None
-                with trusting(self.app):
+                with guarded(self.app):
                     self.app.push(MatchPage(self.app, visit, begin, event))
                 return
             elif isinstance(event, Ended):  # a code that was refused can still be put right
                 self.app.home() if visit.welcome else self.app.pop()
 
     def draw(self, canvas: Canvas) -> None:
-        welcome, lobby, me = self.visit.welcome, self.visit.lobby, self.visit.me
-        if not (welcome and lobby and me) or self.visit.interrupted:
-            words = f"Connecting to {self.visit.client.code.place}"
+        visit = self.visit
+        welcome, lobby, me = visit.welcome, visit.lobby, visit.me
+        if not (welcome and lobby and me) or visit.interrupted:
+            words = "Connecting" if visit.by_link else f"Connecting to {visit.client.code.place}"
             canvas.text(words, (WIDTH / 2, 330), fonts.HEADING + 6, anchor="center", room=1100)
             return
-        self._draw_code(canvas)
+        self.subtitle = ". ".join(filter(None, (lobby.label, self._reach())))
+        top = self._draw_codes(canvas)
         places = [*Counter(map(role_of, welcome.seats)).items()][:3]
-        width = (_ROLES.width + _GAP) / (len(places) + 1)
+        width = (_AREA.width + _GAP) / (len(places) + 1)
         for column, (role, count) in enumerate([*places, (OBSERVER, None)]):
-            box = FRect(_ROLES.left + column * width, _ROLES.top, width - _GAP, _ROLES.height)
+            box = FRect(_AREA.left + column * width, top, width - _GAP, _AREA.bottom - top)
             self._draw_role(canvas, box, role, count, lobby, me)
         canvas.text(_outlook(lobby, me), (WIDTH / 2, 600), 18, TEXT, "center", room=1040)
-        self._draw_buttons(canvas, lobby, me)
+        if lobby.phase == "waiting":
+            self._draw_buttons(canvas, lobby, me)
 
-    def _draw_code(self, canvas: Canvas) -> None:
-        code, box = self.visit.code, _CODE
+    def draw_heading(self, canvas: Canvas) -> None:
+        super().draw_heading(canvas)
+        if self._asking:
+            self.ui.begin_frame(canvas)  # nothing under the question can be reached
+            self._draw_question(canvas)
+
+    def _reach(self) -> str:
+        if (host := self.visit.host) is None:
+            return ""
+        where = f"Open to the network at {host.code.place}"
+        return where if host.is_open else "Only this computer can join"
+
+    def _codes(self) -> dict[str, str]:
+        """What there is to give to others, by its label."""
+        visit, host = self.visit, self.visit.host
+        if host is None:
+            return {} if visit.by_link else {"Code": str(visit.client.code)}
+        codes = {"On this network": host.short_code, "Code": host.code}
+        codes["In a browser"] = visit.link and visit.link.url
+        return {label: str(code) for label, code in codes.items() if code}
+
+    def _draw_codes(self, canvas: Canvas) -> float:
+        """Returns the y below them."""
+        if not (codes := self._codes()):
+            return _AREA.top
+        pitch, largest = (60, 30) if len(codes) == 1 else (36, 24)
+        box = FRect(_AREA.left, _AREA.top, _AREA.width, 16 + pitch * len(codes))
         panel(canvas, box)
-        canvas.text("Code", (box.left + 24, box.centery), 18, MUTED)
-        size = max(11, min(30, int(770 / fonts.width(str(code), 1))))
-        canvas.text(code, (box.left + 476, box.centery), size, GOLD, "center", room=780)
-        copied = self.ui.time - self._copied_at < 2
-        face = {"label": "Copied" if copied else "Copy", "key": pygame.K_c, "size": 18}
-        self.ui.button(canvas, "Copy", (box.right - 146, box.top + 16, 130, 44), self._copy, **face)
-        if host := self.visit.host:
-            where = f"Open to the network at {code.place}" if host.is_open else ""
-            self.subtitle = where or "Only this computer can join"
+        for row, (label, code) in enumerate(codes.items()):
+            y = box.top + 8 + pitch * (row + 0.5)
+            canvas.text(label, (box.left + 24, y), 18, MUTED)
+            size = max(11, min(largest, int(700 / fonts.width(code, 1))))
+            canvas.text(code, (box.left + 530, y), size, GOLD, "center", room=710)
+            copied = self._copied[0] == code and self.ui.time - self._copied[1] < 2
+            button = FRect(0, 0, 120, min(44, pitch - 5)).move_to(midright=(box.right - 16, y))
+            face = {"label": "Copied" if copied else "Copy", "key": None if row else pygame.K_c}
+            self.ui.button(canvas, f"Copy {label}", button, partial(self._copy, code), **face)
+        return box.bottom + _GAP
 
     def _draw_role(
         self, canvas: Canvas, box: FRect, role: str, places: int | None, lobby: Lobby, me: Presence
@@ -87,19 +139,18 @@ class RoomPage(Page):
         members = [it for it in lobby.members if it.role == role]
         mine, free = me.role == role, places is None or len(members) < places
         panel(canvas, box, rim=GOLD if mine else RAISED)
-        canvas.text(
-            role.title(), (box.left + 20, box.top + 30), fonts.HEADING, room=box.width - 120
-        )
+        heading = box.left + 20, box.top + 30
+        canvas.text(role.title(), heading, fonts.HEADING, room=box.width - 120)
         tally = "sees everything" if places is None else f"{len(members)} of {places}"
         canvas.text(tally, (box.right - 20, box.top + 31), fonts.BODY, MUTED, "midright")
-        rows: list[Presence | None] = sorted(members, key=lambda it: it is not me)  # pyright: ignore[reportAssignmentType]
+        rows: list[Presence | None] = [*sorted(members, key=lambda it: it is not me)]
         rows += [None] * min(2 * _LINES, (places or 0) - len(members))
         columns = 2 if len(rows) > _LINES and box.width > 400 else 1
+        width, pitch = (box.width - 24) / columns, min(_LINE, (box.height - 122) / _LINES)
         for index, member in enumerate(rows[: columns * _LINES]):
-            width = (box.width - 24) / columns
             left, top = box.left + 12 + width * (index // _LINES), box.top + 56
-            line = FRect(left, top + _LINE * (index % _LINES), width - 4, _LINE - 3)
-            _draw_member(canvas, line, member, lobby, member is me)
+            line = FRect(left, top + pitch * (index % _LINES), width - 4, pitch - 3)
+            self._draw_member(canvas, line, member, lobby, me)
         verb = "Watch" if role == OBSERVER else f"Play as {role}"
         self.ui.button(
             canvas,
@@ -107,56 +158,79 @@ class RoomPage(Page):
             (box.left + 16, box.bottom - 58, box.width - 32, 42),
             partial(self.visit.client.send, Choose(role=role)),
             label="Your role" if mine else verb if free else "Full",
-            enabled=free and not mine,
+            enabled=free and not mine and lobby.phase == "waiting",
             size=18,
         )
+
+    def _draw_member(
+        self, canvas: Canvas, box: FRect, member: Presence | None, lobby: Lobby, me: Presence
+    ) -> None:
+        spot, own = (box.left + 36, box.centery), member is me
+        if member is None:
+            canvas.circle(FAINT, (box.left + 17, box.centery), 7, rim=1)
+            agent = agent_label(self.visit.game, lobby.agent)
+            canvas.text(f"Agent: {agent}", spot, fonts.BODY, FAINT, room=box.width - 44)
+            return
+        canvas.box(RAISED if own else INK, box, 8)
+        mark = (icons.tick, GREEN) if member.ready else (icons.clock, ORANGE)
+        canvas.sprite(mark[0], (box.left + 17, box.centery), 17, mark[1])
+        right = box.right - 10
+        if self._may_remove(lobby, me) and not own:
+            name, cross = f"Remove {member.name}", FRect(box.right - 30, box.top, 30, box.height)
+            remove = partial(self.visit.client.send, Remove(member=member.member))
+            self.ui.button(canvas, f"{name}.", cross, remove, label="", tip=name)
+            canvas.sprite(icons.cross, cross.center, 14)
+            right = cross.left - 8
+        tags = {"you": own, "creator": member.member == lobby.creator, "program": member.program}
+        words = ", ".join(tag for tag, holds in tags.items() if holds)
+        room = canvas.text(words, (right, box.centery), 12, MUTED, "midright").left - spot[0] - 6
+        canvas.text(member.name, spot, colour=GOLD if own else TEXT, room=room)
+
+    def _may_remove(self, lobby: Lobby, me: Presence) -> bool:
+        welcome = self.visit.welcome
+        return bool(welcome and welcome.removals) and lobby.creator == me.member
 
     def _draw_buttons(self, canvas: Canvas, lobby: Lobby, me: Presence) -> None:
         send, creator = self.visit.client.send, lobby.creator == me.member
         box = FRect(WIDTH / 2 - (228 if creator else 110), FOOTER, 220, 52)
         face = {"label": "Not ready" if me.ready else "Ready", "primary": not me.ready, "size": 20}
-        key = None if me.ready else pygame.K_RETURN
-        self.ui.button(
-            canvas, "Ready", box, partial(send, Ready(ready=not me.ready)), key=key, **face
-        )
+        face["key"] = None if me.ready else pygame.K_RETURN
+        self.ui.button(canvas, "Ready", box, partial(send, Ready(ready=not me.ready)), **face)
         if creator:
-            face = {"enabled": all(it.ready for it in lobby.members), "primary": True, "size": 20}
-            key = pygame.K_RETURN if me.ready else None
-            self.ui.button(
-                canvas, "Start", box.move(236, 0), partial(send, Start()), key=key, **face
-            )
+            all_ready = all(it.ready for it in lobby.members)
+            force = me.ready and not all_ready and self._may_remove(lobby, me)
+            face = {"enabled": all_ready or force, "primary": not force, "size": 20}
+            face["label"] = "Start without them" if force else "Start"
+            face["key"] = pygame.K_RETURN if all_ready else None
+            start = partial(send, Start(force=force))
+            self.ui.button(canvas, "Start", box.move(236, 0), start, **face)
+        if self._options:
+            self.ui.button(canvas, "Options", (1124, 30, 116, 44), self._open_options, size=18)
 
-    def _copy(self) -> None:
-        copy_text(str(self.visit.code))
-        self._copied_at = self.ui.time
+    def _draw_question(self, canvas: Canvas) -> None:
+        card = draw_card(canvas, 520, 220)
+        canvas.text("Close the lobby?", (card.centerx, card.top + 52), 36, GOLD, "center")
+        words = "Everyone in it is sent away."
+        canvas.text(words, (card.centerx, card.top + 102), 18, MUTED, "center")
+        box = FRect(card.centerx - 216, card.bottom - 80, 210, 48)
+        self.ui.button(canvas, "Stay", box, self.back, key=pygame.K_RETURN, primary=True, size=18)
+        self.ui.button(canvas, "Close the lobby", box.move(222, 0), self.app.pop, size=18)
 
+    def _open_options(self) -> None:
+        if self.visit.host and self._options:
+            self.app.push(OptionsPage(self.app, self.visit.host, self._options))
 
-def _draw_member(
-    canvas: Canvas, box: FRect, member: Presence | None, lobby: Lobby, own: bool
-) -> None:
-    spot = box.left + 36, box.centery
-    if member is None:
-        canvas.circle(FAINT, (box.left + 17, box.centery), 7, rim=1)
-        canvas.text(f"Agent: {lobby.agent}", spot, fonts.BODY, FAINT, room=box.width - 44)
-        return
-    canvas.box(RAISED if own else INK, box, 8)
-    mark = (icons.tick, GREEN) if member.ready else (icons.clock, ORANGE)
-    canvas.sprite(mark[0], (box.left + 17, box.centery), 17, mark[1])
-    tags = {"you": own, "creator": member.member == lobby.creator, "program": member.program}
-    words = ", ".join(tag for tag, holds in tags.items() if holds)
-    tagged = canvas.text(words, (box.right - 10, box.centery), 12, MUTED, "midright")
-    canvas.text(member.name, spot, colour=GOLD if own else TEXT, room=tagged.left - spot[0] - 6)
+    def _copy(self, code: str) -> None:
+        copy_text(code)
+        self._copied = code, self.ui.time
 
 
 def _outlook(lobby: Lobby, me: Presence) -> str:
     """What the lobby is waiting for."""
+    if me.sits_out:
+        return "The match started without you. You can play in the next one."
     if not me.ready:
-        return "Pick a role, then press Ready."
-    if unready := [it.name for it in lobby.members if not it.ready]:
-        return f"Waiting for {', '.join(unready[:5])}{' and others' * (len(unready) > 5)}."
-    if lobby.players is not None:
-        return f"The match starts by itself when {lobby.players} players are ready."
-    if lobby.creator == me.member:
+        return "Pick a role, then press Ready." + " The match starts soon." * bool(lobby.grace)
+    if lobby.creator == me.member and all(it.ready for it in lobby.members):
         return "Everyone is ready. Agents take the empty seats."
-    creator = next((it.name for it in lobby.members if it.member == lobby.creator), "the creator")
-    return f"Everyone is ready. Waiting for {creator} to start."
+    return awaited(lobby)

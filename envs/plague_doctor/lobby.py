@@ -187,11 +187,6 @@ class PlagueDoctorLobby(LobbySettings):
     def is_press(self, action: Heads) -> bool:
         return action[Head.ACT] != Act.NOTHING
 
-    def lingering(self, state: Village, seat: int, action: Heads) -> Heads:
-        """Work at a coffin must be unbroken. Any other act is done once."""
-        working = state.players[seat].working != NONE
-        return [*action[: Head.ACT], Act.USE if working else Act.NOTHING]
-
     def named(self, view: View, names: Sequence[str]) -> View:
         seats = view["village"]["seats"]
         bots = (

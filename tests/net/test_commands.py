@@ -9,6 +9,7 @@ import pytest
 import trained
 from lobbies import PATIENCE, eventually
 
+from playfield.core.errors import install_command
 from playfield.core.replays import Replay
 from playfield.net.codes import Code
 from playfield.scripts.main import main
@@ -81,15 +82,17 @@ def test_five_players_and_an_observer_play_a_whole_match(spawn):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
-def test_a_host_that_is_stopped_tells_its_guests_and_saves_the_match(spawn, guest, tmp_path):
+@pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP"])
+def test_a_host_that_is_stopped_tells_its_guests_and_saves_the_match(spawn, guest, tmp_path, stop):
     host = spawn("host", "plague-doctor", "--players", 1, "--record", "cut.json", "--json")
     host.code = Code.parse(json.loads(host.stdout.readline())["code"])
     player = guest(host).enter("[red]Ada[/red]", program=True)
     player.play_out(steps=6)
-    host.send_signal(signal.SIGTERM)
+    host.send_signal(getattr(signal, stop))
     assert player.until("refusal")["text"] == "The host closed the lobby."
     _, err = host.communicate(timeout=PATIENCE)
     assert host.returncode == 130 and "[red]Ada[/red] is playing." in err
+    assert "Waiting for 1 ready player." in err
     assert Replay.load(tmp_path / "cut.json").verify().steps >= 6
 
 
@@ -102,6 +105,32 @@ def test_a_trained_agent_joins_and_takes_the_empty_seats(lobby, command, tmp_pat
     eventually(lambda: not host.server.links)
     wider = lobby("survival", {"sight": 4}, players=1, fast=True)
     assert "trained on other spaces" in command("join", wider.code, "--agent", run, status=2)[1]
+
+
+COUNTER = """
+import playfield
+
+class Counter(playfield.Policy):
+    calls = []
+
+    def act(self, observations, masks, ids, starts):
+        self.calls.append((*ids.tolist(), *starts.tolist()))
+        return masks.argmax(1)
+
+    def end(self, ids):
+        self.calls.append((*ids.tolist(), "end"))
+"""
+
+
+def test_a_users_policy_joins_with_a_new_id_for_each_match(lobby, command, tmp_path, monkeypatch):
+    (tmp_path / "lobby_counter.py").write_text(COUNTER)
+    monkeypatch.syspath_prepend(tmp_path)
+    config = {"step_limit": 2, "consumables": 0, "width": 60, "height": 60}
+    config["heroes"] = [{"x": 0, "y": 0}, {"x": 59, "y": 59}]
+    host = lobby("survival", config, players=1, fast=True)
+    command("join", host.code, "--agent", "lobby_counter:Counter", "--matches", 2)
+    calls = sys.modules["lobby_counter"].Counter.calls
+    assert calls == [(episode, it) for episode in (0, 1) for it in (True, False, "end")]
 
 
 @pytest.mark.parametrize(
@@ -143,7 +172,7 @@ for line in ("host survival", "join ABCD --agent random"):
     except SystemExit as stop:
         assert stop.code == 1
 """
-    assert run_python(code).stderr.count('pip install "playfield[net]"') == 2
+    assert run_python(code).stderr.count(install_command("net")) == 2
 
 
 def test_the_bench_weighs_each_client(command, tmp_path):

@@ -146,3 +146,7 @@ def test_patches_cannot_grow_a_view_for_ever(monkeypatch):
     with pytest.raises(RefusedError, match="grown"):
         for index in range(100):
             mirror.update(None, {"a": {str(index): [[0] * 100]}}, 220)
+
+
+def test_any_kind_of_space_in_a_nickname_becomes_a_plain_one():
+    assert check_nickname("山田\u3000太郎\u00a0") == "山田 太郎"

@@ -135,7 +135,7 @@ def test_the_command_offers_another_try_and_saves_a_replay(tmp_path, capsys):
 
 def test_a_pettingzoo_seat_sees_only_its_own_view():
     env = pettingzoo.make("parallel", "playfield/PlagueDoctor-v0", render_mode="human")
-    with pytest.raises(playfield.InputError, match="which seat"):
+    with pytest.raises(playfield.InputError, match="say which"):
         HumanAgent(env)
     players = {
         seat: playfield.make_agent("human" if seat == "survivor_1" else "random", env, seat=seat)
