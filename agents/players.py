@@ -86,36 +86,36 @@ class _PolicyAgent:
     def __call__(self, observation: Any) -> Any:
         engine, seat = self._place.engine, self._place.seat
         engine.require_started()
-        given = self._as_rows(observation)
         for _, finished in self._ids.update(engine):
             self._policy.end(finished)
         actions = np.zeros_like(engine.actions[:, seat])
         envs = np.flatnonzero(engine.playing[:, seat])
         if len(envs):
             seats = np.full(len(envs), seat)
-            observed = given[envs], engine.observe_rows(envs, seats)[1]
+            rows = self._rows(observation, envs)
+            observed = None if rows is None else (rows, engine.observe_rows(envs, seats)[1])
             ids, starts = self._ids.take(0, envs, seats)
             request = Request(engine, envs, seats, ids, starts, engine.kind, observed)
             actions[envs] = ask(self._policy, request)
         return self._place.as_action(actions)
 
-    def _as_rows(self, observation: Any) -> np.ndarray:
-        """The observation as the engine's array, with a row for each game."""
+    def _rows(self, observation: Any, envs: np.ndarray) -> Any:
+        """The rows of these games. None where a trained agent should observe the game itself."""
         engine, single = self._place.engine, self._place.single
-        kind = engine.kind
+        trained = self._policy.observation_kind is not None
         if isinstance(observation, Mapping):
-            is_masked = "observation" in observation
-            layout = kind.layout(engine.setup)
-            observation = (
-                observation["observation"] if is_masked else kind.array_of(layout, observation)
-            )
+            if not trained:
+                return {name: self._rows(part, envs) for name, part in observation.items()}
+            if "observation" not in observation:
+                return None
+            observation = observation["observation"]
         given = np.asarray(observation)
-        # A wrapper may change what a user's own policy sees, but a trained network has one shape.
-        shape = (*(() if single else (engine.count,)), *kind.shape(engine.setup))
-        if self._policy.observation_kind is not None and given.shape != shape:
+        # A wrapper may change what a user's own policy sees, but a network takes one shape.
+        shape = (*(() if single else (engine.count,)), *engine.kind.shape(engine.setup))
+        if trained and given.shape != shape:
             raise InputError(
                 f"This agent takes an observation of shape {shape}, not {given.shape}."
             )
         if not single and given.shape[:1] != shape[:1]:
             raise InputError(f"This agent takes a row for each of {engine.count} games.")
-        return given[None] if single else given
+        return given[None] if single else given[envs]

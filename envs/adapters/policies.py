@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.engine import Engine, ObservationsAndMasks
+from ...core.engine import Engine
 from ...core.errors import InputError
 from ...core.match import Match
 from ...core.observations import ObservationKind
@@ -65,7 +65,7 @@ class Request:
     ids: np.ndarray
     starts: np.ndarray
     kind: ObservationKind  # what the env or the evaluation gives
-    observed: ObservationsAndMasks | None = None  # the rows in the engine's kind, if already made
+    observed: tuple[Any, np.ndarray] | None = None  # the rows in the engine's kind, if at hand
 
     def observe(self, kind: ObservationKind | None = None) -> tuple[Any, np.ndarray]:
         """The rows' observations and masks: of `kind`, or else of the request's own."""
@@ -74,7 +74,7 @@ class Request:
             observations, masks = self.observed
         else:
             observations, masks = engine.observe_rows(self.envs, self.seats, kind)
-        if kind.is_dict:
+        if kind.is_dict and isinstance(observations, np.ndarray):
             return kind.present(kind.layout(engine.setup), observations, masks), masks
         return observations, masks
 
