@@ -39,6 +39,7 @@ class Outcome:
     reward: float
     steps: int
     actions: np.ndarray | None = field(default=None, compare=False)  # by step, seat and head
+    counts: dict[str, float] = field(default_factory=dict)  # summed over the agent's seats
 
 
 def play_group(cast: Cast, group: SeedGroup, record: bool = False) -> list[Outcome]:
@@ -68,6 +69,7 @@ def play_group(cast: Cast, group: SeedGroup, record: bool = False) -> list[Outco
             float(rewards[game]),
             int(steps[game]),
             None if actions is None else actions[game, : steps[game]],
+            {name: float(it[game, seats].sum()) for name, it in seating.counts.items()},
         )
         for game, seed in enumerate(seeds)
     ]
@@ -110,6 +112,8 @@ def summarise(cast: Cast, outcomes: Sequence[Outcome]) -> dict[str, Any]:
         for outcome in outcomes:
             for name, value in game.figures(cast.setup, outcome.seed, outcome.report).items():
                 figures.setdefault(name, []).append(value)
+    counted = dict.fromkeys(name for outcome in outcomes for name in outcome.counts)
+    figures |= {name: [it.counts.get(name, 0) for it in outcomes] for name in counted}
     return {
         "score": score,
         "ci95": ci95,

@@ -20,8 +20,11 @@ from ..envs.adapters.seating import Player
 Agent = PathLike | Policy | Callable[..., Any]
 
 PRETRAINED = "pretrained"
+SEARCH, SEARCH_FILE = "search", "search.toml"  # the file is in the game's folder
 WEIGHTS = "weights.safetensors"  # in a run folder
 
+# `search:name` stays a user's own module, so a guide comes after a second colon.
+_SEARCH_NAME = re.compile(rf"{SEARCH}(?::(-?\d*)(?::(.+))?)?")
 _DOTTED_NAME = re.compile(r"(?!\d)\w+([.:](?!\d)\w+)+")
 
 
@@ -31,7 +34,9 @@ def built_in_names(game: Game) -> tuple[str, ...]:
 
 
 def agent_names(game: Game) -> list[str]:
-    return [*built_in_names(game), *([PRETRAINED] if _shipped_weights(game).is_file() else [])]
+    """All the agents that ship for a game."""
+    files = {PRETRAINED: _shipped_weights(game), SEARCH: game.folder / SEARCH_FILE}
+    return [*built_in_names(game), *(name for name, file in files.items() if file.is_file())]
 
 
 def roles_of(setup: Setup) -> list[str]:
@@ -46,6 +51,8 @@ def roles_played(agent: Agent, setup: Setup) -> list[str]:
     """The roles that an agent can take."""
     if is_policy_form(agent) or agent in built_in_names(setup.game):
         return roles_of(setup)
+    if search := _parse_search(agent, setup.game):
+        return roles_played(search[1], setup)
     file = _find_weights(agent, setup.game)
     return import_part("agents.weights").trained_roles(file, setup)
 
@@ -59,6 +66,9 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
         return as_policy(agent)
     if isinstance(agent, str) and agent in built_in_names(setup.game):
         return agent
+    if search := _parse_search(agent, setup.game):
+        simulations, guide = search[0], find_player(search[1], setup, role)
+        return import_part("agents.planning.search").make_search(setup.game, simulations, guide)
     return load_policy(agent, setup, role)
 
 
@@ -92,7 +102,7 @@ def imported_if_dotted(agent: Agent) -> Agent:
     """
     if not isinstance(agent, str) or not _DOTTED_NAME.fullmatch(agent):
         return agent
-    if agent.endswith(".safetensors") or Path(agent).exists():
+    if agent.endswith(".safetensors") or _SEARCH_NAME.fullmatch(agent) or Path(agent).exists():
         return agent
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
@@ -103,6 +113,16 @@ def imported_if_dotted(agent: Agent) -> Agent:
     if not is_policy_form(found):
         raise InputError(f"{agent} is not a policy. Give {FORMS}.")
     return as_policy(found)
+
+
+def _parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
+    """Simulations and guide, from `search`, `search:N`, `search:N:GUIDE` or `search::GUIDE`."""
+    found = isinstance(agent, str) and _SEARCH_NAME.fullmatch(agent)
+    if not found or Path(str(agent), WEIGHTS).is_file():  # a run folder may have this name
+        return None
+    if SEARCH not in agent_names(game):
+        raise InputError(f"{game.title} has no agent `search`: it has no {SEARCH_FILE}.")
+    return int(found[1]) if found[1] else None, found[2] or game.styles[0]
 
 
 def _shipped_weights(game: Game) -> Path:

@@ -18,6 +18,7 @@ from .core.errors import InputError, MissingExtraError, import_part
 from .envs.adapters.registry import register_all, register_game
 
 if TYPE_CHECKING:
+    from .agents.planning.simulator import Planner
     from .agents.players import make_agent
     from .agents.sb3 import make_sb3
     from .agents.scoring import evaluate
@@ -36,6 +37,7 @@ __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "MissingExtraError",
+    "Planner",
     "Policy",
     "Replay",
     "Scenario",
@@ -52,6 +54,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "Planner": "agents.planning.simulator",
     "Policy": "envs.adapters.policies",
     "Replay": "core.replays",
     "Scenario": "core.levels",

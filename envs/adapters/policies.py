@@ -1,7 +1,7 @@
 """`Policy`: the one protocol by which every agent is asked for its actions."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,6 +66,13 @@ class Request:
     starts: np.ndarray
     kind: ObservationKind  # what the env or the evaluation gives
     observed: tuple[Any, np.ndarray] | None = None  # the rows in the engine's kind, if at hand
+    counts: dict[str, np.ndarray] = field(default_factory=dict)  # by name, then env and seat
+
+    def count(self, row: int, name: str, amount: float) -> None:
+        """Adds to a figure of one row's episode. `evaluate` reports its mean over episodes."""
+        if name not in self.counts:
+            self.counts[name] = np.zeros(self.engine.playing.shape)
+        self.counts[name][self.envs[row], self.seats[row]] += amount
 
     def observe(self, kind: ObservationKind | None = None) -> tuple[Any, np.ndarray]:
         """The rows' observations and masks: of `kind`, or else of the request's own."""

@@ -58,6 +58,8 @@ class Seating:
         self._pooled = bool((self._sizes > 1).any())
         self._drawn_for = b""
         self._holding = False
+        # By name, then by env and seat: what policies have counted, such as their simulations.
+        self.counts: dict[str, np.ndarray] = {}
         self._ids = SeatIds(engine.count, len(pools), first_game)
         # By env and seat: the index in `players` of whoever sits there.
         self.seated = np.tile(self._members[self._firsts], (engine.count, 1))
@@ -69,7 +71,7 @@ class Seating:
         engine: Engine,
         players: Sequence[Player],
         seated: np.ndarray,
-        first_game: int,
+        first_game: int | None,
         kind: ObservationKind,
     ) -> "Seating":
         """With no draw: `seated`, int (envs, seats), has the index in `players` for each seat."""
@@ -136,7 +138,7 @@ class Seating:
             if len(envs):
                 ids, starts = self._ids.take(index, envs, seats)
                 rows = _rows_of(observed, engine, envs, seats)
-                request = Request(engine, envs, seats, ids, starts, self._kind, rows)
+                request = Request(engine, envs, seats, ids, starts, self._kind, rows, self.counts)
                 engine.actions[envs, seats] = ask(policy, request)
 
     def _tell_finished(self, finished: list[tuple[int, np.ndarray]]) -> None:

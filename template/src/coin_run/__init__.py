@@ -73,4 +73,5 @@ GAME = Game(
         observe.paint,
     ),
     check_state=check_state,
+    redraw_hidden=rules.redraw_hidden,
 )

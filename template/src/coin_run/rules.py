@@ -78,3 +78,8 @@ def mask(yard: Yard, rules: Rules, seat: int, out: Array[int]) -> None:
 def report(yard: Yard, rules: Rules, seat: int, out: Array[float]) -> None:
     out[0] = yard.taken / yard.total
     out[1] = yard.taken
+
+
+@rule
+def redraw_hidden(yard: Yard, rules: Rules, seat: int, seed: int) -> None:
+    """A planner's copies must not know any secret. The whole yard is in sight, so it has none."""

@@ -1,0 +1,1 @@
+"""Agents that plan: the simulator that they are given, and the agent `search`."""

@@ -1,0 +1,99 @@
+"""Planners, their simulator, and the agent `search`."""
+
+import games
+import numpy as np
+import pytest
+from trained import train
+
+import playfield
+from playfield.agents.planning.search import make_search
+from playfield.core.copies import copy_games, reseed_games
+from playfield.core.engine import Engine
+from playfield.core.rollouts import roll_out
+from playfield.envs.table import GAMES, load_game
+
+SHORT = {"coins": 12, "step_limit": 16}  # too few steps for every coin, so that the order matters
+SEARCHED = [
+    GAMES[name] for name in ("gem-defense", "squad-defense", "treasure-dungeon", "survival")
+]
+
+
+class OnePly(playfield.Planner):
+    def plan(self, simulator):
+        legal = np.flatnonzero(simulator.mask)
+        worlds = simulator.sample(1).branch([0] * len(legal))
+        worlds.step(legal)
+        return legal[worlds.rollout().argmax()]
+
+
+def test_a_users_planner_is_scored_and_its_simulations_are_counted():
+    bot, planner = playfield.evaluate("coin-run", ["scripted", OnePly], episodes=30, config=SHORT)
+    # With nothing hidden, one step of lookahead is never worse than the policy that it rolls out.
+    assert all(np.array(planner["scores"]) >= bot["scores"]) and planner["score"] > bot["score"]
+    assert 2 * planner["steps"] <= planner["simulations"] <= 4 * planner["steps"]
+    assert planner["simulated_steps"] > planner["simulations"] and "simulations" not in bot
+
+
+def test_search_beats_its_guide_and_keeps_to_its_budget():
+    agents = ["scripted", "search", "random", "search:16:random"]
+    bot, search, random, guided = playfield.evaluate("coin-run", agents, episodes=30, config=SHORT)
+    assert search["score"] > bot["score"] and guided["score"] > random["score"] + 0.15
+    assert 0 < guided["simulations"] <= 16 * guided["steps"]
+
+
+def test_a_trained_network_can_guide_it(tmp_path):
+    run = train("coin-run", tmp_path)
+    alone, guided = playfield.evaluate(
+        "coin-run", [run, f"search::{run}"], episodes=6, config=SHORT
+    )
+    assert guided["score"] > alone["score"]
+
+
+@pytest.mark.parametrize("entry", SEARCHED, ids=lambda entry: entry.name)
+def test_search_gives_legal_orders_that_depend_on_nothing_hidden(entry):
+    env, twin = games.midgame(entry), games.make(entry)
+    twin.reset(seed=0)
+    before = env.get_state()
+    twin.set_state(before)
+    reseed_games(twin.match.engine, [0], [7], twin.seat)
+    twin.match.engine.episodes["seed"] = env.match.engine.episodes["seed"]
+    assert twin.state_hash() != env.state_hash()
+    orders = []
+    for each in (env, twin):
+        action = playfield.make_agent("search:16", each)(each.observe())
+        assert each.action_masks()[action]
+        orders.append(action)
+    assert orders[0] == orders[1] and env.get_state() == before
+
+
+def test_a_search_that_peeks_says_so_and_cannot_be_submitted(tmp_path):
+    cheat = make_search(load_game("coin-run"), None, "scripted", see_hidden=True)
+    assert playfield.evaluate("coin-run", cheat, episodes=1)["peeks"] > 0
+    with pytest.raises(playfield.InputError, match="hidden things"):
+        playfield.evaluate("coin-run", cheat, episodes=1, submit=tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("game", "agent", "words"),
+    [
+        ("plague-doctor", "search", "has no agent `search`"),
+        ("coin-run", "search:0", "from 1 to"),
+        ("coin-run", "search:8:scriptd", "Did you mean 'scripted'"),
+    ],
+)
+def test_a_mistake_is_named(game, agent, words):
+    with pytest.raises(playfield.InputError, match=words):
+        playfield.evaluate(game, agent, episodes=1)
+
+
+@pytest.mark.parametrize("entry", games.EVERY_GAME, ids=lambda entry: entry.name)
+def test_a_reseeded_copy_rolls_out_as_a_single_env_plays(entry):
+    env = games.midgame(entry)
+    copies, moment = Engine(env.match.setup, 3, seat=env.seat), env.get_state()
+    copy_games(env.match.engine, 0, copies, np.arange(3))
+    reseed_games(copies, [0, 1, 2], np.array([5, 6, 2**64 - 1], np.uint64))
+    roll_out(copies, copies.driver_of("scripted"))
+    for copy, seed in enumerate((5, 6, 2**64 - 1)):
+        env.set_state(moment, reseed=seed)
+        assert games.finish(env, "scripted")["score"] == copies.report(copy, env.seat)["score"]
+        assert env.match.steps == copies.episodes["steps"][copy]
