@@ -22,13 +22,16 @@ from . import evaluation
 from .backends import check_backend, ray_cluster
 from .lineups import Cast, default_opponents
 from .policies import Agent, imported_if_dotted, name_of, roles_played
+from .submissions import TEST, write_submission
 from .tasks import benchmark_unless, make_setup
+from .tracks import STANDARD, TRACK_EPISODES, Track
 
 MEAN = "mean"  # the name of the result across training seeds
 
 Result = dict[str, Any]
 Progress = Callable[[float, str], None]
 
+DEFAULT_EPISODES = 500
 _LONGEST_STEM = 120  # of a replay's file name
 
 
@@ -36,7 +39,8 @@ def evaluate(
     game: str,
     agent: Agent | Sequence[Agent],
     *,
-    episodes: int = 500,
+    track: str | None = None,
+    episodes: int | None = None,
     seed: int = 0,
     role: str | None = None,
     opponents: Agent | Sequence[Agent] | None = None,
@@ -50,6 +54,7 @@ def evaluate(
     across_seeds: bool = False,
     plot: PathLike | None = None,
     record: PathLike | None = None,
+    submit: PathLike | None = None,
     backend: str = "local",
     address: str | None = None,
     workers: int | None = None,
@@ -61,7 +66,8 @@ def evaluate(
         game: A game's name or env id.
         agent: A `Policy`, a function, a class, a name such as `scripted`, or a run folder. With a
             list, each agent plays the same seeds.
-        episodes: How many seeds to play.
+        track: `standard` or `expert`. It fixes the rules, the hints and the opponents.
+        episodes: How many seeds to play. The default is 500, or 1,000 on a track.
         seed: The first of them.
         role: The side that the agent takes, in a game that has several. It takes all its seats.
         opponents: Who takes the other seats. A list is a pool, from which each seat draws.
@@ -74,6 +80,8 @@ def evaluate(
         across_seeds: The agents are runs of one method, so add a last result with their mean.
         plot: A PNG, SVG or PDF file, in which to draw the scores.
         record: A folder, in which to save each episode as a replay.
+        submit: A file, in which to save the result with its evidence, for `playfield verify`.
+            It needs a track, which by default is `standard`.
         backend: `local`, or `ray` to play on a Ray cluster's workers.
         address: The Ray cluster. By default a local Ray is started.
         workers: How many of Ray's workers to use.
@@ -86,39 +94,63 @@ def evaluate(
     check_backend(backend, address, workers)
     if plot:
         import_part("agents.curves").check_picture_name(Path(plot))
-    preset = benchmark_unless(game, preset)
-    setup = make_setup(game, preset, config, level, split)
-    groups = evaluation.seed_groups(setup, episodes, seed)
     several = isinstance(agent, Sequence) and not isinstance(agent, str)
     agents = load_agents(agent if several else [agent])
     if across_seeds and len(agents) < 2:
         raise InputError("--across-seeds needs two runs or more, each named with --agent.")
+    if submit is not None:
+        _check_submission(submit, len(agents), seed, split)
+        track = track or STANDARD
+    on_track = None if track is None else Track.of(load_game(game), track)
+    if on_track:
+        on_track.refuse_changes(
+            preset=preset, config=config, level=level, hints=hints, opponents=opponents
+        )
+        preset, hints = on_track.preset, hints if on_track.hints is None else on_track.hints
+    if episodes is None:
+        episodes = TRACK_EPISODES if on_track else DEFAULT_EPISODES
+
+    preset = benchmark_unless(game, preset)
+    setup = make_setup(game, preset, config, level, split)
+    groups = evaluation.seed_groups(setup, episodes, seed)
+    task = describe_task(setup, preset, config, level)
+    task |= {"seed": int(seed), "episodes": int(episodes)} | ({"track": track} if track else {})
     if role is None:  # the same for all, and one that the trained agents can play
         role = min((roles_played(it, setup) for it in agents.values()), key=len)[0]
     pool = [] if opponents is None else as_pool(opponents)
-    rivals = [imported_if_dotted(it) for it in pool]
-    asked = asked_kind(setup, observation, hints, dtype)
+    if len(setup.plan.seats) > 1:
+        pool = on_track.opponents(setup.game, role) if on_track else pool
+        task |= {"role": role, "opponents": [*map(name_of, pool or default_opponents(setup))]}
+    rivals, asked = [*map(imported_if_dotted, pool)], asked_kind(setup, observation, hints, dtype)
     casts = {
         name: replace(Cast.named(it, setup, role, rivals), kind=ObservationKind(**asked))
         for name, it in agents.items()
     }
-    shown = {name: kind_shown(name, cast.agent, asked) for name, cast in casts.items()}
-    task = describe_task(setup, preset, config, level) | {
-        "seed": int(seed),
-        "episodes": int(episodes),
-    }
-    if len(setup.plan.seats) > 1:
-        task |= {"role": role, "opponents": [*map(name_of, pool or default_opponents(setup))]}
+    results = [
+        {"agent": name, **task, **kind_shown(name, cast.agent, asked)}
+        for name, cast in casts.items()
+    ]
 
     cluster = ray_cluster(address, workers) if backend == "ray" else None
+    summaries: list[Result] = []
     with cluster or nullcontext(), one_torch_thread():
-        play = (cluster or evaluation).play_groups
-        summaries = _score(casts, groups, play, record, progress)
-    results = [
-        {"agent": name, **task, **shown[name], **summary} for name, summary in summaries.items()
-    ]
+        for result, cast, stem in zip(results, casts.values(), file_stems(casts), strict=True):
+            outcomes: list[evaluation.Outcome] = []
+            keeps_actions = record is not None or submit is not None
+            for group in (cluster or evaluation).play_groups(cast, groups, keeps_actions):
+                if record is not None:
+                    _save_replays(cast.setup, group, Path(record, stem))
+                outcomes += [it if submit else replace(it, actions=None) for it in group]
+                if progress:
+                    progress(
+                        (len(summaries) + len(outcomes) / episodes) / len(casts), result["agent"]
+                    )
+            summaries.append(evaluation.summarise(cast, outcomes))
+            result |= summaries[-1]
+            if submit is not None:
+                write_submission(submit, cast, result, outcomes)
     if across_seeds:
-        mean = evaluation.across_seeds(list(summaries.values()))
+        mean = evaluation.across_seeds(summaries)
         results.append({"agent": MEAN, **task, **asked, **mean})
     if plot:
         scores = {result["agent"]: (result["score"], result["ci95"]) for result in results}
@@ -185,9 +217,14 @@ def task_in_words(task: Mapping[str, Any]) -> str:
         "given" if isinstance(task[it], dict) else task[it] for it in ("config", "level")
     )
     where = f"level {level}" if level else f"{task['split']} levels"
-    parts = [title, task["preset"] and f"preset {task['preset']}", config, where]
+    rules = (
+        f"{task['track']} track"
+        if "track" in task
+        else task["preset"] and f"preset {task['preset']}"
+    )
+    parts = [title, rules, config, where]
     parts += [task.get("observation"), task.get("hints") is False and "no hints"]
-    return ", ".join(filter(None, parts))
+    return ", ".join(map(str, filter(None, parts)))
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -219,26 +256,20 @@ def one_torch_thread() -> Iterator[None]:
         torch.set_num_threads(threads)
 
 
-def _score(
-    casts: Mapping[str, Cast],
-    groups: Sequence[evaluation.SeedGroup],
-    play: Callable[..., Iterator[list[evaluation.Outcome]]],
-    record: PathLike | None,
-    progress: Progress | None,
-) -> dict[str, Result]:
-    summaries: dict[str, Result] = {}
-    for (name, cast), stem in zip(casts.items(), file_stems(casts), strict=True):
-        outcomes: list[evaluation.Outcome] = []
-        for done, group in enumerate(play(cast, groups, record is not None), 1):
-            for outcome in group:
-                if record is not None and outcome.actions is not None:
-                    replay = evaluation.replay_of(cast.setup, outcome.seed, outcome.actions)
-                    replay.save(Path(record, f"{stem}-{outcome.seed}.json"))
-            outcomes += [replace(outcome, actions=None) for outcome in group]
-            if progress:
-                progress((len(summaries) + done / len(groups)) / len(casts), name)
-        summaries[name] = evaluation.summarise(cast, outcomes)
-    return summaries
+def _check_submission(path: PathLike, agents: int, seed: int, split: str) -> None:
+    if agents > 1:
+        raise InputError("A submission is one agent's. Name just one, with --agent.")
+    if (seed, split) != (0, TEST):
+        raise InputError(f"A submission plays the {TEST} split from seed 0.")
+    if Path(path).expanduser().is_dir():
+        raise InputError(f"{path} is a folder. A submission is a file, such as result.json.")
+
+
+def _save_replays(setup: Setup, outcomes: Sequence[evaluation.Outcome], stem: Path) -> None:
+    for outcome in outcomes:
+        assert outcome.actions is not None
+        replay = evaluation.replay_of(setup, outcome.seed, outcome.actions)
+        replay.save(f"{stem}-{outcome.seed}.json")
 
 
 def _plain(given: Any) -> Any:

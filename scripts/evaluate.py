@@ -20,7 +20,14 @@ def evaluate(
             show_default="random and scripted",
         ),
     ] = None,
-    episodes: Annotated[int, typer.Option(metavar="N", help="For each agent.")] = 500,
+    track: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="standard or expert: fixes the rules and the opponents."),
+    ] = None,
+    episodes: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="For each agent.", show_default="500, or 1000 on a track"),
+    ] = None,
     across_seeds: Annotated[
         bool,
         typer.Option("--across-seeds", help="The agents are runs of one method: add their mean."),
@@ -30,6 +37,10 @@ def evaluate(
     ] = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Save each episode as a replay.")
+    ] = None,
+    submit: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Save the result with its evidence, for `verify`."),
     ] = None,
     role: options.Role = None,
     opponents: options.Opponents = None,
@@ -54,6 +65,7 @@ def evaluate(
         results = scoring.evaluate(
             game,
             agent or ["random", load_game(game).styles[0]],
+            track=track,
             episodes=episodes,
             seed=seed,
             role=role,
@@ -67,6 +79,7 @@ def evaluate(
             across_seeds=across_seeds,
             plot=plot,
             record=record,
+            submit=submit,
             backend=backend,
             address=address,
             workers=workers,
@@ -79,8 +92,8 @@ def evaluate(
     else:
         say(scoring.caption(results) + "\n")
         _print_results(results)
-    if plot:
-        remark(f"Wrote {plot}.")
+    for file in filter(None, (plot, submit)):
+        remark(f"Wrote {file}.")
 
 
 def _print_results(results: list[dict[str, Any]]) -> None:

@@ -28,6 +28,7 @@ from .replay import replay
 from .start_up import INTERRUPTED, end_guard
 from .tournament import tournament
 from .train import train
+from .verify import verify
 from .watch import watch
 
 app = typer.Typer(
@@ -38,6 +39,7 @@ app.command()(play)
 app.command()(watch)
 app.command()(train)
 app.command("eval")(evaluate)
+app.command()(verify)
 app.command()(tournament)
 app.command()(replay)
 app.command()(bench)
