@@ -1,5 +1,6 @@
 """A game's levels, in order. A win unlocks the next, and each shows its best stars."""
 
+from collections.abc import Callable
 from functools import partial
 
 import pygame
@@ -14,6 +15,7 @@ from ..render.overlays import Choice
 from ..render.palette import FAINT, INK, TEXT, faded
 from . import starts
 from .choices import GameChoices
+from .editor.level_list import LevelListPage
 from .new_game import NewGame, level_title
 from .page import Page
 from .pager import Pager
@@ -61,7 +63,8 @@ class CampaignPage(Page):
             corner = AREA.left + column * width, AREA.top + row * height
             self._draw_level(canvas, index, name, FRect(corner, (width - GAP, height - GAP)))
         self._pager.draw(canvas, self.ui, (WIDTH - 280, 30, 240, 44))
-        buttons = [Choice("Random map", lambda: self.app.push(SetupPage(self.app, self._choices)))]
+        pages = {"Random map": SetupPage, "Your levels": LevelListPage}
+        buttons = [Choice(label, partial(self._open, page)) for label, page in pages.items()]
         if self._unfinished:
             resume = partial(starts.resume, self.app, self._unfinished)
             buttons.insert(0, Choice("Continue", resume))
@@ -108,6 +111,9 @@ class CampaignPage(Page):
         if not unlocked:
             canvas.clear(faded(INK, 0.72))
             canvas.sprite(padlock, area.center, 46)
+
+    def _open(self, page: Callable[[App, GameChoices], Page]) -> None:
+        self.app.push(page(self.app, self._choices))
 
     def _play(self, name: str) -> None:
         starts.play(self.app, self._new_game(name, HUMAN))

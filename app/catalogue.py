@@ -4,10 +4,10 @@ import logging
 from functools import cache
 from pathlib import Path
 
-from ..agents.policies import PRETRAINED
+from ..agents.policies import PRETRAINED, roles_of
 from ..core.config import preset_names
 from ..core.game import Game
-from ..core.setup import Setup, role_of
+from ..core.setup import Setup
 from ..envs.table import GAMES, find_entry, load_game
 from ..render.menus import (
     LEVEL,
@@ -72,10 +72,6 @@ def game_options(game: str, choices: Choices) -> GameOptions:
     menu = menu_of(game)
     defaults = {option.label: option.default for option in menu.options}
     return menu.choose({LEVEL: None, NAMES: [], **defaults, **choices})
-
-
-def roles_of(setup: Setup) -> list[str]:
-    return list(dict.fromkeys(map(role_of, setup.plan.seats)))
 
 
 @cache

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from ..agents.players import HUMAN
+from ..agents.policies import roles_of
+from ..core.config import load_config
 from ..core.errors import InputError
 from ..core.files import read_table
 from ..core.game import Game
 from ..core.setup import LevelSource, Setup, role_of
 from ..envs.table import find_entry
 from ..render.menus import LEVEL, NAMES, OPPONENTS, TEAMMATES, WATCHED, GameOptions, Option
-from .catalogue import agent_label, game_options, key_of_game, menu_of, roles_of
+from .catalogue import agent_label, game_options, key_of_game, menu_of
 from .levels import shipped_levels, user_levels
 from .new_game import NewGame
 from .shell import App
@@ -66,13 +68,31 @@ class GameChoices:
     def options(self, values: dict[str, Any]) -> GameOptions:
         try:
             return game_options(self.key, values)
-        except (TypeError, ValueError):  # a wrong level file, which `Setup.create` will explain
+        except (
+            TypeError,
+            ValueError,
+            OverflowError,
+        ):  # a wrong level file, which `Setup.create` will explain
             return game_options(self.key, values | {LEVEL: {}})
 
     def setup(self, level: dict[str, Any]) -> Setup:
         """Raises `InputError` if `level` is not valid."""
         options = self.options(self.settle(level)[1])
         return Setup.create(self.game, options.preset, options.config, level)
+
+    def parse_level(self, level: dict[str, Any], source: object) -> Any:
+        """As `setup`, but it only checks, which is quick. An error names `source`."""
+        options, game = self.options(self.settle(level)[1]), self.game
+        config = load_config(game.config, game.folder, options.preset, options.config)
+        return game.parse_level(level, source, config)
+
+    def needs_config(self, level: dict[str, Any]) -> bool:
+        """Whether a valid level is refused under the game's usual config."""
+        try:
+            Setup.create(self.game, find_entry(self.key).benchmark, None, level)
+        except InputError:
+            return True
+        return False
 
     def new_game(
         self, seed: int, watched: bool = False, level: dict[str, Any] | None = None, name: str = ""

@@ -1,9 +1,10 @@
 """Opens the app."""
 
+import contextlib
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -12,31 +13,64 @@ from .shell import App
 from .title import Title
 
 SWITCH_SECONDS = 0.0005  # how soon a compiling thread must give way to the window's
+_STOP_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
 
 
-def open_app() -> App:
+def open_app(menu: bool = True) -> App:
     app = App()
     app.on_drop = partial(_open_replay, app)
-    app.push(Title(app))
+    if menu:
+        app.push(Title(app))
     return app
 
 
-def main(first: Callable[[App], object] | None = None) -> None:
-    """Runs the app as the whole of this process. `first` may open a page over the main menu."""
-    app = open_app()
-    if first:
-        first(app)
-    sys.setswitchinterval(SWITCH_SECONDS)
-    for ending in (signal.SIGINT, signal.SIGTERM):  # between frames, so that the game is saved
-        signal.signal(ending, lambda *_: setattr(app.window, "close_asked", True))
-    for trouble in app.run():
-        print(trouble, file=sys.stderr, flush=True)
+def main(first: Callable[[App], object] | None = None, menu: bool = True) -> None:
+    """Runs the app until it is closed. `first` may open a page.
+
+    Without `menu` there is no main menu under that page, so leaving the page ends the app.
+    Stopped by a signal, it saves and then exits with 128 plus the signal's number: 130 for Ctrl-C.
+    """
+    app = open_app(menu)
+    try:
+        if first:
+            first(app)
+    except BaseException:
+        app.window.close()
+        raise
+    with _stopping_between_frames(app) as signals:
+        for trouble in app.run():
+            print(trouble, file=sys.stderr, flush=True)
+    status = 128 + signals[0] if signals else 0
     if waiting.busy():  # all is saved, and a normal exit would pull LLVM from under the compiler
-        os._exit(0)
+        sys.stdout.flush()
+        os._exit(status)
+    if status:
+        sys.exit(status)
+
+
+@contextlib.contextmanager
+def _stopping_between_frames(app: App) -> Iterator[list[int]]:
+    """A signal closes the window as a click would, so the game is saved. Yields those received."""
+    received: list[int] = []
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        app.window.close_asked = True
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    wanted = [it for it in _STOP_SIGNALS if signal.getsignal(it) != signal.SIG_IGN]  # as by nohup
+    handlers = {number: signal.signal(number, stop) for number in wanted}
+    try:
+        yield received
+    finally:
+        sys.setswitchinterval(interval)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
 def _open_replay(app: App, file: Path) -> None:
-    if isinstance(app.page, Title) or getattr(
-        app.page, "title", ""
-    ):  # in a menu, and not in a game
+    if isinstance(app.page, Title) or getattr(app.page, "title", ""):  # a menu, and not a game
         starts.view_file(app, file)

@@ -9,9 +9,9 @@ from pygame import FRect, Vector2
 
 from ..render import fonts, icons, sound
 from ..render.canvas import Box, Canvas
+from ..render.keys import key_of
 from ..render.palette import EDGE, FAINT, GOLD, INK, MUTED, RAISED, TEXT, lighter
 from ..render.sound import speaker
-from ..render.stage import key_of
 from ..render.widgets import NOWHERE, Hotspot, Widgets
 from ..render.window import place_text_input
 from .textfield import TextField
@@ -48,6 +48,11 @@ class Menu(Widgets):
     def typing(self) -> bool:
         """Whether a text field has the keyboard."""
         return self.focus in self._fields
+
+    def under(self, pixel: tuple[float, float]) -> Hotspot | None:
+        """Moves the pointer to a position of an event, and returns what is there."""
+        self.pointer = self._canvas.units(pixel)
+        return self.under_pointer()
 
     def begin_frame(self, canvas: Canvas) -> None:
         self._canvas, self.hotspots = canvas, []
@@ -123,7 +128,8 @@ class Menu(Widgets):
         self._steps[name] = step
         self.area(name, box, partial(step, 1), enabled=several)
         canvas.box(INK, box, 8)
-        canvas.text(options[at][1], box.center, 18, anchor="center", room=box.width - 2 * side - 12)
+        size, room = 18 if side > 34 else 15, box.width - 2 * side - 8
+        canvas.text(options[at][1], box.center, size, anchor="center", room=room)
         for by, sign, left in ((-1, "<", box.left), (1, ">", box.right - side)):
             end = FRect(left, box.top, side, side)
             self.button(canvas, f"{name} {sign}", end, partial(step, by), label="", enabled=several)

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..agents.policies import roles_of
 from ..core.setup import Setup, level_names, role_of
-from .catalogue import key_of_game, menu_of, roles_of
+from .catalogue import key_of_game, menu_of
 from .library import Card
 
 CAMPAIGN_SEED = 0

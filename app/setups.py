@@ -17,6 +17,7 @@ from ..render.palette import GOLD, MUTED, ORANGE
 from ..render.widgets import panel
 from . import starts
 from .choices import GameChoices
+from .editor.level_list import LevelListPage
 from .form import GAP, PADDING, PITCH, Form
 from .local_match import new_seed
 from .new_game import NewGame
@@ -72,6 +73,7 @@ class SetupPage(Page):
         buttons = [Choice("Play", self._play), Choice("Watch an agent", self._watch)]
         if options.agent:  # the game is the agents', so watching it comes first
             buttons = [Choice("Watch", self._watch), buttons[0]]
+        buttons.append(Choice("Your levels", self._edit))
         if self._unfinished:
             buttons.append(Choice("Continue", partial(starts.resume, self.app, self._unfinished)))
         return buttons
@@ -109,6 +111,9 @@ class SetupPage(Page):
             chosen[NAMES] = names
         if chosen != self.app.settings.choices.get(self._game, {}):
             self.app.remember_choices(self._game, chosen)
+
+    def _edit(self) -> None:
+        self.app.push(LevelListPage(self.app, self._choices))
 
     def _play(self) -> None:
         starts.play(self.app, self._new_game(watched=False))

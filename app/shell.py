@@ -55,11 +55,14 @@ class App:
         """Set the volume on `speaker` and full screen on `window`: both are saved from there."""
         return self._settings.value
 
+    def edit_settings(self, edit: Callable[[Settings], object]) -> None:
+        self._settings.change(edit)
+
     def change_settings(self, **values: Any) -> None:
-        self._settings.change(lambda settings: vars(settings).update(values))
+        self.edit_settings(lambda settings: vars(settings).update(values))
 
     def remember_choices(self, game: str, choices: dict[str, Any]) -> None:
-        self._settings.change(lambda settings: settings.choices.update({game: choices}))
+        self.edit_settings(lambda settings: settings.choices.update({game: choices}))
 
     @property
     def page(self) -> Layer:

@@ -7,23 +7,28 @@ from pygame import FRect
 
 from ..render import fonts
 from ..render.canvas import Canvas
+from ..render.keys import key_of
 from ..render.palette import BLUE, EDGE, FAINT, GOLD, INK, TEXT, faded
-from ..render.stage import key_of
 from ..render.window import copy_text, pasted_text
 
 SIZE = 18
-PADDING = 12
+PADDING = 9
 
 
 class TextField:
     """Takes any script, an input method's text, and the clipboard. `Menu.text_field` shows one."""
 
     def __init__(
-        self, text: str = "", limit: int = 64, placeholder: str = "", allowed: str = ""
+        self,
+        text: str = "",
+        limit: int = 64,
+        placeholder: str = "",
+        allowed: str = "",
+        size: float = SIZE,
     ) -> None:
         """With `allowed`, no other character is taken."""
         self.limit, self.placeholder, self.allowed = limit, placeholder, allowed
-        self.text = text
+        self.text, self._size = text, size
         self.composing = ""  # what an input method has not settled yet
         self.caret = self._anchor = len(text)  # between them lies the selection
         self._scroll = 0.0
@@ -104,7 +109,7 @@ class TextField:
         canvas.box(INK, box, 8)
         canvas.box(GOLD if focused else EDGE, box, 8, rim=2 if focused else 1)
         shown = self.text[: self.caret] + self.composing + self.text[self.caret :]
-        caret = self._x(self.caret) + fonts.width(self.composing, SIZE)
+        caret = self._x(self.caret) + fonts.width(self.composing, self._size)
         self._scroll = max(0.0, caret - box.width + 2 * PADDING) if focused else 0.0
         left = box.left + PADDING - self._scroll
         with canvas.clipped(box.inflate(-8, 0)):
@@ -113,12 +118,12 @@ class TextField:
                 canvas.box(faded(BLUE, 0.5), (left + start, box.centery - 12, end - start, 24))
             room = None if focused and shown else box.width - 2 * PADDING
             words, colour = (shown, TEXT) if shown else (self.placeholder, FAINT)
-            canvas.text(words, (left, box.centery), SIZE, colour, room=room)
+            canvas.text(words, (left, box.centery), self._size, colour, room=room)
             if focused and time % 1 < 0.6:
                 canvas.box(GOLD, (left + caret, box.centery - 11, 2, 22))
 
     def _x(self, at: int) -> float:
-        return fonts.width(self.text[:at], SIZE)
+        return fonts.width(self.text[:at], self._size)
 
 
 _LEAVING = {

@@ -81,6 +81,15 @@ class Visitor:
             post(pygame.MOUSEBUTTONUP, pos=pixel, button=button)
             self.wait()
 
+    def drag(self, *targets, button=pygame.BUTTON_LEFT):
+        first, *rest = map(self.pixel, targets)
+        post(pygame.MOUSEBUTTONDOWN, pos=first, button=button)
+        for pixel in rest:
+            post(pygame.MOUSEMOTION, pos=pixel)
+            self.wait()
+        post(pygame.MOUSEBUTTONUP, pos=(rest or [first])[-1], button=button)
+        self.wait()
+
     def find(self, name):
         stage = getattr(self.page, "stage", None)
         layers = [self.page.ui, *([stage.ui, stage.scene.ui] if stage else [])]

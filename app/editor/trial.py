@@ -1,0 +1,52 @@
+"""Has the bot play a level, and says how hard the level is."""
+
+from statistics import fmean
+from typing import NamedTuple
+
+from ...agents.evaluation import play_episodes
+from ...agents.lineups import Cast
+from ...agents.policies import roles_of
+from ...core.setup import Setup
+
+GAMES = 24
+_CLEAR_GAP, _WIDE_GAP = 0.1, 0.35  # in score, from the bot's usual
+_TRIVIAL = 0.9  # of the bot's score, when random play reaches it
+
+
+class Trial(NamedTuple):
+    """Mean scores over `GAMES` games."""
+
+    bot: float
+    random: float
+    usual: float  # the bot's, on generated levels
+    seat: str  # in words, if there are several
+
+    @property
+    def verdict(self) -> str:
+        gap = self.bot - self.usual
+        if gap < -_WIDE_GAP:
+            return "Very hard"
+        if gap < -_CLEAR_GAP:
+            return "Hard"
+        if self.random >= _TRIVIAL * self.bot > 0:
+            return "Very easy"
+        return "Easy" if gap > _CLEAR_GAP else "As hard as usual"
+
+    def __str__(self) -> str:
+        return (
+            f"{self.verdict}{self.seat}. In {GAMES} games the bot scores {self.bot:.2f} here, and "
+            f"{self.usual:.2f} on generated levels. Random play scores {self.random:.2f} here."
+        )
+
+
+def try_level(setup: Setup) -> Trial:
+    """The bot plays every other seat. It may compile, so call it through `App.work`."""
+    bot, roles = setup.game.styles[0], roles_of(setup)
+
+    def score(agent: str, where: Setup) -> float:
+        outcomes = play_episodes(Cast.named(agent, where, None, None), GAMES)
+        return fmean(outcome.report["score"] for outcome in outcomes)
+
+    seat = f" for the {roles[0]} side" if roles[1:] else f" for {roles[0]} 1"
+    scores = score(bot, setup), score("random", setup), score(bot, setup.with_level(None))
+    return Trial(*scores, seat if setup.plan.seats[1:] else "")
