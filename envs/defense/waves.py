@@ -14,12 +14,13 @@ from .units import TICKS_PER_SECOND, Seconds, ticks
 from .view import GroupView, WavesView
 
 MAX_GROUPS = 64
+MAX_IN_GROUP = 250
 NONE_DUE = -1
 
 
 class GroupSettings(Settings):
     enemy: str
-    count: Annotated[int, Field(ge=1, le=250)] = 1
+    count: Annotated[int, Field(ge=1, le=MAX_IN_GROUP)] = 1
     gap: Seconds = 1.0  # between two of them
     delay: Seconds = 0.0  # after the wave begins
     gate: Annotated[int, Field(ge=1)] = 1  # in the map's reading order

@@ -3,8 +3,10 @@
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
 from . import bot, observe, orders, rules
+from .checks import check_state
 from .config import Config, Rules
 from .describe import describe
+from .generator import redraw_hidden
 from .levels import Level, load_level, parse_level
 from .packing import pack_rules
 from .pixels import PAINTER
@@ -14,6 +16,7 @@ from .unassisted import UNASSISTED
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:
     table, blank = pack_rules(config, split), Battle()
+    table.generator.in_use = level is None
     if level is not None:
         load_level(level, config, blank, table)
     return Plan(table, blank, observe.LAYOUT, (ACTIONS,), ticks=config.ticks_per_step)
@@ -41,4 +44,6 @@ GAME = Game(
     styles=bot.STYLES,
     unassisted=UNASSISTED,
     pixels=PAINTER,
+    check_state=check_state,
+    redraw_hidden=redraw_hidden,
 )

@@ -82,7 +82,7 @@ def reroute(battle: Battle, rules: Rules) -> None:
         if not rules.monsters[monster.kind].flying:
             monster.way_left = way_left(monster.walker, board.distances, WIDTH)
     _update_route_planes(battle)
-    find_sites(battle)
+    find_sites(battle, rules)
 
 
 @rule
@@ -112,11 +112,12 @@ def _expose_around(plane: Array[int], cell: int) -> None:
 
 
 @rule
-def find_sites(battle: Battle) -> None:
+def find_sites(battle: Battle, rules: Rules) -> None:
     """Marks the free cells where a tower would block no gate's last route."""
     board = battle.board
     for cell in range(CELLS):
         free = board.tower_at[cell] == NO_TOWER and battle.tower_count < MAX_TOWERS
+        free &= rules.mazes or battle.planes[Plane.ROUTE][cell] == 0
         board.buildable[cell] = free and Terrain.PLOT <= board.terrain[cell] <= Terrain.RUBBLE
     for gate in range(board.gate_count):
         keep_open(board.buildable, board.chokepoint, board.gates[gate])

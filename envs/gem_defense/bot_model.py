@@ -11,7 +11,7 @@ from ..defense.units import CELL
 from .board import find_distances, flight_cell
 from .config import Rules
 from .monsters import health_of, through_armour
-from .state import CELLS, FORECAST_WAVES, MAX_GATES, WIDTH, Battle, Power, Tower, TowerKind
+from .state import CELLS, MAX_GATES, WIDTH, Battle, Power, Tower, TowerKind
 from .towers import hit_damage, reaches, stats_of, towers_of
 
 LANES = 2 * MAX_GATES  # each gate's route on foot, then each gate's flight
@@ -56,7 +56,7 @@ def build_model(model: Model, battle: Battle, rules: Rules, blocked: int) -> Non
     for group in part(schedule.groups, 0, schedule.size):
         ahead, kind = group.wave - schedule.begun + 1, rules.monsters[group.kind]
         is_over = ahead < 0 or (ahead == 0 and group.left == 0 and battle.monster_count == 0)
-        if is_over or ahead >= FORECAST_WAVES or model.threat_count == _MAX_THREATS:
+        if is_over or ahead > rules.waves_ahead or model.threat_count == _MAX_THREATS:
             continue
         threat = model.threats[model.threat_count]
         model.threat_count += 1

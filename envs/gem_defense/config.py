@@ -13,7 +13,16 @@ from ...core.records import Array, Record, i8, i16, i32
 from ..defense.tally import Rewards, RewardSettings
 from ..defense.units import Amount, Cells, Factor, Fraction, Interval, Positive, Seconds, Speed
 from ..defense.waves import Pacing, PacingSettings
-from .state import COLOURS, MAX_GATES, MAX_SOLDIERS, SPELLS, TOWER_KINDS, UPGRADES, Gem
+from .state import (
+    COLOURS,
+    FORECAST_WAVES,
+    MAX_GATES,
+    MAX_SOLDIERS,
+    SPELLS,
+    TOWER_KINDS,
+    UPGRADES,
+    Gem,
+)
 
 MAX_KINDS = 16  # of monsters
 MANA = 100  # the state counts mana in hundredths
@@ -170,6 +179,8 @@ class Config(Settings):
     lives: Lives
     gold: Amount
     wave_gold: Amount
+    waves_ahead: Annotated[int, Field(ge=1, le=FORECAST_WAVES - 1)] = FORECAST_WAVES - 1
+    mazes: bool = True
     pacing: PacingSettings
     rewards: RewardSettings
     towers: TowersSettings
@@ -256,6 +267,7 @@ class Generator(Record):
     gate_relief: i32
     boss: i32
     split: i32
+    in_use: bool  # False for a level from a file
 
 
 class Rules(Record):
@@ -263,6 +275,8 @@ class Rules(Record):
     lives: i32
     gold: i32
     wave_gold: i32
+    waves_ahead: i32
+    mazes: bool
     refund: i32
     gem_k: i32
     gem_damage_k: i32

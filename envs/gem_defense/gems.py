@@ -9,8 +9,8 @@ from .state import BAG_SLOTS, GEM_TRAITS, POWERS, Battle, Gem
 
 NO_SLOT = -1
 
-_MOST_DAMAGE = 1_000_000
-_MOST_PARTS = 9999
+MOST_DAMAGE = 1_000_000
+MOST_PARTS = 9999
 _TYPICAL_DAMAGE = 40
 
 
@@ -21,13 +21,13 @@ def combine(into: Gem, other: Gem, rules: Rules) -> None:
         _duplicate(into, other)
         return
     damage = (into.damage + other.damage) * rules.gem_damage_k // CERTAIN
-    into.damage = max(1, min(_MOST_DAMAGE, damage))
+    into.damage = max(1, min(MOST_DAMAGE, damage))
     for power in range(POWERS):
         chance = (into.powers[power] + other.powers[power]) * rules.gem_k // CERTAIN
         into.powers[power] = min(CERTAIN, chance)
     for channel in range(3):
         into.colour[channel] = (into.colour[channel] + other.colour[channel]) // 2
-    into.parts = min(_MOST_PARTS, into.parts + other.parts)
+    into.parts = min(MOST_PARTS, into.parts + other.parts)
 
 
 @rule

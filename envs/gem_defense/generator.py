@@ -3,15 +3,18 @@
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.memory import clear, fill, local, local_ints, part
+from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
 from ...core.streams import CERTAIN, Stream, below, between, happens, seed_stream, weighted
-from ..defense.waves import add_group
+from ..defense.redraw import count_enemies, groups_from, redraw_groups, ticks_waited
+from ..defense.waves import MAX_IN_GROUP, Group, add_group
 from .board import find_distances
 from .config import MAX_KINDS, Generator, Rules
 from .state import CELLS, HEIGHT, NO_TOWER, WIDTH, Battle, Board, Terrain
 
 _USUAL_ROUTE = 25  # cells; monsters on a longer route get more health
 _MOST_HEALTH = 300 * CERTAIN
+_LEAST_DELAY, _MOST_DELAY = 5, 15  # ticks, for each earlier group of the wave
 
 
 @rule
@@ -134,20 +137,82 @@ def _first_health(board: Board, generator: Generator) -> int:
 
 @rule
 def _generate_waves(battle: Battle, rules: Rules, stream: Stream) -> None:
-    generator, gates = rules.generator, battle.board.gate_count
-    health, weights = _first_health(battle.board, generator), local_ints(MAX_KINDS)
+    generator, schedule = rules.generator, battle.schedule
+    health = _first_health(battle.board, generator)
     for wave in range(generator.waves):
-        for kind in range(MAX_KINDS):
-            monster = rules.monsters[kind]
-            weights[kind] = monster.weight if monster.first_wave <= wave + 1 else 0
-        size = generator.count * CERTAIN + wave * generator.count_growth
-        groups = 1 if wave < 2 else 2
-        for index in range(groups + (wave == generator.waves - 1)):
-            kind = weighted(stream, weights) if index < groups else generator.boss
-            share = size * rules.monsters[kind].pack // groups
-            count = max(1, (share + CERTAIN * CERTAIN // 2) // (CERTAIN * CERTAIN))
-            group = add_group(battle.schedule, wave, kind, count if index < groups else 1)
-            group.gate, group.gap = below(stream, gates), rules.monsters[kind].gap
-            group.delay = index * between(stream, 5, 15)
-            group.health = max(1, health * 100 // CERTAIN)
+        for _ in range(_group_count(wave) + (wave == generator.waves - 1)):
+            add_group(schedule, wave, generator.boss, 1).health = max(1, health * 100 // CERTAIN)
         health = min(_MOST_HEALTH, health * generator.health_growth // CERTAIN)
+    groups = groups_from(schedule, 0)
+    _draw_groups(battle, rules, stream, groups)
+    schedule.total = count_enemies(groups)
+
+
+@rule
+def _group_count(wave: int) -> int:
+    """Not counting the boss, which is one more group in the last wave."""
+    return 1 if wave < 2 else 2
+
+
+@rule
+def _draw_groups(battle: Battle, rules: Rules, stream: Stream, groups: Array[Group]) -> None:
+    """Draws the kind, count, gate and delay of each group. `groups` starts with a wave's first."""
+    generator, weights = rules.generator, local_ints(MAX_KINDS)
+    wave = index = -1
+    for group in groups:
+        index = index + 1 if group.wave == wave else 0
+        wave = group.wave
+        if index < _group_count(wave):
+            for kind in range(MAX_KINDS):
+                monster = rules.monsters[kind]
+                weights[kind] = monster.weight if monster.first_wave <= wave + 1 else 0
+            group.kind = weighted(stream, weights)
+            size = generator.count * CERTAIN + wave * generator.count_growth
+            share = size * rules.monsters[group.kind].pack // _group_count(wave)
+            count = (share + CERTAIN * CERTAIN // 2) // (CERTAIN * CERTAIN)
+            group.count = group.left = max(1, min(MAX_IN_GROUP, count))
+        group.gate, group.gap = (
+            below(stream, battle.board.gate_count),
+            rules.monsters[group.kind].gap,
+        )
+        group.delay = index * between(stream, _LEAST_DELAY, _MOST_DELAY)
+
+
+@rule
+def redraw_hidden(battle: Battle, rules: Rules, seat: int, seed: int) -> None:
+    """Draws again the waves that are not in view, and the delays of groups that have not begun.
+
+    A level from a file is the same in every game, so nothing in it is hidden.
+    """
+    if not rules.generator.in_use:
+        return
+    schedule, stream = battle.schedule, local(Stream)
+    seed_stream(stream, seed, 2)
+    hidden = groups_from(schedule, schedule.begun + rules.waves_ahead)
+    if len(hidden) > 0:  # the last group is the boss
+        redraw_groups(battle, rules, stream, part(hidden, 0, len(hidden) - 1), _draw_groups)
+    wave = index = -1
+    for at in range(schedule.first, schedule.size):
+        group = schedule.groups[at]
+        index = index + 1 if group.wave == wave else 0
+        wave = group.wave
+        # The forecast of the wave after the next shows neither its gates nor its groups' order.
+        if wave > schedule.begun:
+            if index == 0 and _group_count(wave) == 2 and at + 1 < schedule.size:
+                _shuffle_pair(group, schedule.groups[at + 1], stream)
+            group.gate = below(stream, battle.board.gate_count)
+        if wave >= schedule.begun:
+            group.delay = index * between(stream, _LEAST_DELAY, _MOST_DELAY)
+        elif index > 0 and (waited := ticks_waited(group, battle.tally.tick)) >= 0:
+            least = min(_MOST_DELAY, max(_LEAST_DELAY, waited // index + 1))
+            group.delay = index * between(stream, least, _MOST_DELAY)
+            group.due = battle.tally.tick - waited + group.delay
+
+
+@rule
+def _shuffle_pair(one: Group, other: Group, stream: Stream) -> None:
+    """Puts two groups in a random order, which does not depend on the order that they had."""
+    in_order = one.kind < other.kind or (one.kind == other.kind and one.count < other.count)
+    if in_order == happens(stream, CERTAIN // 2):
+        one.kind, other.kind, one.gap, other.gap = other.kind, one.kind, other.gap, one.gap
+        one.count, other.count, one.left, other.left = other.count, one.count, other.left, one.left

@@ -13,8 +13,8 @@ from .state import WIDTH, Battle, Monster, Targeting
 
 NO_MONSTER = -1
 
-_MOST_GOLD = 1_000_000_000
-_MOST_HEALTH = 100_000_000
+MOST_GOLD = 1_000_000_000
+MOST_HEALTH = 100_000_000
 _SERIALS = 1 << 15
 
 
@@ -26,7 +26,7 @@ def monsters_of(battle: Battle) -> Array[Monster]:
 
 @rule
 def health_of(group: Group, rules: Rules) -> int:
-    return max(1, min(_MOST_HEALTH, rules.monsters[group.kind].health * group.health // 100))
+    return max(1, min(MOST_HEALTH, rules.monsters[group.kind].health * group.health // 100))
 
 
 @rule
@@ -146,7 +146,7 @@ def target_rank(monster: Monster, targeting: int, x: int, y: int) -> int:
 
 @rule
 def earn(battle: Battle, gold: int) -> None:
-    battle.gold = min(_MOST_GOLD, battle.gold + gold)
+    battle.gold = min(MOST_GOLD, battle.gold + gold)
 
 
 @rule

@@ -19,7 +19,6 @@ from .state import (
     CELLS,
     COMMANDS,
     FORECAST_TRAITS,
-    FORECAST_WAVES,
     HEIGHT,
     KEPT_PLANES,
     SPELLS,
@@ -89,10 +88,10 @@ def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
 
 @rule
 def update_forecast(battle: Battle, rules: Rules) -> None:
-    """Summarises the current wave and the next two, by trait rather than by kind of monster."""
+    """Summarises the current wave and those in view, by trait rather than by kind of monster."""
     schedule = battle.schedule
     clear(battle.forecast)
-    for ahead in range(FORECAST_WAVES):
+    for ahead in range(1 + rules.waves_ahead):
         count = health = flying = armour = speed = lives = 0
         for group in part(schedule.groups, 0, schedule.size):
             if group.wave == schedule.begun - 1 + ahead:

@@ -24,6 +24,8 @@ def pack_rules(config: Config, split: int) -> Rules:
         lives=config.lives,
         gold=config.gold,
         wave_gold=config.wave_gold,
+        waves_ahead=config.waves_ahead,
+        mazes=config.mazes,
         gem_k=fixed_point(config.gems.k),
         gem_damage_k=fixed_point(config.gems.damage_k),
         pacing=pack_pacing(config.pacing),

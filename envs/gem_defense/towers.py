@@ -76,7 +76,7 @@ def build(battle: Battle, rules: Rules, kind: int, cell: int, aim: int) -> None:
     if blocks_walkers:
         _routes_changed(battle, rules)
     else:
-        find_sites(battle)
+        find_sites(battle, rules)
         _post_soldiers(battle, rules, tower)
 
 
@@ -110,7 +110,7 @@ def sell(battle: Battle, rules: Rules, cell: int) -> None:
     if board.terrain[cell] == Terrain.OPEN:
         _routes_changed(battle, rules)
     else:
-        find_sites(battle)
+        find_sites(battle, rules)
 
 
 @rule

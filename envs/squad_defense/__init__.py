@@ -2,8 +2,10 @@
 
 from ...core.game import Game, Plan
 from . import bot, observe, orders, rules
+from .checks import check_state
 from .config import Config, Rules
 from .describe import describe
+from .generator import redraw_hidden
 from .levels import Level, blank_battle, parse_level
 from .packing import FOLDER, pack_rules
 from .pixels import PAINTER
@@ -13,6 +15,7 @@ from .unassisted import UNASSISTED
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:
     table, blank = pack_rules(config, split), blank_battle(config, level)
+    table.generator.in_use = level is None
     choices = (table.first_cell + CELLS,)
     return Plan(table, blank, observe.layout_of(config), choices, ticks=config.ticks_per_step)
 
@@ -39,4 +42,6 @@ GAME = Game(
     styles=bot.STYLES,
     unassisted=UNASSISTED,
     pixels=PAINTER,
+    check_state=check_state,
+    redraw_hidden=redraw_hidden,
 )

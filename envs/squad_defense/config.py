@@ -273,6 +273,7 @@ class Generator(Record):
     threat_growth: i32
     health: i16  # percent, as is its growth
     health_growth: i16
+    in_use: bool  # False for a level from a file
 
 
 class BotWeights(Record):

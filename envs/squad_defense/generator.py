@@ -5,16 +5,16 @@ Lanes are carved from gate to base, so every level has its routes by constructio
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, neighbour
-from ...core.memory import clear, local_ints, part
+from ...core.memory import clear, local, local_ints, part
 from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
-from ...core.streams import Stream, below, between, happens, weighted
-from ..defense.waves import add_group
+from ...core.streams import Stream, below, between, happens, seed_stream, weighted
+from ..defense.redraw import count_enemies, groups_from, redraw_groups, ticks_waited
+from ..defense.waves import MAX_IN_GROUP, Group, add_group
 from .config import Generator, Rules
 from .state import CELLS, HEIGHT, MAX_KINDS, WIDTH, Battle, Terrain
 
 LAST = WIDTH - 1
-MOST_IN_GROUP = 250
 
 
 @rule
@@ -32,8 +32,7 @@ def generate(battle: Battle, rules: Rules) -> None:
         if terrain[cell] == Terrain.GATE:
             battle.gates[battle.gate_count] = cell
             battle.gate_count += 1
-    for wave in range(plan.waves):
-        _add_wave(battle, rules, wave)
+    _add_waves(battle, rules)
 
 
 @rule
@@ -112,30 +111,71 @@ def _mirror(terrain: Array[int], stream: Stream) -> None:
 
 
 @rule
-def _add_wave(battle: Battle, rules: Rules, wave: int) -> None:
-    """Spends the wave's threat on up to three groups of different kinds, gate after gate."""
-    plan, stream = rules.generator, battle.stream
-    weights, kinds = local_ints(MAX_KINDS), 0
-    for index in range(rules.kind_count):
-        kind = rules.kinds[index]
-        weights[index] = kind.frequency if kind.first_wave <= wave else 0
-        kinds += weights[index] > 0
-    groups = min(kinds, 1 + min(2, (wave + 1) // 2))
-    threat = (plan.threat + plan.threat_growth * wave) // groups
-    gate = below(stream, battle.gate_count)
-    for number in range(groups):
-        index = weighted(stream, weights)
-        weights[index] = 0
-        each = rules.kinds[index].threat
-        count = max(1, min(MOST_IN_GROUP, (threat + each // 2) // each))
-        _add(battle, plan, wave, index, count, gate + number)
-    if wave == plan.waves - 1 and plan.boss >= 0:
-        _add(battle, plan, wave, plan.boss, 1, below(stream, battle.gate_count))
+def _add_waves(battle: Battle, rules: Rules) -> None:
+    plan, schedule = rules.generator, battle.schedule
+    for wave in range(plan.waves):
+        kinds = 0
+        for kind in part(rules.kinds, 0, rules.kind_count):
+            kinds += kind.frequency > 0 and kind.first_wave <= wave
+        for _ in range(min(kinds, 1 + min(2, (wave + 1) // 2))):
+            add_group(schedule, wave, 0, 1)
+    _draw_groups(battle, rules, battle.stream, groups_from(schedule, 0))
+    if plan.boss >= 0:
+        boss = add_group(schedule, plan.waves - 1, plan.boss, 1)
+        boss.gate = below(battle.stream, battle.gate_count)
+        _draw_timing(boss, plan, battle.stream, 0)
+    for group in groups_from(schedule, 0):
+        group.health = plan.health + plan.health_growth * group.wave
+    schedule.total = count_enemies(groups_from(schedule, 0))
 
 
 @rule
-def _add(battle: Battle, plan: Generator, wave: int, kind: int, count: int, gate: int) -> None:
-    group = add_group(battle.schedule, wave, kind, count)
-    group.gate, group.health = gate % battle.gate_count, plan.health + plan.health_growth * wave
-    group.delay = below(battle.stream, plan.wave_ticks // 3 + 1)
-    group.gap = max(1, (plan.wave_ticks - group.delay) // count)
+def _draw_groups(battle: Battle, rules: Rules, stream: Stream, groups: Array[Group]) -> None:
+    """Shares each wave's threat among its groups, which get different kinds, gate after gate."""
+    plan, weights = rules.generator, local_ints(MAX_KINDS)
+    wave, threat, gate = -1, 0, 0
+    for first, group in enumerate(groups):
+        if group.wave != wave:
+            wave, end = group.wave, first
+            while end < len(groups) and groups[end].wave == wave:
+                end += 1
+            threat = (plan.threat + plan.threat_growth * wave) // (end - first)
+            gate = below(stream, battle.gate_count)
+            for index in range(rules.kind_count):
+                kind = rules.kinds[index]
+                weights[index] = kind.frequency if kind.first_wave <= wave else 0
+        group.kind, group.gate = weighted(stream, weights), gate % battle.gate_count
+        weights[group.kind], gate = 0, gate + 1
+        each = rules.kinds[group.kind].threat
+        group.count = group.left = max(1, min(MAX_IN_GROUP, (threat + each // 2) // each))
+        _draw_timing(group, plan, stream, 0)
+
+
+@rule
+def _draw_timing(group: Group, plan: Generator, stream: Stream, least_delay: int) -> None:
+    most_delay = plan.wave_ticks // 3
+    group.delay = between(stream, min(least_delay, most_delay), most_delay)
+    group.gap = max(1, (plan.wave_ticks - group.delay) // group.count)
+
+
+@rule
+def redraw_hidden(battle: Battle, rules: Rules, seat: int, seed: int) -> None:
+    """Draws again the waves after the next, and the timing of groups that have not begun.
+
+    A level from a file is the same in every game, so nothing in it is hidden.
+    """
+    plan, schedule, stream, now = rules.generator, battle.schedule, local(Stream), battle.tally.tick
+    if not plan.in_use:
+        return
+    seed_stream(stream, seed, 2)
+    hidden = groups_from(schedule, schedule.begun + 1)
+    if plan.boss >= 0 and len(hidden) > 0:  # the last group is the boss
+        hidden[len(hidden) - 1].gate = below(stream, battle.gate_count)
+        hidden = part(hidden, 0, len(hidden) - 1)
+    redraw_groups(battle, rules, stream, hidden, _draw_groups)
+    for group in groups_from(schedule, schedule.begun - 1):
+        if group.wave >= schedule.begun:
+            _draw_timing(group, plan, stream, 0)
+        elif (waited := ticks_waited(group, now)) >= 0:
+            _draw_timing(group, plan, stream, waited + 1)
+            group.due = now - waited + group.delay

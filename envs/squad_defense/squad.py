@@ -54,7 +54,7 @@ def place(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> Non
     unit.health, unit.shield, unit.range = character.body.health, 0, character.range
     unit.charged_at = now + character.first_charge
     clear(unit.occasions)
-    _step_on(battle, rules, who, cell, facing)
+    step_on(battle, rules, who, cell, facing)
     update_stats(battle, rules)
 
 
@@ -63,7 +63,7 @@ def move(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> None
     battle.currency -= rules.move_price
     battle.moves += 1
     _step_off(battle, rules, who)
-    _step_on(battle, rules, who, cell, facing)
+    step_on(battle, rules, who, cell, facing)
     update_stats(battle, rules)
 
 
@@ -82,7 +82,7 @@ def leave(battle: Battle, rules: Rules, who: int) -> None:
 
 
 @rule
-def _step_on(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> None:
+def step_on(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> None:
     unit = battle.units[who]
     unit.cell, unit.facing, battle.occupant[cell] = cell, facing, who
     plane(battle, ground_kind(rules, who))[cell] = 0

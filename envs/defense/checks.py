@@ -1,0 +1,86 @@
+"""Checks the parts of a loaded state that the two tower defences share. Each raises ValueError."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from ...core.records import Record, clone
+from ...core.state_checks import check_ranges, require, values
+from .orders import CANCEL, MAX_ACTIONS, clear_order
+from .units import CELL, ticks
+from .waves import MAX_GROUPS, MAX_IN_GROUP, Pacing
+
+LONGEST_TIMER = ticks(600)  # the most that a config allows
+COUNTER = (0, 1_000_000_000)  # leaves room to count on without overflow
+MOST_GROUP_HEALTH = 30_000  # percent
+
+
+def check_tally(battle: Any, tick_limit: int, lives: int) -> None:
+    ranges = {
+        "tally.tick_limit": {tick_limit},
+        "tally.tick": (0, tick_limit),
+        "tally.full_lives": {lives},
+        "tally.lives": (0, lives),
+        "tally.scheduled": {battle.schedule.total},
+        "stream.drawn": (0, 1 << 62),
+        "casualties": {0},
+    }
+    check_ranges(battle, ranges)
+
+
+def check_schedule(battle: Any, pacing: Pacing, kinds: int, gates: int, on_board: int) -> None:
+    """`on_board` is how many of the scheduled enemies are on the board."""
+    schedule = battle.schedule
+    check_ranges(battle, {"schedule.size": (1, MAX_GROUPS)})
+    size, begun = schedule.size, schedule.begun
+    wave, count, left = (values(schedule, f"groups.{name}") for name in ("wave", "count", "left"))
+    in_order = wave[0] == 0 and np.isin(np.diff(wave[:size]), (0, 1)).all()
+    require(in_order, "schedule.groups must be in the order of their waves, with none left out")
+    first, last = (int((wave[:size] < later).sum()) for later in (begun - 1, begun))
+    ranges = {
+        "schedule.begun": (0, wave[size - 1] + 1),
+        "schedule.first": {first},
+        "schedule.last": {last},
+        "schedule.countdown": (0, max(pacing.first_wave, pacing.between_waves)),
+        "schedule.groups.kind": (0, kinds - 1),
+        "schedule.groups.gate": (0, gates - 1),
+        "schedule.groups.count": (1, MAX_IN_GROUP),
+        "schedule.groups.left": (count * (wave >= begun), count * (wave >= begun - 1)),
+        "schedule.groups.gap": (0, LONGEST_TIMER),
+        "schedule.groups.delay": (0, LONGEST_TIMER),
+        "schedule.groups.health": (1, MOST_GROUP_HEALTH),
+        "schedule.groups.due": (0, battle.tally.tick + LONGEST_TIMER),
+        "schedule.entering": {int(left[first:last].sum())},
+        "schedule.total": {int(count[:size].sum())},
+        "tally.killed": (0, (count - left)[:size].sum() - on_board),
+    }
+    check_ranges(battle, ranges, {"schedule.groups": size})
+
+
+def position_ranges(path: str, width: int, height: int) -> dict[str, tuple[int, int]]:
+    """Keeps the fields `{path}x` and `{path}y` on a board of this size."""
+    return {f"{path}x": (0, width * CELL - 1), f"{path}y": (0, height * CELL - 1)}
+
+
+def check_derived(battle: Record, rebuilt: Record, paths: Iterable[str], used: Any = None) -> None:
+    """Each of `paths` must be as in `rebuilt`, where it was computed from the rest of the state."""
+    check_ranges(battle, {path: (values(rebuilt, path),) * 2 for path in paths}, used)
+
+
+def check_order(
+    battle: Any,
+    rules: Any,
+    clicks: Iterable[int],
+    mask: Callable[..., None],
+    click: Callable[..., bool],
+) -> None:
+    """The half-made order must be the one that `clicks` make, and each of them must be legal."""
+    trial, problem = clone(battle), "order is not one that legal clicks could have made"
+    clear_order(trial.order)
+    for action in clicks:
+        legal = np.zeros(MAX_ACTIONS, np.int8)
+        mask(trial, rules, 0, legal)
+        require(CANCEL < action < MAX_ACTIONS and legal[action], problem)
+        require(not click(trial, rules, action), problem)
+    require(bytes(trial.order) == bytes(battle.order), problem)

@@ -1,0 +1,187 @@
+"""Refuses a loaded state that the rules could not run safely. Each check raises ValueError.
+
+The map, characters and waves are checked first. What the state caches about them is then computed
+again, and must be the same.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...core.grids import NOWHERE, UNREACHABLE, Direction
+from ...core.memory import clear
+from ...core.records import clone
+from ...core.setup import Setup
+from ...core.state_checks import check_distinct, check_ranges, require, values
+from ..defense.checks import (
+    COUNTER,
+    LONGEST_TIMER,
+    MOST_GROUP_HEALTH,
+    check_derived,
+    check_order,
+    check_schedule,
+    check_tally,
+    position_ranges,
+)
+from ..defense.routes import cell_at
+from .board import enemies_of, gates_of, init_board, plane, standing_of
+from .config import Rules
+from .orders import click, mask
+from .squad import ground_kind, step_on, update_stats
+from .state import (
+    CELLS,
+    FIRST_CHARACTER,
+    FULL,
+    HEIGHT,
+    MAX_CHARACTERS,
+    MAX_ENEMIES,
+    MAX_GATES,
+    NEVER,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Command,
+    Plane,
+    Terrain,
+)
+
+_CELL = (0, CELLS - 1)
+_DERIVED = (
+    *("vacant", "coming", "planes", "occupant", "watchers", "on_board", "pulsing"),
+    *("routes.onward", "routes.distances", "routes.incoming"),
+    *("units.range", "units.block", "units.targets", "units.triggers", "units.pierce"),
+    *("units.interval", "units.attack", "units.defence"),
+)
+
+
+def check_state(battle: Battle, setup: Setup) -> None:
+    rules: Any = setup.plan.rules
+    blank: Any = setup.plan.blank
+    check_tally(battle, blank.tally.tick_limit, blank.tally.full_lives)
+    _check_counts(battle, rules)
+    _check_map(battle)
+    scheduled = sum(enemy.scheduled for enemy in enemies_of(battle))
+    check_schedule(battle, rules.pacing, rules.kind_count, battle.gate_count, scheduled)
+    _check_units(battle, rules)
+    _check_enemies(battle, rules)
+    check_derived(battle, _rebuilt(battle, rules), _DERIVED)
+    for gate in gates_of(battle):
+        require(battle.routes[0].distances[gate] != UNREACHABLE, "a gate has no route")
+    check_order(battle, rules, _clicks(battle, rules), mask, click)
+
+
+def _check_counts(battle: Battle, rules: Rules) -> None:
+    ranges = {
+        "currency": (0, rules.most_currency),
+        "income_at": (0, battle.tally.tick + rules.income_interval),
+        "squad": (1, (1 << rules.character_count) - 1),
+        "limit": (1, MAX_CHARACTERS),
+        "standing_count": (0, battle.limit),
+        "enemy_count": (0, MAX_ENEMIES),
+        "reserved": (0, MAX_ENEMIES),
+        "order.cell": (NOWHERE, CELLS - 1),
+        **dict.fromkeys(("entered", "placings", "moves", "falls"), COUNTER),
+    }
+    check_ranges(battle, ranges)
+
+
+def _check_map(battle: Battle) -> None:
+    terrain, now = values(battle, "terrain"), battle.tally.tick
+    is_barrier = terrain == Terrain.BARRIER
+    ranges = {
+        "width": (1, WIDTH),
+        "height": (1, HEIGHT),
+        "terrain": Terrain,
+        "gate_count": (1, MAX_GATES),
+        "gates": _CELL,
+        "barriers": {int(is_barrier.sum())},
+        "barrier_until": (is_barrier * (now + 1), is_barrier * (now + LONGEST_TIMER)),
+    }
+    check_ranges(battle, ranges)
+    rows = terrain.reshape(HEIGHT, WIDTH)
+    inside = np.count_nonzero(rows[: battle.height, : battle.width])
+    require(inside == np.count_nonzero(rows), "terrain must be wall outside the map")
+    gates = np.flatnonzero(terrain == Terrain.GATE).tolist()
+    require(gates == list(gates_of(battle)), "gates must list the gates of the terrain, in order")
+
+
+def _check_units(battle: Battle, rules: Rules) -> None:
+    now, listed = battle.tally.tick, {"standing": battle.standing_count}
+    check_ranges(battle, {"standing": (0, rules.character_count - 1)}, listed)
+    check_distinct(battle, "standing", listed)
+    stands = np.isin(np.arange(MAX_CHARACTERS), list(standing_of(battle)))
+    duration, active = values(rules, "characters.duration"), values(battle, "units.active")
+    held_by = values(battle, "enemies.held_by")[: battle.enemy_count]
+    holding = (held_by == np.arange(MAX_CHARACTERS)[:, None]).sum(axis=1)
+    ranges = {
+        "units.cell": (np.where(stands, 0, NOWHERE), np.where(stands, CELLS - 1, NOWHERE)),
+        "units.facing": Direction,
+        "units.range": (0, len(rules.patterns) - 1),
+        "units.health": (stands * 1, values(rules, "characters.body.health")),
+        "units.holding": (holding, np.minimum(holding, stands * values(battle, "units.block"))),
+        "units.active": (0, stands * 1),
+        "units.active_until": (active * (now + 1), now + duration),
+        "units.charged_at": (0, now + 2 * LONGEST_TIMER),
+        "units.returns_at": (0, now + values(rules, "characters.cooldown")),
+        **dict.fromkeys(("units.shield", "units.ready_at", "units.uses"), COUNTER),
+        "units.occasions": COUNTER,
+    }
+    check_ranges(battle, ranges)
+    check_distinct(battle, "units.cell", {"units": stands})
+    for who in standing_of(battle):
+        fits = battle.terrain[battle.units[who].cell] == Terrain.GROUND + ground_kind(rules, who)
+        require(fits, "a character stands on the wrong kind of ground")
+        require(battle.squad >> who & 1, "a character on the board is not in the squad")
+    ends = [*values(battle, "units.active_until")[active], *filter(None, battle.barrier_until)]
+    check_ranges(battle, {"next_expiry": (0, min(ends, default=NEVER))})
+
+
+def _check_enemies(battle: Battle, rules: Rules) -> None:
+    used, character = {"enemies": battle.enemy_count}, (NOBODY, rules.character_count - 1)
+    timer = (0, battle.tally.tick + LONGEST_TIMER)
+    ranges = {
+        "enemies.kind": (0, rules.kind_count - 1),
+        "enemies.walker.target": _CELL,
+        **position_ranges("enemies.walker.", WIDTH, HEIGHT),
+        **dict.fromkeys(("enemies.held_by", "enemies.aim", "enemies.killer"), character),
+        "enemies.health": (1, values(battle, "enemies.full_health")),
+        "enemies.serial": COUNTER,
+        **{f"enemies.{name}": timer for name in ("ready_at", "stunned_until", "slowed_until")},
+    }
+    check_ranges(battle, ranges, used)
+    reserved = 0
+    for enemy in enemies_of(battle):
+        kind, walker = rules.kinds[enemy.kind], enemy.walker
+        require(enemy.cell == cell_at(walker.x, walker.y, WIDTH), "an enemy is not in its cell")
+        require(enemy.flying == kind.flying, "an enemy must fly if its kind does, and only then")
+        require(0 <= enemy.slowed_stride <= kind.stride, "a slowed enemy is faster than its kind")
+        most_health = kind.body.health * MOST_GROUP_HEALTH // 100
+        require(enemy.full_health <= most_health, "an enemy has more health than a wave can give")
+        reserved += 1 + kind.offspring_count
+    check_ranges(battle, {"reserved": {reserved}})
+
+
+def _rebuilt(battle: Battle, rules: Rules) -> Battle:
+    """A copy in which all of `_DERIVED` is computed from nothing."""
+    rebuilt = clone(battle)
+    for array in (rebuilt.vacant, rebuilt.planes, rebuilt.watchers):
+        clear(array)
+    rebuilt.standing_count = 0
+    init_board(rebuilt, rules)
+    for cell, terrain in enumerate(rebuilt.terrain):
+        if terrain == Terrain.BARRIER:
+            plane(rebuilt, Plane.GROUND)[cell] = -FULL
+    rebuilt.standing_count = battle.standing_count
+    for who in standing_of(battle):
+        step_on(rebuilt, rules, who, battle.units[who].cell, battle.units[who].facing)
+    update_stats(rebuilt, rules)
+    return rebuilt
+
+
+def _clicks(battle: Battle, rules: Rules) -> list[int]:
+    """The clicks that would make the half-made order."""
+    command, cell = battle.order.command, battle.order.cell
+    if command == Command.ABILITY and cell != NOWHERE:
+        return [FIRST_CHARACTER + battle.occupant[cell], command]
+    clicks = [] if command == Command.WAIT else [command]
+    return clicks if cell == NOWHERE else [*clicks, rules.first_cell + cell]
