@@ -1,4 +1,4 @@
-"""What a network reads off a board of planes. Torch takes four times as long over it."""
+"""Makes a network's inputs from a board of planes, four times as fast as torch does."""
 
 from typing import Annotated, Any
 
@@ -7,13 +7,14 @@ import numpy as np
 from ..core.compiler import kernel
 from ..core.errors import InputError
 from ..core.game import Plan
+from ..core.layout import Layout
 from ..core.memory import clear, copy, local, part
 from ..core.records import Array, Record, f32, i8, i64
 
 BOARD = "board"
 
 _MOST_CELLS = 255
-_LANES = 16  # the most planes: one cell's fill a vector register
+_LANES = 16  # the most planes, so that one cell's values fill a vector register
 _NOT_A_BOARD_GAME = (
     'network.kind = "cells" is for a game whose observation has a part "board", of up to '
     f"{_LANES} planes and {_MOST_CELLS} cells, and whose actions are commands and then those "
@@ -35,16 +36,25 @@ class _ByCell(Record):
     total: Annotated[Array[f32], _LANES]
 
 
+def has_board(layout: Layout, choices: tuple[int, ...]) -> bool:
+    """Whether a `BoardReader` can read this observation, for these actions."""
+    board = layout.get(BOARD)
+    if board is None or len(board.shape) != 3 or len(choices) != 1:
+        return False
+    planes, height, width = board.shape
+    return planes <= _LANES and height * width <= min(_MOST_CELLS, choices[0] - 1)
+
+
 class BoardReader:
+    """Makes the inputs of a `CellNetwork`. `reach` is how many cells away it looks."""
+
     def __init__(self, plan: Plan, reach: int) -> None:
-        board = plan.layout.get(BOARD)
-        if board is None or len(board.shape) != 3 or len(plan.choices) != 1:
+        if not has_board(plan.layout, plan.choices):
             raise InputError(_NOT_A_BOARD_GAME)
+        board = plan.layout[BOARD]
         planes, height, width = board.shape
         self.cells = cells = height * width
         self.commands = plan.choices[0] - cells
-        if self.commands < 1 or planes > _LANES or cells > _MOST_CELLS:
-            raise InputError(_NOT_A_BOARD_GAME)
         self.summary_size = plan.layout.size - planes * cells + planes * (planes + 3) // 2
         self.cell_size = planes * (reach + 1)
         fields = plan.layout.size, board.slice.start, planes, cells, self.commands, reach + 1

@@ -12,7 +12,7 @@ from typing import Any, Self
 import ray
 
 from ..core.errors import InputError
-from .evaluation import Outcome, play_group
+from .evaluation import Outcome, SeedGroup, play_group
 from .lineups import Cast
 
 _RETRIES = 5  # of a group of episodes whose worker has died
@@ -26,7 +26,7 @@ class Cluster:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            stack.enter_context(redirect_stdout(sys.stderr))  # Ray's news would spoil --json
+            stack.enter_context(redirect_stdout(sys.stderr))  # Ray's messages would spoil --json
             self._connect()
             stack.callback(ray.shutdown)
             self._stack = stack.pop_all()
@@ -54,13 +54,13 @@ class Cluster:
         return self._workers or max(1, int(ray.cluster_resources().get("CPU", 1)))
 
     def play_groups(
-        self, cast: Cast, groups: Sequence[Sequence[int]], record: bool = False
+        self, cast: Cast, groups: Sequence[SeedGroup], record: bool = False
     ) -> Iterator[list[Outcome]]:
         """As `evaluation.play_groups`. A group follows from its seeds: any worker can redo it."""
         play, shared = ray.remote(max_retries=_RETRIES)(play_group), ray.put(cast)
         running: list[Any] = []
-        for seeds in groups:
-            running.append(play.remote(shared, seeds, record))
+        for group in groups:
+            running.append(play.remote(shared, group, record))
             if len(running) >= 2 * self.workers:
                 yield _result(running.pop(0))
         yield from map(_result, running)

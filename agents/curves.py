@@ -4,35 +4,57 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
+from pydantic import Field
 
 from ..core.errors import InputError
 from ..core.files import write_atomically
+from ..core.terminal import printable
 
 TRAINING, VALIDATION = "training", "validation"
 
 _MOST_POINTS_DRAWN = 100
+_MOST_POINTS_KEPT = 200_000  # they are in the checkpoint's header, whose size is limited
+
+_Figure = Annotated[float, Field(ge=-1e15, le=1e15)]
 
 
 class Point(NamedTuple):
     role: str
     kind: str  # TRAINING or VALIDATION
-    steps: int  # of this role
-    seconds: float
-    episodes: int
-    score: float
-    ci95: float | None
+    steps: Annotated[int, Field(ge=0, le=10**18)]  # of this role
+    seconds: _Figure
+    episodes: Annotated[int, Field(ge=1, le=10**18)]
+    score: _Figure
+    ci95: _Figure | None
+
+
+def thinned(points: list[Point]) -> list[Point]:
+    """`points`, without half of the training points if there are too many to store."""
+    if len(points) <= _MOST_POINTS_KEPT:
+        return points
+    # Pairs are dropped, since two roles take turns.
+    return [point for at, point in enumerate(points) if point.kind == VALIDATION or at % 4 < 2]
+
+
+def as_label(text: str) -> str:
+    """`text` as Matplotlib will show it literally. It reads what is between two `$` as maths."""
+    return printable(text, lines=True).replace("$", r"\$")
+
+
+def csv_of(points: Sequence[Point]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows([Point._fields, *points])
+    return text.getvalue()
 
 
 def write_points(path: Path, points: Sequence[Point]) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([Point._fields, *points])
-    write_atomically(path, text.getvalue())
+    write_atomically(path, csv_of(points))
 
 
 def draw_curves(
@@ -42,7 +64,7 @@ def draw_curves(
     figure = Figure(figsize=(6.4 * len(anchors), 4), layout="constrained")
     for axes, role in zip(figure.subplots(1, len(anchors), squeeze=False)[0], anchors, strict=True):
         _draw_role(axes, [point for point in points if point.role == role], anchors[role])
-        axes.set_title(title if len(anchors) == 1 else f"{title}: {role}")
+        axes.set_title(as_label(title if len(anchors) == 1 else f"{title}: {role}"))
     save_figure(path, figure)
 
 
@@ -51,13 +73,13 @@ def draw_scores(path: Path, title: str, scores: Mapping[str, tuple[float, float 
     figure = Figure(figsize=(7.2, 1.3 + 0.45 * len(scores)), layout="constrained")
     axes = figure.subplots()
     means, margins = np.array([(mean, margin or 0) for mean, margin in scores.values()]).T
-    names = [name.replace("$", r"\$") for name in scores]
+    names = [as_label(name) for name in scores]
     bars = axes.barh(names, means, 0.6, xerr=margins, color="#9db7d5", capsize=3)
     axes.bar_label(bars, fmt="%.3f", padding=4)
     axes.set(xlabel="score, with its 95% interval", xlim=(0, 1.1), xticks=np.linspace(0, 1, 6))
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)
-    figure.suptitle(title, fontsize=10, wrap=True, parse_math=False)
+    figure.suptitle(as_label(title), fontsize=10, wrap=True)
     save_figure(path, figure)
 
 
@@ -86,7 +108,7 @@ def _draw_role(axes: Axes, points: Sequence[Point], anchors: Mapping[str, float]
         axes.plot(steps, scores, "o-", color="#1f4e8c", markersize=4, label="validation levels")
         axes.fill_between(steps, scores - margins, scores + margins, color="#1f4e8c", alpha=0.12)
     for (name, score), colour in zip(anchors.items(), ("#777777", "#c8642d"), strict=False):
-        axes.axhline(score, color=colour, linestyle="--", linewidth=1, label=name)
+        axes.axhline(score, color=colour, linestyle="--", linewidth=1, label=as_label(name))
     axes.set(xlabel="steps", ylabel="score", ylim=(-0.02, 1.02), xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.spines[["top", "right"]].set_visible(False)

@@ -1,5 +1,6 @@
 """Training recipes: these defaults, then the game's `train.toml`, then the user's own file."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -8,18 +9,31 @@ from ..core.config import Settings, check_version, merged, validate
 from ..core.errors import InputError, hint
 from ..core.files import PathLike, read_table
 from ..core.game import Game
+from ..core.observations import DEFAULT_KIND, ObservationKind
+from ..core.setup import Setup
+from .boards import has_board
 
 SELF = "self"  # as an opponent: the network that is being trained, as it is now
 PAST = "past"  # ... and one of its earlier selves
 
 MAX_STEPS = 10**12
 
+# Under --observation pixels, these go over the game's recipe, which is made for a small MLP.
+_FOR_PIXELS = {
+    "network": {"kind": "cnn", "hidden": [256]},
+    "ppo": {"envs": 64, "batch": 256, "learning_rate": 5e-4},
+    "imitation": {"batch": 256, "learning_rate": 1e-3},
+}
+_RAY_FOR_PIXELS = {"batch": 256, "learning_rate": 5e-4}
+
+Fit = Callable[[dict[str, Any]], dict[str, Any]]
+
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Names = Annotated[list[str], Field(min_length=1, max_length=64)]
 
 
 class NetworkRecipe(Settings):
-    kind: Literal["mlp", "cells"] = "mlp"
+    kind: Literal["mlp", "cells", "cnn"] = "mlp"
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
     ] = [128, 64]
@@ -90,17 +104,43 @@ class Recipe(RoleRecipe):
         return RoleRecipe.model_validate(merged(shared, own))
 
 
-def load_recipe(game: Game, roles: list[str], changes: PathLike | None = None) -> Recipe:
-    """The recipe of a game with these `roles`, under the file of `changes`."""
+def load_recipe(
+    game: Game, roles: list[str], changes: PathLike | None = None, fit: Fit | None = None
+) -> Recipe:
+    """The recipe of a game with these `roles`, after `fit`, under the file of `changes`."""
     shipped = game.folder / "train.toml"
-    table: dict[str, Any] = {}
-    recipe = Recipe()
-    for file in (shipped if shipped.is_file() else None, changes):
-        if file is None:
-            continue
-        table = merged(table, check_version(read_table(file), file))
-        recipe = validate(Recipe, table, file)
-        for role in recipe.roles:
-            if role not in roles:
-                raise InputError(f"{file}: roles.{role}: unknown role. {hint(role, roles)}")
-    return recipe
+    table = _checked({}, shipped, roles) if shipped.is_file() else {}
+    table = fit(table) if fit else table
+    return Recipe.model_validate(table if changes is None else _checked(table, changes, roles))
+
+
+def _checked(base: dict[str, Any], file: PathLike, roles: list[str]) -> dict[str, Any]:
+    """`base` under the recipe in `file`, if the result is valid."""
+    table = merged(base, check_version(read_table(file), file))
+    for role in validate(Recipe, table, file).roles:
+        if role not in roles:
+            raise InputError(f"{file}: roles.{role}: unknown role. {hint(role, roles)}")
+    return table
+
+
+def fit_recipe(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> dict[str, Any]:
+    """A game's recipe, which is made for the default observation, fitted to `kind`."""
+    if kind == DEFAULT_KIND:
+        return table
+    roles = {role: _fit_role(setup, kind, own) for role, own in table.get("roles", {}).items()}
+    table = _fit_role(setup, kind, table) | {"roles": roles}
+    return merged(table, {"ray": _RAY_FOR_PIXELS} if kind.pixels else {})
+
+
+def _fit_role(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> dict[str, Any]:
+    """Leaves out what needs a part of the observation that `kind` lacks."""
+    usual, layout = setup.plan.layout, kind.layout(setup)
+    network = dict(table.get("network", {}))
+    if "rows" in network:
+        shared = [
+            it for it in usual if it in layout and layout[it].shape[:-1] == usual[it].shape[:1]
+        ]
+        network["rows"] = {name: at for name, at in network["rows"].items() if name in shared}
+    if network.get("kind") == "cells" and not has_board(layout, setup.plan.choices):
+        network["kind"] = "mlp"
+    return merged(table | {"network": network}, _FOR_PIXELS if kind.pixels else {})

@@ -3,26 +3,30 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
-from itertools import count
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import Field, model_validator
 
-from ..core.config import Settings, check_version, merged, validate
-from ..core.engine import SEED_LIMIT, check_seed
+from ..core.checks import check_seed
+from ..core.config import Settings, merged, read_overrides, validate
+from ..core.documents import MAX_BYTES
 from ..core.errors import InputError
-from ..core.files import PathLike, read_table, write_atomically
+from ..core.files import PathLike, check_format_version, read_table, write_atomically
+from ..core.observations import DEFAULT_KIND, ObservationKind
 from ..core.setup import LevelSource, Setup
+from ..core.snapshots import Seed, SetupFile
 from ..envs.table import load_game
 from .lineups import check_opponents
 from .policies import agent_names, check_role, roles_of
-from .recipes import MAX_STEPS, PAST, SELF, Recipe, RoleRecipe, load_recipe
+from .recipes import MAX_STEPS, PAST, SELF, Recipe, RoleRecipe, fit_recipe, load_recipe
 
 RUN_FILE = "run.json"
 CHECKPOINT = "checkpoint.safetensors"
 _FORMAT = "playfield-run"
+_NEWEST_VERSION = 2  # for another observation than the default. Any other run is version 1
 
 
 class Budget(Settings):
@@ -31,28 +35,32 @@ class Budget(Settings):
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
     minutes: Annotated[float, Field(gt=0, le=1_000_000)] | None = None
 
+    @model_validator(mode="after")
+    def _check_limit(self) -> Self:
+        if self.steps is None and self.minutes is None:
+            raise ValueError("needs steps or minutes")
+        return self
+
     def spent(self, steps: int, seconds: float) -> float:
-        """From 0 to 1."""
+        """The share of the budget, from 0 to 1."""
         by_steps = steps / self.steps if self.steps else 0.0
         return min(1.0, max(by_steps, seconds / 60 / self.minutes if self.minutes else 0.0))
 
 
-class _RunFile(BaseModel):
-    game: str
-    game_version: int
-    config: dict[str, Any]
-    level: dict[str, Any] | None
-    split: str
+class _RunFile(SetupFile):
     roles: list[str] = Field(min_length=1)
-    seed: Annotated[int, Field(ge=0, lt=SEED_LIMIT)]
+    seed: Seed
     budget: Budget
     recipe: Recipe
     command: str
     backend: Literal["local", "ray"]
+    observation: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
 class Run:
+    """All that decides how a run trains."""
+
     setup: Setup
     recipe: Recipe
     roles: list[str]  # those that are trained
@@ -60,6 +68,7 @@ class Run:
     budget: Budget
     command: str = ""
     backend: str = "local"
+    kind: ObservationKind = DEFAULT_KIND  # what the networks observe
 
     def save(self, folder: Path) -> None:
         recipe = self.recipe.model_dump(mode="json")
@@ -78,6 +87,8 @@ class Run:
             "recipe": recipe,
             **self.setup.to_plain(),
         }
+        if self.kind != DEFAULT_KIND:
+            body |= {"version": 2, "observation": self.kind.to_plain()}
         write_atomically(folder / RUN_FILE, json.dumps(body, indent=2, ensure_ascii=False) + "\n")
 
     @classmethod
@@ -85,38 +96,24 @@ class Run:
         path = folder / RUN_FILE
         if not path.is_file():
             raise InputError(f"{folder} is not a run folder: it has no {RUN_FILE}.")
-        body = read_table(path)
+        body = read_table(path, MAX_BYTES)
         if body.get("format") != _FORMAT:
             raise InputError(f"{path} is not a Playfield run.")
-        file = validate(_RunFile, check_version(body, path), path)
-        setup = Setup.from_plain(body, path)
+        check_format_version(body.get("version", 1), _NEWEST_VERSION, path)
+        file = validate(_RunFile, body, path)
+        setup = file.to_setup(path)
+        if unknown := [role for role in file.roles if role not in roles_of(setup)]:
+            raise InputError(f"{path}: roles: {setup.game.title} has no role {unknown[0]!r:.60}.")
+        kind = trained_kind(ObservationKind.from_plain(file.observation, path))
+        roles = list(dict.fromkeys(file.roles))
         return cls(
-            setup, file.recipe, file.roles, file.seed, file.budget, file.command, file.backend
+            setup, file.recipe, roles, file.seed, file.budget, file.command, file.backend, kind
         )
 
 
-def check_unused(folder: Path) -> None:
-    if (folder / RUN_FILE).exists():
-        raise InputError(
-            f"{folder} already holds a run. Go on with it by `playfield train --resume {folder}`, "
-            "or choose another folder."
-        )
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} is in use. A run needs a new or empty folder.")
-
-
-def claim_folder(wanted: Path) -> Path:
-    """Makes `wanted`, or else the first of `wanted-2`, `wanted-3`, ... that does not exist."""
-    for number in count(1):
-        folder = wanted.with_name(f"{wanted.name}-{number}") if number > 1 else wanted
-        try:
-            folder.mkdir(parents=True)
-        except OSError as error:
-            if not folder.exists():
-                raise InputError(f"Cannot make {folder}: {error.strerror}.") from error
-        else:
-            return folder
-    raise AssertionError
+def trained_kind(kind: ObservationKind) -> ObservationKind:
+    """What a network is shown. `masked` and `dict` hold the same numbers as the vector."""
+    return ObservationKind("pixels" if kind.pixels else "vector", kind.hints)
 
 
 def plan_run(
@@ -132,14 +129,16 @@ def plan_run(
     role: str | None = None,
     recipe: PathLike | None = None,
     imitate: int | None = None,
+    kind: ObservationKind = DEFAULT_KIND,
 ) -> Run:
     """A new run of one role, or of all. The user's `config` goes over the recipe's."""
     setup = Setup.create(load_game(game), preset, config, level, split)
     every_role = roles_of(setup)
     roles = every_role if role is None else [check_role(setup, role)]
-    chosen = load_recipe(setup.game, every_role, recipe)
+    kind = trained_kind(kind)
+    chosen = load_recipe(setup.game, every_role, recipe, partial(fit_recipe, setup, kind))
     if chosen.config:
-        changes = merged(chosen.config, read_table(config) if config else {})
+        changes = merged(chosen.config, read_overrides(setup.game.folder, config)[0])
         try:
             setup = Setup.create(setup.game, preset, changes, level, split)
         except InputError as error:
@@ -156,7 +155,8 @@ def plan_run(
             role: _imitating(role_recipe, imitate) for role, role_recipe in role_recipes.items()
         }
     chosen = chosen.model_copy(update={"roles": role_recipes})
-    return Run(setup, chosen, roles, check_seed(seed), Budget(steps=chosen.steps), command)
+    budget = Budget(steps=chosen.steps)
+    return Run(setup, chosen, roles, check_seed(seed), budget, command, kind=kind)
 
 
 def _imitating(role_recipe: RoleRecipe, steps: int) -> RoleRecipe:

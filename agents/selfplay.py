@@ -5,24 +5,28 @@ from collections.abc import Mapping, Sequence
 
 from torch import Tensor
 
+from ..core.observations import ObservationKind
 from ..core.setup import Setup
 from ..envs.adapters.seating import Player
 from .lineups import Cast, default_opponents
 from .networks import Network
 from .policies import find_player
 from .recipes import PAST, SELF, OpponentsRecipe
-from .weights import TrainedPolicy, fill_network, prefixed, under
+from .tensor_files import prefixed, under
+from .weights import TrainedPolicy, fill_network, tensors_of
+
+Selves = Mapping[str, Sequence[Player]]  # who plays for the names `self` and `past`
 
 
 class SelfPlayPool:
     """One role's network, with a ring of frozen copies of what it was."""
 
-    def __init__(self, network: Network, recipe: OpponentsRecipe) -> None:
+    def __init__(self, network: Network, recipe: OpponentsRecipe, kind: ObservationKind) -> None:
         self.network, self._every = network, recipe.past_every
-        self.present = TrainedPolicy(network)
-        self.past = [TrainedPolicy(copy.deepcopy(network)) for _ in range(recipe.past_selves)]
+        self.present = TrainedPolicy(network, kind)
+        self.past = [TrainedPolicy(copy.deepcopy(network), kind) for _ in range(recipe.past_selves)]
 
-    def age(self, updates: int) -> None:
+    def refresh(self, updates: int) -> None:
         """Every so many updates, a copy of the network takes the place of the oldest copy."""
         if updates % self._every == 0:
             oldest = self.past[updates // self._every % len(self.past)]
@@ -31,7 +35,7 @@ class SelfPlayPool:
     def to_tensors(self) -> dict[str, Tensor]:
         tensors: dict[str, Tensor] = {}
         for index, policy in enumerate(self.past):
-            tensors |= prefixed(f"past/{index}", policy.network.state_dict())
+            tensors |= prefixed(f"past/{index}", tensors_of(policy.network))
         return tensors
 
     def restore(self, tensors: dict[str, Tensor], source: object) -> None:
@@ -40,24 +44,23 @@ class SelfPlayPool:
 
 
 def training_cast(
-    setup: Setup, role: str, names: Sequence[str], self_play_pools: Mapping[str, SelfPlayPool]
+    setup: Setup, role: str, names: Sequence[str], selves: Mapping[str, Selves]
 ) -> Cast:
     """`role`'s seats are left to the learner. Each name is as likely as another for the rest.
 
-    `self` and `past` mean the other seat's own role, and are passed over if it is not trained.
+    `selves` has an item for each role that is trained. In another role's seats, `self` and `past`
+    are passed over.
     """
 
     def pool(other: str) -> list[Player]:
-        self_play = self_play_pools.get(other)
-        copies = len(self_play.past) if self_play else 1  # gives each name the weight of all `past`
+        own = selves.get(other, {})
+        size = len(own[PAST]) if own else 1  # each name gets as many places as `past` needs
         players: list[Player] = []
         for name in names:
             if name not in (SELF, PAST):
-                players += [find_player(name, setup, other)] * copies
-            elif self_play and name == PAST:
-                players += self_play.past
-            elif self_play:
-                players += [None if other == role else self_play.present] * copies
+                players += [find_player(name, setup, other)] * size
+            elif own:
+                players += [*own[name]] * (size // len(own[name]))
         return players or [*default_opponents(setup)]
 
     return Cast.around(None, setup, role, pool)

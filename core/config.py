@@ -129,17 +129,23 @@ def preset_names(folder: Path) -> list[str]:
     return list(_defaults(folder).get("presets", {}))
 
 
-def load_config(model: type[M], folder: Path, preset: str | None, overrides: Overrides) -> M:
-    """The config in `folder`'s `game.toml`, under `preset` and then `overrides`."""
+def read_overrides(folder: Path, overrides: Overrides) -> tuple[dict[str, Any], object]:
+    """The changes that a user's `config` makes to the game in `folder`, and a name for them."""
     source: object = "config"
     if isinstance(overrides, str | os.PathLike):
         source, overrides = overrides, read_table(overrides)
     elif overrides is not None and not isinstance(overrides, Mapping):
         raise InputError(f"config must be a path or a dict, not {type(overrides).__name__}.")
-    table, changes = dict(_defaults(folder)), check_version(overrides or {}, source)
+    changes = check_version(overrides or {}, source)
     if "presets" in changes:
         # A copy of game.toml. If all of it counted, it would undo whichever preset is chosen.
-        changes = _differences(changes, table)
+        changes = _differences(changes, _defaults(folder))
+    return changes, source
+
+
+def load_config(model: type[M], folder: Path, preset: str | None, overrides: Overrides) -> M:
+    """The config in `folder`'s `game.toml`, under `preset` and then `overrides`."""
+    table, (changes, source) = dict(_defaults(folder)), read_overrides(folder, overrides)
     presets, changed_presets = table.pop("presets", {}), changes.pop("presets", {})
     if not isinstance(changed_presets, Mapping) or not all(
         isinstance(it, Mapping) for it in changed_presets.values()
@@ -160,4 +166,4 @@ def _differences(table: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str,
             found[key] = _differences(value, base[key])
         elif key not in base or repr(value) != repr(base[key]):  # `==` takes true for 1
             found[key] = value
-    return found
+    return {key: value for key, value in found.items() if value != {} or key not in base}

@@ -1,11 +1,8 @@
 """`playfield train`"""
 
-import shlex
-import signal
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,9 +10,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.errors import InputError, import_part
+from ..core.terminal import command_line
 from ..envs.table import find_entry
 from . import options
-from .output import print_json, progress_bar, remark
+from . import web as browser
+from .output import print_json, progress_bar, remark, say
+from .stopping import stop_requests
 
 if TYPE_CHECKING:
     from ..agents.runs import Run
@@ -54,6 +54,8 @@ def train(
     config: options.Config = None,
     level: options.Level = None,
     split: options.Split = "train",
+    observation: options.Observation = None,
+    no_hints: options.NoHints = False,
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="The seed of the whole run.", show_default="0")
     ] = None,
@@ -66,14 +68,18 @@ def train(
     ] = None,
     address: options.Address = None,
     workers: options.Workers = None,
+    web: browser.Web = False,
+    web_port: browser.Port = None,
+    web_bind: browser.Bind = None,
     json: options.Json = False,
 ) -> None:
     """Train an agent with PPO, by default under the game's benchmark preset."""
     import_part("agents.training")
     import torch
 
-    from ..agents import runs
+    from ..agents import run_folders, runs
     from ..core.config import validate
+    from ..core.observations import ObservationKind
 
     torch.set_num_threads(threads or min(torch.get_num_threads(), _MOST_THREADS))
     budget = None
@@ -88,29 +94,35 @@ def train(
             "imitate": imitate is not None,
             "backend": backend,
             "split": split != "train",
+            "observation": observation,
+            "no-hints": no_hints,
         }
         run = _resumed(resume, game, [name for name, given in (fixed | others).items() if given])
     elif game is None:
         raise InputError("Name a game from `playfield list`, or a run to go on with --resume.")
     else:
         fixed["preset"] = options.benchmark_unless(game, preset)
-        command = shlex.join(["playfield", *sys.argv[1:]])
-        run = runs.plan_run(game, opponents, split, seed or 0, command, imitate=imitate, **fixed)
+        command = command_line(["playfield", *sys.argv[1:]])
+        kind = ObservationKind("vector" if observation is None else observation, not no_hints)
+        run = runs.plan_run(
+            game, opponents, split, seed or 0, command, imitate=imitate, kind=kind, **fixed
+        )
         run = replace(run, backend=str(backend or options.Backend.LOCAL))
     options.check_backend(run.backend, address, workers)
     if out is not None:
-        runs.check_unused(out)
+        run_folders.check_unused(out)
     trainer = _trainer_for(replace(run, budget=budget or run.budget), address, workers)
     if resume is not None:
         trainer.restore(resume)
-        if trainer.spent >= 1:
+        if trainer.spent >= 1 and trainer.is_saved_in(resume):
             raise InputError(
                 f"{resume} has spent its budget, at {trainer.steps:,} steps and "
                 f"{trainer.seconds / 60:.1f} minutes. Raise the total with --steps or --minutes."
             )
-    name = "-".join(filter(None, (run.setup.game.name, role)))
-    folder = resume or out or runs.claim_folder(Path("runs") / name)
-    _show_training(trainer, folder)
+    name = "-".join(filter(None, (find_entry(run.setup.game).key, role)))
+    with browser.training_page(trainer, web, web_port, web_bind, json) as publish:
+        folder = resume or out or run_folders.claim_folder(Path("runs") / name)
+        _show_training(trainer, folder, publish)
     _report(trainer, folder, json)
 
 
@@ -127,40 +139,24 @@ def _resumed(folder: Path, game: str | None, changed: list[str]) -> "Run":
     if changed:
         raise InputError(f"A run goes on as it began, so --resume takes no --{changed[0]}.")
     run = Run.load(folder)
-    if game is not None and find_entry(game).name != run.setup.game.name:
-        raise InputError(f"{folder} is a run of {run.setup.game.name}, not of {game}.")
+    own = find_entry(run.setup.game)
+    if game is not None and find_entry(game).name != own.name:
+        raise InputError(f"{folder} is a run of {own.key}, not of {game}.")
     return run
 
 
-@contextmanager
-def _stop_requests() -> Iterator[threading.Event]:
-    """The first Ctrl-C, or a `kill`, asks to stop after this update. A second does not wait."""
-    asked = threading.Event()
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-
-    def restore() -> None:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-
-    for number in handlers:
-        signal.signal(number, lambda *_: (asked.set(), restore()))
-    try:
-        yield asked
-    finally:
-        restore()
-
-
-def _show_training(trainer: "Trainer", folder: Path) -> None:
+def _show_training(trainer: "Trainer", folder: Path, publish: Callable[[], None]) -> None:
     remark(
         f"Training {trainer.run.setup.game.title} into {folder}. Ctrl-C stops and keeps the work."
     )
     with (
-        _stop_requests() as stop,
-        closing(trainer.train(folder)) as updates,
+        stop_requests() as stop,
+        closing(trainer.train(folder, remark)) as updates,
         progress_bar() as show,
     ):
         for _ in updates:
             show(trainer.spent, f"{trainer.steps:,} steps{_scores(trainer)}")
+            publish()
             if stop.is_set():
                 break
 
@@ -175,7 +171,7 @@ def _scores(trainer: "Trainer") -> str:
 
 
 def _report(trainer: "Trainer", folder: Path, json: bool) -> None:
-    run, finished, quoted = trainer.run, trainer.spent >= 1, shlex.quote(str(folder))
+    run, finished = trainer.run, trainer.spent >= 1
     if json:
         points = {role: trainer.latest(role, "validation") for role in run.roles}
         result = {"run": str(folder), "game": run.setup.game.name, "finished": finished}
@@ -187,9 +183,11 @@ def _report(trainer: "Trainer", folder: Path, json: bool) -> None:
         from ..agents.policies import roles_of
 
         print(f"Trained for {trainer.steps:,} steps in {trainer.seconds:.0f} s{_scores(trainer)}.")
-        role = f" --role {run.roles[0]}" if len(roles_of(run.setup)) > 1 else ""
+        role = ["--role", run.roles[0]] if len(roles_of(run.setup)) > 1 else []
         for verb in ("eval", "watch"):
-            print(f"  playfield {verb} {run.setup.game.name} --agent {quoted}{role}")
+            words = ["playfield", verb, find_entry(run.setup.game).key, "--agent", folder, *role]
+            say(f"  {command_line(words)}")
     if not finished:
-        remark(f"Stopped at {trainer.steps:,} steps. Go on with: playfield train --resume {quoted}")
+        resume = command_line(["playfield", "train", "--resume", folder])
+        remark(f"Stopped at {trainer.steps:,} steps. Go on with: {resume}")
         raise typer.Exit(INTERRUPTED)

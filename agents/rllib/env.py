@@ -10,17 +10,19 @@ from gymnasium import spaces
 from ray.rllib.env.multi_agent_env import MultiAgentEnv
 
 from ...core.engine import Engine
-from ...core.game import Plan
-from ...core.setup import role_of
+from ...core.observations import ObservationKind
+from ...core.setup import Setup, role_of
 from ...envs.adapters.spaces import action_space
-from ..lineups import Cast, Lineup
+from ..learner_rows import LearnerRows
+from ..lineups import Cast
 
 Ending = tuple[str, float, float]  # a seat's role, score and total reward
 
 
-def masked_observation_space(plan: Plan) -> spaces.Box:
+def masked_observation_space(setup: Setup, kind: ObservationKind) -> spaces.Box:
     """The observation and then the flat mask: RLlib batches one array far faster than a dict."""
-    return spaces.Box(-1.0, 1.0, (plan.layout.size + sum(plan.choices),), np.float32)
+    shape = (kind.layout(setup).size + sum(setup.plan.choices),)
+    return spaces.Box(0, 255, shape, np.uint8) if kind.pixels else spaces.Box(-1.0, 1.0, shape)
 
 
 class TrainingEnv(MultiAgentEnv):
@@ -28,26 +30,27 @@ class TrainingEnv(MultiAgentEnv):
 
     def __init__(self, config: Mapping[str, Any]) -> None:
         casts: Sequence[Cast] = config["casts"]
-        plan = casts[0].setup.plan
-        self._engine = Engine(casts[0].setup)
-        self._lineups = [Lineup(cast, self._engine) for cast in casts]
+        setup, kind = casts[0].setup, config["kind"]
+        plan = setup.plan
+        self._engine = Engine(setup, kind=kind)
+        self._rows = [LearnerRows(cast, self._engine) for cast in casts]
         self._seats = plan.seats
-        self._earned = np.zeros(len(plan.seats))
+        self._episode_returns = np.zeros(len(plan.seats))
         self._endings: list[Ending] = []
         roles = {cast.role for cast in casts}
         self.possible_agents = [seat for seat in plan.seats if role_of(seat) in roles]
         self.agents = list(self.possible_agents)
-        self.observation_spaces = dict.fromkeys(self.agents, masked_observation_space(plan))
+        self.observation_spaces = dict.fromkeys(self.agents, masked_observation_space(setup, kind))
         self.action_spaces = dict.fromkeys(self.agents, action_space(plan))
         super().__init__()
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, Any]:
         super().reset(seed=seed)
-        self._lineups.append(self._lineups.pop(0))
-        self._sight = self._engine.reset([int(self.np_random.integers(1 << 63))])
-        self._lineups[0].deal()
-        self._acting = self._lineups[0].rows().tolist()
-        self._earned[:] = 0
+        self._rows.append(self._rows.pop(0))
+        self._observed = self._engine.reset([int(self.np_random.integers(1 << 63))])
+        self._rows[0].draw_opponents()
+        self._acting = self._rows[0].playing().tolist()
+        self._episode_returns[:] = 0
         self.agents = [self._seats[seat] for seat in self._acting]
         return self._by_name(self._seen()), {}
 
@@ -55,9 +58,9 @@ class TrainingEnv(MultiAgentEnv):
         engine = self._engine
         for seat in self._acting:
             engine.actions[0, seat] = action_dict[self._seats[seat]]
-        self._lineups[0].act(self._sight)
-        self._sight = engine.step()[:2]
-        self._earned += engine.rewards[0]
+        self._rows[0].ask_opponents(self._observed)
+        self._observed = engine.step()[:2]
+        self._episode_returns += engine.rewards[0]
         observations = self._by_name(self._seen())
         rewards, terminated, truncated = (
             self._by_name(array[0].tolist())
@@ -66,7 +69,9 @@ class TrainingEnv(MultiAgentEnv):
         for seat in self._acting:
             if not engine.playing[0, seat]:
                 score = float(engine.reports[0, seat, 0])
-                self._endings.append((role_of(self._seats[seat]), score, self._earned[seat]))
+                self._endings.append(
+                    (role_of(self._seats[seat]), score, self._episode_returns[seat])
+                )
         self._acting = [seat for seat in self._acting if engine.playing[0, seat]]
         cut = not self._acting and any(truncated.values())
         terminated["__all__"], truncated["__all__"] = not self._acting and not cut, cut
@@ -78,7 +83,8 @@ class TrainingEnv(MultiAgentEnv):
         return endings
 
     def _seen(self) -> np.ndarray:
-        return np.concatenate([array[0] for array in self._sight], 1, dtype=np.float32)
+        observations, masks = (it[0].reshape(len(self._seats), -1) for it in self._observed)
+        return np.concatenate([observations, masks.astype(observations.dtype)], 1)
 
     def _by_name(self, by_seat: Any) -> dict[str, Any]:
         return {self._seats[seat]: by_seat[seat] for seat in self._acting}

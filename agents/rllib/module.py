@@ -11,12 +11,13 @@ from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch import TorchRLModule
 from torch import Tensor
 
-from ..networks import build_network
+from ..networks import build_network, plan_for
 
 
 class MaskedModule(TorchRLModule, ValueFunctionAPI):
     def setup(self) -> None:
-        self.network = build_network(self.model_config["setup"].plan, self.model_config["recipe"])
+        given = self.model_config
+        self.network = build_network(plan_for(given["setup"], given["kind"]), given["recipe"])
         if len(self.network.choices) > 1:
             self.action_dist_cls = TorchMultiCategorical.get_partial_dist_cls(
                 input_lens=self.network.choices
@@ -25,7 +26,7 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
     def _run(self, batch: dict[str, Any]) -> tuple[list[Tensor], Tensor]:
         seen, width = batch[Columns.OBS], sum(self.network.choices)
         legal = seen[:, -width:] > 0
-        return self.network(self.network.perceive(seen[:, :-width], legal), legal)
+        return self.network(self.network.extract_features(seen[:, :-width], legal), legal)
 
     def _forward(self, batch: dict[str, Any], **_: Any) -> dict[str, Tensor]:
         return {Columns.ACTION_DIST_INPUTS: torch.cat(self._run(batch)[0], 1)}

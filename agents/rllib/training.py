@@ -19,15 +19,18 @@ from torch import Tensor
 
 from ...core.engine import Engine
 from ...core.errors import InputError
+from ...core.observations import ObservationKind
 from ...core.setup import role_of
 from ...envs.adapters.spaces import action_space
 from ..cluster import Cluster
-from ..lineups import DEFAULT_OPPONENTS, Cast, Player, find_player
+from ..lineups import Cast
 from ..networks import Network
 from ..recipes import PAST, SELF
 from ..runs import Run
+from ..selfplay import training_cast
+from ..tensor_files import prefixed, read_counts, under
 from ..training import Trainer
-from ..weights import fill_network, prefixed, under
+from ..weights import fill_network, tensors_of
 from .env import TrainingEnv, masked_observation_space
 from .module import MaskedModule
 
@@ -40,31 +43,32 @@ _LOSSES = ("policy_loss", "vf_loss", "vf_explained_var", "entropy")
 class _Role:
     """What this process keeps of one policy. RLlib holds the optimiser."""
 
-    def __init__(self, network: Network, cast: Cast) -> None:
-        self.network, self.cast = network, cast
+    def __init__(self, network: Network, cast: Cast, kind: ObservationKind) -> None:
+        self.network, self.cast, self._kind = network, cast, kind
         self.steps = 0
         self.logger = Logger(None, [])
 
     def start(self, seed: int) -> None:
-        if self.steps:
+        """Standardises a new network's inputs. Pixels need none."""
+        if self.steps or self._kind.pixels:
             return
-        engine = Engine(self.cast.setup, _SAMPLE_GAMES, seat=self.cast.seats[0])
+        engine = Engine(self.cast.setup, _SAMPLE_GAMES, seat=self.cast.seats[0], kind=self._kind)
         engine.drive(engine.driver_of("random"))
-        sights = [engine.reset(range(_SAMPLE_GAMES))]
+        observed = [engine.reset(range(_SAMPLE_GAMES))]
         for _ in range(_SAMPLE_STEPS):
-            sights.append(engine.step()[:2])
-            engine.reset(which=engine.ended.copy(), into=sights[-1])
+            observed.append(engine.step()[:2])
+            engine.reset(which=engine.ended.copy(), into=observed[-1])
         seen, masks = (
-            torch.from_numpy(np.concatenate(it[::4])) for it in zip(*sights, strict=True)
+            torch.from_numpy(np.concatenate(it[::4])) for it in zip(*observed, strict=True)
         )
-        self.network.adapt(self.network.perceive(seen, masks > 0), 1.0)
+        self.network.adapt(self.network.extract_features(seen, masks > 0), 1.0)
 
     def to_tensors(self) -> dict[str, Tensor]:
-        return {"steps": torch.tensor(self.steps)} | prefixed("network", self.network.state_dict())
+        return {"steps": torch.tensor(self.steps)} | prefixed("network", tensors_of(self.network))
 
     def restore(self, tensors: dict[str, Tensor], source: object) -> None:
         fill_network(self.network, under("network", tensors), source)
-        self.steps = int(tensors["steps"])
+        self.steps = max(0, int(read_counts(tensors, "steps", 1, source)[0]))
 
 
 class RayTrainer(Trainer):
@@ -74,16 +78,11 @@ class RayTrainer(Trainer):
         self._cluster = cluster
         super().__init__(run)
 
-    def _recruit(self, role: str) -> Any:
-        setup, names = self.run.setup, self.run.recipe.for_role(role).opponents.training
-
-        def pool(other: str) -> list[Player]:
-            """There are no earlier selves here, so `past` is `self` too."""
-            fixed = [find_player(it, setup, other) for it in names if it not in (SELF, PAST)]
-            learners = [None] * (len(names) - len(fixed)) if other in self.run.roles else []
-            return [*fixed, *learners] or [*DEFAULT_OPPONENTS]
-
-        return _Role(self.self_play_pools[role].network, Cast.around(None, setup, role, pool))
+    def _make_learner(self, role: str) -> Any:
+        run, names = self.run, self.run.recipe.for_role(role).opponents.training
+        # RLlib plays every trained role at once, and keeps no earlier selves.
+        selves = {other: {SELF: [None], PAST: [None]} for other in run.roles}
+        return _Role(self.networks[role], training_cast(run.setup, role, names, selves), run.kind)
 
     @contextmanager
     def _session(self) -> Iterator[None]:
@@ -112,9 +111,9 @@ class RayTrainer(Trainer):
         modules = {
             name: RLModuleSpec(
                 MaskedModule,
-                masked_observation_space(plan),
+                masked_observation_space(run.setup, run.kind),
                 action_space(plan),
-                model_config={"setup": run.setup, "recipe": role.network.recipe},
+                model_config={"setup": run.setup, "kind": run.kind, "recipe": role.network.recipe},
             )
             for name, role in roles.items()
         }
@@ -123,7 +122,7 @@ class RayTrainer(Trainer):
             PPOConfig()
             .environment(
                 TrainingEnv,
-                env_config={"casts": [role.cast for role in roles.values()]},
+                env_config={"casts": [role.cast for role in roles.values()], "kind": run.kind},
                 disable_env_checking=True,
             )
             .env_runners(

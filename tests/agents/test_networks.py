@@ -20,12 +20,12 @@ def _seed():
 def test_a_mirrored_board_gets_mirrored_scores(reach):
     plan = SimpleNamespace(layout=LAYOUT, choices=(2 + 20,))
     network = build_network(plan, NetworkRecipe(kind="cells", cell_reach=reach))
-    torch.nn.init.normal_(network.cells.tastes.weight, std=0.1)
+    torch.nn.init.normal_(network.cells.query.weight, std=0.1)
     observations = torch.rand(1, LAYOUT.size).repeat(3, 1)
     observations[1, LAYOUT["board"].slice] = LAYOUT.take(observations[0], "board").flip(2).flatten()
     legal = torch.ones(3, 22, dtype=torch.bool)
     legal[2, 2:] = False
-    (head,), _ = network(network.perceive(observations, legal), legal)
+    (head,), _ = network(network.extract_features(observations, legal), legal)
     first, mirrored = head[:2, 2:].unflatten(1, (4, 5))
     assert first.std() > 0.01
     assert torch.allclose(first.flip(1), mirrored, atol=1e-4)
@@ -38,10 +38,10 @@ def test_swapped_rows_swap_their_actions_scores(kind):
     network = build_network(plan, NetworkRecipe(kind=kind, rows={"doors": 1}))
     for weights in (*network.trunk.first.parameters(), *network.actor.parameters()):
         torch.nn.init.zeros_(weights)  # so that only the rows tell the actions apart
-    torch.nn.init.normal_(network.rows[0].tastes.bias)
+    torch.nn.init.normal_(network.rows[0].query.bias)
     observations, legal = torch.rand(1, LAYOUT.size).repeat(2, 1), torch.ones(2, 23).bool()
     observations[1, LAYOUT["doors"].slice] = LAYOUT.take(observations[0], "doors").flip(0).flatten()
-    (head,), _ = network(network.perceive(observations, legal), legal)
+    (head,), _ = network(network.extract_features(observations, legal), legal)
     assert not torch.allclose(head[0, 1], head[0, 2], atol=1e-3)
     assert torch.allclose(head[0, :3], head[1, [0, 2, 1]], atol=1e-5)
 
@@ -72,3 +72,13 @@ def test_standardising_undoes_a_shift_and_a_scale():
     trunk.adapt(inputs[:32] * 3 + 7, 1.0)
     trunk.adapt(inputs[32:] * 3 + 7, 0.5)
     assert torch.allclose(trunk(inputs * 3 + 7), before, atol=1e-3)
+
+
+@pytest.mark.parametrize("size", [(64, 64), (65, 70), (71, 160)])
+def test_the_convolutional_network_sees_every_corner_of_any_picture(size):
+    plan = SimpleNamespace(layout=Layout(pixels=(*size, 3)), choices=(3,))
+    network = build_network(plan, NetworkRecipe(kind="cnn"))
+    pictures, legal = torch.zeros(3, *size, 3, dtype=torch.uint8), torch.ones(3, 3).bool()
+    pictures[1, 0, 0] = pictures[2, -1, -1] = 255
+    _, values = network(network.extract_features(pictures.flatten(1), legal), legal)
+    assert len(set(values.tolist())) == 3

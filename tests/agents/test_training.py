@@ -1,16 +1,17 @@
 import numpy as np
 import pytest
 import torch
-from games import EVERY_GAME
+from games import EVERY_GAME, SHIPPED
 from trained import TINY, train, trainer_for
 
 from playfield.agents.evaluation import mean_score, play_episodes
 from playfield.agents.lineups import Cast
-from playfield.agents.policies import WEIGHTS, roles_of
+from playfield.agents.policies import WEIGHTS, load_policy, roles_of
 from playfield.agents.rollouts import Rollout
 from playfield.agents.runs import CHECKPOINT, Run
 from playfield.agents.training import Trainer
 from playfield.core.errors import InputError
+from playfield.core.observations import ObservationKind
 from playfield.core.setup import Setup
 from playfield.envs.table import load_game
 
@@ -48,6 +49,26 @@ def test_each_games_recipe_trains_every_role_and_the_result_plays(entry, tmp_pat
     for role in roles:
         (outcome,) = play_episodes(Cast.named(str(folder), setup, role, None), 1)
         assert 0 <= outcome.report["score"] <= 1
+
+
+@pytest.mark.parametrize("options", [{"hints": False}, {"observation": "pixels"}], ids=str)
+@pytest.mark.parametrize("entry", SHIPPED, ids=lambda entry: entry.name)
+def test_each_game_trains_on_each_kind_of_observation(entry, options, tmp_path):
+    kind = ObservationKind(**options)
+    trainer = trainer_for(entry.name, tmp_path, kind=kind)
+    role, learner = trainer.run.roles[0], started(trainer)
+    before = learner.network.trunk.first.weight.clone()
+    learner.update(1.0)
+    assert not learner.network.trunk.first.weight.equal(before)
+    trainer.save_weights(tmp_path / WEIGHTS)
+    policy = load_policy(tmp_path, trainer.run.setup, role)
+    assert policy.observation_kind == kind
+    observations, masks = learner.engine.observe_rows([0, 1], [0, 0], kind)
+    chances, values = policy.assess(observations, masks)
+    assert chances.sum() == pytest.approx(2 * len(learner.network.choices), abs=1e-3)
+    assert not chances[masks == 0].any() and values.shape == (2,)
+    with pytest.raises(InputError, match="was trained on"):
+        policy(np.zeros((2, 3), np.float32), masks)
 
 
 def test_a_seed_gives_the_same_weights(tmp_path):
@@ -88,7 +109,7 @@ def test_a_checkpoint_from_another_run_is_refused(tmp_path):
             Trainer(Run.load(folder)).restore(folder)
 
 
-def test_the_dead_are_not_trained_on(tmp_path):
+def test_seats_that_have_ended_give_no_samples(tmp_path):
     recipe = TINY.replace("horizon = 16", "horizon = 200")
     learner = started(trainer_for("survival", tmp_path, recipe=recipe, opponents=["self"]))
     living, step = [], learner.engine.step
@@ -122,8 +143,8 @@ def test_two_roles_take_turns_against_each_others_networks(tmp_path):
     recipe = f"{TINY}[roles.doctor]{lesson}[roles.survivor]{lesson}"
     trainer = trainer_for("plague-doctor", tmp_path, 768, recipe, opponents=["self"])
     survivor, doctor = trainer.learners["survivor"], trainer.learners["doctor"]
-    assert [policy.network for _, policy in survivor.lineup.policies] == [doctor.network]
-    assert [policy.network for _, policy in doctor.lineup.policies] == [survivor.network]
+    assert [it.network for it in survivor.rows.seating.players if it] == [doctor.network]
+    assert [it.network for it in doctor.rows.seating.players if it] == [survivor.network]
     turns = [(survivor.updates, doctor.updates) for _ in trainer.train(tmp_path / "run")]
     assert turns == [(1, 0), (1, 1), (1, 2), (1, 3), (1, 4), (2, 4)]  # four seats against one
 
@@ -133,8 +154,8 @@ def test_a_step_limit_is_bootstrapped_and_a_real_ending_is_not(tmp_path):
         learner = started(trainer_for("coin-run", tmp_path, recipe=f"{TINY}config = {config}"))
         for _ in range(20):
             learner.gather()
-            if not learner.rollout.goes_on.all():
-                return learner.rollout.bootstrap_values[~learner.rollout.goes_on]
+            if not learner.rollout.continues.all():
+                return learner.rollout.bootstrap_values[~learner.rollout.continues]
         raise AssertionError("no episode ended")
 
     assert bootstrap_values("{ step_limit = 3 }").all()
@@ -146,9 +167,9 @@ def test_advantages_by_hand(tmp_path):
     rollout = Rollout(network, 3, 2, np.random.default_rng(0))
     # One seat plays throughout. The other is cut off after a step, and starts again in the last.
     rollout.taken[:] = [[1, 1], [1, 0], [1, 1]]
-    rollout.goes_on[:] = [[1, 0], [1, 0], [1, 1]]
+    rollout.continues[:] = [[1, 0], [1, 0], [1, 1]]
     rollout.rewards[:] = [[0, 1], [0, 0], [4, 0]]
-    rollout.estimates[:] = [[1, 2], [2, 0], [2, 4], [8, 4]]
+    rollout.step_values[:] = [[1, 2], [2, 0], [2, 4], [8, 4]]
     rollout.bootstrap_values[0, 1] = 6
     rollout.estimate_advantages(gamma=0.5, gae_lambda=0.5)
     assert rollout.advantages.tolist() == [0.125, 2, 0.5, 6, -2]
@@ -157,7 +178,7 @@ def test_advantages_by_hand(tmp_path):
 
 def test_stored_samples_give_the_probabilities_they_were_drawn_with(tmp_path):
     learner = started(trainer_for("gem-defense", tmp_path))
-    torch.nn.init.normal_(learner.network.cells.tastes.weight, std=0.01)
+    torch.nn.init.normal_(learner.network.cells.query.weight, std=0.01)
     for _ in range(2):
         learner.gather()
     cells = np.diff(learner.rollout.cell_ends[: learner.rollout.size + 1])

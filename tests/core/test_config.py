@@ -152,7 +152,7 @@ def test_every_number_refuses_true_and_every_whole_number_takes_a_point(entry):
     for data, read in readers:
         expected = read(data)
         for path, value in list(places(data)):
-            field = (data is config, *(step for step in path if not str(step).isdigit()))
+            field = data is config, path[0], [step for step in path if not str(step).isdigit()][-1]
             if type(value) in (int, float) and field not in tried:
                 tried.add(field)
                 holder(data, path)[path[-1]] = True

@@ -60,6 +60,20 @@ def test_one_role_trains_and_plays_only_its_own_side(command, tmp_path):
     assert "Leave out --role" in command(f"{train} --role doctor --opponents past", status=2).err
 
 
+def test_a_run_on_pixels_resumes_and_is_scored_and_faced_on_pixels(command, tmp_path):
+    (tmp_path / "tiny.toml").write_text(TINY)
+    command("train survival --recipe tiny.toml --observation pixels --no-hints --steps 1 --out a")
+    steps = command("train --resume a --steps 600 --json").json["steps"]
+    run = json.loads((tmp_path / "a/run.json").read_text())
+    assert (run["version"], run["recipe"]["network"]["kind"], steps >= 600) == (2, "cnn", True)
+    result = command("eval survival --agent a/weights.safetensors --episodes 1 --json").json
+    assert (result["observation"], result["hints"]) == ("pixels", False)
+    refused = command("eval survival --agent a --observation vector", status=2)
+    assert "was trained on observation='pixels', hints=False" in refused.err
+    command("train survival --recipe tiny.toml --opponents a --steps 1 --out b")
+    assert json.loads((tmp_path / "b/run.json").read_text())["version"] == 1
+
+
 def test_a_run_is_never_overwritten(command, tmp_path):
     command(f"{LINE} --steps 64")
     before = {file: file.read_bytes() for file in tmp_path.glob("runs/coin-run/*.*")}
@@ -68,6 +82,7 @@ def test_a_run_is_never_overwritten(command, tmp_path):
     assert "is in use" in command(f"{LINE} --out runs", status=2).err
     assert "has spent its budget" in command("train --resume runs/coin-run", status=2).err
     assert "takes no --seed" in command("train --resume runs/coin-run --seed 0", status=2).err
+    assert "takes no --no-hints" in command("train --resume runs/coin-run --no-hints", 2).err
     assert "not of survival" in command("train survival --resume runs/coin-run", status=2).err
     assert before == {file: file.read_bytes() for file in before}
 
@@ -102,6 +117,8 @@ def test_ctrl_c_keeps_the_work_and_resume_goes_on(command, tmp_path, monkeypatch
         ("config.coinz = 2", "", "bad.toml: config: coinz: unknown key"),
         ('network.kind = "cells"', "", 'Use "mlp" for this one'),
         ("ppo = { envs = 16384, horizon = 4096 }", "", "past the limit of 8 GiB"),
+        ('network.kind = "cnn"', "", "and --observation pixels go together"),
+        ("", "--observation pixls", "Did you mean 'pixels'?"),
         ("", "--steps 0", "steps: should be greater than or equal to 1"),
         ("", "--minutes nan", "minutes: should be a finite number"),
         ("", "--opponents random", "takes no opponents"),

@@ -1,0 +1,38 @@
+"""Lets a long command finish its step and save when it is asked to stop."""
+
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def stop_requests() -> Iterator[threading.Event]:
+    """Gives an event that is set by Ctrl-C, by `kill`, or by a terminal that closes (SIGHUP).
+
+    After that, a Ctrl-C or a `kill` does not wait. Another SIGHUP does, since a shell sends two.
+    """
+    asked = threading.Event()
+    terminals = [number for number in (1, 2) if os.isatty(number)]
+    hang_up = getattr(signal, "SIGHUP", None)
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if hang_up and signal.getsignal(hang_up) != signal.SIG_IGN:  # `nohup` ignores it
+        numbers.append(hang_up)
+    before = {number: signal.getsignal(number) for number in numbers}
+
+    def ask(*_: object) -> None:
+        asked.set()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, before[number])
+        for number in terminals:
+            if not os.isatty(number):  # it has closed, and printing to it would fail
+                os.dup2(os.open(os.devnull, os.O_WRONLY), number)
+
+    for number in numbers:
+        signal.signal(number, ask)
+    try:
+        yield asked
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

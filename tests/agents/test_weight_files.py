@@ -1,0 +1,92 @@
+"""Damaged weights, checkpoints and run files are refused, whatever their checksum."""
+
+import json
+import random
+import shutil
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import torch
+from fuzz import scratched, twisted
+from trained import train
+
+from playfield import InputError
+from playfield.agents.curves import draw_scores
+from playfield.agents.evaluation import play_episodes
+from playfield.agents.lineups import Cast
+from playfield.agents.policies import WEIGHTS
+from playfield.agents.runs import CHECKPOINT, RUN_FILE, Budget, Run
+from playfield.agents.tensor_files import read_tensors, write_tensors
+from playfield.agents.training import Trainer
+from playfield.agents.weights import load_trained
+
+RELEASED = Path(__file__).parents[1] / "released/0.1/run"
+CHANGES = (
+    lambda tensor: None,
+    lambda tensor: -tensor - 1,
+    lambda tensor: tensor * 1e36,
+    lambda tensor: tensor * float("nan"),
+    lambda tensor: tensor.flatten()[1:].clone(),
+    lambda tensor: tensor[None],
+    lambda tensor: tensor.new_zeros(0),
+    *(lambda tensor, kind=kind: tensor.to(kind) for kind in (torch.bool, torch.int8, torch.half)),
+    *(lambda tensor, kind=kind: tensor.to(kind) for kind in (torch.double, torch.float8_e5m2)),
+)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    return train("coin-run", tmp_path_factory.mktemp("trained"))
+
+
+def test_weights_whose_end_is_zeroed_are_refused(trained, tmp_path):
+    for folder, count in ((trained, 4), (RELEASED, (RELEASED / WEIGHTS).stat().st_size // 2)):
+        content, setup = (folder / WEIGHTS).read_bytes(), Run.load(folder).setup
+        assert load_trained(folder / WEIGHTS, setup, None)
+        (tmp_path / WEIGHTS).write_bytes(content[:-count] + bytes(count))
+        with pytest.raises(InputError, match="is damaged"):
+            load_trained(tmp_path / WEIGHTS, setup, None)
+
+
+def damage(path, chance):
+    if chance.random() < 0.15:
+        path.write_bytes(scratched(path.read_bytes(), chance))
+    elif path.name == RUN_FILE:
+        path.write_text(json.dumps(twisted(json.loads(path.read_text()), chance)))
+    else:
+        tensors, about = read_tensors(path, path.stem)
+        name = chance.choice(sorted(tensors))
+        if chance.random() < 0.4:
+            about = twisted(about, chance)
+        elif (changed := chance.choice(CHANGES)(tensors.pop(name))) is not None:
+            tensors[name] = changed
+        write_tensors(path, path.stem, tensors, about)
+
+
+@pytest.mark.parametrize("name", [WEIGHTS, CHECKPOINT, RUN_FILE])
+def test_a_damaged_run_is_refused_or_works(trained, tmp_path, monkeypatch, name):
+    monkeypatch.setattr("playfield.agents.training.draw_curves", lambda *_: None)  # slow
+    chance, fates = random.Random(0), Counter()
+    for number in range(30):
+        folder = shutil.copytree(trained, tmp_path / str(number))
+        damage(folder / name, chance)
+        try:
+            run = Run.load(folder)
+            play_episodes(Cast.named(str(folder), run.setup, None, None), 1)
+            if name != WEIGHTS:
+                trainer = Trainer(replace(run, budget=Budget(steps=192)))
+                trainer.restore(folder)
+                next(trainer.train(folder), None)
+            fates["taken"] += 1
+        except InputError as error:
+            assert "A policy was given" not in str(error)
+            fates["refused"] += 1
+    assert fates["refused"] > 10 and fates["taken"]
+
+
+def test_names_in_a_plot_are_not_read_as_maths(tmp_path):
+    name = "cost_$5_$10 \\$x^$ \x1b"
+    draw_scores(tmp_path / "plot.svg", name, {name: (0.5, None)})
+    assert (tmp_path / "plot.svg").stat().st_size
