@@ -30,6 +30,19 @@ def test_stock_algorithms_train_with_no_code_of_ours(figures, name):
     assert -1 < mean_return < 3
 
 
+def test_the_curriculum_moves_on_to_larger_dungeons(figures):
+    scores, printed = figures("curriculum", "8192", "0")
+    assert "now up to 12 rooms" in printed
+    assert 0 <= scores[-1] <= 1
+
+
+def test_the_generalization_example_scores_seen_and_unseen_levels(figures):
+    scores, printed = figures("generalization", "2048")
+    assert len(scores) == 2
+    assert all(0 <= score <= 1 for score in scores)
+    assert "200 training levels" in printed
+
+
 def test_scripted_survivors_beat_a_random_doctor(figures):
     *survivors, doctor = figures("pettingzoo_loop")[0]
     assert survivors == [1] * 4

@@ -107,6 +107,8 @@ class PettingZooBase(SingleGameBase):
             raise InputError(f"{agent}: {error}") from None
 
     def _info(self, seat: int, mask: np.ndarray, illegal: bool = False) -> Info:
+        if self.fixed_info and self.kind.is_dict:  # TorchRL fails on a mask that is in both places
+            return {"illegal_action": illegal, **self._results(seat)}
         if self.fixed_info:
             return {"action_mask": mask, "illegal_action": illegal, **self._results(seat)}
         info = {"action_mask": info_mask(self.match.setup.plan, mask), "illegal_action": illegal}
