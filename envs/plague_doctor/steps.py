@@ -54,7 +54,7 @@ def parse_step(words: list[str], now: Situation) -> list[Any]:
 
 def say(now: Situation, actions: Sequence[Any]) -> tuple[str, int]:
     if not now.view["health"][now.seat]:
-        return "wait", 1
+        return "wait", len(actions)  # the dead are asked nothing more
     move, aim, sprint, act = first = list(actions[0])
     coming = actions[: steps_in(now, LONGEST_SECONDS) if act in (Act.NOTHING, Act.USE) else 1]
     times = len([*takewhile(lambda action: list(action) == first, coming)])

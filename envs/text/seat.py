@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
@@ -58,6 +58,7 @@ class TextSeat:
             None if max_refusals is None else whole_number("max_refusals", max_refusals, 1, 10**6)
         )
         self._now: tuple[str, Situation] | None = None
+        self._commands: list[Command] | None = None  # of that situation
         self._before: tuple[int, int, Any] | None = None  # seed, steps and view
         self._idle_replies = 0  # in a row
         self.reply = ""
@@ -144,12 +145,12 @@ class TextSeat:
     def _match(self) -> Match:
         return self._env.match
 
-    @property
+    @cached_property
     def _words(self) -> Words:
         package = find_entry(self._match.setup.game).rules_package
         return cast(Words, importlib.import_module(f"{package}.words"))
 
-    @property
+    @cached_property
     def _compact(self) -> Compact | None:
         entry = find_entry(self._match.setup.game)
         return cast(Compact, entry.rules_module("compact")) if self._wants_compact else None
@@ -165,14 +166,17 @@ class TextSeat:
             seed, steps, before = self._before or (None, 0, None)
             before = before if seed == match.seed and steps < match.steps else None
             now = Situation(match, self._seat, before, self._compact is not None)
-            self._now = match.state_hash(), now
+            self._now, self._commands = (match.state_hash(), now), None
         return self._now[1]
 
     def _listed(self) -> list[Command]:
         """Whole commands first, since they are numbered, and then families."""
         if not self._match.playing[self._seat]:
             return []
-        return sorted(self._view.commands(self._situation), key=lambda c: c.example is not None)
+        now = self._situation
+        if self._commands is None:
+            self._commands = sorted(self._view.commands(now), key=lambda it: it.example is not None)
+        return self._commands
 
     def _taken(self, actions: Sequence[Action]) -> list[Any]:
         self._before = self._match.seed, self._match.steps, self._situation.view
@@ -217,7 +221,9 @@ class TextSeat:
         return actions
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_now": None}
+        """Modules cannot be pickled, and a copy finds them again."""
+        kept = {key: it for key, it in vars(self).items() if key not in ("_words", "_compact")}
+        return kept | {"_now": None}
 
 
 def _menu(listed: list[Command]) -> str:

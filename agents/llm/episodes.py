@@ -1,0 +1,107 @@
+"""One scored episode of a language model, and the journal that keeps the finished ones."""
+
+import dataclasses
+import hashlib
+import json
+import re
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...core.documents import read_document, write_document
+from ..evaluation import Outcome, SeedGroup, play_group
+from ..lineups import Cast
+from .conversation import Conversation, Message
+from .pictures import Camera
+from .policy import Ask, TextPolicy
+
+FORMAT_VERSION = 1
+
+_RUN, _EPISODE = "llm-run", "llm-episode"
+
+
+class Episode(NamedTuple):
+    outcome: Outcome
+    transcripts: dict[str, list[Message]]  # by seat
+
+
+class _Recorder(TextPolicy):
+    def __init__(self, ask: Ask, camera: Camera | None) -> None:
+        super().__init__(ask, camera)
+        self.ended: list[Conversation] = []
+
+    def on_end(self, conversation: Conversation) -> None:
+        self.ended.append(conversation)
+
+
+def play_episode(cast: Cast, index: int, seed: int, ask: Ask, camera: Camera | None) -> Episode:
+    """Plays `seed` just as `evaluate` does for any agent, with `ask` in the agent's seats.
+
+    `index` is the episode's place in the evaluation.
+    """
+    policy = _Recorder(ask, camera)
+    (outcome,) = play_group(
+        dataclasses.replace(cast, agent=policy), SeedGroup(index, [seed]), record=True
+    )
+    names = cast.setup.plan.seats
+    transcripts = {names[it.match.engine.seat or 0]: it.transcript for it in policy.ended}
+    return Episode(outcome, dict(sorted(transcripts.items())))
+
+
+class Journal:
+    """The finished episodes of one run, by seed. With a folder, each is written as it ends."""
+
+    def __init__(self, settings: dict[str, Any], folder: Path | None = None) -> None:
+        self.settings, self.folder = settings, folder
+        self.episodes: dict[int, Episode] = {}  # without their transcripts, which are large
+
+    @classmethod
+    def open(cls, log_dir: Path, settings: dict[str, Any]) -> "Journal":
+        """The unfinished run with these settings, if `log_dir` has one. Otherwise a new run."""
+        name = re.sub(r"[^\w.]+", "-", f"{settings['game']} {settings['agent']}")[:80]
+        for number in count(1):
+            journal = cls(settings, folder := log_dir / f"{name}-{digest(settings)}-{number}")
+            if not (folder / "run.json").exists():
+                journal._write_run(finished=False)
+                return journal
+            if not read_document(folder / "run.json", _RUN, FORMAT_VERSION)["finished"]:
+                for file in folder.glob("episodes/[0-9]*.json"):
+                    journal._remember(_read_episode(file))
+                return journal
+        raise AssertionError
+
+    def add(self, episode: Episode) -> None:
+        outcome = episode.outcome
+        if self.folder:
+            body = vars(outcome) | {
+                "actions": np.asarray(outcome.actions).tolist(),
+                "transcripts": episode.transcripts,
+            }
+            file = self.folder / "episodes" / f"{outcome.seed}.json"
+            write_document(file, _EPISODE, FORMAT_VERSION, body)
+        self._remember(episode)
+
+    def finish(self) -> None:
+        """A later run with the same settings will start anew."""
+        self._write_run(finished=True)
+
+    def _remember(self, episode: Episode) -> None:
+        self.episodes[episode.outcome.seed] = episode._replace(transcripts={})
+
+    def _write_run(self, finished: bool) -> None:
+        if self.folder:
+            body = {"settings": self.settings, "finished": finished}
+            write_document(self.folder / "run.json", _RUN, FORMAT_VERSION, body)
+
+
+def digest(settings: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def _read_episode(file: Path) -> Episode:
+    body = read_document(file, _EPISODE, FORMAT_VERSION)
+    fields = {field.name: body[field.name] for field in dataclasses.fields(Outcome)}
+    fields["actions"] = np.array(body["actions"], np.int64)
+    return Episode(Outcome(**fields), body["transcripts"])

@@ -1,0 +1,51 @@
+"""Registers a task for `inspect eval` for each task of each game, as `playfield/gem_defense`."""
+
+import inspect_ai
+
+from ...envs.table import GAMES, Entry, Task
+
+
+def _register(entry: Entry, task: Task) -> None:
+    @inspect_ai.task(name=task.name.replace("-", "_"))
+    def play(
+        track: str | None = None,
+        episodes: int | None = None,
+        seed: int = 0,
+        preset: str | None = None,
+        config: str | None = None,
+        level: str | int | None = None,
+        split: str = "test",
+        opponents: str | list[str] | None = None,
+        hints: bool | None = None,
+        pictures: bool = False,
+    ) -> inspect_ai.Task:
+        """The options are those of `playfield eval`."""
+        # Inspect imports this module whenever it starts, so what loads Numba waits until here.
+        from ..scoring import DEFAULT_EPISODES
+        from ..tracks import TRACK_EPISODES
+        from .casts import make_cast, seeds_of
+        from .pictures import Camera
+        from .solver import game_task
+
+        # The solver puts the model in the agent's seats.
+        cast = make_cast(
+            entry.key,
+            "random",
+            track=track,
+            role=task.role,
+            opponents=opponents,
+            preset=preset,
+            config=config,
+            level=level,
+            split=split,
+            hints=hints,
+        )
+        if episodes is None:
+            episodes = TRACK_EPISODES if track else DEFAULT_EPISODES
+        seeds = dict(enumerate(seeds_of(cast, episodes, seed)))
+        return game_task(cast, seeds, Camera() if pictures else None)
+
+
+for _entry in list(GAMES.values()):
+    for _task in _entry.tasks:
+        _register(_entry, _task)

@@ -1,0 +1,104 @@
+"""`playfield.LanguageModel`: a model that Inspect can reach, or a user's function, as an agent."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from ...core.checks import check_flag
+from ...core.errors import InputError, import_part
+from ...core.files import PathLike
+from .conversation import Prompt, Reply
+from .keys import refuse_keys
+from .pictures import Camera
+from .policy import TextPolicy
+
+PREFIX = "llm:"
+LOG_DIR = "runs/llm"
+
+ReplyFunction = Callable[[Prompt], Any]
+
+
+class LanguageModel(TextPolicy):
+    """An agent that plays in words. Give it wherever an agent is taken.
+
+    Args:
+        model: Inspect's name for a model, such as `openai/gpt-4o-mini`, which needs the `llm`
+            extra. Or a function `reply(prompt)`, which returns the reply as a string, or as
+            `(text, input_tokens, output_tokens)`.
+        pictures: also shows the model the seat's frame at each turn.
+        log_dir: where `evaluate` keeps each finished episode, and Inspect's logs. By default
+            `runs/llm` for a named model. A function's episodes are by default kept in this object.
+        **options: for a named model: Inspect's settings for generating, such as `temperature` and
+            `max_tokens`, and the provider's own arguments, such as `base_url`.
+    """
+
+    def __init__(
+        self,
+        model: str | ReplyFunction,
+        *,
+        pictures: bool = False,
+        log_dir: PathLike | None = None,
+        **options: Any,
+    ) -> None:
+        super().__init__(self._ask, Camera() if check_flag("pictures", pictures) else None)
+        refuse_keys(options)
+        if callable(model):
+            if options:
+                raise InputError(f"`{next(iter(options))}` is for a named model, not a function.")
+            name = getattr(model, "__name__", type(model).__name__)
+        elif isinstance(model, str) and "/" in model:
+            name, log_dir = model, log_dir or LOG_DIR
+        else:
+            raise InputError(
+                "A language model is PROVIDER/MODEL, as in llm:openai/gpt-4o-mini, or a function "
+                f"of the prompt, as in llm:my_module:reply. It is not {model!r:.60}."
+            )
+        self.model, self.options = model, options
+        self._provider: Any = None
+        self.log_dir = None if log_dir is None else Path(log_dir).expanduser()
+        shown = options | ({"pictures": True} if pictures else {})
+        self.__name__ = ",".join([PREFIX + name, *(f"{key}={it}" for key, it in shown.items())])
+        self.unfinished: dict[str, Any] = {}  # by their settings: runs that have no folder
+
+    @classmethod
+    def named(cls, name: str, find_function: Callable[[str], Any]) -> "LanguageModel":
+        """The agent `llm:MODEL,OPTION=VALUE,...`. `find_function` imports `module:function`."""
+        model, *given = re.split(r",(?=\w+=)", name.removeprefix(PREFIX))
+        options = {key: _value(text) for key, text in (part.split("=", 1) for part in given)}
+        refuse_keys(options)
+        options["log_dir"] = str(options.get("log_dir", LOG_DIR))
+        is_function = "/" not in model and (":" in model or "." in model)
+        agent = cls(find_function(model) if is_function else model, **options)
+        agent.__name__ = name
+        return agent
+
+    def connect(self) -> Any:
+        """The `Provider` of a named model, made at the first call. None for a function."""
+        if self._provider is None and isinstance(self.model, str):
+            providers = import_part("agents.llm.provider")
+            self._provider = providers.Provider.named(self.model, self.options)
+        return self._provider
+
+    def _ask(self, prompts: Sequence[Prompt]) -> Sequence[Reply]:
+        if isinstance(self.model, str):
+            return self.connect().ask_and_wait(prompts)
+        return [self._checked(self.model(prompt)) for prompt in prompts]
+
+    def _checked(self, reply: Any) -> Reply:
+        """None, which clients give for a reply with no text, is an empty reply."""
+        text, *tokens = reply if isinstance(reply, tuple) and len(reply) == 3 else [reply]
+        if not isinstance(text, str | None) or not all(isinstance(it, int) for it in tokens):
+            raise InputError(
+                f"{self.__name__} must return a string, or (text, input_tokens, output_tokens). "
+                f"It returned {reply!r:.60}."
+            )
+        return Reply(text or "", *tokens)
+
+
+def _value(text: str) -> Any:
+    try:
+        return json.loads(text.lower() if text in ("True", "False") else text)
+    except ValueError:
+        return text

@@ -1,0 +1,110 @@
+"""Any agent's games as chat transcripts, for fine-tuning a language model."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from ...core.config import Overrides
+from ...core.errors import InputError
+from ...core.files import PathLike, write_atomically
+from ...core.match import Match
+from ...core.observations import ObservationKind
+from ...core.setup import LevelSource
+from ..evaluation import Outcome, SeedGroup, play_group
+from ..lineups import Cast
+from ..policies import Agent
+from .casts import make_cast, seeds_of
+from .conversation import Conversation, Message, Reply
+
+FORMAT_VERSION = 1
+
+
+def export_transcripts(
+    game: str,
+    agent: Agent,
+    path: PathLike,
+    *,
+    episodes: int = 100,
+    seed: int = 0,
+    role: str | None = None,
+    opponents: Agent | Sequence[Agent] | None = None,
+    preset: str | None = None,
+    config: Overrides = None,
+    level: LevelSource = None,
+    split: str = "train",
+    hints: bool = True,
+    progress: Callable[[float, str], None] | None = None,
+) -> int:
+    """Writes an agent's games as JSON Lines, with one chat for each command that it gives.
+
+    A line has `messages`: just what a scored model is shown at that turn, and then the reply. It
+    also has `version`, `game`, `seed`, `seat` and the episode's `score`.
+
+    Args:
+        game, agent, episodes, seed, role, opponents, preset, config, level, split, hints, progress:
+            as in `evaluate`, except that the levels are by default those for training.
+        path: the file to write.
+
+    Returns:
+        How many lines were written.
+    """
+    cast = make_cast(
+        game,
+        agent,
+        role=role,
+        opponents=opponents,
+        preset=preset,
+        config=config,
+        level=level,
+        split=split,
+        hints=hints,
+    )
+    seeds = seeds_of(cast, episodes, seed)
+    lines = []
+    for index, episode_seed in enumerate(seeds):
+        (outcome,) = play_group(cast, SeedGroup(index, [episode_seed]), record=True)
+        facts = {"version": FORMAT_VERSION, "game": cast.setup.game.name, "seed": episode_seed}
+        for seat in cast.seats:
+            facts |= {"seat": cast.setup.plan.seats[seat], "score": outcome.report["score"]}
+            chats = _chats(cast, outcome, seat)
+            lines += [json.dumps(facts | {"messages": it}, ensure_ascii=False) for it in chats]
+        if progress:
+            progress((index + 1) / len(seeds), f"{len(lines):,} chats")
+    write_atomically(path, "".join(f"{line}\n" for line in lines))
+    return len(lines)
+
+
+def count_commands(cast: Cast, seed: int) -> int:
+    """How many commands the cast's agent would give in one episode, in all its seats."""
+    (outcome,) = play_group(cast, SeedGroup(0, [seed]), record=True)
+    try:
+        return sum(1 for seat in cast.seats for _ in _commands(cast, outcome, seat))
+    except InputError:  # a game whose `words` cannot say each action
+        return outcome.steps * len(cast.seats)
+
+
+def _chats(cast: Cast, outcome: Outcome, seat: int) -> Iterator[list[Message]]:
+    for conversation, command in _commands(cast, outcome, seat):
+        reply = {"role": "assistant", "content": f"Action: {command}"}
+        yield [*conversation.messages(), reply]
+        conversation.take(Reply(reply["content"]))
+        if conversation.usage["refusals"]:
+            raise InputError(f"The game refuses its own `{command}`: {conversation.seat.reply}")
+
+
+def _commands(cast: Cast, outcome: Outcome, seat: int) -> Iterator[tuple[Conversation, str]]:
+    """Plays the recorded game again, and says each run of the seat's actions as a command."""
+    assert outcome.actions is not None
+    match = Match(cast.setup, seat, ObservationKind(hints=cast.kind.hints if cast.kind else True))
+    match.reset(outcome.seed)
+    own: Any = outcome.actions[:, seat]
+    own = (own if own.shape[1] > 1 else own[:, 0]).tolist()
+    conversation, next_turn = Conversation(match), 0
+    for step, actions in enumerate(outcome.actions):
+        if step == next_turn and match.playing[seat]:
+            command, steps = conversation.seat.say(own[step:])
+            next_turn += steps
+            if command != "wait" or conversation.has_choice:
+                yield conversation, command
+        match.engine.actions[0] = actions
+        match.step_unseen()
