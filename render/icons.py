@@ -83,6 +83,12 @@ def chevron(pen: Pen, colour: Colour = TEXT) -> None:
     pen.line(colour, [(-0.28, -0.55), (0.3, 0), (-0.28, 0.55)], 0.32)
 
 
+def arrow(pen: Pen, colour: Colour = TEXT) -> None:
+    """Points right."""
+    half = [(-0.8, -0.2), (0.05, -0.2), (0.05, -0.58), (0.85, 0)]
+    pen.polygon(colour, [*half, *((x, -y) for x, y in reversed(half[:-1]))], edge=0.08)
+
+
 def play(pen: Pen, colour: Colour = TEXT) -> None:
     pen.polygon(colour, [(-0.5, -0.75), (0.75, 0), (-0.5, 0.75)])
 

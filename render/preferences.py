@@ -13,5 +13,10 @@ class Preferences:
     brightness: int = 5  # of a scene that is set in the dark
     first_person: bool = True  # whether a game that has such a view starts in it
 
+    @property
+    def exposure(self) -> float:
+        """What `brightness` multiplies the light by."""
+        return 1.14 ** (self.brightness - 5)
+
 
 preferences = Preferences()

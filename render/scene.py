@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from pygame import FRect, Vector2
@@ -86,8 +86,15 @@ class Scene(Generic[V]):
 
     # What a game writes.
 
+    @classmethod
+    def prepare(cls) -> None:
+        """Slow set-up that needs no view. A holder may call it first, on another thread."""
+
     def begin(self) -> None:
         """Sets up whatever the scene remembers. `view` is the first view."""
+
+    def inherit(self, earlier: Self) -> None:
+        """Keeps choices, such as the camera, of the scene that this replaces after a seek."""
 
     def draw(self, canvas: Canvas) -> None:
         """Draws `view` on a cleared canvas. Call `effects.draw` at the depth where they belong."""

@@ -140,6 +140,8 @@ class Stage:
             guide = {"guided": True} if self.guided else {}
             self._scene = self.kind(view, self.seats, self.preview, **guide)
             self._scene.ui.pointer = self.ui.pointer.copy()
+            if scene is not None:
+                self._scene.inherit(scene)
             self._elapsed = self._duration = self.since_end = 0.0
             return
         before, was_over = scene.view, scene.result()

@@ -1,32 +1,17 @@
 """Draws what a view has in sight: items, props and people."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from pygame import Vector2
 
+from ...envs.plague_doctor.view import PrivateView, View
 from .. import icons
 from ..canvas import Canvas
 from ..palette import GOLD, GREEN, RED, faded
-from ..scene import View
 from . import art
-from .reading import aimed_prop, colour_of, is_doctor, name_of, place_of
+from .reading import Pose, aimed_prop, colour_of, flags_of, is_doctor, name_of, place_of
 from .scenery import Camera
-
-_SWING_TICKS = 6
-
-
-class Pose(NamedTuple):
-    """A figure, part of the way from the last view to this one."""
-
-    figure: View
-    place: Vector2
-    degrees: float
-    stride: int
-
-    @property
-    def hand(self) -> Vector2:
-        return self.place + Vector2(0.42, 0.24).rotate(self.degrees)
 
 
 def draw_things(canvas: Canvas, camera: Camera, view: View) -> None:
@@ -44,32 +29,37 @@ def draw_things(canvas: Canvas, camera: Camera, view: View) -> None:
         canvas.sprite(art.ITEMS[item["kind"]], spot, max(15, 0.66 * size), item["lit"])
 
 
-def draw_people(canvas: Canvas, camera: Camera, view: View, poses: list[Pose]) -> None:
+def draw_people(canvas: Canvas, camera: Camera, view: View, poses: Sequence[Pose]) -> None:
     size = max(28, camera.size)  # from afar they are drawn larger than life
     for pose in sorted(poses, key=lambda pose: view["health"][pose.figure["seat"]] > 0):
         seat, held = pose.figure["seat"], pose.figure["holding"]
         spot, turn = camera.spot(pose.place), pose.degrees
+        beat = view["tick"] // (3 if pose.figure["sprinting"] else 4) % 4
+        stride = (0, 1, 0, -1)[beat] * pose.moving
         if not view["health"][seat]:
             canvas.sprite(art.body, spot, 1.3 * size, colour_of(view, seat), turn=turn)
         elif is_doctor(view, seat):
-            since = view["village"]["blow"]["recovery"] - pose.figure["recovery"]
-            swing = -110 * min(1, since / _SWING_TICKS) if pose.figure["recovery"] else 0
+            swing = -110 * pose.swing
             grip = spot + Vector2(0.5 * size, 0).rotate(turn + 42 + swing)
             canvas.sprite(art.sickle, grip, 0.85 * size, turn=turn + 20 + swing)
-            canvas.sprite(art.doctor, spot, 1.5 * size, pose.stride, turn=turn)
+            canvas.sprite(art.doctor, spot, 1.5 * size, stride, turn=turn)
         else:
-            canvas.sprite(
-                art.survivor, spot, 1.3 * size, colour_of(view, seat), pose.stride, turn=turn
-            )
+            canvas.sprite(art.survivor, spot, 1.3 * size, colour_of(view, seat), stride, turn=turn)
             if held:
-                canvas.sprite(
-                    art.ITEMS[held["kind"]], camera.spot(pose.hand), size / 2, held["lit"]
-                )
+                hand = camera.spot(pose.place + Vector2(0.42, 0.24).rotate(turn))
+                canvas.sprite(art.ITEMS[held["kind"]], hand, size / 2, held["lit"])
 
 
-def draw_marks(canvas: Canvas, camera: Camera, view: View, poses: list[Pose], time: float) -> None:
+def draw_marks(
+    canvas: Canvas,
+    camera: Camera,
+    view: View,
+    you: PrivateView | None,
+    poses: Sequence[Pose],
+    time: float,
+) -> None:
     """What the night does not dim: flames, flags, work in hand and names."""
-    size, own = camera.size, {(flag["x"], flag["y"]) for flag in view["map"]["flags"]}
+    size, own = camera.size, {(flag["x"], flag["y"]) for flag in flags_of(view, you)}
     for prop in view["props"]:
         spot = camera.spot(place_of(view, prop))
         for skull in prop.get("skulls", ()):
@@ -77,7 +67,7 @@ def draw_marks(canvas: Canvas, camera: Camera, view: View, poses: list[Pose], ti
                 top = camera.spot(place_of(view, skull) - (0, 0.27))
                 canvas.sprite(icons.glow, top, 0.9 * size, GOLD)
                 canvas.sprite(art.flame, top, 0.3 * size, flip=math.sin(9 * time + skull["x"]) > 0)
-        if view["you"] and (prop["x"], prop["y"]) in own:
+        if you and (prop["x"], prop["y"]) in own:
             canvas.sprite(
                 icons.flag,
                 spot + Vector2(0.62 * size, 3 * math.sin(4 * time) - 0.7 * size),
@@ -97,16 +87,16 @@ def draw_marks(canvas: Canvas, camera: Camera, view: View, poses: list[Pose], ti
             canvas.text(name_of(view, seat), above, 12, ink, "center", room=120, outline=True)
 
 
-def draw_aim(canvas: Canvas, camera: Camera, view: View, pose: Pose) -> None:
+def draw_aim(canvas: Canvas, camera: Camera, view: View, you: PrivateView, pose: Pose) -> None:
     """A dotted line out to the player's reach, and a ring round what it falls on."""
-    village, you = view["village"], view["you"]
+    village = view["village"]
     reach = village["blow"]["reach"] if is_doctor(view, you["seat"]) else village["reach"]
     for share in (0.55, 0.7, 0.85, 1):
         dot = pose.place + Vector2(share * reach / village["tile"], 0).rotate(pose.degrees)
         canvas.circle(faded(GOLD, 0.25 + 0.45 * share), camera.spot(dot), 1 + 1.5 * share)
     if item := you["aimed_item"]:
         canvas.circle(GOLD, camera.spot(place_of(view, item)), 0.42 * camera.size, rim=2)
-    if prop := aimed_prop(view):
+    if (prop := aimed_prop(view, you)) and you["aimed_task"]:
         skulls = prop.get("skulls")
         target, radius = (skulls[you["aimed_task"]["skull"]], 0.3) if skulls else (prop, 0.68)
         canvas.circle(GOLD, camera.spot(place_of(view, target)), radius * camera.size, rim=2)

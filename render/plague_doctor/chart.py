@@ -1,47 +1,51 @@
-"""The map that Tab opens."""
+"""The map of the village."""
 
 from functools import partial
 
 from pygame import FRect, Vector2
 
 from ...envs.plague_doctor.state import Tile
+from ...envs.plague_doctor.view import PlaceView, PrivateView, View
 from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import EDGE, GOLD, GREEN, INK, MUTED, PANEL, RED, faded, mix
-from ..scene import View
 from ..widgets import panel
 from . import art, tiles
-from .reading import figure_of, is_doctor, place_of
+from .controls import KEYS
+from .reading import Pose, flags_of, is_doctor, name_of, place_of
 from .scenery import Camera, Scenery
 
 _CAMERA = Camera(Vector2(262, 64), 16)
 _SHADE = (24, 28, 52)
 
 
-def draw_map(canvas: Canvas, view: View, scenery: Scenery) -> None:
+def draw_map(
+    canvas: Canvas, view: View, scenery: Scenery, you: PrivateView | None, own: Pose | None
+) -> None:
+    """`you` is the seat that the camera is on, and `own` its pose."""
     sheet = FRect(_CAMERA.origin, Vector2(scenery.width, scenery.height) * _CAMERA.size)
     frame = sheet.inflate(16, 16)
     panel(canvas, frame, PANEL, EDGE)
     canvas.layer(("map", scenery.key), sheet, partial(_paint, scenery))
 
-    def spot(thing: View) -> Vector2:
+    def spot(thing: PlaceView) -> Vector2:
         return _CAMERA.spot(place_of(view, thing))
 
     for light in view["map"]["lights"]:
         canvas.sprite(icons.glow, spot(light), 46, GOLD)
         canvas.sprite(art.flame, spot(light), 16)
-    for flag in view["map"]["flags"]:
+    for flag in flags_of(view, you):
         _plant(canvas, spot(flag), RED)
     for doctor in view["map"]["doctors"]:
         canvas.circle(faded(RED, 0.45), spot(doctor), 19)
         canvas.sprite(art.mask, spot(doctor), 30)
-    you = view["you"] and figure_of(view, view["you"]["seat"])
-    if you:
-        canvas.circle(GREEN, spot(you), 7, rim=2)
-        _plant(canvas, spot(you), GREEN)
-    _draw_legend(
-        canvas, Vector2(frame.right + 6, frame.top), not you or not is_doctor(view, you["seat"])
-    )
+    if own:
+        here = _CAMERA.spot(own.place)
+        ahead = [here + Vector2(44, 0).rotate(own.degrees + turn) for turn in range(-40, 41, 20)]
+        canvas.polygon(faded(GREEN, 0.3), [here, *ahead])
+        canvas.circle(GREEN, here, 7, rim=2)
+        _plant(canvas, here, GREEN)
+    _draw_legend(canvas, Vector2(frame.right + 6, frame.top), view, you)
 
 
 def _plant(canvas: Canvas, foot: Vector2, colour: tuple[int, ...]) -> None:
@@ -57,10 +61,13 @@ def _paint(scenery: Scenery, canvas: Canvas) -> None:
             canvas.circle((170, 96, 40), _CAMERA.spot((x + 0.5, y + 0.5)), 3)
 
 
-def _draw_legend(canvas: Canvas, corner: Vector2, tasks: bool) -> None:
+def _draw_legend(canvas: Canvas, corner: Vector2, view: View, you: PrivateView | None) -> None:
+    own = you is not None and you["seat"] == view["seat"]
+    player = "You" if own else you and name_of(view, you["seat"])
+    task = "Your task" if own else "Their task" if you else "A task"
     rows = [
-        ("You", icons.flag, (GREEN,)),
-        *([("Your task", icons.flag, (RED,))] if tasks else []),
+        *([(player, icons.flag, (GREEN,))] if player else []),
+        *([] if you and is_doctor(view, you["seat"]) else [(task, icons.flag, (RED,))]),
         ("A light", art.flame, ()),
         ("Doctor", art.mask, ()),
     ]
@@ -68,5 +75,6 @@ def _draw_legend(canvas: Canvas, corner: Vector2, tasks: bool) -> None:
     for row, (words, painter, arguments) in enumerate(rows):
         y = corner.y + 22 + 30 * row
         canvas.sprite(painter, (corner.x + 22, y), 22, *arguments)
-        canvas.text(words, (corner.x + 42, y), fonts.SMALL)
-    canvas.text("Tab closes", (corner.x + 12, corner.y + 30 * len(rows) + 24), 12, MUTED)
+        canvas.text(words, (corner.x + 42, y), fonts.SMALL, room=86)
+    foot = corner.x + 12, corner.y + 30 * len(rows) + 24
+    canvas.text(KEYS.fill("{map} closes"), foot, 12, MUTED, room=110)

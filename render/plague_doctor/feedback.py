@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 from pygame import Vector2
 
+from ...envs.plague_doctor.view import PrivateView, View
 from .. import sound
 from ..canvas import Canvas
 from ..palette import BONE, GOLD, GREEN, RED, faded
-from ..scene import Scene, View
+from ..scene import Scene
 from ..sound import Sound, Tone
-from .reading import figure_of, is_doctor, place_of
+from .reading import doctor_distance, figure_of, is_doctor, place_of
 
 FLAME: Sound = (Tone("noise", 2500, 7000, 0.07, 0.12), Tone("noise", 900, 300, 0.3, 0.12, 0.05))
 SNUFF: Sound = (Tone("noise", 1400, 300, 0.14, 0.12),)
@@ -20,26 +21,37 @@ SPLASH: Sound = (Tone("sine", 220, 640, 0.12, 0.3), Tone("noise", 2000, 600, 0.2
 KNELL: Sound = tuple(Tone("sine", hz, hz, 1.8, 0.2) for hz in (147, 294, 352, 587))
 HEARTBEAT: Sound = (Tone("sine", 75, 42, 0.14, 0.6), Tone("sine", 68, 40, 0.14, 0.45, 0.19))
 FOOTFALL: Sound = (Tone("noise", 520, 220, 0.06, 0.07),)
+# Low notes a semitone apart, and a thin high pair: the doctor has come into sight.
+STING: Sound = (
+    *(Tone("square", hz, 0.96 * hz, 2.2, 0.09) for hz in (55, 58.3, 82.4)),
+    *(Tone("sine", hz, 1.06 * hz, 1.5, 0.05, 0.04) for hz in (1480, 1568)),
+    Tone("noise", 300, 60, 0.9, 0.25),
+)
+WIND: Sound = tuple(
+    Tone("noise", 150 + 40 * n, 110, 2.6, 0.014 * (4 - abs(n - 3)), 0.4 * n) for n in range(7)
+)
 
-_DREAD = 7  # tiles; a doctor known to be this near sets the heart going
+DREAD_DISTANCE = 7  # tiles; the heart beats when a doctor is known to be this near
+HEARTBEAT_TICKS = 21
 
 ToScreen = Callable[[Vector2], Vector2]
 
 
-def react(scene: Scene, before: View, after: View, spot: ToScreen, size: float) -> None:
+def react(scene: Scene[View], before: View, after: View, spot: ToScreen, size: float) -> None:
     """`spot` turns tiles into the units in which the scene draws its effects."""
     _blows(scene, before, after, spot, size)
     _work(scene, before, after, spot)
-    if after["you"] and before["you"]["seat"] == after["you"]["seat"]:
-        _hands(scene, before["you"], after["you"])
-        _pulse(scene, before, after)
+    was, you = before["you"], after["you"]
+    if was and you and was["seat"] == you["seat"]:
+        _hands(scene, was, you)
+        _pulse(scene, before, after, you)
 
 
 def _every(ticks: int, before: View, after: View) -> bool:
     return before["tick"] // ticks != after["tick"] // ticks
 
 
-def _blows(scene: Scene, before: View, after: View, spot: ToScreen, size: float) -> None:
+def _blows(scene: Scene[View], before: View, after: View, spot: ToScreen, size: float) -> None:
     village = after["village"]
     for figure in after["figures"]:
         earlier = figure_of(before, figure["seat"])
@@ -59,7 +71,7 @@ def _blows(scene: Scene, before: View, after: View, spot: ToScreen, size: float)
             scene.play(KNELL)
 
 
-def _slash(scene: Scene, at: Vector2, degrees: float, width: float, reach: float) -> None:
+def _slash(scene: Scene[View], at: Vector2, degrees: float, width: float, reach: float) -> None:
     def draw(canvas: Canvas, life: float) -> None:
         turns = [degrees + width * (0.5 - min(1, 3 * life + 0.2) * n / 8) for n in range(9)]
         outer = [at + Vector2(reach, 0).rotate(turn) for turn in turns]
@@ -69,7 +81,7 @@ def _slash(scene: Scene, at: Vector2, degrees: float, width: float, reach: float
     scene.effects.add(draw, 0.28)
 
 
-def _work(scene: Scene, before: View, after: View, spot: ToScreen) -> None:
+def _work(scene: Scene[View], before: View, after: View, spot: ToScreen) -> None:
     earlier = {(prop["x"], prop["y"]): prop for prop in before["props"]}
     for prop in after["props"]:
         was, at = earlier.get((prop["x"], prop["y"]), prop), spot(place_of(after, prop))
@@ -84,28 +96,34 @@ def _work(scene: Scene, before: View, after: View, spot: ToScreen) -> None:
         scene.play(sound.UPGRADE)
 
 
-def _hands(scene: Scene, before: View, after: View) -> None:
+def _hands(scene: Scene[View], before: PrivateView, after: PrivateView) -> None:
     for had, has in zip(before["slots"], after["slots"], strict=True):
         if has and not had:
             scene.play(TAKE)
         elif had and not has:
             scene.play(SET_DOWN)
-        elif had != has:
+        elif has and had != has:
             scene.play(FLAME if has["lit"] else SNUFF)
     if before["hand"] != after["hand"]:
         scene.play(sound.CLICK)
 
 
-def _pulse(scene: Scene, before: View, after: View) -> None:
-    seat = after["you"]["seat"]
+def _pulse(scene: Scene[View], before: View, after: View, you: PrivateView) -> None:
+    seat = you["seat"]
     was, me = figure_of(before, seat), figure_of(after, seat)
     if not (was and me):
         return
     here = place_of(after, me)
     if here != place_of(before, was) and _every(8 if me["sprinting"] else 12, before, after):
         scene.play(FOOTFALL)
-    if not is_doctor(after, seat) and _every(21, before, after):
-        seen = [figure for figure in after["figures"] if is_doctor(after, figure["seat"])]
-        known = [*seen, *after["map"]["doctors"]]
-        if any(here.distance_to(place_of(after, doctor)) < _DREAD for doctor in known):
-            scene.play(HEARTBEAT)
+    if _every(270, before, after):
+        scene.play(WIND)
+    if _every(HEARTBEAT_TICKS, before, after) and doctor_distance(after, you) < DREAD_DISTANCE:
+        scene.play(HEARTBEAT)
+
+
+def doctor_in_sight(view: View) -> bool:
+    """Whether a survivor's view has a doctor in it."""
+    if view["you"] is None or is_doctor(view, view["you"]["seat"]):
+        return False
+    return any(is_doctor(view, figure["seat"]) for figure in view["figures"])

@@ -13,6 +13,7 @@ from pygame import FRect, Vector2
 
 from ..canvas import HEIGHT, WIDTH, Canvas
 from ..palette import WHITE, Colour
+from ..preferences import preferences
 from ..sprites import cached
 from .scenery import Camera, Scenery
 
@@ -52,9 +53,9 @@ class Lighting:
         camera: Camera,
         pools: Sequence[Pool],
         gazes: Sequence[Gaze],
-        god: bool,
+        whole: bool,
     ) -> None:
-        """With `god`, nothing is hidden: the night is paler and every pool shows in full."""
+        """With `whole`, for an observer, nothing is hidden: the night is paler."""
         light, scale = self._light, camera.size / _SHRINK
         light.fill(_BLACK)
         for place, radius, strength in pools:
@@ -63,11 +64,12 @@ class Lighting:
                 self._cast_shadows(glow, Vector2(glow.size) / 2, place, radius, scale, _BLACK)
                 glow.fill([round(255 * strength)] * 3, special_flags=pygame.BLEND_RGB_MULT)
                 self._add(glow, camera, place)
-        if not god:
+        if not whole:
             self._dim_unwatched(camera, gazes[0])
         for gaze in gazes:
-            self._add_gaze(camera, gaze, 0.45 if god else 1)
-        light.fill(_DUSK if god else _NIGHT, special_flags=pygame.BLEND_RGB_ADD)
+            self._add_gaze(camera, gaze, 0.45 if whole else 1)
+        night = [min(255, round(it * preferences.exposure)) for it in (_DUSK if whole else _NIGHT)]
+        light.fill(night, special_flags=pygame.BLEND_RGB_ADD)
         area = canvas.pixels((0, 0, WIDTH, HEIGHT))
         if self._stretched.size != area.size:
             self._stretched = pygame.Surface(area.size, 0, 32)

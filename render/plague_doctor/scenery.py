@@ -19,7 +19,7 @@ from . import tiles
 Cell = tuple[int, int]
 
 _CHUNK = 6  # tiles; the ground is painted in squares, each when it first comes on screen
-_SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
+SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
 _INDOORS = (Tile.WALL, Tile.FLOOR, Tile.DOOR, Tile.PLINTH, Tile.BARREL)
 _TRODDEN = (Tile.LANE, Tile.SOIL, Tile.SQUARE, Tile.EAVES)  # grass creeps over these
 _ROOFS = ((104, 62, 76), (62, 74, 118), (96, 80, 84), (56, 86, 102))  # as the moon lights them
@@ -91,9 +91,9 @@ class Scenery:
         ]
         for (x, y), tile, variant in cells:
             centre = (x + 0.5) * size, (y + 0.5) * size
-            canvas.sprite(tiles.ground, centre, size, self._ground(x, y), variant)
-            for side, (dx, dy) in enumerate(_SIDES if tile in _TRODDEN else ()):
-                if (beside := self._ground(x + dx, y + dy)) in (Tile.GRASS, Tile.GRAVEYARD):
+            canvas.sprite(tiles.ground, centre, size, self.ground(x, y), variant)
+            for side, (dx, dy) in enumerate(SIDES if tile in _TRODDEN else ()):
+                if (beside := self.ground(x + dx, y + dy)) in (Tile.GRASS, Tile.GRAVEYARD):
                     canvas.sprite(tiles.verge, centre, size, beside, variant, turn=90 * side)
         for (x, y), tile, variant in cells:
             centre = (x + 0.5) * size, (y + 0.5) * size
@@ -109,17 +109,17 @@ class Scenery:
                     tiles.fixture, at, size * (1.7 if tile == Tile.TREE else 1), tile, variant
                 )
 
-    def _ground(self, x: int, y: int) -> Tile:
+    def ground(self, x: int, y: int) -> Tile:
         """What stands on a tile stands on the ground beside it."""
         tile = self.tiles.get((x, y), Tile.TREE)
         if tile < Tile.PLINTH or tile == Tile.WALL:
             return tile
-        beside = [self.tiles.get((x + dx, y + dy)) for dx, dy in _SIDES]
+        beside = [self.tiles.get((x + dx, y + dy)) for dx, dy in SIDES]
         kinds = Tile.FLOOR, Tile.GRAVEYARD, Tile.SQUARE
         return next((kind for kind in kinds if kind in beside and tile != Tile.TREE), Tile.GRASS)
 
     def _outline_wall(self, canvas: Canvas, x: int, y: int, size: float) -> None:
-        for dx, dy in _SIDES:
+        for dx, dy in SIDES:
             if self.tiles.get((x + dx, y + dy)) != Tile.WALL:
                 thick = 0.2 if dy > 0 else 0.07  # the south face shows a little
                 edge = FRect(0, 0, thick if dx else 1, thick if dy else 1)
@@ -141,7 +141,7 @@ class Scenery:
             doors = [
                 ((x, y), 90 * side)
                 for x, y in sorted(cells)
-                for side, (dx, dy) in enumerate(_SIDES)
+                for side, (dx, dy) in enumerate(SIDES)
                 if self.tiles[x, y] == Tile.DOOR and self.tiles[x + dx, y + dy] <= Tile.EAVES
             ]
             box = Rect(*start, 1, 1).unionall([Rect(*cell, 1, 1) for cell in cells])
@@ -153,7 +153,7 @@ def _blocks(cells: set[Cell]) -> list[Rect]:
     """Runs of opaque tiles, each of which casts one shadow. They overlap, so no light leaks."""
     blocks = []
     for x, y in sorted(cells):
-        alone = cells.isdisjoint((x + dx, y + dy) for dx, dy in _SIDES)
+        alone = cells.isdisjoint((x + dx, y + dy) for dx, dy in SIDES)
         for dx, dy in ((1, 0), (0, 1)):
             length = 0
             while (x + dx * length, y + dy * length) in cells:

@@ -1,61 +1,12 @@
-"""The scene, driven by posted events over set scenes."""
+"""The scene from above, driven by posted events over set scenes."""
 
 import pygame
 import pytest
+from plague_player import PACKAGE, Player
 from villages import DOCTOR, Scene, started
 
 from playfield.envs.plague_doctor import GAME
 from playfield.render.stage import Stage
-
-PACKAGE = "playfield.render.plague_doctor"
-
-
-class Player:
-    def __init__(self, scene, seat=0):
-        self.scene, self.seat = scene, seat
-        self.surface = pygame.Surface((640, 360), 0, 32)
-        self.stage = Stage(PACKAGE, [seat], audible=False)
-        self.stage.show(scene.view(seat))
-        self.stage.draw(self.surface)
-        self.point(600, 180)
-
-    def post(self, kind, **details):
-        self.stage.handle(pygame.event.Event(kind, **details))
-
-    def point(self, *pixel):
-        self.pixel = pixel
-        self.post(pygame.MOUSEMOTION, pos=pixel)
-
-    def key(self, letter, down=True, typed=None):
-        """The key at the place of `letter` on a US keyboard, which gives `typed`."""
-        key = ord(typed) if typed else getattr(pygame, f"K_{letter}")
-        scancode = getattr(pygame, f"KSCAN_{letter.upper()}")
-        self.post(pygame.KEYDOWN if down else pygame.KEYUP, key=key, scancode=scancode)
-
-    def button(self, button, down=True):
-        kind = pygame.MOUSEBUTTONDOWN if down else pygame.MOUSEBUTTONUP
-        self.post(kind, button=button, pos=self.pixel)
-
-    def tap(self, control):
-        press = self.button if isinstance(control, int) else self.key
-        press(control)
-        press(control, False)
-        self.run(6)
-
-    def run(self, ticks):
-        match = self.scene.match
-        for _ in range(ticks):
-            self.stage.advance(1 / 30)
-            match.engine.actions[:] = 0
-            match.engine.actions[0, self.seat], match.ticks = self.stage.poll(self.seat)
-            match.step()
-            assert not match.illegal[self.seat]
-            self.stage.show(match.describe(self.seat))
-        self.stage.draw(self.surface)
-
-    def picture(self):
-        self.stage.draw(self.surface)
-        return pygame.surfarray.array3d(self.surface).astype(int)
 
 
 @pytest.mark.parametrize("layout", ["wasd", "zqsd", "цфыв"])
@@ -136,7 +87,7 @@ def test_a_light_makes_a_pool_that_a_wall_cuts_off():
     dark = Player(scene, DOCTOR).picture()
     scene.lay("lantern", 3.4, 5, lit=True)
     player = Player(scene, DOCTOR)
-    gain, camera = (player.picture() - dark).sum(2), player.stage.scene.camera
+    gain, camera = (player.picture() - dark).sum(2), player.stage.scene.overhead.camera
 
     def brightened(x, y):
         return gain[tuple(map(int, camera.spot((x, y)) / 2))]
