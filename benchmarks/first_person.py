@@ -40,7 +40,7 @@ def measure(seat: int) -> str:
             stage.show(match.describe(seat))
         stage.draw(surface)
         times.append(1000 * (time.perf_counter() - start))
-        widths[stage.scene.picture.resolution.width] += 1  # pyright: ignore[reportAttributeAccessIssue]
+        widths[stage.scene.picture.resolution.width] += 1
     times = sorted(times[WARM_UP:])
     return (
         f"{match.setup.plan.seats[seat]}: median {statistics.median(times):.1f} ms, "

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, Self, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from pygame import FRect, Vector2
@@ -93,7 +93,7 @@ class Scene(Generic[V]):
     def begin(self) -> None:
         """Sets up whatever the scene remembers. `view` is the first view."""
 
-    def inherit(self, earlier: Self) -> None:
+    def inherit(self, earlier: "Scene[V]") -> None:
         """Keeps choices, such as the camera, of the scene that this replaces after a seek."""
 
     def draw(self, canvas: Canvas) -> None:

@@ -2,7 +2,6 @@
 
 import math
 from functools import partial
-from typing import Self
 
 import numpy as np
 import pygame
@@ -64,8 +63,8 @@ class PlagueDoctorScene(Scene[View]):
         self._notice = "", -math.inf
         self._hurt_at = self._doctor_seen_at = -math.inf
 
-    def inherit(self, earlier: Self) -> None:
-        if not self.seats:
+    def inherit(self, earlier: Scene[View]) -> None:
+        if isinstance(earlier, PlagueDoctorScene) and not self.seats:
             self.first_person = earlier.first_person
             if earlier.followed in range(len(self.view["health"])):
                 self.followed = earlier.followed

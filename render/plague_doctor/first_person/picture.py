@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from time import perf_counter
 
-import numba
 import numpy as np
 import pygame
+from numba.core import config
 
 from ....core.records import load
 from ....envs.plague_doctor.view import PrivateView, View
@@ -24,7 +24,7 @@ from .resolution import Resolution
 from .textures import make_texels
 from .world import World, shared_meshes
 
-_NO_COMPILER = numba.config.DISABLE_JIT  # pyright: ignore[reportAttributeAccessIssue]
+_NO_COMPILER = config.DISABLE_JIT  # pyright: ignore[reportAttributeAccessIssue]
 _PATIENCE = 2  # seconds. Loading takes less. Compiling takes more, and the game goes on meanwhile
 _PEEPHOLE_SECONDS = 0.3
 _PEEPHOLES = 0.6, 0.92  # its size for a survivor, and for a doctor
@@ -155,4 +155,4 @@ class Picture:
         frame.light_count, frame.halo_count = len(lights), len(halos)
         for target, rows in ((frame.lights, lights), (frame.halos, halos)):
             floats = np.ravel(rows)
-            np.frombuffer(target, np.float32)[: len(floats)] = floats
+            np.frombuffer(target, np.float32)[: len(floats)] = floats  # pyright: ignore[reportCallIssue, reportArgumentType]

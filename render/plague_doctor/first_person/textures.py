@@ -32,7 +32,7 @@ def _step(field: np.ndarray, low: float, high: float) -> np.ndarray:
 
 
 def _paint(colour: Sequence[int], shade: np.ndarray) -> np.ndarray:
-    return shade[..., None] * np.float32(colour)
+    return shade[..., None] * np.array(colour, np.float32)
 
 
 def _cover(under: np.ndarray, over: np.ndarray, share: np.ndarray) -> np.ndarray:
@@ -79,7 +79,7 @@ def _plaster() -> np.ndarray:
     cracks = (1 - _step(_cells(12, 3, 4, 0.9)[0], 0, 0.02)) * _step(noise(13, 0), -0.1, 0.8)
     height = 0.035 * noise(14, 1) - 0.6 * fallen - 0.4 * cracks
     wall = _paint((196, 186, 164), 0.92 + 0.06 * noise(15, 0.5) - 0.45 * cracks)
-    wall = _cover(wall, np.float32((92, 88, 66)), 0.5 * _step(noise(16, 0.6, 7), 0, 2.2))
+    wall = _cover(wall, np.array((92, 88, 66)), 0.5 * _step(noise(16, 0.6, 7), 0, 2.2))
     wall = _cover(wall, _paint((126, 98, 72), 0.9 + 0.14 * noise(17, 1.3)), fallen)
     return wall * _relief(height, 1)[..., None]
 
@@ -109,7 +109,7 @@ def _shingles() -> np.ndarray:
     )
     shade = (0.7 + 0.4 * own) * (1.1 - 0.55 * up) * (0.3 + 0.7 * edge) * _grain(32)
     return _cover(
-        _paint((190, 184, 190), shade), np.float32((64, 84, 52)), _step(noise(35, 0.6), 0.9, 2)
+        _paint((190, 184, 190), shade), np.array((64, 84, 52)), _step(noise(35, 0.6), 0.9, 2)
     )
 
 
@@ -131,7 +131,7 @@ def _dirt(colour: Sequence[int], furrows: float) -> np.ndarray:
 def _rock() -> np.ndarray:
     rough = noise(51, 0.75)
     stone = _paint((172, 172, 168), (0.88 + 0.07 * rough) * _relief(rough, 0.25))
-    return _cover(stone, np.float32((84, 98, 60)), 0.7 * _step(noise(52, 0.9), 0.7, 1.7))
+    return _cover(stone, np.array((84, 98, 60)), 0.7 * _step(noise(52, 0.9), 0.7, 1.7))
 
 
 def _cloth() -> np.ndarray:

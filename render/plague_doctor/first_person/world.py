@@ -37,7 +37,7 @@ _INNER_WALLS = ("plain", "brace", "plain", "counterbrace")
 
 def place(
     model: str | int,
-    at: Sequence[float],
+    at: Sequence[float] | np.ndarray,
     axes: np.ndarray | float = 0,
     scale: float = 1,
     *,

@@ -18,6 +18,7 @@ from playfield.render.scene import Chances
 from playfield.render.stage import Stage, scene_class
 
 MIDDLE = np.s_[200:440, 60:300]  # of a 640 x 360 picture, clear of the panels
+GROUND = np.s_[200:440, 260:310, 0]  # the red of what lies just ahead
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -81,10 +82,10 @@ def test_the_thing_aimed_at_is_named_taken_and_then_seen_in_the_hand():
     player.run(2)
     assert "Pick up the candle" in player.read()
     player.tap("e")
-    dark = player.picture()[MIDDLE][..., 0].mean()
+    dark = player.picture()[GROUND].mean()
     player.tap(pygame.BUTTON_LEFT)
     assert scene.view()["you"]["slots"][0] == {"kind": "candle", "lit": True}
-    assert player.picture()[MIDDLE][..., 0].mean() > 1.5 * dark
+    assert player.picture()[GROUND].mean() > 1.5 * dark
 
 
 def test_a_prop_of_another_survivor_says_so():
