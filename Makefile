@@ -25,8 +25,8 @@ test-portable: $(VENV)/.dev
 
 soak: $(VENV)/.dev
 	for game in $(GAMES); do \
-	  NUMBA_BOUNDSCHECK=1 $(BIN)/python tests/support/soak.py $$game 500 1 && \
-	  NUMBA_BOUNDSCHECK=1 $(BIN)/python tests/support/fuzz.py $$game 1000 1 || exit; \
+	  NUMBA_BOUNDSCHECK=1 $(BIN)/python tests/contract/support/soak.py $$game 500 1 && \
+	  NUMBA_BOUNDSCHECK=1 $(BIN)/python tests/contract/support/fuzz.py $$game 1000 1 || exit; \
 	done
 
 lint: $(VENV)/.dev

@@ -230,3 +230,8 @@ def test_in_real_time_an_agent_is_asked_as_often_as_in_training():
     for _ in range(7):
         env.step([0, 0, 0, 0])
     assert asked == [1, 1]
+
+
+def test_a_game_for_one_player_takes_no_opponents():
+    with pytest.raises(playfield.InputError, match="no opponents"):
+        games.make(games.COIN_RUN, opponents="random")

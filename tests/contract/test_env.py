@@ -53,7 +53,7 @@ def test_observation_and_mask_are_written_whole(entry):
 
 
 def test_masks_match_the_referee(entry):
-    referee = importlib.import_module(f"referees.{entry.name.replace('-', '_')}")
+    referee = importlib.import_module(f"referees.{entry.key.replace('-', '_')}")
     env = make(entry)
     for seed, agent in enumerate(["random", "mixed", "mixed"]):
         env.reset(seed=seed)
@@ -174,7 +174,7 @@ def test_drawing_changes_nothing(entry, mode):
 def test_making_an_env_imports_neither_pygame_nor_torch(entry, run_python):
     code = f"""
 import sys, games
-env = games.make(games.GAMES[{entry.name!r}], render_mode="ansi")
+env = games.make(games.GAMES[{entry.key!r}], render_mode="ansi")
 env.reset(seed=0)
 games.finish(env, "scripted")
 env.render()
@@ -187,7 +187,7 @@ def test_whole_games_pass_the_bounds_checks(entry, run_python):
     code = f"""
 import games
 from playfield.core.setup import level_names
-envs = games.make_vec(games.GAMES[{entry.name!r}], 16)
+envs = games.make_vec(games.GAMES[{entry.key!r}], 16)
 ended = 0
 for level in ["generated"] * 4 + level_names(envs.engine.setup.game):
     envs.reset(seed=ended, options={{"level": level}})

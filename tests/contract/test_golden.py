@@ -1,15 +1,13 @@
 """A readable playthrough of each game. If it changes, so did the game: give it a new version.
 
-`pytest tests/contract/test_golden.py --update-goldens` writes them again.
+`pytest -k golden --update-goldens` writes them again.
 """
 
 import hashlib
-from pathlib import Path
 
 import numpy as np
 from games import make, play
 
-GOLDEN = Path(__file__).parents[1] / "golden"
 SCENES = 5
 
 
@@ -31,7 +29,7 @@ def transcript(entry, actions):
 
 
 def test_golden_playthrough(entry, request):
-    file = GOLDEN / f"{entry.name}.txt"
+    file = request.config.rootpath / "tests" / "golden" / f"{entry.key}.txt"
     if request.config.getoption("--update-goldens"):
         env = make(entry)
         env.reset(seed=1)

@@ -7,7 +7,6 @@ import gymnasium
 import numpy as np
 import pytest
 from games import (
-    COIN_RUN,
     MULTI_AGENT,
     HashPolicy,
     cut_short,
@@ -21,7 +20,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from playfield import InputError, Replay
 from playfield.core.setup import role_of
 
-pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
+pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.key)
 
 
 def policy_for(entry):
@@ -113,8 +112,6 @@ def test_bad_opponents_are_refused(entry):
     ):
         with pytest.raises(InputError, match=reason):
             gymnasium.make(entry.env_id, **options)
-    with pytest.raises(InputError, match="no opponents"):
-        make(COIN_RUN, opponents="random")
     policy = policy_for(entry)
     env = make(entry, opponents=lambda observations, masks: policy(observations, masks) + 99)
     env.reset(seed=0)

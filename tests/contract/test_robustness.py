@@ -4,14 +4,14 @@ import json
 
 
 def test_random_valid_configs_play_soundly(entry, run_python):
-    code = f"import games, soak; print(soak.soak(games.GAMES[{entry.name!r}], 12))"
+    code = f"import games, soak; print(soak.soak(games.GAMES[{entry.key!r}], 12))"
     assert int(run_python(code, NUMBA_BOUNDSCHECK="1").stdout) > 0
 
 
 def test_a_damaged_file_is_refused_or_plays_soundly(entry, run_python):
     code = f"""
 import fuzz, games, json, pathlib
-counts = fuzz.fuzz(games.GAMES[{entry.name!r}], 40, 0, pathlib.Path())
+counts = fuzz.fuzz(games.GAMES[{entry.key!r}], 40, 0, pathlib.Path())
 print(json.dumps([kind for kind, fate in counts if fate == "refused"]))
 """
     refused = json.loads(run_python(code, NUMBA_BOUNDSCHECK="1").stdout)

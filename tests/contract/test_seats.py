@@ -16,7 +16,7 @@ from pettingzoo import test as checks
 import playfield
 from playfield import InputError, Replay
 
-pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
+pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.key)
 both_forms = pytest.mark.parametrize("form", ["aec", "parallel"])
 
 SHORT = 90  # steps; long games are cut, so that all of these see endings
@@ -125,7 +125,7 @@ def test_bad_actions_are_named_and_change_nothing(entry):
 @pytest.mark.parametrize(("mode", "threads"), list(zip(AutoresetMode, (1, 2, 3), strict=True)))
 def test_a_batch_equals_a_loop_over_parallel_envs(entry, mode, threads):
     options = {"preset": entry.benchmark, "config": cut_short(entry, SHORT)}
-    batch = playfield.make_batch(entry.name, 3, autoreset_mode=mode, threads=threads, **options)
+    batch = playfield.make_batch(entry.key, 3, autoreset_mode=mode, threads=threads, **options)
     envs = [make(entry, "parallel", max_cycles=SHORT) for _ in range(3)]
     observations, info = batch.reset(seed=4)
     assert observations in batch.observation_space and info["alive"].all()
@@ -176,7 +176,7 @@ def follow(env, actions, row, info, index, mode):
 
 def test_a_batch_never_writes_to_what_it_returned(entry):
     batch = playfield.make_batch(
-        entry.name, 2, config=cut_short(entry, 2), autoreset_mode="SameStep"
+        entry.key, 2, config=cut_short(entry, 2), autoreset_mode="SameStep"
     )
     batch.reset(seed=0)
     returned = []

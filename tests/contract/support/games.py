@@ -1,5 +1,9 @@
-"""Every game that the contract suite covers, and ways to play one. Importing adds Coin Run."""
+"""The games that the contract suite covers, and ways to play one.
 
+In Playfield's own tests, importing this adds Coin Run.
+"""
+
+import os
 import sys
 import zlib
 from pathlib import Path
@@ -8,14 +12,15 @@ import gymnasium
 import numpy as np
 
 import playfield
-from playfield.envs.table import GAMES
+from playfield.envs.table import GAMES, find_entry
 
-sys.path.append(str(Path(__file__).parents[2] / "template" / "src"))
-playfield.register_game("coin_run")
-
-COIN_RUN = GAMES["coin-run"]
 SHIPPED = [entry for entry in GAMES.values() if entry.home is None]
-EVERY_GAME = [*SHIPPED, COIN_RUN]
+if chosen := os.environ.get("PLAYFIELD_CONTRACT_GAMES"):
+    EVERY_GAME = [find_entry(name) for name in chosen.split()]
+else:
+    sys.path.append(str(Path(__file__).parents[3] / "template" / "src"))
+    COIN_RUN = find_entry(playfield.register_game("coin_run"))
+    EVERY_GAME = [*SHIPPED, COIN_RUN]
 MULTI_AGENT = [entry for entry in EVERY_GAME if entry.multi_agent]
 
 

@@ -1,6 +1,6 @@
 """Plays a game under random valid configs, from the smallest numbers to the largest.
 
-For a long soak: NUMBA_BOUNDSCHECK=1 python tests/support/soak.py GAME CONFIGS [SEED]
+For a long soak: NUMBA_BOUNDSCHECK=1 python tests/contract/support/soak.py GAME CONFIGS [SEED]
 """
 
 import copy

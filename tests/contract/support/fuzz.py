@@ -1,6 +1,7 @@
 """Damages a game's files. Each must then be refused with an `InputError`, or else play soundly.
 
-For a long run: NUMBA_BOUNDSCHECK=1 python tests/support/fuzz.py GAME TRIES [SEED] [--states]
+For a long run:
+NUMBA_BOUNDSCHECK=1 python tests/contract/support/fuzz.py GAME TRIES [SEED] [--states]
 With `--states` it only edits the states of snapshots, which is the test of `Game.check_state`.
 """
 

@@ -1,0 +1,63 @@
+"""The contract suite's pytest plugin. Load it with `-p playfield.contract.plugin`."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from playfield.core.errors import MissingExtraError
+
+SUPPORT = Path(__file__).parent / "support"
+
+os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+os.environ["OMP_NUM_THREADS"] = "1"  # test workers already fill the cores
+sys.path.append(str(SUPPORT))
+
+settings.register_profile("quick", max_examples=40, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-goldens", action="store_true", help="rewrite tests/golden/")
+    parser.addini("playfield_games", "The installed games that the contract suite tests.", "args")
+
+
+def pytest_configure(config):
+    if names := config.getini("playfield_games"):
+        os.environ["PLAYFIELD_CONTRACT_GAMES"] = " ".join(names)  # subprocesses read it too
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """A game's author need not install every library that Playfield works with."""
+    try:
+        return (yield)
+    except (MissingExtraError, ModuleNotFoundError) as error:
+        optional = isinstance(error, MissingExtraError) or error.name == "stable_baselines3"
+        if optional and item.config.getini("playfield_games"):
+            pytest.skip(str(error))
+        raise
+
+
+@pytest.fixture
+def run_python(tmp_path, pytestconfig):
+    """Runs code in a new interpreter that can import the test support, and returns its output."""
+
+    def run(code, *arguments, **environment):
+        folders = [*pytestconfig.getini("pythonpath"), SUPPORT, os.environ.get("PYTHONPATH")]
+        path = os.pathsep.join(map(str, filter(None, folders)))
+        done = subprocess.run(
+            [sys.executable, "-c", code, *map(str, arguments)],
+            env={**os.environ, "PYTHONPATH": path, **environment},
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+        assert done.returncode == 0, done.stderr
+        return done
+
+    return run
