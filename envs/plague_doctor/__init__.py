@@ -8,6 +8,7 @@ from .checks import check_state
 from .config import Config, Rules, rules_of
 from .levels import Level, parse_level
 from .pixels import PAINTER
+from .redraw import redraw_hidden
 from .state import CHOICES, NONE, Village
 from .unassisted import UNASSISTED
 
@@ -56,6 +57,7 @@ GAME = Game(
     unassisted=UNASSISTED,
     pixels=PAINTER,
     check_state=check_state,
+    redraw_hidden=redraw_hidden,
     hold=rules.hold,
     overview=overview.overview,
 )

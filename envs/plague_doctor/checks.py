@@ -19,6 +19,7 @@ from .state import (
     CELLS,
     HEADINGS,
     HEIGHT,
+    MAX_PLINTHS,
     MAX_SEARCH_SPOTS,
     NONE,
     PUMPKINS_A_POTION,
@@ -63,6 +64,8 @@ def _check_map(village: Village) -> None:
     check_ranges(village, {"tiles": Tile, "haunt_count": (0, MAX_SEARCH_SPOTS)})
     border = values(village, "tiles")[~_is_inside(np.arange(CELLS))]
     require(border == Tile.TREE, "the village has no border of trees")
+    plinths = (values(village, "tiles") == Tile.PLINTH).sum()
+    require(plinths <= MAX_PLINTHS, "the village has too many plinths")
     spots = values(village, "haunts")[: village.haunt_count]
     require(_is_inside(spots), "one of haunts is not inside the village")
 
@@ -97,7 +100,12 @@ def _check_players(village: Village, rules: Rules) -> None:
 def _check_tasks(village: Village, rules: Rules) -> None:
     check_ranges(village, {"tasks.kind": TaskKind, "tasks.owner": (0, rules.survivors - 1)})
     _check_points(village, "tasks")
+    cells = values(village, "tasks.y") // TILE * WIDTH + values(village, "tasks.x") // TILE
+    require(values(village, "tiles")[cells] == Tile.PLINTH, "a task is not on a plinth")
+    require(np.diff(cells) > 0, "the tasks are not in the order of their cells")
     kind, goal, progress = (values(village, f"tasks.{it}") for it in ("kind", "goal", "progress"))
+    counts = rules.survivors * values(rules, "task_counts")
+    require(np.bincount(kind, minlength=len(counts)) == counts, "a kind of task is missing")
     least = np.array([rules.skulls, rules.shortest_coffin, PUMPKINS_A_POTION + 1])[kind]
     done, skulls = progress == goal, kind == TaskKind.SKULLS
     ranges = {

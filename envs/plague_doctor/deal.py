@@ -3,7 +3,7 @@
 from ...core.compiler import rule
 from ...core.memory import fill, local_ints, part
 from ...core.records import Array
-from ...core.streams import below, between, shuffle
+from ...core.streams import Stream, below, between, shuffle
 from .config import FULL_STAMINA, Rules
 from .generator import cells_of
 from .geometry import middle_x, middle_y
@@ -27,7 +27,7 @@ DEALING_ORDER = (ItemKind.CANDLE, ItemKind.LANTERN, ItemKind.CROWBAR, ItemKind.P
 LONG_AGO = -1 << 20  # a tick
 
 _SPOT_SPACING = 4  # tiles between the search spots of a pumpkin patch
-_SCATTER = TILE // 5
+SCATTER = TILE // 5  # how far from the middle of its tile an item may lie
 
 
 @rule
@@ -40,7 +40,7 @@ def deal(village: Village, rules: Rules) -> None:
 
     beside_plinths = part(local_ints(MAX_PLINTHS), 0, len(plinths))
     for index in range(len(plinths)):
-        beside_plinths[index] = _open_side(tiles, plinths[index])
+        beside_plinths[index] = open_side(tiles, plinths[index])
     items = _scatter(village, rules, items, ItemKind.CANDLE, beside_plinths)
     items = _scatter(village, rules, items, ItemKind.LANTERN, cells_of(tiles, Tile.LANE, scratch))
     items = _scatter(village, rules, items, ItemKind.CROWBAR, beside_plinths)
@@ -73,10 +73,14 @@ def _deal_tasks(village: Village, rules: Rules, plinths: Array[int]) -> None:
         dealt += 1
         task.owner, task.kind = deck[index] // 3, deck[index] % 3
         task.x, task.y = middle_x(plinths[index]), middle_y(plinths[index])
-        if task.kind == TaskKind.COFFIN:
-            task.goal = between(village.stream, rules.shortest_coffin, rules.longest_coffin)
-        else:
-            task.goal = rules.skulls if task.kind == TaskKind.SKULLS else PUMPKINS_A_POTION + 1
+        task.goal = draw_goal(rules, village.stream, task.kind)
+
+
+@rule
+def draw_goal(rules: Rules, stream: Stream, kind: int) -> int:
+    if kind == TaskKind.COFFIN:
+        return between(stream, rules.shortest_coffin, rules.longest_coffin)
+    return rules.skulls if kind == TaskKind.SKULLS else PUMPKINS_A_POTION + 1
 
 
 @rule
@@ -91,7 +95,7 @@ def _add_search_spot(village: Village, cell: int, spacing: int) -> None:
 
 
 @rule
-def _open_side(tiles: Array[int], cell: int) -> int:
+def open_side(tiles: Array[int], cell: int) -> int:
     for side in (cell + 1, cell - 1, cell + WIDTH):
         if tiles[side] < Tile.PLINTH:
             return side
@@ -113,8 +117,8 @@ def _scatter(village: Village, rules: Rules, first: int, kind: int, cells: Array
     for drawn in range(rules.item_counts[kind]):
         item, cell = village.items[first + drawn], _draw_cell(village, cells, drawn)
         item.kind, item.holder, item.lit = kind, NONE, kind == ItemKind.LANTERN
-        item.x = middle_x(cell) + between(village.stream, -_SCATTER, _SCATTER)
-        item.y = middle_y(cell) + between(village.stream, -_SCATTER, _SCATTER)
+        item.x = middle_x(cell) + between(village.stream, -SCATTER, SCATTER)
+        item.y = middle_y(cell) + between(village.stream, -SCATTER, SCATTER)
     return first + rules.item_counts[kind]
 
 

@@ -18,7 +18,7 @@ from .state import (
 )
 
 _DROP_DISTANCE = TILE // 2
-_NEW_LIGHT_TICKS = 2 * TICK_RATE
+NEW_LIGHT_TICKS = 2 * TICK_RATE
 
 
 @rule
@@ -76,7 +76,7 @@ def carry_flame(village: Village, player: Player) -> None:
     if carries_flame(village, player):
         item = village.items[player.slots[player.hand]]
         if item.x != player.x or item.y != player.y:
-            item.x, item.y, item.stirred = player.x, player.y, village.tick + _NEW_LIGHT_TICKS
+            item.x, item.y, item.stirred = player.x, player.y, village.tick + NEW_LIGHT_TICKS
 
 
 @rule

@@ -23,6 +23,7 @@ from .state import (
     AIMS,
     HEADS,
     MAX_ITEMS,
+    MAX_SEATS,
     MOVES,
     NONE,
     Act,
@@ -35,7 +36,6 @@ from .state import (
 
 MILESTONES = ("won", "tasks_done", "survivors_dead", "own_tally", "timed_out")
 
-_MOST_SEATS = 11
 _FIRST_ACT = MOVES + AIMS + 2
 
 
@@ -54,18 +54,22 @@ def start(village: Village, rules: Rules, seed: int) -> None:
 def perceive(village: Village, rules: Rules) -> None:
     """Brings what each living seat sees, aims at and remembers up to date."""
     mark_light(village, rules)
-    scratch = local_ints(MAX_ITEMS)
     for seat, player in enumerate(village.players):
-        if player.health == 0:
-            continue
-        look(village, rules, seat)
-        note_foes(village, player)
-        note_props(village, rules, seat)
-        if not player.doctor:
-            nearby = nearby_items(village, player, scratch)
-            note_items(village, rules, seat, nearby)
-            take_aim(village, rules, seat, nearby)
-        renew_lead(village, rules, seat)
+        if player.health > 0:
+            perceive_as(village, rules, seat)
+
+
+@rule
+def perceive_as(village: Village, rules: Rules, seat: int) -> None:
+    player = village.players[seat]
+    look(village, rules, seat)
+    note_foes(village, player)
+    note_props(village, rules, seat)
+    if not player.doctor:
+        nearby = nearby_items(village, player, local_ints(MAX_ITEMS))
+        note_items(village, rules, seat, nearby)
+        take_aim(village, rules, seat, nearby)
+    renew_lead(village, rules, seat)
 
 
 @rule
@@ -79,7 +83,7 @@ def step(
 ) -> None:
     """Survivors act, everyone turns, doctors strike, and then everyone moves."""
     ticks = min(ticks, rules.tick_limit - village.tick)
-    acts = local_ints(_MOST_SEATS)
+    acts = local_ints(MAX_SEATS)
     for seat, player in enumerate(village.players):
         action = part(actions, seat * HEADS, HEADS)
         applies = acts_open(village, player) >> action[Head.ACT] & 1

@@ -88,6 +88,12 @@ def in_sight(village: Village, rules: Rules, player: Player, x: int, y: int) -> 
 
 
 @rule
+def sees_point(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
+    """As `in_sight`, for a player that may be dead and then sees nothing."""
+    return player.health > 0 and in_sight(village, rules, player, x, y)
+
+
+@rule
 def under_cover(village: Village, player: Player) -> bool:
     return village.tiles[cell_at(player.x, player.y)] >= Tile.EAVES
 

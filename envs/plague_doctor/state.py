@@ -21,6 +21,7 @@ UNIT = 1 << UNIT_BITS  # the length of a heading's vector
 
 SLOTS = 3
 PUMPKINS_A_POTION = 5
+MAX_SEATS = 11
 MAX_TASKS = 24
 MAX_SKULLS = 5
 MAX_ITEMS = 120

@@ -9,6 +9,7 @@ from .checks import check_state
 from .config import Config, Level, Rules, count_of, rules_of
 from .describe import describe
 from .pixels import PAINTER
+from .redraw import redraw_hidden
 from .sight import OVERREAD
 from .state import Field
 from .styles import STYLES
@@ -53,6 +54,7 @@ GAME = Game(
     unassisted=UNASSISTED,
     pixels=PAINTER,
     check_state=check_state,
+    redraw_hidden=redraw_hidden,
     overview=observe.overview,
     mover=rules.mover,
 )

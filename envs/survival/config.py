@@ -154,6 +154,7 @@ class Config(Settings):
     health: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
     power: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
     shuffle_turns: bool
+    fair_starts: bool = False
     sight: Annotated[int, Field(ge=1, le=MAX_SIGHT)]
     step_limit: Rounds
     effects: Effects
@@ -172,6 +173,8 @@ class Config(Settings):
                 "consumables",
                 f"{self.consumable_count:,} consumables and {heroes:,} heroes do not fit: {field}",
             )
+        if self.fair_starts:
+            _check_fair_starts(self)
         entries = {
             f"{key}[{index}]": entry
             for key in ("heroes", "consumables")
@@ -188,7 +191,9 @@ class Config(Settings):
     def consumable_count(self) -> int:
         if self.consumables is not None:
             return count_of(self.consumables)
-        return (self.width * self.height - count_of(self.heroes)) * self.plenty // CERTAIN
+        heroes = count_of(self.heroes)
+        count = (self.width * self.height - heroes) * self.plenty // CERTAIN
+        return count - count % heroes if self.fair_starts else count
 
 
 class Level(Settings):
@@ -207,6 +212,21 @@ def count_of(entries: int | tuple[Any, ...]) -> int:
 
 def listed(entries: int | tuple[Any, ...] | None) -> tuple[Any, ...]:
     return entries if isinstance(entries, tuple) else ()
+
+
+def _check_fair_starts(config: Config) -> None:
+    """Each hero gets one of the turned and mirrored copies of a part of the field."""
+    side, heroes, count = config.width, count_of(config.heroes), config.consumable_count
+    on_mirror_lines = 2 * side + side % 2 * (2 * side - 3) if heroes == 8 else side % 2
+    for wrong, need in (
+        (listed(config.heroes) or listed(config.consumables), "counts of heroes and consumables"),
+        (heroes not in (2, 4, 8), "2, 4 or 8 heroes"),
+        (side != config.height, "a square field"),
+        (count % heroes, "the same number of consumables for each hero"),
+        (heroes + count > side * side - on_mirror_lines, "a larger field, or fewer consumables"),
+    ):
+        if wrong:
+            raise PlacedError("fair_starts", f"needs {need}")
 
 
 def _check_cells(entries: dict[str, Entry], width: int, height: int) -> dict[Any, str]:
@@ -259,6 +279,7 @@ class Rules(Record):
     step_limit: i32
     split: i32  # `ANY` if heroes or consumables are listed
     shuffle_turns: bool
+    fair_starts: bool
     health: Annotated[Array[i32], 2]  # the least and the most to start with
     power: Annotated[Array[i32], 2]
     food: i32  # consumables at the start, and the most that there ever are
@@ -292,7 +313,16 @@ def rules_of(config: Config, split: int) -> Rules:
     rules = allocate(Rules, placements=len(placements), styles=len(STYLES))
     levels = range(1, MAX_LEVEL + 1)
     health, power = zip(*(_gain(config.effects, k, n) for k in Kind for n in levels), strict=True)
-    plain = ("width", "height", "sight", "step_limit", "shuffle_turns", "health", "power")
+    plain = (
+        "width",
+        "height",
+        "sight",
+        "step_limit",
+        "shuffle_turns",
+        "fair_starts",
+        "health",
+        "power",
+    )
     load(
         rules,
         {

@@ -5,7 +5,8 @@ from typing import Any
 from ...core.compiler import rule
 from ...core.config import check_version, validate
 from ...core.errors import InputError
-from ...core.memory import clear
+from ...core.memory import clear, local_ints, part
+from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, split_of
 from ...core.streams import below, between, mix, seed_stream, shuffle, weighted
 from .board import cell_at
@@ -40,16 +41,62 @@ def with_level(config: Config, level: Level | None, source: object = "level") ->
 def start(field: Field, rules: Rules, seed: int) -> None:
     seed_stream(field.stream, seed, 0)
     for _ in range(MAX_REDRAWS):
-        if split_of(_lay_out(field, rules)) == rules.split or rules.split == ANY:
+        digest = _lay_out_fairly(field, rules) if rules.fair_starts else _lay_out(field, rules)
+        if split_of(digest) == rules.split or rules.split == ANY:
             break
     field.living, field.food = len(field.heroes), rules.food
-    for seat in range(len(field.order)):
-        field.order[seat] = seat
-    if rules.shuffle_turns:
-        shuffle(field.stream, field.order)
+    _order_turns(field, rules)
     for turn, seat in enumerate(field.order):
         field.heroes[seat].turn = turn
     _start_zone(field, rules)
+
+
+@rule
+def _order_turns(field: Field, rules: Rules) -> None:
+    """Of two heroes only one can step on the other, by who moves first and by their distance.
+
+    Fair starts keep the seats' order and draw only who begins. On a field with an even side,
+    each hero can then step on about half of the others.
+    """
+    seats = len(field.order)
+    first = below(field.stream, seats) if rules.shuffle_turns and rules.fair_starts else 0
+    for turn in range(seats):
+        field.order[turn] = (first + turn) % seats
+    if rules.shuffle_turns and not rules.fair_starts:
+        shuffle(field.stream, field.order)
+
+
+@rule
+def _lay_out_fairly(field: Field, rules: Rules) -> int:
+    """As `_lay_out`. The heroes are equal, and the field looks the same from each of them."""
+    clear(field.cells)
+    seats, cells, digest = len(field.heroes), local_ints(8), 0
+    health = between(field.stream, rules.health[0], rules.health[1])
+    power = between(field.stream, rules.power[0], rules.power[1])
+    for group in range(1 + rules.food // seats):
+        _free_copies(field, rules, part(cells, 0, seats))
+        held = draw_consumable(field, rules, ANY, ANY) if group else EMPTY
+        for seat, hero in enumerate(field.heroes):
+            field.cells[cells[seat]] = held
+            if not group:
+                _place_hero(field, rules, rules.placements[seat], cells[seat])
+                hero.health, hero.power = health, power
+            digest ^= mix(cells[seat], min(field.cells[cells[seat]], 1))  # any seat is as another
+    return digest
+
+
+@rule
+def _free_copies(field: Field, rules: Rules, out: Array[int]) -> None:
+    """Fills `out` with a random free cell and its turned and mirrored copies, all different."""
+    last, different = rules.width - 1, False
+    while not different:
+        cell = _free_cell(field, rules, ANY, ANY)
+        x, y = cell % rules.stride - rules.sight, cell // rules.stride - rules.sight
+        different = True
+        for copy in range(len(out)):
+            out[copy] = cell_at(rules, x, y) if copy < 4 else cell_at(rules, y, x)
+            different &= copy == 0 or out[copy] != cell
+            x, y = (last - x, last - y) if len(out) == 2 else (last - y, x)
 
 
 @rule
@@ -110,7 +157,8 @@ def draw_consumable(field: Field, rules: Rules, kind: int, level: int) -> int:
 def _start_zone(field: Field, rules: Rules) -> None:
     """Centres the zone somewhere in the middle of the field, and just wide enough to cover it."""
     zone, right, bottom = field.zone, rules.width - 1, rules.height - 1
-    zone.x = between(field.stream, right * 3 // 8, right - right * 3 // 8)
-    zone.y = between(field.stream, bottom * 3 // 8, bottom - bottom * 3 // 8)
+    eighths = 4 if rules.fair_starts else 3  # of the field, between the centre and each edge
+    zone.x = between(field.stream, right * eighths // 8, right - right * eighths // 8)
+    zone.y = between(field.stream, bottom * eighths // 8, bottom - bottom * eighths // 8)
     zone.radius = max(zone.x, right - zone.x, zone.y, bottom - zone.y)
     zone.wait = rules.delay + (rules.last_stand if zone.radius <= rules.last_radius else 0)

@@ -10,6 +10,7 @@ from .describe import describe
 from .generator import prepare_grid, set_content
 from .levels import Level, parse_level
 from .pixels import PAINTER
+from .redraw import redraw_hidden
 from .solver import Solution, compare_with_ceiling, solve
 from .state import ACTIONS, MAX_DOORS, Dungeon
 from .unassisted import UNASSISTED
@@ -64,5 +65,6 @@ GAME = Game(
     unassisted=UNASSISTED,
     pixels=PAINTER,
     check_state=check_state,
+    redraw_hidden=redraw_hidden,
     figures=compare_with_ceiling,
 )

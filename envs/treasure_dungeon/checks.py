@@ -8,6 +8,7 @@ from ...core.grids import UNREACHABLE
 from ...core.setup import Setup
 from ...core.state_checks import check_ranges, require, values
 from .config import Rules
+from .generator import BORDER
 from .knowledge import is_exit
 from .rules import turn_limit
 from .state import MAX_DOORS, Content, Dungeon, Event, Outcome, Sign
@@ -53,12 +54,24 @@ def _check_rooms(dungeon: Dungeon) -> None:
 
 def _check_grid(dungeon: Dungeon, rules: Rules) -> None:
     count, inside = dungeon.room_count, (1, rules.side - 2)
-    ranges = {"rooms.x": inside, "rooms.y": inside, "grid": (-2, count - 1)}
+    ranges = {
+        "rooms.x": inside,
+        "rooms.y": inside,
+        "rooms.sides": (0, 15),
+        "grid": (BORDER, count - 1),
+    }
     check_ranges(dungeon, ranges, {"rooms": count})
     cells = _of_rooms(dungeon, "y") * rules.side + _of_rooms(dungeon, "x")
-    require(
-        values(dungeon, "grid")[cells] == np.arange(count), "a room is not where the grid has it"
-    )
+    grid = values(dungeon, "grid")
+    require(grid[cells] == np.arange(count), "a room is not where the grid has it")
+    require((grid >= 0).sum() == count, "the grid has a room twice")
+    has_door = _of_rooms(dungeon, "sides")[:, None] >> np.arange(4) & 1 == 1
+    beside = grid[cells[:, None] + [-rules.side, -1, 1, rules.side]]  # by `Direction`
+    door_count = _of_rooms(dungeon, "door_count")
+    require(has_door.sum(axis=1) == door_count, "a room's sides and doors do not agree")
+    doors = _of_rooms(dungeon, "doors")[np.arange(MAX_DOORS) < door_count[:, None]]
+    require(doors == beside[has_door], "a door does not lead to the room beside it")
+    require(~values(dungeon, "rooms.seen")[count:], "a room beyond room_count is seen")
 
 
 def _check_knowledge(dungeon: Dungeon, start: int) -> None:

@@ -10,8 +10,8 @@ from .config import Rules
 from .state import CONTENTS, MAX_DOORS, Content, Dungeon, Room, Sign
 
 # A cell of the grid holds a room's index, or one of these.
-_ROCK = -1
-_BORDER = -2
+ROCK = -1
+BORDER = -2
 
 _GENERATOR_STREAM = 1  # the `purpose` that seeds it
 _EXIT_DEPTH = 3  # the exit is at least this far from the start, if any leaf of the tree is
@@ -21,8 +21,8 @@ _SPREAD = 1 << 16  # a leaf's depth, a random number and its index are packed in
 def prepare_grid(dungeon: Dungeon, side: int) -> None:
     """Fills the grid of a blank state with rock, inside a border that cannot be dug."""
     grid = as_numpy(dungeon.grid).reshape(side, side)
-    grid[:] = _BORDER
-    grid[1:-1, 1:-1] = _ROCK
+    grid[:] = BORDER
+    grid[1:-1, 1:-1] = ROCK
 
 
 @rule
@@ -42,8 +42,8 @@ def generate(dungeon: Dungeon, rules: Rules, seed: int) -> None:
         if looped and split_of(_hash_shape(dungeon, exit_index)) == rules.split:
             break
     for index in range(dungeon.room_count):
-        _list_doors(dungeon, rules, index)
-        content = _draw_content(rules, stream)
+        list_doors(dungeon, rules, index)
+        content = draw_content(rules, stream)
         empty = index == 0 or index == exit_index
         set_content(dungeon.rooms[index], 0 if empty else content, index == exit_index)
 
@@ -66,7 +66,7 @@ def cell_beside(dungeon: Dungeon, rules: Rules, room: Room, direction: int) -> i
 
 
 @rule
-def _place(dungeon: Dungeon, rules: Rules, index: int, x: int, y: int) -> None:
+def place(dungeon: Dungeon, rules: Rules, index: int, x: int, y: int) -> None:
     room = dungeon.rooms[index]
     room.x, room.y, room.sides = x, y, 0
     dungeon.grid[y * rules.side + x] = index
@@ -76,11 +76,11 @@ def _place(dungeon: Dungeon, rules: Rules, index: int, x: int, y: int) -> None:
 def _clear_grid(dungeon: Dungeon, rules: Rules) -> None:
     for index in range(dungeon.room_count):
         room = dungeon.rooms[index]
-        dungeon.grid[room.y * rules.side + room.x] = _ROCK
+        dungeon.grid[room.y * rules.side + room.x] = ROCK
 
 
 @rule
-def _join(room: Room, other: Room, direction: int) -> None:
+def join(room: Room, other: Room, direction: int) -> None:
     room.sides |= 1 << direction
     other.sides |= 1 << (3 - direction)
 
@@ -90,7 +90,7 @@ def _dig(dungeon: Dungeon, rules: Rules, stream: Stream) -> None:
     """Grows the tree, and leaves each room's depth in the queue."""
     depths = dungeon.queue
     x = between(stream, 1, rules.side - 2)
-    _place(dungeon, rules, 0, x, between(stream, 1, rules.side - 2))
+    place(dungeon, rules, 0, x, between(stream, 1, rules.side - 2))
     depths[0] = 0
     dug = 1
     while dug < dungeon.room_count:
@@ -99,13 +99,13 @@ def _dig(dungeon: Dungeon, rules: Rules, stream: Stream) -> None:
         room = dungeon.rooms[parent]
         choices = count = 0  # the directions that lead into rock, two bits each
         for direction in range(4):
-            rock = cell_beside(dungeon, rules, room, direction) == _ROCK
+            rock = cell_beside(dungeon, rules, room, direction) == ROCK
             choices |= (direction * rock) << (2 * count)
             count += rock
         if count:
             direction = choices >> (2 * below(stream, count)) & 3
-            _place(dungeon, rules, dug, room.x + step_x(direction), room.y + step_y(direction))
-            _join(room, dungeon.rooms[dug], direction)
+            place(dungeon, rules, dug, room.x + step_x(direction), room.y + step_y(direction))
+            join(room, dungeon.rooms[dug], direction)
             depths[dug] = depths[parent] + 1
             dug += 1
 
@@ -115,10 +115,17 @@ def _choose_exit(dungeon: Dungeon, stream: Stream) -> int:
     """A leaf of the tree, so that no other room lies behind it."""
     best = 0
     for index in range(1, dungeon.room_count):
-        sides = dungeon.rooms[index].sides
-        rank = min(dungeon.queue[index], _EXIT_DEPTH) * _SPREAD + below(stream, _SPREAD)
-        best = max(best, (sides & (sides - 1) == 0) * (rank * _SPREAD + index))
+        rank = exit_rank(dungeon, stream, index)
+        best = max(best, (rank > 0) * (rank * _SPREAD + index))
     return best % _SPREAD
+
+
+@rule
+def exit_rank(dungeon: Dungeon, stream: Stream, index: int) -> int:
+    """0 unless the room is a leaf. Otherwise its depth counts most, and then chance."""
+    sides = dungeon.rooms[index].sides
+    rank = min(dungeon.queue[index], _EXIT_DEPTH) * _SPREAD + below(stream, _SPREAD)
+    return rank * (sides & (sides - 1) == 0)
 
 
 @rule
@@ -132,7 +139,7 @@ def _add_loops(dungeon: Dungeon, rules: Rules, stream: Stream, exit_index: int) 
             shared = (other >= 0) & (room.sides >> direction & 1 == 0)
             chosen = (below(stream, 100) < rules.loops) | (not looped)
             if shared & chosen & (index != exit_index) & (other != exit_index):
-                _join(room, dungeon.rooms[other], direction)
+                join(room, dungeon.rooms[other], direction)
                 looped = True
     return looped
 
@@ -143,13 +150,13 @@ def _hash_shape(dungeon: Dungeon, exit_index: int) -> int:
     start, digest = dungeon.rooms[0], 0
     for index in range(dungeon.room_count):
         room = dungeon.rooms[index]
-        place = (room.y - start.y) * 256 + room.x - start.x
-        digest ^= mix(place, room.sides * 2 + (index == exit_index))
+        offset = (room.y - start.y) * 256 + room.x - start.x
+        digest ^= mix(offset, room.sides * 2 + (index == exit_index))
     return digest
 
 
 @rule
-def _list_doors(dungeon: Dungeon, rules: Rules, index: int) -> None:
+def list_doors(dungeon: Dungeon, rules: Rules, index: int) -> None:
     room, count = dungeon.rooms[index], 0
     for slot in range(MAX_DOORS):
         room.doors[slot] = index
@@ -161,7 +168,7 @@ def _list_doors(dungeon: Dungeon, rules: Rules, index: int) -> None:
 
 
 @rule
-def _draw_content(rules: Rules, stream: Stream) -> int:
+def draw_content(rules: Rules, stream: Stream) -> int:
     total = rules.contents[CONTENTS - 1].threshold
     drawn, content = below(stream, total), 0
     for candidate in rules.contents:
