@@ -10,7 +10,7 @@ from pathlib import Path
 import games
 import pytest
 
-ROOT = Path(__file__).parents[1]
+ROOT, SUPPORT = Path(__file__).parents[1], Path(games.__file__).parent
 PLAY = """
 import sys, games
 for name in sys.argv[1:]:
@@ -41,8 +41,9 @@ def test_a_read_only_install_with_no_home_plays_with_one_warning(tmp_path, run_p
     for blocked in (wall, *(file.parent / "__pycache__" for file in package.rglob("*.py"))):
         blocked.touch()
     nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(wall / "in"))
-    path = os.pathsep.join(map(str, (package.parent, ROOT / "tests" / "support")))
+    path = os.pathsep.join(map(str, (package.parent, SUPPORT)))
     code = f"{PLAY}\ngames.finish(env, 'scripted')\nprint(games.playfield.__file__)"
+    nowhere["NUMBA_CACHE_LOCATOR_CLASSES"] = ""
     done = run_python(code, "coin-run", PYTHONPATH=path, **nowhere)
     assert done.stdout.split() == [expected("coin-run"), str(package / "__init__.py")]
     assert done.stderr.count("Warning") == done.stderr.count("nowhere to cache") == 1
@@ -50,7 +51,7 @@ def test_a_read_only_install_with_no_home_plays_with_one_warning(tmp_path, run_p
 
 def test_eight_processes_start_together_on_an_empty_cache(tmp_path, run_python):
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    environment = os.environ | cache | {"PYTHONPATH": str(ROOT / "tests" / "support")}
+    environment = os.environ | cache | {"PYTHONPATH": str(SUPPORT)}
     command = [sys.executable, "-c", PLAY, "coin-run"]
     processes = [
         subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
@@ -61,8 +62,10 @@ def test_eight_processes_start_together_on_an_empty_cache(tmp_path, run_python):
 
 
 def test_games_and_sizes_cached_by_separate_processes_work_together(tmp_path, run_python):
-    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    names = ["coin-run", "treasure-dungeon", "treasure-dungeon:torch"]  # more rooms, more bytes
+    # Unoptimised, it compiles sooner, and no rule is inlined: each is a symbol that could collide.
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NUMBA_OPT": "0"}
+    # The two defences call the same rules with records of their own. A torch adds rooms.
+    names = ["gem-defense", "squad-defense", "treasure-dungeon", "treasure-dungeon:torch"]
     apart = [run_python(PLAY, name, **cache).stdout.strip() for name in names]
     together = run_python(PLAY, *names, **cache)
     assert together.stdout.split() == apart == [expected(*name.split(":")) for name in names]

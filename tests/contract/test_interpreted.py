@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import games
 import pytest
-from games import EVERY_GAME
 from traces import moments, trace
 
 CHILD = """
@@ -16,15 +16,15 @@ import games, traces
 from playfield.core.records import INTERPRETED
 assert INTERPRETED
 given = json.load(sys.stdin)
-print(json.dumps({it.name: traces.trace(it, given[it.name]) for it in games.EVERY_GAME}))
+print(json.dumps({key: traces.trace(games.GAMES[key], it) for key, it in given.items()}))
 """
 
 
 @pytest.fixture(scope="module")
 def played():
     """Some moments of each game, and how plain Python plays on from them. One process does all."""
-    starts = {entry.name: moments(entry) for entry in EVERY_GAME}
-    support = str(Path(__file__).parents[1] / "support")
+    starts = {entry.key: moments(entry) for entry in games.EVERY_GAME}
+    support = str(Path(games.__file__).parent)
     done = subprocess.run(
         [sys.executable, "-c", CHILD],
         input=json.dumps(starts),
@@ -38,7 +38,7 @@ def played():
 
 def test_python_and_compiled_play_give_the_same_bytes(entry, played):
     starts, in_python = played
-    compiled = trace(entry, starts[entry.name])
+    compiled = trace(entry, starts[entry.key])
     assert any(row.get("ended") for row in compiled)
-    for ours, theirs in zip(compiled, in_python[entry.name], strict=True):
+    for ours, theirs in zip(compiled, in_python[entry.key], strict=True):
         assert ours == theirs

@@ -133,6 +133,32 @@ print(games.future(env))
     assert "Compiling" in first.stderr and "Compiling" not in second.stderr
 
 
+def test_the_public_api_keeps_apart_what_two_processes_cached_under_one_name(
+    project, tmp_path, run_python
+):
+    (tmp_path / "purses.py").write_text("""
+from playfield.core.compiler import compile_kernel, rule
+
+def kernel_for(price):
+    @rule
+    def cost() -> int:
+        return price
+
+    def pay() -> int:
+        return cost()
+
+    return compile_kernel(pay, "the purse")
+""")
+    code = """
+import sys
+sys.modules["playfield.core.numba_private"] = None
+import purses
+print([purses.kernel_for(int(price))() for price in sys.argv[1:]])
+"""
+    for prices in ([3], [4], [3, 4]):
+        assert run_python(code, *prices, NUMBA_OPT="0", **project).stdout == f"{prices}\n"
+
+
 def test_bounds_checks_catch_bad_indexes_and_overflow(project, run_python):
     code = """
 import numpy, till

@@ -9,6 +9,7 @@ import games
 import numpy as np
 
 from playfield.core.match import Match
+from playfield.core.observations import ObservationKind
 from playfield.core.snapshots import Snapshot
 
 SEED = 3
@@ -38,6 +39,11 @@ def _hash(*arrays):
     return hashlib.sha256(b"".join(np.asarray(it).tobytes() for it in arrays)).hexdigest()[:12]
 
 
+def _other_kinds(game):
+    offered = [({"hints": False}, game.unassisted), ({"observation": "pixels"}, game.pixels)]
+    return [ObservationKind(**options) for options, hook in offered if hook]
+
+
 def trace(entry, starts, agents=("scripted", "random", "random")):
     """A row for a reset, and for each step that `agents` take from each of `starts`."""
     match = _match(entry)
@@ -47,6 +53,8 @@ def trace(entry, starts, agents=("scripted", "random", "random")):
         match.set_state(Snapshot(setup, bytes.fromhex(start)))
         style = setup.game.styles[(index + 1) % len(setup.game.styles)]
         rows.append({style: engine.suggest(style).tolist()})
+        for kind in _other_kinds(setup.game) if index == len(starts) // 2 else ():
+            rows.append({str(kind): _hash(*engine.observe_rows(0, 0, kind))})
         if setup.plan.overview:
             rows.append({"overview": _hash(engine.overview())})
         for agent in agents:
