@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.engine import SEED_LIMIT, Engine, check_seed, whole_number
+from ..core.checks import SEED_LIMIT, check_seed, whole_number
+from ..core.engine import Engine
 from ..core.match import Match
+from ..core.observations import ObservationKind
 from ..core.replays import Replay
 from ..core.setup import Setup
 from .lineups import Cast
@@ -148,14 +150,16 @@ def _mean(values: list[Any]) -> Any:
     return _means(values) if isinstance(values[0], dict) else fmean(values)
 
 
-def replay_of(setup: Setup, seed: int, actions: np.ndarray) -> Replay:
+def replay_of(
+    setup: Setup, seed: int, actions: np.ndarray, kind: ObservationKind | None = None
+) -> Replay:
     """The game that was scored, from its recorded actions: by step, seat and head."""
     match = Match(setup)
     match.reset(seed)
     for step in actions:
         match.engine.actions[0] = step
         match.step_unseen()
-    return Replay.of(match)
+    return Replay.of(match, kind)
 
 
 def record_game(cast: Cast, seed: int | None = None) -> Replay:
@@ -167,4 +171,4 @@ def record_game(cast: Cast, seed: int | None = None) -> Replay:
         seating.act(match.engine)
         match.step_unseen()
     seating.finish()
-    return Replay.of(match)
+    return Replay.of(match, cast.agent_kind)

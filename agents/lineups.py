@@ -4,16 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from ..core.engine import Engine, ObservationsAndMasks
+from ..core.engine import Engine
 from ..core.errors import InputError
 from ..core.observations import ObservationKind
 from ..core.setup import Setup, role_of
+from ..envs.adapters.policies import Policy
 from ..envs.adapters.seating import Player, Seating
 from .policies import Agent, check_role, find_player, roles_played, seats_of
-
-DEFAULT_OPPONENTS = ("scripted",)  # old
 
 
 @dataclass(frozen=True)
@@ -65,6 +62,13 @@ class Cast:
         return role_of(self.setup.plan.seats[self.seats[0]])
 
     @property
+    def agent_kind(self) -> ObservationKind | None:
+        """What the agent observes."""
+        return (
+            self.agent.observation_kind if isinstance(self.agent, Policy) else None
+        ) or self.kind
+
+    @property
     def sole_seat(self) -> int | None:
         """The one seat worth observing, if the kernel plays all the others."""
         pools = self.pools.values()
@@ -108,34 +112,3 @@ def default_opponents(setup: Setup) -> tuple[str, ...]:
 def check_opponents(setup: Setup, opponents: Sequence[object] | None) -> None:
     if opponents and len(setup.plan.seats) == 1:
         raise InputError(f"{setup.game.title} is for one player, so it takes no opponents.")
-
-
-class Lineup:
-    """The seats that a cast leaves to a learner, as rows. Rows are counted game by game."""
-
-    def __init__(self, cast: Cast, engine: Engine) -> None:
-        self.cast, self.engine = cast, engine
-        self._seating = cast.seat(engine)
-        self._own = self._seating.seats_of(None)
-        self._seen = slice(None) if engine.seat is None else slice(engine.seat, engine.seat + 1)
-
-    def deal(self) -> None:
-        """Seats the opponents of the games that have started."""
-        self._seating.draw(self.engine)
-        self._own = self._seating.seats_of(None)
-
-    def by_row(self, array: np.ndarray) -> np.ndarray:
-        """One of the engine's arrays, which are by game and seat, as a view by row."""
-        return array[:, self._seen].reshape(-1, *array.shape[2:])
-
-    def rows(self) -> np.ndarray:
-        """Where the learner is still in the game."""
-        return np.flatnonzero(self.by_row(self._own & self.engine.playing))
-
-    def finished(self) -> np.ndarray:
-        """By game: whether the learner has no seat left in it."""
-        return (self._own & self.engine.playing).sum(1) == 0
-
-    def act(self, observed: ObservationsAndMasks) -> None:
-        """Readies the opponents for the next step."""
-        self._seating.act(self.engine, observed)

@@ -15,6 +15,8 @@ from ..core.setup import Setup, role_of
 from ..envs.adapters.policies import Policy
 from ..envs.adapters.policy_forms import FORMS, as_policy, is_policy_form
 from ..envs.adapters.seating import Player
+from .llm.model import PREFIX as LLM_PREFIX
+from .llm.model import LanguageModel
 
 # A built-in agent's name, `pretrained`, a run folder, or a form that `as_policy` takes.
 Agent = PathLike | Policy | Callable[..., Any]
@@ -98,18 +100,16 @@ def load_policy(run_folder: Agent, setup: Setup, role: str | None = None) -> Pol
 def imported_if_dotted(agent: Agent) -> Agent:
     """The user's own policy if `agent` is `module:name` or `module.name`, and otherwise `agent`.
 
-    Importing runs code, so this is for names that a user typed, never for those in a file.
+    `llm:MODEL` gives a language model. Importing runs code and a model costs money, so
+    this is for names that a user typed, never for those in a file.
     """
+    if isinstance(agent, str) and agent.startswith(LLM_PREFIX):
+        return LanguageModel.named(agent, _imported)
     if not isinstance(agent, str) or not _DOTTED_NAME.fullmatch(agent):
         return agent
     if agent.endswith(".safetensors") or _SEARCH_NAME.fullmatch(agent) or Path(agent).exists():
         return agent
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        found = pkgutil.resolve_name(agent.replace(".py:", ":"))
-    except (ImportError, AttributeError, ValueError) as error:
-        raise InputError(f"Cannot import the policy {agent}: {error}.") from None
+    found = _imported(agent)
     if not is_policy_form(found):
         raise InputError(f"{agent} is not a policy. Give {FORMS}.")
     return as_policy(found)
@@ -123,6 +123,15 @@ def _parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
     if SEARCH not in agent_names(game):
         raise InputError(f"{game.title} has no agent `search`: it has no {SEARCH_FILE}.")
     return int(found[1]) if found[1] else None, found[2] or game.styles[0]
+
+
+def _imported(name: str) -> Any:
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(name.replace(".py:", ":"))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"Cannot import the policy {name}: {error}.") from None
 
 
 def _shipped_weights(game: Game) -> Path:

@@ -2,9 +2,9 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,19 +12,16 @@ from typing import Any
 from ..core.config import Overrides
 from ..core.errors import InputError, import_part
 from ..core.files import PathLike
-from ..core.observations import DEFAULT_KIND, ObservationKind
-from ..core.setup import LevelSource, Setup
-from ..envs.adapters.opponents import as_pool
-from ..envs.adapters.policies import Policy, same_arrays
-from ..envs.adapters.seating import Player
-from ..envs.table import load_game
+from ..core.setup import LevelSource
 from . import evaluation
 from .backends import check_backend, ray_cluster
-from .lineups import Cast, default_opponents
-from .policies import Agent, imported_if_dotted, name_of, roles_played
+from .conditions import Conditions, in_words
+from .lineups import Cast
+from .llm import runs as llm_runs
+from .llm.model import LanguageModel
+from .policies import Agent, imported_if_dotted, name_of
 from .submissions import TEST, write_submission
-from .tasks import benchmark_unless, make_setup
-from .tracks import STANDARD, TRACK_EPISODES, Track
+from .tracks import STANDARD, TRACK_EPISODES
 
 MEAN = "mean"  # the name of the result across training seeds
 
@@ -101,61 +98,80 @@ def evaluate(
     if submit is not None:
         _check_submission(submit, len(agents), seed, split)
         track = track or STANDARD
-    on_track = None if track is None else Track.of(load_game(game), track)
-    if on_track:
-        on_track.refuse_changes(
-            preset=preset, config=config, level=level, hints=hints, opponents=opponents
-        )
-        preset, hints = on_track.preset, hints if on_track.hints is None else on_track.hints
+    conditions = Conditions(
+        game,
+        track=track,
+        opponents=opponents,
+        preset=preset,
+        config=config,
+        level=level,
+        split=split,
+        observation=observation,
+        hints=hints,
+        dtype=dtype,
+    )
     if episodes is None:
-        episodes = TRACK_EPISODES if on_track else DEFAULT_EPISODES
-
-    preset = benchmark_unless(game, preset)
-    setup = make_setup(game, preset, config, level, split)
-    groups = evaluation.seed_groups(setup, episodes, seed)
-    task = describe_task(setup, preset, config, level)
-    task |= {"seed": int(seed), "episodes": int(episodes)} | ({"track": track} if track else {})
-    if role is None:  # the same for all, and one that the trained agents can play
-        role = min((roles_played(it, setup) for it in agents.values()), key=len)[0]
-    pool = [] if opponents is None else as_pool(opponents)
-    if len(setup.plan.seats) > 1:
-        pool = on_track.opponents(setup.game, role) if on_track else pool
-        task |= {"role": role, "opponents": [*map(name_of, pool or default_opponents(setup))]}
-    rivals, asked = [*map(imported_if_dotted, pool)], asked_kind(setup, observation, hints, dtype)
-    casts = {
-        name: replace(Cast.named(it, setup, role, rivals), kind=ObservationKind(**asked))
-        for name, it in agents.items()
-    }
+        episodes = TRACK_EPISODES if track else DEFAULT_EPISODES
+    groups = evaluation.seed_groups(conditions.setup, episodes, seed)
+    role = conditions.role_for(agents.values()) if role is None else role
+    casts = {name: conditions.cast(it, role) for name, it in agents.items()}
+    task = conditions.described | {"seed": int(seed), "episodes": int(episodes)}
+    task |= conditions.describe_seats(role)
     results = [
-        {"agent": name, **task, **kind_shown(name, cast.agent, asked)}
+        {"agent": name, **task, **conditions.describe_kind(name, cast.agent)}
         for name, cast in casts.items()
     ]
+    if backend == "ray" and any(map(_has_language_model, casts.values())):
+        raise InputError("A language model is asked from this process, so leave out the backend.")
 
     cluster = ray_cluster(address, workers) if backend == "ray" else None
-    summaries: list[Result] = []
+    scorer = _Scorer(groups, cluster, record, submit, progress, len(casts))
     with cluster or nullcontext(), one_torch_thread():
         for result, cast, stem in zip(results, casts.values(), file_stems(casts), strict=True):
-            outcomes: list[evaluation.Outcome] = []
-            keeps_actions = record is not None or submit is not None
-            for group in (cluster or evaluation).play_groups(cast, groups, keeps_actions):
-                if record is not None:
-                    _save_replays(cast.setup, group, Path(record, stem))
-                outcomes += [it if submit else replace(it, actions=None) for it in group]
-                if progress:
-                    progress(
-                        (len(summaries) + len(outcomes) / episodes) / len(casts), result["agent"]
-                    )
-            summaries.append(evaluation.summarise(cast, outcomes))
-            result |= summaries[-1]
-            if submit is not None:
-                write_submission(submit, cast, result, outcomes)
+            scorer.score(cast, result, stem)
     if across_seeds:
-        mean = evaluation.across_seeds(summaries)
-        results.append({"agent": MEAN, **task, **asked, **mean})
+        mean = evaluation.across_seeds(scorer.summaries)
+        results.append({"agent": MEAN, **task, **conditions.asked, **mean})
     if plot:
         scores = {result["agent"]: (result["score"], result["ci95"]) for result in results}
         import_part("agents.curves").draw_scores(Path(plot), caption(results), scores)
     return results if several else results[0]
+
+
+@dataclass
+class _Scorer:
+    """Plays the same seeds for one agent after another."""
+
+    groups: Sequence[evaluation.SeedGroup]
+    cluster: Any
+    record: PathLike | None
+    submit: PathLike | None
+    progress: Progress | None
+    agents: int
+    summaries: list[Result] = field(default_factory=list)
+
+    def score(self, cast: Cast, result: Result, stem: str) -> None:
+        """Adds the agent's figures to `result`. `stem` starts the names of its replays."""
+
+        def show(share: float) -> None:
+            if self.progress:
+                self.progress((len(self.summaries) + share) / self.agents, result["agent"])
+
+        if isinstance(cast.agent, LanguageModel):
+            played = llm_runs.play_groups(cast, self.groups, result, show)
+        else:
+            keep_actions = self.record is not None or self.submit is not None
+            played = (self.cluster or evaluation).play_groups(cast, self.groups, keep_actions)
+        outcomes: list[evaluation.Outcome] = []
+        for group in played:
+            if self.record is not None:
+                _save_replays(cast, group, Path(self.record, stem))
+            outcomes += [it if self.submit else replace(it, actions=None) for it in group]
+            show(len(outcomes) / result["episodes"])
+        self.summaries.append(evaluation.summarise(cast, outcomes))
+        result |= self.summaries[-1]
+        if self.submit is not None:
+            write_submission(self.submit, cast, result, outcomes)
 
 
 def load_agents(agents: Any) -> dict[str, Agent]:
@@ -167,64 +183,13 @@ def load_agents(agents: Any) -> dict[str, Agent]:
     return {name: imported_if_dotted(it) for name, it in zip(names, unique, strict=True)}
 
 
-def describe_task(
-    setup: Setup, preset: str | None, config: Overrides, level: LevelSource
-) -> dict[str, Any]:
-    """What was asked for, as plain JSON data."""
-    return {
-        "game": setup.game.name,
-        "game_version": setup.game.version,
-        "preset": preset,
-        "config": _plain(config),
-        "level": _plain(level),
-        "split": setup.split,
-    }
-
-
-def asked_kind(
-    setup: Setup, observation: str | None, hints: bool | None, dtype: str | None
-) -> dict[str, Any]:
-    """Those of the observation's arguments that were given, checked."""
-    given = {"observation": observation, "hints": hints, "dtype": dtype}
-    kind = ObservationKind(**{key: value for key, value in given.items() if value is not None})
-    kind.shape(setup)  # refuses a kind that the game does not have
-    return {key: value for key, value in kind.to_plain().items() if given[key] is not None}
-
-
-def kind_shown(name: str, player: Player, asked: dict[str, Any]) -> dict[str, Any]:
-    """The arguments of what an agent observes, where they are not the defaults."""
-    own = player.observation_kind if isinstance(player, Policy) else None
-    if own is not None and not same_arrays(own, replace(own, **asked)):
-        raise InputError(
-            f"{name} was trained on {own}, so it cannot be scored on {replace(own, **asked)}."
-        )
-    plain, default = (own or ObservationKind(**asked)).to_plain(), DEFAULT_KIND.to_plain()
-    return {key: value for key, value in plain.items() if value != default[key]}
-
-
 def caption(results: Sequence[Result]) -> str:
     """One line that says what the results of one evaluation have in common."""
     result = {key: it for key, it in results[0].items() if all(r.get(key) == it for r in results)}
-    parts = [task_in_words(result)]
+    parts = [in_words(result)]
     if "role" in result:
         parts.append(f"as {result['role']} against {' and '.join(result['opponents'])}")
     return f"{', '.join(parts)}: the mean of {result['episodes']:,} episodes"
-
-
-def task_in_words(task: Mapping[str, Any]) -> str:
-    title = load_game(task["game"], task["game_version"]).title
-    config, level = (
-        "given" if isinstance(task[it], dict) else task[it] for it in ("config", "level")
-    )
-    where = f"level {level}" if level else f"{task['split']} levels"
-    rules = (
-        f"{task['track']} track"
-        if "track" in task
-        else task["preset"] and f"preset {task['preset']}"
-    )
-    parts = [title, rules, config, where]
-    parts += [task.get("observation"), task.get("hints") is False and "no hints"]
-    return ", ".join(map(str, filter(None, parts)))
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -265,14 +230,13 @@ def _check_submission(path: PathLike, agents: int, seed: int, split: str) -> Non
         raise InputError(f"{path} is a folder. A submission is a file, such as result.json.")
 
 
-def _save_replays(setup: Setup, outcomes: Sequence[evaluation.Outcome], stem: Path) -> None:
+def _has_language_model(cast: Cast) -> bool:
+    players = [cast.agent, *(player for pool in cast.pools.values() for player in pool)]
+    return any(isinstance(player, LanguageModel) for player in players)
+
+
+def _save_replays(cast: Cast, outcomes: Sequence[evaluation.Outcome], stem: Path) -> None:
     for outcome in outcomes:
         assert outcome.actions is not None
-        replay = evaluation.replay_of(setup, outcome.seed, outcome.actions)
+        replay = evaluation.replay_of(cast.setup, outcome.seed, outcome.actions, cast.agent_kind)
         replay.save(f"{stem}-{outcome.seed}.json")
-
-
-def _plain(given: Any) -> Any:
-    if isinstance(given, Mapping):
-        return dict(given)
-    return None if given is None else str(given)

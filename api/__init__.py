@@ -18,6 +18,9 @@ from .core.errors import InputError, MissingExtraError, import_part
 from .envs.adapters.registry import register_all, register_game
 
 if TYPE_CHECKING:
+    from .agents.llm.grpo import GRPOEnv
+    from .agents.llm.model import LanguageModel
+    from .agents.llm.transcripts import export_transcripts
     from .agents.planning.simulator import Planner
     from .agents.players import make_agent
     from .agents.sb3 import make_sb3
@@ -35,7 +38,9 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "GRPOEnv",
     "InputError",
+    "LanguageModel",
     "MissingExtraError",
     "Planner",
     "Policy",
@@ -45,6 +50,7 @@ __all__ = [
     "TextEnv",
     "TextSeat",
     "evaluate",
+    "export_transcripts",
     "make_agent",
     "make_batch",
     "make_sb3",
@@ -54,6 +60,9 @@ __all__ = [
 ]
 
 _HOMES = {
+    "GRPOEnv": "agents.llm.grpo",
+    "LanguageModel": "agents.llm.model",
+    "export_transcripts": "agents.llm.transcripts",
     "Planner": "agents.planning.simulator",
     "Policy": "envs.adapters.policies",
     "Replay": "core.replays",

@@ -28,6 +28,7 @@ from .replay import replay
 from .start_up import INTERRUPTED, end_guard
 from .tournament import tournament
 from .train import train
+from .transcripts import transcripts
 from .verify import verify
 from .watch import watch
 
@@ -41,6 +42,7 @@ app.command()(train)
 app.command("eval")(evaluate)
 app.command()(verify)
 app.command()(tournament)
+app.command()(transcripts)
 app.command()(replay)
 app.command()(bench)
 app.command()(host)

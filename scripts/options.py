@@ -12,7 +12,7 @@ from ..agents.tasks import NO_PRESET
 from ..agents.tasks import benchmark_unless as benchmark_unless
 from ..agents.tasks import make_setup as make_setup
 
-AGENTS = "random, scripted, another style, pretrained, search, a run folder, or module:policy."
+AGENTS = "random, scripted, pretrained, search, a run folder, module:policy, or llm:MODEL."
 
 GameName = Annotated[
     str, typer.Argument(metavar="GAME", help="A game from `playfield list`.", show_default=False)

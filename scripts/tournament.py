@@ -73,12 +73,12 @@ def tournament(
 
 
 def _print_result(result: dict[str, Any]) -> None:
-    from ..agents.scoring import task_in_words
+    from ..agents.conditions import in_words
     from ..agents.tournaments.standings import pairwise_caption
 
     ratings, table = result["ratings"], result["pairwise"]
     roles = result["roles"] if len(result["roles"]) > 1 else []
-    say(f"{task_in_words(result)}: {result['games']:,} games on {result['seeds']:,} seeds\n")
+    say(f"{in_words(result)}: {result['games']:,} games on {result['seeds']:,} seeds\n")
     print_table(
         ("agent", "Elo", "score", *(f"Elo as {role}" for role in roles)),
         [

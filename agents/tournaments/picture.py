@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ..conditions import in_words
 from ..curves import save_figure
-from ..scoring import task_in_words
 from .ratings import ANCHOR_ELO
 from .standings import pairwise_caption
 
@@ -23,7 +23,7 @@ def draw_tournament(path: Path, result: dict[str, Any]) -> None:
         left, right = figure.subplots(1, 2, sharey=True)
         _draw_pairwise(right, result)
         _draw_ratings(left, result)
-        figure.suptitle(f"{task_in_words(result)}: {result['games']:,} games", fontsize=10)
+        figure.suptitle(f"{in_words(result)}: {result['games']:,} games", fontsize=10)
         save_figure(path, figure)
 
 

@@ -13,12 +13,12 @@ from ...core.checks import SEED_LIMIT, check_seed, whole_number
 from ...core.config import Overrides
 from ...core.errors import InputError, import_part
 from ...core.files import PathLike, write_atomically
-from ...core.observations import ObservationKind
 from ...core.setup import LevelSource, Setup
+from ..conditions import Conditions
 from ..evaluation import MAX_EPISODES, games_side_by_side, replay_of
+from ..llm.runs import announce_tournament
 from ..policies import Agent, find_player, imported_if_dotted, name_of, roles_of, roles_played
-from ..scoring import Progress, asked_kind, describe_task, distinct, kind_shown, one_torch_thread
-from ..tasks import benchmark_unless, make_setup
+from ..scoring import Progress, distinct, one_torch_thread
 from .games import AgentError, Entrant, PlayedSeed, arrangements, play_seeds, sides_of
 from .standings import Standings
 
@@ -61,10 +61,17 @@ def tournament(
     """
     if plot:
         import_part("agents.curves").check_picture_name(Path(plot))
-    preset = benchmark_unless(game, preset)
-    setup = make_setup(game, preset, config, level, split)
-    asked = asked_kind(setup, observation, hints, dtype)
-    event = _Tournament(setup, agents, asked, record)
+    conditions = Conditions(
+        game,
+        preset=preset,
+        config=config,
+        level=level,
+        split=split,
+        observation=observation,
+        hints=hints,
+        dtype=dtype,
+    )
+    event = _Tournament(conditions, agents, record)
     interrupted = False
     try:
         with one_torch_thread():
@@ -74,12 +81,12 @@ def tournament(
     finally:
         event.save_seats()
     standings = event.standings
-    result = describe_task(setup, preset, config, level) | {
-        **asked,
+    result = conditions.described | {
+        **conditions.asked,
         "seed": int(seed),
         "seeds": standings.seeds,
         "games": standings.games,
-        "roles": roles_of(setup),
+        "roles": roles_of(conditions.setup),
         "ratings": standings.ratings(),
         "pairwise": standings.pairwise(),
         "failed": [{"agent": name, "error": error} for name, error in event.failures.items()],
@@ -92,14 +99,14 @@ def tournament(
 
 class _Tournament:
     def __init__(
-        self, setup: Setup, agents: Sequence[Agent], asked: dict[str, Any], record: PathLike | None
+        self, conditions: Conditions, agents: Sequence[Agent], record: PathLike | None
     ) -> None:
-        self._setup, self._record = setup, record
+        self._setup = setup = conditions.setup
+        self._kind, self._record = conditions.kind, record
         sides, self._anchor = sides_of(setup), setup.game.styles[0]
         self._entrants = _entrants(setup, agents, self._anchor)
-        self._kind = ObservationKind(**asked)
         for entrant in self._entrants:
-            kind_shown(entrant.agent, entrant.player, asked)
+            conditions.describe_kind(entrant.agent, entrant.player)
         self.standings = Standings(self._entrants, sides, self._anchor)
         self.failures: dict[str, str] = {}  # by agent
         self._seats = [["replay", *setup.plan.seats]]
@@ -108,6 +115,10 @@ class _Tournament:
         setup, entrants, playing = self._setup, self._entrants, list(range(len(self._entrants)))
         each = len(arrangements(setup, entrants, playing, 0))
         seeds = [(first_seed + index) % SEED_LIMIT for index in range(math.ceil(games / each))]
+        seated = arrangements(setup, entrants, playing, first_seed)
+        for index, entrant in enumerate(entrants):
+            seats = int((seated == index).sum()) * len(seeds)
+            announce_tournament(entrant.player, setup, entrant.role, seats)
         waiting, started = deque(seeds), 0
         while waiting and len({entrants[it].agent for it in playing}) > 1:
             group = islice(waiting, max(1, games_side_by_side(setup) // each))
@@ -137,7 +148,9 @@ class _Tournament:
         self.standings.add(played)
         for game, actions in enumerate(played.actions or ()):
             name = f"seed-{played.seed}-game-{game}.json"
-            replay_of(self._setup, played.seed, actions).save(Path(self._record or "", name))
+            replay_of(self._setup, played.seed, actions, self._kind).save(
+                Path(self._record or "", name)
+            )
             self._seats.append([name, *(self._entrants[it].agent for it in played.seated[game])])
 
 

@@ -121,16 +121,3 @@ def ask(policy: Policy, request: Request) -> np.ndarray:
             f"A policy was given {len(request.envs)} observations, and must return an action for "
             f"each. {error}"
         ) from None
-
-
-class DrawingPolicy(Policy):
-    observation_kind = ObservationKind()
-
-    @abstractmethod
-    def __call__(self, observations: Any, masks: Any, seeds: Any = None) -> Any: ...
-
-    def act(self, observations: Any, masks: Any, ids: Any, starts: Any) -> Any:
-        return self(observations, masks)
-
-    def act_on(self, request: Request) -> Any:
-        return self(*request.observe(self.observation_kind), request.seeds)

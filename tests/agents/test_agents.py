@@ -16,7 +16,7 @@ import playfield
 from playfield.agents.evaluation import play_episodes, summarise
 from playfield.agents.lineups import Cast
 from playfield.agents.policies import WEIGHTS, load_policy
-from playfield.agents.weights import read_tensors, write_tensors
+from playfield.agents.tensor_files import read_tensors, write_tensors
 from playfield.core.setup import Setup
 from playfield.envs.table import GAMES, load_game
 
@@ -112,10 +112,11 @@ def test_a_policy_has_no_state_and_leaves_torch_alone(runner):
     observations, info = envs.reset(seed=0)
     stream = torch.get_rng_state()
     policy = load_policy(runner, envs.engine.setup)
-    actions = policy(observations, info["action_mask"])
+    rows = observations, info["action_mask"], np.arange(64), np.ones(64, bool)
+    actions = policy.act(*rows)
     assert set(actions) == set(info["action_mask"][0].nonzero()[0])
     for twin in (policy, copy.deepcopy(policy), pickle.loads(pickle.dumps(policy))):
-        assert np.array_equal(twin(observations, info["action_mask"]), actions)
+        assert np.array_equal(twin.act(*rows), actions)
     assert torch.equal(stream, torch.get_rng_state())
 
 

@@ -11,7 +11,11 @@ def test_random_valid_configs_play_soundly(entry, run_python):
 def test_a_damaged_file_is_refused_or_plays_soundly(entry, run_python):
     code = f"""
 import fuzz, games, json, pathlib
-counts = fuzz.fuzz(games.GAMES[{entry.key!r}], 40, 0, pathlib.Path())
+entry = games.GAMES[{entry.key!r}]
+if games.make(entry).match.setup.game.check_state:
+    _, faults = fuzz.fuzz_states(entry, 150, 0)
+    assert not faults, faults
+counts = fuzz.fuzz(entry, 40, 0, pathlib.Path())
 print(json.dumps([kind for kind, fate in counts if fate == "refused"]))
 """
     refused = json.loads(run_python(code, NUMBA_BOUNDSCHECK="1").stdout)

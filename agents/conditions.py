@@ -1,0 +1,123 @@
+"""The conditions that agents are scored under: rules, seats, opponents and observations."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..core.config import Overrides
+from ..core.errors import InputError
+from ..core.observations import DEFAULT_KIND, ObservationKind
+from ..core.setup import LevelSource
+from ..envs.adapters.opponents import as_pool
+from ..envs.adapters.policies import Policy, same_arrays
+from ..envs.adapters.seating import Player
+from ..envs.table import load_game
+from .lineups import Cast, default_opponents
+from .policies import Agent, imported_if_dotted, name_of, roles_played
+from .tasks import benchmark_unless, make_setup
+from .tracks import Track
+
+
+class Conditions:
+    """The options of `evaluate`, checked. That function's docstring explains each.
+
+    Attributes:
+        setup: The game, with its rules.
+        kind: What policies observe, unless they were trained on another kind.
+        asked: Those of the observation's arguments that were given.
+        described: The rules that were asked for, as plain JSON data.
+    """
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        track: str | None = None,
+        opponents: Agent | Sequence[Agent] | None = None,
+        preset: str | None = None,
+        config: Overrides = None,
+        level: LevelSource = None,
+        split: str = "test",
+        observation: str | None = None,
+        hints: bool | None = None,
+        dtype: str | None = None,
+    ) -> None:
+        self._track = None if track is None else Track.of(load_game(game), track)
+        if self._track:
+            self._track.refuse_changes(
+                preset=preset, config=config, level=level, hints=hints, opponents=opponents
+            )
+            preset = self._track.preset
+            hints = hints if self._track.hints is None else self._track.hints
+        preset = benchmark_unless(game, preset)
+        self.setup = make_setup(game, preset, config, level, split)
+        self._opponents = [] if opponents is None else as_pool(opponents)
+
+        given = {"observation": observation, "hints": hints, "dtype": dtype}
+        self.kind = ObservationKind(**{key: it for key, it in given.items() if it is not None})
+        self.kind.shape(self.setup)  # refuses a kind that the game does not have
+        self.asked = {key: it for key, it in self.kind.to_plain().items() if given[key] is not None}
+        self.described = {
+            "game": self.setup.game.name,
+            "game_version": self.setup.game.version,
+            **({"track": track} if track else {}),
+            "preset": preset,
+            "config": _plain(config),
+            "level": _plain(level),
+            "split": split,
+        }
+
+    def role_for(self, agents: Iterable[Agent]) -> str:
+        """The default role: the same for all, and one that the trained agents can play."""
+        return min((roles_played(agent, self.setup) for agent in agents), key=len)[0]
+
+    def cast(self, agent: Agent, role: str | None = None) -> Cast:
+        """`agent` in the seats of `role`, with the opponents around it."""
+        agent = imported_if_dotted(agent)
+        role = self.role_for([agent]) if role is None else role
+        rivals = [imported_if_dotted(it) for it in self._pool(role)]
+        return replace(Cast.named(agent, self.setup, role, rivals), kind=self.kind)
+
+    def describe_seats(self, role: str) -> dict[str, Any]:
+        """The role and the opponents' names, for a game of several seats."""
+        if len(self.setup.plan.seats) == 1:
+            return {}
+        pool = self._pool(role) or default_opponents(self.setup)
+        return {"role": role, "opponents": [name_of(it) for it in pool]}
+
+    def describe_kind(self, name: str, player: Player) -> dict[str, Any]:
+        """What an agent observes, where that is not the default. It must agree with `asked`."""
+        own = player.observation_kind if isinstance(player, Policy) else None
+        if own is not None and not same_arrays(own, wanted := replace(own, **self.asked)):
+            raise InputError(f"{name} was trained on {own}, so it cannot be scored on {wanted}.")
+        plain, default = (own or self.kind).to_plain(), DEFAULT_KIND.to_plain()
+        return {key: value for key, value in plain.items() if value != default[key]}
+
+    def _pool(self, role: str) -> list[Agent]:
+        if self._track and len(self.setup.plan.seats) > 1:
+            return [*self._track.opponents(self.setup.game, role)]
+        return self._opponents
+
+
+def in_words(described: Mapping[str, Any]) -> str:
+    """The conditions of a result, as a caption gives them."""
+    config, level = (
+        f"own {key}" if isinstance(described[key], dict) else described[key]
+        for key in ("config", "level")
+    )
+    track, preset = described.get("track"), described["preset"]
+    parts = [
+        load_game(described["game"], described["game_version"]).title,
+        f"{track} track" if track else preset and f"preset {preset}",
+        config,
+        f"level {level}" if level else f"{described['split']} levels",
+        described.get("observation"),
+        described.get("hints") is False and "no hints",
+    ]
+    return ", ".join(map(str, filter(None, parts)))
+
+
+def _plain(given: Any) -> Any:
+    if isinstance(given, Mapping):
+        return dict(given)
+    return None if given is None else str(given)
