@@ -117,11 +117,16 @@ class Host:
             asyncio.run_coroutine_threadsafe(change(), self._loop).result()
             self.terms = terms
 
-    def notices(self, wait: bool = True) -> Iterator[Notice]:
-        """Each change, match and warning: until the lobby has closed, or else those so far."""
+    def notices(self, wait: bool = True, stop: threading.Event | None = None) -> Iterator[Notice]:
+        """Each change, match and warning: until the lobby has closed, or else those so far.
+
+        It closes the lobby itself once `stop` is set.
+        """
         while (wait and self._thread.is_alive()) or not self._notices.empty():
+            if stop and stop.is_set():
+                self.close()
             with contextlib.suppress(queue.Empty):  # Ctrl-C cannot end an endless wait on Windows
-                if (notice := self._notices.get(timeout=0.5)) is None:
+                if (notice := self._notices.get(timeout=0.2)) is None:
                     break
                 yield notice
         if wait and self.failure:

@@ -1,8 +1,6 @@
 """`playfield host`"""
 
 import contextlib
-import signal
-import threading
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,9 +14,10 @@ from . import options
 from . import web as browser
 from .lobby import LobbyLog, print_line, print_result
 from .output import remark, say
+from .stopping import stop_requests
 
 if TYPE_CHECKING:
-    from ..net.host import Host, Played
+    from ..net.host import Host, Notice, Played
 
 Agent = Annotated[
     str,
@@ -110,40 +109,14 @@ def host(
     terms |= {"turn_seconds": turn_seconds, "matches": matches or (1 if players else None)}
     terms["keep"] = partial(records.keep, records.Library(data_folder()))
     lobby: Host = make_host(setup, bind=bind, port=port, address=address, **terms)
-    with _signals_as_ctrl_c(), lobby, contextlib.ExitStack() as stack:
+    with stop_requests() as stop, lobby, contextlib.ExitStack() as stack:
         link = guests and stack.enter_context(guests.GuestLink(lobby, web_port))
-        try:
-            _invite(lobby, link and link.url, json)
-            _follow(lobby, json)
-            if link:
-                link.linger()
-        except KeyboardInterrupt:
-            lobby.close()
-            with contextlib.suppress(OSError):  # after a hangup there is no terminal to write to
-                _follow(lobby, json, quiet=True)
-            raise
-
-
-@contextlib.contextmanager
-def _signals_as_ctrl_c() -> Iterator[None]:
-    """A `kill` or a hangup then saves the match. A second one does not interrupt the saving."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = {it: signal.getsignal(it) for it in numbers if signal.getsignal(it) != signal.SIG_IGN}
-
-    def interrupt(*_: object) -> None:
-        for number in before:
-            signal.signal(number, signal.SIG_IGN)
-        raise KeyboardInterrupt
-
-    if threading.current_thread() is not threading.main_thread():  # no other may set a handler
-        before.clear()
-    for number in before:
-        signal.signal(number, interrupt)
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        _invite(lobby, link and link.url, json)
+        _follow(lobby.notices(stop=stop), json)
+        if stop.is_set():
+            raise KeyboardInterrupt
+        if link:
+            link.linger()
 
 
 def _invite(lobby: "Host", url: str | None, json: bool) -> None:
@@ -182,17 +155,17 @@ def _name_the_address(address: str) -> None:
         remark(f"This machine also has {others}. Choose one with --address.")
 
 
-def _follow(lobby: "Host", json: bool, quiet: bool = False) -> None:
+def _follow(notices: Iterator["Notice"], json: bool) -> None:
     from ..net.messages import Lobby
 
     log = LobbyLog()
-    for notice in lobby.notices():
+    for notice in notices:
         if isinstance(notice, str):
             remark(notice)
-        elif not isinstance(notice, Lobby):
-            _report(notice, json)
-        elif not quiet:
+        elif isinstance(notice, Lobby):
             log.tell(notice)
+        else:
+            _report(notice, json)
 
 
 def _report(played: "Played", json: bool) -> None:
