@@ -129,6 +129,10 @@ class GameVecEnv(BatchBase, VecEnv):
             return observations
         return dict(zip(self._keys, super()._present(observations, masks).values(), strict=True))
 
+    def _games_changed(self, envs: np.ndarray) -> None:
+        super()._games_changed(envs)
+        self._returns[envs] = 0
+
     def _fixed_info(self, env: int) -> Info:
         return {
             "action_mask": self._masks[env].copy(),
@@ -179,7 +183,7 @@ class GameVecEnv(BatchBase, VecEnv):
         indices: VecEnvIndices = None,
         **method_kwargs: Any,
     ) -> Any:
-        """Offers `action_masks`, `describe`, `render` and `set_levels`."""
+        """Offers action_masks, describe, render, get_state, set_state and set_levels."""
         if method_name == "action_masks" and indices is None:
             return self.action_masks()  # SB3 stacks this at each step, and an array is quickest
         envs = list(self._get_indices(indices))

@@ -1,4 +1,4 @@
-"""Copies games between the envs of engines, and gives the copies new rolls and new secrets."""
+"""Copies games between envs, and gives the copies new rolls and new hidden things."""
 
 import ctypes
 from collections.abc import Callable, Iterator
@@ -7,14 +7,16 @@ from typing import Any, cast
 
 import numpy as np
 
+from .checks import check_flag, check_seed
 from .compiler import compile_kernel, kernel
 from .engine import Engine
 from .errors import InputError
 from .game import Game
 from .kernels import Batch, rules_bytes, state_bytes
-from .memory import part
+from .memory import clear, copy, part
 from .records import Array, Record, i64, view
 from .setup import Setup
+from .snapshots import Snapshot
 from .streams import Stream, mix, seed_stream
 
 _STREAM_SIZE = ctypes.sizeof(Stream)
@@ -29,28 +31,76 @@ def copy_games(source: Engine, sources: Any, target: Engine, targets: Any) -> No
         targets: An int array of envs, with none twice.
     """
     source.require_started()
-    setups = np.broadcast_to(source.draws["setup"][sources], np.shape(targets)).copy()
-    if source is target:
-        target.draws["setup"][targets] = setups
-        target.draws["index"][targets] = source.draws["index"][sources]
-    else:
+    targets = np.arange(target.count)[targets]  # NumPy checks the indexes, and the kernel does not
+    sources = np.full(targets.shape, np.arange(source.count)[sources])
+    memory = source.memory
+    if source is not target:
+        setups = source.draws["setup"][sources]
         for index in set(setups.tolist()):
-            envs = targets[setups == index]
-            target.assign(envs[0], source.setups[index])
-            target.draws["setup"][envs] = target.draws["setup"][envs[0]]
-    for name in ("episodes", "playing", "reports"):
-        getattr(target, name)[targets] = getattr(source, name)[sources]
-    size = min(source.states.shape[1], target.states.shape[1])
-    target.states[targets, :size] = source.states[sources, :size]
-    target.states[targets, size:] = 0
-    watched = slice(None) if target.seat is None else slice(target.seat, target.seat + 1)
-    target.ended[targets] = ~target.playing[targets, watched].any(1)
+            target.assign(targets[setups == index], source.setups[index])
+    elif len(sources) and (sources != sources[0]).any():
+        memory = memory.copy()  # a source may be overwritten before it is read
+    _copy(cast(Batch, memory), sources, cast(Batch, target.memory), targets, source is target)
     target.started = True
 
 
-def reseed_games(
-    engine: Engine, envs: np.ndarray, seeds: np.ndarray, hidden_from: int | None = None
+@kernel("the copying of games")
+def _copy(
+    source: Batch, sources: Array[i64], target: Batch, targets: Array[i64], same_engine: bool
 ) -> None:
+    seats, size = target.seats, min(source.state_size, target.state_size)
+    width = seats * target.report_size
+    for index, env in enumerate(targets):
+        origin = sources[index]
+        if same_engine:
+            target.draws[env].setup = source.draws[origin].setup
+            target.draws[env].index = source.draws[origin].index
+        target.episodes[env] = source.episodes[origin]
+        copy(part(target.playing, env * seats, seats), part(source.playing, origin * seats, seats))
+        copy(part(target.reports, env * width, width), part(source.reports, origin * width, width))
+        copy(state_bytes(target, env), part(state_bytes(source, origin), 0, size))
+        clear(part(state_bytes(target, env), size, target.state_size - size))
+        ended = True
+        for playing in part(target.playing, env * seats + target.first_watched, target.watched):
+            ended = ended and not playing
+        target.episodes[env].ended = ended
+
+
+def check_snapshot(engine: Engine, snapshot: Any) -> None:
+    """Raises unless `snapshot` is of the engine's game and, without a level pool, its config."""
+    if not isinstance(snapshot, Snapshot):
+        raise InputError(
+            f"set_state takes what get_state() or Snapshot.load() gave, not {snapshot!r:.60}."
+        )
+    own, other = engine.setup, snapshot.setup
+    if other.game is not own.game:
+        raise InputError(f"This snapshot is of {other.game.title}, not {own.game.title}.")
+    if not engine.pool.draws and other is not own and other.config != own.config:
+        theirs = dict(other.config)
+        keys = [key for key, value in own.config if theirs[key] != value]
+        raise InputError(f"This snapshot was taken under another config: see {', '.join(keys)}.")
+
+
+def hidden_seat(engine: Engine, reseed: int | None, redraw_hidden: Any) -> int | None:
+    """Checks `reseed` and `redraw_hidden`. Returns the seat to redraw for, if any."""
+    if reseed is not None:
+        check_seed(reseed)
+    seats = engine.setup.plan.seats
+    if isinstance(redraw_hidden, str):
+        seat = engine.setup.seat_index(redraw_hidden)
+    elif redraw_hidden is None or not check_flag("redraw_hidden", redraw_hidden):
+        return None
+    elif engine.seat is None and len(seats) > 1:
+        raise InputError(f"This env has several seats, so say whose: redraw_hidden={seats[0]!r}.")
+    else:
+        seat = engine.seat or 0
+    if reseed is None:
+        raise InputError("redraw_hidden needs a seed to draw from: pass reseed too.")
+    redraw_kernel(engine.setup.game)  # raises if the game cannot
+    return seat
+
+
+def reseed_games(engine: Engine, envs: Any, seeds: Any, hidden_from: int | None = None) -> None:
     """Gives each game new rolls. It then plays as a single env would after the same `reseed`.
 
     Args:
@@ -97,7 +147,7 @@ def _may_hold_stream(storage: Any) -> bool:
     )
 
 
-@kernel("the copying of games")
+@kernel("the reseeding of games")
 def _reseed(batch: Batch, envs: Array[i64], seeds: Array[i64], offsets: Array[i64]) -> None:
     for index, env in enumerate(envs):
         batch.episodes[env].seed = seeds[index]

@@ -1,7 +1,8 @@
 """The engine: many games, stepped by one kernel call."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from .kernels import (
 )
 from .levels import LevelPool
 from .observations import DEFAULT_KIND, ObservationKind
+from .passes import NOTHING, Pass, block_size, joined
 from .records import as_numpy, bytes_of, view
 from .setup import Setup
 from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
@@ -34,8 +36,7 @@ MAX_TICKS = 1024  # in one step
 
 ObservationsAndMasks = tuple[np.ndarray, np.ndarray]
 
-_NOTHING = np.empty(0, np.float32)
-_GIVEN_SEED = int(Start.GIVEN_SEED)  # an enum member is slow to look up
+_STEP, _GIVEN_SEED = int(Task.STEP), int(Start.GIVEN_SEED)  # an enum member is slow to look up
 
 
 class Engine:
@@ -103,19 +104,31 @@ class Engine:
         self._starting, self._chosen = as_numpy(batch.starting), as_numpy(batch.chosen)
         self._draw_seeds = self.draws["seed"].view(np.uint64)
         self._slots = np.arange(len(self._chosen)).reshape(count, -1)
-        self._kernels: dict[ObservationKind, Any] = {}
-        # (memory, task, first env, last env + 1, observations, masks) -> watched seats that ended
-        self.advance = self._kernel_for(self.kind)
+        self._passes: dict[tuple[ObservationKind, bool], Pass] = {}
+        self._writers: dict[ObservationKind, Writer | None] = {}
+        self.advance = self._pass_for(self.kind)
+        self._driven_advance: Pass | None = None
 
-    def _kernel_for(self, kind: ObservationKind) -> Any:
-        if kind not in self._kernels:
+    def _pass_for(self, kind: ObservationKind, driven: bool = False) -> Pass:
+        """What steps or observes in `kind`. If `driven`, the built-in agents choose first."""
+        if (kind, driven) not in self._passes:
             if kind not in self._shape_of:
                 for setup in self.setups[1:]:
                     check_same_spaces(self.setup, setup, f"With {kind}, a level", [kind])
                 self._shape_of[kind] = kind.shape(self.setup)
-            write = writer_for(kind, self.setups)
-            self._kernels[kind] = _followed_by(self._advance, write) if write else self._advance
-        return self._kernels[kind]
+            if kind not in self._writers:
+                self._writers[kind] = writer_for(kind, self.setups)
+            decide = self._decider(self.drivers, self.actions) if driven else None
+            block = block_size(self.batch.state_size)
+            self._passes[kind, driven] = joined(self._advance, decide, self._writers[kind], block)
+        return self._passes[kind, driven]
+
+    def _step_pass(self) -> Pass:
+        self.require_started()
+        if not self.driven:
+            return self.advance
+        self._driven_advance = self._driven_advance or self._pass_for(self.kind, True)
+        return self._driven_advance
 
     def _check_pool(self, pool: LevelPool) -> None:
         kinds = list(dict.fromkeys([*self._shape_of, DEFAULT_KIND]))
@@ -134,15 +147,15 @@ class Engine:
         self.pool, self.setup = pool, pool.setup
         self._keep(self._playing_setups() if self.started else [pool.setup] * self.count)
 
-    def assign(self, env: int, setup: Setup) -> None:
-        """Says that the state about to be copied into `env` is one of `setup`."""
+    def assign(self, envs: Any, setup: Setup) -> None:
+        """Says that the states about to be copied into `envs` (one or several) are of `setup`."""
         if setup in self.setups:
-            self.draws["setup"][env] = self.setups.index(setup)
+            self.draws["setup"][envs] = self.setups.index(setup)
             return
-        kinds = [*self._shape_of, DEFAULT_KIND]
-        check_same_spaces(self.setup, setup, "This snapshot", kinds)
+        check_same_spaces(self.setup, setup, "This snapshot", [*self._shape_of, DEFAULT_KIND])
         playing = self._playing_setups()
-        playing[env] = setup
+        for env in np.atleast_1d(envs).tolist():
+            playing[env] = setup
         self._keep(playing)
 
     def _playing_setups(self) -> list[Setup]:
@@ -203,7 +216,7 @@ class Engine:
                 starting[env], drawn_with[env] = _GIVEN_SEED, seed
         self.started = True
         observed = into or (self.new_arrays() if which is None else self.observe())
-        self._run(Task.START, *observed)
+        self._run(self.advance, Task.START, self.count, *observed)
         return observed
 
     def checked(self, actions: Any, shape: tuple[int, ...]) -> np.ndarray:
@@ -236,21 +249,24 @@ class Engine:
 
     def step(self, task: Task = Task.STEP) -> tuple[np.ndarray, np.ndarray, int]:
         """Carries out `actions`. Returns observations, masks, and how many watched seats ended."""
-        self.choose()
         observations, masks = self._new_observations(), self._new_masks()
-        return observations, masks, self._run(task, observations, masks)
+        endings = self._run(self._step_pass(), task, self.count, observations, masks)
+        return observations, masks, endings
 
     def step_unseen(self) -> int:
         """As `step`, without the cost of observing."""
-        self.choose()
-        return self._run(Task.STEP, _NOTHING, _NOTHING)
+        return self._run(self._step_pass(), _STEP, self.count, NOTHING, NOTHING)
+
+    def stepper(self, first: int, last: int) -> Callable[[], int]:
+        """A `step_unseen` for only the envs from `first` up to `last`, on the calling thread."""
+        return partial(self._step_pass(), self.memory, _STEP, first, last, NOTHING, NOTHING)
 
     def observe(self) -> ObservationsAndMasks:
         """What the watched seats see now, in new arrays."""
         self.require_started()
         observations = np.empty(self.shapes[0], self.kind.array_dtype)
         masks = np.empty(self.shapes[1], np.int8)
-        self._run(Task.OBSERVE, observations, masks)
+        self._run(self.advance, Task.OBSERVE, self.count, observations, masks)
         return observations, masks
 
     def observe_rows(
@@ -268,11 +284,11 @@ class Engine:
         """
         self.require_started()
         kind, slots = kind or self.kind, self._slots[envs, seats]
-        advance = self._kernel_for(kind)
+        advance = self._pass_for(kind)
         self._chosen[: slots.size] = slots.ravel()
         observations = np.empty((*slots.shape, *self._shape_of[kind]), kind.array_dtype)
         masks = np.empty((*slots.shape, self.shapes[1][-1]), np.int8)
-        self._share(advance, Task.OBSERVE_CHOSEN, slots.size, observations, masks)
+        self._run(advance, Task.OBSERVE_CHOSEN, slots.size, observations, masks)
         return observations, masks
 
     def observe_seats(
@@ -318,16 +334,21 @@ class Engine:
         if not self.started:
             raise RuntimeError("There is no game yet: call reset() first.")
 
-    def _run(self, task: Task, observations: np.ndarray, masks: np.ndarray) -> int:
-        if self.threads == 1:
-            return self.advance(self.memory, task, 0, self.count, observations, masks)
-        return self._share(self.advance, task, self.count, observations, masks)
+    def _run(
+        self, advance: Pass, task: int, count: int, observations: np.ndarray, masks: np.ndarray
+    ) -> int:
+        memory = self.memory
+        if self.threads == 1 or count <= 1:
+            return advance(memory, task, 0, count, observations, masks)
 
-    def _share(self, advance: Any, task: Task, count: int, *arrays: np.ndarray) -> int:
-        memory, threads = self.memory, min(self.threads, count)
-        if threads <= 1:
-            return advance(memory, task, 0, count, *arrays)
-        return sum(spread(lambda *items: advance(memory, task, *items, *arrays), count, threads))
+        def run_share(first: int, last: int) -> int:
+            return advance(memory, task, first, last, observations, masks)
+
+        return sum(spread(run_share, count, min(self.threads, count)))
+
+    def _decider(self, drivers: np.ndarray, actions: np.ndarray) -> Callable[[Any, int, int], None]:
+        decide = decide_kernel(self.setup.game)
+        return lambda memory, first, last: decide(memory, drivers, actions, first, last)
 
     def _decide(self, drivers: np.ndarray, actions: np.ndarray) -> None:
         decide, memory = decide_kernel(self.setup.game), self.memory
@@ -345,17 +366,3 @@ class Engine:
             self._store(saved[2], None)
         self.memory[:], self.started = np.frombuffer(saved[0], np.uint8), saved[1]
         self.drive(self.drivers)
-
-
-def _followed_by(advance: Any, write: Writer) -> Any:
-    """A function like the `advance` kernel, whose observations `write` makes."""
-
-    def advance_and_write(
-        memory: Any, task: int, first: int, last: int, observations: np.ndarray, masks: np.ndarray
-    ) -> int:
-        endings = advance(memory, task, first, last, _NOTHING, masks)
-        if len(observations):
-            write(memory, task, first, last, observations)
-        return endings
-
-    return advance_and_write

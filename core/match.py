@@ -6,16 +6,16 @@ from typing import Any, cast
 
 import numpy as np
 
-from .checks import SEED_LIMIT, check_seed, whole_number
+from .checks import SEED_LIMIT, whole_number
+from .copies import check_snapshot, hidden_seat, reseed_games
 from .engine import MAX_TICKS, Engine, ObservationsAndMasks
-from .errors import InputError
 from .game import Status
 from .kernels import OWN_TICKS, Task
 from .levels import LevelPool
 from .observations import DEFAULT_KIND, ObservationKind
 from .records import bytes_of
 from .setup import Setup
-from .snapshots import Snapshot, reseed_streams
+from .snapshots import Snapshot
 from .streams import signed
 
 
@@ -172,48 +172,41 @@ class Match:
         self.engine.require_started()
         return Snapshot(self.setup, self._game_bytes.tobytes())
 
-    def set_state(self, snapshot: Snapshot, reseed: int | None = None) -> None:
-        """Returns to `snapshot`, and to its level if that is another."""
-        if not isinstance(snapshot, Snapshot):
-            raise InputError(
-                f"set_state takes what get_state() or Snapshot.load() gave, not {snapshot!r:.60}."
-            )
-        if reseed is not None:
-            reseed = check_seed(reseed)
+    def set_state(
+        self, snapshot: Snapshot, reseed: int | None = None, redraw_hidden: bool | str = False
+    ) -> None:
+        """Returns to `snapshot`, and to its level if that is another.
+
+        Args:
+            reseed: With a seed, the rolls still to come are new ones.
+            redraw_hidden: True, or a seat's name: all that it cannot know is drawn anew too.
+        """
+        engine, seat = self.engine, None
+        if reseed is not None or redraw_hidden:
+            seat = hidden_seat(engine, reseed, redraw_hidden)
         before = self._pooled and (self.setup, self._episode.seed)
-        if snapshot.setup is not self.setup:
+        if not isinstance(snapshot, Snapshot) or snapshot.setup is not self.setup:
+            check_snapshot(engine, snapshot)
             self._adopt(snapshot.setup)
         self._game_bytes[:] = snapshot.data
         if before and before != (self.setup, self._episode.seed):
-            self._draw.index = self.engine.pool.index_of(self.setup, self.seed)
+            self._draw.index = engine.pool.index_of(self.setup, self.seed)
         self._episode.ended = True not in self._watched
-        self.engine.started = True
+        engine.started = True
         if reseed is not None:
-            self._episode.seed = signed(reseed)
-            reseed_streams(self.state, reseed)
+            reseed_games(engine, [0], [signed(int(reseed))], seat)
             snapshot = self.get_state()
         self.origin, self.history = snapshot, []
 
     def _adopt(self, other: Setup) -> None:
         """Makes the engine ready for a state of `other`."""
-        engine, mine = self.engine, self.setup
-        if other.game is not mine.game:
-            raise InputError(f"This snapshot is of {other.game.title}, not {mine.game.title}.")
+        engine, own = self.engine, self.engine.setup
         if self._pooled:  # the pool chooses later levels, so only this game changes
-            engine.assign(0, other)
-            self._attach(engine)
-            return
-        own = engine.setup
-        if other.config != own.config:
-            theirs = dict(other.config)
-            keys = [key for key, value in own.config if theirs[key] != value]
-            raise InputError(
-                f"This snapshot was taken under another config: see {', '.join(keys)}."
-            )
-        if other.level != own.level:
+            own = other
+        elif other.level != own.level:
             own = Setup(own.game, own.config, other.level, own.split, own.given)
             engine.set_pool(engine.pool.with_setup(own))
-        if own is not mine:
+        if own is not self.setup:
             engine.assign(0, own)
             self._attach(engine)
 

@@ -22,6 +22,7 @@ from .setup import Setup
 # (batch, task, first item, last item + 1, observations)
 Writer = Callable[[Any, int, int, int, np.ndarray], None]
 
+_SCALE = np.float32(INT8_SCALE)
 _NO_BYTES = np.empty(0, np.int8)
 
 
@@ -57,7 +58,7 @@ def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
 @rule
 def _round_to_bytes(target: Array[int], source: Array[float]) -> None:
     for index in range(len(source)):
-        target[index] = round(source[index] * INT8_SCALE)
+        target[index] = np.int32(np.rint(source[index] * _SCALE))  # in 32 bits, to vectorise well
 
 
 @cache

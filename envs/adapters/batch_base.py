@@ -13,6 +13,7 @@ from ...core.errors import InputError, check_choice
 from ...core.kernels import Task
 from ...core.streams import mix
 from .base import EnvArguments, EnvBase, Info, own_seat, setup_changes
+from .batch_states import BatchStates
 from .spaces import action_space, observation_space
 
 Seeds = int | Sequence[int | None] | None
@@ -39,7 +40,7 @@ def read_autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
     return modes[check_choice("autoreset_mode", word, modes)]
 
 
-class BatchBase(EnvBase):
+class BatchBase(BatchStates):
     metadata = {**EnvBase.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}
 
     _one_seat = True  # whether the caller plays one seat of each game, or all of them
@@ -66,12 +67,18 @@ class BatchBase(EnvBase):
         self.single_observation_space = observation_space(pool.setup, self.kind)
         flat_masks = self.fixed_info or self.kind.is_dict
         self.single_action_space = action_space(pool.setup.plan, flat_masks)
-        self._masks = np.empty(0, np.int8)
+        self._masks = np.empty(0, np.int8)  # empty until they are next observed
+        self._may_have_ended = self.autoreset_mode is AutoresetMode.DISABLED
 
     def action_masks(self) -> np.ndarray:
         """Which actions are legal now: int8, a flat row for each env or seat."""
-        self.engine.require_started()
+        if not self._masks.size:
+            self._masks = self.engine.observe()[1]
         return self._masks.copy()
+
+    def observe(self) -> Any:
+        """The current observations, as needed after `set_state` or `copy_state`."""
+        return self._present(*self.engine.observe())
 
     def describe(self, env: int = 0, seat: str | int | None = None) -> dict[str, Any]:
         """The game of env number `env` as plain JSON data: whole, or as one seat sees it."""
@@ -93,9 +100,10 @@ class BatchBase(EnvBase):
             frames.append(self.display.show(view))
         return None if self.render_mode == "human" else tuple(frames)
 
-    @property
-    def _engine(self) -> Engine:
-        return self.engine
+    def _games_changed(self, envs: np.ndarray) -> None:
+        self._masks = np.empty(0, np.int8)
+        self._may_have_ended = self.autoreset_mode is not AutoresetMode.NEXT_STEP
+        self.display.cut()
 
     def _show(self) -> None:
         if self.render_mode == "human":
@@ -133,11 +141,13 @@ class BatchBase(EnvBase):
     def _advance(self) -> tuple[np.ndarray, int]:
         """Carries out the engine's actions. Returns observations, and how many seats ended."""
         engine, mode = self.engine, self.autoreset_mode
-        if mode is AutoresetMode.DISABLED and engine.ended.any():
-            raise RuntimeError(
-                f"Envs {np.flatnonzero(engine.episodes['ended']).tolist()} have ended. "
-                "With autoreset disabled, reset them with options={'reset_mask': ...}."
-            )
+        if self._may_have_ended:
+            if engine.ended.any():
+                raise RuntimeError(
+                    f"Envs {np.flatnonzero(engine.ended).tolist()} have ended, and autoreset will "
+                    "not restart them. Reset them with options={'reset_mask': ...}."
+                )
+            self._may_have_ended = mode is AutoresetMode.DISABLED
         task = Task.STEP_OR_RESTART if mode is AutoresetMode.NEXT_STEP else Task.STEP
         observations, self._masks, endings = engine.step(task)
         return observations, endings
@@ -182,6 +192,11 @@ class BatchBase(EnvBase):
             return self.action_masks()[list(envs)]
         if name == "describe":
             return [self.describe(env, *args, **kwargs) for env in envs]
+        if name == "get_state":
+            return [self.get_state(env) for env in envs]
+        if name == "set_state":
+            self._set_each_state(envs, *args, **kwargs)
+            return [None for _ in envs]
         if name == "render":
             frames = BatchBase.render(self)
             return [frames and frames[env] for env in envs]
@@ -190,8 +205,12 @@ class BatchBase(EnvBase):
             self.set_levels(*args, **kwargs)
             return [None for _ in envs]
         raise AttributeError(
-            f"These envs offer action_masks, describe, render and set_levels, not {name!r}."
+            "These envs offer action_masks, describe, render, get_state, set_state and set_levels, "
+            f"not {name!r}."
         )
+
+    def _set_each_state(self, envs: Sequence[int], state: Any, *args: Any, **kwargs: Any) -> None:
+        self.set_state(state, envs, *args, **kwargs)
 
     def _require_all(self, name: str, envs: Iterable[int]) -> None:
         if set(envs) != set(range(self.num_envs)):

@@ -22,14 +22,18 @@ class SingleGameBase(EnvBase):
         """This moment of the game, random streams included."""
         return self.match.get_state()
 
-    def set_state(self, state: Snapshot, reseed: int | None = None) -> None:
+    def set_state(
+        self, state: Snapshot, reseed: int | None = None, redraw_hidden: bool | str = False
+    ) -> None:
         """Returns to a moment.
 
         Args:
             state: From `get_state` or `Snapshot.load`.
             reseed: With a seed, the rolls still to come are new ones.
+            redraw_hidden: With `reseed`, also draws anew all that the seat cannot know. In a
+                PettingZoo env, pass the agent's name in place of True.
         """
-        self.match.set_state(state, reseed)
+        self.match.set_state(state, reseed, redraw_hidden)
         self.display.cut()
         self._restored()
 

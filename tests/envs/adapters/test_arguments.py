@@ -10,6 +10,7 @@ import pytest
 
 import playfield
 from playfield import InputError
+from playfield.core.copies import copy_games
 from playfield.core.engine import Engine
 from playfield.core.levels import Scenario
 from playfield.core.observations import ObservationKind
@@ -247,3 +248,27 @@ def test_max_episode_steps_truncates_with_no_score():
         results = [envs.step(np.full(3, 9)) for _ in range(12)]
     assert [step for step, it in enumerate(results, 1) if it[3].all()] == [5, 11]
     assert not any("score" in it[4] for it in results)
+
+
+def test_a_batch_takes_a_snapshot_of_another_level_but_not_of_another_config():
+    envs = gymnasium.make_vec(SURVIVAL, 2)
+    envs.reset(seed=0)
+    env = gymnasium.make(SURVIVAL, level="larders").unwrapped
+    env.reset(seed=1)
+    envs.set_state(env.get_state(), 1)
+    assert (envs.describe(1), envs.level) == (env.describe(), None)
+    env.reset(options={"config": {"plenty": 5}})
+    with pytest.raises(InputError, match="another config: see plenty"):
+        envs.set_state(env.get_state())
+
+
+def test_copies_carry_their_level_and_may_swap_places():
+    envs = gymnasium.make_vec(DUNGEON, 8, levels=[None, Scenario(preset="torch")])
+    envs.reset(seed=0)
+    states, indexes = [envs.get_state(env) for env in range(8)], envs.level_indexes
+    copy_games(envs.engine, np.arange(8)[::-1], envs.engine, np.arange(8))
+    assert [envs.get_state(env) for env in range(8)] == states[::-1]
+    assert envs.level_indexes.tolist() == indexes[::-1].tolist()
+    envs.set_state(states[indexes.argmax()])
+    assert envs.level_indexes.tolist() == [1] * 8
+    assert set(indexes) == {0, 1}
