@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
 from pygame import FRect
 
+from ...envs.defense.view import WavesView
 from .. import fonts
 from ..canvas import Box, Canvas, Spot
 from ..palette import GOLD, MUTED, TEXT
@@ -29,11 +29,11 @@ def draw_waves(
     canvas: Canvas,
     ui: Widgets,
     box: Box,
-    waves: dict[str, Any],
+    waves: WavesView,
     portrait: Callable[[Canvas, str, Spot, float], None],
     about: Callable[[str], str],
 ) -> None:
-    """One row, from `describe_waves`: the wave's number, then who comes next and when.
+    """One row: the wave's number, then who comes next and when.
 
     `portrait(canvas, enemy, centre, size)` draws an enemy, and `about(enemy)` is its tooltip.
     """

@@ -1,19 +1,23 @@
 """A tower defence's pace, orders, announcements and result."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 from pygame import K_SPACE, FRect, K_z, Vector2
 
 from ...envs.defense.orders import CANCEL, WAIT
 from ...envs.defense.units import TICKS_PER_SECOND
+from ...envs.defense.view import BattleView
 from .. import fonts, sound
 from ..canvas import Canvas, Spot
 from ..keys import KeyAction
 from ..palette import GOLD, INK, RED, Colour, darker, faded
-from ..scene import Action, Result, Scene, View
+from ..scene import Action, Result, Scene
 from .board import Board, Cell
+
+V = TypeVar("V", bound=BattleView)
+M = TypeVar("M", bound=Mapping[str, Any])
 
 PREPARATION_KEYS = (
     KeyAction("start", "Start the clock", (K_SPACE,)),
@@ -21,8 +25,8 @@ PREPARATION_KEYS = (
 )
 
 
-class DefenseScene(Scene[View]):
-    """For views with the keys of `describe_tally`, and `describe_waves` under "waves".
+class DefenseScene(Scene[V]):
+    """The base of both tower defences' scenes.
 
     Queue all the clicks of an order in one call, `self.order(command, cell, ...)`, and keep what
     is half chosen in the scene. The battle then goes on while a person makes up their mind.
@@ -52,7 +56,7 @@ class DefenseScene(Scene[View]):
         if self.preparing and actions != (CANCEL,):
             self._order_sizes.append(len(actions))
 
-    def react(self, before: View, after: View) -> None:
+    def react(self, before: V, after: V) -> None:
         """A game's own effects and sounds for a change. An undo has none."""
 
     def put_down(self) -> None:
@@ -61,7 +65,7 @@ class DefenseScene(Scene[View]):
     def steer(self, seat: int) -> int | None:
         return None if self.preparing else WAIT
 
-    def view_after(self, *clicks: int) -> View | None:
+    def view_after(self, *clicks: int) -> V | None:
         """The game as these clicks would leave it. None if one is illegal, and for an onlooker."""
         return self.ask(clicks=self._queued() + clicks)
 
@@ -70,7 +74,7 @@ class DefenseScene(Scene[View]):
         after = self.ask(clicks=self._queued() + clicks, brief=True)
         return list(itertools.compress(itertools.count(), after["legal"])) if after else []
 
-    def changed(self, before: View, after: View) -> None:
+    def changed(self, before: V, after: V) -> None:
         if self._undoing:
             return
         self.react(before, after)
@@ -81,7 +85,7 @@ class DefenseScene(Scene[View]):
             self.announce("The last wave" if last else f"Wave {waves['begun']}")
             self.play(sound.ALARM)
         if after["lives"] < before["lives"]:
-            self.effects.add(self._draw_wound, 0.5)
+            self.effects.add(self._draw_red_border, 0.5)
             self.play(sound.HURT)
 
     def result(self) -> Result | None:
@@ -100,13 +104,15 @@ class DefenseScene(Scene[View]):
         view = self.view
         return -(-3 * view["lives"] // view["full_lives"]) if view["result"] == "won" else 0
 
-    def moving(self, key: str) -> Iterator[tuple[dict[str, Any], Vector2, Vector2]]:
-        """Each of `view[key]`, from back to front, with its spot now and its way since `previous`.
+    def moving(
+        self, before: Sequence[M], after: Sequence[M]
+    ) -> Iterator[tuple[M, Vector2, Vector2]]:
+        """Each of `after`, from back to front, with its spot now and its way since `before`.
 
         The items need an "id", and an "x" and a "y" in cells.
         """
-        earlier = {item["id"]: item for item in self.previous[key]}
-        for item in sorted(self.view[key], key=lambda item: item["y"]):
+        earlier = {item["id"]: item for item in before}
+        for item in sorted(after, key=lambda item: item["y"]):
             was = earlier.get(item["id"], item)
             start, end = (self.board.point((at["x"], at["y"])) for at in (was, item))
             yield item, start.lerp(end, self.blend), end - start
@@ -182,7 +188,7 @@ class DefenseScene(Scene[View]):
         """A preview must follow the orders that are still on their way."""
         return tuple(itertools.chain(*self.orders.values()))
 
-    def _draw_wound(self, canvas: Canvas, life: float) -> None:
+    def _draw_red_border(self, canvas: Canvas, life: float) -> None:
         area, colour = self.board.area, faded(RED, 0.7 * (1 - life))
         for x in (area.left, area.right - 8):
             canvas.box(colour, (x, area.top + 8, 8, area.height - 16))

@@ -5,15 +5,15 @@ import math
 from pygame import Vector2
 
 from ...envs.gem_defense.state import COMMANDS
+from ...envs.gem_defense.view import MonsterView, StatsView, TowerView
 from .. import icons
-from ..canvas import Canvas
+from ..canvas import Canvas, Spot
 from ..defense.board import Cell
 from ..palette import BLUE, CYAN, GOLD, GREEN, ORANGE, PURPLE, RED, WHITE, faded, lighter
-from ..scene import View
 from . import figures, monster_art, tower_art
-from .commander import AIMED, Commander, Tool, tower_at
 from .controls import cell_of, click_on
 from .feedback import Feedback
+from .selection import Selection, Tool, tower_at
 from .terrain import draw_terrain
 
 _BADGES = {
@@ -25,22 +25,22 @@ _BADGES = {
 
 
 class Battlefield:
-    def __init__(self, commander: Commander, feedback: Feedback) -> None:
-        self.commander, self.feedback = commander, feedback
-        self.scene, self.board = commander.scene, commander.scene.board
+    def __init__(self, selection: Selection, feedback: Feedback) -> None:
+        self.selection, self.feedback = selection, feedback
+        self.scene, self.board = selection.scene, selection.scene.board
         self._leftward: set[int] = set()  # the monsters that face left
 
     def draw(self, canvas: Canvas) -> None:
-        view, tool = self.scene.view, self.commander.tool
+        view, tool = self.scene.view, self.selection.tool
         draw_terrain(canvas, self.board, view["map"])
         self._draw_routes(canvas)
         if tool:
             self._draw_choices(canvas, tool)
-        elif shown := self.commander.tower or tower_at(view, self.scene.hovered):
+        elif shown := self.selection.tower or tower_at(view, self.scene.hovered):
             cell = shown["x"], shown["y"]
             self._draw_cover(canvas, shown["kind"], cell, shown["stats"], shown["aim"])
-        if self.commander.tower and self.commander.selected:
-            self.board.mark(canvas, self.commander.selected, GOLD, rim=3)
+        if self.selection.tower and self.selection.cell:
+            self.board.mark(canvas, self.selection.cell, GOLD, rim=3)
         for tower in sorted(view["towers"], key=lambda tower: tower["y"]):
             self._draw_tower(canvas, tower)
         self._draw_soldiers(canvas)
@@ -57,7 +57,7 @@ class Battlefield:
 
     def _draw_routes(self, canvas: Canvas) -> None:
         view, board, time = self.scene.view, self.board, self.scene.time
-        planned = (self.commander.outcome() or view)["routes"]
+        planned = (self.selection.outcome() or view)["routes"]
         for route, instead in zip(view["routes"], planned, strict=True):
             board.draw_route(canvas, route, time, WHITE, 0.45 if route == instead else 0.15)
             if route != instead:
@@ -78,7 +78,7 @@ class Battlefield:
                     self.board.mark(canvas, cell_of(click), colour, rim)
 
     def _draw_cover(
-        self, canvas: Canvas, kind: str, cell: Cell, stats: View, aim: Cell | None
+        self, canvas: Canvas, kind: str, cell: Cell, stats: StatsView, aim: Spot | None
     ) -> None:
         board, centre = self.board, self.board.centre(cell)
         if aim is None:
@@ -86,7 +86,7 @@ class Battlefield:
             return
         canvas.circle(lighter(BLUE, 0.5), centre, stats["range"] * board.side, rim=1)
         if kind == "mortar":
-            board.draw_reach(canvas, board.centre(aim), stats["blast"], ORANGE)
+            board.draw_reach(canvas, board.centre(aim), stats.get("blast", 0), ORANGE)
             canvas.sprite(tower_art.crosshair, board.centre(aim), board.side * 0.6, WHITE)
         else:
             end = centre + (board.centre(aim) - centre).normalize() * stats["range"] * board.side
@@ -96,7 +96,7 @@ class Battlefield:
     def _draw_plan(self, canvas: Canvas, tool: Tool) -> None:
         """What the next click would do."""
         view, board, cell = self.scene.view, self.board, self.scene.hovered
-        legal = cell is not None and self.commander.allows(*tool.clicks, click_on(cell))
+        legal = cell is not None and self.selection.allows(*tool.clicks, click_on(cell))
         site = tool.site or (cell if legal else None)
         if tool.kind in view["spells"] and cell:
             colour = ORANGE if tool.kind == "fireball" else CYAN
@@ -116,13 +116,13 @@ class Battlefield:
         if cell and not legal and tool.slot is None and not tower_at(view, cell) and cell != site:
             canvas.sprite(icons.cross, board.centre(cell), board.side * 0.5)
 
-    def _draw_tower(self, canvas: Canvas, tower: View) -> None:
+    def _draw_tower(self, canvas: Canvas, tower: TowerView) -> None:
         side, cell = self.board.side, (tower["x"], tower["y"])
         centre = self.board.centre(cell)
         if self.scene.view["boost_left"]:
             canvas.sprite(icons.glow, centre, side * 1.3, GOLD)
         kick = max(0.0, 1 - abs(self._clock - tower["fired_at"] + 1)) if tower["fired_at"] else 0
-        way = Vector2(tower["aim"]) - cell if tower["kind"] in AIMED else (1, 0)
+        way = Vector2(tower["aim"]) - cell if tower["aim"] else (1, 0)
         level, gem = tower["level"], tower["gem"]
         figures.draw_tower(canvas, tower["kind"], centre, side, level, gem, way, kick)
         for n in range(level):
@@ -138,9 +138,11 @@ class Battlefield:
 
     def _draw_soldiers(self, canvas: Canvas) -> None:
         scene, board = self.scene, self.board
-        foes = {monster["id"]: monster["x"] for monster in scene.view["monsters"]}
+        foes: dict[int | None, float] = {
+            monster["id"]: monster["x"] for monster in scene.view["monsters"]
+        }
         for tower in scene.view["towers"]:
-            was = tower["soldiers"] and tower_at(scene.previous, (tower["x"], tower["y"]))
+            was = tower_at(scene.previous, (tower["x"], tower["y"])) if tower["soldiers"] else None
             earlier = dict(enumerate(was["soldiers"] if was else []))
             for n, soldier in enumerate(tower["soldiers"]):
                 if not soldier["health"]:
@@ -157,7 +159,7 @@ class Battlefield:
     def _draw_monsters(self, canvas: Canvas) -> None:
         earlier = {monster["id"]: monster for monster in self.scene.previous["monsters"]}
         shown = [(m, self.board.point((m["x"], m["y"])), Vector2()) for m in self.feedback.falling]
-        shown += self.scene.moving("monsters")
+        shown += self.scene.moving(self.scene.previous["monsters"], self.scene.view["monsters"])
         for monster, spot, way in sorted(shown, key=lambda item: item[0]["flying"]):
             if way.x:
                 (self._leftward.add if way.x < 0 else self._leftward.discard)(monster["id"])
@@ -166,7 +168,9 @@ class Battlefield:
             health = (monster if landed else earlier.get(monster["id"], monster))["health"]
             self._draw_monster(canvas, monster, spot, health)
 
-    def _draw_monster(self, canvas: Canvas, monster: View, spot: Vector2, health: int) -> None:
+    def _draw_monster(
+        self, canvas: Canvas, monster: MonsterView, spot: Vector2, health: int
+    ) -> None:
         kind, serial = self.scene.view["bestiary"][monster["kind"]], monster["id"]
         art, cells = figures.look_of(kind)
         size, frozen = cells * self.board.side, "frozen" in monster["effects"]

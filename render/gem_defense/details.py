@@ -6,38 +6,38 @@ from functools import partial
 from pygame import FRect
 
 from ...envs.gem_defense.state import UPGRADES, Command, Targeting
+from ...envs.gem_defense.view import GemView, TowerView, View
 from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import FAINT, GOLD, GREEN, MUTED, RAISED, TEXT, Colour
-from ..scene import View
 from ..widgets import panel
 from . import figures, words
-from .commander import Commander, Tool, tower_at
 from .controls import KEYS, click_on
+from .selection import Selection, Tool, tower_at
 
 BOX = FRect(952, 56, 320, 432)
 LEFT, RIGHT, ROOM = BOX.left + 14, BOX.right - 14, BOX.width - 28
 ROW = 21
 
 
-def draw_details(canvas: Canvas, commander: Commander) -> None:
+def draw_details(canvas: Canvas, selection: Selection) -> None:
     panel(canvas, BOX)
-    view, tool = commander.scene.view, commander.tool
-    if commander.gem_in_hand:
-        _draw_combination(canvas, commander, commander.gem_in_hand)
+    view, tool = selection.scene.view, selection.tool
+    if selection.gem_in_hand:
+        _draw_combination(canvas, selection, selection.gem_in_hand)
     elif tool and tool.builds:
         name, about = words.TOWERS[tool.kind]
         figures.draw_tower(canvas, tool.kind, (LEFT + 26, BOX.top + 40), 56)
         canvas.text(name, (LEFT + 64, BOX.top + 40), fonts.HEADING)
         y = canvas.paragraph(about, (LEFT, BOX.top + 82), ROOM, colour=MUTED)
         _draw_rows(canvas, words.stat_rows(view["shop"]["towers"][tool.kind]), y + 14)
-    elif commander.tower:
-        _draw_tower(canvas, commander, commander.tower)
+    elif selection.tower:
+        _draw_tower(canvas, selection, selection.tower)
     else:
         _draw_forecast(canvas, view, BOX.bottom - (52 if tool else 8))
-    if tool and (tool.builds or tool.slot is not None or not commander.tower):
-        commander.scene.ui.button(
-            canvas, "Cancel", (LEFT, BOX.bottom - 46, ROOM, 34), commander.cancel
+    if tool and (tool.builds or tool.slot is not None or not selection.tower):
+        selection.scene.ui.button(
+            canvas, "Cancel", (LEFT, BOX.bottom - 46, ROOM, 34), selection.cancel
         )
 
 
@@ -55,16 +55,17 @@ def _draw_rows(canvas: Canvas, rows: list[words.Row], y: float, change: Colour =
     return y
 
 
-def _draw_combination(canvas: Canvas, commander: Commander, gem: View) -> None:
+def _draw_combination(canvas: Canvas, selection: Selection, gem: GemView) -> None:
     """The gem in hand, or what it would make with the one under the pointer."""
-    scene, slot, after = commander.scene, commander.hovered_slot, commander.outcome()
+    scene, slot, after = selection.scene, selection.hovered_slot, selection.outcome()
 
-    def under_pointer(view: View | None) -> View | None:
-        if view is None or slot is not None:
-            return view and view["bag"][slot]
-        return (tower_at(view, scene.hovered) or {}).get("gem")
+    def under_pointer(view: View) -> GemView | None:
+        if slot is not None:
+            return view["bag"][slot]
+        tower = tower_at(view, scene.hovered)
+        return tower["gem"] if tower else None
 
-    other, made = under_pointer(scene.view), under_pointer(after)
+    other, made = under_pointer(scene.view), under_pointer(after) if after else None
     y = BOX.top + 92
     if other and made:
         canvas.text("Combine", (LEFT, BOX.top + 30), fonts.HEADING)
@@ -81,7 +82,7 @@ def _draw_combination(canvas: Canvas, commander: Commander, gem: View) -> None:
     canvas.paragraph(advice, (LEFT, y + 16), ROOM, 15, MUTED)
 
 
-def _draw_tower(canvas: Canvas, commander: Commander, tower: View) -> None:
+def _draw_tower(canvas: Canvas, selection: Selection, tower: TowerView) -> None:
     kind, level, gem = tower["kind"], tower["level"], tower["gem"]
     figures.draw_tower(canvas, kind, (LEFT + 26, BOX.top + 38), 56, level, gem)
     canvas.text(words.TOWERS[kind][0], (LEFT + 64, BOX.top + 26), fonts.HEADING)
@@ -96,20 +97,20 @@ def _draw_tower(canvas: Canvas, commander: Commander, tower: View) -> None:
     else:
         canvas.paragraph(words.TOWERS[kind][1], (LEFT, y + 10), ROOM, 15, MUTED)
     if tower["targeting"]:
-        _draw_targeting(canvas, commander, tower["targeting"])
-    _draw_orders(canvas, commander, tower)
+        _draw_targeting(canvas, selection, tower["targeting"])
+    _draw_orders(canvas, selection, tower)
 
 
-def _draw_targeting(canvas: Canvas, commander: Commander, current: str) -> None:
+def _draw_targeting(canvas: Canvas, selection: Selection, current: str) -> None:
     top, following = BOX.bottom - 158, (Targeting[current.upper()] + 1) % len(Targeting)
     canvas.text(KEYS.fill("Target ({target})"), (LEFT, top + 14), fonts.SMALL, MUTED, room=96)
     for preset in Targeting:
         name, (row, column) = preset.name.lower(), divmod(preset + 1, 3)
-        commander.scene.ui.button(
+        selection.scene.ui.button(
             canvas,
             name.title(),
             (LEFT + 99 * column, top + 32 * row, 94, 28),
-            partial(commander.command_tower, Command.TARGET_FIRST + preset),
+            partial(selection.command_tower, Command.TARGET_FIRST + preset),
             key=KEYS.key("target") if preset == following else None,
             tip=words.TARGETING[name],
             chosen=name == current,
@@ -117,14 +118,14 @@ def _draw_targeting(canvas: Canvas, commander: Commander, current: str) -> None:
         )
 
 
-def _draw_orders(canvas: Canvas, commander: Commander, tower: View) -> None:
-    cell, ui = (tower["x"], tower["y"]), commander.scene.ui
+def _draw_orders(canvas: Canvas, selection: Selection, tower: TowerView) -> None:
+    cell, ui = (tower["x"], tower["y"]), selection.scene.ui
 
     def button(name: str, command: Command, box: FRect, label: str, tip: str) -> None:
-        enabled, action = commander.allows(command, click_on(cell)), command.name.lower()
-        act = partial(commander.command_tower, command)
+        enabled, action = selection.allows(command, click_on(cell)), command.name.lower()
+        act = partial(selection.command_tower, command)
         if command == Command.AIM:
-            act = partial(commander.take_up, Tool(command, tower["kind"], cell))
+            act = partial(selection.take_up, Tool(command, tower["kind"], cell))
         label, primary = f"{label} ({KEYS.cap(action)})", command == Command.UPGRADE
         face = {"label": label, "tip": tip, "primary": primary}
         ui.button(canvas, name, box, act, key=KEYS.key(action), enabled=enabled, size=15, **face)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from pygame import Vector2
 
+from ...envs.gem_defense.view import BoltView, GemView, HitView, MonsterView, View
 from .. import fonts, sound
 from ..canvas import Canvas
 from ..defense.scene import DefenseScene
 from ..palette import BONE, CYAN, GOLD, GREEN, ORANGE, RED, TEXT, WHITE, Colour
-from ..scene import View
 from ..sound import Tone
 from . import figures
 
@@ -32,10 +32,12 @@ class Flight(NamedTuple):
 
 
 class Feedback:
-    def __init__(self, scene: DefenseScene) -> None:
+    def __init__(self, scene: DefenseScene[View]) -> None:
         self.scene = scene
         self.flights: list[Flight] = []
-        self.falling: list[View] = []  # monsters that are gone from the view, until the tick ends
+        self.falling: list[
+            MonsterView
+        ] = []  # monsters that are gone from the view, until the tick ends
         self._struck_at: dict[int, float] = {}  # by monster, in the scene's time
         self._on_landing: list[Callable[[], None]] = []
 
@@ -61,21 +63,23 @@ class Feedback:
             for old in before["monsters"]
             if old["id"] in now and now[old["id"]]["health"] != old["health"]
         ]
-        suffer = partial(self._suffer, changes, gone, after["killed"] - before["killed"])
+        show_damage = partial(self._show_damage, changes, gone, after["killed"] - before["killed"])
         if ticks:
             self._note_fire(before, after, [*gone, *(hit for hit, by in changes if by < 0)])
         if ticks == 1:
             self.falling = gone
-            self._on_landing.append(suffer)
+            self._on_landing.append(show_damage)
         else:
-            suffer()
+            show_damage()
         if lost := before["lives"] - after["lives"]:
             self.scene.effects.number(f"-{lost}", self.scene.board.centre(after["base"]), RED, 30)
 
-    def _spot(self, thing: View) -> Vector2:
+    def _spot(self, thing: MonsterView | HitView | BoltView) -> Vector2:
         return self.scene.board.point((thing["x"], thing["y"]))
 
-    def _suffer(self, changes: list[tuple[View, int]], gone: list[View], killed: int) -> None:
+    def _show_damage(
+        self, changes: list[tuple[MonsterView, int]], gone: list[MonsterView], killed: int
+    ) -> None:
         scene = self.scene
         self._struck_at = {monster["id"]: scene.time for monster, by in changes if by < 0}
         for monster, by in sorted(changes, key=lambda change: -abs(change[1]))[:MOST_NUMBERS]:
@@ -91,7 +95,7 @@ class Feedback:
         for monster in sorted(gone, key=lambda monster: -monster["way_left"])[:killed]:
             self._die(monster)
 
-    def _die(self, monster: View) -> None:
+    def _die(self, monster: MonsterView) -> None:
         scene, spot = self.scene, self._spot(monster)
         kind = scene.view["bestiary"][monster["kind"]]
         art, size = figures.look_of(kind)
@@ -104,13 +108,13 @@ class Feedback:
         scene.effects.number(f"+{kind['bounty']}", spot, GOLD, 18)
         scene.play(sound.COIN)
 
-    def _note_fire(self, before: View, after: View, hurt: list[View]) -> None:
+    def _note_fire(self, before: View, after: View, hurt: list[MonsterView]) -> None:
         scene, board = self.scene, self.scene.board
         flying = {shot["id"] for shot in after["shots"]}
         for shot in before["shots"]:
             if shot["kind"] == "shell" and shot["id"] not in flying:
                 self._on_landing.append(partial(self._blast, shot["to"], shot["blast"]))
-            elif shot["id"] not in flying:
+            elif shot["kind"] == "bolt" and shot["id"] not in flying:
                 self._end_bolt(self._spot(shot), Vector2(shot["dx"], shot["dy"]), hurt)
         starts = []
         for shot in (shot for shot in after["shots"] if shot["kind"] == "bolt"):
@@ -124,20 +128,24 @@ class Feedback:
                 continue
             scene.play({"gem": GEM_SHOT, "line": sound.SHOOT}.get(tower["kind"], THUMP))
             if tower["struck"] and tower["gem"]:
-                self._gem_shot(centre, tower)
-            elif tower["kind"] == "line" and all(centre.distance_to(at) > 1 for at in starts):
+                self._gem_shot(centre, tower["gem"], tower["struck"])
+            elif (
+                tower["kind"] == "line"
+                and tower["aim"]
+                and all(centre.distance_to(at) > 1 for at in starts)
+            ):
                 self._end_bolt(centre, (board.centre(tower["aim"]) - centre) / board.side, hurt)
 
-    def _gem_shot(self, centre: Vector2, tower: View) -> None:
+    def _gem_shot(self, centre: Vector2, gem: GemView, hit: HitView) -> None:
         effects, side = self.scene.effects, self.scene.board.side
-        target, colour = self._spot(tower["struck"]), figures.gem_colour(tower["gem"])
+        target, colour = self._spot(hit), figures.gem_colour(gem)
         self.flights.append(Flight(centre - (0, side * figures.GEM_HEIGHT), target, colour))
-        if "critical" in tower["struck"]["powers"]:
+        if "critical" in hit["powers"]:
             self._on_landing.append(partial(effects.number, "Critical!", target, ORANGE))
-        if "splash" in tower["struck"]["powers"]:
+        if "splash" in hit["powers"]:
             self._on_landing.append(partial(effects.ripple, target, WHITE, side))
 
-    def _end_bolt(self, start: Vector2, way: Vector2, hurt: list[View]) -> None:
+    def _end_bolt(self, start: Vector2, way: Vector2, hurt: list[MonsterView]) -> None:
         """A bolt's last tick, which no view shows: as far as the first wound on its line."""
         side, ahead = self.scene.board.side, way.normalize() if way else Vector2(1, 0)
         offsets = [self._spot(monster) - start for monster in hurt]
@@ -157,7 +165,7 @@ class Feedback:
         for name, spell in after["spells"].items():
             if spell["cast_at"] == before["spells"][name]["cast_at"]:
                 continue
-            x, y = spell["cell"]
+            x, y = spell["cell"] or (0, 0)
             if name == "fireball":
                 self._blast([x + 0.5, y + 0.5], spell["radius"])
             elif name == "freeze":

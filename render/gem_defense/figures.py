@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from pygame import Vector2
 
+from ...envs.gem_defense.view import GemView, MonsterKindView
 from ..canvas import Canvas, Spot
 from ..palette import lighter
-from ..scene import View
 from . import monster_art, tower_art
 from .words import POWERS
 
@@ -18,7 +18,7 @@ SPELL_ICONS = {
 GEM_HEIGHT = 0.24  # of a cell, above its tower's centre
 
 
-def look_of(kind: View) -> tuple[Callable[..., None], float]:
+def look_of(kind: MonsterKindView) -> tuple[Callable[..., None], float]:
     """A painter and a size in cells. It goes by traits, so a config's own monsters have one too."""
     looks = [
         (kind["flying"], monster_art.flying, 0.86),
@@ -32,13 +32,13 @@ def look_of(kind: View) -> tuple[Callable[..., None], float]:
     return next(((art, size) for fits, art, size in looks if fits), (monster_art.plain, 0.68))
 
 
-def draw_gem(canvas: Canvas, gem: View, centre: Spot, size: float) -> None:
+def draw_gem(canvas: Canvas, gem: GemView, centre: Spot, size: float) -> None:
     cuts = [cut for cut, power in enumerate(POWERS) if gem[power]]
     cut = cuts[0] if len(cuts) == 1 else -1
     canvas.sprite(tower_art.gem, centre, size, gem_colour(gem), cut)
 
 
-def gem_colour(gem: View) -> tuple[int, ...]:
+def gem_colour(gem: GemView) -> tuple[int, ...]:
     return lighter(gem["colour"], 0.1)
 
 
@@ -48,7 +48,7 @@ def draw_tower(
     centre: Spot,
     size: float,
     level: int = 0,
-    gem: View | None = None,
+    gem: GemView | None = None,
     toward: Spot = (1, -0.6),
     kick: float = 0,
     opacity: float = 1,

@@ -4,23 +4,23 @@ import pygame
 from pygame import FRect
 
 from ...envs.gem_defense.state import COMMANDS, Command
+from ...envs.gem_defense.view import View
 from .. import icons
 from ..canvas import Canvas, Spot
 from ..defense.board import Board
 from ..defense.hud import draw_counter, draw_waves
 from ..defense.scene import DefenseScene
-from ..scene import View
 from . import figures, shop, words
 from .battlefield import Battlefield
-from .commander import AIMED, Commander, building_ground
 from .controls import COMMAND_NAMES, HELP, KEYS, cell_of
 from .details import draw_details
 from .feedback import Feedback
+from .selection import AIMED, Selection, building_ground
 
 FIELD = FRect(8, 56, 936, 580)
 
 
-class GemDefenseScene(DefenseScene):
+class GemDefenseScene(DefenseScene[View]):
     title = "Gem Defense"
     goal = (
         "Monsters walk from their gates to your castle, and each that arrives costs lives. "
@@ -34,8 +34,8 @@ class GemDefenseScene(DefenseScene):
     def begin(self) -> None:
         super().begin()
         self.board = Board(self.view["width"], self.view["height"], FIELD)
-        self.commander, self.feedback = Commander(self), Feedback(self)
-        self.battlefield = Battlefield(self.commander, self.feedback)
+        self.selection, self.feedback = Selection(self), Feedback(self)
+        self.battlefield = Battlefield(self.selection, self.feedback)
         self._finger_on_board = False
         if self.view["order"]["command"] != "wait":  # taken over from an agent, between its clicks
             self.order(Command.CANCEL)
@@ -48,25 +48,25 @@ class GemDefenseScene(DefenseScene):
         self.feedback.note(before, after)
 
     def put_down(self) -> None:
-        self.commander.tool = self.commander.selected = None
+        self.selection.tool = self.selection.cell = None
 
     def on_press(self, button: int) -> None:
         if button == pygame.BUTTON_RIGHT:
-            self.commander.cancel()
+            self.selection.cancel()
         elif button == pygame.BUTTON_LEFT and (cell := self.hovered):
             # A finger cannot hover, so it previews while it is down and acts when it lifts.
             self._finger_on_board = self.ui.touching
             if not self._finger_on_board:
-                self.commander.touch_cell(cell)
+                self.selection.touch_cell(cell)
 
     def on_release(self, button: int) -> None:
         if button != pygame.BUTTON_LEFT:
             return
         lifted, self._finger_on_board = self._finger_on_board, False
         if lifted and (cell := self.hovered):
-            self.commander.touch_cell(cell)
+            self.selection.touch_cell(cell)
         else:
-            self.commander.release()
+            self.selection.release()
 
     def action_name(self, index: int, seat: int = 0) -> str:
         if index < COMMANDS:
@@ -79,17 +79,17 @@ class GemDefenseScene(DefenseScene):
         return self.board.tile(cell_of(index)).inflate(-4, -4).clip(self.board.box)
 
     def on_key(self, key: int) -> bool:
-        return key == pygame.K_ESCAPE and self.commander.cancel()
+        return key == pygame.K_ESCAPE and self.selection.cancel()
 
     def draw(self, canvas: Canvas) -> None:
         if self.blend >= 1:
             self.feedback.land()
         # The panels come first, so that the board knows whether one is under the pointer.
         self._draw_top(canvas)
-        shop.draw_towers(canvas, self.commander)
-        shop.draw_spells(canvas, self.commander)
-        shop.draw_gems(canvas, self.commander)
-        draw_details(canvas, self.commander)
+        shop.draw_towers(canvas, self.selection)
+        shop.draw_spells(canvas, self.selection)
+        shop.draw_gems(canvas, self.selection)
+        draw_details(canvas, self.selection)
         with canvas.clipped(FIELD):
             self.battlefield.draw(canvas)
             if hint := self._hint():
@@ -98,7 +98,7 @@ class GemDefenseScene(DefenseScene):
                 fixed = [(x, y) for x, y in used if rows[y][x] in "oSB"]
                 self.draw_hint(canvas, hint, used + 20 * fixed)  # these matter far more
         self.effects.draw(canvas)
-        if gem := self.commander.gem_in_hand:
+        if gem := self.selection.gem_in_hand:
             figures.draw_gem(canvas, gem, self.pointer, 40)
 
     def _draw_top(self, canvas: Canvas) -> None:
@@ -119,7 +119,7 @@ class GemDefenseScene(DefenseScene):
         return words.about_monster(name, self.view["bestiary"][name])
 
     def _hint(self) -> str:
-        tool = self.commander.tool
+        tool = self.selection.tool
         if tool is None:
             return "Build your first towers, then press Start" if self.preparing else ""
         if tool.slot is not None:

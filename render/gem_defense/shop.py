@@ -12,8 +12,8 @@ from ..canvas import Canvas, Spot
 from ..palette import BLUE, EDGE, FAINT, GOLD, INK, MUTED, TEXT, faded
 from ..widgets import keycap, panel
 from . import figures, words
-from .commander import Commander, Tool
 from .controls import KEYS, slot_name
+from .selection import Selection, Tool
 
 FOOT = FRect(8, 644, 936, 68)
 GEMS = FRect(952, 496, 320, 216)
@@ -27,17 +27,17 @@ def draw_price(
     canvas.text(amount, (at[0] + 20, at[1]), colour=TEXT if affordable else FAINT)
 
 
-def draw_towers(canvas: Canvas, commander: Commander) -> None:
-    scene, tool = commander.scene, commander.tool
+def draw_towers(canvas: Canvas, selection: Selection) -> None:
+    scene, tool = selection.scene, selection.tool
     for n, (kind, stats) in enumerate(scene.view["shop"]["towers"].items()):
         box, command = FRect(FOOT.x + 158 * n, FOOT.y, 152, FOOT.height), Command.BUILD_GEM + n
         name, about = words.TOWERS[kind]
-        enabled = stats["price"] <= scene.view["gold"] and commander.allows(command)
+        enabled = stats["price"] <= scene.view["gold"] and selection.allows(command)
         scene.ui.button(
             canvas,
             name,
             box,
-            partial(commander.take_up, Tool(command, kind)),
+            partial(selection.take_up, Tool(command, kind)),
             label="",
             key=KEYS.key(f"build_{kind}"),
             tip=f"{name}\n{about}",
@@ -52,21 +52,21 @@ def draw_towers(canvas: Canvas, commander: Commander) -> None:
         keycap(canvas, KEYS.cap(f"build_{kind}"), (box.right - 8, box.y + 47), "midright")
 
 
-def draw_spells(canvas: Canvas, commander: Commander) -> None:
-    scene, tool = commander.scene, commander.tool
+def draw_spells(canvas: Canvas, selection: Selection) -> None:
+    scene, tool = selection.scene, selection.tool
     for n, (name, spell) in enumerate(scene.view["spells"].items()):
         box, command = (
             FRect(FOOT.right - 298 + 101 * n, FOOT.y, 96, FOOT.height),
             Command[name.upper()],
         )
         charged = not spell["ready_in"] and spell["mana"] <= scene.view["mana"]
-        enabled = charged and commander.allows(command)
-        cast = partial(commander.take_up, Tool(command, name))
+        enabled = charged and selection.allows(command)
+        cast = partial(selection.take_up, Tool(command, name))
         scene.ui.button(
             canvas,
             name.title(),
             box,
-            partial(commander.give, command) if command == Command.BOOST else cast,
+            partial(selection.give, command) if command == Command.BOOST else cast,
             label="",
             key=KEYS.key(name),
             tip=words.about_spell(name, spell),
@@ -85,14 +85,14 @@ def draw_spells(canvas: Canvas, commander: Commander) -> None:
             canvas.bar(gauge, scene.view["mana"] / spell["mana"], BLUE)
 
 
-def draw_gems(canvas: Canvas, commander: Commander) -> None:
-    scene = commander.scene
+def draw_gems(canvas: Canvas, selection: Selection) -> None:
+    scene = selection.scene
     panel(canvas, GEMS)
     canvas.text("Buy a gem", (GEMS.x + 14, GEMS.y + 20), fonts.SMALL, MUTED)
     for n, (colour, gem) in enumerate(scene.view["shop"]["gems"].items()):
         box, command = FRect(GEMS.x + 12 + 60 * n, GEMS.y + 36, 56, 70), Command.BUY_RED + n
-        enabled = gem["price"] <= scene.view["gold"] and commander.allows(command)
-        name, buy = f"{colour.title()} gem", partial(commander.buy, command)
+        enabled = gem["price"] <= scene.view["gold"] and selection.allows(command)
+        name, buy = f"{colour.title()} gem", partial(selection.buy, command)
         tip = words.about_gem(f"{name} ({KEYS.cap(f'buy_{colour}')})", gem)
         tip += "\nThe bag is full." * all(scene.view["bag"])
         key = KEYS.key(f"buy_{colour}")
@@ -104,15 +104,15 @@ def draw_gems(canvas: Canvas, commander: Commander) -> None:
     caption = "Bag: drag onto a gem or a gem tower"
     canvas.text(caption, (GEMS.x + 14, GEMS.y + 132), fonts.SMALL, MUTED)
     for slot in range(len(scene.view["bag"])):
-        _draw_slot(canvas, commander, slot)
+        _draw_slot(canvas, selection, slot)
 
 
-def _draw_slot(canvas: Canvas, commander: Commander, slot: int) -> None:
-    scene, in_hand = commander.scene, commander.gem_in_hand
+def _draw_slot(canvas: Canvas, selection: Selection, slot: int) -> None:
+    scene, in_hand = selection.scene, selection.gem_in_hand
     box, gem = FRect(GEMS.x + 12 + 50 * slot, GEMS.y + 150, 46, 52), scene.view["bag"][slot]
     tip = words.about_gem("In the bag", gem) if gem and not in_hand else ""
-    hovered = scene.ui.area(slot_name(slot), box, partial(commander.touch_slot, slot), tip=tip)
-    lifted = commander.tool is not None and commander.tool.slot == slot
+    hovered = scene.ui.area(slot_name(slot), box, partial(selection.touch_slot, slot), tip=tip)
+    lifted = selection.tool is not None and selection.tool.slot == slot
     inviting = gem and not lifted and (hovered or in_hand)
     canvas.box(INK, box, 8)
     canvas.box(GOLD if inviting else EDGE, box, 8, rim=2 if inviting else 1)

@@ -1,6 +1,6 @@
 """What the screen says about towers, gems, spells and monsters. Numbers come from the view."""
 
-from ..scene import View
+from ...envs.gem_defense.view import GemView, MonsterKindView, SpellView, StatsView
 
 TOWERS = {
     "gem": ("Gem tower", "Strikes with the gem that you set in it. Empty, it does nothing."),
@@ -39,7 +39,7 @@ def percent(chance: float) -> str:
     return f"{round(100 * chance, 1):g}%"
 
 
-def stat_rows(stats: View, upgrade: View | None = None) -> list[Row]:
+def stat_rows(stats: StatsView, upgrade: StatsView | None = None) -> list[Row]:
     rows = []
     for key, (name, form) in _STATS.items():
         if key in stats:
@@ -48,7 +48,7 @@ def stat_rows(stats: View, upgrade: View | None = None) -> list[Row]:
     return rows
 
 
-def gem_rows(gem: View, becomes: View | None = None) -> list[Row]:
+def gem_rows(gem: GemView, becomes: GemView | None = None) -> list[Row]:
     """Its damage and each power that it has, or would have."""
     after = becomes or gem
     rows = [("Damage", f"{gem['damage']:,}", f"{after['damage']:,}" if becomes else "")]
@@ -58,11 +58,11 @@ def gem_rows(gem: View, becomes: View | None = None) -> list[Row]:
     return rows
 
 
-def about_gem(title: str, gem: View) -> str:
+def about_gem(title: str, gem: GemView) -> str:
     return "\n".join([title, *(f"{name}: {value}" for name, value, _ in gem_rows(gem))])
 
 
-def about_spell(name: str, spell: View) -> str:
+def about_spell(name: str, spell: SpellView) -> str:
     effect = {
         "fireball": f"Deals {spell['damage']} damage in an area, through any armour.",
         "freeze": f"Stops the monsters in an area for {spell['time']:g} s.",
@@ -73,7 +73,7 @@ def about_spell(name: str, spell: View) -> str:
     )
 
 
-def traits(kind: View) -> str:
+def traits(kind: MonsterKindView) -> str:
     """What sets a kind of monster apart."""
     notes = [
         (kind["flying"], "flies straight"),
@@ -85,5 +85,5 @@ def traits(kind: View) -> str:
     return ", ".join([f"Speed {kind['speed']:g}", *(note for has, note in notes if has)])
 
 
-def about_monster(name: str, kind: View) -> str:
+def about_monster(name: str, kind: MonsterKindView) -> str:
     return f"{name.title()}\n{traits(kind)}. Pays {kind['bounty']} gold."

@@ -9,7 +9,7 @@ from ...envs.plague_doctor.state import HEADINGS, Act, Aim, Move
 from ...envs.plague_doctor.view import PrivateView, View
 from ..keys import KeyAction, KeyMap
 from ..preferences import preferences
-from .reading import aimed_prop, is_doctor
+from .queries import aimed_prop, is_doctor
 
 KEYS = KeyMap(
     "plague-doctor",

@@ -10,7 +10,7 @@ from ..canvas import Canvas
 from ..palette import BONE, GOLD, GREEN, RED, faded
 from ..scene import Scene
 from ..sound import Sound, Tone
-from .reading import doctor_distance, figure_of, is_doctor, place_of
+from .queries import doctor_distance, figure_of, is_doctor, place_of
 
 FLAME: Sound = (Tone("noise", 2500, 7000, 0.07, 0.12), Tone("noise", 900, 300, 0.3, 0.12, 0.05))
 SNUFF: Sound = (Tone("noise", 1400, 300, 0.14, 0.12),)

@@ -12,7 +12,7 @@ from ..canvas import WIDTH, Canvas
 from ..palette import GOLD, INK, faded
 from ..widgets import panel
 from .controls import KEYS
-from .reading import figure_of, is_doctor, place_of, same_place
+from .queries import figure_of, is_doctor, place_of, same_place
 
 _WIDTH = 300
 _TOOLS = {"skulls": "candle", "coffin": "crowbar", "potion": "pumpkin"}

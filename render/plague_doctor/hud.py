@@ -12,7 +12,7 @@ from ..palette import CYAN, EDGE, FAINT, GOLD, GREEN, INK, MUTED, ORANGE, RED, T
 from ..widgets import Widgets, keycap, panel
 from . import art
 from .controls import KEYS
-from .reading import colour_of, is_doctor, name_of, nicknames, role_of
+from .queries import colour_of, is_doctor, name_of, nicknames, role_of
 from .words import about_tasks
 
 GLASS = faded(INK, 0.78)

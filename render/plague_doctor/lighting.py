@@ -31,12 +31,12 @@ class Pool(NamedTuple):
     strength: float
 
 
-class Gaze(NamedTuple):
+class Sight(NamedTuple):
     place: Vector2
     degrees: float
     cone: float
     all_round: float
-    sight: float
+    ahead: float  # in the dark
     toward_light: float
     through_walls: float  # 0 unless it peers
 
@@ -52,7 +52,7 @@ class Lighting:
         canvas: Canvas,
         camera: Camera,
         pools: Sequence[Pool],
-        gazes: Sequence[Gaze],
+        sights: Sequence[Sight],
         whole: bool,
     ) -> None:
         """With `whole`, for an observer, nothing is hidden: the night is paler."""
@@ -65,9 +65,9 @@ class Lighting:
                 glow.fill([round(255 * strength)] * 3, special_flags=pygame.BLEND_RGB_MULT)
                 self._add(glow, camera, place)
         if not whole:
-            self._dim_unwatched(camera, gazes[0])
-        for gaze in gazes:
-            self._add_gaze(camera, gaze, 0.45 if whole else 1)
+            self._dim_unwatched(camera, sights[0])
+        for sight in sights:
+            self._add_sight(camera, sight, 0.45 if whole else 1)
         night = [min(255, round(it * preferences.exposure)) for it in (_DUSK if whole else _NIGHT)]
         light.fill(night, special_flags=pygame.BLEND_RGB_ADD)
         area = canvas.pixels((0, 0, WIDTH, HEIGHT))
@@ -82,30 +82,30 @@ class Lighting:
         where = glow.get_rect(center=round(camera.spot(place) / _SHRINK))
         self._light.blit(glow, where, special_flags=pygame.BLEND_RGB_ADD)
 
-    def _dim_unwatched(self, camera: Camera, gaze: Gaze) -> None:
+    def _dim_unwatched(self, camera: Camera, sight: Sight) -> None:
         sheet, scale = self._sheet, camera.size / _SHRINK
-        middle = camera.spot(gaze.place) / _SHRINK
+        middle = camera.spot(sight.place) / _SHRINK
         sheet.fill(_UNWATCHED)
-        pygame.draw.circle(sheet, WHITE, middle, gaze.all_round * scale)
-        wedge = _wedge(middle, gaze.toward_light * scale, gaze.degrees, gaze.cone)
+        pygame.draw.circle(sheet, WHITE, middle, sight.all_round * scale)
+        wedge = _wedge(middle, sight.toward_light * scale, sight.degrees, sight.cone)
         pygame.draw.polygon(sheet, WHITE, wedge)
-        self._cast_shadows(sheet, middle, gaze.place, gaze.toward_light, scale, _UNWATCHED)
+        self._cast_shadows(sheet, middle, sight.place, sight.toward_light, scale, _UNWATCHED)
         self._light.blit(sheet, (0, 0), special_flags=pygame.BLEND_RGB_MULT)
 
-    def _add_gaze(self, camera: Camera, gaze: Gaze, strength: float) -> None:
+    def _add_sight(self, camera: Camera, sight: Sight, strength: float) -> None:
         scale, moon = camera.size / _SHRINK, tuple(round(part * strength) for part in _MOON)
-        glow = _disc(gaze.sight * scale, moon, 0.7)
-        _keep_cone(glow, gaze)
-        near = _disc(gaze.all_round * scale, moon, 0.6)
+        glow = _disc(sight.ahead * scale, moon, 0.7)
+        _keep_cone(glow, sight)
+        near = _disc(sight.all_round * scale, moon, 0.6)
         middle = Vector2(glow.size) / 2
         glow.blit(near, near.get_rect(center=middle), special_flags=pygame.BLEND_RGB_MAX)
-        self._cast_shadows(glow, middle, gaze.place, gaze.sight, scale, _BLACK)
-        self._add(glow, camera, gaze.place)
-        if gaze.through_walls:
+        self._cast_shadows(glow, middle, sight.place, sight.ahead, scale, _BLACK)
+        self._add(glow, camera, sight.place)
+        if sight.through_walls:
             tint = tuple(round(part * strength) for part in _SECOND_SIGHT)
-            glow = _disc(gaze.through_walls * scale, tint, 0.8)
-            _keep_cone(glow, gaze)
-            self._add(glow, camera, gaze.place)
+            glow = _disc(sight.through_walls * scale, tint, 0.8)
+            _keep_cone(glow, sight)
+            self._add(glow, camera, sight.place)
 
     def _cast_shadows(
         self,
@@ -143,8 +143,8 @@ def _wedge(middle: Vector2, radius: float, degrees: float, width: float) -> list
     return [middle, *(middle + Vector2(radius, 0).rotate(turn) for turn in turns)]
 
 
-def _keep_cone(glow: pygame.Surface, gaze: Gaze) -> None:
-    behind = _wedge(Vector2(glow.size) / 2, glow.width, gaze.degrees + 180, 360 - gaze.cone)
+def _keep_cone(glow: pygame.Surface, sight: Sight) -> None:
+    behind = _wedge(Vector2(glow.size) / 2, glow.width, sight.degrees + 180, 360 - sight.cone)
     pygame.draw.polygon(glow, _BLACK, behind)
 
 

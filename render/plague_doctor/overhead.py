@@ -8,9 +8,9 @@ from pygame import FRect, Vector2
 
 from ...envs.plague_doctor.view import PrivateView, View
 from ..canvas import HEIGHT, WIDTH, Canvas
-from . import cast, hud
-from .lighting import Gaze, Lighting, Pool
-from .reading import Pose, lights_of, place_of, role_of
+from . import figures, hud
+from .lighting import Lighting, Pool, Sight
+from .queries import Pose, lights_of, place_of, role_of
 from .scenery import Camera, House, Scenery
 
 # The size of a tile when following someone, and how many tiles the camera leans the way that they
@@ -47,17 +47,17 @@ class Overhead:
         ease = 1 if self._lean is None else 1 - math.exp(-8 * seconds)
         camera = self.camera = self._frame(canvas, own, ease)
         self.scenery.draw_ground(canvas, camera)
-        gazes, pools = _gazes(view, poses), _pools(view, poses, time)
-        self.lighting.apply(canvas, camera, pools, gazes, whole=view["seat"] is None)
+        sights, pools = _sights(view, poses), _pools(view, poses, time)
+        self.lighting.apply(canvas, camera, pools, sights, whole=view["seat"] is None)
         for house in self.scenery.houses:
             if house not in self._roofs:  # painting it as it came into view would drop a frame
                 self.scenery.roof_of(house, canvas, camera)
-            wanted = _roof_opacity(view, house, poses, gazes)
+            wanted = _roof_opacity(view, house, poses, sights)
             self._roofs[house] = opacity = pygame.math.lerp(self._roofs.get(house, 1), wanted, ease)
             self.scenery.draw_roof(canvas, camera, house, opacity)
-        cast.draw_things(canvas, camera, view)
-        cast.draw_people(canvas, camera, view, poses)
-        cast.draw_marks(canvas, camera, view, you, poses, time)
+        figures.draw_things(canvas, camera, view)
+        figures.draw_people(canvas, camera, view, poses)
+        figures.draw_marks(canvas, camera, view, you, poses, time)
 
     def _frame(self, canvas: Canvas, own: Pose | None, ease: float) -> Camera:
         size = max(1, int((_CLOSE if own else _WHOLE) * canvas.scale)) / canvas.scale
@@ -81,31 +81,31 @@ def _pools(view: View, poses: Sequence[Pose], time: float) -> list[Pool]:
     ]
 
 
-def _gazes(view: View, poses: Sequence[Pose]) -> list[Gaze]:
-    village, by_seat, gazes = view["village"], {pose.figure["seat"]: pose for pose in poses}, []
+def _sights(view: View, poses: Sequence[Pose]) -> list[Sight]:
+    village, by_seat, sights = view["village"], {pose.figure["seat"]: pose for pose in poses}, []
     for one in [view["you"]] if view["you"] else view.get("everyone", []):
         if view["you"] or view["health"][one["seat"]]:
             pose, role = by_seat[one["seat"]], role_of(view, one["seat"])
             through = role["wall_sight"] * one["peering"]
             lengths = village["all_round"], one["sight"], village["toward_light"], through
             tiles = (length / village["tile"] for length in lengths)
-            gazes.append(Gaze(pose.place, pose.degrees, role["cone"], *tiles))
-    return gazes
+            sights.append(Sight(pose.place, pose.degrees, role["cone"], *tiles))
+    return sights
 
 
-def _roof_opacity(view: View, house: House, poses: Sequence[Pose], gazes: list[Gaze]) -> float:
+def _roof_opacity(view: View, house: House, poses: Sequence[Pose], sights: list[Sight]) -> float:
     """A roof lifts whenever the viewer could see anything under it."""
     box = FRect(house.box)
     if any(box.collidepoint(pose.place) for pose in poses):
         return 0
     if view["seat"] is None:
         return 0.5
-    gaze = gazes[0]
-    if any(gaze.place.distance_to((x + 0.5, y + 0.5)) < _DOOR_VIEW for (x, y), _ in house.doors):
+    sight = sights[0]
+    if any(sight.place.distance_to((x + 0.5, y + 0.5)) < _DOOR_VIEW for (x, y), _ in house.doors):
         return 0
-    sight = Vector2(gaze.through_walls, 0)
-    rays = (sight.rotate(gaze.degrees + gaze.cone * n / 4) for n in range(-2, 3))
-    if gaze.through_walls and any(box.clipline(gaze.place, gaze.place + ray) for ray in rays):
+    reach = Vector2(sight.through_walls, 0)
+    rays = (reach.rotate(sight.degrees + sight.cone * n / 4) for n in range(-2, 3))
+    if sight.through_walls and any(box.clipline(sight.place, sight.place + ray) for ray in rays):
         return 0
     things = [*view["items"], *view["props"]]
     return 0.25 if any(box.collidepoint(place_of(view, thing)) for thing in things) else 1

@@ -14,14 +14,14 @@ from ..canvas import HEIGHT, WIDTH, Canvas
 from ..palette import GOLD, ORANGE, RED, faded
 from ..preferences import preferences
 from ..scene import Action, Chances, Result, Scene
-from . import actions, cast, chart, feedback, hud, words
+from . import actions, feedback, figures, hud, village_map, words
 from .controls import ACTS, BUTTONS, DOCTOR_HELP, HELP, KEYS, SURVIVOR_HELP, Controls, Look
 from .first_person import markers
 from .first_person.camera import RESTING_PITCH
 from .first_person.picture import Picture, is_ready, wait_until_ready, why_not_ready
 from .guide import Guide, draw_advice
 from .overhead import Overhead
-from .reading import Pose, doctor_distance, figure_of, is_doctor, name_of, place_of, swing_of
+from .queries import Pose, doctor_distance, figure_of, is_doctor, name_of, place_of, swing_of
 from .scenery import Scenery
 
 _SCREEN = FRect(0, 0, WIDTH, HEIGHT)
@@ -204,13 +204,13 @@ class PlagueDoctorScene(Scene[View]):
         else:
             self.overhead.draw(canvas, view, you, poses, self.time, seconds)
             if own and you and self._controlled:
-                cast.draw_aim(canvas, self.overhead.camera, view, you, own)
+                figures.draw_aim(canvas, self.overhead.camera, view, you, own)
             self.effects.draw(canvas, self.overhead.camera.origin)
         if hurt:
             canvas.box(faded(RED, 0.4 * hurt * hurt), _SCREEN)
         if self.map_open:
             canvas.surface.fill(_DIMMED, special_flags=pygame.BLEND_RGB_MULT)
-            chart.draw_map(canvas, view, self.scenery, you, own)
+            village_map.draw_map(canvas, view, self.scenery, you, own)
         elif you and self._controlled:
             below = _PROMPTS if eyes else self.overhead.player_spot + Vector2(0, 96)
             hud.draw_prompts(canvas, words.prompts(view, you), below)

@@ -6,7 +6,7 @@ from ...envs.plague_doctor.state import Act
 from ...envs.plague_doctor.view import PrivateView, View
 from ..scene import Result
 from .controls import KEYS, is_open
-from .reading import aimed_prop, figure_of, is_doctor, name_of, place_of, same_place
+from .queries import aimed_prop, figure_of, is_doctor, name_of, place_of, same_place
 
 _NEEDS = {"skulls": "a lit candle", "coffin": "a crowbar", "potion": "a pumpkin"}
 _PROP_RADIUS = 0.45  # tiles

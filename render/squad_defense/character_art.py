@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...envs.squad_defense.view import CharacterView
 from ..palette import (
     BLUE,
     BONE,
@@ -247,6 +248,6 @@ CLASS_COLOURS = {
 }
 
 
-def painter_of(character: dict) -> Painter:
+def painter_of(character: CharacterView) -> Painter:
     """A user's character that names no `look` takes one from its class."""
     return _BY_LOOK.get(character["look"], _BY_CLASS[character["class"]][0])

@@ -6,15 +6,15 @@ from functools import partial
 
 from pygame import FRect
 
+from ...envs.squad_defense.view import BodyView, CharacterView, EnemyKindView, UnitView, View
 from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import GOLD, GREEN, MUTED, RAISED, RED, TEXT
-from ..scene import View
 from ..widgets import panel
 from . import character_art, enemy_art
 from .battlefield import draw_gauges
-from .captain import Captain
 from .controls import KEYS
+from .selection import Selection
 
 BOX = FRect(952, 56, 320, 552)
 INNER = BOX.inflate(-28, -24)
@@ -22,28 +22,28 @@ WORDS_END = INNER.bottom - 96  # the buttons are below
 SMALLEST = 10
 
 
-def draw_details(canvas: Canvas, captain: Captain, one: View | None) -> None:
+def draw_details(canvas: Canvas, selection: Selection, one: CharacterView | None) -> None:
     panel(canvas, BOX)
     if one is None:
-        _draw_briefing(canvas, captain.scene.view)
+        _draw_briefing(canvas, selection.scene.view)
         return
     _draw_heading(canvas, one)
     _draw_powers(canvas, one, _draw_numbers(canvas, one))
-    if one["key"] == captain.key:
-        _draw_orders(canvas, captain, one)
+    if one["key"] == selection.key:
+        _draw_orders(canvas, selection, one)
 
 
-def about_enemy(kind: View) -> str:
+def about_enemy(kind: EnemyKindView) -> str:
     numbers = f"Health {kind['health']}, attack {kind['attack']}, defence {kind['defence']}."
     resists = f"\nResists {words}." if (words := _resistances(kind)) else ""
     return f"{kind['name']}\n{kind['text']}\n{numbers}{resists}".replace("\n\n", "\n")
 
 
-def _resistances(body: View) -> str:
+def _resistances(body: BodyView) -> str:
     return ", ".join(f"{share:.0%} {name}" for name, share in body["resistance"].items() if share)
 
 
-def _draw_heading(canvas: Canvas, one: View) -> None:
+def _draw_heading(canvas: Canvas, one: CharacterView) -> None:
     canvas.sprite(character_art.painter_of(one), (INNER.left + 40, INNER.top + 40), 84)
     x, room = INNER.left + 94, INNER.width - 94
     canvas.text(one["name"], (x, INNER.top + 14), fonts.HEADING, room=room)
@@ -52,13 +52,13 @@ def _draw_heading(canvas: Canvas, one: View) -> None:
         f"{one['class'].title()}, on {one['stands_on']}", (x, INNER.top + 40), fonts.SMALL, colour
     )
     if one["unit"]:
-        draw_gauges(canvas, one, FRect(x, INNER.top + 56, room, 12))
+        draw_gauges(canvas, one, one["unit"], FRect(x, INNER.top + 56, room, 12))
     else:
         canvas.sprite(icons.coin, (x + 9, INNER.top + 66), 18)
         canvas.text(one["price"], (x + 24, INNER.top + 66), colour=GOLD)
 
 
-def _draw_numbers(canvas: Canvas, one: View) -> float:
+def _draw_numbers(canvas: Canvas, one: CharacterView) -> float:
     """A number that an effect has changed carries an arrow. Returns the y below them."""
     now = one["unit"] or one
     blow = {"medic": "Healing", "mage": "Magic"}.get(one["class"], "Attack")
@@ -84,7 +84,7 @@ def _draw_numbers(canvas: Canvas, one: View) -> float:
     return y
 
 
-def _draw_powers(canvas: Canvas, one: View, y: float) -> None:
+def _draw_powers(canvas: Canvas, one: CharacterView, y: float) -> None:
     powers = ("Ability", one["ability"], GREEN), ("Trait", one["trait"], GOLD)
     size = fonts.SMALL
     while (
@@ -104,14 +104,14 @@ def _draw_powers(canvas: Canvas, one: View, y: float) -> None:
         y = canvas.paragraph(power["text"], (INNER.left, y + 30), INNER.width, size) + 10
 
 
-def _draw_orders(canvas: Canvas, captain: Captain, one: View) -> None:
-    ui, unit, half = captain.scene.ui, one["unit"], INNER.width / 2 - 4
+def _draw_orders(canvas: Canvas, selection: Selection, one: CharacterView) -> None:
+    ui, unit, half = selection.scene.ui, one["unit"], INNER.width / 2 - 4
     lower = FRect(INNER.left, INNER.bottom - 38, half, 38)
     ui.button(
         canvas,
         "Cancel",
         lower.move(half + 8, 0) if unit else lower.inflate(half + 8, 0).move(half / 2 + 4, 0),
-        captain.cancel,
+        selection.cancel,
     )
     if not unit:
         return
@@ -122,7 +122,7 @@ def _draw_orders(canvas: Canvas, captain: Captain, one: View) -> None:
         canvas,
         "Withdraw",
         lower,
-        partial(captain.withdraw, one),
+        partial(selection.withdraw, one),
         label=label,
         key=KEYS.key("withdraw"),
         tip=tip,
@@ -131,16 +131,15 @@ def _draw_orders(canvas: Canvas, captain: Captain, one: View) -> None:
         canvas,
         "Ability",
         (INNER.left, lower.top - 52, INNER.width, 44),
-        partial(captain.use_ability, one),
-        label=_ability_label(one),
+        partial(selection.use_ability, one),
+        label=_ability_label(one, unit),
         key=KEYS.key("ability"),
         enabled=unit["can_use"],
         primary=True,
     )
 
 
-def _ability_label(one: View) -> str:
-    unit = one["unit"]
+def _ability_label(one: CharacterView, unit: UnitView) -> str:
     if unit["active"]:
         return f"Active for {math.ceil(unit['active_for'])} s"
     if unit["ready_in"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ...envs.squad_defense.view import EnemyKindView
 from ..palette import (
     BONE,
     GOLD,
@@ -155,10 +156,10 @@ _PAINTERS = (marcher, dasher, ironclad, hexhide, moth, slinger, ooze, droplet, k
 _BY_LOOK = {painter.__name__: painter for painter in _PAINTERS}
 
 
-def painter_of(kind: dict) -> Painter:
+def painter_of(kind: EnemyKindView) -> Painter:
     return _BY_LOOK.get(kind["look"], moth if kind["flying"] else marcher)
 
 
-def size_of(kind: dict) -> float:
+def size_of(kind: EnemyKindView) -> float:
     """In cells."""
     return 1.2 if painter_of(kind) is colossus else 0.68

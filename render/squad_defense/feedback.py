@@ -2,14 +2,14 @@
 
 from pygame import Vector2
 
+from ...envs.squad_defense.view import CharacterView, EnemyView, UnitView, View
 from .. import fonts, sound
 from ..canvas import Canvas
 from ..defense.scene import DefenseScene
 from ..palette import BLUE, BONE, CYAN, GOLD, GREEN, ORANGE, PINK, RED, STONE, WHITE, Colour, faded
-from ..scene import View
 from ..sound import Tone, melody
-from .captain import cell_of
 from .character_art import CLASS_COLOURS
+from .selection import cell_of
 
 FLASH = 0.16  # seconds
 LUNGE = 0.22
@@ -37,12 +37,12 @@ SIGNS = {
 }
 
 
-def sign_of(one: View) -> tuple[Colour, sound.Sound]:
+def sign_of(one: CharacterView) -> tuple[Colour, sound.Sound]:
     return SIGNS.get(one["ability"]["does"][0], (CLASS_COLOURS[one["class"]], sound.UPGRADE))
 
 
 class Feedback:
-    def __init__(self, scene: DefenseScene) -> None:
+    def __init__(self, scene: DefenseScene[View]) -> None:
         self.scene = scene
         self._struck: dict[str | int, float] = {}  # when, by a character's key or an enemy's id
         self._swung: dict[str | int, tuple[float, Vector2]] = {}
@@ -59,14 +59,14 @@ class Feedback:
     def note(self, before: View, after: View) -> None:
         for was, one in zip(before["characters"], after["characters"], strict=True):
             if one["unit"] and was["unit"]:
-                self._note_stay(was["unit"], one)
+                self._note_stay(one, was["unit"], one["unit"])
             elif one["unit"]:
                 self.scene.effects.ripple(
                     self._spot(one["unit"]), BLUE, self.scene.board.side * 0.7
                 )
                 self.scene.play(sound.BUILD)
             elif was["unit"]:
-                self._note_leaving(was, fell=after["tick"] > before["tick"])
+                self._note_leaving(was, was["unit"], fell=after["tick"] > before["tick"])
         now = {enemy["id"]: enemy for enemy in after["enemies"]}
         for was in before["enemies"]:
             if enemy := now.get(was["id"]):
@@ -74,14 +74,14 @@ class Feedback:
             else:
                 self._note_death(was)
 
-    def _spot(self, unit: View) -> Vector2:
+    def _spot(self, unit: UnitView) -> Vector2:
         return self.scene.board.centre(cell_of(unit))
 
-    def _place(self, enemy: View) -> Vector2:
+    def _place(self, enemy: EnemyView) -> Vector2:
         return self.scene.board.point((enemy["x"], enemy["y"] - HOVER * enemy["flying"]))
 
-    def _note_stay(self, was: View, one: View) -> None:
-        scene, unit = self.scene, one["unit"]
+    def _note_stay(self, one: CharacterView, was: UnitView, unit: UnitView) -> None:
+        scene = self.scene
         if unit["health"] + unit["shield"] < was["health"] + was["shield"]:
             self._struck[one["key"]] = scene.time
         elif unit["health"] - was["health"] >= one["health"] / 20:
@@ -92,17 +92,17 @@ class Feedback:
             scene.effects.sparks(self._spot(was), BONE, 6)
             scene.play(sound.STEP)
         if unit["acted_at"] != was["acted_at"]:
-            self._note_attack(one)
+            self._note_attack(one, unit)
         if unit["uses"] > was["uses"]:
-            self._note_ability(one)
+            self._note_ability(one, unit)
         elif unit["ready_in"] == 0 < was["ready_in"]:
             scene.effects.ripple(self._spot(unit), GREEN, scene.board.side * 0.6)
             scene.play(READY)
 
-    def _note_attack(self, one: View) -> None:
-        scene, start = self.scene, self._spot(one["unit"])
+    def _note_attack(self, one: CharacterView, unit: UnitView) -> None:
+        scene, start = self.scene, self._spot(unit)
         struck = [self._place(e) for e in scene.view["enemies"] if one["key"] in e["hit_by"]]
-        aim = scene.board.point(one["unit"]["aim"])
+        aim = scene.board.point(unit["aim"])
         nearest = min(struck, key=aim.distance_to, default=aim)
         aim = nearest if nearest.distance_to(aim) < scene.board.side / 2 else aim
         if one["class"] == "medic":
@@ -131,8 +131,8 @@ class Feedback:
 
         self.scene.effects.add(draw, FLIGHT)
 
-    def _note_ability(self, one: View) -> None:
-        scene, unit = self.scene, one["unit"]
+    def _note_ability(self, one: CharacterView, unit: UnitView) -> None:
+        scene = self.scene
         colour, noise = sign_of(one)
         cells = [] if "barrier" in one["ability"]["does"] else unit["area"]
 
@@ -145,15 +145,15 @@ class Feedback:
         scene.effects.number(one["ability"]["name"], self._spot(unit) - (0, 30), GOLD, 18)
         scene.play(noise)
 
-    def _note_leaving(self, one: View, fell: bool) -> None:
-        scene, spot = self.scene, self._spot(one["unit"])
+    def _note_leaving(self, one: CharacterView, unit: UnitView, fell: bool) -> None:
+        scene, spot = self.scene, self._spot(unit)
         scene.effects.sparks(spot, RED if fell else BLUE, 12, 36)
         scene.effects.number(
             f"{one['name']} fell" if fell else f"+{one['refund']}", spot, RED if fell else GOLD
         )
         scene.play(sound.HURT if fell else sound.COIN)
 
-    def _note_enemy(self, was: View, enemy: View, time_passed: bool) -> None:
+    def _note_enemy(self, was: EnemyView, enemy: EnemyView, time_passed: bool) -> None:
         scene, spot = self.scene, self._place(enemy)
         if (lost := was["health"] - enemy["health"]) > 0:
             self._struck[enemy["id"]] = scene.time
@@ -166,7 +166,7 @@ class Feedback:
                 else:
                     self._shoot(spot, self._spot(one["unit"]), STONE, 5)
 
-    def _note_death(self, enemy: View) -> None:
+    def _note_death(self, enemy: EnemyView) -> None:
         scene, spot = self.scene, self._place(enemy)
         self._struck.pop(enemy["id"], None)
         self._swung.pop(enemy["id"], None)

@@ -5,20 +5,20 @@ from functools import partial
 
 from pygame import FRect
 
+from ...envs.squad_defense.view import CharacterView
 from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import EDGE, FAINT, GOLD, GREEN, INK, MUTED, PANEL, RAISED, RED, TEXT, faded, lighter
-from ..scene import View
 from .battlefield import bolt, draw_gauges
-from .captain import Captain
 from .character_art import CLASS_COLOURS, painter_of
+from .selection import Selection
 
 STRIP = FRect(8, 614, 1264, 100)
 GAP = 5
 WIDEST = 124
 
 
-def about(one: View) -> str:
+def about(one: CharacterView) -> str:
     trait, ability = one["trait"], one["ability"]
     return (
         f"{one['name']}, {one['class'].title()}\n"
@@ -26,23 +26,23 @@ def about(one: View) -> str:
     )
 
 
-def draw_pool(canvas: Canvas, captain: Captain) -> View | None:
+def draw_pool(canvas: Canvas, selection: Selection) -> CharacterView | None:
     """Returns the character whose card is under the pointer."""
-    squad, pointed = captain.scene.view["characters"], None
+    squad, pointed = selection.scene.view["characters"], None
     pitch = min(WIDEST, (STRIP.width + GAP) / len(squad))
     left = STRIP.centerx - (pitch * len(squad) - GAP) / 2
     for index, one in enumerate(squad):
         box = FRect(left + index * pitch, STRIP.top, pitch - GAP, STRIP.height)
-        if _draw_card(canvas, captain, one, box):
+        if _draw_card(canvas, selection, one, box):
             pointed = one
     return pointed
 
 
-def _draw_card(canvas: Canvas, captain: Captain, one: View, box: FRect) -> bool:
-    scene, unit = captain.scene, one["unit"]
-    tip = "" if captain.key == one["key"] else about(one)
+def _draw_card(canvas: Canvas, selection: Selection, one: CharacterView, box: FRect) -> bool:
+    scene, unit = selection.scene, one["unit"]
+    tip = "" if selection.key == one["key"] else about(one)
     pointed = scene.ui.area(
-        one["key"], box, partial(captain.pick, one) if scene.seats else None, tip=tip
+        one["key"], box, partial(selection.pick, one) if scene.seats else None, tip=tip
     )
     lit = bool(unit or one["can_place"])
     fill = RAISED if one["can_place"] else PANEL
@@ -60,7 +60,7 @@ def _draw_card(canvas: Canvas, captain: Captain, one: View, box: FRect) -> bool:
     )
     foot = FRect(box.left + 6, box.bottom - 17, box.width - 12, 7)
     if unit:
-        draw_gauges(canvas, one, foot)
+        draw_gauges(canvas, one, unit, foot)
     else:
         colour = CLASS_COLOURS[one["class"]] if lit else FAINT
         canvas.text(
@@ -72,7 +72,7 @@ def _draw_card(canvas: Canvas, captain: Captain, one: View, box: FRect) -> bool:
             room=box.width - 4,
         )
         _draw_price(canvas, one, box, scene.view["currency"])
-    chosen, ready = captain.key == one["key"], bool(unit and unit["can_use"])
+    chosen, ready = selection.key == one["key"], bool(unit and unit["can_use"])
     rim = GOLD if chosen else GREEN if ready else EDGE if lit else RAISED
     canvas.box(rim, box, 8, rim=3 if chosen or ready else 1)
     if ready:
@@ -82,11 +82,11 @@ def _draw_card(canvas: Canvas, captain: Captain, one: View, box: FRect) -> bool:
             tip = (
                 f"{one['ability']['name']} is ready\nClick to set it off. {one['ability']['text']}"
             )
-            scene.ui.area(f"Use: {one['key']}", badge, partial(captain.use_ability, one), tip=tip)
+            scene.ui.area(f"Use: {one['key']}", badge, partial(selection.use_ability, one), tip=tip)
     return pointed
 
 
-def _draw_price(canvas: Canvas, one: View, box: FRect, currency: int) -> None:
+def _draw_price(canvas: Canvas, one: CharacterView, box: FRect, currency: int) -> None:
     if one["returns_in"]:
         canvas.box(faded(INK, 0.55), box, 8)
         rest = f"{math.ceil(one['returns_in'])} s"

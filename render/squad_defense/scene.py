@@ -5,26 +5,26 @@ from pygame import FRect
 
 from ...envs.defense.orders import CANCEL
 from ...envs.squad_defense.state import FIRST_CHARACTER, WIDTH, Command
+from ...envs.squad_defense.view import CharacterView, View
 from .. import icons
 from ..canvas import Canvas, Spot
 from ..defense.board import Board
 from ..defense.hud import draw_counter, draw_waves
 from ..defense.scene import DefenseScene
-from ..scene import View
 from ..widgets import tooltip
 from . import enemy_art
 from .battlefield import Battlefield
-from .captain import WAYS, Captain, cell_of
 from .controls import HELP, KEYS
 from .details import about_enemy, draw_details
 from .feedback import Feedback
 from .pool import draw_pool
+from .selection import WAYS, Selection, character_at
 
 FIELD = FRect(8, 56, 936, 552)
 CELLS = FRect(8, 72, 936, 536)  # leaves headroom for whoever is in the top row
 
 
-class SquadDefenseScene(DefenseScene):
+class SquadDefenseScene(DefenseScene[View]):
     title = "Squad Defense"
     goal = (
         "Enemies march from their gates to your castle, and each that arrives costs a life. "
@@ -38,8 +38,8 @@ class SquadDefenseScene(DefenseScene):
         super().begin()
         self.board = Board(self.view["width"], self.view["height"], CELLS)
         self.board.area = FIELD
-        self.captain, self.feedback = Captain(self), Feedback(self)
-        self.battlefield = Battlefield(self.captain, self.feedback)
+        self.selection, self.feedback = Selection(self), Feedback(self)
+        self.battlefield = Battlefield(self.selection, self.feedback)
         if self.view["order"]["character"]:  # taken over from an agent, between its clicks
             self.order(CANCEL)
 
@@ -47,28 +47,28 @@ class SquadDefenseScene(DefenseScene):
         return _identity(view) == _identity(self.view) and super().continues(view)
 
     def react(self, before: View, after: View) -> None:
-        self.captain.note(before, after)
+        self.selection.note(before, after)
         self.feedback.note(before, after)
 
     def put_down(self) -> None:
-        self.captain.drop()
-        self.captain.forget_answers()
+        self.selection.drop()
+        self.selection.forget_answers()
 
     def on_press(self, button: int) -> None:
         if button == pygame.BUTTON_RIGHT:
-            self.captain.cancel()
+            self.selection.cancel()
         elif button == pygame.BUTTON_LEFT and self.seats and FIELD.collidepoint(self.pointer):
-            self.captain.touch(self.hovered)
+            self.selection.touch(self.hovered)
 
     def on_release(self, button: int) -> None:
         if button == pygame.BUTTON_LEFT:
-            self.captain.release()
+            self.selection.release()
 
     def on_key(self, key: int) -> bool:
-        if (way := self.keys.action(key)) in WAYS and self.captain.cell:
-            self.captain.face(way)
+        if (way := self.keys.action(key)) in WAYS and self.selection.cell:
+            self.selection.face(way)
             return True
-        return key == pygame.K_ESCAPE and self.captain.cancel()
+        return key == pygame.K_ESCAPE and self.selection.cancel()
 
     def action_name(self, index: int, seat: int = 0) -> str:
         if index < FIRST_CHARACTER:
@@ -91,29 +91,26 @@ class SquadDefenseScene(DefenseScene):
             return FRect(0, 0, 44, 44).move_to(center=spot)
         return None
 
-    def _character_of(self, action: int) -> View | None:
+    def _character_of(self, action: int) -> CharacterView | None:
         return next((one for one in self.view["characters"] if one["action"] == action), None)
 
     def draw(self, canvas: Canvas) -> None:
         self._draw_top(canvas)
-        pointed = draw_pool(canvas, self.captain) or self._pointed_character()
-        shown = self.captain.character or pointed
-        draw_details(canvas, self.captain, shown)
+        pointed = draw_pool(canvas, self.selection) or character_at(self.view, self.hovered)
+        shown = self.selection.character or pointed
+        draw_details(canvas, self.selection, shown)
         with canvas.clipped(FIELD):
             self.battlefield.draw(canvas, shown)
             self.effects.draw(canvas)
             if hint := self._hint():
                 rows = self.view["map"]
                 used = [(x, y) for x, y in self.board.cells() if rows[y][x] != "#"]
-                self.draw_hint(canvas, hint, used + 20 * self.captain.cells())
+                self.draw_hint(canvas, hint, used + 20 * self.selection.cells())
         if self.battlefield.pointed_enemy and not shown:
             enemy, spot = self.battlefield.pointed_enemy
-            kind = self.view["bestiary"][enemy["kind"]] | {"health": enemy["health"]}
+            kind = self.view["bestiary"][enemy["kind"]].copy()
+            kind["health"] = enemy["health"]
             tooltip(canvas, about_enemy(kind), FRect(0, 0, 50, 60).move_to(center=spot))
-
-    def _pointed_character(self) -> View | None:
-        standing = (one for one in self.view["characters"] if one["unit"])
-        return next((one for one in standing if cell_of(one["unit"]) == self.hovered), None)
 
     def _draw_top(self, canvas: Canvas) -> None:
         view, ui = self.view, self.ui
@@ -133,20 +130,22 @@ class SquadDefenseScene(DefenseScene):
         return about_enemy(self.view["bestiary"][key])
 
     def _hint(self) -> str:
-        captain, one = self.captain, self.captain.character
+        selection, one = self.selection, self.selection.character
         if one is None:
             step = (
                 "Press Start when you are ready" if self.view["standing"] else "Pick a card below"
             )
             return step if self.preparing else ""
-        if captain.cell:
+        if selection.cell:
             return f"Click the way that {one['name']} should face"
-        if captain.raising:
+        if selection.raising:
             return "Click where the barrier goes"
         if not one["unit"]:
             return f"Click where {one['name']} should stand"
         return (
-            f"Click an arrow to move there for {self.view['move_price']}" if captain.cells() else ""
+            f"Click an arrow to move there for {self.view['move_price']}"
+            if selection.cells()
+            else ""
         )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pygame import FRect, Vector2
 
+from ...envs.survival.view import ConsumableView, HeroView, ItemView, ZoneView
 from .. import icons
 from ..canvas import Canvas
 from ..palette import (
@@ -23,7 +24,7 @@ from ..palette import (
 )
 from . import art
 from .party import Party
-from .words import View, gains_of
+from .words import gains_of
 
 FRAME = FRect(16, 16, 688, 688)
 WARNING = 2  # rounds of notice before the zone closes
@@ -46,8 +47,8 @@ class Board:
         self.box = self.field.move_to(center=FRAME.center).clip(FRAME)
         self.scrolls = self.box.size != self.field.size
         self.origin = Vector2(self.box.topleft)
-        self._food: dict[tuple[int, int], View] = {}
-        self._eaten: dict[tuple[int, int], View] = {}
+        self._food: dict[tuple[int, int], ConsumableView] = {}
+        self._eaten: dict[tuple[int, int], ConsumableView] = {}
         self.update()
 
     def update(self) -> None:
@@ -61,10 +62,14 @@ class Board:
     def spot_of(self, seat: int) -> Vector2:
         """Where a hero is on its way."""
         scene = self.scene
-        now, before = scene.view["heroes"][seat], scene.previous["heroes"][seat]
-        now = before if now["x"] is None else now
-        before = now if before["x"] is None else before
-        return scene.between(self.centre(before["x"], before["y"]), self.centre(now["x"], now["y"]))
+        now, before = (self.place_of(view["heroes"][seat]) for view in (scene.view, scene.previous))
+        now = now or before or Vector2()
+        return scene.between(before or now, now)
+
+    def place_of(self, hero: HeroView) -> Vector2 | None:
+        """None for a hero that is out of sight."""
+        x, y = hero["x"], hero["y"]
+        return None if x is None or y is None else self.centre(x, y)
 
     def draw(self, canvas: Canvas) -> None:
         self._follow()
@@ -95,7 +100,7 @@ class Board:
             for x in range(left, math.ceil(shown.right / self.cell)):
                 yield x, y
 
-    def _square(self, around: View, radius: int) -> FRect:
+    def _square(self, around: ZoneView | ConsumableView, radius: int) -> FRect:
         side = max(0, 2 * radius + 1) * self.cell
         return FRect(0, 0, side, side).move_to(center=self.centre(around["x"], around["y"]))
 
@@ -154,8 +159,8 @@ class Board:
         """Where a view is one seat's own."""
         view = self.scene.view
         if view["seat"] is not None:
-            sight = self._square(view["heroes"][view["seat"]], view["sight"])
-            sight.center = self.spot_of(view["seat"])
+            side = (2 * view["sight"] + 1) * self.cell
+            sight = FRect(0, 0, side, side).move_to(center=self.spot_of(view["seat"]))
             self._shade_outside(canvas, faded(INK, 0.6), sight, self.field)
 
     def _draw_food(self, canvas: Canvas) -> None:
@@ -176,10 +181,10 @@ class Board:
         standing = []
         for seat, hero in enumerate(scene.view["heroes"]):
             falling = scene.previous["heroes"][seat]["alive"] and scene.blend < 1
-            if hero["x"] is None or not near.collidepoint(self.centre(hero["x"], hero["y"])):
+            if not (at := self.place_of(hero)) or not near.collidepoint(at):
                 continue
             if hero["alive"] or falling:
-                standing.append((hero["y"], seat))
+                standing.append((at.y, seat))
             elif (hero["x"], hero["y"]) not in self._food:
                 canvas.sprite(icons.skull, self.spot_of(seat), self.cell * 0.45, opacity=0.3)
         for _, seat in sorted(standing):
@@ -241,22 +246,29 @@ class Board:
         zone = view["zone"]
         canvas.box(darker(GRASS), small(self._square(zone, zone["radius"])) if zone else box)
         for seat, hero in enumerate(view["heroes"]):
-            if hero["alive"] and hero["x"] is not None:
-                x, y = self.centre(hero["x"], hero["y"]) * scale + box.topleft
+            if hero["alive"] and (at := self.place_of(hero)):
+                x, y = at * scale + box.topleft
                 canvas.box(art.colour_of(seat), (x - 1, y - 1, 2, 2))
         canvas.box(TEXT, small(self.box.move(-self.origin)).inflate(2, 2), rim=1)
 
 
 def draw_hero(
-    canvas: Canvas, hero: View, seat: int, at: Vector2, size: float, opacity: float = 1
+    canvas: Canvas,
+    hero: HeroView,
+    seat: int,
+    at: Vector2,
+    size: float,
+    opacity: float = 1,
+    turned: bool = True,
 ) -> None:
-    canvas.sprite(art.hero, at, size, *art.look_of(seat), hero["facing"] or "down", opacity=opacity)
+    facing = (hero["facing"] if turned else None) or "down"
+    canvas.sprite(art.hero, at, size, *art.look_of(seat), facing, opacity=opacity)
     tunic = at + Vector2(0, size * 0.255)
     canvas.text(hero["initial"], tunic, round(size * 0.29), INK, "center", opacity=opacity)
 
 
 def draw_consumable(
-    canvas: Canvas, item: View, at: Vector2, size: float, opacity: float = 1
+    canvas: Canvas, item: ItemView, at: Vector2, size: float, opacity: float = 1
 ) -> None:
     if item["poison"]:
         canvas.sprite(art.venom, at, size * 0.96, opacity=opacity)
@@ -267,6 +279,6 @@ def draw_consumable(
         )
 
 
-def _explain(item: View) -> str:
+def _explain(item: ItemView) -> str:
     how = " in all, a part each turn" if item["poison"] else ""
     return f"{item['kind'].title()}, level {item['level']}\n{gains_of(item) or 'No effect'}{how}"

@@ -2,6 +2,7 @@
 
 from pygame import FRect, Vector2
 
+from ...envs.survival.view import EventView, HeroView, ItemView, View
 from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import FAINT, GOLD, MUTED, ORANGE, PURPLE, RAISED, RED, TEXT, lighter
@@ -9,7 +10,7 @@ from ..widgets import keycap, panel
 from . import art
 from .board import WARNING, draw_consumable, draw_hero
 from .party import Party
-from .words import View, fate_of, rank_of, round_of, tell, zone_news
+from .words import fate_of, meal_of, rank_of, round_of, tell, zone_news
 
 _LEFT, _WIDTH = 722, 548
 _ROSTER = FRect(_LEFT, 62, _WIDTH, 356)
@@ -20,7 +21,7 @@ _LINES, _LINE = 7, 22
 _DEATHS_KEPT = 3  # so that meals, which are many, do not push them out of the log at once
 
 
-def draw_panel(canvas: Canvas, party: Party, deaths: dict[int, View]) -> None:
+def draw_panel(canvas: Canvas, party: Party, deaths: dict[int, EventView]) -> None:
     """`deaths` has the log's entry for each dead hero, by seat."""
     view = party.scene.view
     title = canvas.text(f"Round {round_of(view)}", (_LEFT + 4, 30), fonts.HEADING)
@@ -32,7 +33,7 @@ def draw_panel(canvas: Canvas, party: Party, deaths: dict[int, View]) -> None:
     _draw_legend(canvas, view)
 
 
-def _draw_roster(canvas: Canvas, party: Party, deaths: dict[int, View]) -> None:
+def _draw_roster(canvas: Canvas, party: Party, deaths: dict[int, EventView]) -> None:
     heroes = party.scene.view["heroes"]
     seats = sorted(range(len(heroes)), key=lambda seat: heroes[seat]["turn"])
     heading = "In order of turns"
@@ -68,14 +69,14 @@ def _draw_name(canvas: Canvas, party: Party, seat: int, box: FRect) -> None:
     if len(party.seats) > 1 and party.is_awaited(seat):
         canvas.box(GOLD, box, 8, rim=2)
     at = Vector2(box.left + 22, box.centery)
-    draw_hero(canvas, hero | {"facing": "down"}, seat, at, 38, 1 if hero["alive"] else 0.3)
+    draw_hero(canvas, hero, seat, at, 38, 1 if hero["alive"] else 0.3, turned=False)
     colour = FAINT if not hero["alive"] else GOLD if seat in party.own else TEXT
     canvas.text(hero["name"], at + Vector2(24, 0), colour=colour, room=room)
 
 
-def _draw_stats(canvas: Canvas, hero: View, box: FRect, fullest: int) -> None:
+def _draw_stats(canvas: Canvas, hero: HeroView, box: FRect, fullest: int) -> None:
     x, y = box.left + 226, box.centery
-    if hero["health"] is None:
+    if hero["health"] is None or hero["power"] is None or hero["doses"] is None:
         canvas.text("out of sight", (x, y), fonts.SMALL, FAINT)
         return
     canvas.sprite(icons.sword, (x + 9, y), 20)
@@ -96,17 +97,17 @@ def _short(stat: int) -> str:
     return f"{stat // 1000}k" if stat < 1_000_000 else f"{stat // 1_000_000}M"
 
 
-def _draw_log(canvas: Canvas, view: View, deaths: list[View]) -> None:
+def _draw_log(canvas: Canvas, view: View, deaths: list[EventView]) -> None:
     panel(canvas, _LOG)
     latest = [event for event in view["log"] if event not in deaths]
     events = sorted([*latest[len(deaths) - _LINES :], *deaths], key=lambda event: event["round"])
     if not events:
         canvas.text("Meals and fights are told here.", _LOG.center, fonts.SMALL, FAINT, "center")
     for line, event in enumerate(events):
-        y, meal = _LOG.top + 17 + line * _LINE, event["cause"] == "meal"
+        y, meal = _LOG.top + 17 + line * _LINE, meal_of(event) if event["cause"] == "meal" else None
         canvas.text(event["round"] + 1, (_LEFT + 40, y), 12, FAINT, "midright")
-        canvas.sprite(art.PICTURES[event["kind"]] if meal else icons.skull, (_LEFT + 58, y), 18)
-        colour = TEXT if not meal else lighter(PURPLE) if event["poison"] else MUTED
+        canvas.sprite(art.PICTURES[meal["kind"]] if meal else icons.skull, (_LEFT + 58, y), 18)
+        colour = TEXT if not meal else lighter(PURPLE) if meal["poison"] else MUTED
         canvas.text(tell(event, view), (_LEFT + 74, y), fonts.SMALL, colour, room=_WIDTH - 86)
 
 
@@ -123,6 +124,8 @@ def _draw_legend(canvas: Canvas, view: View) -> None:
     }
     for n, (kind, note) in enumerate(notes.items()):
         at = Vector2(_LEFT + 28 + (0, 192, 368)[n % 3], _LEGEND.top + 31 + n // 3 * 48)
-        draw_consumable(canvas, {"kind": kind, "level": 0, "poison": n % 3 == 2}, at, 40)
+        draw_consumable(
+            canvas, ItemView(kind=kind, level=0, poison=n % 3 == 2, health=0, power=0), at, 40
+        )
         canvas.text(kind.title(), at + Vector2(24, -9), fonts.SMALL)
         canvas.text(note, at + Vector2(24, 9), 12, MUTED, room=140)

@@ -3,8 +3,9 @@
 import pygame
 
 from ...core.grids import Direction
+from ...envs.survival.view import HeroView, View
 from ..keys import KeyAction, KeyMap
-from ..scene import Scene, View
+from ..scene import Scene
 
 # Each in the order of `Direction`.
 _KEY_SETS = (
@@ -78,7 +79,7 @@ class Party:
             not self.has_chosen(seat) if self.has_own_keys else seat == self.asked
         )
 
-    def reference_hero(self) -> View | None:
+    def reference_hero(self) -> HeroView | None:
         """The hero that the others' power is compared with, if there is just one."""
         heroes = self.scene.view["heroes"]
         living = [heroes[seat] for seat in self.own if heroes[seat]["alive"]]

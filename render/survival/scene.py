@@ -4,21 +4,22 @@ import pygame
 from pygame import FRect, Vector2
 
 from ...core.grids import Direction, step_x, step_y
+from ...envs.survival.view import EventView, HeroView, View
 from .. import fonts, icons, sound
 from ..canvas import Canvas
 from ..effects import ease_out
 from ..palette import GOLD, GREEN, PURPLE, RED, WHITE, lighter
-from ..scene import Result, Scene, View
+from ..scene import Result, Scene
 from . import art
 from .board import Board
 from .panel import draw_panel
 from .party import KEYS, Party
-from .words import count, outcome_of, tell
+from .words import count, meal_of, outcome_of, tell
 
 _TINTS = {"health": (GREEN, lighter(RED)), "power": (GOLD, lighter(PURPLE))}  # gained, and lost
 
 
-class SurvivalScene(Scene):
+class SurvivalScene(Scene[View]):
     title = "Survival"
     goal = (
         "Be the last hero alive. Eat to grow, and keep off the poison. Step on a hero to fight: "
@@ -84,7 +85,7 @@ class SurvivalScene(Scene):
         for seat, (was, hero) in enumerate(zip(before["heroes"], after["heroes"], strict=True)):
             if hero["alive"] and None not in (was["x"], hero["x"]):
                 self._show_losses(seat, was, hero)
-        if after["zone"] and after["zone"]["radius"] != before["zone"]["radius"]:
+        if before["zone"] and after["zone"] and after["zone"]["radius"] != before["zone"]["radius"]:
             self.play(sound.ALARM if after["zone"]["radius"] < 0 else sound.SWING)
         if self.seats and not self.watching_on:
             self.play(sound.STEP)
@@ -92,40 +93,39 @@ class SurvivalScene(Scene):
     def _place_of(self, seat: int) -> Vector2 | None:
         """Where a hero is or was last seen, if that is on screen."""
         for hero in (self.view["heroes"][seat], self.previous["heroes"][seat]):
-            if hero["x"] is not None:
-                at = self.board.centre(hero["x"], hero["y"])
+            if at := self.board.place_of(hero):
                 return at if self.board.box.collidepoint(at + self.board.origin) else None
         return None
 
-    def _show_meal(self, event: View) -> None:
-        seat = event["hero"]
+    def _show_meal(self, event: EventView) -> None:
+        seat, meal = event["hero"], meal_of(event)
         if not (at := self._place_of(seat)):
             return
-        if event["poison"]:
+        if meal["poison"]:
             self.effects.ripple(at, PURPLE, self.board.cell, filled=True)
         else:
-            self.effects.sparks(at, GOLD if event["power"] else GREEN, 5, self.board.cell * 0.6)
+            self.effects.sparks(at, GOLD if meal["power"] else GREEN, 5, self.board.cell * 0.6)
         if seat in self.party.own:
             self.play(
-                sound.REFUSE if event["poison"] else sound.COIN if event["power"] else sound.HEAL
+                sound.REFUSE if meal["poison"] else sound.COIN if meal["power"] else sound.HEAL
             )
-            self._show_changes(at, event if not event["poison"] else {})
+            self._show_changes(at, {} if meal["poison"] else {stat: meal[stat] for stat in _TINTS})
 
-    def _show_losses(self, seat: int, was: View, hero: View) -> None:
+    def _show_losses(self, seat: int, was: HeroView, hero: HeroView) -> None:
         losses = {stat: hero[stat] - was[stat] for stat in _TINTS if hero[stat] < was[stat]}
         if losses and (at := self._place_of(seat)):
             self._show_changes(at, losses)
             if seat in self.party.own:
                 self.play(sound.HURT)
 
-    def _show_changes(self, at: Vector2, changes: View) -> None:
+    def _show_changes(self, at: Vector2, changes: dict[str, int]) -> None:
         top = max(at.y - self.board.cell * 0.6, 44 - self.board.origin.y)  # stays in the window
         for line, stat in enumerate(stat for stat in _TINTS if changes.get(stat)):
             colour = _TINTS[stat][changes[stat] < 0]
             spot = max(at.x, 50 - self.board.origin.x), top + 16 * line
             self.effects.number(f"{changes[stat]:+} {stat}", spot, colour, fonts.SMALL)
 
-    def _show_death(self, event: View) -> None:
+    def _show_death(self, event: EventView) -> None:
         seat, cell = event["hero"], self.board.cell
         self.deaths[seat] = event
         if not (at := self._place_of(seat)):
@@ -154,7 +154,7 @@ class SurvivalScene(Scene):
         lines += [
             f"{hero['name']}: place {hero['rank']:g} of {len(view['heroes'])}, "
             f"{count(hero['kills'], 'fight')} won."
-            for hero in sorted(own, key=lambda hero: hero["rank"])[:8]
+            for hero in sorted(own, key=lambda hero: hero["rank"] or 0)[:8]
         ]
         if view["over"]:
             title = "You win" if won and len(self.seats) == 1 else outcome_of(view)
@@ -163,7 +163,7 @@ class SurvivalScene(Scene):
         undecided = not own or (not won and any(hero["alive"] for hero in own))
         return Result(title, "\n".join(lines), None if undecided else won)
 
-    def _deciding_death(self) -> View | None:
+    def _deciding_death(self) -> EventView | None:
         if len(self.party.own) == 1 and self.party.own[0] in self.deaths:
             return self.deaths[self.party.own[0]]
         out_of_time = self.view["round"] >= self.view["step_limit"]

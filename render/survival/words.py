@@ -1,18 +1,23 @@
 """Survival's view in words, for the text board and the scene alike."""
 
-from typing import Any
+from typing import cast
 
-View = dict[str, Any]
+from ...envs.survival.view import EventView, HeroView, ItemView, View
 
 _VERBS = {"beer": "drank", "orange": "ate an", "mushroom": "ate a"}
 
 
-def mark_of(consumable: View) -> str:
+def meal_of(event: EventView) -> ItemView:
+    """What was eaten. The log's entry for a meal has all the keys of an item."""
+    return cast(ItemView, event)
+
+
+def mark_of(consumable: ItemView) -> str:
     """Broccoli and beer share a letter, so poison is marked."""
     return f"{consumable['kind'][0].upper()}{consumable['level']}{'!' * consumable['poison']}"
 
 
-def gains_of(consumable: View) -> str:
+def gains_of(consumable: ItemView) -> str:
     return ", ".join(f"{consumable[s]:+} {s}" for s in ("health", "power") if consumable[s])
 
 
@@ -21,29 +26,30 @@ def round_of(view: View) -> int:
     return min(view["round"] + 1, view["step_limit"])
 
 
-def rank_of(hero: View) -> str:
+def rank_of(hero: HeroView) -> str:
     """`#3`, or `#3.5` for the mean of shared places."""
     return f"#{hero['rank']:g}"
 
 
-def tell(event: View, view: View) -> str:
+def tell(event: EventView, view: View) -> str:
     """One entry of the log."""
     name, cause = view["heroes"][event["hero"]]["name"], event["cause"]
     if cause == "meal":
-        verb = _VERBS.get(event["kind"], "ate")
-        turns = f" over {count(event['level'], 'turn')}" if event["poison"] else ""
-        return f"{name} {verb} {event['kind']}: {gains_of(event) or 'no effect'}{turns}"
-    if cause in ("poison", "zone"):
+        meal = meal_of(event)
+        verb = _VERBS.get(meal["kind"], "ate")
+        turns = f" over {count(meal['level'], 'turn')}" if meal["poison"] else ""
+        return f"{name} {verb} {meal['kind']}: {gains_of(meal) or 'no effect'}{turns}"
+    if "rival" not in event:
         return f"{name} died {'of poison' if cause == 'poison' else 'outside the zone'}"
     rival = view["heroes"][event["rival"]]["name"]
     if cause == "tie":
         return f"{name} fell with {rival}: equal power and health"
     reason = "more power" if cause == "power" else "equal power, more health"
-    numbers = f", {event['stats'][1]} to {event['stats'][0]}" if event["stats"] else ""
+    numbers = f", {stats[1]} to {stats[0]}" if (stats := event.get("stats")) else ""
     return f"{rival} beat {name}: {reason}{numbers}"
 
 
-def fate_of(death: View, view: View) -> str:
+def fate_of(death: EventView, view: View) -> str:
     """Why a hero died, in brief."""
     if "rival" not in death:
         return "poisoned" if death["cause"] == "poison" else "caught outside the zone"

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from pygame import FRect, Vector2
 
+from ...envs.treasure_dungeon.view import MapRoomView, View
 from .. import fonts
 from ..canvas import Canvas
 from ..palette import BACKDROP, EDGE, FAINT, INK, MUTED, TEXT, darker, faded, mix
-from ..scene import View
 from . import art
 
 AREA = FRect(0, 0, 900, 720)
@@ -103,7 +103,7 @@ def _draw_doorways(canvas: Canvas, start: Vector2, end: Vector2) -> None:
         canvas.line(darker(art.FLOOR, 0.2), [start + inset, end - inset], 20)
 
 
-def _draw_unexplored(canvas: Canvas, spot: View, centre: Vector2, time: float) -> None:
+def _draw_unexplored(canvas: Canvas, spot: MapRoomView, centre: Vector2, time: float) -> None:
     box = box_around(centre).inflate(-8, -8)
     canvas.box(INK, box, 8)
     canvas.box(EDGE if spot["seen"] else faded(EDGE, 0.35), box, 8, rim=2)

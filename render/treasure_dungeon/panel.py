@@ -6,10 +6,11 @@ from functools import partial
 
 from pygame import FRect, Vector2
 
+from ...envs.treasure_dungeon.view import FightView, MapRoomView, View
 from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import EDGE, FAINT, GOLD, INK, MUTED, ORANGE, PANEL, RED, TEXT, darker, mix
-from ..scene import Scene, View
+from ..scene import Scene
 from ..widgets import keycap
 from . import art
 from .controls import KEYS
@@ -28,7 +29,7 @@ _SIGNS = {
 }
 
 
-def beyond(spot: View) -> str:
+def beyond(spot: MapRoomView) -> str:
     """What can be told about a room from outside."""
     hints = " and ".join(_SIGNS[hint][1] for hint in spot["hints"]).capitalize()
     return hints or ("Visited" if spot["visited"] else "Silence")
@@ -69,7 +70,7 @@ def _draw_vault(canvas: Canvas) -> None:
     canvas.sprite(art.torchlight, HERO + Vector2(34, -34), 320)
 
 
-def draw_close_up(canvas: Canvas, scene: Scene) -> None:
+def draw_close_up(canvas: Canvas, scene: Scene[View]) -> None:
     view, event = scene.view, scene.view["event"]
     room, swing = view["dungeon"]["rooms"][str(view["room"])], math.sin(math.pi * scene.blend)
     canvas.layer("dungeon vault", CLOSE_UP, _draw_vault)
@@ -85,7 +86,7 @@ def draw_close_up(canvas: Canvas, scene: Scene) -> None:
         for step in range(1, len(fight["chances"])):
             at = _LEFT - 2 + 22 * step, CLOSE_UP.top + 20
             canvas.sprite(icons.star, at, 22, GOLD, step <= fight["preparation"])
-    elif event == "slew" and scene.blend < 1:
+    elif event == "slew" and scene.blend < 1 and "monster" in room:
         kind = room["monster"]["type"]
         canvas.sprite(art.monster, FOE, 148, kind, opacity=1 - scene.blend, flash=swing)
     elif room["exit"]:
@@ -106,9 +107,10 @@ def draw_close_up(canvas: Canvas, scene: Scene) -> None:
     canvas.text(caption, (CLOSE_UP.centerx, 364), fonts.BODY, TEXT, "center", room=_WIDTH)
 
 
-def draw_blows(canvas: Canvas, scene: Scene, press: Callable[[str], None]) -> None:
+def draw_blows(
+    canvas: Canvas, scene: Scene[View], fight: FightView, press: Callable[[str], None]
+) -> None:
     """These buttons, and those of the doors, `press` an action of `KEYS`."""
-    fight = scene.view["fight"]
     now, *later = fight["chances"][fight["preparation"] :]
     better = f"Raises that to {later[0]:.0%}" if later else "Fully prepared"
     rows = (
@@ -124,7 +126,7 @@ def draw_blows(canvas: Canvas, scene: Scene, press: Callable[[str], None]) -> No
         keycap(canvas, KEYS.cap(key), (box.right - 12, box.centery), "midright")
 
 
-def draw_doors(canvas: Canvas, scene: Scene, press: Callable[[str], None]) -> str | None:
+def draw_doors(canvas: Canvas, scene: Scene[View], press: Callable[[str], None]) -> str | None:
     """A button for each door. Returns the room behind the one under the pointer."""
     view, pointed = scene.view, None
     columns = 1 if len(view["doors"]) <= 4 else 2
@@ -149,7 +151,7 @@ def draw_doors(canvas: Canvas, scene: Scene, press: Callable[[str], None]) -> st
     return pointed
 
 
-def draw_leave(canvas: Canvas, scene: Scene, leave: Callable[[], None]) -> None:
+def draw_leave(canvas: Canvas, scene: Scene[View], leave: Callable[[], None]) -> None:
     box = FRect(_LEFT, _CHOICES_TOP + 180, _WIDTH, 38)
     scene.ui.button(
         canvas, "Walk to the exit", box, leave, key=KEYS.key("leave"), tip="This ends the game"

@@ -7,11 +7,12 @@ from functools import partial
 from pygame import FRect, Vector2
 
 from ...envs.treasure_dungeon.state import PREPARE, STRIKE
+from ...envs.treasure_dungeon.view import View
 from .. import fonts, icons, sound
 from ..canvas import Canvas
 from ..effects import Effects, ease_out
 from ..palette import GOLD, INK, RED, TEXT, faded
-from ..scene import Result, Scene, View
+from ..scene import Result, Scene
 from . import art, board, panel
 from .controls import DOORS, HELP, KEYS
 
@@ -32,7 +33,7 @@ _STARS = (0.5, 0.8)  # of the dungeon's points, for the second and the third
 _MOST_KEYS_AHEAD = 3
 
 
-class DungeonScene(Scene):
+class DungeonScene(Scene[View]):
     title = "Treasure Dungeon"
     goal = (
         "Gather points and leave by the exit, before your torch burns out if you have one. "
@@ -56,7 +57,7 @@ class DungeonScene(Scene):
         # A click too many on Strike must not land on the door that takes its place.
         falling = view["event"] == "slew" and self.blend < 1
         if view["fight"]:
-            panel.draw_blows(canvas, self, self._press)
+            panel.draw_blows(canvas, self, view["fight"], self._press)
         elif view["outcome"] == "playing" and not falling:
             pointed = panel.draw_doors(canvas, self, self._press)
             if view["exit_distance"]:
@@ -92,7 +93,7 @@ class DungeonScene(Scene):
 
     def _draw_route(self, world: Canvas, target: str) -> None:
         view, room = self.view, self.view["room"]
-        for door in view["map"][target]["route"]:
+        for door in view["map"][target]["route"] or ():
             start, room = room, view["dungeon"]["rooms"][str(room)]["roomIds"][door]
             ends = board.centre_of(view, start), board.centre_of(view, room)
             for share in (0.35, 0.5, 0.65):
@@ -164,13 +165,13 @@ class DungeonScene(Scene):
         for orders in self.orders.values():
             orders.clear()
         if not self.view["fight"]:
-            self.order(*self.view["map"][room]["route"])
+            self.order(*self.view["map"][room]["route"] or ())
 
     def _leave(self) -> None:
         spots = self.view["map"]
         exits = [name for name, s in spots.items() if s["route"] and "daylight" in s["hints"]]
         if exits:
-            self._walk(min(exits, key=lambda name: len(spots[name]["route"])))
+            self._walk(min(exits, key=lambda name: len(spots[name]["route"] or ())))
 
     def duration(self, before: View, after: View) -> float:
         return _SECONDS.get(after["event"], 0.36)
@@ -192,7 +193,7 @@ class DungeonScene(Scene):
 
     def result(self) -> Result | None:
         view = self.view
-        points, total = view["points"], view["total_points"]
+        points, total = view["points"], view["total_points"] or 0
         if view["outcome"] == "playing":
             return None
         if view["outcome"] != "escaped":

@@ -11,7 +11,7 @@ import numpy as np
 from pygame import Vector2
 
 from ....envs.plague_doctor.view import CarriedView, ItemView, PrivateView, PropView, View
-from ..reading import Pose, aimed_prop, colour_of, is_doctor, lights_of, place_of
+from ..queries import Pose, aimed_prop, colour_of, is_doctor, lights_of, place_of
 from .buildings import PLINTH_HEIGHT
 from .camera import Camera
 from .meshes import rotation

@@ -7,7 +7,7 @@ import numpy as np
 from pygame import Vector2
 
 from ...canvas import HEIGHT, WIDTH
-from ..reading import Pose
+from ..queries import Pose
 from .meshes import rotation
 
 FOCAL = 680  # canvas units. The picture is 87 degrees wide, well inside the default cone of sight

@@ -9,7 +9,7 @@ from ....envs.plague_doctor.view import PlaceView, PrivateView, View
 from ... import fonts, icons
 from ...canvas import HEIGHT, WIDTH, Canvas
 from ...palette import GOLD, GREEN, INK, MUTED, RED, TEXT, faded
-from ..reading import (
+from ..queries import (
     Pose,
     aimed_prop,
     colour_of,

@@ -14,7 +14,7 @@ from ....core.records import load
 from ....envs.plague_doctor.view import PrivateView, View
 from ...canvas import HEIGHT, WIDTH, Canvas
 from ...preferences import preferences
-from ..reading import Pose, is_doctor, role_of
+from ..queries import Pose, is_doctor, role_of
 from ..scenery import Scenery
 from .actors import Actors
 from .camera import FOCAL, Camera

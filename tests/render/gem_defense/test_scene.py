@@ -120,7 +120,7 @@ def test_hovering_previews_the_route_that_building_then_gives(me):
         straight = me.view["routes"]
         yield from me.press(pygame.K_2)
         yield from me.hover(me.at((4, 1)))
-        promised = me.scene.commander.outcome()["routes"]
+        promised = me.scene.selection.outcome()["routes"]
         assert promised != straight == me.view["routes"]
         yield from me.click(me.at((4, 1)))
         assert me.view["routes"] == promised

@@ -12,7 +12,7 @@ from villages import DOCTOR, NORTH, WEST, Scene, started
 from playfield.envs.plague_doctor import GAME
 from playfield.render.canvas import Canvas
 from playfield.render.plague_doctor.first_person.resolution import BUDGET, WIDTHS, Resolution
-from playfield.render.plague_doctor.reading import Pose, place_of
+from playfield.render.plague_doctor.queries import Pose, place_of
 from playfield.render.preferences import preferences
 from playfield.render.scene import Chances
 from playfield.render.stage import Stage, scene_class

@@ -13,7 +13,7 @@ from playfield.render.squad_defense import character_art, enemy_art
 from playfield.render.stage import Stage
 
 
-class Captain(Hands):
+class Selection(Hands):
     def __init__(self, **options):
         super().__init__(gymnasium.make(ID, render_mode="human", **options))
 
@@ -42,11 +42,11 @@ class Captain(Hands):
 
 def on_fork(**config):
     level = {"map": FORK.replace("#.###", "^.###"), "waves": [{"groups": [{"enemy": "marcher"}]}]}
-    return Captain(level=level, config=QUIET | config)
+    return Selection(level=level, config=QUIET | config)
 
 
 def test_the_first_level_is_won_with_the_mouse_alone():
-    hands, seen = Captain(level="1"), []
+    hands, seen = Selection(level="1"), []
 
     def script():
         yield from hands.sit_down()
@@ -107,13 +107,13 @@ def test_hovering_explains_and_previews():
         yield from hands.hover("brann")
         assert all(words in hands.read() for words in ("Reckless Storm", "Second Wind"))
         yield from hands.click("juniper")
-        captain = hands.scene.captain
-        assert captain.cells() == [(0, 1)]
-        assert set(captain.range_from((0, 1), "up")) == {(0, 0), (0, 1), (1, 0), (1, 1)}
+        selection = hands.scene.selection
+        assert selection.cells() == [(0, 1)]
+        assert set(selection.range_from((0, 1), "up")) == {(0, 0), (0, 1), (1, 0), (1, 1)}
         yield from hands.click(hands.at(3, 0))
         assert "Juniper stands on high ground" in hands.read()
         yield from hands.click(hands.at(3, 0), pygame.BUTTON_RIGHT)
-        assert (captain.key, hands.scene.view["standing"]) == (None, 0)
+        assert (selection.key, hands.scene.view["standing"]) == (None, 0)
 
     hands.run(script())
 
@@ -127,7 +127,7 @@ def test_a_barrier_is_aimed_with_the_new_route_in_view():
         yield from hands.click("Use: moss")
         yield from hands.click(hands.at(5, 0))
         assert "A barrier cannot go there" in hands.read()
-        preview = hands.scene.captain.routes_around((3, 0))
+        preview = hands.scene.selection.routes_around((3, 0))
         assert preview != hands.scene.view["routes"]
         yield from hands.click(hands.at(3, 0))
         assert hands.scene.view["routes"] == preview

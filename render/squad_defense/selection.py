@@ -1,21 +1,29 @@
 """What the person has picked so far. An order goes to the game only once it is whole."""
 
-from typing import Any
-
+from ...envs.defense.view import Route
 from ...envs.squad_defense.state import WIDTH, Command
+from ...envs.squad_defense.view import CharacterView, UnitView, View
 from ..defense.board import Cell
 from ..defense.scene import DefenseScene
-from ..scene import View
 
 WAYS = {"up": (0, -1), "left": (-1, 0), "right": (1, 0), "down": (0, 1)}
 
 
-def cell_of(unit: View) -> Cell:
+def cell_of(unit: UnitView) -> Cell:
     return unit["x"], unit["y"]
 
 
-class Captain:
-    def __init__(self, scene: DefenseScene) -> None:
+def standing(view: View) -> list[tuple[CharacterView, UnitView]]:
+    """The characters on the board, each with its unit."""
+    return [(one, one["unit"]) for one in view["characters"] if one["unit"]]
+
+
+def character_at(view: View, cell: Cell | None) -> CharacterView | None:
+    return next((one for one, unit in standing(view) if cell_of(unit) == cell), None)
+
+
+class Selection:
+    def __init__(self, scene: DefenseScene[View]) -> None:
         self.scene = scene
         self.key: str | None = None  # the character in hand, or the one selected on the board
         self.cell: Cell | None = None  # where it is to go, while its facing is being chosen
@@ -24,7 +32,7 @@ class Captain:
         self._answers: dict[tuple[int, ...], View | None] = {}
 
     @property
-    def character(self) -> View | None:
+    def character(self) -> CharacterView | None:
         return next((one for one in self.scene.view["characters"] if one["key"] == self.key), None)
 
     @property
@@ -53,13 +61,13 @@ class Captain:
 
     def range_from(self, cell: Cell, facing: str) -> list[Cell]:
         """The range that the character would have there."""
-        after = self.character and self._after(*self._posting(cell, facing))
-        for one in after["characters"] if after else ():
+        after = self.character and self._after(*self._placing_clicks(cell, facing))
+        for one, unit in standing(after) if after else ():
             if one["key"] == self.key:
-                return [(x, y) for x, y in one["unit"]["range"]]
+                return [(x, y) for x, y in unit["range"]]
         return []
 
-    def routes_around(self, cell: Cell) -> list[Any] | None:
+    def routes_around(self, cell: Cell) -> list[Route] | None:
         """The routes as they would be with its barrier there."""
         one = self.character
         after = one and self._after(one["action"], Command.ABILITY, self._click(cell))
@@ -67,7 +75,7 @@ class Captain:
 
     def note(self, before: View, after: View) -> None:
         """Keeps up with the battle, which goes on while the person makes up their mind."""
-        if _footing(before) != _footing(after):
+        if _answers_key(before) != _answers_key(after):
             self.forget_answers()
         one = self.character
         if one is None:
@@ -75,7 +83,7 @@ class Captain:
         was = next(other for other in before["characters"] if other["key"] == self.key)
         if (was["unit"] and not one["unit"]) or not (one["unit"] or one["can_place"]):
             self.drop()
-        elif self.raising and not one["unit"]["can_use"]:
+        elif self.raising and not (one["unit"] and one["unit"]["can_use"]):
             self.raising = False
 
     def forget_answers(self) -> None:
@@ -93,7 +101,7 @@ class Captain:
         self.cell, self.raising = None, False
         return True
 
-    def pick(self, one: View) -> None:
+    def pick(self, one: CharacterView) -> None:
         again = self.key == one["key"]
         self.drop()
         if not (one["unit"] or one["can_place"]):
@@ -103,10 +111,7 @@ class Captain:
 
     def touch(self, cell: Cell | None) -> None:
         """A left click on the board, or beside it."""
-        one, view = self.character, self.scene.view
-        there = next(
-            (o for o in view["characters"] if o["unit"] and cell_of(o["unit"]) == cell), None
-        )
+        one, there = self.character, character_at(self.scene.view, cell)
         if self.cell is not None:
             if facing := self.facing:
                 self.face(facing)
@@ -132,22 +137,22 @@ class Captain:
 
     def face(self, facing: str) -> None:
         if self.cell is not None:
-            self._send(*self._posting(self.cell, facing))
+            self._send(*self._placing_clicks(self.cell, facing))
 
-    def use_ability(self, one: View) -> None:
+    def use_ability(self, one: CharacterView) -> None:
         if "barrier" in one["ability"]["does"]:
             self.drop()
             self.key, self.raising = one["key"], True
         else:
             self._send(one["action"], Command.ABILITY, keep=one["key"] != self.key)
 
-    def withdraw(self, one: View) -> None:
+    def withdraw(self, one: CharacterView) -> None:
         self._send(one["action"], Command.WITHDRAW)
 
     def _click(self, cell: Cell) -> int:
         return self.scene.view["first_cell"] + cell[1] * WIDTH + cell[0]
 
-    def _posting(self, cell: Cell, facing: str) -> tuple[int, int, int]:
+    def _placing_clicks(self, cell: Cell, facing: str) -> tuple[int, int, int]:
         one = self.character
         assert one is not None
         return one["action"], self._click(cell), Command[f"FACE_{facing.upper()}"]
@@ -166,7 +171,7 @@ class Captain:
             self.drop()
 
 
-def why_not(one: View, view: View) -> str:
+def why_not(one: CharacterView, view: View) -> str:
     """Why a character in the pool cannot be placed."""
     if one["returns_in"]:
         return f"{one['name']} is still resting"
@@ -177,7 +182,7 @@ def why_not(one: View, view: View) -> str:
     )
 
 
-def _footing(view: View) -> Any:
+def _answers_key(view: View) -> object:
     """What the answers about cells, ranges and routes depend on."""
     posts = [
         one["can_place"]

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 
 from ...envs.gem_defense.state import COMMANDS, Command
+from ...envs.gem_defense.view import GemView, TowerView, View
 from .. import sound
 from ..defense.board import Cell
 from ..defense.scene import DefenseScene
-from ..scene import View
 from .controls import KEYS, click_on, slot_name
 
 AIMED = ("line", "mortar")
 
 
-def tower_at(view: View, cell: Cell | None) -> View | None:
+def tower_at(view: View, cell: Cell | None) -> TowerView | None:
     return next((tower for tower in view["towers"] if (tower["x"], tower["y"]) == cell), None)
 
 
@@ -46,18 +46,18 @@ class Tool:
         return self.command - Command.BAG_0 if in_bag else None
 
 
-class Commander:
-    def __init__(self, scene: DefenseScene) -> None:
+class Selection:
+    def __init__(self, scene: DefenseScene[View]) -> None:
         self.scene = scene
         self.tool: Tool | None = None
-        self.selected: Cell | None = None
+        self.cell: Cell | None = None
 
     @property
-    def tower(self) -> View | None:
-        return tower_at(self.scene.view, self.selected)
+    def tower(self) -> TowerView | None:
+        return tower_at(self.scene.view, self.cell)
 
     @property
-    def gem_in_hand(self) -> View | None:
+    def gem_in_hand(self) -> GemView | None:
         slot = self.tool.slot if self.tool else None
         return None if slot is None else self.scene.view["bag"][slot]
 
@@ -82,28 +82,28 @@ class Commander:
         same = self.tool is not None and self.tool.command == tool.command
         self.tool = None if same or not self.scene.seats else tool
         if tool.builds:
-            self.selected = None
+            self.cell = None
 
     def cancel(self) -> bool:
         busy = self.tool is not None or self.tower is not None
         if self.tool is None:
-            self.selected = None
+            self.cell = None
         self.tool = None
         return busy
 
     def command_tower(self, command: int) -> None:
-        if self.selected is not None:
-            self.give(command, click_on(self.selected))
+        if self.cell is not None:
+            self.give(command, click_on(self.cell))
 
     def buy(self, command: int) -> None:
         """The gem goes straight into a selected tower that has none."""
         before, after = self.scene.view_after(), self.scene.view_after(command)
         if not before or not after:
             return
-        clicks, tower, bag = [command], tower_at(before, self.selected), before["bag"]
-        if self.selected and tower and tower["kind"] == "gem" and not tower["gem"]:
+        clicks, tower, bag = [command], tower_at(before, self.cell), before["bag"]
+        if self.cell and tower and tower["kind"] == "gem" and not tower["gem"]:
             slot = next(n for n, gem in enumerate(after["bag"]) if gem != bag[n])
-            clicks += Command.BAG_0 + slot, click_on(self.selected)
+            clicks += Command.BAG_0 + slot, click_on(self.cell)
         self.scene.order(*clicks)
 
     def touch_slot(self, slot: int) -> None:
@@ -129,7 +129,7 @@ class Commander:
     def touch_cell(self, cell: Cell) -> None:
         tool, tower = self.tool, tower_at(self.scene.view, cell)
         if tool is None or (tower and tool.builds and tool.site is None):
-            self.tool, self.selected = None, cell if tower else None
+            self.tool, self.cell = None, cell if tower else None
             if tower:
                 self.scene.play(sound.CLICK)
         elif not self.allows(*tool.clicks, click_on(cell)):
@@ -141,7 +141,7 @@ class Commander:
             self.scene.play(sound.CLICK)
         elif self.give(*tool.clicks, click_on(cell)):
             if tool.builds or tool.slot is not None:
-                self.selected = tool.site or cell
+                self.cell = tool.site or cell
             again = tool.builds and KEYS.is_held("repeat", self.scene.held)
             self.tool = Tool(tool.command, tool.kind) if again else None
 

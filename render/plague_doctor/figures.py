@@ -10,7 +10,7 @@ from .. import icons
 from ..canvas import Canvas
 from ..palette import GOLD, GREEN, RED, faded
 from . import art
-from .reading import Pose, aimed_prop, colour_of, flags_of, is_doctor, name_of, place_of
+from .queries import Pose, aimed_prop, colour_of, flags_of, is_doctor, name_of, place_of
 from .scenery import Camera
 
 

@@ -12,7 +12,7 @@ from ..palette import EDGE, GOLD, GREEN, INK, MUTED, PANEL, RED, faded, mix
 from ..widgets import panel
 from . import art, tiles
 from .controls import KEYS
-from .reading import Pose, flags_of, is_doctor, name_of, place_of
+from .queries import Pose, flags_of, is_doctor, name_of, place_of
 from .scenery import Camera, Scenery
 
 _CAMERA = Camera(Vector2(262, 64), 16)
