@@ -1,6 +1,5 @@
 """Gem Defense: a tower defence about placement and crafting."""
 
-from ...core.config import CONFIGS
 from ...core.game import Game, Plan
 from . import bot, observe, orders, rules
 from .checks import check_state
@@ -8,7 +7,7 @@ from .config import Config, Rules
 from .describe import describe
 from .generator import redraw_hidden
 from .levels import Level, load_level, parse_level
-from .packing import pack_rules
+from .packing import FOLDER, pack_rules
 from .pixels import PAINTER
 from .state import ACTIONS, Battle
 from .unassisted import UNASSISTED
@@ -26,7 +25,7 @@ GAME = Game(
     name="gem-defense",
     title="Gem Defense",
     version=0,
-    folder=CONFIGS / "gem_defense",
+    folder=FOLDER,
     config=Config,
     parse_level=parse_level,
     prepare=_prepare,

@@ -5,31 +5,41 @@ order that starts with the clicks already made.
 """
 
 from enum import IntEnum
+from typing import Annotated
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
-from ...core.memory import clear, local, local_ints
-from ...core.records import Array, Record, f32, i32
-from ...core.streams import Stream, between, weighted
+from ...core.memory import fill, local, local_ints, part
+from ...core.records import Array, Record, f32, i16, i32
+from ...core.streams import CERTAIN, Stream, below, between, weighted
 from .board import mark_sites
-from .bot_model import LANES, Model, build_model, lane_cells, safety, safety_with
+from .bot_model import (
+    Defence,
+    Model,
+    Trial,
+    build_model,
+    gain_of_change,
+    remove_tower,
+    reroute_defence,
+    start_trial,
+    try_tower,
+)
 from .bot_spells import best_spot, choose_spell
 from .config import Rules
 from .gems import combine
-from .geometry import cells_within
 from .orders import is_build, is_slot
 from .state import (
     BAG_SLOTS,
     CELLS,
     COLOURS,
     COMMANDS,
+    SPELLS,
     TOWER_KINDS,
     UPGRADES,
     Battle,
     Command,
     Gem,
     Plane,
-    Terrain,
     Tower,
     TowerKind,
 )
@@ -37,10 +47,8 @@ from .towers import is_aimed, stats_of, towers_of
 
 STYLES = ("scripted", "random-cells", "explorer")
 
-_DETOUR = 0.0155  # of the danger, for each cell that a build adds to a route
 _WORTH_AIMING = 0.03  # of the danger
-_UPGRADE_BIAS = 1.35  # later monsters are tougher than those in view
-_PATIENCE = 0.8  # it saves up unless something affordable is at least this good
+_NOISE = 25  # percent, either way, in the explorer's estimates
 
 
 class Style(IntEnum):
@@ -59,7 +67,7 @@ class Choice(Record):
 
 class Decision(Record):
     model: Model
-    safety: f32
+    biases: Annotated[Array[f32], COMMANDS]  # multiply the gains of each command
     noise: i32  # percent
     stream: Stream
     best: Choice
@@ -70,19 +78,20 @@ class Decision(Record):
 def bot(
     battle: Battle, rules: Rules, seat: int, style: int, stream: Stream, out: Array[int]
 ) -> None:
-    decision = local(Decision)
-    build_model(decision.model, battle, rules, NOWHERE)
-    decision.safety = safety(decision.model, decision.model.dealt)
-    decision.noise, decision.stream = 25 * (style == Style.EXPLORER), stream
     command, chosen = battle.order.command, battle.order.cell
-    if command == Command.WAIT:
-        out[0] = _choose_command(decision, battle, rules)
-        return
     if command >= Command.FIREBALL:
         out[0] = COMMANDS + best_spot(battle, rules, command - Command.FIREBALL)
         return
+    decision = local(Decision)
+    build_model(decision.model, battle, rules)
+    decision.noise, decision.stream = _NOISE * (style == Style.EXPLORER), stream
+    _set_biases(decision, rules)
+    if command == Command.WAIT:
+        out[0] = _choose_command(decision, battle, rules)
+        return
     if is_build(command):
-        _consider_builds(decision, battle, rules, command - Command.BUILD_GEM, chosen)
+        kind = command - Command.BUILD_GEM
+        _consider_builds(decision, battle, rules, kind, kind + 1)
         if style == Style.RANDOM_CELLS and chosen == NOWHERE:
             sites = local_ints(CELLS)
             mark_sites(battle, rules, sites)
@@ -100,8 +109,22 @@ def bot(
 
 
 @rule
+def _set_biases(decision: Decision, rules: Rules) -> None:
+    biases, weights = decision.biases, rules.weights
+    fill(biases, 1.0)
+    for kind in range(TOWER_KINDS):
+        biases[Command.BUILD_GEM + kind] = weights.towers[kind] / CERTAIN
+    for colour in range(COLOURS):
+        biases[Command.BUY_RED + colour] = weights.gems[colour] / CERTAIN
+    if decision.noise > 0 and weights.exploration > CERTAIN:
+        for command in range(COMMANDS):
+            factor = between(decision.stream, CERTAIN, weights.exploration) / CERTAIN
+            biases[command] *= factor if below(decision.stream, 2) else 1 / factor
+
+
+@rule
 def _choose_command(decision: Decision, battle: Battle, rules: Rules) -> int:
-    spell = choose_spell(battle, rules)
+    spell = choose_spell(battle, rules, part(decision.biases, Command.FIREBALL + 0, SPELLS))
     if spell != Command.WAIT:
         return spell
     for slot in range(BAG_SLOTS):
@@ -114,26 +137,32 @@ def _choose_command(decision: Decision, battle: Battle, rules: Rules) -> int:
     cheapest = rules.gem_prices[0]
     for kind in range(TOWER_KINDS):
         cheapest = min(cheapest, rules.towers[kind][0].price)
-    if battle.gold < cheapest:
-        return Command.WAIT
-    _consider_purchases(decision, battle, rules)
-    good_enough = _gain_per_gold(decision.affordable) >= _PATIENCE * _gain_per_gold(decision.best)
-    return decision.affordable.command if good_enough else Command.WAIT
+    return Command.WAIT if battle.gold < cheapest else _choose_purchase(decision, battle, rules)
 
 
 @rule
-def _consider_purchases(decision: Decision, battle: Battle, rules: Rules) -> None:
-    bag_is_empty = True
+def _choose_purchase(decision: Decision, battle: Battle, rules: Rules) -> int:
+    bag_is_empty, can_build = True, False
     for gem in battle.bag:
         bag_is_empty = bag_is_empty and gem.damage == 0
     for colour in range(COLOURS if bag_is_empty else 0):
-        price = rules.gem_prices[colour]
-        _consider_sockets(
-            decision, battle, rules, rules.gems[colour], Command.BUY_RED + colour, price
-        )
+        gem, price = rules.gems[colour], rules.gem_prices[colour]
+        _consider_sockets(decision, battle, rules, gem, Command.BUY_RED + colour, price)
     _consider_upgrades(decision, battle, rules)
     for kind in range(TOWER_KINDS):
-        _consider_builds(decision, battle, rules, kind, NOWHERE)
+        can_build |= _build_price(battle, rules, kind) <= battle.gold
+    # Trying every build is slow. If none is affordable, it could only make the bot wait.
+    if can_build or _purchase(decision, rules) != Command.WAIT:
+        _consider_builds(decision, battle, rules, 0, TOWER_KINDS)
+    return _purchase(decision, rules)
+
+
+@rule
+def _purchase(decision: Decision, rules: Rules) -> int:
+    """The best affordable command, or `WAIT` to save up for a much better one."""
+    enough = rules.weights.patience / CERTAIN * _gain_per_gold(decision.best)
+    good_enough = _gain_per_gold(decision.affordable) >= enough
+    return decision.affordable.command if good_enough else Command.WAIT
 
 
 @rule
@@ -143,13 +172,13 @@ def _gain_per_gold(choice: Choice) -> float:
 
 @rule
 def _consider(
-    decision: Decision, battle: Battle, command: int, tower: Tower, gain: float, price: int
+    decision: Decision, battle: Battle, command: int, cell: int, aim: int, gain: float, price: int
 ) -> None:
     choice = local(Choice)
     if decision.noise > 0:
         gain *= between(decision.stream, 100 - decision.noise, 100 + decision.noise) / 100
-    choice.gain, choice.price, choice.command = gain, price, command
-    choice.cell, choice.aim = tower.cell, tower.aim
+    choice.gain, choice.price, choice.command = gain * decision.biases[command], price, command
+    choice.cell, choice.aim = cell, aim
     if _gain_per_gold(choice) > _gain_per_gold(decision.best):
         decision.best = choice
     if price <= battle.gold and _gain_per_gold(choice) > _gain_per_gold(decision.affordable):
@@ -163,15 +192,14 @@ class _Draft(Record):
 @rule
 def _consider_upgrades(decision: Decision, battle: Battle, rules: Rules) -> None:
     draft = local(_Draft)
-    for tower in towers_of(battle):
+    for index, tower in enumerate(towers_of(battle)):
         if tower.level < UPGRADES:
             draft.tower = tower
             draft.tower.level += 1
-            gain = safety_with(decision.model, rules, draft.tower, tower) - decision.safety
-            gain *= _UPGRADE_BIAS
-            _consider(
-                decision, battle, Command.UPGRADE, tower, gain, stats_of(draft.tower, rules).price
-            )
+            gain = gain_of_change(decision.model, rules, index, draft.tower, False)
+            gain *= rules.weights.upgrade / CERTAIN
+            price = stats_of(draft.tower, rules).price
+            _consider(decision, battle, Command.UPGRADE, tower.cell, tower.aim, gain, price)
 
 
 @rule
@@ -179,77 +207,87 @@ def _consider_sockets(
     decision: Decision, battle: Battle, rules: Rules, gem: Gem, command: int, price: int
 ) -> None:
     draft = local(_Draft)
-    for tower in towers_of(battle):
+    for index, tower in enumerate(towers_of(battle)):
         if tower.kind == TowerKind.GEM:
             draft.tower = tower
             combine(draft.tower.gem, gem, rules)
-            gain = safety_with(decision.model, rules, draft.tower, tower) - decision.safety
-            _consider(decision, battle, command, tower, gain, price)
+            gain = gain_of_change(decision.model, rules, index, draft.tower, True)
+            _consider(decision, battle, command, tower.cell, tower.aim, gain, price)
 
 
 @rule
 def _consider_aims(decision: Decision, battle: Battle, rules: Rules) -> None:
-    draft, chosen = local(_Draft), battle.order.cell
-    for tower in towers_of(battle):
+    model, chosen = decision.model, battle.order.cell
+    for index, tower in enumerate(towers_of(battle)):
         if is_aimed(tower.kind) and (chosen == NOWHERE or chosen == tower.cell):
-            draft.tower = tower
-            gain = _take_best_aim(decision.model, rules, draft.tower, tower) - decision.safety
-            if gain > -_WORTH_AIMING * decision.safety:
-                _consider(decision, battle, Command.AIM, draft.tower, gain, 0)
+            trial = local(Trial)
+            trial.tower = tower
+            remove_tower(trial.dealt, model, index)
+            gain = try_tower(trial, model, model.defence.lanes, rules) - model.safety
+            if gain > -_WORTH_AIMING * model.safety:
+                _consider(decision, battle, Command.AIM, tower.cell, trial.tower.aim, gain, 0)
 
 
 @rule
-def _take_best_aim(model: Model, rules: Rules, new: Tower, old: Tower) -> float:
-    """Aims `new` at its best cell, and returns the safety with it in place of `old`."""
-    reach, tried = stats_of(new, rules).range, local_ints(CELLS)
-    best_aim, best = NOWHERE, safety(model, model.dealt)
-    for lane in range(LANES):
-        for cell in lane_cells(model, lane):
-            if tried[cell] or cell == new.cell or not cells_within(new.cell, cell, reach):
-                continue
-            tried[cell], new.aim = 1, cell
-            value = safety_with(model, rules, new, old)
-            if best_aim == NOWHERE or value > best:
-                best_aim, best = cell, value
-    new.aim = best_aim
-    return best
+def _build_price(battle: Battle, rules: Rules, kind: int) -> int:
+    """Before the first click, a gem tower's price counts its first gem."""
+    needs_gem = kind == TowerKind.GEM and battle.order.command == Command.WAIT
+    return rules.towers[kind][0].price + rules.gem_prices[0] * needs_gem
+
+
+class _Builds(Record):
+    """By kind of tower, and then by site."""
+
+    trials: Annotated[Array[Trial], TOWER_KINDS]
+    rerouted: Trial
+    defence: Defence
+    gains: Annotated[Array[Annotated[Array[f32], CELLS]], TOWER_KINDS]
+    aims: Annotated[Array[Annotated[Array[i16], CELLS]], TOWER_KINDS]
 
 
 @rule
 def _consider_builds(
-    decision: Decision, battle: Battle, rules: Rules, kind: int, only: int
+    decision: Decision, battle: Battle, rules: Rules, first: int, end: int
 ) -> None:
-    """Tries a tower on every site, or on `only` that one."""
-    sites, rerouted = local_ints(CELLS), local(Model)
-    new, nothing = local(Tower), local(Tower)
+    """Tries each kind of tower from `first` up to `end`, on every site or on the clicked one."""
+    model, builds, sites, count = decision.model, local(_Builds), local_ints(CELLS), 0
     mark_sites(battle, rules, sites)
-    new.kind, price = kind, rules.towers[kind][0].price
-    if kind == TowerKind.GEM:
-        new.gem = rules.gems[0]
-        price += rules.gem_prices[0] * (battle.order.command == Command.WAIT)
     for cell in range(CELLS):
-        if not sites[cell] or (only != NOWHERE and cell != only):
-            continue
-        model, new.cell, bonus = decision.model, cell, 0.0
-        if battle.board.terrain[cell] == Terrain.OPEN and battle.planes[Plane.ROUTE][cell] > 0:
-            model = rerouted
-            clear(model)
-            build_model(model, battle, rules, cell)
-            bonus = (
-                -decision.safety * _DETOUR * (_total_length(model) - _total_length(decision.model))
-            )
-        if is_aimed(kind):
-            value = _take_best_aim(model, rules, new, nothing)
-        else:
-            value = safety_with(model, rules, new, nothing)
-        if new.aim != NOWHERE:
-            gain = value - decision.safety + bonus / battle.board.gate_count
-            _consider(decision, battle, Command.BUILD_GEM + kind, new, gain, price)
+        if sites[cell] and (battle.order.cell == NOWHERE or cell == battle.order.cell):
+            sites[count], count = cell, count + 1
+    for kind in range(first, end):
+        builds.trials[kind].tower.kind = kind
+        start_trial(builds.trials[kind], model.defence.dealt)
+    builds.trials[TowerKind.GEM].tower.gem = rules.gems[0]
+    for site in range(count):
+        _try_site(builds, model, battle, rules, sites[site], first, end)
+    for kind in range(first, end):
+        command, price = Command.BUILD_GEM + kind, _build_price(battle, rules, kind)
+        for cell in part(sites, 0, count):
+            aim, gain = builds.aims[kind][cell], builds.gains[kind][cell]
+            if aim != NOWHERE:
+                _consider(decision, battle, command, cell, aim, gain, price)
 
 
 @rule
-def _total_length(model: Model) -> int:
-    total = 0
-    for length in model.lengths:
-        total += length
-    return total
+def _try_site(
+    builds: _Builds, model: Model, battle: Battle, rules: Rules, cell: int, first: int, end: int
+) -> None:
+    on_route, lanes, bonus = battle.planes[Plane.ROUTE][cell] > 0, model.defence.lanes, 0.0
+    if on_route:
+        reroute_defence(builds.defence, model, battle, rules, cell)
+        detour = builds.defence.lanes.length - lanes.length
+        lanes, bonus = (
+            builds.defence.lanes,
+            -model.safety * (rules.weights.detour / CERTAIN) * detour,
+        )
+    for kind in range(first, end):
+        trial = builds.trials[kind]
+        if on_route:
+            builds.rerouted.tower = trial.tower
+            trial = builds.rerouted
+            start_trial(trial, builds.defence.dealt)
+        trial.tower.cell = cell
+        gain = try_tower(trial, model, lanes, rules) - model.safety
+        builds.gains[kind][cell] = gain + bonus / battle.board.gate_count
+        builds.aims[kind][cell] = trial.tower.aim

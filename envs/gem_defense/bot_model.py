@@ -3,24 +3,22 @@
 from typing import Annotated
 
 from ...core.compiler import rule
-from ...core.grids import NOWHERE, downhill
-from ...core.memory import local, local_ints, part
-from ...core.records import Array, Record, f32, i16, i32
+from ...core.grids import NOWHERE
+from ...core.memory import clear, copy, local, local_ints, part
+from ...core.records import Array, Record, f32, i32, i64
 from ...core.streams import CERTAIN
 from ..defense.units import CELL
-from .board import find_distances, flight_cell
+from .bot_lanes import Lanes, cells_on, exposure_of, find_aims, line_exposure, trace_lanes
 from .config import Rules
 from .monsters import health_of, through_armour
-from .state import CELLS, MAX_GATES, WIDTH, Battle, Power, Tower, TowerKind
-from .towers import hit_damage, reaches, stats_of, towers_of
-
-LANES = 2 * MAX_GATES  # each gate's route on foot, then each gate's flight
+from .state import CELLS, MAX_GATES, MAX_TOWERS, Battle, Power, Tower, TowerKind
+from .towers import hit_damage, is_aimed, stats_of, towers_of
 
 _MAX_THREATS = 9
-# These weights, and the bot's other constants, were tuned on the train split.
+_REMEMBERED = 64  # a power of two
+_HASH = 0x2545F491  # any odd number of 30 bits
+# These were tuned on the train split.
 _URGENCY = (0.75, 1.0, 0.8)  # of the current wave, the next, and the one after
-_FLYER_URGENCY = 1.5
-_DAMAGE_FLOOR = 0.4  # keeps the worth of the first tower finite
 _BOLTS_ON_TARGET = 0.5
 _SOLDIER_UPTIME = 0.3
 _TICKS_HELD = 48.0
@@ -40,23 +38,47 @@ class Threat(Record):
     weight: f32
 
 
+class _Share(Record):
+    """What one tower does."""
+
+    exposure: i64
+    damage: Annotated[Array[f32], _MAX_THREATS]
+
+
+class Defence(Record):
+    """The lanes, and what all the towers do on them."""
+
+    lanes: Lanes
+    dealt: Annotated[Array[f32], _MAX_THREATS]  # the share of each threat's health
+
+
 class Model(Record):
     threat_count: i32
+    safety: f32
     threats: Annotated[Array[Threat], _MAX_THREATS]
-    dealt: Annotated[Array[f32], _MAX_THREATS]  # the share of each one's health that towers take
-    lengths: Annotated[Array[i16], LANES]
-    lanes: Annotated[Array[Annotated[Array[i16], CELLS]], LANES]
+    defence: Defence
+    shares: Annotated[Array[_Share], MAX_TOWERS]
+
+
+class Trial(Record):
+    """Tries one tower in many places. Few of them differ in exposure, so results are kept."""
+
+    tower: Tower
+    dealt: Annotated[Array[f32], _MAX_THREATS]  # by the other towers
+    exposures: Annotated[Array[i64], _REMEMBERED]  # each plus one, so that 0 is an empty place
+    safeties: Annotated[Array[f32], _REMEMBERED]
+    by_aim: Annotated[Array[f32], CELLS]  # a mortar's safety, wherever it stands; 0 until known
 
 
 @rule
-def build_model(model: Model, battle: Battle, rules: Rules, blocked: int) -> None:
-    """Fills a zeroed model with the waves in view, as if `blocked` (or `NOWHERE`) had a tower."""
-    _trace_lanes(model, battle, blocked)
-    schedule = battle.schedule
-    for group in part(schedule.groups, 0, schedule.size):
+def build_model(model: Model, battle: Battle, rules: Rules) -> None:
+    """Fills a zeroed model with the waves in view and the towers that stand."""
+    schedule, defence = battle.schedule, model.defence
+    for group in part(schedule.groups, schedule.first, schedule.size - schedule.first):
         ahead, kind = group.wave - schedule.begun + 1, rules.monsters[group.kind]
-        is_over = ahead < 0 or (ahead == 0 and group.left == 0 and battle.monster_count == 0)
-        if is_over or ahead > rules.waves_ahead or model.threat_count == _MAX_THREATS:
+        if ahead > rules.waves_ahead or model.threat_count == _MAX_THREATS:
+            break
+        if ahead == 0 and group.left == 0 and battle.monster_count == 0:
             continue
         threat = model.threats[model.threat_count]
         model.threat_count += 1
@@ -64,54 +86,50 @@ def build_model(model: Model, battle: Battle, rules: Rules, blocked: int) -> Non
         threat.count, threat.gap, threat.health = group.count, group.gap, health_of(group, rules)
         threat.armour, threat.speed = kind.armour, kind.speed
         threat.weight = _URGENCY[ahead] * (4 + group.count * kind.lives)
-        threat.weight *= _FLYER_URGENCY if kind.flying else 1.0
-    for tower in towers_of(battle):
-        add_damage(model.dealt, model, rules, tower, 1)
+        threat.weight *= rules.weights.flyer_urgency / CERTAIN if kind.flying else 1.0
+    trace_lanes(defence.lanes, battle.board, NOWHERE)
+    for index, tower in enumerate(towers_of(battle)):
+        share = model.shares[index]
+        share.exposure = _exposure(defence.lanes, rules, tower)
+        for at, threat in enumerate(_threats_of(model)):
+            share.damage[at] = _damage_to(
+                threat, rules, tower, cells_on(share.exposure, threat.lane)
+            )
+            defence.dealt[at] += share.damage[at] / (threat.count * threat.health)
+    model.safety = _safety(model, rules, defence.dealt)
 
 
 @rule
-def _trace_lanes(model: Model, battle: Battle, blocked: int) -> None:
-    board, distances = battle.board, local_ints(CELLS)
-    find_distances(distances, board, blocked)
-    for gate in range(board.gate_count):
-        cell = board.gates[gate]
-        while cell != NOWHERE:
-            _extend(model, gate, cell)
-            cell = downhill(distances, cell, WIDTH)
-        for left in range(CELL // 2, board.flight_lengths[gate], CELL):
-            _extend(model, MAX_GATES + gate, flight_cell(board, gate, left))
+def reroute_defence(
+    defence: Defence, model: Model, battle: Battle, rules: Rules, blocked: int
+) -> None:
+    """Fills `defence` as if `blocked` could not be walked on."""
+    clear(defence)
+    trace_lanes(defence.lanes, battle.board, blocked)
+    for index, tower in enumerate(towers_of(battle)):
+        share, exposure = model.shares[index], _exposure(defence.lanes, rules, tower)
+        for at, threat in enumerate(_threats_of(model)):
+            damage, cells = share.damage[at], cells_on(exposure, threat.lane)
+            if cells != cells_on(share.exposure, threat.lane):
+                damage = _damage_to(threat, rules, tower, cells)
+            defence.dealt[at] += damage / (threat.count * threat.health)
 
 
 @rule
-def _extend(model: Model, lane: int, cell: int) -> None:
-    model.lanes[lane][model.lengths[lane]] = cell
-    model.lengths[lane] += 1
+def _threats_of(model: Model) -> Array[Threat]:
+    return part(model.threats, 0, model.threat_count)
 
 
 @rule
-def lane_cells(model: Model, lane: int) -> Array[int]:
-    return part(model.lanes[lane], 0, model.lengths[lane])
-
-
-@rule
-def add_damage(dealt: Array[float], model: Model, rules: Rules, tower: Tower, sign: int) -> None:
-    stats, exposure = stats_of(tower, rules), local_ints(LANES)
-    hits_flyers = tower.kind == TowerKind.GEM or tower.kind == TowerKind.LINE
-    for lane in range(LANES if hits_flyers else MAX_GATES):
-        for cell in lane_cells(model, lane):
-            exposure[lane] += reaches(tower, stats, cell)
-    for index in range(model.threat_count):
-        threat = model.threats[index]
-        if exposure[threat.lane] > 0:
-            damage = _damage_to(threat, rules, tower, exposure[threat.lane])
-            dealt[index] += sign * damage / (threat.count * threat.health)
+def _exposure(lanes: Lanes, rules: Rules, tower: Tower) -> int:
+    return exposure_of(lanes, tower.kind, stats_of(tower, rules), tower.cell, tower.aim)
 
 
 @rule
 def _damage_to(threat: Threat, rules: Rules, tower: Tower, cells: int) -> float:
     """What one tower does to a whole group that crosses `cells` of its reach."""
     stats, damage = stats_of(tower, rules), hit_damage(tower, rules)
-    if damage == 0:
+    if damage == 0 or cells == 0:
         return 0.0
     hit = min(threat.health, through_armour(damage, threat.armour, rules)) * 1.0
     crossing = cells * CELL / threat.speed
@@ -144,13 +162,21 @@ def _gem_extras(threat: Threat, rules: Rules, tower: Tower, damage: int, hit: fl
 
 
 @rule
-def safety(model: Model, dealt: Array[float]) -> float:
+def _safety(model: Model, rules: Rules, dealt: Array[float]) -> float:
     """Rises with damage, and fastest for the groups that would get through."""
-    total = 0.0
-    for index in range(model.threat_count):
-        share = dealt[index] + _DAMAGE_FLOOR
-        total -= model.threats[index].weight / (share * share)
+    total, floor = 0.0, rules.weights.damage_floor / CERTAIN
+    for at, threat in enumerate(_threats_of(model)):
+        share = dealt[at] + floor
+        total -= threat.weight / (share * share)
     return total
+
+
+@rule
+def remove_tower(dealt: Array[float], model: Model, index: int) -> None:
+    """Fills `dealt` with what all the towers deal but the one at `index`."""
+    for at, threat in enumerate(_threats_of(model)):
+        share = model.shares[index].damage[at] / (threat.count * threat.health)
+        dealt[at] = model.defence.dealt[at] - share
 
 
 class _Dealt(Record):
@@ -158,12 +184,65 @@ class _Dealt(Record):
 
 
 @rule
-def safety_with(model: Model, rules: Rules, new: Tower, old: Tower) -> float:
-    """The safety if `new` stood in place of `old`. A zeroed `old` means no tower."""
+def _safety_with(
+    model: Model, rules: Rules, others: Array[float], new: Tower, exposure: int
+) -> float:
+    """The safety with `new` added to towers that deal `others`."""
     dealt = local(_Dealt).shares
-    for index in range(model.threat_count):
-        dealt[index] = model.dealt[index]
-    if old.spent > 0:
-        add_damage(dealt, model, rules, old, -1)
-    add_damage(dealt, model, rules, new, 1)
-    return safety(model, dealt)
+    for at, threat in enumerate(_threats_of(model)):
+        damage = _damage_to(threat, rules, new, cells_on(exposure, threat.lane))
+        dealt[at] = others[at] + damage / (threat.count * threat.health)
+    return _safety(model, rules, dealt)
+
+
+@rule
+def gain_of_change(model: Model, rules: Rules, index: int, new: Tower, same_reach: bool) -> float:
+    """The safety that is gained if `new` takes the place of the tower at `index`."""
+    others, exposure = local(_Dealt).shares, model.shares[index].exposure
+    remove_tower(others, model, index)
+    if not same_reach:
+        exposure = _exposure(model.defence.lanes, rules, new)
+    return _safety_with(model, rules, others, new, exposure) - model.safety
+
+
+@rule
+def start_trial(trial: Trial, others: Array[float]) -> None:
+    """Forgets the results. `others` is what the other towers deal."""
+    copy(trial.dealt, others)
+    clear(trial.exposures)
+    clear(trial.by_aim)
+
+
+@rule
+def _remembered_safety(trial: Trial, model: Model, rules: Rules, exposure: int) -> float:
+    place = (exposure + (exposure >> 21) & 0xFFFFFFF) * _HASH >> 26 & _REMEMBERED - 1
+    if trial.exposures[place] != exposure + 1:
+        trial.exposures[place] = exposure + 1
+        trial.safeties[place] = _safety_with(model, rules, trial.dealt, trial.tower, exposure)
+    return trial.safeties[place]
+
+
+@rule
+def try_tower(trial: Trial, model: Model, lanes: Lanes, rules: Rules) -> float:
+    """The safety with the trial's tower on its cell.
+
+    A line or a mortar gets its best aim. That is `NOWHERE` if no lane is in its range.
+    """
+    tower = trial.tower
+    if not is_aimed(tower.kind):
+        return _remembered_safety(trial, model, rules, _exposure(lanes, rules, tower))
+    reach, best_aim, best = stats_of(tower, rules).range, NOWHERE, model.safety
+    for aim in find_aims(local_ints(CELLS), lanes, tower.cell, reach):
+        if tower.kind == TowerKind.LINE:
+            exposure = line_exposure(lanes, tower.cell, aim, reach)
+            safety = _remembered_safety(trial, model, rules, exposure)
+        else:
+            if trial.by_aim[aim] == 0:
+                tower.aim = aim
+                exposure = _exposure(lanes, rules, tower)
+                trial.by_aim[aim] = _remembered_safety(trial, model, rules, exposure)
+            safety = trial.by_aim[aim]
+        if best_aim == NOWHERE or safety > best:
+            best_aim, best = aim, safety
+    tower.aim = best_aim
+    return best

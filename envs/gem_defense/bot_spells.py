@@ -3,6 +3,8 @@
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.memory import part
+from ...core.records import Array
+from ...core.streams import CERTAIN
 from ..defense.routes import cell_at
 from ..defense.units import CELL, TICKS_PER_SECOND
 from .config import Rules
@@ -12,38 +14,40 @@ from .orders import can_cast
 from .state import WIDTH, Battle, Command, Monster, Spell
 
 _NEAR_BASE = 3 * CELL
-# How much a cast must be worth, in fireballs' damage to one monster.
-_FIREBALL_NEAR_BASE, _FIREBALL_ELSEWHERE, _FREEZE = 5, 13, 14
-_BOOST_PRESSURE, _BOOST_PRESSURE_WITH_SPARE_MANA = 210, 150
 
 
 @rule
-def choose_spell(battle: Battle, rules: Rules) -> int:
-    """A spell's command, or `WAIT`. Mana is kept for crowds and for monsters about to get in."""
+def choose_spell(battle: Battle, rules: Rules, biases: Array[float]) -> int:
+    """A spell's command, or `WAIT`. Mana is kept for crowds and for monsters about to get in.
+
+    `biases` multiplies what each spell seems worth.
+    """
+    weights = rules.weights
     engaged = near_base = False
     for monster in monsters_of(battle):
         engaged = engaged or _firepower_at(battle, monster) > 0
         near_base = near_base or monster.way_left < _NEAR_BASE
-    enough = _FIREBALL_NEAR_BASE if near_base else _FIREBALL_ELSEWHERE
-    if _is_worth(battle, rules, Spell.FIREBALL, enough):
+    enough = weights.fireball_near_base if near_base else weights.fireball
+    if _is_worth(battle, rules, Spell.FIREBALL, int(enough / biases[Spell.FIREBALL])):
         return Command.FIREBALL
     if engaged and can_cast(battle, rules, Spell.BOOST):
         spare = battle.mana * 10 >= rules.most_mana * 9
-        if _pressure(battle, rules) >= (
-            _BOOST_PRESSURE_WITH_SPARE_MANA if spare else _BOOST_PRESSURE
-        ):
+        enough = weights.boost_with_spare_mana if spare else weights.boost
+        if _pressure(battle, rules) * CERTAIN >= int(enough / biases[Spell.BOOST]) * 100:
             return Command.BOOST
-    if _is_worth(battle, rules, Spell.FREEZE, _FREEZE) and _pressure(battle, rules) >= 100:
+    enough = int(weights.freeze / biases[Spell.FREEZE])
+    if _is_worth(battle, rules, Spell.FREEZE, enough) and _pressure(battle, rules) >= 100:
         return Command.FREEZE
     return Command.WAIT
 
 
 @rule
 def _is_worth(battle: Battle, rules: Rules, spell: int, fireballs: int) -> bool:
+    """`fireballs` is in 10,000ths."""
     if not can_cast(battle, rules, spell):
         return False
     worth = _worth(battle, rules, spell, best_spot(battle, rules, spell))
-    return worth >= fireballs * rules.spells[Spell.FIREBALL].damage
+    return worth * CERTAIN >= fireballs * rules.spells[Spell.FIREBALL].damage
 
 
 @rule

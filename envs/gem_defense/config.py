@@ -3,7 +3,7 @@
 The bounds on the settings keep every number in the rules from overflowing.
 """
 
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
@@ -181,6 +181,7 @@ class Config(Settings):
     wave_gold: Amount
     waves_ahead: Annotated[int, Field(ge=1, le=FORECAST_WAVES - 1)] = FORECAST_WAVES - 1
     mazes: bool = True
+    bot: Literal["standard", "expert"] = "standard"  # a table of bot.toml
     pacing: PacingSettings
     rewards: RewardSettings
     towers: TowersSettings
@@ -270,6 +271,24 @@ class Generator(Record):
     in_use: bool  # False for a level from a file
 
 
+class BotWeights(Record):
+    """The scripted bot's weights. `bot.toml` explains each."""
+
+    patience: i32
+    detour: i32
+    damage_floor: i32
+    flyer_urgency: i32
+    upgrade: i32
+    towers: Annotated[Array[i32], TOWER_KINDS]
+    gems: Annotated[Array[i32], COLOURS]
+    fireball_near_base: i32
+    fireball: i32
+    freeze: i32
+    boost: i32
+    boost_with_spare_mana: i32
+    exploration: i32
+
+
 class Rules(Record):
     tick_limit: i32
     lives: i32
@@ -293,6 +312,7 @@ class Rules(Record):
     rewards: Rewards
     effects: Effects
     generator: Generator
+    weights: BotWeights
     towers: Annotated[Array[Annotated[Array[TowerStats], UPGRADES + 1]], TOWER_KINDS]
     gems: Annotated[Array[Gem], COLOURS]
     gem_prices: Annotated[Array[i32], COLOURS]

@@ -201,9 +201,10 @@ def redraw_hidden(battle: Battle, rules: Rules, seat: int, seed: int) -> None:
             if index == 0 and _group_count(wave) == 2 and at + 1 < schedule.size:
                 _shuffle_pair(group, schedule.groups[at + 1], stream)
             group.gate = below(stream, battle.board.gate_count)
+        waited = ticks_waited(group, battle.tally.tick)
         if wave >= schedule.begun:
             group.delay = index * between(stream, _LEAST_DELAY, _MOST_DELAY)
-        elif index > 0 and (waited := ticks_waited(group, battle.tally.tick)) >= 0:
+        elif index > 0 and waited >= 0:
             least = min(_MOST_DELAY, max(_LEAST_DELAY, waited // index + 1))
             group.delay = index * between(stream, least, _MOST_DELAY)
             group.due = battle.tally.tick - waited + group.delay

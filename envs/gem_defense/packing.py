@@ -1,11 +1,16 @@
 """Turns a checked config into the `Rules` record."""
 
+from functools import cache
+
+from ...core.config import CONFIGS
+from ...core.files import read_table
 from ...core.records import load
 from ..defense.tally import Rewards
 from ..defense.units import TICKS_PER_SECOND, fixed_point, length, length_per_tick, ticks
 from ..defense.waves import pack_pacing
 from .config import (
     MANA,
+    BotWeights,
     Config,
     Effects,
     GemSettings,
@@ -16,6 +21,8 @@ from .config import (
     SpellStats,
 )
 from .state import UPGRADES, Colour, Gem, Power, Spell, TowerKind
+
+FOLDER = CONFIGS / "gem_defense"
 
 
 def pack_rules(config: Config, split: int) -> Rules:
@@ -32,6 +39,7 @@ def pack_rules(config: Config, split: int) -> Rules:
         rewards=Rewards(**dict(config.rewards)),
         effects=_effects(config),
         generator=_generator(config, split),
+        weights=_bot_weights(config.bot),
     )
     _pack_towers(rules, config)
     _pack_spells(rules, config)
@@ -110,6 +118,17 @@ def _generator(config: Config, split: int) -> Generator:
         boss=list(config.monsters).index(given.boss),
         split=split,
         **{name: fixed_point(getattr(given, name)) for name in fractions},
+    )
+
+
+@cache
+def _bot_weights(name: str) -> BotWeights:
+    tables = read_table(FOLDER / "bot.toml")
+    return BotWeights(
+        **{
+            key: list(map(fixed_point, value)) if isinstance(value, list) else fixed_point(value)
+            for key, value in (tables["standard"] | tables[name]).items()
+        }
     )
 
 

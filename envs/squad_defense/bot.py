@@ -4,17 +4,17 @@ from enum import IntEnum
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
-from ...core.memory import local
-from ...core.records import Array, Record, i64
+from ...core.memory import local, part
+from ...core.records import Array
 from ...core.streams import CERTAIN, Stream, below, between
 from ..defense.units import TICKS_PER_SECOND
-from .board import plane, standing_of
+from .board import standing_of
 from .bot_abilities import barrier_site, wants_ability
-from .bot_model import PERCENT, Model, build_model, worth
+from .bot_model import PERCENT, Model, build_model
+from .bot_placing import Sites, add_site, copy_needs, measure_free_cells, measure_sites, worth
 from .config import Rules
 from .orders import can_place, chosen, destination, in_pool, stage
-from .squad import ground_kind
-from .state import CELLS, FIRST_CHARACTER, NOBODY, Battle, Command, Stage
+from .state import FIRST_CHARACTER, NOBODY, Battle, Command, Stage
 
 
 class Style(IntEnum):
@@ -29,12 +29,6 @@ STYLES = tuple(style.name.lower().replace("_", "-") for style in Style)
 NOISE = 35  # percent, either way, in the varied style's estimates
 
 
-class Placement(Record):
-    value: i64
-    cell: i64
-    facing: i64
-
-
 @rule
 def bot(
     battle: Battle, rules: Rules, seat: int, style: int, stream: Stream, out: Array[int]
@@ -44,21 +38,23 @@ def bot(
         who = _who_is_next(battle, rules, style, stream, noise)
         out[0] = Command.WAIT if who == NOBODY else FIRST_CHARACTER + who
         return
-    who, model, placement = chosen(battle), local(Model), local(Placement)
+    who = chosen(battle)
+    if now == Stage.TASK and style != Style.NO_ABILITIES and wants_ability(battle, rules, who):
+        out[0] = Command.ABILITY
+        return
+    model, sites = local(Model), local(Sites)
     build_model(model, battle, rules, who if now != Stage.BARRIER else NOBODY)
+    copy_needs(sites, model)
     if now == Stage.PLACE:
-        _best_placement(placement, model, battle, rules, who, stream, noise)
-        out[0] = rules.first_cell + placement.cell
+        measure_free_cells(sites, model, battle, rules, who)
+        out[0] = rules.first_cell + _best_site(sites, model, battle, rules, who, stream, noise)[1]
+    elif now == Stage.FACING and style == Style.RANDOM_FACINGS:
+        out[0] = Command.FACE_UP + below(stream, 4)
     elif now == Stage.FACING:
-        _consider(placement, model, battle, rules, who, battle.order.cell, PERCENT)
-        out[0] = Command.FACE_UP + (
-            below(stream, 4) if style == Style.RANDOM_FACINGS else placement.facing
-        )
+        out[0] = Command.FACE_UP + _best_facing(sites, model, battle, rules, who)
     elif now == Stage.BARRIER:
         site = barrier_site(model, battle, rules, who)
         out[0] = Command.CANCEL if site == NOWHERE else rules.first_cell + site
-    elif style != Style.NO_ABILITIES and wants_ability(battle, rules, who):
-        out[0] = Command.ABILITY
     else:
         out[0] = _review(model, battle, rules, who)
 
@@ -79,6 +75,8 @@ def _who_is_next(battle: Battle, rules: Rules, style: int, stream: Stream, noise
         return NOBODY
     # It reviews one character's cell each second, which keeps a step cheap.
     who = battle.standing[battle.tally.tick // TICKS_PER_SECOND % battle.standing_count]
+    if battle.units[who].holding or battle.units[who].active:
+        return NOBODY
     model = local(Model)
     build_model(model, battle, rules, who)
     return NOBODY if _review(model, battle, rules, who) == Command.CANCEL else who
@@ -92,15 +90,16 @@ def _choose_character(battle: Battle, rules: Rules, stream: Stream, noise: int) 
         affordable |= can_place(battle, rules, who)
     if not affordable:
         return NOBODY
-    model, weights = local(Model), rules.weights
+    model, sites, weights = local(Model), local(Sites), rules.weights
     build_model(model, battle, rules, NOBODY)
+    copy_needs(sites, model)
     best, best_now, best_later = NOBODY, 0, 0
     for who in range(rules.character_count):
         if not in_pool(battle, who):
             continue
-        placement, price = local(Placement), rules.characters[who].price
-        _best_placement(placement, model, battle, rules, who, stream, 0)
-        value = placement.value * PERCENT // (price + weights.thrift + battle.currency)
+        measure_free_cells(sites, model, battle, rules, who)
+        value = _best_site(sites, model, battle, rules, who, stream, 0)[0]
+        value = value * PERCENT // (rules.characters[who].price + weights.thrift + battle.currency)
         value = value * between(stream, PERCENT - noise, PERCENT + noise) // PERCENT
         if not can_place(battle, rules, who):
             best_later = max(best_later, value)
@@ -111,37 +110,29 @@ def _choose_character(battle: Battle, rules: Rules, stream: Stream, noise: int) 
 
 
 @rule
-def _best_placement(
-    placement: Placement,
-    model: Model,
-    battle: Battle,
-    rules: Rules,
-    who: int,
-    stream: Stream,
-    noise: int,
-) -> None:
-    vacant = plane(battle, ground_kind(rules, who))
-    for cell in range(CELLS):
-        if vacant[cell] > 0:
-            percent = between(stream, PERCENT - noise, PERCENT + noise) if noise else PERCENT
-            _consider(placement, model, battle, rules, who, cell, percent)
+def _best_site(
+    sites: Sites, model: Model, battle: Battle, rules: Rules, who: int, stream: Stream, noise: int
+) -> tuple[int, int]:
+    """The greatest value of any site, and its cell. With no site, the value is 0."""
+    most = cell = 0
+    for site in part(sites.sites, 0, sites.count):
+        percent = between(stream, PERCENT - noise, PERCENT + noise) if noise else PERCENT
+        value = 1 + worth(site, model, battle, rules, who, 0, 3) * percent // PERCENT
+        if value > most:
+            most, cell = value, site.cell
+    return most, cell
 
 
 @rule
-def _consider(
-    placement: Placement,
-    model: Model,
-    battle: Battle,
-    rules: Rules,
-    who: int,
-    cell: int,
-    percent: int,
-) -> None:
-    """Makes `cell`, with its best facing, the `placement` if it is better."""
+def _best_facing(sites: Sites, model: Model, battle: Battle, rules: Rules, who: int) -> int:
+    add_site(sites, battle.order.cell)
+    measure_sites(sites, model, battle, rules, who)
+    best, most = 0, -1
     for facing in range(4):
-        value = 1 + worth(model, battle, rules, who, cell, facing) * percent // PERCENT
-        if value > placement.value:
-            placement.value, placement.cell, placement.facing = value, cell, facing
+        value = worth(sites.sites[0], model, battle, rules, who, facing, facing)
+        if value > most:
+            best, most = facing, value
+    return best
 
 
 @rule
@@ -159,20 +150,28 @@ def _review(model: Model, battle: Battle, rules: Rules, who: int) -> int:
     unit, weights = battle.units[who], rules.weights
     if unit.holding or unit.active:
         return Command.CANCEL
-    here, moved = local(Placement), local(Placement)
-    _consider(here, model, battle, rules, who, unit.cell, PERCENT)
+    sites, no_noise = local(Sites), local(Stream)
+    copy_needs(sites, model)
+    add_site(sites, unit.cell)
+    measure_sites(sites, model, battle, rules, who)
+    here = _best_site(sites, model, battle, rules, who, no_noise, 0)[0]
+    sites.count = 0
     for direction in range(4):
         cell = destination(battle, rules, who, direction)
         if cell != NOWHERE:
-            _consider(moved, model, battle, rules, who, cell, PERCENT)
-    if moved.value * PERCENT > here.value * weights.move:
-        return rules.first_cell + moved.cell
+            add_site(sites, cell)
+    measure_sites(sites, model, battle, rules, who)
+    moved, cell = _best_site(sites, model, battle, rules, who, no_noise, 0)
+    if moved * PERCENT > here * weights.move:
+        return rules.first_cell + cell
     if battle.standing_count < battle.limit:
         return Command.CANCEL
     budget = battle.currency + rules.characters[who].price * rules.refund // CERTAIN
-    other = local(Placement)
+    margin = weights.panic if model.leaking else weights.swap
     for rival in range(rules.character_count):
         if in_pool(battle, rival) and rules.characters[rival].price <= budget:
-            _best_placement(other, model, battle, rules, rival, local(Stream), 0)
-    margin = weights.panic if model.leaking else weights.swap
-    return Command.WITHDRAW if other.value * PERCENT > here.value * margin else Command.CANCEL
+            measure_free_cells(sites, model, battle, rules, rival)
+            value = _best_site(sites, model, battle, rules, rival, no_noise, 0)[0]
+            if value * PERCENT > here * margin:
+                return Command.WITHDRAW
+    return Command.CANCEL

@@ -6,23 +6,20 @@ It knows only what a player knows: the board, the wave that is entering and the 
 from typing import Annotated
 
 from ...core.compiler import rule
-from ...core.grids import NOWHERE, neighbour
+from ...core.grids import NOWHERE
 from ...core.records import Array, Record, i32, i64
 from ..defense.units import CELL, TICKS_PER_SECOND
-from .board import enemies_of, gates_of, pattern_cell, plane, standing_of
+from .board import enemies_of, gates_of, pattern_cell, standing_of
 from .config import Rules
 from .damage import damage
 from .squad import ground_kind
 from .state import (
     CELLS,
-    HEIGHT,
     MAX_CHARACTERS,
     MAX_KINDS,
     NOBODY,
-    WIDTH,
     Battle,
     Enemy,
-    Plane,
     Role,
 )
 
@@ -170,72 +167,3 @@ def _will_leak(model: Model, battle: Battle, rules: Rules, enemy: Enemy) -> bool
         fire += model.layers[flying].fire[cell]
         cell = routes.onward[cell]
     return fire * ticks_a_cell * rules.weights.trust < enemy.health * TICKS_PER_SECOND * PERCENT
-
-
-@rule
-def worth(model: Model, battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> int:
-    """What `who` would add to the defence on this cell with this facing."""
-    character, weights = rules.characters[who], rules.weights
-    pattern, ground, air = rules.patterns[character.range], model.layers[0], model.layers[1]
-    on_foot = by_air = care = most = most_air = 0
-    for index in range(pattern.size):
-        near = pattern_cell(pattern, index, cell, facing)
-        if near != NOWHERE:
-            on_foot, most = on_foot + ground.need[near], max(most, ground.need[near])
-            by_air, most_air = by_air + air.need[near], max(most_air, air.need[near])
-            care += model.need_care[near]
-    if character.role == Role.MEDIC:
-        value = care * (battle.schedule.begun + 1) * 200
-    else:
-        if character.block:
-            own = ground.need[cell] * weights.held // PERCENT
-            on_foot, most = on_foot + own, most + own
-        value = ground.power[who] * _saturated(on_foot, most, weights.saturation)
-        value += (
-            air.power[who]
-            * _saturated(by_air, most_air, weights.saturation)
-            * weights.air
-            // PERCENT
-        )
-        if character.block:
-            value += _as_blocker(model, battle, rules, who, cell)
-            value = value * _stance(model, battle, rules, cell, facing) // PERCENT
-    value += value * weights.depth * (WIDTH - min(WIDTH, battle.routes[1].distances[cell])) // 1000
-    if character.role == Role.VANGUARD:
-        value += (
-            value
-            * weights.income
-            * (battle.limit - battle.standing_count)
-            // (PERCENT * battle.limit)
-        )
-    return value * weights.worth[who] // PERCENT
-
-
-@rule
-def _saturated(total: int, most: int, saturation: int) -> int:
-    """`total`, but never more than `saturation` percent of the best cell alone."""
-    cap = most * saturation // PERCENT
-    return total * cap // max(1, total + cap)
-
-
-@rule
-def _stance(model: Model, battle: Battle, rules: Rules, cell: int, facing: int) -> int:
-    """A percentage: higher if a blocker faces the enemies, and lower if it is beside a base."""
-    routes, ahead = battle.routes[0], neighbour(cell, facing, WIDTH, HEIGHT)
-    meets_them = (
-        ahead != NOWHERE and routes.onward[ahead] == cell and model.layers[0].need[ahead] > 0
-    )
-    cornered = routes.distances[cell] == 1 and not model.leaking
-    percent = rules.weights.upstream if meets_them else PERCENT
-    return percent * rules.weights.last_ditch // PERCENT if cornered else percent
-
-
-@rule
-def _as_blocker(model: Model, battle: Battle, rules: Rules, who: int, cell: int) -> int:
-    block, weights = rules.characters[who].block, rules.weights
-    perches = 0
-    for direction in range(4):
-        near = neighbour(cell, direction, WIDTH, HEIGHT)
-        perches += near != NOWHERE and plane(battle, Plane.HIGH_GROUND)[near] > 0
-    backing = model.layers[0].fire[cell] * weights.backed // PERCENT + perches * weights.perches
-    return model.need_block[cell] * (block * weights.block + backing)

@@ -130,6 +130,7 @@ class Config(Settings):
     least_damage: Fraction
     ticks_per_step: Annotated[int, Field(ge=1, le=100)]
     time_limit: Annotated[float, Field(ge=1, le=36_000)]
+    bot: Literal["standard", "expert"] = "standard"  # a table of bot.toml
     currency: CurrencySettings
     pacing: PacingSettings
     rewards: RewardSettings

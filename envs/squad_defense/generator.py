@@ -174,8 +174,9 @@ def redraw_hidden(battle: Battle, rules: Rules, seat: int, seed: int) -> None:
         hidden = part(hidden, 0, len(hidden) - 1)
     redraw_groups(battle, rules, stream, hidden, _draw_groups)
     for group in groups_from(schedule, schedule.begun - 1):
+        waited = ticks_waited(group, now)
         if group.wave >= schedule.begun:
             _draw_timing(group, plan, stream, 0)
-        elif (waited := ticks_waited(group, now)) >= 0:
+        elif waited >= 0:
             _draw_timing(group, plan, stream, waited + 1)
             group.due = now - waited + group.delay

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from ...core.config import CONFIGS
+from ...core.config import CONFIGS, merged
 from ...core.files import read_table
 from ...core.records import allocate, load
 from ..defense.units import fixed_point, length, length_per_tick, ticks
@@ -160,6 +160,6 @@ def _bot_file() -> Table:
 
 
 def _bot_weights(config: Config) -> Table:
-    known = _bot_file()["characters"]
-    each = [known.get(key, _bot_file()["other_characters"]) for key in config.characters]
-    return _bot_file()["weights"] | {name: [one[name] for one in each] for name in each[0]}
+    table = merged(_bot_file(), _bot_file().get(config.bot, {}))
+    each = [table["characters"].get(key, table["other_characters"]) for key in config.characters]
+    return table["weights"] | {name: [one[name] for one in each] for name in each[0]}

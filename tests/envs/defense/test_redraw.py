@@ -5,14 +5,13 @@ from collections import Counter
 import pytest
 from battles import KINDS, copy_of, moments, seen
 
+from playfield.core.copies import reseed_games
 from playfield.core.records import plain
-from playfield.core.snapshots import reseed_streams
 
 
 def redrawn(match, seed):
     other = copy_of(match)
-    reseed_streams(other.state, seed)
-    other.setup.game.redraw_hidden(other.state, other.setup.plan.rules, 0, seed)
+    reseed_games(other.engine, [0], [seed], hidden_from=0)
     return other
 
 
