@@ -13,13 +13,16 @@ PROTOCOL_VERSION = 1
 MAX_REFUSALS = 3  # in a row, and the turn is lost
 MAX_LOST_TURNS = 5  # in a row, and the seat is not asked again
 HISTORY_TURNS = 16
-HISTORY_CHARACTERS = 6000  # not tokens, so that every model is shown the same history
+# By whether there are hints: without them, the history is all the memory that a model has.
+# Characters and not tokens, so that every model is shown the same.
+HISTORY_CHARACTERS = {True: 1500, False: 6000}
 KEPT_CHARACTERS = 500  # of the end of each earlier reply
 
 REPLY_FORMAT = (
     "You may think first. End each reply with one command on its own line, after `Action:`. "
     f"{MAX_REFUSALS} replies in a row with no legal command lose the turn."
 )
+_REMINDER = "Reply with `Action:` and one command."
 
 Message = dict[str, str]  # `role` and `content`
 
@@ -101,7 +104,7 @@ class Conversation:
         """The rules, the latest turns, and the present one."""
         if not self._turn:
             self._tell(self.seat.observe())
-        shown, room = [], HISTORY_CHARACTERS
+        shown, room = [], HISTORY_CHARACTERS[self.match.engine.kind.hints]
         for turn in reversed(self._history):
             room -= sum(len(message["content"]) for message in turn)
             if room < 0:
@@ -122,7 +125,7 @@ class Conversation:
         kept = _message("assistant", without_reasoning(reply.text)[-KEPT_CHARACTERS:] or "...")
         if not actions:
             self._turn.append(kept)
-            self._tell(seat.reply or seat.observe())
+            self._tell(f"{seat.reply or seat.observe()}\n{_REMINDER}")
             return
         if not is_lost:  # a reply that was refused is no example to follow
             self._history.append([self._turn[0], kept])

@@ -21,18 +21,16 @@ def _register(entry: Entry, task: Task) -> None:
     ) -> inspect_ai.Task:
         """The options are those of `playfield eval`."""
         # Inspect imports this module whenever it starts, so what loads Numba waits until here.
+        from ..conditions import Conditions
+        from ..evaluation import seed_groups
         from ..scoring import DEFAULT_EPISODES
         from ..tracks import TRACK_EPISODES
-        from .casts import make_cast, seeds_of
         from .pictures import Camera
         from .solver import game_task
 
-        # The solver puts the model in the agent's seats.
-        cast = make_cast(
+        conditions = Conditions(
             entry.key,
-            "random",
             track=track,
-            role=task.role,
             opponents=opponents,
             preset=preset,
             config=config,
@@ -40,10 +38,11 @@ def _register(entry: Entry, task: Task) -> None:
             split=split,
             hints=hints,
         )
+        cast = conditions.cast("random", task.role)  # the solver puts the model in its place
         if episodes is None:
             episodes = TRACK_EPISODES if track else DEFAULT_EPISODES
-        seeds = dict(enumerate(seeds_of(cast, episodes, seed)))
-        return game_task(cast, seeds, Camera() if pictures else None)
+        seeds = [it for group in seed_groups(cast.setup, episodes, seed) for it in group.seeds]
+        return game_task(cast, dict(enumerate(seeds)), Camera() if pictures else None)
 
 
 for _entry in list(GAMES.values()):

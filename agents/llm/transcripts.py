@@ -10,10 +10,10 @@ from ...core.files import PathLike, write_atomically
 from ...core.match import Match
 from ...core.observations import ObservationKind
 from ...core.setup import LevelSource
-from ..evaluation import Outcome, SeedGroup, play_group
+from ..conditions import Conditions
+from ..evaluation import Outcome, SeedGroup, play_group, seed_groups
 from ..lineups import Cast
 from ..policies import Agent
-from .casts import make_cast, seeds_of
 from .conversation import Conversation, Message, Reply
 
 FORMAT_VERSION = 1
@@ -48,19 +48,10 @@ def export_transcripts(
     Returns:
         How many lines were written.
     """
-    cast = make_cast(
-        game,
-        agent,
-        role=role,
-        opponents=opponents,
-        preset=preset,
-        config=config,
-        level=level,
-        split=split,
-        hints=hints,
-    )
-    seeds = seeds_of(cast, episodes, seed)
-    lines = []
+    rules: dict[str, Any] = {"preset": preset, "config": config, "level": level, "split": split}
+    cast = Conditions(game, opponents=opponents, hints=hints, **rules).cast(agent, role)
+    seeds = [it for group in seed_groups(cast.setup, episodes, seed) for it in group.seeds]
+    lines: list[str] = []
     for index, episode_seed in enumerate(seeds):
         (outcome,) = play_group(cast, SeedGroup(index, [episode_seed]), record=True)
         facts = {"version": FORMAT_VERSION, "game": cast.setup.game.name, "seed": episode_seed}

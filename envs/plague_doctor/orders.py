@@ -48,10 +48,6 @@ def own_figure(view: View) -> View:
     return next(figure for figure in view["figures"] if figure["seat"] == view["you"]["seat"])
 
 
-def lead_of(now: Situation) -> View | None:
-    return now.view["you"]["lead"] if now.hints else None
-
-
 def distance(view: View, thing: View) -> float:
     me = own_figure(view)
     return math.hypot(thing["x"] - me["x"], thing["y"] - me["y"])
@@ -128,7 +124,7 @@ def _cell(words: list[str]) -> int:
 
 
 def _go(words: list[str], now: Situation) -> list[Action]:
-    sprint, lead = words[0] == "run", lead_of(now)
+    sprint, lead = words[0] == "run", now.view["you"]["lead"]
     if words[1:] == ["on"]:
         if lead is None:
             raise InputError("You have no lead to follow.")

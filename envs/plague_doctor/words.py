@@ -9,7 +9,6 @@ from .orders import (
     distance,
     in_reach,
     lacking,
-    lead_of,
     lost_turn,
     own_figure,
     own_props,
@@ -55,6 +54,12 @@ def rules(config: Config, seat: int) -> str:
     )
 
 
+def view_without_hints(view: View) -> View:
+    """It has no lead, and does not remember which task a flag is for."""
+    flags = [flag | {"kind": None} for flag in view["map"]["flags"]]
+    return view | {"you": view["you"] | {"lead": None}, "map": view["map"] | {"flags": flags}}
+
+
 def narrate(now: Situation) -> str:
     return "\n".join([now.picture, "", *report(now)])
 
@@ -73,8 +78,8 @@ def report(now: Situation) -> list[str]:
     notes += ["peering through a wall"] * you["peering"]
     lines.append(f"You are at {_at(me)}, facing {facing}, {', '.join(notes)}.")
     lines += _belongings(you) if you["slots"] else []
-    lines += _surroundings(view)
-    if lead := lead_of(now):
+    lines += _surroundings(view, now.hints)
+    if lead := you["lead"]:
         lines.append(
             f"Lead: {_LEADS[lead['kind']]}, at {_at(lead)}, {lead['steps']} tiles on foot."
         )
@@ -111,7 +116,7 @@ def _progress(task: View) -> str:
     return f"{task['progress']} of {task['goal']}"
 
 
-def _surroundings(view: View) -> list[str]:
+def _surroundings(view: View, hints: bool) -> list[str]:
     names, chart = view["village"]["seats"], view["map"]
 
     def who(figure: View) -> str:
@@ -122,11 +127,12 @@ def _surroundings(view: View) -> list[str]:
     seen = [who(figure) for figure in view["figures"] if figure["seat"] != seat]
     seen += [f"{_PROPS[prop['kind']]} at {_at(prop)}, {_progress(prop)}" for prop in view["props"]]
     seen += [f"{_item(item)} at {_at(item)}" for item in view["items"]]
+    flags = [_at(flag) + f", {_PROPS[flag['kind']]}" * hints for flag in chart["flags"]]
     return [
         *_listed("In sight", seen),
         *_listed("On the map", [who(one) for one in chart["doctors"] if one["seat"] != seat]),
         *_listed("Lights", [_at(light) for light in chart["lights"]]),
-        *_listed("Flags", [f"{_at(flag)}, {_PROPS[flag['kind']]}" for flag in chart["flags"]]),
+        *_listed("Flags", flags),
     ]
 
 
@@ -137,7 +143,7 @@ def commands(now: Situation) -> list[Command]:
     listed = _survivor_commands(now) if you["slots"] else []
     if not you["slots"] and "primary" in you["acts"]:
         listed.append(Command("strike", "at the nearest survivor in sight, or else ahead"))
-    if lead := lead_of(now):
+    if lead := you["lead"]:
         listed += [Command("go on", "toward your lead"), Command("run on", "the same, sprinting")]
     there, way = _at(lead or own_figure(view)), "by the shortest way" if now.hints else "straight"
     return [

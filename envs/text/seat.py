@@ -166,6 +166,8 @@ class TextSeat:
             seed, steps, before = self._before or (None, 0, None)
             before = before if seed == match.seed and steps < match.steps else None
             now = Situation(match, self._seat, before, self._compact is not None)
+            if not now.hints and (strip := getattr(self._words, "view_without_hints", None)):
+                now.view = strip(now.view)
             self._now, self._commands = (match.state_hash(), now), None
         return self._now[1]
 

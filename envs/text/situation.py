@@ -102,6 +102,7 @@ class Words(View, Protocol):
     """The module `envs/<game>/words.py`. These functions are optional:
 
     - `rules_without_hints(config, seat)`, where `rules` names a hint.
+    - `view_without_hints(view)`: what `now.view` and `now.picture` are made from, without hints.
     - `lost_turn(now)`: the actions of a seat that has lost its turn. The default is a random move.
     - `say(now, actions)`: a command for the first of a game's coming actions, and how many of
       them it stands for. The default looks among the listed commands.

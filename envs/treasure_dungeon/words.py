@@ -160,7 +160,7 @@ def commands(now: Situation) -> list[Command]:
     listed = [
         Command(
             _through(view, index),
-            f"room {door['to']}: " * now.hints + _beyond(view["map"][str(door["to"])], now.hints),
+            _door(door["to"], now),
         )
         for index, door in enumerate(view["doors"])
     ]
@@ -172,6 +172,13 @@ def commands(now: Situation) -> list[Command]:
     if view["exit_distance"]:
         listed.append(Command("leave", "walk to the exit, and end the game"))
     return listed
+
+
+def _door(room: int | str, now: Situation) -> str:
+    signs = _beyond(now.view["map"][str(room)], now.hints)
+    if now.hints:
+        return f"room {room}: {signs}"
+    return signs + ", the way you came" * (room == now.view["previous_room"])
 
 
 def _blows(now: Situation) -> list[Command]:
@@ -226,8 +233,8 @@ def parse(words: list[str], now: Situation) -> list[int]:
         words = ["".join(words)]
     verbs = {
         **dict.fromkeys((*COMPASS.values(), *_SHORT_WAYS), _by_direction),
-        "door": _by_door,
-        **({"room": _to_room, "back": _back, "leave": _out, "exit": _out} if now.hints else {}),
+        **{"door": _by_door, "back": _back},
+        **({"room": _to_room, "leave": _out, "exit": _out} if now.hints else {}),
     }
     pick("command", words[0], verbs | dict.fromkeys(("strike", "prepare")))
     if view["fight"]:
@@ -272,6 +279,8 @@ def _to_room(words: list[str], view: View) -> list[int]:
         raise InputError("Say which room, as in `room 5`.")
     routes = {" ".join(split_words(name)): route for name, route in _routes(view).items()}
     route = routes.get(" ".join(words[1:]))
+    if route is None and words[1] in routes:
+        raise InputError(f"To walk there, say only: room {words[1]}.")
     if route is None:
         raise InputError(f"You have seen no room {' '.join(words[1:])}.")
     if not route:

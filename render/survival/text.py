@@ -2,7 +2,8 @@
 
 from rich.cells import cell_len
 
-from .words import View, count, mark_of, outcome_of, rank_of, round_of, tell, zone_news
+from ...envs.survival.view import HeroView, View
+from .words import count, mark_of, outcome_of, rank_of, round_of, tell, zone_news
 
 _CELL = 4  # columns
 _MOST_HEROES = 16
@@ -18,7 +19,9 @@ def draw(view: View) -> str:
 
 
 def _board(view: View) -> list[str]:
-    marks = {(item["x"], item["y"]): mark_of(item) for item in view["consumables"]}
+    marks: dict[tuple[int | None, int | None], str] = {
+        (item["x"], item["y"]): mark_of(item) for item in view["consumables"]
+    }
     marks |= {(hero["x"], hero["y"]): hero["initial"] for hero in view["heroes"] if hero["alive"]}
     return [
         "".join(
@@ -36,9 +39,9 @@ def _ground(view: View, x: int, y: int) -> str:
     if view["seat"] is None:
         return "."
     own = view["heroes"][view["seat"]]
-    return (
-        "." if own["alive"] and max(abs(x - own["x"]), abs(y - own["y"])) <= view["sight"] else "?"
-    )
+    if not own["alive"] or own["x"] is None or own["y"] is None:
+        return "?"
+    return "." if max(abs(x - own["x"]), abs(y - own["y"])) <= view["sight"] else "?"
 
 
 def _roster(view: View) -> list[str]:
@@ -52,12 +55,12 @@ def _roster(view: View) -> list[str]:
     return lines + [f"and {len(heroes) - len(shown)} more"] * (len(heroes) > len(shown))
 
 
-def _stats(hero: View) -> str:
+def _stats(hero: HeroView) -> str:
     if not hero["alive"]:
         return f"out, {rank_of(hero)}"
     if hero["health"] is None:
         return "out of sight"
-    doses = [f"{dose['kind']} for {count(dose['turns'], 'turn')}" for dose in hero["doses"]]
+    doses = [f"{dose['kind']} for {count(dose['turns'], 'turn')}" for dose in hero["doses"] or ()]
     return "  ".join([f"health {hero['health']:<3}  power {hero['power']:<3}", *doses]).rstrip()
 
 

@@ -8,6 +8,7 @@ import pytest
 from games import SHIPPED, make, play
 
 from playfield import TextEnv, TextSeat
+from playfield.envs.table import find_entry
 from playfield.envs.text.situation import Situation
 
 WITH_COMPACT = [entry for entry in SHIPPED if entry.name != "treasure-dungeon"]
@@ -93,6 +94,32 @@ def test_the_briefing_opens_an_episode_and_has_each_price_of_an_upgrade():
     assert "gem 20 (range 2.3; upgrades 65, 115, 180)" in view
     assert text.briefing not in text.step("wait")[0]
     assert text.step("map")[-1]["reply"] == text.briefing
+
+
+@pytest.mark.parametrize("compact", [False, True])
+@pytest.mark.parametrize(
+    ("game", "hints", "commands"),
+    [
+        ("gem-defense", ["Route"], []),
+        ("squad-defense", ["Route"], []),
+        ("treasure-dungeon", ["[@]", "visited", "Further", "exit is", "%", "room N"], ["room 1"]),
+        (
+            "plague-doctor",
+            ["Lead", "lead", "go on", "shortest", "not yet seen"],
+            ["go on", "run on"],
+        ),
+    ],
+)
+def test_without_hints_nothing_is_worked_out(game, hints, commands, compact):
+    told = {}
+    for hinted in (True, False):
+        told[hinted] = ""
+        for env in moments(find_entry(game), 10, hints=hinted):
+            seat = TextSeat(env, compact=compact)
+            told[hinted] += seat.briefing + seat.observe()
+            assert hinted or not any(map(seat.read, commands))
+    assert [hint for hint in hints if hint not in told[True]] == []
+    assert [hint for hint in hints if hint in told[False]] == []
 
 
 def waited(name, *commands, **options):
