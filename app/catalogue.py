@@ -104,6 +104,3 @@ def _default_menu(name: str) -> MenuEntry:
 
 def _in_words(name: str) -> str:
     return name.replace("-", " ").replace("_", " ").capitalize()
-
-
-MENU_ENTRIES = {game: menu_of(game) for game in playable_games()}

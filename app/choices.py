@@ -12,8 +12,18 @@ from ..core.errors import InputError
 from ..core.files import read_table
 from ..core.game import Game
 from ..core.setup import LevelSource, Setup, role_of
+from ..envs.adapters.opponents import seat_for
 from ..envs.table import find_entry
-from ..render.menus import LEVEL, NAMES, OPPONENTS, TEAMMATES, WATCHED, GameOptions, Option
+from ..render.menus import (
+    LEVEL,
+    NAMES,
+    OPPONENTS,
+    TEAMMATES,
+    WATCHED,
+    GameOptions,
+    Option,
+    Practice,
+)
 from .catalogue import agent_label, game_options, key_of_game, menu_of
 from .levels import shipped_levels, user_levels
 from .new_game import NewGame
@@ -112,6 +122,13 @@ class GameChoices:
         players[first : first + options.people] = [own] * options.people
         label = ", ".join(filter(None, [name, options.label]))
         return NewGame.of(setup, seed, players, label, first)
+
+    def practice_game(self, practice: Practice) -> NewGame:
+        """The person takes the first seat of the chosen role."""
+        setup = Setup.create(self.game, None, practice.config, practice.level)
+        own = seat_for(setup, self.options(self.settle()[1]).role)
+        players = [HUMAN if at == own else practice.agent for at in range(len(setup.plan.seats))]
+        return NewGame.of(setup, practice.seed, players, "practice", own)._replace(guided=True)
 
     def _level_option(self) -> Option:
         files = self._levels.items()

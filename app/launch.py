@@ -1,5 +1,6 @@
 """Opens the app."""
 
+import atexit
 import contextlib
 import os
 import signal
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from ..render.window import BaseWindow
 from . import starts, waiting
 from .shell import App
 from .title import Title
@@ -18,21 +20,25 @@ _STOP_SIGNALS = [
 ]
 
 
-def open_app(menu: bool = True) -> App:
-    app = App()
+def open_app(menu: bool = True, window: BaseWindow | None = None) -> App:
+    app = App(window)
     app.on_drop = partial(_open_replay, app)
     if menu:
         app.push(Title(app))
     return app
 
 
-def main(first: Callable[[App], object] | None = None, menu: bool = True) -> None:
+def main(
+    first: Callable[[App], object] | None = None,
+    menu: bool = True,
+    window: BaseWindow | None = None,
+) -> None:
     """Runs the app until it is closed. `first` may open a page.
 
     Without `menu` there is no main menu under that page, so leaving the page ends the app.
     Stopped by a signal, it saves and then exits with 128 plus the signal's number: 130 for Ctrl-C.
     """
-    app = open_app(menu)
+    app = open_app(menu, window)
     try:
         if first:
             first(app)
@@ -43,11 +49,17 @@ def main(first: Callable[[App], object] | None = None, menu: bool = True) -> Non
         for trouble in app.run():
             print(trouble, file=sys.stderr, flush=True)
     status = 128 + signals[0] if signals else 0
-    if waiting.busy():  # all is saved, and a normal exit would pull LLVM from under the compiler
-        sys.stdout.flush()
-        os._exit(status)
+    if waiting.busy():
+        atexit.register(_exit_at_once_if_busy, status)
     if status:
         sys.exit(status)
+
+
+def _exit_at_once_if_busy(status: int) -> None:
+    """All is saved, and a normal exit would pull LLVM from under a thread that is compiling."""
+    if waiting.busy():
+        sys.stdout.flush()
+        os._exit(status)
 
 
 @contextlib.contextmanager

@@ -67,7 +67,7 @@ class Library:
 
     def games(self) -> list[Saved]:
         """The latest first."""
-        found = [saved for path in self.folder.glob("[!.]*.json") if (saved := self._read(path))]
+        found = [saved for path in self.folder.glob("[!.]*.json") if (saved := self.read(path))]
         return sorted(found, key=lambda saved: (saved.written, saved.path), reverse=True)
 
     def unfinished(self) -> dict[str, Saved]:
@@ -100,7 +100,8 @@ class Library:
     def _write_card(self, replay: Path, card: Card) -> None:
         write_atomically(self._cards / replay.name, json.dumps(card.model_dump()) + "\n")
 
-    def _read(self, path: Path) -> Saved | None:
+    def read(self, path: Path) -> Saved | None:
+        """The replay file at `path`, with its card if it is one of this library's."""
         if (written := _time_of(path)) is None:
             return None
         with contextlib.suppress(InputError):

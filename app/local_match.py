@@ -67,6 +67,16 @@ class LocalMatch:
         if match.ended:
             self._seating.finish()
 
+    def take_back(self, steps: int) -> None:
+        """Undoes the last steps, by playing the others again."""
+        match, replay = self.match, Replay.of(self.match)
+        if isinstance(replay.origin, int):
+            match.reset(replay.origin)
+        else:
+            match.set_state(replay.origin)
+        for index in range(len(replay.steps) - steps):
+            replay.apply(match, index)
+
     def play_out(self) -> Replay:
         """The whole game, where agents have every seat."""
         while not self.match.ended:

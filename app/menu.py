@@ -75,6 +75,8 @@ class Menu(Widgets):
         box = FRect(*box)
         self._fields[name] = field, on_enter
         self.area(name, box, lambda: field.point_at(self.pointer.x - box.left))
+        if self.focus != name:
+            field.composing = ""
         field.draw(canvas, box, self.focus == name, self.time)
         if self.focus == name:
             place_text_input(canvas.pixels(box))

@@ -15,6 +15,7 @@ class NewGame(NamedTuple):
     setup: Setup
     seed: int
     card: Card
+    guided: bool = False  # practice, which is not saved
 
     @classmethod
     def of(

@@ -5,6 +5,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
+from ..agents.players import HUMAN
 from ..envs.table import GAMES
 from ..render import fonts, icons
 from ..render.canvas import WIDTH, Canvas
@@ -12,7 +13,7 @@ from ..render.palette import FAINT, GOLD, MUTED, RED, TEXT
 from ..render.widgets import panel
 from . import starts
 from .catalogue import title_of
-from .library import Saved
+from .library import Card, Saved
 from .page import FOOTER, Page
 from .pager import Pager
 from .posters import draw_poster
@@ -52,7 +53,8 @@ class ReplaysPage(Page):
         if card.game in GAMES:
             draw_poster(canvas, card.game, (x + 6, y - 26, 52, 52))
         canvas.text(title_of(card.game), (x + 72, y - 11), 18, room=300)
-        canvas.text(card.label, (x + 72, y + 13), fonts.SMALL, MUTED, room=300)
+        label = ": ".join(filter(None, [card.label, ", ".join(_people_of(card))]))
+        canvas.text(label, (x + 72, y + 13), fonts.SMALL, MUTED, room=300)
         outcome = card.outcome or ("Left midway" if card.players else "")
         colour = GOLD if card.unfinished else TEXT
         canvas.text(outcome, (x + 390, y - 11), fonts.BODY, colour, room=250)
@@ -84,3 +86,8 @@ class ReplaysPage(Page):
     def _delete(self, saved: Saved) -> None:
         self.app.library.delete(saved)
         self.enter()
+
+
+def _people_of(card: Card) -> list[str]:
+    """The nicknames in a lobby's match."""
+    return [name for name, player in zip(card.names, card.players, strict=False) if player == HUMAN]

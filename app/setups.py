@@ -11,7 +11,7 @@ from ..core.errors import InputError
 from ..envs.table import find_entry
 from ..render import fonts
 from ..render.canvas import Canvas
-from ..render.menus import NAMES, GameOptions, SeatNames
+from ..render.menus import NAMES, GameOptions, Practice, SeatNames
 from ..render.overlays import Choice
 from ..render.palette import GOLD, MUTED, ORANGE
 from ..render.widgets import panel
@@ -66,13 +66,16 @@ class SetupPage(Page):
             form.pick(option.label, option.values, choices.value_of(option), choose)
         form.text("Seed", self._seed, self._play)
         self._draw_side(canvas, FRect(left.right + 16, left.top, 468, height), values, options)
-        canvas.text(options.note, (640, 609), fonts.BODY, ORANGE, "center", room=1100)
+        note = options.note or (choices.menu.practice.summary if choices.menu.practice else "")
+        canvas.text(note, (640, 609), fonts.BODY, ORANGE, "center", room=1100)
         self.footer(canvas, *self._buttons(options))
 
     def _buttons(self, options: GameOptions) -> list[Choice]:
         buttons = [Choice("Play", self._play), Choice("Watch an agent", self._watch)]
         if options.agent:  # the game is the agents', so watching it comes first
             buttons = [Choice("Watch", self._watch), buttons[0]]
+        if practice := self._choices.menu.practice:
+            buttons.insert(1, Choice("Practice", partial(self._practise, practice)))
         buttons.append(Choice("Your levels", self._edit))
         if self._unfinished:
             buttons.append(Choice("Continue", partial(starts.resume, self.app, self._unfinished)))
@@ -83,7 +86,7 @@ class SetupPage(Page):
     ) -> None:
         panel(canvas, box)
         names = self._choices.menu.names
-        if names and (count := names.count(values)):
+        if names and (count := names.seats(values)):
             self._draw_names(canvas, box.inflate(-40, -36), names, count, options.people)
         else:
             draw_poster(canvas, self._game, box.inflate(-24, -24))
@@ -111,6 +114,9 @@ class SetupPage(Page):
             chosen[NAMES] = names
         if chosen != self.app.settings.choices.get(self._game, {}):
             self.app.remember_choices(self._game, chosen)
+
+    def _practise(self, practice: Practice) -> None:
+        starts.play(self.app, self._choices.practice_game(practice))
 
     def _edit(self) -> None:
         self.app.push(LevelListPage(self.app, self._choices))

@@ -2,25 +2,30 @@
 
 import concurrent.futures
 import contextlib
+import copy
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pygame
 from pygame import FRect
 
+from ..agents.policies import Agent
 from ..core.errors import InputError, MissingExtraError
 from ..core.folders import data_folder
 from ..render import fonts
 from ..render.canvas import WIDTH, Canvas
 from ..render.palette import GOLD, INK, faded
+from ..render.preferences import preferences
 from ..render.sound import speaker
 from ..render.widgets import panel
 from ..render.window import BaseWindow, open_window
 from . import waiting
 from .layer import Layer
 from .library import Library
+from .local_match import LocalMatch
 from .store import Progress, SavedFile, Settings
 
 T = TypeVar("T")
@@ -29,6 +34,7 @@ COMPILING = (
     "The first time, a game is compiled for this computer, which can take a minute. "
     "After that it starts at once."
 )
+LOADING = "A trained agent takes some seconds to load, the first time that it is used."
 NOTICE_WIDTH = 820
 MOST_NOTICES = 3
 
@@ -44,16 +50,25 @@ class App:
         self.progress = SavedFile(Progress, self.folder / "progress.json", self.notify)
         self.library = Library(self.folder)
         self.on_drop: Callable[[Path], object] = lambda file: None
+        self.on_game_left: Callable[[LocalMatch], object] = lambda local_match: None
+        self.agents: Mapping[str, Agent] = {}  # the policies that a user named on the command line
         self._painted: Layer | None = None
-        speaker.volume = self._volume = self.settings.volume
-        self._fullscreen = self.settings.fullscreen
-        if self._fullscreen:
+        self._owns_preferences = folder is None  # they are the process's, and a guest shares them
+        for field in fields(preferences) if self._owns_preferences else ():
+            setattr(preferences, field.name, copy.deepcopy(getattr(self.settings, field.name)))
+        speaker.volume = self.settings.volume
+        if self.settings.fullscreen:
             self.window.fullscreen = True
+        self._saved_switches = self._switches()
 
     @property
     def settings(self) -> Settings:
-        """Set the volume on `speaker` and full screen on `window`: both are saved from there."""
+        """Some are set on `speaker`, `window` and `preferences`, and are saved from there."""
         return self._settings.value
+
+    def agents_for(self, names: Sequence[str]) -> list[Agent]:
+        """A name in a file never imports code: only `agents` can make it a user's policy."""
+        return [self.agents.get(name, name) for name in names]
 
     def edit_settings(self, edit: Callable[[Settings], object]) -> None:
         self._settings.change(edit)
@@ -81,7 +96,9 @@ class App:
         self.unwind(len(self.pages) - 1)
 
     def replace(self, page: Layer) -> None:
+        notices = self.notices
         self.pop()
+        self.notices = notices | self.notices
         self.push(page)
 
     def home(self) -> None:
@@ -93,6 +110,8 @@ class App:
     def unwind(self, depth: int) -> None:
         """Leaves every page but the lowest `depth`."""
         gc.unfreeze()
+        if self.pages and depth == 0:
+            self.notices = {}  # they have been seen, so `run` need not return them
         while len(self.pages) > depth:
             gone = self.pages.pop()
             if self.pages:
@@ -123,7 +142,6 @@ class App:
             while self.pages and not self.window.close_asked:
                 self.frame()
         finally:
-            self.notices = {}
             self.quit()
             self._save_switches()
             self.window.close()
@@ -162,14 +180,15 @@ class App:
         for text in self.notices:
             top = _draw_notice(canvas, text, top)
 
+    def _switches(self) -> dict[str, Any]:
+        shared = asdict(preferences) if self._owns_preferences else {}
+        return shared | {"volume": speaker.volume, "fullscreen": self.window.fullscreen}
+
     def _save_switches(self) -> None:
         """Keys change these in any game, so they are saved by watching them."""
-        if speaker.volume != self._volume:
-            self._volume = speaker.volume
-            self.change_settings(volume=self._volume)
-        if self.window.fullscreen != self._fullscreen:
-            self._fullscreen = self.window.fullscreen
-            self.change_settings(fullscreen=self._fullscreen)
+        before, self._saved_switches = self._saved_switches, self._switches()
+        if changed := {key: it for key, it in self._saved_switches.items() if it != before[key]}:
+            self.change_settings(**changed)
 
     @contextlib.contextmanager
     def _errors_as_notices(self) -> Iterator[None]:

@@ -9,10 +9,11 @@ from ..render import fonts
 from ..render.canvas import Canvas
 from ..render.overlays import Choice, draw_card
 from ..render.palette import GOLD, MUTED
+from ..render.scene import Scene
 from ..render.sound import MAX_VOLUME, speaker
 from ..render.stage import Stage
 from .page import Page
-from .settings import turn_volume
+from .settings import preference_sliders, turn_volume
 from .shell import App
 
 
@@ -31,13 +32,25 @@ class StagedPage(Page):
         stage.on_menu = self.back
         super().__init__(app)
 
+    @property
+    def captures_mouse(self) -> bool:
+        return self.stage.captures_mouse and not self.menu_open
+
+    @property
+    def takes_text(self) -> bool:
+        return self.stage.takes_text and not self.menu_open
+
     def menu_choices(self) -> Sequence[Choice]:
         """The buttons below Resume."""
         return [Choice("Leave", self.app.pop)]
 
     def back(self) -> None:
         self.menu_open, self.ui.focus = not self.menu_open, None
-        self.stage.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))  # lets go of held keys
+        self.let_go()
+
+    def let_go(self) -> None:
+        """Makes the stage forget held keys and the pointer, before input goes elsewhere."""
+        self.stage.handle(pygame.event.Event(pygame.WINDOWFOCUSLOST))
         self.stage.handle(pygame.event.Event(pygame.WINDOWLEAVE))
 
     def handle(self, event: pygame.event.Event) -> None:
@@ -62,15 +75,22 @@ class StagedPage(Page):
 
     def _draw_menu(self, canvas: Canvas) -> None:
         choices = [Choice("Resume", self.back, pygame.K_RETURN), *self.menu_choices()]
-        card = draw_card(canvas, 440, 180 + 58 * len(choices) + 30 * bool(self.menu_note))
+        sliders = [("Volume", speaker.volume, MAX_VOLUME, turn_volume)]
+        if type(self.stage.scene).on_look is not Scene.on_look:  # a game in the first person
+            sliders += preference_sliders()
+        height = 132 + 58 * len(choices) + 48 * len(sliders) + 30 * bool(self.menu_note)
+        card = draw_card(canvas, 440, height)
         canvas.text(self.menu_title, (card.centerx, card.top + 52), 36, GOLD, "center", room=400)
         box = FRect(card.left + 40, card.top + 98, card.width - 80, 46)
         for n, (label, on_click, key) in enumerate(choices):
             self.ui.button(canvas, label, box, on_click, key=key, primary=n == 0, size=18)
             box.y += 58
-        canvas.text("Volume", box.midleft, 18)
-        canvas.text(speaker.volume, box.midright, 18, anchor="midright")
-        track = box.left + 78, box.top, box.width - 106, box.height
-        self.ui.slider(canvas, "Volume", track, speaker.volume, MAX_VOLUME, turn_volume)
+        indent = max(fonts.width(slider[0], 18) for slider in sliders) + 12
+        for label, value, most, on_change in sliders:
+            canvas.text(label, box.midleft, 18)
+            canvas.text(value, box.midright, 18, anchor="midright")
+            track = box.left + indent, box.top, box.width - indent - 28, box.height
+            self.ui.slider(canvas, label, track, value, most, on_change)
+            box.y += 48
         spot = card.centerx, card.bottom - 36
         canvas.text(self.menu_note, spot, fonts.SMALL, MUTED, "center", room=card.width - 32)

@@ -8,8 +8,9 @@ from ..agents.players import HUMAN
 from ..core.errors import InputError, MissingExtraError
 from ..core.match import Match
 from ..core.replays import Replay
+from ..core.setup import Setup
 from ..envs.table import find_entry
-from ..render.stage import Stage
+from ..render.stage import scene_class
 from .catalogue import key_of_game, title_of
 from .layer import Layer
 from .library import Card, Saved
@@ -20,23 +21,23 @@ from .shell import App
 from .timeline import Timeline
 from .viewer import Viewer
 
-STAND_IN = "scripted"
-
 Show = Callable[[Layer], object]  # `App.push` unless another is given
 
 
 def play(app: App, game: NewGame, show: Show | None = None) -> None:
     def begin(local_match: LocalMatch) -> None:
-        (show or app.push)(_play_page(app, local_match, app.library.new(game.card)))
+        (show or app.push)(play_page(app, local_match, app.library.new(game.card), game.guided))
 
-    _work(app, game.card, lambda: LocalMatch.deal(game.setup, game.seed, game.card.players), begin)
+    def deal() -> LocalMatch:
+        prepare_scene(game.setup)
+        return _deal(app, game)
+
+    _work(app, game.card, deal, begin)
 
 
 def watch(app: App, game: NewGame) -> None:
     """The agents play the whole game first, so that it can be sought through like any replay."""
-    _view(
-        app, game.card, lambda: LocalMatch.deal(game.setup, game.seed, game.card.players).play_out()
-    )
+    _view(app, game.card, lambda: _deal(app, game).play_out())
 
 
 def view(app: App, saved: Saved) -> None:
@@ -51,16 +52,34 @@ def view_replay(app: App, replay: Replay, card: Card) -> None:
     _view(app, card, lambda: replay)
 
 
+def play_page(app: App, local_match: LocalMatch, saved: Saved, guided: bool = False) -> PlayPage:
+    exits = Exits(partial(play, app), partial(view_replay, app))
+    return PlayPage(app, local_match, saved, exits, guided)
+
+
+def viewer(app: App, timeline: Timeline, card: Card) -> Viewer:
+    card = card.model_copy(update={"game": key_of_game(timeline.replay.setup.game)})
+    return Viewer(app, timeline, card, partial(take_over, app, timeline, card))
+
+
+def prepare_scene(setup: Setup) -> None:
+    """Loads whatever the scene needs before a person can play. It may compile."""
+    scene_class(find_entry(setup.game).render_package).prepare()
+
+
+def _deal(app: App, game: NewGame) -> LocalMatch:
+    return LocalMatch.deal(game.setup, game.seed, app.agents_for(game.card.players))
+
+
 def _view(app: App, card: Card, load: Callable[[], Replay]) -> None:
+    """A game that only agents played opens with their thoughts."""
+
     def begin(timeline: Timeline) -> None:
-        whole = card.model_copy(update={"game": key_of_game(timeline.replay.setup.game)})
-        app.push(Viewer(app, timeline, whole, partial(take_over, app, timeline, whole)))
+        app.push(page := viewer(app, timeline, card))
+        if card.players and HUMAN not in card.players:
+            page.panel.open(page.seat or 0)
 
-    _work(app, card, lambda: _timeline(load()), begin)
-
-
-def _play_page(app: App, local_match: LocalMatch, saved: Saved) -> PlayPage:
-    return PlayPage(app, local_match, saved, Exits(partial(play, app), partial(view_replay, app)))
+    _work(app, card, lambda: timeline_of(load()), begin)
 
 
 def resume(app: App, saved: Saved) -> None:
@@ -84,10 +103,10 @@ def resume(app: App, saved: Saved) -> None:
 
 def take_over(app: App, timeline: Timeline, card: Card, seat: int) -> None:
     """Goes on from the timeline's position, as a new game. The replay stays as it was."""
-    players = _players(card, timeline.match)
+    players, bot = _players(card, timeline.match), timeline.replay.setup.game.styles[0]
     own = players[seat] == HUMAN
     if not (own and find_entry(card.game).open_board):
-        players = [STAND_IN if name == HUMAN else name for name in players]
+        players = [bot if name == HUMAN else name for name in players]
     players[seat] = HUMAN
     assisted = card.assisted or not (own or timeline.position == 0)
     card = seated(card, timeline.replay.setup, seat)
@@ -110,15 +129,17 @@ def _seat(app: App, match: Match, saved: Saved, show: Show) -> None:
         card.players[0] = HUMAN
 
     def seat() -> LocalMatch:
+        prepare_scene(match.setup)
         try:
-            return LocalMatch(match, card.players)
+            return LocalMatch(match, app.agents_for(card.players))
         except (InputError, MissingExtraError) as error:  # such as a run that has been deleted
             troubles.append(f"{error} The scripted bot stands in.")
-            card.players = [name if name == HUMAN else STAND_IN for name in card.players]
+            bot = match.setup.game.styles[0]
+            card.players = [name if name == HUMAN else bot for name in card.players]
             return LocalMatch(match, card.players)
 
     def begin(local_match: LocalMatch) -> None:
-        show(_play_page(app, local_match, saved))
+        show(play_page(app, local_match, saved))
         for trouble in troubles:
             app.notify(trouble)
 
@@ -127,7 +148,9 @@ def _seat(app: App, match: Match, saved: Saved, show: Show) -> None:
 
 def _players(card: Card, match: Match) -> list[str]:
     seats = len(match.playing)
-    return list(card.players) if len(card.players) == seats else [STAND_IN] * seats
+    return (
+        list(card.players) if len(card.players) == seats else [match.setup.game.styles[0]] * seats
+    )
 
 
 def _load(path: Path) -> tuple[Replay, Match]:
@@ -138,8 +161,8 @@ def _load(path: Path) -> tuple[Replay, Match]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _timeline(replay: Replay) -> Timeline:
-    kind = Stage(find_entry(replay.setup.game).render_package).kind
+def timeline_of(replay: Replay) -> Timeline:
+    kind = scene_class(find_entry(replay.setup.game).render_package)
     timeline = Timeline(replay, kind.real_time)
     timeline.view(0)  # describing may compile too
     return timeline

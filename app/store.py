@@ -12,12 +12,14 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from ..core.config import validate
 from ..core.errors import InputError
 from ..core.files import read_table, write_atomically
+from ..render.preferences import Preferences
 from ..render.sound import MAX_VOLUME
 
 FORMAT_VERSION = 1
 LONGEST_NAME = 16
 LOCK_SECONDS = 3
 
+_Scale = Annotated[int, Field(ge=0, le=Preferences.MOST)]
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -33,6 +35,11 @@ class Settings(BaseModel):
     volume: Annotated[int, Field(ge=0, le=MAX_VOLUME)] = 6
     nickname: Annotated[str, AfterValidator(plain_name)] = "Player"
     fullscreen: bool = False
+    # These four are those of `render.preferences`.
+    keys: dict[str, list[Annotated[int, Field(ge=1, lt=1 << 31)]]] = {}
+    mouse_speed: _Scale = Preferences.mouse_speed
+    brightness: _Scale = Preferences.brightness
+    first_person: bool = Preferences.first_person
     choices: dict[str, dict[str, Any]] = {}  # by game: how its set-up was last left
     level_files: dict[str, list[str]] = {}  # by game: levels saved outside the data folder
 

@@ -7,70 +7,97 @@ import pygame
 from pygame import FRect
 
 from ..agents.players import HUMAN
+from ..envs.defense.orders import WAIT
 from ..envs.table import find_entry
+from ..net.games import lobby_settings
 from ..render import fonts, icons
 from ..render.canvas import HEIGHT, WIDTH, Canvas
+from ..render.keys import STAGE_KEYS, key_of
 from ..render.palette import MUTED, TEXT
-from ..render.scene import View
-from ..render.stage import Stage, key_of
+from ..render.scene import Chances, View
+from ..render.stage import Stage
 from ..render.widgets import panel
+from . import thoughts_panel
 from .catalogue import menu_of
 from .library import Card
 from .page import Page
 from .shell import App
+from .thoughts_panel import ThoughtsPanel
 from .timeline import Timeline
+from .viewer_keys import VIEWER_KEYS
 
 PICTURE = FRect(64, 0, 1152, 648)
 BAR = FRect(8, PICTURE.bottom + 6, WIDTH - 16, HEIGHT - PICTURE.bottom - 14)
 SPEEDS = (0.5, 1, 2, 4, 8)
 SKIP_SECONDS = 5
 MOST_VIEWS_A_FRAME = 24
-
-_CONTROLS = (
-    ("Space", "Pause"),
-    ("Left, Right", "Skip back or forward"),
-    ("Comma, Period", "One tick or turn back or forward"),
-    ("Home, End", "Go to the start or the end"),
-    ("F", "Change speed"),
-    ("V", "Follow another seat"),
-    ("T", "Take over from here"),
-    ("Esc", "Leave"),
-)
+CLICK_SECONDS = 0.4  # that an agent's click stays up, while its thoughts are shown
+THINK_EVERY = 0.08  # seconds, while playing
+RESULT_SECONDS = 2.5  # before a viewer that closes by itself does so
 
 
 class Viewer(Page):
     def __init__(
         self, app: App, timeline: Timeline, card: Card, take_over: Callable[[int], object]
     ) -> None:
+        super().__init__(app)
         self.timeline, self._card, self._take_seat = timeline, card, take_over
         self._seats = timeline.replay.setup.plan.seats
-        self.seat: int | None = card.seat if card.seat in range(len(self._seats)) else 0
-        if len(self._seats) > 1 and not card.players:
-            self.seat = None
-        self.stage = stage = Stage(find_entry(card.game).render_package)
-        stage.buttons = False
-        stage.own_controls = [row for row in _CONTROLS if row[0] != "V" or len(self._seats) > 1]
+        self.seat = first_seat(card, len(self._seats))
+        self.closes_at_end = False  # until a key or a button is pressed
+        self.panel = ThoughtsPanel(app, timeline, card)
+        self.stage = Stage(find_entry(card.game).render_package)
+        self.stage.buttons, self.stage.own_controls = False, self._controls()
         self._corner = (0, 0)  # of the picture, in the window's pixels
+        self._thought_at = self._held = self._since_end = 0.0
         timeline.seek(timeline.length)
         self._last = timeline.view(None)
         self.seek(0)
-        super().__init__(app)
 
     def seek(self, position: int) -> None:
         self.timeline.seek(position)
-        self.stage.show(self.timeline.view(self.seat), cut=True)
+        self.follow(self.seat)
+
+    def follow(self, seat: int | None) -> None:
+        """Shows what `seat` sees, or with None everything."""
+        self.seat, self._held, thoughts = seat, 0.0, self.panel.thoughts
+        self.stage.show(self._named(self.timeline.view(seat)), cut=True)
+        if thoughts and seat not in (None, thoughts.advisor.seat):
+            self.panel.open(self._thinking_seat)
 
     def update(self, seconds: float) -> None:
-        stage, timeline = self.stage, self.timeline
+        stage, timeline, thoughts = self.stage, self.timeline, self.panel.thoughts
         stage.advance(seconds)
-        for _ in range(MOST_VIEWS_A_FRAME):
-            if not stage.due or timeline.at_end or self.ui.dragging:
+        self._held += 0 if stage.halted else seconds * stage.speed
+        for _ in range(MOST_VIEWS_A_FRAME * max(1, int(stage.speed) // 8)):
+            if not stage.due or timeline.at_end or self.ui.dragging or self._holds_a_click:
                 break
-            stage.show(timeline.forward(self.seat, stage.scene.view))
+            stage.show(self._named(timeline.forward(self.seat, stage.scene.view)))
+            self._held = 0.0
+        if thoughts and (stage.halted or self.ui.time >= self._thought_at + THINK_EVERY):
+            thoughts.update()
+            self._thought_at = self.ui.time
+        stage.chances = None
+        if thoughts and thoughts.chances is not None:
+            stage.chances = Chances(thoughts.advisor.seat, thoughts.chances)
+        self._since_end = self._since_end + seconds if timeline.at_end else 0.0
+        if self.closes_at_end and self._since_end > RESULT_SECONDS:
+            self.app.pop()
+
+    @property
+    def _holds_a_click(self) -> bool:
+        """A click takes no time in the game, so its heat map would never be seen."""
+        thoughts = self.panel.thoughts
+        if not (thoughts and self.stage.kind.instant_orders) or self._held >= CLICK_SECONDS:
+            return False
+        return self.timeline.action_of(thoughts.advisor.seat)[0] != WAIT
 
     def handle(self, event: pygame.event.Event) -> None:
+        if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
+            self.closes_at_end = False
         if event.type == pygame.KEYDOWN:
-            if not self.stage.helping and (act := self._keys().get(key_of(event))):
+            action = VIEWER_KEYS.action(key := key_of(event)) or STAGE_KEYS.action(key)
+            if not self.stage.helping and (act := self._actions().get(action or "")):
                 act()
                 return
         elif self.ui.handle(event):
@@ -81,32 +108,55 @@ class Viewer(Page):
         if not self.stage.handle(event) and event.key == pygame.K_ESCAPE:
             self.back()
 
-    def _keys(self) -> dict[int, partial[None]]:
+    def _actions(self) -> dict[str, Callable[[], object]]:
         at = self.timeline.position
         skip = round(self.stage.scene.tick_rate * (SKIP_SECONDS if self._real_time else 1))
         return {
-            pygame.K_SPACE: partial(self._pause),
-            pygame.K_p: partial(self._pause),
-            pygame.K_LEFT: partial(self.seek, at - skip),
-            pygame.K_RIGHT: partial(self.seek, at + skip),
-            pygame.K_COMMA: partial(self._step, at - 1),
-            pygame.K_PERIOD: partial(self._step, at + 1),
-            pygame.K_HOME: partial(self.seek, 0),
-            pygame.K_END: partial(self.seek, self.timeline.length),
-            pygame.K_f: partial(self._next_speed),
-            pygame.K_v: partial(self._next_seat),
-            pygame.K_t: partial(self._take_over),
-            pygame.K_F1: partial(self._help),
+            "pause": self._pause,
+            "speed": self._next_speed,
+            "help": self._help,
+            "back": partial(self.seek, at - skip),
+            "forward": partial(self.seek, at + skip),
+            "step_back": partial(self._step, -1),
+            "step_forward": partial(self._step, 1),
+            "start": partial(self.seek, 0),
+            "end": partial(self.seek, self.timeline.length),
+            "thoughts": self._toggle_thoughts,
+            "enlarge": self._enlarge,
+            "seat": self._next_seat,
+            "take_over": self._take_over,
         }
+
+    def _controls(self) -> list[tuple[str, str]]:
+        shared = [it for it in STAGE_KEYS.actions if it.name in ("pause", "speed")]
+        own = [it for it in VIEWER_KEYS.actions if it.name != "seat" or len(self._seats) > 1]
+        rows = [(STAGE_KEYS.cap(it.name), it.label) for it in shared]
+        scene_keys = self.stage.kind.keys
+        rows += [
+            (scene_keys.cap(it.name), it.label) for it in scene_keys.actions if it.name == "camera"
+        ]
+        return [*rows, *((VIEWER_KEYS.cap(it.name), it.label) for it in own), ("Esc", "Leave")]
 
     @property
     def _real_time(self) -> bool:
         return self.stage.kind.real_time
 
+    def _named(self, view: View) -> View:
+        """With the nicknames of a lobby's match."""
+        card = self._card
+        if len(card.names) != len(self._seats) or len(self._seats) == 1:
+            return view
+        return lobby_settings(card.game).named(view, card.names)
+
     def paint(self, canvas: Canvas) -> None:
         self.ui.begin_frame(canvas)
         canvas.clear()
-        area = canvas.pixels(PICTURE).clip(canvas.surface.get_rect())
+        picture = PICTURE
+        if self.panel.thoughts:
+            self.panel.draw(canvas, self.ui, self.stage.scene, self._enlarge)
+            small = self.panel.enlarged and not self.stage.helping
+            picture = thoughts_panel.SMALL_PICTURE if small else thoughts_panel.PICTURE
+        area = canvas.pixels(picture).clip(canvas.surface.get_rect())
         self._corner = area.topleft
         self.stage.draw(canvas.surface.subsurface(area))
         self._draw_bar(canvas)
@@ -125,26 +175,23 @@ class Viewer(Page):
 
         ui.button(canvas, "Back", cut(76), self.back, tip="Leave (Esc)")
         still = stage.paused or timeline.at_end
-        tip = "Play (Space)" if still else "Pause (Space)"
+        tip = STAGE_KEYS.fill("Play ({pause})" if still else "Pause ({pause})")
         ui.button(canvas, "Pause", box := cut(48), self._pause, label="", tip=tip)
         canvas.sprite(icons.play if still else icons.pause, box.center, 20)
-        speed = f"{stage.speed:g}×"
-        ui.button(canvas, "Speed", cut(56), self._next_speed, label=speed, tip="Speed (F)")
-        ui.button(canvas, "Help", cut(42, True), self._help, label="?", tip="Help (F1)")
+        face = {"label": f"{stage.speed:g}×", "tip": STAGE_KEYS.fill("Speed ({speed})")}
+        ui.button(canvas, "Speed", cut(56), self._next_speed, **face)
+        tip = STAGE_KEYS.fill("Help ({help})")
+        ui.button(canvas, "Help", cut(42, True), self._help, label="?", tip=tip)
         free = self._free_seat() is not None
-        tip = "Play on from here yourself (T)" if free else "Go back to a moment that is in play"
-        ui.button(
-            canvas,
-            "Take over",
-            cut(120, True),
-            self._take_over,
-            tip=tip,
-            primary=True,
-            enabled=free,
-        )
+        tip = "Play on from here yourself ({take_over})" if free else "Go back to a moment in play"
+        face = {"tip": VIEWER_KEYS.fill(tip), "primary": True, "enabled": free}
+        ui.button(canvas, "Take over", cut(110, True), self._take_over, **face)
+        tip = VIEWER_KEYS.fill("Show what the agent thinks ({thoughts})")
+        face = {"tip": tip, "chosen": self.panel.thoughts is not None}
+        ui.button(canvas, "Thoughts", cut(104, True), self._toggle_thoughts, **face)
         if len(self._seats) > 1:
             seats = [(None, "Everyone"), *enumerate(self._seat_names())]
-            ui.picker(canvas, "Seat", cut(236, True), seats, self.seat, self._follow)
+            ui.picker(canvas, "Seat", cut(236, True), seats, self.seat, self.follow)
         clock = f"{self._clock(stage.scene.view)} / {self._clock(self._last)}"
         room = fonts.width(f"{self._clock(self._last)} / {self._clock(self._last)}") + 20
         canvas.text(clock, cut(room, True).center, colour=TEXT if still else MUTED, anchor="center")
@@ -154,7 +201,9 @@ class Viewer(Page):
         if names_in_view := menu_of(self._card.game).names_in_view:
             return names_in_view(self.stage.scene.view)
         parts = (seat.rpartition("_") for seat in self._seats)
-        return [f"{role.title()} {int(number) + 1}" for role, _, number in parts]
+        usual = [f"{role.title()} {int(number) + 1}" for role, _, number in parts]
+        nicknames = self._card.names if len(self._card.names) == len(usual) else usual
+        return [nickname or name for nickname, name in zip(nicknames, usual, strict=True)]
 
     def _clock(self, view: View) -> str:
         if not self._real_time:
@@ -169,9 +218,14 @@ class Viewer(Page):
         else:
             self.stage.paused = not self.stage.paused
 
-    def _step(self, position: int) -> None:
+    def _step(self, by: int) -> None:
+        """By one tick or turn. While thoughts are shown, by one decision."""
         self.stage.paused = True
-        self.seek(position)
+        if self.panel.thoughts:
+            self.timeline.seek_step(self.timeline.step + by)
+            self.follow(self.seat)
+        else:
+            self.seek(self.timeline.position + by)
 
     def _help(self) -> None:
         self.stage.helping = not self.stage.helping
@@ -182,11 +236,23 @@ class Viewer(Page):
     def _next_seat(self) -> None:
         order = [*range(len(self._seats)), None]
         if len(self._seats) > 1:
-            self._follow(order[(order.index(self.seat) + 1) % len(order)])
+            self.follow(order[(order.index(self.seat) + 1) % len(order)])
 
-    def _follow(self, seat: int | None) -> None:
-        self.seat = seat
-        self.stage.show(self.timeline.view(seat), cut=True)
+    @property
+    def _thinking_seat(self) -> int:
+        seat = first_seat(self._card, len(self._seats)) if self.seat is None else self.seat
+        return seat or 0
+
+    def _toggle_thoughts(self) -> None:
+        if self.panel.thoughts:
+            self.panel.thoughts, self.panel.enlarged = None, False
+        else:
+            self.panel.open(self._thinking_seat)
+
+    def _enlarge(self) -> None:
+        self.panel.enlarged = not self.panel.enlarged
+        if not self.panel.thoughts:
+            self.panel.open(self._thinking_seat)
 
     def _free_seat(self) -> int | None:
         """What Take over gives: the seat followed, or else a person's, or else the first."""
@@ -198,3 +264,10 @@ class Viewer(Page):
     def _take_over(self) -> None:
         if (seat := self._free_seat()) is not None:
             self._take_seat(seat)
+
+
+def first_seat(card: Card, seats: int) -> int | None:
+    """The seat to follow at first. With several seats and no known players, everyone."""
+    if seats > 1 and not card.players:
+        return None
+    return card.seat if card.seat in range(seats) else 0

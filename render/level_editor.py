@@ -70,7 +70,7 @@ class LevelEditor:
     suffix = ".toml"  # of a new file
     tools: Sequence[Tool] = ()
     eraser = ""  # the name of the tool that the right mouse button uses
-    board: Board | None = None  # where the cells are; `arrange` sets it
+    board = Board(1, 1, (0, 0, 1, 1))  # where the cells are; `arrange` sets it
 
     def __init__(self, config: Any) -> None:
         """`config` is the game's default config."""

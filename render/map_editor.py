@@ -24,8 +24,6 @@ class MapEditor(LevelEditor):
     largest = (16, 10)  # columns and rows
     single = ""  # the characters that a map has only one of
 
-    board: Board
-
     def __init__(self, config: Any) -> None:
         super().__init__(config)
         self.tools = list(self.legend.values())

@@ -50,7 +50,7 @@ class SeatNames(NamedTuple):
 
     heading: str
     most: int
-    count: Callable[[Choices], int]  # how many seats can be named, up to `most`
+    seats: Callable[[Choices], int]  # how many seats can be named, up to `most`
     figure: Callable[[int], tuple[Any, ...]]  # by seat: a painter and its arguments
 
 

@@ -1,20 +1,21 @@
 """`playfield play`"""
 
-import gc
-import itertools
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..agents.tasks import make_setup
 from ..core.errors import InputError, import_part
 from ..envs.table import find_entry
+from . import web as browser
 from .options import NO_PRESET, Config, Level, Opponents, Preset, Role, Seed
 from .output import remark
-from .party import Party
 from .terminal import export_dungeon, play_in_terminal
+
+if TYPE_CHECKING:
+    from ..app.local_match import LocalMatch
+    from ..core.setup import Setup
 
 AnyGame = Annotated[
     str | None,
@@ -32,11 +33,14 @@ Terminal = Annotated[
     typer.Option(
         "--terminal/--window",
         help="Type commands, or use a window.",
-        show_default="the terminal for treasure-dungeon, else a window",
+        show_default="a window, unless the game is made for the terminal",
     ),
 ]
 Players = Annotated[
-    int, typer.Option(metavar="N", min=1, help="How many people share the keyboard, in survival.")
+    int,
+    typer.Option(
+        metavar="N", min=1, help="How many people share the keyboard, if the game allows."
+    ),
 ]
 Export = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write the dungeon as JSON, and do not play.")
@@ -55,81 +59,105 @@ def play(
     record: Record = None,
     terminal: Terminal = None,
     export: Export = None,
+    web: browser.Web = False,
+    web_port: browser.Port = None,
+    web_bind: browser.Bind = None,
+    json: Annotated[
+        bool, typer.Option("--json", help="With --web, print the link as JSON.")
+    ] = False,
 ) -> None:
     """Play a game yourself. With no game named, open the app."""
+    given = {"level": level, "preset": preset, "config": config, "seed": seed, "role": role}
+    given |= {"opponents": opponents, "record": record, "terminal": terminal, "export": export}
+    in_browser = browser.is_wanted(web, web_port, web_bind)
+    if json and not in_browser:
+        raise InputError("--json goes with --web, whose link it prints.")
+    if in_browser and (terminal or export):
+        raise InputError("--web does not go with --terminal or --export.")
     if game is None:
-        given = [
-            name for name, value in (locals() | {"players": None}).items() if value is not None
-        ]
-        given += ["players"] * (players > 1)
-        if given:
-            raise InputError(f"--{given[0]} needs a game, as in `playfield play gem-defense`.")
-        import_part("app.launch").main()
+        if named := [name for name, it in given.items() if it is not None] + ["players"] * (
+            players > 1
+        ):
+            raise InputError(f"--{named[0]} needs a game. `playfield list` names them.")
+        launch = import_part("app.launch")
+        browser.serve(web, web_port, web_bind, json)
+        launch.main()
         return
-    import gymnasium
-
     entry = find_entry(game)
-    sides = {name: value for name, value in (("role", role), ("opponents", opponents)) if value}
-    if sides and not entry.multi_agent:
-        raise InputError(f"--{next(iter(sides))} is for games of several seats, not {entry.name}.")
+    if (role or opponents) and not entry.multi_agent:
+        raise InputError(
+            f"--{'role' if role else 'opponents'} is for games of several seats, not {entry.name}."
+        )
     if entry.multi_agent and preset is None and config is None:
         preset = entry.benchmark  # under the plain rules, a bot may flee for ever
+    if players > 1 and (terminal or export):
+        raise InputError("--players needs the window, so not --terminal or --export.")
+    if terminal is None:
+        terminal = entry.text_first and players == 1 and not in_browser
+    if export or terminal:
+        env = _make_env(entry.env_id, preset, config, level, role, opponents)
+        export_dungeon(env, seed, export) if export else play_in_terminal(env, seed, record)
+        return
+    from .seats import seat_people
+
+    direct, setup = import_part("app.direct"), make_setup(game, preset, config, level)
+    seed = import_part("app.local_match").new_seed() if seed is None else seed
+    names, agents = seat_people(setup, seed, players, role, opponents or ())
+    label = ", ".join(filter(None, [level and Path(level).stem, preset, config and config.name]))
+    who = direct.Players(names, names.index("human"), agents, label or "usual rules")
+    browser.serve(web, web_port, web_bind, json)
+    _play_in_window(setup, seed, who, record, json)
+
+
+def _make_env(
+    env_id: str,
+    preset: str | None,
+    config: Path | None,
+    level: str | None,
+    role: str | None,
+    opponents: list[str] | None,
+) -> Any:
+    import gymnasium
+
+    from ..agents.policies import imported_if_dotted
+
+    options: dict[str, Any] = {"role": role} if role else {}
+    if opponents:
+        options["opponents"] = [imported_if_dotted(name) for name in opponents]
     preset = None if preset == NO_PRESET else preset
-    options = {"preset": preset, "config": config, "level": level, **sides}
-    if players > 1:
-        if terminal or export:
-            raise InputError("--players needs the window, so not --terminal or --export.")
-        party = Party(entry, players, options)
-        _play_in_window(party.env, party.play, seed, record)
-    elif export:
-        export_dungeon(gymnasium.make(entry.env_id, **options).unwrapped, seed, export)
-    elif entry.text_first if terminal is None else terminal:
-        play_in_terminal(gymnasium.make(entry.env_id, **options).unwrapped, seed, record)
-    else:
-        env = gymnasium.make(entry.env_id, render_mode="human", **options).unwrapped
-        player = import_part("render.human").HumanAgent(env)
-        _play_in_window(env, partial(_play_alone, env, player), seed, record)
+    return gymnasium.make(env_id, preset=preset, config=config, level=level, **options).unwrapped
 
 
-def _play_in_window(
-    env: Any, play_one: Callable[[dict[str, Any]], None], seed: int | None, record: Path | None
-) -> None:
+def _play_in_window(setup: "Setup", seed: int, who: Any, record: Path | None, quiet: bool) -> None:
     """Plays one game after another, for as long as the person asks for more."""
-    screen = env.display.screen
-    screen.result_seconds = 0  # the buttons keep the result up
-    start: dict[str, Any] | None = {"seed": seed}
-    try:
-        while start is not None:
+    from ..core.replays import Replay
+
+    failures: list[InputError] = []
+
+    def report(local_match: "LocalMatch") -> None:
+        match = local_match.match
+        if not local_match.waited_for:
+            (remark if quiet else print)(_scores(local_match))
+        elif match.history:
+            remark("The game is saved. To go on with it, run `playfield play` and press Continue.")
+        if record and match.history:
             try:
-                play_one(start)
-            finally:  # a game that was left midway is worth keeping too
-                if record and env.match.history:
-                    env.save_replay(record)
-                    remark(f"Saved the replay to {record}.")
-            sequels = _sequels(env.match, screen.stage.result)
-            start = sequels[screen.choose(list(sequels))]
-    finally:
-        env.close()
+                Replay.of(match).save(record)
+            except InputError as error:
+                failures.append(error)
+            else:
+                remark(f"Saved the replay to {record}.")
+
+    import_part("app.direct").play(setup, seed, who, report)
+    if failures:
+        raise failures[-1]
 
 
-def _play_alone(env: Any, player: Any, start: dict[str, Any]) -> None:
-    observation, _ = env.reset(**start)
-    gc.freeze()  # a full collection over all of Numba's objects would stall several frames
-    while not env.match.ended:
-        observation, *_ = env.step(player(observation))
-    print(f"Score {env.match.report(player.seat)['score']:.3f}, seed {env.match.seed}")
-
-
-def _sequels(match: Any, result: Any) -> dict[str, dict[str, Any] | None]:
-    """The buttons under the result, each with its arguments for `reset`."""
-    from ..core.setup import level_names
-
-    setup = match.setup
-    sequels: dict[str, dict[str, Any] | None] = {}
-    if setup.level is None:
-        sequels["New game"] = {}
-    elif result and result.won:
-        for name, following in itertools.pairwise(level_names(setup.game)):
-            if setup.with_level(name).level == setup.level:
-                sequels["Next level"] = {"options": {"level": following}}
-    return sequels | {"Play again": {"seed": match.seed}, "Quit": None}
+def _scores(local_match: "LocalMatch") -> str:
+    match, people = local_match.match, local_match.people
+    scores = {match.setup.plan.seats[seat]: match.report(seat)["score"] for seat in people}
+    if len(people) == 1:
+        return f"Score {match.report(people[0])['score']:.3f}, seed {match.seed}"
+    return (
+        f"Scores {', '.join(f'{seat} {it:.3f}' for seat, it in scores.items())}, seed {match.seed}"
+    )

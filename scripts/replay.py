@@ -7,7 +7,8 @@ import typer
 
 from ..core.errors import InputError, import_part
 from . import options, showing
-from .output import print_json
+from . import web as browser
+from .output import print_json, say
 
 if TYPE_CHECKING:
     from ..core.replays import Replay
@@ -31,6 +32,9 @@ def replay(
         typer.Option(metavar="NAME", help="Show or export this seat. Repeat it to export several."),
     ] = None,
     json: options.Json = False,
+    web: browser.Web = False,
+    web_port: browser.Port = None,
+    web_bind: browser.Bind = None,
 ) -> None:
     """Check that replays reach their recorded ends, and show or export them."""
     files, seats = [file for path in paths for file in _files_in(path)], seat or []
@@ -39,15 +43,18 @@ def replay(
     if seats[1:] and not minari:
         raise InputError("Only --minari takes more than one --seat.")
     datasets = import_part("agents.datasets") if minari else None
-    quiet = json or check or bool(minari)
-    way = showing.Showing(terminal, gif, speed, seats[0] if seats else None, quiet)
+    in_browser = browser.is_wanted(web, web_port, web_bind)
+    quiet = (json and not in_browser) or check or bool(minari)
+    way = showing.Showing(terminal, gif, speed, seats[0] if seats else None, quiet, in_browser)
     replays = {file: _verified(file) for file in files}
+    browser.serve(web, web_port, web_bind, json)
     outcomes = []
     for file, loaded in replays.items():
         outcomes.append({"verified": True, **showing.outcome_of(loaded)})
         if not json and not minari:
-            print(f"{file} reaches its recorded end.\n{showing.in_words(outcomes[-1])}", flush=True)
-        way.show(loaded)
+            say(f"{file} reaches its recorded end.")
+            print(showing.in_words(outcomes[-1]), flush=True)
+        way.show(loaded, file)
     if datasets:
         folder = datasets.export_minari(replays, minari, seats)
         result = {"dataset": minari, "folder": str(folder), "replays": len(replays)}

@@ -3,7 +3,7 @@
 import math
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,11 +14,14 @@ from rich.live import Live
 from rich.text import Text
 
 from ..core.errors import InputError, MissingExtraError, import_part
+from ..core.folders import data_folder
 from ..envs.adapters.display import Display
 from ..envs.table import find_entry
 from .output import remark
 
 if TYPE_CHECKING:
+    from ..app.direct import Players
+    from ..core.observations import ObservationKind
     from ..core.replays import Replay
 
 Terminal = Annotated[bool, typer.Option("--terminal", help="Show it as text, not in a window.")]
@@ -38,8 +41,7 @@ Viewer = Annotated[
 ]
 
 _TEXT_RATE = 8  # pictures a second
-_GIF_RATE = 12
-_GIF_SECONDS = 30
+_PIXELS_RATE, _PIXELS_ZOOM = 8, 4  # of a GIF of observations
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,11 @@ class Showing:
     speed: float | None = None
     seat: str | None = None
     quiet: bool = False  # opens no window and prints nothing
+    web: bool = False
 
     def __post_init__(self) -> None:
+        if self.web and (self.terminal or self.gif or self.quiet):
+            raise InputError("--web does not go with --terminal, --gif, --check or --minari.")
         if self.terminal and (self.gif or self.quiet):
             raise InputError("--terminal does not go with --gif, --json or --check.")
         if self.speed is not None and math.isnan(self.speed):
@@ -58,46 +63,57 @@ class Showing:
         if self.gif:
             import_part("render.gif")
 
-    def show(self, replay: "Replay") -> None:
-        if self.seat is not None:
-            replay.setup.seat_index(self.seat)
+    def show(
+        self,
+        replay: "Replay",
+        file: Path | None = None,
+        players: "Callable[[], Players] | None" = None,
+        kind: "ObservationKind | None" = None,
+    ) -> None:
+        """Shows `replay`, which came from `file` or has just been played by `players`.
+
+        With `kind`, a window shows that observation in place of the game. So does a GIF, of pixels.
+        """
+        seat = None if self.seat is None else replay.setup.seat_index(self.seat)
         if self.gif:
-            self._film(replay, self.gif)
-        elif self.terminal or not (self.quiet or self._in_window(replay)):
+            self._film(replay, self.gif, seat, kind)
+        elif self.terminal or not (
+            self.quiet or self._in_window(replay, file, players, seat, kind)
+        ):
+            if kind:
+                remark("The terminal shows the game. Only a window shows what the agent observes.")
             self._in_terminal(replay)
 
-    def _views(
-        self, replay: "Replay", every: int = 1, each_tick: bool = False
-    ) -> Iterator[dict[str, Any]]:
-        follower = import_part("envs.adapters.follower").Follower()
-        seats = replay.setup.plan.seats
-        seat = self.seat or (seats[0] if len(seats) == 1 else None)
-        for index, match in enumerate(replay.play()):
-            if index % every == 0 or index == len(replay.steps):
-                yield from follower.views(match, seat) if each_tick else [match.describe(seat)]
-
-    def _in_window(self, replay: "Replay") -> bool:
+    def _in_window(
+        self,
+        replay: "Replay",
+        file: Path | None,
+        players: "Callable[[], Players] | None",
+        seat: int | None,
+        kind: "ObservationKind | None",
+    ) -> bool:
         """Returns False, having said why, if there can be no window."""
-        display = Display(find_entry(replay.setup.game), "human")
-        speed = self.speed or 1
         try:
-            display.screen.window  # noqa: B018  (opens it)
+            direct = import_part("app.direct")
+            window = import_part("render.window").open_window("Playfield")
         except (MissingExtraError, InputError) as error:
-            reason = "There is no display." if isinstance(error, InputError) else error
-            remark(f"{reason}\nShowing the game in the terminal instead.")
+            if self.web:
+                raise
+            no_display = "There is no display. Add --web to use a browser."
+            remark(no_display if isinstance(error, InputError) else str(error))
+            remark("Showing the game in the terminal instead.")
             return False
-        try:
-            display.screen.stage.speed = int(speed) if speed == int(speed) else speed
-            for view in self._views(replay, each_tick=display.screen.stage.kind.real_time):
-                display.show(view)
-        finally:
-            display.close()
+        saved = file and import_part("app.library").Library(data_folder()).read(file)
+        card = saved.card if saved and saved.card.players else None
+        direct.view(window, replay, players and players(), card, seat, self.speed or 1, kind)
         return True
 
     def _in_terminal(self, replay: "Replay") -> None:
         """Draws over the last picture. Into a pipe or a file, it prints them all at once."""
+        from ..envs.adapters.films import replay_views
+
         display = Display(find_entry(replay.setup.game), "ansi")
-        pictures = map(display.show, self._views(replay))
+        pictures = map(display.show, replay_views(replay, self.seat))
         if not sys.stdout.isatty():
             for picture in pictures:
                 print(picture, end="\n\n")
@@ -107,19 +123,19 @@ class Showing:
                 live.update(Text.from_ansi(picture, no_wrap=True, overflow="crop"), refresh=True)
                 time.sleep(1 / _TEXT_RATE / (self.speed or 1))
 
-    def _film(self, replay: "Replay", path: Path) -> None:
-        package = find_entry(replay.setup.game).render_package
-        screen = import_part("render.screen").Screen(package, window=False)
-        ends, kind = list(self._views(replay, every=len(replay.steps) + 1)), screen.stage.kind
-        ticks = ends[-1]["tick"] - ends[0]["tick"] if kind.real_time else len(replay.steps)
-        seconds = ticks / kind.tick_rate
-        speed = self.speed or max(1, seconds / _GIF_SECONDS)
-        frames = (
-            frame
-            for view in self._views(replay, each_tick=kind.real_time)
-            for frame in screen.film(view, _GIF_RATE, speed)
-        )
-        import_part("render.gif").write_gif(path, frames, _GIF_RATE)
+    def _film(
+        self, replay: "Replay", path: Path, seat: int | None, kind: "ObservationKind | None"
+    ) -> None:
+        from ..envs.adapters.films import write_film
+
+        if kind and kind.pixels:
+            seen = (it.engine.observe_rows(0, seat or 0, kind)[0] for it in replay.play())
+            frames = (it.repeat(_PIXELS_ZOOM, 0).repeat(_PIXELS_ZOOM, 1) for it in seen)
+            import_part("render.gif").write_gif(path, frames, _PIXELS_RATE * (self.speed or 1))
+        else:
+            if kind:
+                remark("The GIF shows the game. Only a window shows a vector observation.")
+            write_film(replay, path, self.seat, self.speed)
         remark(f"Wrote {path}.")
 
 

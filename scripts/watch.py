@@ -1,13 +1,23 @@
 """`playfield watch`"""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.errors import import_part
 from ..envs.table import load_game
 from . import options, showing
+from . import web as browser
 from .output import print_json, remark
+
+if TYPE_CHECKING:
+    from ..agents.lineups import Cast
+    from ..agents.policies import Agent
+    from ..app.direct import Players
+    from ..core.replays import Replay
 
 
 def watch(
@@ -33,26 +43,63 @@ def watch(
     level: options.Level = None,
     split: options.Split = "test",
     seed: options.Seed = None,
+    observation: options.Observation = None,
+    no_hints: options.NoHints = False,
     json: options.Json = False,
+    web: browser.Web = False,
+    web_port: browser.Port = None,
+    web_bind: browser.Bind = None,
 ) -> None:
-    """Watch an agent play. A trained one plays under the benchmark preset, as it trained."""
+    """Watch an agent play, and see what it thinks. A trained one plays as it trained."""
+    from ..agents.conditions import Conditions
     from ..agents.evaluation import record_game
     from ..agents.lineups import Cast
-    from ..agents.policies import built_in_names, imported_if_dotted
+    from ..agents.policies import built_in_names
+    from ..core.observations import ObservationKind
+    from .seats import typed_agent
 
-    way = showing.Showing(terminal, gif, speed, seat, quiet=json)
-    if agent not in built_in_names(load_game(game)):
-        preset = options.benchmark_unless(game, preset)
-    setup = options.make_setup(game, preset, config, level, split)
-    player, rivals = imported_if_dotted(agent), [*map(imported_if_dotted, opponents or ())]
+    in_browser = browser.is_wanted(web, web_port, web_bind)
+    way = showing.Showing(terminal, gif, speed, seat, json and not in_browser, in_browser)
+    if preset is None and agent in built_in_names(load_game(game)):
+        preset = options.NO_PRESET
+    rules = {"preset": preset, "config": config, "level": level, "split": split}
+    conditions = Conditions(
+        game, observation=observation, hints=False if no_hints else None, **rules
+    )
+    setup = conditions.setup
+    own, *rivals = typed = [typed_agent(name, setup) for name in (agent, *(opponents or ()))]
     if role is None and not rivals:
-        cast = Cast.everywhere(player, setup)
+        cast = Cast.everywhere(own[1], setup)
     else:
-        cast = Cast.named(player, setup, role, rivals)
-    replay = record_game(cast, seed)
+        cast = Cast.named(own[1], setup, role, [rival for _, rival in rivals])
+    kind = ObservationKind(**conditions.describe_kind(agent, cast.agent))
+    cast = replace(cast, kind=conditions.kind)
+    browser.serve(web, web_port, web_bind, json)
+    replay = replace(record_game(cast, seed), kind=kind)
     if record:
         replay.save(record)
         remark(f"Saved the replay to {record}.")
-    way.show(replay)
+    way.show(
+        replay, None, partial(_players, cast, replay, typed), kind if conditions.asked else None
+    )
     outcome = showing.outcome_of(replay)
     print_json(outcome) if json else print(showing.in_words(outcome))
+
+
+def _players(cast: "Cast", replay: "Replay", typed: "list[tuple[str, Agent]]") -> "Players":
+    """Who played each seat of `replay`. `typed` has the agent, and then the opponents."""
+    from ..core.setup import role_of
+    from .seats import drawn_names
+
+    setup, (own, *rivals) = cast.setup, [name for name, _ in typed]
+    bot = setup.game.styles[0]
+
+    def pool(role: str) -> list[str]:
+        """With no opponents named, it is the bot or else the agent itself."""
+        return rivals or [bot if cast.pools[role][0] == bot else own]
+
+    seats = enumerate(setup.plan.seats)
+    pools = [[own] if at in cast.seats else pool(role_of(seat)) for at, seat in seats]
+    agents = {bot: bot, **dict(typed)}
+    names = drawn_names(setup, replay.begin().seed, pools, agents)
+    return import_part("app.direct").Players(names, cast.seats[0], agents, "from a watched game")

@@ -117,7 +117,7 @@ class EditorPage(Page):
             self.editor.paint(self.document.data, self._stroke.tool, self._stroke.cells)
 
     def _cell_under_pointer(self) -> Cell | None:
-        return self.editor.board.cell_at(self.ui.pointer) if self.editor.board else None
+        return self.editor.board.cell_at(self.ui.pointer) if self.editor.tools else None
 
     def _commit(self) -> None:
         self.document.commit(self._stroke or (self.ui.focus if self.ui.typing else None))
@@ -240,7 +240,7 @@ class EditorPage(Page):
         if self._stroke is None:
             editor.arrange(data, area.inflate(-16, -16))
         editor.draw(canvas, data, self.ui.time)
-        if editor.board is None:
+        if not editor.tools:
             return
         if place := re.search(r"row (\d+), column (\d+)", self.problem, re.IGNORECASE):
             tile = editor.board.tile((int(place[2]) - 1, int(place[1]) - 1))

@@ -1,6 +1,7 @@
 """Plague Doctor in the app's menus."""
 
-from ..menus import OPPONENTS, TEAMMATES, Choices, GameOptions, MenuEntry, Option
+from ..menus import OPPONENTS, TEAMMATES, Choices, GameOptions, MenuEntry, Option, Practice
+from . import practice
 
 _MATCHES = {
     None: "4 against 1",
@@ -27,4 +28,11 @@ MENU = MenuEntry(
         Option(TEAMMATES, _BOTS, "scripted"),
     ],
     _choose,
+    practice=Practice(
+        "New here? Practice teaches each task and the map in a few minutes. Nobody hunts you.",
+        practice.CONFIG,
+        practice.LEVEL,
+        practice.SEED,
+        practice.BOT,
+    ),
 )

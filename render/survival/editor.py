@@ -29,8 +29,6 @@ class FieldEditor(LevelEditor):
     )
     eraser = _ERASE
 
-    board: Board
-
     def __init__(self, config: Any) -> None:
         super().__init__(config)
         self._food_level = 3

@@ -58,8 +58,6 @@ class DungeonEditor(LevelEditor):
     )
     eraser = _ERASE
 
-    board: Board
-
     def new(self) -> Data:
         data: Data = {"rooms": {}}
         self.paint(data, _ROOM, [(x, 3) for x in range(3, 7)])

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import pytest
 from visitor import Visitor
 
+from playfield.render.preferences import Preferences, preferences
 from playfield.render.sound import speaker
 
 
@@ -29,6 +30,7 @@ def visit():
         visitor.app.quit()
         visitor.app.window.close()
     speaker.volume = volume
+    vars(preferences).update(vars(Preferences()))
 
 
 @pytest.fixture

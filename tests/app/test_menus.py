@@ -17,6 +17,7 @@ from playfield.app.waiting import Waiting
 from playfield.core.errors import InputError
 from playfield.render import palette
 from playfield.render.canvas import Canvas
+from playfield.render.preferences import Preferences, preferences
 from playfield.render.sound import speaker
 from playfield.scripts.main import main
 
@@ -51,6 +52,39 @@ def test_settings_last_until_the_next_start(visit):
     assert (speaker.volume, app.settings.nickname, app.window.fullscreen) == (4, "Борис", True)
 
 
+def test_a_changed_key_works_in_a_game_and_lasts_with_the_other_preferences(visit):
+    me = visit()
+    me.click("Settings")
+    me.click(me.find("Mouse speed").box.midleft, me.find("Brightness").box.move(-1, 0).midright)
+    me.click("Change keys", "Help")
+    me.press(pygame.K_RETURN)
+    assert "Enter cannot be given" in me.read()
+    me.click("Help")
+    me.press(pygame.K_F3)
+    me.close()
+    vars(preferences).update(vars(Preferences()))
+    me = visit()
+    assert (preferences.mouse_speed, preferences.brightness) == (0, 10)
+    me.click("Start", "Treasure Dungeon", "Play")
+    me.press(pygame.K_RETURN, pygame.K_F1)
+    assert not me.page.stage.helping
+    me.press(pygame.K_F3)
+    assert me.page.stage.helping
+
+
+def test_text_input_is_on_only_while_a_field_has_the_keyboard(me):
+    me.click("Settings")
+    assert not me.app.window.takes_text
+    me.click("Nickname")
+    me.press(pygame.K_a, mod=pygame.KMOD_LCTRL)
+    assert me.app.window.takes_text
+    post(pygame.TEXTEDITING, text="やまだ")
+    me.press(pygame.K_ESCAPE)  # belongs to the input method
+    me.type("山田\N{IDEOGRAPHIC SPACE}太郎")
+    me.click("Done", "Start", "Survival", "Name 2", "Play")
+    assert me.app.settings.nickname == "山田 太郎" and not me.app.window.takes_text
+
+
 def test_two_windows_keep_each_others_settings(visit, folder):
     first, second = visit(), visit()
     first.app.change_settings(nickname="Ada")
@@ -78,7 +112,11 @@ def test_no_menu_has_text_that_is_cut_or_overlaps(me):
         me.click(page)
         me.check_layout()
         me.click("Back")
-    me.click("Start")
+    me.click("Settings", "Change keys")
+    for _ in range(7):
+        me.click("Keys of >")
+        me.check_layout()
+    me.click("Back", "Back", "Start")
     for menu in map(menu_of, SHIPPED):
         me.click(menu.title)
         if menu.campaign:
@@ -104,9 +142,10 @@ def test_a_game_with_no_menu_entry_gets_a_card_its_presets_and_a_picture_of_its_
     assert (me.match.setup.config.coins, me.page.saved.card.label) == (12, "Rich")
 
 
-def test_the_app_names_no_game():
+def test_the_app_and_its_commands_name_no_game():
     root = Path(catalogue.__file__).parent
     files = [*root.glob("*.py"), *root.glob("editor/*.py")]
+    files += [root.parent / "scripts" / f"{it}.py" for it in ("edit", "play", "showing", "watch")]
     names = "|".join(name.replace("-", ".") for name in SHIPPED)
     assert [it.name for it in files if re.search(names, it.read_text("utf-8"), re.I)] == []
 

@@ -96,7 +96,7 @@ def test_a_game_that_is_closed_midway_continues_with_its_whole_replay(visit, fol
 def test_the_menu_stops_the_game_and_restarts_it(me, name):
     begin_any(me, name)
     play_on(me, 3)
-    me.click("Menu")
+    me.press(pygame.K_ESCAPE)
     seed, steps = me.match.seed, me.match.steps
     me.press(*ARROWS[1:3])
     me.wait(5)
@@ -110,7 +110,9 @@ def test_help_is_shown_the_first_time_only(me):
     me.click("Start", "Treasure Dungeon", "Play")
     assert "Take a door" in me.read()
     me.press(pygame.K_ESCAPE, pygame.K_ESCAPE)
-    me.click("Save and leave", "Play")
+    me.click("Leave")
+    assert "No move was made, so there was nothing to save" in me.read()
+    me.click("Play")
     assert not me.page.stage.helping
 
 
@@ -135,7 +137,7 @@ def test_a_win_unlocks_the_next_level_and_a_worse_game_takes_nothing_away(me, ti
     stars = me.scene.result().stars
     me.click("Next level")
     assert me.page.saved.card.label.startswith("2. ")
-    me.click("Menu", "Save and leave", "Level 1", "Start")
+    me.click("Menu", "Leave", "Level 1", "Start")
     with me.hurrying():
         me.until(me.scene.result)
     me.until(lambda: me.find("Leave"))
@@ -171,6 +173,86 @@ def test_a_set_up_is_remembered_and_nonsense_in_it_is_ignored(visit):
     me = visit()
     start(me, "Plague Doctor", "Play")
     assert me.page.saved.card.players == ["scripted"] * 4 + ["human"]
+
+
+def test_an_order_before_start_is_undone_and_the_replay_stays_whole(me):
+    start(me, "Gem Defense", "Level 1")
+    untouched, gold = me.match.state_hash(), me.scene.view["gold"]
+    me.press(pygame.K_5)
+    assert me.scene.view["gold"] < gold
+    me.click("Undo")
+    assert (me.match.state_hash(), me.scene.view["gold"], me.match.history) == (untouched, gold, [])
+
+
+def test_advice_is_a_whole_order_and_costs_the_stars(me):
+    start(me, "Gem Defense", "Level 1")
+    untouched = me.match.state_hash()
+    me.press(pygame.K_n)
+    me.wait()
+    assert "Pretrained: " in me.read() and "earns no stars" in me.read()
+    assert me.page.stage.chances.values.max() > 0 and me.match.state_hash() == untouched
+    me.press(pygame.K_n)
+    assert me.page.stage.chances is None
+    me.click("Start")
+    finish(me)
+    assert me.scene.result().stars > 0 == me.page.stage.result.stars
+    assert me.app.progress.value.stars == {}
+
+
+def test_the_result_card_compares_with_the_bot_and_the_pretrained_agent(me):
+    me.click("Start", "Treasure Dungeon", "Seed")
+    me.type("7")
+    me.press(pygame.K_RETURN, pygame.K_RETURN)
+    finish(me)  # with the bot's own moves
+    score = f"{me.match.report(0)['score']:.2f}"
+    me.click("Watch pretrained")
+    assert me.page.timeline.replay.origin == 7 and "Played by Pretrained" in me.read()
+    theirs = f"{me.page.timeline.replay.reports[0]['score']:.2f}"
+    me.click("Back")
+    rows = {"Seed": "7", "Your score": score, "The bot": score, "Pretrained agent": theirs}
+    assert dict(me.page.stage.result_rows) == rows
+
+
+def test_after_dying_the_rest_of_the_game_can_be_watched(me, folder):
+    me.click("Start", "Survival", "Seed")
+    me.type("1")
+    me.press(pygame.K_RETURN, pygame.K_RETURN)
+    with me.hurrying():
+        me.until(lambda: me.scene.order(0) or me.scene.result())  # walks up until the zone kills
+    me.until(lambda: me.find("Watch to the end"))
+    me.wait(8)
+    outcome = me.page.saved.card.outcome
+    me.click("Watch to the end")
+    assert not me.match.ended and not me.find("Leave")
+    with me.hurrying():
+        me.until(lambda: me.match.ended)
+    me.until(lambda: me.find("Leave"))
+    me.app.home()
+    (saved,) = me.app.library.games()
+    assert Replay.load(saved.path).verify().ended and saved.card.outcome == outcome
+
+
+def test_classic_survival_is_all_random_and_a_game_with_no_zone_is_cut_short(me):
+    me.click("Start", "Survival", "Rules <")
+    assert "Classic" in me.read() and not me.find("Opponents")
+    me.click("Play")
+    assert (
+        set(me.page.saved.card.players[1:]) == {"random"} and not me.match.setup.config.zone.drain
+    )
+    me.app.pop()
+    me.wait()
+    me.click("Rules <")
+    assert "ends after 300 rounds" in me.read()
+    me.click("Play")
+    assert me.match.setup.config.step_limit == 300
+
+
+def test_practice_is_guided_and_leaves_no_saved_game(me):
+    start(me, "Plague Doctor", "Practice")
+    me.wait(5)
+    assert me.scene.guided and me.page.saved.card.players == ["human", "idle"] and me.match.steps
+    me.app.home()
+    assert me.app.library.games() == []
 
 
 def test_a_seed_that_is_too_large_is_refused(me):

@@ -5,7 +5,10 @@ import pytest
 from hands import post
 from visitor import SHIPPED
 
+from playfield.agents.policies import load_policy
+from playfield.app import starts
 from playfield.app.catalogue import menu_of
+from playfield.app.library import Card, Saved
 from playfield.app.local_match import LocalMatch
 from playfield.app.timeline import Timeline
 from playfield.core.replays import Replay
@@ -40,7 +43,7 @@ def test_seeking_and_branching_agree_with_playing_through(name, monkeypatch):
 
 
 def test_the_viewer_pauses_seeks_and_changes_speed(me):
-    me.click("Start", "Plague Doctor", "Watch an agent")
+    me.click("Start", "Plague Doctor", "Watch an agent", "Thoughts")
     timeline = me.page.timeline
 
     def ticks_in_a_second():
@@ -83,8 +86,73 @@ def test_a_level_that_an_agent_won_for_the_person_earns_no_stars(me):
     me.press(pygame.K_END, pygame.K_LEFT, pygame.K_t, pygame.K_RETURN, pygame.K_SPACE)
     with me.hurrying():
         me.until(me.scene.result)
-    assert me.scene.result().won and "stars are not kept" in me.read()
+    me.until(lambda: me.find("Leave"))
+    assert me.scene.result().won and "none, as an agent helped" in me.read()
+    assert me.page.saved.card.stars == 0
     assert me.app.progress.value.stars == {}
+
+
+def test_a_game_taken_over_is_listed_under_its_new_role_and_saved_with_no_move(me):
+    me.click("Start", "Plague Doctor", "Watch an agent")
+    me.press(pygame.K_RIGHT, *[pygame.K_v] * 4, pygame.K_t)
+    me.app.home()
+    (saved,) = me.app.library.games()
+    assert (saved.card.label, saved.card.unfinished) == ("Doctor, 4 against 1", True)
+
+
+def test_leaving_a_game_taken_over_from_a_result_card_goes_to_the_menu(me):
+    me.click("Start", "Gem Defense", "Level 1")
+    me.press(pygame.K_RETURN, pygame.K_SPACE)
+    with me.hurrying():
+        me.until(me.scene.result)
+    me.until(lambda: me.find("Leave"))
+    me.wait(8)
+    me.click("Watch replay")
+    me.press(pygame.K_RIGHT, pygame.K_t, pygame.K_ESCAPE)
+    me.click("Save and leave")
+    assert me.find("Random map") and me.find("Continue")
+
+
+def test_thoughts_are_the_policys_own_figures_for_the_step_shown(me):
+    me.click("Start", "Treasure Dungeon", "Agent to watch <", "Watch an agent")
+    me.press(pygame.K_HOME, pygame.K_PERIOD, pygame.K_PERIOD)
+    replay, thoughts = me.page.timeline.replay, me.page.panel.thoughts
+    match, reward = replay.begin(), 0
+    for step in range(me.page.timeline.step):
+        replay.apply(match, step)
+        reward += match.rewards[0]
+    observations, masks = match.observe()
+    chances, values = load_policy("pretrained", replay.setup).assess(observations, masks)
+    assert me.page.stage.chances.values == pytest.approx(chances[0])
+    assert (thoughts.observation == observations[0]).all() and len(thoughts.values) > 2
+    shown = me.read()
+    assert f"to do {values[0]:.2f}" in shown and f"so far {reward:.2f}" in shown
+    assert "Played by Pretrained" in shown and f"{chances.max():.0%}" in shown
+    me.click("Agent >")
+    assert me.page.stage.chances.values.argmax() == match.suggest("scripted", 0)[0]
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_every_part_of_the_observation_can_be_shown(me, tmp_path, name):
+    recorded(name, 3).save(file := tmp_path / "game.json")
+    starts.view(me.app, Saved(file, Card(game=name, players=["scripted"])))
+    me.wait()
+    thoughts, seen = me.page.panel.thoughts, set()
+    me.click("Enlarge")
+    for _ in thoughts.layout:
+        seen.add(thoughts.part)
+        me.click("Part >")
+    assert seen == set(thoughts.timeline.replay.setup.plan.layout)
+
+
+def test_a_lobbys_replay_shows_its_outcome_and_nicknames(me):
+    names = ["Ада", "Bo", "Cy", "Di", "Doc"]
+    card = Card(game="plague-doctor", players=["human"] * 5, names=names, outcome="Doctor wins")
+    me.app.library.save(me.app.library.new(card), recorded("plague-doctor", 3)).result()
+    me.click("Replays")
+    assert "Doctor wins" in me.read() and "Ада, Bo, Cy" in me.read()
+    me.click("Watch 1")
+    assert "Ада" in me.read() and "Doc" in str(me.scene.view)
 
 
 def test_a_dropped_file_opens_and_any_seat_can_be_taken(me, tmp_path):

@@ -1,0 +1,89 @@
+"""The page on which keys are changed."""
+
+from functools import partial
+
+import pygame
+from pygame import FRect
+
+from ..envs.table import find_entry
+from ..render.canvas import WIDTH, Canvas
+from ..render.keys import STAGE_KEYS, KeyMap, key_name, key_of
+from ..render.overlays import Choice
+from ..render.stage import scene_class
+from ..render.widgets import panel
+from .catalogue import playable_games, title_of
+from .page import Page
+from .pager import Pager
+from .viewer_keys import VIEWER_KEYS
+
+_AREA = FRect(90, 168, 1100, 448)
+_COLUMNS, _ROWS = 3, 9
+
+
+class KeysPage(Page):
+    title = "Keys"
+    subtitle = "Click an action, then press its new key. Esc, Enter and F11 cannot be changed."
+
+    def begin(self) -> None:
+        scenes = {
+            title_of(it): scene_class(find_entry(it).render_package) for it in playable_games()
+        }
+        # By heading: the map, and whether its letters go by their place on the keyboard.
+        self._maps = {it.title: (it, False) for it in (STAGE_KEYS, VIEWER_KEYS)}
+        self._maps |= {
+            title: (scene.keys, scene.keys_by_place)
+            for title, scene in scenes.items()
+            if scene.keys.actions
+        }
+        self._heading = STAGE_KEYS.title
+        self._waiting: str | None = None  # the action that the next key goes to
+        self._pager = Pager(_COLUMNS * _ROWS)
+
+    @property
+    def _map(self) -> KeyMap:
+        return self._maps[self._heading][0]
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if self._waiting and event.type == pygame.KEYDOWN:
+            action, self._waiting = self._waiting, None
+            if event.key != pygame.K_ESCAPE:
+                self._bind(action, key_of(event, self._maps[self._heading][1]))
+            return
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            self._waiting = None
+        self._pager.handle(event)
+        super().handle(event)
+
+    def draw(self, canvas: Canvas) -> None:
+        headings = [(heading, heading) for heading in self._maps]
+        box, choose = (WIDTH / 2 - 200, 112, 400, 44), partial(setattr, self, "_heading")
+        self.ui.picker(canvas, "Keys of", box, headings, self._heading, choose)
+        actions = self._pager.shown(self._map.actions)
+        columns = -(-len(actions) // _ROWS)
+        width = min(520, (_AREA.width - 16) / columns)
+        area = FRect(0, 0, width * columns + 16, _AREA.height).move_to(center=_AREA.center)
+        panel(canvas, area)
+        for index, action in enumerate(actions):
+            column, row = divmod(index, _ROWS)
+            line = FRect(area.left + 24 + column * width, area.top + 16 + row * 47, width - 32, 40)
+            canvas.text(action.label, line.midleft, room=line.width - 116)
+            waiting = action.name == self._waiting
+            face = {"label": "Press a key" if waiting else self._map.cap(action.name)}
+            wait = partial(setattr, self, "_waiting", action.name)
+            cap = line.right - 110, line.top, 110, line.height
+            self.ui.button(canvas, action.label, cap, wait, primary=waiting, **face)
+        self.footer(canvas, Choice("Done", self.back), Choice("Reset these keys", self._map.reset))
+        self._pager.draw(canvas, self.ui, (WIDTH - 280, 30, 240, 44))
+
+    def _bind(self, action: str, key: int) -> None:
+        keys, labels = self._map, {it.name: it.label for it in self._map.actions}
+        other = keys.action(key)
+        keys.bind(action, key)
+        if other and other != action:
+            self.app.notify(f"“{labels[other]}” had that key. It now has {keys.cap(other)}.")
+        for heading, (rival, _) in self._maps.items():
+            if (keys is STAGE_KEYS) != (rival is STAGE_KEYS) and rival.action(key):
+                where = heading if keys is STAGE_KEYS else self._heading
+                self.app.notify(
+                    f"{key_name(key)} has two uses in {where}. Its own use comes first."
+                )
