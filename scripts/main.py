@@ -17,6 +17,7 @@ import typer
 
 from ..core.errors import InputError, MissingExtraError
 from .bench import bench
+from .edit import edit
 from .evaluate import evaluate
 from .host import host
 from .join import join
@@ -38,6 +39,7 @@ app = typer.Typer(
 app.command("list")(list_games)
 app.command()(play)
 app.command()(watch)
+app.command()(edit)
 app.command()(train)
 app.command("eval")(evaluate)
 app.command()(verify)
