@@ -1,4 +1,4 @@
-"""Draws a short GIF of each game, and the app's choice of game, into docs/images/.
+"""Draws a short GIF of each game, and a few still pictures, into docs/images/.
 
 Run it with `make pictures`. The scripted bot plays fixed seeds, so the pictures change only when
 a game or its drawing does.

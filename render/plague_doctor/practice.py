@@ -1,6 +1,6 @@
 """The practice game: one survivor and one doctor in a small village. The bot stands still."""
 
-SEED = 0
+SEED = 196  # both players start facing the village
 BOT = "idle"
 CONFIG = {
     "survivors": 1,

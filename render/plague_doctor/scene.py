@@ -11,7 +11,7 @@ from ...envs.plague_doctor.state import SLOTS, Act
 from ...envs.plague_doctor.view import FigureView, PrivateView, View
 from .. import fonts, sound
 from ..canvas import HEIGHT, WIDTH, Canvas
-from ..palette import GOLD, ORANGE, RED, faded
+from ..palette import GOLD, INK, ORANGE, RED, faded
 from ..preferences import preferences
 from ..scene import Action, Chances, Result, Scene
 from . import actions, feedback, figures, hud, village_map, words
@@ -26,7 +26,6 @@ from .scenery import Scenery
 
 _SCREEN = FRect(0, 0, WIDTH, HEIGHT)
 _PROMPTS = Vector2(WIDTH / 2, HEIGHT - 142)  # in the first person
-_DIMMED = (130, 130, 130)
 _NOTICE_SECONDS = 2.5
 _HURT_SECONDS = 0.5
 _CALM_SECONDS = 12  # after which the sight of a doctor is a shock again
@@ -209,7 +208,7 @@ class PlagueDoctorScene(Scene[View]):
         if hurt:
             canvas.box(faded(RED, 0.4 * hurt * hurt), _SCREEN)
         if self.map_open:
-            canvas.surface.fill(_DIMMED, special_flags=pygame.BLEND_RGB_MULT)
+            canvas.box(faded(INK, 0.55), _SCREEN)
             village_map.draw_map(canvas, view, self.scenery, you, own)
         elif you and self._controlled:
             below = _PROMPTS if eyes else self.overhead.player_spot + Vector2(0, 96)

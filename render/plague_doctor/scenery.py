@@ -58,6 +58,8 @@ class Scenery:
         }
         self.blocks = _blocks({cell for cell, tile in self.tiles.items() if tile >= Tile.WALL})
         self.houses = self._houses()
+        cleared = [Rect(*cell, 1, 1) for cell, tile in self.tiles.items() if tile != Tile.TREE]
+        self.clearing = cleared[0].unionall(cleared) if cleared else Rect(0, 0, 1, 1)
 
     def draw_ground(self, canvas: Canvas, camera: Camera) -> None:
         shifted, size = canvas.moved(camera.origin), camera.size

@@ -15,7 +15,8 @@ from .controls import KEYS
 from .queries import Pose, flags_of, is_doctor, name_of, place_of
 from .scenery import Camera, Scenery
 
-_CAMERA = Camera(Vector2(262, 64), 16)
+_AREA = FRect(262, 64, 864, 560)
+_LARGEST_TILE = 30
 _SHADE = (24, 28, 52)
 
 
@@ -23,13 +24,13 @@ def draw_map(
     canvas: Canvas, view: View, scenery: Scenery, you: PrivateView | None, own: Pose | None
 ) -> None:
     """`you` is the seat that the camera is on, and `own` its pose."""
-    sheet = FRect(_CAMERA.origin, Vector2(scenery.width, scenery.height) * _CAMERA.size)
+    camera, sheet = _fit(scenery)
     frame = sheet.inflate(16, 16)
     panel(canvas, frame, PANEL, EDGE)
-    canvas.layer(("map", scenery.key), sheet, partial(_paint, scenery))
+    canvas.layer(("map", scenery.key), sheet, partial(_paint, scenery, camera))
 
     def spot(thing: PlaceView) -> Vector2:
-        return _CAMERA.spot(place_of(view, thing))
+        return camera.spot(place_of(view, thing))
 
     for light in view["map"]["lights"]:
         canvas.sprite(icons.glow, spot(light), 46, GOLD)
@@ -40,25 +41,33 @@ def draw_map(
         canvas.circle(faded(RED, 0.45), spot(doctor), 19)
         canvas.sprite(art.mask, spot(doctor), 30)
     if own:
-        here = _CAMERA.spot(own.place)
+        here = camera.spot(own.place)
         ahead = [here + Vector2(44, 0).rotate(own.degrees + turn) for turn in range(-40, 41, 20)]
         canvas.polygon(faded(GREEN, 0.3), [here, *ahead])
         canvas.circle(GREEN, here, 7, rim=2)
         _plant(canvas, here, GREEN)
-    _draw_legend(canvas, Vector2(frame.right + 6, frame.top), view, you)
+    _draw_legend(canvas, Vector2(_AREA.right + 14, frame.top), view, you)
+
+
+def _fit(scenery: Scenery) -> tuple[Camera, FRect]:
+    """A small village is shown larger, without most of the wood around it."""
+    used = scenery.clearing.inflate(2, 2)
+    size = min(_LARGEST_TILE, _AREA.width // used.width, _AREA.height // used.height)
+    sheet = FRect(_AREA.topleft, Vector2(used.size) * size)
+    return Camera(sheet.topleft - Vector2(used.topleft) * size, size), sheet
 
 
 def _plant(canvas: Canvas, foot: Vector2, colour: tuple[int, ...]) -> None:
     canvas.sprite(icons.flag, foot + Vector2(7, -11), 28, colour)
 
 
-def _paint(scenery: Scenery, canvas: Canvas) -> None:
-    size = _CAMERA.size
+def _paint(scenery: Scenery, camera: Camera, canvas: Canvas) -> None:
+    size = camera.size
     for (x, y), tile in scenery.tiles.items():
         shade = {Tile.WALL: 0.15, Tile.EAVES: 0.75, Tile.DOOR: 0.5}.get(tile, 0.55)
-        canvas.box(mix(tiles.COLOURS[tile], _SHADE, shade), (*_CAMERA.spot((x, y)), size, size))
+        canvas.box(mix(tiles.COLOURS[tile], _SHADE, shade), (*camera.spot((x, y)), size, size))
         if tile == Tile.SOIL and (x + y) % 3 == 0:
-            canvas.circle((170, 96, 40), _CAMERA.spot((x + 0.5, y + 0.5)), 3)
+            canvas.circle((170, 96, 40), camera.spot((x + 0.5, y + 0.5)), 3)
 
 
 def _draw_legend(canvas: Canvas, corner: Vector2, view: View, you: PrivateView | None) -> None:

@@ -56,6 +56,7 @@ class Actors:
             math.degrees(math.atan2(MOON[1], MOON[0])), math.degrees(math.asin(MOON[2]))
         )
         self.placed.append(place("moon", camera.place + 60 * moon, facing, 2.6, kind=Kind.DISTANT))
+        self.halos.append((*(camera.place + 58 * moon), 13, 0.1, 0.14, 0.19))
         aimed = aimed_prop(view, you)
         for prop in view["props"]:
             skull = you["aimed_task"]["skull"] if you["aimed_task"] and prop is aimed else None
@@ -171,7 +172,7 @@ class Actors:
         )
         if not view["health"][seat]:
             self.placed.append(place("blood", feet, pose.degrees, opacity=opacity))
-            axes = rotation(pose.degrees, 90)
+            axes = rotation(pose.degrees, -90)
             feet += (0, 0, 0.13) - 0.65 * axes[2]
         self.placed.append(place("cloak", feet, axes, tint=tint, glow=0.08, opacity=opacity))
         self.placed.append(place("skin", feet, axes, glow=0.08, opacity=opacity))
@@ -193,7 +194,7 @@ class Actors:
     ) -> None:
         """His head turns to a camera that is in front of him, and twitches now and then."""
         swing = pose.swing
-        axes = rotation(pose.degrees, -4 - 6 * pose.moving - 8 * swing, 2.5 * gait)
+        axes = rotation(pose.degrees, -4 - 6 * pose.moving - 4 * swing, 2.5 * gait)
         neck = feet + np.array(DOCTOR_NECK) @ axes
         east, south, up = camera.place - neck - (0, 0, 0.13)
         aside = (math.degrees(math.atan2(south, east)) - pose.degrees + 180) % 360 - 180
@@ -202,7 +203,7 @@ class Actors:
         tilt = 17 * math.tanh(9 * math.sin(0.9 * self._time))
         head = rotation(pose.degrees + aside * watch * 0.75 + 0.7 * tilt, nod, tilt)
         shoulder = feet + np.array(DOCTOR_SHOULDER) @ axes
-        arm = rotation(12 - 62 * swing, 2 - 35 * swing + 5 * gait, -50 * swing) @ axes
+        arm = rotation(12 - 62 * swing, 2 - 18 * swing + 5 * gait, -50 * swing) @ axes
         for model, at, turn in (
             ("doctor", feet, axes),
             ("doctor head", neck, head),

@@ -116,9 +116,10 @@ def roof(cells: Collection[tuple[int, int]], colour: tuple[int, ...]) -> Mesh:
 
 def spruce() -> Mesh:
     needles = Paint(texture=Texture.NEEDLES)
-    tiers = ((0.78, 0.35, 1.9), (0.74, 1.3, 2.9), (0.6, 2.2, 3.8), (0.42, 3.2, 5))
+    tiers = [(0.8 - 0.085 * n, 0.45 + 0.55 * n) for n in range(7)]
     cones = [
-        lathe([(radius, low), (0, high)], needles, 10, 0.3, 0.25) for radius, low, high in tiers
+        lathe([(radius, low), (0, low + 1.3)], needles, 14 - n // 2 * 2, 0.42, 0.3)
+        for n, (radius, low) in enumerate(tiers)
     ]
     trunk = lathe([(0.3, 0), (0.16, 3.4)], _BARK, 5)
     return join(trunk, *(moved(cone, turn=(47 * n, 0, 0)) for n, cone in enumerate(cones)))
@@ -219,7 +220,7 @@ def weeds(height: float, width: float, colour: tuple[int, ...]) -> Mesh:
 def moon() -> Mesh:
     """A disc that looks back along x."""
     rim = [(0, math.sin(a), math.cos(a)) for a in np.linspace(0, 2 * np.pi, 29)[:-1]]
-    return polygon(rim, Paint((255, 252, 236), Texture.PLAIN, 0.12, glow=0.8))
+    return polygon(rim, Paint((236, 244, 255), Texture.ROCK, 0.16, glow=1.0))
 
 
 MODELS: dict[str, Callable[[], Mesh]] = {

@@ -72,7 +72,7 @@ def doctor_head() -> Mesh:
     rim = lathe(
         [(0.05, 0), (0.048, 0.035), (0.036, 0.035), (0.034, 0.02)], Paint((150, 116, 60)), 10
     )
-    lens = lathe([(0.036, 0.024), (0, 0.034)], Paint((255, 46, 24), glow=1.5), 10)
+    lens = lathe([(0.036, 0.024), (0, 0.034)], Paint((255, 22, 12), glow=1.5), 10)
     eyes = [
         moved(join(rim, lens), (x - 0.03, y * 0.85, z), (330 * y, -90, 0))
         for x, y, z in DOCTOR_EYES
@@ -161,6 +161,10 @@ def doctor_arm() -> Mesh:
 def cloak() -> Mesh:
     """A survivor's cloak, hood and sleeves. It is white, so that it takes the seat's colour."""
     coat = [(0.27, 0.36), (0.21, 0.7), (0.2, 0.95), (0.08, 1.08)]
+    around = np.linspace(0, 2 * np.pi, 11)
+    brim = np.stack(
+        [0.1 - 0.03 * np.cos(around), 0.092 * np.sin(around), 1.19 - 0.12 * np.cos(around)], 1
+    )
     shawl = [(0.28, 0.8), (0.235, 0.98), (0.1, 1.08), (0.1, 1.13)]
     return join(
         moved(lathe(coat, _WOOL, 16, 0.12, 0.04), scale=(0.8, 1, 1)),
@@ -168,6 +172,8 @@ def cloak() -> Mesh:
             lathe(shawl, _WOOL._replace(colour=(200, 200, 200)), 16, 0.06, 0.03), scale=(0.8, 1, 1)
         ),
         ball((-0.025, 0, 1.2), (0.135, 0.13, 0.155), _WOOL),
+        tube([(-0.04, 0, 1.26), (-0.17, 0, 1.25), (-0.25, 0, 1.1)], (0.09, 0.05, 0), _WOOL),
+        tube(brim, 0.03, _WOOL, 5),
         tube([(0, 0.19, 0.96), (0.08, 0.24, 0.78), (0.3, 0.2, 0.77)], (0.06, 0.055, 0.05), _WOOL),
         tube([(0, -0.19, 0.96), (0, -0.26, 0.76), (0.06, -0.25, 0.6)], (0.06, 0.055, 0.05), _WOOL),
     )
@@ -207,6 +213,6 @@ MODELS: dict[str, Callable[[], Mesh]] = {
     "glove": partial(fist, _LEATHER._replace(colour=(92, 74, 66))),
     "sleeve": partial(sleeve, _WOOL),
     "blood": partial(
-        lathe, [(0.55, 0.012), (0, 0.014)], Paint((110, 10, 12), Texture.ROCK), 14, 0.18
+        lathe, [(0.55, 0.012), (0, 0.014)], Paint((110, 10, 12), Texture.ROCK), 18, 0.05
     ),
 }

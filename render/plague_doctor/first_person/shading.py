@@ -174,6 +174,7 @@ def _light(
         dx, dy, dz = from_x / fire - x, from_y / fire - y, from_z / fire - z
         lean = (nx * dx + ny * dy + nz * dz) / math.sqrt(dx * dx + dy * dy + dz * dz + 1e-6)
         fire *= (0.3 + 0.85 * max(-0.2, lean)) / (1 + 0.3 * dz * dz)
+        fire /= 0.8 + 0.65 * fire  # so that what is close to a flame keeps its colour
     moon = max(moon, min(1.0, (z - 2.4) * 2) * (nz > 0.1))  # roofs are above their own shadow
     moon *= 0.3 + 0.7 * max(0.0, nx * mood.moon.x + ny * mood.moon.y + nz * mood.moon.z) + 0.1 * nz
     near = max(0.0, 1 - distance / mood.sight)

@@ -149,7 +149,7 @@ _PAINTERS: dict[Texture, Callable[[], np.ndarray]] = {
     Texture.PLANKS: _planks,
     Texture.SHINGLES: _shingles,
     Texture.CLOTH: _cloth,
-    Texture.NEEDLES: lambda: _paint((74, 108, 84), 0.8 + 0.3 * noise(9, 1.5, 5)),
+    Texture.NEEDLES: lambda: _paint((58, 82, 66), 0.8 + 0.4 * noise(9, 1.2, 6, 8)),
     Texture.GRASS: lambda: _turf(70, (84, 118, 66), (126, 120, 72)),
     Texture.DIRT: lambda: _dirt((146, 124, 98), 0),
     Texture.COBBLES: lambda: _stones(110, 10, 12, (166, 164, 168), 0.16),

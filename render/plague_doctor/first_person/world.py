@@ -17,7 +17,7 @@ from .textures import noise
 
 Placed = tuple[float, ...]  # the floats of a `records.Instance`
 
-MOON = (-0.62, -0.6, 0.505)  # the direction to it
+MOON = (-0.665, -0.645, 0.376)  # the direction to it
 _MAKERS = buildings.MODELS | things.MODELS | people.MODELS
 _MODEL_INDEXES = {name: index for index, name in enumerate(_MAKERS)}
 _ROOF_COLOURS = ((200, 150, 150), (150, 164, 200), (180, 164, 156), (146, 180, 186))
