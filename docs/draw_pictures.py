@@ -14,15 +14,22 @@ from typing import NamedTuple
 
 import numpy as np
 import pygame
+from PIL import Image
 
+from playfield.app.choices import GameChoices
+from playfield.app.editor.level_list import LevelListPage
 from playfield.app.games import GamesPage
 from playfield.app.launch import open_app
+from playfield.app.levels import shipped_levels
 from playfield.app.local_match import LocalMatch
 from playfield.app.timeline import Timeline
+from playfield.core.match import Match
 from playfield.core.setup import Setup
+from playfield.envs.plague_doctor.state import TILE, ItemKind
 from playfield.envs.table import find_entry, load_game
 from playfield.render.gif import write_gif
 from playfield.render.screen import Screen
+from playfield.render.stage import Stage
 
 FOLDER = Path(__file__).parent / "images"
 WIDTH, FRAME_RATE, FRAMES = 480, 10, 50
@@ -65,19 +72,62 @@ def draw_game(name: str, clip: Clip, folder: Path) -> Path:
     return path
 
 
-def draw_app(folder: Path) -> Path:
+def draw_first_person(folder: Path) -> Path:
+    """A posed moment, since a bot runs away and does not look back."""
+    match = Match(Setup.create(load_game("plague-doctor")))
+    match.reset(1)
+    *survivors, doctor = match.state.players
+    for other in survivors[1:]:
+        other.x = other.y = 2 * TILE
+    you = survivors[0]
+    for player, x, y, facing in ((you, 39.6, 19.7, 18), (doctor, 36.7, 18.9, 2)):
+        player.x, player.y, player.facing = round(x * TILE), round(y * TILE), facing
+    items = list(match.state.items)
+    you.slots[0] = next(n for n, item in enumerate(items) if item.kind == ItemKind.LANTERN)
+    lantern = items[you.slots[0]]
+    lantern.holder, lantern.x, lantern.y = 0, you.x, you.y
+    match.ticks = 0
+    match.step()
+    stage, surface = Stage("playfield.render.plague_doctor", [0]), pygame.Surface((1280, 720))
+    stage.kind.prepare()
+    stage.show(match.describe(0))
+    stage.draw(surface)
+    stage.scene.on_look(0, -90)
+    stage.advance(0.2)
+    stage.draw(surface)
+    _image(surface).resize((960, 540)).save(path := folder / "first-person.jpg", quality=88)
+    return path
+
+
+def draw_app(folder: Path) -> list[Path]:
+    paths = [folder / "app.png", folder / "editor.png"]
     with tempfile.TemporaryDirectory() as data:
         os.environ.update(PLAYFIELD_DATA=data, SDL_VIDEODRIVER="dummy")
         app = open_app()
         app.window.native.size = 960, 540
         app.push(GamesPage(app))
         app.frame()
-        pygame.image.save(app.window.surface, path := folder / "app.png")
-    return path
+        _save_small(app.window.surface, paths[0])
+        game = load_game("gem-defense")
+        levels = LevelListPage(app, GameChoices(app, game))
+        levels.edit(lambda: levels.opener.file(shipped_levels(game)[5]))
+        app.frame()
+        app.page.ui.find("Waves tab").on_click()
+        app.frame()
+        _save_small(app.window.surface, paths[1])
+    return paths
+
+
+def _image(surface: pygame.Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+
+
+def _save_small(surface: pygame.Surface, path: Path) -> None:
+    _image(surface).quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(path, optimize=True)
 
 
 if __name__ == "__main__":
     target = Path(sys.argv[1]) if len(sys.argv) > 1 else FOLDER
     for game, its_clip in CLIPS.items():
         print(draw_game(game, its_clip, target))
-    print(draw_app(target))
+    print(draw_first_person(target), *draw_app(target), sep="\n")

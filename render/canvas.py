@@ -32,7 +32,7 @@ class Canvas:
         return self._left + spot[0] * self.scale, self._top + spot[1] * self.scale
 
     def pixels(self, box: Box) -> pygame.Rect:
-        """Boxes that touch in units touch in pixels, and no thin one vanishes."""
+        """A box in pixels. Boxes that touch still touch, and each is at least one pixel wide."""
         x, y, width, height = box
         left, top = map(round, self.pixel((x, y)))
         right, bottom = map(round, self.pixel((x + width, y + height)))

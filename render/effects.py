@@ -11,7 +11,7 @@ from . import fonts
 from .canvas import Canvas, Spot
 from .palette import TEXT, Colour, faded
 
-MOST_EFFECTS = 120  # the oldest give way, so that a busy board cannot slow the frame
+MOST_EFFECTS = 120  # the oldest are dropped, so that a busy board cannot slow the frame
 
 Draw = Callable[[Canvas, float], object]  # given how much of its life has passed, from 0 to 1
 

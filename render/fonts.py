@@ -26,7 +26,7 @@ _HEIGHT, _BASELINE = 1.26, 0.9  # of a line's picture, in sizes: there is room f
 
 @functools.lru_cache(maxsize=64)
 def _font(pixels: int, path: str | None = None) -> freetype.Font:
-    """Not `pygame.font`, which always applies this font's kerning. That is worse than none."""
+    """Not `pygame.font`, which always applies this font's poor kerning."""
     freetype.init()
     pygame.register_quit(_font.cache_clear)  # fonts do not outlive pygame.quit()
     font = freetype.Font(path or str(resources.files("pygame") / "freesansbold.ttf"), pixels)
@@ -112,7 +112,7 @@ def picture(text: str, size: float, scale: float, colour: Colour, outline: bool)
     """One line of text, as wide as `width` says."""
 
     def make() -> pygame.Surface:
-        # Set large and shrunk, because hinting spaces small type unevenly.
+        # Drawn large and then shrunk, because small letters are spaced unevenly.
         shrink = max(1.0, _MEASURED_AT / (size * scale))
         face = _render(text, round(size * scale * shrink), colour)
         if face.width:

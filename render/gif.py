@@ -30,7 +30,7 @@ def write_gif(
     pictures = _thinned(frames, width, most_frames)
     if not pictures:
         raise InputError(f"There are no frames to write to {path}.")
-    # One palette and no dithering: what stands still stays the same, and so costs nothing.
+    # One palette and no dithering: pixels that do not change then add no bytes.
     palette = _palette(pictures)
     first, *rest = (p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures)
     delay = max(20, 10 * round(100 / fps))

@@ -1,4 +1,4 @@
-"""The colours of all five games: dusk blues, with warm light for whatever matters."""
+"""The colours of all five games: dark blues, and warm colours for what is important."""
 
 from collections.abc import Sequence
 

@@ -25,7 +25,7 @@ CORNER = FRect(1088, 8, 184, 40)  # kept free for the pause, speed, sound and he
 class Result(NamedTuple):
     title: str
     detail: str = ""
-    won: bool | None = None  # None for a draw, or for an onlooker with no side
+    won: bool | None = None  # None for a draw, or for an observer with no side
     stars: int | None = None  # out of three
 
 
@@ -52,7 +52,7 @@ class Scene(Generic[V]):
     real_time = False
     tick_rate: float = 8  # ticks, or turns, a second at normal speed
     speeds: Sequence[int] = (1, 2)  # what a player may choose from
-    # Whether a step of no ticks takes an order and leaves the clock still. Orders then go at once,
+    # Whether an order is a step of 0 ticks. Orders are then carried out at once,
     # even while paused. Otherwise each waits for the next tick.
     instant_orders = False
     # Whether letters and digits go by their place on a US keyboard, as W A S D must.
@@ -70,7 +70,7 @@ class Scene(Generic[V]):
         self.blend = 1.0  # how far the picture has come from `previous` to `view`
         self.time = 0.0  # seconds on screen, for idle animation
         self.paused = False
-        self.seats = tuple(seats)  # those played from this keyboard; none for an onlooker
+        self.seats = tuple(seats)  # those played from this keyboard; none for an observer
         self.held: set[int] = set()  # keys that are down
         self.held_buttons: set[int] = set()  # mouse buttons that are down
         self.guided = guided  # whether this is a practice game, for a scene that has a guide
@@ -88,7 +88,7 @@ class Scene(Generic[V]):
 
     @classmethod
     def prepare(cls) -> None:
-        """Slow set-up that needs no view. A holder may call it first, on another thread."""
+        """Slow set-up that needs no view. The app may call it first, on another thread."""
 
     def begin(self) -> None:
         """Sets up whatever the scene remembers. `view` is the first view."""
@@ -176,7 +176,7 @@ class Scene(Generic[V]):
         return self.ui.pointer
 
     def order(self, *actions: Action, seat: int | None = None) -> None:
-        """Queues actions, one for each step, for `seat` or the first. An onlooker's are dropped."""
+        """Queues actions, one for each step, for `seat` or the first. An observer's are dropped."""
         if seat is None and self.seats:
             seat = self.seats[0]
         if seat in self.orders:
@@ -187,7 +187,7 @@ class Scene(Generic[V]):
             self.sounds.append(sound)
 
     def ask(self, **query: Any) -> Any:
-        """The rules' answer to a read-only query, or None where nobody can answer.
+        """The rules' answer to a read-only query, or None if the stage has no `preview`.
 
         Answers are kept until the next view, so a scene may ask in every frame.
         """

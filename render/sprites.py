@@ -1,4 +1,4 @@
-"""Smooth pictures made by code: painted large, shrunk once, and kept."""
+"""Sprites that are drawn by code. Each is painted large, shrunk to be smooth, and cached."""
 
 import math
 from collections import OrderedDict

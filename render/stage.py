@@ -1,4 +1,4 @@
-"""A scene with its clock, input and overlays. Its holder owns the window and the loop."""
+"""Runs a scene: its clock, input and overlays. The caller owns the window and the loop."""
 
 import importlib
 from collections.abc import Callable, Mapping, Sequence
@@ -17,8 +17,8 @@ from .sound import MAX_VOLUME, speaker
 from .widgets import NOWHERE, Hotspot, Widgets
 
 ONLOOKER_SPEEDS = (1, 2, 4, 8)
-MOST_LAG = 0.1  # seconds that a slow frame may make up afterwards
-HURRY = 4  # how much faster a turn plays out when the next is already ordered
+MOST_LAG = 0.1  # seconds; after a slow frame the game catches up by at most this
+HURRY = 4  # how much faster a turn is shown when the next move is already queued
 RESULT_DELAY = 0.5  # seconds, so that the last blow is seen before the card covers it
 
 
@@ -35,8 +35,12 @@ def scene_class(render_package: str) -> type[Scene[Any]]:
 class Stage:
     """Each frame: `handle` the events, `advance`, `poll` for moves, `show` new views, `draw`.
 
-    `seats` are played from this keyboard. With `shared_clock`, as over a network, nothing here
-    pauses or hurries the game.
+    Args:
+        render_package: The dotted name of the package that has the game's `scene.py`.
+        seats: Those played from this keyboard. With none, the person only watches.
+        preview: Answers `Scene.ask`, as `Match.preview` does.
+        audible: Whether sounds are played.
+        shared_clock: Whether others play too, as over a network. Then there is no pause or speed.
     """
 
     def __init__(
@@ -82,7 +86,7 @@ class Stage:
 
     @property
     def result(self) -> Result | None:
-        """How the game ended. Buttons on offer get a card even if the scene has no result."""
+        """How the game ended. If there are `choices`, there is a card even with no result."""
         return self.scene.result() or (Result("Game over") if self.choices else None)
 
     @property
@@ -146,7 +150,7 @@ class Stage:
             return
         before, was_over = scene.view, scene.result()
         duration = seconds or scene.duration(before, view)
-        if duration > 0:  # an order leaves the clock, and so the motion, as it was
+        if duration > 0:  # an order takes no time, so what is moving keeps moving
             lag = max(0.0, self._elapsed - self._duration) if scene.real_time else 0.0
             self._elapsed, self._duration = min(lag, MOST_LAG * self.speed), duration
             scene.previous, scene.blend = before, min(1.0, self._elapsed / duration)

@@ -1,4 +1,4 @@
-"""The gate that enemies come from, the base that they make for, and the rocks between."""
+"""The gate that enemies come from, the base that they walk to, and the rocks between."""
 
 from ..palette import BLUE, GOLD, INK, PURPLE, RED, STONE, darker, faded, lighter, mix
 from ..sprites import Pen, arc

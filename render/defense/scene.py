@@ -29,7 +29,7 @@ class DefenseScene(Scene[V]):
     """The base of both tower defences' scenes.
 
     Queue all the clicks of an order in one call, `self.order(command, cell, ...)`, and keep what
-    is half chosen in the scene. The battle then goes on while a person makes up their mind.
+    is half chosen in the scene. The battle then goes on while the person chooses.
     """
 
     real_time = True
@@ -66,7 +66,7 @@ class DefenseScene(Scene[V]):
         return None if self.preparing else WAIT
 
     def view_after(self, *clicks: int) -> V | None:
-        """The game as these clicks would leave it. None if one is illegal, and for an onlooker."""
+        """The game as these clicks would leave it. None if one is illegal, and for an observer."""
         return self.ask(clicks=self._queued() + clicks)
 
     def legal_after(self, *clicks: int) -> list[int]:
@@ -185,7 +185,7 @@ class DefenseScene(Scene[V]):
         self.preparing = False
 
     def _queued(self) -> tuple[Action, ...]:
-        """A preview must follow the orders that are still on their way."""
+        """The clicks that are not yet played. A preview must play them first."""
         return tuple(itertools.chain(*self.orders.values()))
 
     def _draw_red_border(self, canvas: Canvas, life: float) -> None:

@@ -1,4 +1,4 @@
-"""Everything on the board: routes, towers, those who fight, shots, and the person's plans."""
+"""Everything on the board: routes, towers, soldiers, monsters, shots and previews."""
 
 import math
 
@@ -38,7 +38,7 @@ class Battlefield:
             self._draw_choices(canvas, tool)
         elif shown := self.selection.tower or tower_at(view, self.scene.hovered):
             cell = shown["x"], shown["y"]
-            self._draw_cover(canvas, shown["kind"], cell, shown["stats"], shown["aim"])
+            self._draw_range(canvas, shown["kind"], cell, shown["stats"], shown["aim"])
         if self.selection.tower and self.selection.cell:
             self.board.mark(canvas, self.selection.cell, GOLD, rim=3)
         for tower in sorted(view["towers"], key=lambda tower: tower["y"]):
@@ -47,7 +47,7 @@ class Battlefield:
         self._draw_monsters(canvas)
         self._draw_shots(canvas)
         if tool:
-            self._draw_plan(canvas, tool)
+            self._draw_preview(canvas, tool)
 
     @property
     def _clock(self) -> float:
@@ -77,7 +77,7 @@ class Battlefield:
                 if click >= COMMANDS:
                     self.board.mark(canvas, cell_of(click), colour, rim)
 
-    def _draw_cover(
+    def _draw_range(
         self, canvas: Canvas, kind: str, cell: Cell, stats: StatsView, aim: Spot | None
     ) -> None:
         board, centre = self.board, self.board.centre(cell)
@@ -93,7 +93,7 @@ class Battlefield:
             canvas.line(faded(WHITE, 0.25), [centre, end], board.side * 0.4)
             canvas.line(WHITE, [centre, end], 2)
 
-    def _draw_plan(self, canvas: Canvas, tool: Tool) -> None:
+    def _draw_preview(self, canvas: Canvas, tool: Tool) -> None:
         """What the next click would do."""
         view, board, cell = self.scene.view, self.board, self.scene.hovered
         legal = cell is not None and self.selection.allows(*tool.clicks, click_on(cell))
@@ -108,7 +108,7 @@ class Battlefield:
             standing = tower_at(view, site)
             stats = standing["stats"] if standing else view["shop"]["towers"][tool.kind]
             aim = cell if legal and tool.site else None
-            self._draw_cover(canvas, tool.kind, site, stats, aim)
+            self._draw_range(canvas, tool.kind, site, stats, aim)
             if not standing:
                 way = Vector2(aim) - site if aim else (1, -0.6)
                 spot = board.centre(site)

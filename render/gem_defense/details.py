@@ -125,7 +125,7 @@ def _draw_orders(canvas: Canvas, selection: Selection, tower: TowerView) -> None
         enabled, action = selection.allows(command, click_on(cell)), command.name.lower()
         act = partial(selection.command_tower, command)
         if command == Command.AIM:
-            act = partial(selection.take_up, Tool(command, tower["kind"], cell))
+            act = partial(selection.choose_tool, Tool(command, tower["kind"], cell))
         label, primary = f"{label} ({KEYS.cap(action)})", command == Command.UPGRADE
         face = {"label": label, "tip": tip, "primary": primary}
         ui.button(canvas, name, box, act, key=KEYS.key(action), enabled=enabled, size=15, **face)

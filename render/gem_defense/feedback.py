@@ -45,7 +45,7 @@ class Feedback:
         return max(0.0, 1 - (self.scene.time - self._struck_at.get(monster, -1)) / FLASH_SECONDS)
 
     def land(self) -> None:
-        """The picture has caught up with the view: what was in the air arrives."""
+        """The picture has caught up with the view: shots in flight now hit."""
         for arrive in self._on_landing:
             arrive()
         self.flights, self.falling, self._on_landing = [], [], []
@@ -87,7 +87,7 @@ class Feedback:
             if by > 0:
                 scene.effects.number("+", above, GREEN, fonts.HEADING)
             elif "poisoned" in monster["effects"] and -by * 25 < monster["full_health"]:
-                del self._struck_at[monster["id"]]  # a tick of poison is no blow
+                del self._struck_at[monster["id"]]  # poison does not make it flash
             else:
                 scene.effects.number(-by, above, TEXT, fonts.SMALL)
                 scene.play(sound.HIT)

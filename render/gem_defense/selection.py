@@ -67,17 +67,17 @@ class Selection:
         return next((slot for slot in slots if spot and spot.name == slot_name(slot)), None)
 
     def allows(self, *clicks: int) -> bool:
-        """Whether the rules would take these clicks. An onlooker has nobody to ask."""
+        """Whether the rules would take these clicks. True for an observer, who has no preview."""
         return not self.scene.seats or clicks[-1] in self.scene.legal_after(*clicks[:-1])
 
     def give(self, *clicks: int) -> bool:
-        """Orders a whole order, if it is legal."""
+        """Queues the clicks of a whole order, if they are legal."""
         if not self.allows(*clicks):
             return False
         self.scene.order(*clicks)
         return True
 
-    def take_up(self, tool: Tool) -> None:
+    def choose_tool(self, tool: Tool) -> None:
         """Choosing the tool that is in hand puts it down."""
         same = self.tool is not None and self.tool.command == tool.command
         self.tool = None if same or not self.scene.seats else tool
@@ -114,7 +114,7 @@ class Selection:
                 self.give(tool.command, Command.BAG_0 + slot)
             self.tool = None
         elif self.scene.view["bag"][slot]:
-            self.take_up(Tool(Command.BAG_0 + slot))
+            self.choose_tool(Tool(Command.BAG_0 + slot))
 
     def release(self) -> None:
         """Ends a drag. A gem let go where it was picked up stays in hand, for a second click."""
@@ -163,7 +163,7 @@ class Selection:
         return None
 
     def _why_not(self, tool: Tool, cell: Cell) -> str:
-        """Words for a refusal that the rules have already made."""
+        """Explains a click that the rules have refused."""
         if tool.slot is not None:
             return "A gem goes in a gem tower"
         if not self.allows(tool.command):

@@ -37,7 +37,7 @@ def draw_towers(canvas: Canvas, selection: Selection) -> None:
             canvas,
             name,
             box,
-            partial(selection.take_up, Tool(command, kind)),
+            partial(selection.choose_tool, Tool(command, kind)),
             label="",
             key=KEYS.key(f"build_{kind}"),
             tip=f"{name}\n{about}",
@@ -61,7 +61,7 @@ def draw_spells(canvas: Canvas, selection: Selection) -> None:
         )
         charged = not spell["ready_in"] and spell["mana"] <= scene.view["mana"]
         enabled = charged and selection.allows(command)
-        cast = partial(selection.take_up, Tool(command, name))
+        cast = partial(selection.choose_tool, Tool(command, name))
         scene.ui.button(
             canvas,
             name.title(),

@@ -44,7 +44,7 @@ def react(scene: Scene[View], before: View, after: View, spot: ToScreen, size: f
     was, you = before["you"], after["you"]
     if was and you and was["seat"] == you["seat"]:
         _hands(scene, was, you)
-        _pulse(scene, before, after, you)
+        _steps_and_heart(scene, before, after, you)
 
 
 def _every(ticks: int, before: View, after: View) -> bool:
@@ -108,7 +108,7 @@ def _hands(scene: Scene[View], before: PrivateView, after: PrivateView) -> None:
         scene.play(sound.CLICK)
 
 
-def _pulse(scene: Scene[View], before: View, after: View, you: PrivateView) -> None:
+def _steps_and_heart(scene: Scene[View], before: View, after: View, you: PrivateView) -> None:
     seat = you["seat"]
     was, me = figure_of(before, seat), figure_of(after, seat)
     if not (was and me):

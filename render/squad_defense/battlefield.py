@@ -77,7 +77,7 @@ class Battlefield:
     def _draw_routes(self, canvas: Canvas) -> None:
         """Bright for the waves in view while the board is quiet, and faint otherwise."""
         scene, view = self.scene, self.scene.view
-        cell = scene.hovered if self.selection.raising else None
+        cell = scene.hovered if self.selection.placing_barrier else None
         detour = (
             self.selection.routes_around(cell) if cell in self.selection.cells() and cell else None
         )
@@ -96,9 +96,9 @@ class Battlefield:
         pointed = self.scene.hovered
         if selection.cell:
             self._draw_ranges(canvas, selection.cell)
-        elif pointed and pointed in cells and not selection.raising:
+        elif pointed and pointed in cells and not selection.placing_barrier:
             self._draw_ranges(canvas, pointed)
-        elif shown and shown["unit"] and not selection.raising:
+        elif shown and shown["unit"] and not selection.placing_barrier:
             self._draw_range(canvas, shown["unit"]["range"])
         for cell in cells:
             board.mark(canvas, cell, faded(GREEN, 0.22))
@@ -106,7 +106,7 @@ class Battlefield:
         one = selection.character
         if one and one["unit"]:
             board.mark(canvas, cell_of(one["unit"]), GOLD, rim=3)
-            for cell in () if selection.raising else cells:
+            for cell in () if selection.placing_barrier else cells:
                 turn = Vector2(1, 0).angle_to(Vector2(cell) - cell_of(one["unit"]))
                 canvas.sprite(arrowhead, board.centre(cell), board.side * 0.36, GREEN, turn=turn)
 
@@ -191,7 +191,7 @@ class Battlefield:
                 opacity=0.7 + 0.3 * math.sin(6 * self.scene.time),
             )
             canvas.sprite(bolt, badge.center, 28)
-            if self.scene.seats and not self.selection.cell and not self.selection.raising:
+            if self.scene.seats and not self.selection.cell and not self.selection.placing_barrier:
                 tip = f"{one['ability']['name']} is ready\n{one['ability']['text']}"
                 self.scene.ui.area(
                     f"Ready: {one['key']}", badge, partial(self.selection.use_ability, one), tip=tip
@@ -233,7 +233,7 @@ class Battlefield:
         one, cell = selection.character, selection.cell or self.scene.hovered
         if one is None or cell is None or not (selection.cell or cell in selection.cells()):
             return
-        if selection.raising:
+        if selection.placing_barrier:
             canvas.sprite(terrain.brambles, self.board.centre(cell), side, opacity=0.7)
             return
         painter, leftward = character_art.painter_of(one), selection.facing_from(cell) == "left"

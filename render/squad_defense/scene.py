@@ -138,7 +138,7 @@ class SquadDefenseScene(DefenseScene[View]):
             return step if self.preparing else ""
         if selection.cell:
             return f"Click the way that {one['name']} should face"
-        if selection.raising:
+        if selection.placing_barrier:
             return "Click where the barrier goes"
         if not one["unit"]:
             return f"Click where {one['name']} should stand"

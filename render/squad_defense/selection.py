@@ -27,7 +27,7 @@ class Selection:
         self.scene = scene
         self.key: str | None = None  # the character in hand, or the one selected on the board
         self.cell: Cell | None = None  # where it is to go, while its facing is being chosen
-        self.raising = False  # choosing a cell for its barrier
+        self.placing_barrier = False  # choosing a cell for its barrier
         self._dragging = False
         self._answers: dict[tuple[int, ...], View | None] = {}
 
@@ -53,7 +53,7 @@ class Selection:
         if one is None or self.cell is not None:
             return []
         if one["unit"]:
-            return [(x, y) for x, y in one["unit"]["sites" if self.raising else "moves"]]
+            return [(x, y) for x, y in one["unit"]["sites" if self.placing_barrier else "moves"]]
         cells = (
             click - self.scene.view["first_cell"] for click in self.scene.legal_after(one["action"])
         )
@@ -74,7 +74,7 @@ class Selection:
         return after["routes"] if after else None
 
     def note(self, before: View, after: View) -> None:
-        """Keeps up with the battle, which goes on while the person makes up their mind."""
+        """Drops a choice that is no longer possible, as the battle goes on meanwhile."""
         if _answers_key(before) != _answers_key(after):
             self.forget_answers()
         one = self.character
@@ -83,22 +83,22 @@ class Selection:
         was = next(other for other in before["characters"] if other["key"] == self.key)
         if (was["unit"] and not one["unit"]) or not (one["unit"] or one["can_place"]):
             self.drop()
-        elif self.raising and not (one["unit"] and one["unit"]["can_use"]):
-            self.raising = False
+        elif self.placing_barrier and not (one["unit"] and one["unit"]["can_use"]):
+            self.placing_barrier = False
 
     def forget_answers(self) -> None:
         self._answers.clear()
 
     def drop(self) -> None:
-        self.key, self.cell, self.raising, self._dragging = None, None, False, False
+        self.key, self.cell, self.placing_barrier, self._dragging = None, None, False, False
 
     def cancel(self) -> bool:
         """Takes one choice back. False if there was none."""
-        if self.cell is None and not self.raising:
+        if self.cell is None and not self.placing_barrier:
             picked = self.key is not None
             self.drop()
             return picked
-        self.cell, self.raising = None, False
+        self.cell, self.placing_barrier = None, False
         return True
 
     def pick(self, one: CharacterView) -> None:
@@ -116,11 +116,11 @@ class Selection:
             if facing := self.facing:
                 self.face(facing)
         elif one and cell and cell in self.cells():
-            if self.raising:
+            if self.placing_barrier:
                 self._send(one["action"], Command.ABILITY, self._click(cell))
             else:
                 self.cell = cell
-        elif self.raising:
+        elif self.placing_barrier:
             self.scene.refuse("A barrier cannot go there")
         elif there:
             self.pick(there)
@@ -142,7 +142,7 @@ class Selection:
     def use_ability(self, one: CharacterView) -> None:
         if "barrier" in one["ability"]["does"]:
             self.drop()
-            self.key, self.raising = one["key"], True
+            self.key, self.placing_barrier = one["key"], True
         else:
             self._send(one["action"], Command.ABILITY, keep=one["key"] != self.key)
 

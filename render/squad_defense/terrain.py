@@ -62,10 +62,10 @@ def _paint(canvas: Canvas, board: Board, rows: tuple[str, ...]) -> None:
     )
     for y in range(-margin - 1, board.rows + margin + 1):
         for x in range(-margin - 1, board.columns + margin + 1):
-            _furnish(canvas, board, (x, y), marks.get((x, y), "#"), dice)
+            _decorate(canvas, board, (x, y), marks.get((x, y), "#"), dice)
 
 
-def _furnish(canvas: Canvas, board: Board, cell: Cell, mark: str, dice: random.Random) -> None:
+def _decorate(canvas: Canvas, board: Board, cell: Cell, mark: str, dice: random.Random) -> None:
     centre, side = board.centre(cell), board.side
     fixed = {"^": platform, "S": landmarks.gate, "B": landmarks.base}
     if mark in fixed:

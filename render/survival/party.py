@@ -44,7 +44,7 @@ class Party:
     def __init__(self, scene: Scene[View]) -> None:
         self.scene, self.seats = scene, scene.seats
         focus = scene.view.get("focus", scene.view["seat"])
-        self.own = self.seats or (() if focus is None else (focus,))  # the heroes to single out
+        self.own = self.seats or (() if focus is None else (focus,))  # the heroes to highlight
         self.asked: int | None = None  # the person whom the game is waiting for
         self._pressed: dict[int, float] = {}  # when each key went down
         self._chosen: set[int] = set()

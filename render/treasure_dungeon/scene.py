@@ -1,4 +1,4 @@
-"""Treasure Dungeon in the window: the map on the left, and the room in hand on the right."""
+"""Treasure Dungeon in the window: the map on the left, and the current room on the right."""
 
 import math
 from collections import deque
@@ -47,7 +47,7 @@ class DungeonScene(Scene[View]):
         self._focus = self._old_focus = board.focus_of(self.view)
         self._facing_left = False
         self._log: deque[str] = deque(maxlen=4)
-        # A key means a door of the room that the orders before it lead to, so it waits for them.
+        # A key waits for the queued moves, because its door depends on the room that they reach.
         self._presses: deque[str] = deque(maxlen=_MOST_KEYS_AHEAD)
 
     def draw(self, canvas: Canvas) -> None:

@@ -24,6 +24,7 @@ _FADE_SECONDS = 0.18  # for something that comes into sight
 _FIRE = (0.5, 0.27, 0.09)
 _GREEN, _VIOLET = (0.35, 1, 0.4), (0.85, 0.4, 1)
 _POOL_REACH = 1.6  # light fades out at this many times the radius that the rules give it
+_LONGEST_REACH = 14  # tiles; a light's cost grows with the cube of its reach
 _HAND_SCALE = 0.25  # the hand is small and near, so that it never reaches into a wall
 # How a fist holds each item: the item's offset from it, its turn, and its scale.
 _GRIPS = {
@@ -203,7 +204,7 @@ class Actors:
         tilt = 17 * math.tanh(9 * math.sin(0.9 * self._time))
         head = rotation(pose.degrees + aside * watch * 0.75 + 0.7 * tilt, nod, tilt)
         shoulder = feet + np.array(DOCTOR_SHOULDER) @ axes
-        arm = rotation(12 - 62 * swing, 2 - 18 * swing + 5 * gait, -50 * swing) @ axes
+        arm = rotation(42 - 92 * swing, 2 - 18 * swing + 5 * gait, -50 * swing) @ axes
         for model, at, turn in (
             ("doctor", feet, axes),
             ("doctor head", neck, head),
@@ -254,7 +255,8 @@ class Actors:
                 self.halos.append((*flame, 0.2 * radius * flicker, *_FIRE))
             # A flame on the ground would only graze it, so its light comes from a little higher.
             height, strength = max(0.75, flame[2]), (0.8 + 0.08 * radius) * flicker
-            self.lights.append((flame[0], flame[1], height, _POOL_REACH * radius, strength))
+            reach = min(_LONGEST_REACH, _POOL_REACH * radius)
+            self.lights.append((flame[0], flame[1], height, reach, strength))
 
 
 def _cloth(view: View, seat: int) -> list[float]:

@@ -220,7 +220,7 @@ def weeds(height: float, width: float, colour: tuple[int, ...]) -> Mesh:
 def moon() -> Mesh:
     """A disc that looks back along x."""
     rim = [(0, math.sin(a), math.cos(a)) for a in np.linspace(0, 2 * np.pi, 29)[:-1]]
-    return polygon(rim, Paint((236, 244, 255), Texture.ROCK, 0.16, glow=1.0))
+    return polygon(rim, Paint((226, 238, 255), Texture.PLAIN, 0.1, glow=0.68))
 
 
 MODELS: dict[str, Callable[[], Mesh]] = {

@@ -155,7 +155,7 @@ def doctor_arm() -> Mesh:
     """The right arm with the sickle, held out along x."""
     arm = tube([(0, 0, 0), (0.22, 0.08, -0.14), (0.46, 0.04, -0.06)], (0.08, 0.07, 0.08), _COAT)
     hand = fist(_LEATHER)
-    return join(arm, moved(join(hand, sickle()), (0.52, 0.03, -0.05), (-50, -15, 0), 1.15))
+    return join(arm, moved(join(hand, sickle()), (0.52, 0.03, -0.05), (-35, -15, 0), 1.15))
 
 
 def cloak() -> Mesh:

@@ -74,7 +74,7 @@ class World:
             meshes.append(buildings.roof(cells, _ROOF_COLOURS[n % len(_ROOF_COLOURS)]))
         self._roofed = {cell for house in scenery.houses for cell in house.cells}
         for cell in [(x, y) for y in range(-1, HEIGHT + 1) for x in range(-1, WIDTH + 1)]:
-            placed += self._furnish(cell, random.Random(cell[0] * 131 + cell[1]))
+            placed += self._instances_of(cell, random.Random(cell[0] * 131 + cell[1]))
         self.placed = np.array(placed, np.float32)
         self.faces, self.models = np.concatenate(meshes), _models_of(meshes)
         self.frame = frame = Frame()
@@ -93,7 +93,7 @@ class World:
     def _tile(self, x: int, y: int) -> Tile:
         return self._tiles.get((x, y), Tile.TREE)
 
-    def _furnish(self, cell: Cell, chance: random.Random) -> Iterator[Placed]:
+    def _instances_of(self, cell: Cell, chance: random.Random) -> Iterator[Placed]:
         (x, y), tile = cell, self._tile(*cell)
         middle, turn = (x + 0.5, y + 0.5, 0), chance.uniform(0, 360)
         if tile == Tile.WALL:
