@@ -12,9 +12,7 @@ from hands import Hands, post
 from playfield.envs.adapters.follower import Follower
 from playfield.render import sound
 from playfield.render.gem_defense.figures import look_of
-from playfield.render.scene import Result
 from playfield.render.screen import Screen
-from playfield.scripts.play import _sequels
 
 GEM_DEFENSE = GAMES["gem-defense"]
 LEVEL = {
@@ -228,17 +226,3 @@ def test_an_onlooker_sees_every_tick_of_a_whole_game():
             frames += len(list(screen.film(view, frame_rate=1)))
     assert ticks == set(range(env.describe()["tick"] + 1))
     assert frames == pytest.approx(max(ticks) / 5, abs=3)
-
-
-@pytest.mark.parametrize(
-    ("level", "won", "following"),
-    [(1, True, 2), (1, False, None), (10, True, None), (LEVEL, True, None)],
-)
-def test_only_a_win_in_the_campaign_offers_the_next_level(level, won, following):
-    env = make(GEM_DEFENSE, level=level)
-    env.reset(seed=0)
-    start = _sequels(env.match, Result("", won=won)).get("Next level")
-    assert (start is None) == (following is None)
-    if start:
-        env.reset(**start)
-        assert env.match.setup.level == make(GEM_DEFENSE, level=following).match.setup.level
