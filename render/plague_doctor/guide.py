@@ -121,7 +121,10 @@ class Guide:
         """Follows the view's `lead`, which is the nearest useful place that the seat knows."""
         lead = you["lead"]
         if lead is None or lead["kind"] == "search":
-            text = "Candles and crowbars lie beside the stone plinths. Pumpkins grow in the field."
+            text = (
+                "Follow the arrow all the way. Candles and crowbars lie beside the stone plinths, "
+                "and pumpkins grow in the field."
+            )
             return Advice("Find a tool", text, lead)
         if lead["kind"] == "item":
             kind = self._items.get((lead["x"], lead["y"]), "item")

@@ -33,7 +33,7 @@ def goal(view: View) -> str:
         )
     if is_doctor(view, view["seat"]):
         return (
-            f"Kill every survivor before they win. {about_tasks(view)}\nYour map shows their "
+            f"Kill every survivor first. {about_tasks(view)}\nYour map shows their "
             "lights. Their maps show you, unless you keep along the houses or indoors. Stand "
             "against a wall and face it to see right through the house."
         )

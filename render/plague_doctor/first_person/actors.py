@@ -15,7 +15,7 @@ from ..queries import Pose, aimed_prop, colour_of, is_doctor, lights_of, place_o
 from .buildings import PLINTH_HEIGHT
 from .camera import Camera
 from .meshes import rotation
-from .people import DOCTOR_EYES, DOCTOR_NECK, DOCTOR_SHOULDER, HIP_HEIGHT, SURVIVOR_HAND
+from .people import DOCTOR_EYES, DOCTOR_NECK, DOCTOR_SHOULDER, HIP_HEIGHT, SURVIVOR_HAND, WRIST
 from .records import Kind
 from .things import FLAME_HEIGHTS
 from .world import MOON, Placed, place
@@ -230,13 +230,19 @@ class Actors:
             - drop
         )
         offset = np.array(
-            [0.74 + 0.1 * swing, 0.45 + 0.012 * camera.sway - 0.7 * swing, height + 0.03 * pry]
+            [
+                0.74 + 0.1 * swing,
+                0.45 + 0.012 * camera.sway - 0.5 * swing,
+                height + 0.03 * pry + 0.17 * swing,
+            ]
         )
-        axes = rotation(-12 - 40 * swing, -6 - 35 * swing - 16 * pry, -6 - 55 * swing) @ camera.axes
-        at = camera.place + _HAND_SCALE * offset @ camera.axes
+        arm = rotation(-12 - 18 * swing, -6, -6) @ camera.axes
+        axes = rotation(0, -30 * swing - 16 * pry, -38 * swing) @ arm
+        resting = camera.place + _HAND_SCALE * offset @ camera.axes
+        at = resting + _HAND_SCALE * np.array(WRIST) @ (arm - axes)  # the hand bends at the wrist
         tint = (0.26, 0.23, 0.28) if doctor else _cloth(view, seat)
         self.placed.append(place("glove" if doctor else "hand", at, axes, _HAND_SCALE))
-        self.placed.append(place("sleeve", at, axes, _HAND_SCALE, tint=tint))
+        self.placed.append(place("sleeve", resting, arm, _HAND_SCALE, tint=tint))
         if held is None:
             self.placed.append(place("sickle", at, rotation(-42) @ axes, 0.8 * _HAND_SCALE))
             return

@@ -14,6 +14,7 @@ DOCTOR_NECK = (0.13, 0, 1.47)
 DOCTOR_SHOULDER = (0.05, 0.27, 1.32)
 DOCTOR_EYES = ((0.135, -0.068, 0.135), (0.135, 0.068, 0.135))  # from the neck
 SURVIVOR_HAND = (0.34, 0.19, 0.78)
+WRIST = (-0.11, 0.048, -0.026)  # from the middle of a fist
 HIP_HEIGHT = 0.55
 
 _COAT = Paint((44, 42, 54), Texture.CLOTH, 1.5)
@@ -147,7 +148,7 @@ def fist(paint: Paint) -> Mesh:
 
 def sleeve(paint: Paint) -> Mesh:
     """For a `fist`, in the first person."""
-    path = [(-0.115, 0.05, -0.028), (-0.11, 0.048, -0.026), (-0.15, 0.06, -0.04), (-0.5, 0.2, -0.2)]
+    path = [(-0.115, 0.05, -0.028), WRIST, (-0.15, 0.06, -0.04), (-0.8, 0.32, -0.34)]
     return tube(path[::-1], (0.075, 0.047, 0.05, 0.02), paint._replace(repeats=5), 12)
 
 

@@ -44,7 +44,7 @@ class Pupil(Player):
 
     def approach(self, lead):
         """Follows the arrow. Returns whether the place is in reach."""
-        if self.face(lead["x"], lead["y"]) < 1.2:
+        if self.face(lead["x"], lead["y"]) < 1.2 and lead["kind"] != "search":
             self.run(1)
             return True
         if lead["steps"] > 2:
