@@ -39,7 +39,7 @@ while True:
         observation, _ = env.reset()
 """
 
-# From a press until the picture in which the help card has darkened the Help button's neighbour.
+# From a press until the picture in which the help card has darkened the screen, or gone.
 TIMER = """() => {
   const canvas = document.querySelector("canvas"), scale = () => canvas.width / 1280;
   const read = () => canvas.getContext("2d").getImageData(1265 * scale(), 450 * scale(), 1, 1).data;
@@ -57,14 +57,12 @@ TIMER = """() => {
 
 @contextlib.contextmanager
 def running(*arguments: str) -> Iterator[Any]:
-    with tempfile.TemporaryDirectory() as data:
-        pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        environment = os.environ | {"PLAYFIELD_DATA": data}
-        with subprocess.Popen([sys.executable, *arguments], env=environment, **pipes) as process:
-            try:
-                yield process
-            finally:
-                process.terminate()
+    pipes: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, *arguments], **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 def rates(tabs: list[Tab]) -> list[dict[str, float]]:
@@ -113,7 +111,7 @@ def three_guests(browser: Any) -> dict[str, Any]:
     with running(*line.split()) as host:
         first = json.loads(host.stdout.readline())
         tabs = [Tab(browser, first["url"]) for _ in range(3)]
-        with Client(Code.parse(first["code"]), "Clock", "observer", tickets_kept=False) as clock:
+        with Client(Code.parse(first["code"]), "Clock", "observer") as clock:
             next(it for _ in range(99) for it in clock.events(1) if isinstance(it, Lobby))
             clock.send(Ready(ready=True))
             for tab in tabs:
@@ -146,7 +144,8 @@ def follow(clock: Client, ticks: list[tuple[int, float]]) -> None:
 
 
 if __name__ == "__main__":
-    with chromium() as browser:
+    with tempfile.TemporaryDirectory() as data, chromium() as browser:
+        os.environ["PLAYFIELD_DATA"] = data
         results = {
             "gem-defense": solo(browser, "playfield/GemDefense-v0", "scripted"),
             "plague-doctor": solo(browser, "playfield/PlagueDoctor-v0", "human"),

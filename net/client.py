@@ -57,15 +57,11 @@ class Client:
         observations: bool = False,
         ticket: str | None = None,
         replays: bool = False,
-        tickets_kept: bool = True,
     ) -> None:
-        """`program`, `observations` and `replays` are as in `Hello`.
-
-        With `tickets_kept`, a new client on this machine can return to this one's seat.
-        """
+        """`program`, `observations` and `replays` are as in `Hello`."""
         self.code, name = code, messages.check_nickname(name)
         self.bytes_in = self.bytes_out = 0  # of messages, without their framing
-        self._tickets = Tickets(code, name) if tickets_kept else None
+        self._tickets = Tickets(code, name)
         fields = {"protocol": messages.PROTOCOL, "secret": code.secret.hex(), "name": name}
         fields |= {
             "role": role,
@@ -73,7 +69,7 @@ class Client:
             "observations": observations,
             "replays": replays,
         }
-        fields["tickets"] = [ticket] if ticket else self._tickets.recall() if self._tickets else []
+        fields["tickets"] = [ticket] if ticket else self._tickets.recall()
         self._hello = validate(Hello, fields, "Cannot join")
         self._events: queue.Queue[Event] = queue.Queue(_MOST_UNREAD)
         self._connection: ClientConnection | None = None  # once it has been welcomed
@@ -189,8 +185,7 @@ class Client:
         ):
             raise RefusedError("malformed", "The game has changed.")
         self._welcome, self._mirror = welcome, None
-        if self._tickets:
-            self._tickets.keep(welcome.ticket)
+        self._tickets.keep(welcome.ticket)
         self._hello = self._hello.model_copy(update={"tickets": [welcome.ticket], "takeover": True})
 
     def _tell(self, event: Event) -> bool:

@@ -31,6 +31,7 @@ from .training import STATUS, WEIGHTS
 from .window import BrowserWindow
 from .worker import is_abandoned
 
+FRAME_RATE = 16  # training needs the cores more
 RESULT_SECONDS = 2.0
 MOST_VIEWS_A_FRAME = 16
 
@@ -154,13 +155,14 @@ class Dashboard:
         games, (x, y) = self._games, _CAPTION.topleft
         who = games.role if self._status["roles"][1:] else "agent"
         canvas.text(f"The {who} after {self._agent_steps:,} steps", (x + 20, y + 30), 20)
-        scores = f"Its last games here scored {', '.join(games.scores)}" * bool(games.scores)
-        canvas.text(scores or "This is its first game here", (x + 20, y + 63), colour=MUTED)
+        scores = f"Scores of the last games here: {', '.join(games.scores)}" * bool(games.scores)
+        canvas.text(scores or "This is the first game here", (x + 20, y + 63), colour=MUTED)
 
 
 def run(window: BrowserWindow, folder: str, setup: dict[str, Any]) -> None:
     dashboard = Dashboard(window, Path(folder), Setup.from_plain(setup, "The run"))
     window.title, window.takes_text = "Training - Playfield", False
+    window.frame_rate, window.resolution.narrowest = FRAME_RATE, 1280
     while not (window.close_asked or is_abandoned(window)):
         if window.attended:
             dashboard.frame()

@@ -75,6 +75,7 @@ class Resolution:
 
     def __init__(self) -> None:
         self.wanted = 1280  # the page's width in pixels
+        self.narrowest = WIDTHS[0]  # below this width, frames are dropped instead
         self._affordable = WIDTHS.index(1280)
         self._loads: list[float] = []
         self._easy_periods, self._patience = 0, 1
@@ -97,7 +98,7 @@ class Resolution:
         usual, high = np.quantile(self._loads, (0.6, 0.9))
         self._loads.clear()
         self._easy_periods = self._easy_periods + 1 if high < 0.45 else 0
-        if usual > 1 and self._level > 0:
+        if usual > 1 and WIDTHS[self._level] > self.narrowest:
             self._affordable, self._patience = self._level - 1, 2 * self._patience
         elif self._easy_periods >= self._patience and self._level == self._affordable:
             self._affordable, self._easy_periods = min(self._level + 1, len(WIDTHS) - 1), 0

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 STATUS, WEIGHTS = "status.json", "weights.safetensors"
 MOST_VIEWERS = 3
 SECONDS_BETWEEN = 2.0  # updates of the page
-MOST_COST = 0.01  # the share of training's time that they may take
+MOST_COST = 0.02  # the share of training's time that they may take
 LAST_LOOK_SECONDS = 1.5
 
 

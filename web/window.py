@@ -36,8 +36,8 @@ class BrowserWindow(BaseWindow):
         self.attended = False
         self.gone_at: float | None = time.monotonic()  # None while a page is connected
         self._send = send
-        self._resolution = Resolution()
-        self._surface = pygame.Surface(self._resolution.size, 0, 32)
+        self.resolution = Resolution()
+        self._surface = pygame.Surface(self.resolution.size, 0, 32)
         self._inputs: deque[messages.Input] = deque(maxlen=MOST_INPUTS)
         self._translator = Translator()
         self._sounds: dict[Sound, int] = {}  # those that the page has, and their numbers
@@ -69,8 +69,8 @@ class BrowserWindow(BaseWindow):
         inputs = [it for it in inputs if self.takes_text or not isinstance(it, messages.Text)]
         events = [self._translator.event_of(it, self._surface.size) for it in inputs]
         clicked = any(isinstance(it, messages.Pointer) and it.action != "move" for it in inputs)
-        if self._surface.size != self._resolution.size and not clicked:
-            self._surface = pygame.Surface(self._resolution.size, 0, 32)
+        if self._surface.size != self.resolution.size and not clicked:
+            self._surface = pygame.Surface(self.resolution.size, 0, 32)
         return [event for event in events if event is not None]
 
     def flip(self) -> None:
@@ -78,7 +78,7 @@ class BrowserWindow(BaseWindow):
         with self._changed:
             if self.attended:
                 load = (time.perf_counter() - self._began) * self.frame_rate
-                self._resolution.note(2 if self._unsent else load)
+                self.resolution.note(2 if self._unsent else load)
             self._picture, self._unsent = pixels.reshape(self._surface.height, -1), True
             self._changed.notify()
 
@@ -130,7 +130,7 @@ class BrowserWindow(BaseWindow):
                     self._send_state()
                 case messages.Viewport():
                     self.attended = message.visible
-                    self._resolution.wanted = message.width or self._resolution.wanted
+                    self.resolution.wanted = message.width or self.resolution.wanted
                 case messages.Gone():
                     self.attended, self.gone_at = False, time.monotonic()
                     self._inputs.append(messages.Blur())

@@ -1,7 +1,7 @@
 """A link that gives each viewer a process of their own.
 
 Drawing then never competes with a lobby or with training for the interpreter, and a viewer's
-process holds nothing but what that viewer may see.
+process holds nothing but what that viewer may see. Its data folder is a new, empty one.
 """
 
 import asyncio
@@ -9,8 +9,10 @@ import contextlib
 import json
 import os
 import sys
+import tempfile
 from typing import Any
 
+from ..core.folders import FOLDER_VARIABLE
 from ..net.messages import RefusedError
 from .messages import Hello, Input
 from .server import FAREWELL_SECONDS, Session
@@ -73,21 +75,23 @@ class Workers:
     async def _start(self, hello: Hello) -> WorkerSession:
         if len(self.sessions) >= self._most:
             raise RefusedError("full", f"This link is full: it takes {self._most} browsers.")
+        folder = tempfile.TemporaryDirectory(prefix="playfield-viewer-")
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", f"{__package__}.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
-            env=os.environ | {"OMP_NUM_THREADS": "1"},
+            env=os.environ | {FOLDER_VARIABLE: folder.name, "OMP_NUM_THREADS": "1"},
             start_new_session=True,  # so that Ctrl-C reaches only the parent
         )
         session = WorkerSession(hello, process)
         session.write(self._orders)
-        self.sessions[session] = asyncio.create_task(self._follow(session))
+        self.sessions[session] = asyncio.create_task(self._follow(session, folder))
         return session
 
-    async def _follow(self, session: WorkerSession) -> None:
+    async def _follow(self, session: WorkerSession, folder: tempfile.TemporaryDirectory) -> None:
         try:
-            await session.relay()
+            with folder:
+                await session.relay()
         finally:
             del self.sessions[session]
             if session.tab:

@@ -1,8 +1,6 @@
 """The app as a guest in a browser has it: a nickname, the lobby and its matches, and no more."""
 
-import tempfile
 import time
-from pathlib import Path
 
 from ...net.client import Client
 from ...net.codes import Code
@@ -41,23 +39,20 @@ class NicknamePage(Page):
         """There is no page below this one."""
 
     def _join(self) -> None:
-        client = Client(self._code, settle_nickname(self.app, self._nickname), tickets_kept=False)
+        client = Client(self._code, settle_nickname(self.app, self._nickname))
         self.app.push(RoomPage(self.app, Visit(self.app, client, by_link=True)))
 
 
 def run(window: BrowserWindow, code: str) -> None:
-    """The whole of a guest's process. It saves nothing in the host's data folder."""
-    with tempfile.TemporaryDirectory(prefix="playfield-guest-") as folder:
-        app = App(window, Path(folder))
-        app.push(NicknamePage(app, Code.parse(code)))
-        try:
-            while not window.close_asked:
-                if is_abandoned(window) and not _is_playing(app):
-                    break
-                app.frame()
-                time.sleep(0 if window.attended else _UNSEEN_SECONDS)
-        finally:
-            app.quit()
+    """The whole of a guest's process."""
+    app = App(window)
+    app.push(NicknamePage(app, Code.parse(code)))
+    try:
+        while not (window.close_asked or (is_abandoned(window) and not _is_playing(app))):
+            app.frame()
+            time.sleep(0 if window.attended else _UNSEEN_SECONDS)
+    finally:
+        app.quit()
 
 
 def _is_playing(app: App) -> bool:

@@ -7,6 +7,7 @@ import pygame
 from pygame import FRect
 
 from ...core.setup import role_of
+from ...envs.table import find_entry
 from ...net.client import Ended
 from ...net.messages import (
     OBSERVER,
@@ -25,8 +26,10 @@ from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
 from ...render.overlays import draw_card
 from ...render.palette import FAINT, GOLD, GREEN, INK, MUTED, ORANGE, RAISED, TEXT
+from ...render.stage import scene_class
 from ...render.widgets import panel
 from ...render.window import copy_text
+from .. import waiting
 from ..catalogue import agent_label, title_of
 from ..page import FOOTER, Page
 from ..shell import App
@@ -66,6 +69,7 @@ class RoomPage(Page):
         for event in visit.events():
             if isinstance(event, Welcome):
                 self.title = f"{title_of(visit.game)} lobby"
+                waiting.start(scene_class(find_entry(visit.game).render_package).prepare)
             elif isinstance(event, Begin):
                 self._begin = event
             elif isinstance(event, Frame) and self._begin:
