@@ -1,13 +1,11 @@
 """The two picture modes of an env: a stage in a window of its own, or drawn to an array."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pygame
 
-from .overlays import Choice
 from .scene import View
 from .stage import RESULT_DELAY, Stage
 from .window import BaseWindow, open_window
@@ -33,7 +31,6 @@ class Screen:
         self.stage.buttons = self._windowed = window
         # While people play, this gives what their seats may see, in place of the env's own view.
         self.viewpoint: Callable[[], View] | None = None
-        self.result_seconds = RESULT_SECONDS
         self._size = size
         self._until_frame = 0.0  # of a film, in the game's seconds
         self._window: BaseWindow | None = None
@@ -102,18 +99,6 @@ class Screen:
         stage.draw(window.surface)
         window.flip()
 
-    def choose(self, labels: Sequence[str]) -> str:
-        """Puts buttons under the result, and waits for one. Enter picks the first."""
-        stage, chosen = self.stage, []
-        keys = {labels[-1]: pygame.K_ESCAPE, labels[0]: pygame.K_RETURN}
-        stage.choices = [Choice(x, partial(chosen.append, x), keys.get(x)) for x in labels]
-        try:
-            while not chosen:
-                self.frame()
-        finally:
-            stage.choices = ()
-        return chosen[0]
-
     def close(self) -> None:
         if self._window is not None:
             self._window.close()
@@ -125,7 +110,7 @@ class Screen:
         stage.helping = False
         try:
             self.frame()
-            while stage.since_end < self.result_seconds:
+            while stage.since_end < RESULT_SECONDS:
                 self.frame()
         except WindowClosed:
             self._dismissed = True  # the last step still returns its score

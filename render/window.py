@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 import time
+import warnings
 import weakref
 from abc import ABC, abstractmethod
 
@@ -167,7 +168,9 @@ class Window(BaseWindow):
 
     def _apply_capture(self) -> None:
         self.native.grab_mouse = self.captures_mouse
-        pygame.mouse.set_relative_mode(self.captures_mouse)
+        # pygame warns unless there is a `set_mode` window, and offers a `Window` no other way.
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            pygame.mouse.set_relative_mode(self.captures_mouse)
 
     def _apply_text_input(self) -> None:
         if self.takes_text:

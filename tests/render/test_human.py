@@ -11,7 +11,6 @@ import playfield
 from playfield.render.human import HumanAgent
 from playfield.render.screen import WindowClosed
 from playfield.render.sound import speaker
-from playfield.scripts.main import main
 
 LEVEL = {"cells": [1, 2, 8]}
 WINNING_KEYS = [pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_DOWN]
@@ -111,26 +110,6 @@ def test_a_bot_is_paced_for_an_onlooker():
         list(games.play(env, "scripted", 4))
     env.close()
     assert len(frames) * FRAME >= 4 / 8  # eight turns a second
-
-
-def test_the_command_offers_another_try_and_saves_a_replay(tmp_path, capsys):
-    (tmp_path / "level.toml").write_text("cells = [1]")
-
-    def script():
-        for answer in (pygame.K_RETURN, pygame.K_ESCAPE):
-            post(pygame.KEYDOWN, key=pygame.K_RIGHT)
-            yield from range(30)
-            post(pygame.KEYDOWN, key=answer)
-            yield from range(3)
-        pytest.fail("Escape did not quit")
-
-    record = tmp_path / "game.json"
-    options = ["--level", str(tmp_path / "level.toml"), "--seed", "7", "--record", str(record)]
-    with each_frame(script()), pytest.raises(SystemExit) as ended:
-        main(["play", "coin-run", *options])
-    assert ended.value.code == 0
-    assert capsys.readouterr().out == "Score 1.000, seed 7\n" * 2
-    assert playfield.Replay.load(record).verify().report(0)["score"] == 1
 
 
 def test_a_pettingzoo_seat_sees_only_its_own_view():
