@@ -40,7 +40,11 @@ def spread_lights(frame: Frame) -> None:
     for cell in frame.light_map:
         cell.fire = cell.source.x = cell.source.y = cell.source.z = 0
     for light in part(frame.lights, 0, frame.light_count):
-        _spread(frame, light)
+        eye, ahead = frame.camera.place, frame.camera.ahead
+        east, south = light.place.x - eye.x, light.place.y - eye.y
+        behind = east * ahead.x + south * ahead.y < -light.radius - 2
+        if not behind and math.sqrt(east * east + south * south) < FAR + light.radius:
+            _spread(frame, light)
 
 
 @rule
