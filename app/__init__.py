@@ -17,6 +17,7 @@
 |---|---|
 | Move between pages | `app.push(page)`, `app.pop()`, `app.replace(page)`, `app.home()` |
 | Say something for a few seconds | `app.notify(text)`, or raise `InputError` |
+| Show a long list | `pager.Pager` |
 | Do something slow, such as compiling | `app.work(label, job, then)` |
 | Read or change the settings | `app.settings`, `app.change_settings(nickname=...)` |
 | Tidy up | `Page.leave`, which also runs when the window closes |

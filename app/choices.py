@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -96,13 +97,17 @@ class GameChoices:
         config = load_config(game.config, game.folder, options.preset, options.config)
         return game.parse_level(level, source, config)
 
-    def needs_config(self, level: dict[str, Any]) -> bool:
-        """Whether a valid level is refused under the game's usual config."""
+    def training_note(self, level: dict[str, Any]) -> str:
+        """What to know before training on a valid level, under the benchmark preset."""
+        create = partial(Setup.create, self.game, find_entry(self.key).benchmark, level=level)
         try:
-            Setup.create(self.game, find_entry(self.key).benchmark, None, level)
-        except InputError:
-            return True
-        return False
+            create()
+        except InputError as error:
+            with contextlib.suppress(InputError):
+                create(config=level)
+                return "To train on it, give this file to both --level and --config."
+            return f"It does not fit the usual rules: {error}"
+        return ""
 
     def new_game(
         self, seed: int, watched: bool = False, level: dict[str, Any] | None = None, name: str = ""

@@ -9,7 +9,7 @@ from ..core.replays import Replay
 from ..core.setup import Setup
 from ..render.window import BaseWindow
 from . import launch, starts
-from .catalogue import key_of_game
+from .catalogue import key_of_game, menu_of
 from .library import Card
 from .local_match import LocalMatch
 from .new_game import NewGame
@@ -62,11 +62,11 @@ def view(
         viewer = starts.viewer(app, starts.timeline_of(replay), card)
         viewer.closes_at_end, viewer.stage.speed = True, speed
         viewer.follow(0 if len(replay.setup.plan.seats) == 1 else seat)
-        if players:
-            viewer.panel.thoughts = viewer.panel.think(
-                players.seat if seat is None else seat, None, kind
-            )
-            viewer.panel.enlarged = kind is not None
         app.push(viewer)
+        if warning := menu_of(card.game).warning(replay.setup.config, card.players):
+            app.notify(warning)
+        if players:
+            viewer.panel.enlarged = kind is not None
+            viewer.panel.open(players.seat if seat is None else seat, None, kind)
 
     launch.main(begin, menu=False, window=window)

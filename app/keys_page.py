@@ -14,27 +14,33 @@ from ..render.widgets import panel
 from .catalogue import playable_games, title_of
 from .page import Page
 from .pager import Pager
+from .shell import App
 from .viewer_keys import VIEWER_KEYS
 
 _AREA = FRect(90, 168, 1100, 448)
 _COLUMNS, _ROWS = 3, 9
 
 
+KeyMaps = dict[str, tuple[KeyMap, bool]]  # by heading; and whether letters go by their place
+
+
+def find_key_maps() -> KeyMaps:
+    """It imports every game's scene, so call it through `App.work`."""
+    maps = {it.title: (it, False) for it in (STAGE_KEYS, VIEWER_KEYS)}
+    for game in playable_games():
+        scene = scene_class(find_entry(game).render_package)
+        if scene.keys.actions:
+            maps[title_of(game)] = scene.keys, scene.keys_by_place
+    return maps
+
+
 class KeysPage(Page):
     title = "Keys"
     subtitle = "Click an action, then press its new key. Esc, Enter and F11 cannot be changed."
 
-    def begin(self) -> None:
-        scenes = {
-            title_of(it): scene_class(find_entry(it).render_package) for it in playable_games()
-        }
-        # By heading: the map, and whether its letters go by their place on the keyboard.
-        self._maps = {it.title: (it, False) for it in (STAGE_KEYS, VIEWER_KEYS)}
-        self._maps |= {
-            title: (scene.keys, scene.keys_by_place)
-            for title, scene in scenes.items()
-            if scene.keys.actions
-        }
+    def __init__(self, app: App, maps: KeyMaps) -> None:
+        super().__init__(app)
+        self._maps = maps
         self._heading = STAGE_KEYS.title
         self._waiting: str | None = None  # the action that the next key goes to
         self._pager = Pager(_COLUMNS * _ROWS)
@@ -66,12 +72,12 @@ class KeysPage(Page):
         for index, action in enumerate(actions):
             column, row = divmod(index, _ROWS)
             line = FRect(area.left + 24 + column * width, area.top + 16 + row * 47, width - 32, 40)
-            canvas.text(action.label, line.midleft, room=line.width - 116)
+            canvas.text(action.label, (line.left + 122, line.centery), room=line.width - 112)
             waiting = action.name == self._waiting
-            face = {"label": "Press a key" if waiting else self._map.cap(action.name)}
+            label = "Press a key" if waiting else self._map.cap(action.name)
             wait = partial(setattr, self, "_waiting", action.name)
-            cap = line.right - 110, line.top, 110, line.height
-            self.ui.button(canvas, action.label, cap, wait, primary=waiting, **face)
+            cap = line.left, line.top, 110, line.height
+            self.ui.button(canvas, f"{action.label} key", cap, wait, primary=waiting, label=label)
         self.footer(canvas, Choice("Done", self.back), Choice("Reset these keys", self._map.reset))
         self._pager.draw(canvas, self.ui, (WIDTH - 280, 30, 240, 44))
 

@@ -9,7 +9,7 @@ from ..render.overlays import Choice
 from ..render.preferences import preferences
 from ..render.sound import MAX_VOLUME, speaker
 from .form import Form
-from .keys_page import KeysPage
+from .keys_page import KeysPage, find_key_maps
 from .page import Page
 from .store import LONGEST_NAME, plain_name
 from .textfield import TextField
@@ -52,7 +52,8 @@ class SettingsPage(Page):
             self.app.change_settings(nickname=nickname)
 
     def _open_keys(self) -> None:
-        self.app.push(KeysPage(self.app))
+        app = self.app
+        app.work("Loading the games", find_key_maps, lambda maps: app.push(KeysPage(app, maps)), "")
 
     def _set_fullscreen(self, wanted: bool) -> None:
         self.app.window.fullscreen = wanted

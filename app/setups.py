@@ -13,7 +13,7 @@ from ..render import fonts
 from ..render.canvas import Canvas
 from ..render.menus import NAMES, GameOptions, Practice, SeatNames
 from ..render.overlays import Choice
-from ..render.palette import GOLD, MUTED, ORANGE
+from ..render.palette import GOLD, MUTED
 from ..render.widgets import panel
 from . import starts
 from .choices import GameChoices
@@ -67,7 +67,7 @@ class SetupPage(Page):
         form.text("Seed", self._seed, self._play)
         self._draw_side(canvas, FRect(left.right + 16, left.top, 468, height), values, options)
         note = options.note or (choices.menu.practice.summary if choices.menu.practice else "")
-        canvas.text(note, (640, 609), fonts.BODY, ORANGE, "center", room=1100)
+        canvas.text(note, (640, 609), fonts.BODY, GOLD, "center", room=1100, outline=True)
         self.footer(canvas, *self._buttons(options))
 
     def _buttons(self, options: GameOptions) -> list[Choice]:

@@ -34,7 +34,7 @@ COMPILING = (
     "The first time, a game is compiled for this computer, which can take a minute. "
     "After that it starts at once."
 )
-LOADING = "A trained agent takes some seconds to load, the first time that it is used."
+LOADING = "The first time, an agent takes some seconds to load."
 NOTICE_WIDTH = 820
 MOST_NOTICES = 3
 

@@ -37,7 +37,7 @@ class ThoughtsPanel:
         self._app, self._timeline, self._card = app, timeline, card
         self._trained = TrainedAgents(timeline.replay.setup.game, Path.cwd(), app.folder)
 
-    def think(
+    def _think(
         self, seat: int, name: str | None = None, kind: ObservationKind | None = None
     ) -> Thoughts:
         """The thoughts of `name`. By default, of the seat's own agent or else the best. Slow."""
@@ -56,7 +56,7 @@ class ThoughtsPanel:
         return Thoughts(self._timeline, advisor, advisor.name == own, kind)
 
     def open(self, seat: int, name: str | None = None, kind: ObservationKind | None = None) -> None:
-        job = partial(self.think, seat, name, kind)
+        job = partial(self._think, seat, name, kind)
         self._app.work("Asking the agent", job, partial(setattr, self, "thoughts"), LOADING)
 
     def draw(self, canvas: Canvas, ui: Menu, scene: Scene, enlarge: Callable[[], object]) -> None:
@@ -71,7 +71,7 @@ class ThoughtsPanel:
         canvas.text("The thoughts of", (x, 60), fonts.SMALL, MUTED)
         agents = self._agents(seat, name)
         ui.picker(canvas, "Agent", (x, 72, width, 34), agents, name, partial(self.open, seat))
-        canvas.text("Its chances. Gold is the move made", (x, 126), fonts.SMALL, MUTED)
+        canvas.text("Chances (gold: the move made)", (x, 126), fonts.SMALL, MUTED)
         thoughts.draw_chances(canvas, scene, FRect(x, 138, width, 144))
         own_kind = _plain(thoughts.kind) == _plain(thoughts.advisor.kind)
         words = "What it observes" if own_kind else "What another agent could observe"

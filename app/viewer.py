@@ -178,8 +178,8 @@ class Viewer(Page):
         tip = STAGE_KEYS.fill("Play ({pause})" if still else "Pause ({pause})")
         ui.button(canvas, "Pause", box := cut(48), self._pause, label="", tip=tip)
         canvas.sprite(icons.play if still else icons.pause, box.center, 20)
-        face = {"label": f"{stage.speed:g}×", "tip": STAGE_KEYS.fill("Speed ({speed})")}
-        ui.button(canvas, "Speed", cut(56), self._next_speed, **face)
+        label, tip = f"{stage.speed:g}×", STAGE_KEYS.fill("Speed ({speed})")
+        ui.button(canvas, "Speed", cut(56), self._next_speed, label=label, tip=tip)
         tip = STAGE_KEYS.fill("Help ({help})")
         ui.button(canvas, "Help", cut(42, True), self._help, label="?", tip=tip)
         free = self._free_seat() is not None

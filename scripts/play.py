@@ -1,12 +1,13 @@
 """`playfield play`"""
 
+import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..agents.tasks import make_setup
-from ..core.errors import InputError, import_part
+from ..core.errors import InputError, MissingExtraError, import_part
 from ..envs.table import find_entry
 from . import web as browser
 from .options import NO_PRESET, Config, Level, Opponents, Preset, Role, Seed
@@ -96,12 +97,16 @@ def play(
         terminal = entry.text_first and players == 1 and not in_browser
     if export or terminal:
         env = _make_env(entry.env_id, preset, config, level, role, opponents)
-        export_dungeon(env, seed, export) if export else play_in_terminal(env, seed, record)
+        if export:
+            export_dungeon(env, seed, export)
+        else:
+            _warn_in_terminal(env.match.setup, opponents)
+            play_in_terminal(env, seed, record)
         return
     from .seats import seat_people
 
     direct, setup = import_part("app.direct"), make_setup(game, preset, config, level)
-    seed = import_part("app.local_match").new_seed() if seed is None else seed
+    seed = int(import_part("app.local_match").new_seed()) if seed is None else seed
     names, agents = seat_people(setup, seed, players, role, opponents or ())
     label = ", ".join(filter(None, [level and Path(level).stem, preset, config and config.name]))
     who = direct.Players(names, names.index("human"), agents, label or "usual rules")
@@ -126,6 +131,15 @@ def _make_env(
         options["opponents"] = [imported_if_dotted(name) for name in opponents]
     preset = None if preset == NO_PRESET else preset
     return gymnasium.make(env_id, preset=preset, config=config, level=level, **options).unwrapped
+
+
+def _warn_in_terminal(setup: "Setup", opponents: list[str] | None) -> None:
+    """Gives the warning that the app would, such as of a game that may stall."""
+    if len(setup.plan.seats) > 1:
+        with contextlib.suppress(MissingExtraError):  # a game's menu entry needs pygame
+            menu = import_part("app.catalogue").menu_of(find_entry(setup.game).key)
+            if warning := menu.warning(setup.config, opponents or setup.game.styles[:1]):
+                remark(warning)
 
 
 def _play_in_window(setup: "Setup", seed: int, who: Any, record: Path | None, quiet: bool) -> None:

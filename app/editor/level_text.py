@@ -68,8 +68,8 @@ def _update_list(items: Array | AoT, old: list[Any], new: list[Any]) -> None:
             _delete(items, at)
         for at, value in enumerate(new[new_start + paired : new_end], start + paired):
             items.insert(at, _table(value) if isinstance(items, AoT) else _inline(value))
-    grown = isinstance(items, Array) and len(new) > len(old) and isinstance(new[0], dict)
-    if grown and "\n" not in items.as_string():
+    grown = len(new) > len(old) and isinstance(new[0], dict)
+    if grown and isinstance(items, Array) and "\n" not in items.as_string():
         items.multiline(True)
 
 

@@ -51,6 +51,7 @@ class EditorPage(Page):
         self._stroke: Stroke | None = None
         self._shift = False
         self._checked: Data | None = None
+        self._drafted = document.committed
         self._draft_due: float | None = None
         self._check()
         if document.unsaved:
@@ -121,7 +122,7 @@ class EditorPage(Page):
 
     def _commit(self) -> None:
         self.document.commit(self._stroke or (self.ui.focus if self.ui.typing else None))
-        if self.document.committed is not self._checked:
+        if self.document.committed is not self._drafted:
             self._draft_due = self._draft_due or self.ui.time + DRAFT_DELAY
 
     def _check(self) -> None:
@@ -138,7 +139,7 @@ class EditorPage(Page):
         self._commit()
 
     def _write_draft(self) -> None:
-        self._draft_due = None
+        self._draft_due, self._drafted = None, self.document.committed
         if self.document.path is None:
             self.document.name = self._file_name()
         self.document.write_draft()
@@ -170,8 +171,8 @@ class EditorPage(Page):
             words += f" The file had been changed by something else: that is now {backup.name}."
         if self.problem:
             words += " It cannot be played until its fault is mended."
-        elif self._choices.needs_config(self.document.committed):
-            words += " To train on it, give this file to both --level and --config."
+        elif note := self._choices.training_note(self.document.committed):
+            words += f" {note}"
         self.app.notify(words)
 
     def _play(self, watched: bool) -> None:

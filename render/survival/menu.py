@@ -22,7 +22,7 @@ MOST_HEROES = 16
 _SIDES = numbers((5, 6, 8, 10, 12, 14, 16, 20, 24, 32, 48, 64))
 _CLASSIC = "classic"
 _RULES = [("arena", "Closing zone"), (None, "No zone"), (_CLASSIC, "Classic: moves at random")]
-_BOTS = [("wanderer", "Easy"), ("hunter", "Normal"), ("scripted", "Hard")]
+_BOTS = [("wanderer", "Easy bot"), ("hunter", "Normal bot"), ("scripted", "Hard bot")]
 _ROUNDS_WITH_NO_ZONE = 300
 _NEVER_FLEE = {"human", "random", "wanderer"}
 

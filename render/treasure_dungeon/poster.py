@@ -15,5 +15,5 @@ POSTER = Poster(
         (art.chest, 70, 81, 32, "LEGENDARY", True),
     ],
     heroes=[(art.hero, 84)],
-    monsters=[(art.monster, 86, "CHAMPION"), (art.monster, 108, "BOSS")],
+    monsters=[(art.monster, 86, "CHAMPION"), (art.monster, 108, "LEGENDARY")],
 )

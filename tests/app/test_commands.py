@@ -141,6 +141,7 @@ def test_a_pool_of_opponents_is_drawn_as_in_an_env(run):
 
 def test_watch_shows_the_observation_that_was_asked_for(run):
     def script(app):
+        yield from until(lambda: app.page is app.pages[0])
         panel = app.page.panel
         assert panel.enlarged and panel.thoughts.observation.shape[2:] == (3,)
         assert not panel.thoughts.kind.hints

@@ -1,6 +1,8 @@
+import ast
 import json
 import re
 import threading
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pygame
@@ -56,10 +58,10 @@ def test_a_changed_key_works_in_a_game_and_lasts_with_the_other_preferences(visi
     me = visit()
     me.click("Settings")
     me.click(me.find("Mouse speed").box.midleft, me.find("Brightness").box.move(-1, 0).midright)
-    me.click("Change keys", "Help")
+    me.click("Change keys", "Help key")
     me.press(pygame.K_RETURN)
     assert "Enter cannot be given" in me.read()
-    me.click("Help")
+    me.click("Help key")
     me.press(pygame.K_F3)
     me.close()
     vars(preferences).update(vars(Preferences()))
@@ -148,6 +150,19 @@ def test_the_app_and_its_commands_name_no_game():
     files += [root.parent / "scripts" / f"{it}.py" for it in ("edit", "play", "showing", "watch")]
     names = "|".join(name.replace("-", ".") for name in SHIPPED)
     assert [it.name for it in files if re.search(names, it.read_text("utf-8"), re.I)] == []
+
+
+def test_the_apps_modules_import_each_other_in_no_circle():
+    root, graph = Path(catalogue.__file__).parent, {}
+    for file in root.rglob("*.py"):
+        package, needs = file.parent, graph.setdefault(file.with_suffix(""), set())
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.level:
+                base = [package, *package.parents][node.level - 1]
+                base = base.joinpath(*(node.module or "").split("."))
+                needs |= {base, *(base / alias.name for alias in node.names)}
+    assert root / "shell" in graph[root / "page"]
+    TopologicalSorter(graph).prepare()  # raises at a circle
 
 
 def test_slow_work_leaves_the_window_alive_and_can_be_cancelled(me):

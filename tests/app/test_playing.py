@@ -1,4 +1,6 @@
 import json
+import shutil
+from pathlib import Path
 
 import pygame
 import pytest
@@ -253,6 +255,16 @@ def test_practice_is_guided_and_leaves_no_saved_game(me):
     assert me.scene.guided and me.page.saved.card.players == ["human", "idle"] and me.match.steps
     me.app.home()
     assert me.app.library.games() == []
+
+
+def test_the_data_folder_of_the_first_release_opens_in_the_app(visit, folder):
+    shutil.copytree(Path(__file__).parents[1] / "released" / "0.1" / "data", folder)
+    me = visit()
+    assert not me.app.notices
+    me.click("Replays")
+    assert "The torch went out" in me.read()
+    me.click("Watch 1", "Back", "Back", "Start", "Survival", "Play")
+    assert [len(me.scene.view["heroes"]), me.scene.view["heroes"][0]["name"]] == [4, "Мира"]
 
 
 def test_a_seed_that_is_too_large_is_refused(me):
