@@ -24,7 +24,7 @@ _FOR_PIXELS = {
     "ppo": {"envs": 64, "batch": 256, "learning_rate": 5e-4},
     "imitation": {"batch": 256, "learning_rate": 1e-3},
 }
-_RAY_FOR_PIXELS = {"batch": 256, "learning_rate": 5e-4}
+_RUN_FOR_PIXELS = {"steps": 1_000_000, "ray": {"batch": 256, "learning_rate": 5e-4}}
 
 Fit = Callable[[dict[str, Any]], dict[str, Any]]
 
@@ -129,7 +129,7 @@ def fit_recipe(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> di
         return table
     roles = {role: _fit_role(setup, kind, own) for role, own in table.get("roles", {}).items()}
     table = _fit_role(setup, kind, table) | {"roles": roles}
-    return merged(table, {"ray": _RAY_FOR_PIXELS} if kind.pixels else {})
+    return merged(table, _RUN_FOR_PIXELS if kind.pixels else {})
 
 
 def _fit_role(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from ..core.errors import InputError
 from ..core.files import PathLike, check_format_version, read_table, write_atomically
 from ..core.observations import DEFAULT_KIND, ObservationKind
 from ..core.setup import LevelSource, Setup
-from ..core.snapshots import Seed, SetupFile
+from ..core.setup_files import Seed, SetupFile, setup_keys
 from ..envs.table import load_game
 from .lineups import check_opponents
 from .policies import agent_names, check_role, roles_of
@@ -85,7 +85,7 @@ class Run:
             "seed": self.seed,
             "budget": self.budget.model_dump(),
             "recipe": recipe,
-            **self.setup.to_plain(),
+            **setup_keys(self.setup),
         }
         if self.kind != DEFAULT_KIND:
             body |= {"version": 2, "observation": self.kind.to_plain()}

@@ -17,7 +17,8 @@ from .match import Match
 from .observations import DEFAULT_KIND, ObservationKind
 from .records import layout_hash
 from .setup import Setup
-from .snapshots import Seed, SetupFile, Snapshot
+from .setup_files import Seed, SetupFile, setup_keys
+from .snapshots import Snapshot
 
 FORMAT_VERSION = 1
 # A small file must not unfold into more steps than fit in memory. So a replay that is longer than
@@ -126,7 +127,7 @@ class Replay:
         """What `save` writes."""
         origin = self.origin
         body = {
-            **self.setup.to_plain(),
+            **setup_keys(self.setup),
             "seed": None if isinstance(origin, Snapshot) else origin,
             "start": origin.to_plain() if isinstance(origin, Snapshot) else None,
             "steps": list(self._runs()),

@@ -2,11 +2,10 @@
 
 import copy
 import ctypes
-from collections.abc import Iterator
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from .checks import SEED_LIMIT
 from .config import validate
@@ -17,30 +16,14 @@ from .game import Status
 from .kernels import Episode
 from .records import Record, aligned, bytes_of, clone, plain, view
 from .setup import Setup
+from .setup_files import Seed, SetupFile, setup_keys
 from .state_files import load_state
-from .streams import Stream, seed_stream, signed
+from .streams import signed
 
 FORMAT_VERSION = 1
 
-Seed = Annotated[int, Field(ge=0, lt=SEED_LIMIT)]
-
 _EPISODE_SIZE = ctypes.sizeof(Episode)
 _LARGEST_FLOAT = float(np.finfo(np.float32).max)
-
-
-class SetupFile(BaseModel):
-    """The keys of `Setup.to_plain`, which every file of a game starts with."""
-
-    model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
-
-    game: str
-    game_version: int
-    config: dict[str, Any]
-    level: dict[str, Any] | None
-    split: str
-
-    def to_setup(self, source: object) -> Setup:
-        return Setup.from_plain(dict(self), source)
 
 
 class _SnapshotFile(SetupFile):
@@ -77,7 +60,7 @@ class Snapshot:
         episode, playing, reports, state = _parts(self.setup, bytearray(self.data))
         state_version = len(self.setup.game.migrations)
         return {
-            **self.setup.to_plain(),
+            **setup_keys(self.setup),
             "seed": episode.seed % SEED_LIMIT,
             "steps": episode.steps,
             "playing": playing.tolist(),
@@ -179,31 +162,4 @@ def _parts(setup: Setup, data: bytearray) -> tuple[Episode, np.ndarray, np.ndarr
         np.frombuffer(data, np.bool_, seats, playing),
         np.frombuffer(data, np.float32, seats * width, reports).reshape(seats, width),
         view(setup.game.state, memoryview(data)[state:]),
-    )
-
-
-def reseed_streams(state: Record, seed: int) -> None:
-    """Restarts every stream in `state` from `seed`, so that no future roll stays as it was."""
-    for purpose, stream in enumerate(_streams_in(state)):
-        seed_stream(stream, signed(seed), -1 - purpose)
-
-
-def _streams_in(value: Any) -> Iterator[Stream]:
-    if isinstance(value, Stream):
-        yield value
-    elif isinstance(value, Record):
-        for name, storage in type(value)._fields_:  # pyright: ignore[reportAssignmentType]
-            if _may_hold_stream(type(value)._sized_.get(name, storage)):
-                yield from _streams_in(getattr(value, name))
-    else:
-        for item in value:
-            yield from _streams_in(item)
-
-
-def _may_hold_stream(storage: Any) -> bool:
-    if issubclass(storage, ctypes.Array):
-        return _may_hold_stream(storage._type_)
-    return storage is Stream or (
-        issubclass(storage, Record)
-        and any(_may_hold_stream(held) for _, held, *_ in storage._fields_)
     )

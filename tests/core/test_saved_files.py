@@ -37,6 +37,16 @@ def test_a_replay_saved_again_by_an_editor_still_opens(replay_file):
     assert Replay.load(replay_file).verify().report(0)["score"] == 1
 
 
+@pytest.mark.parametrize("name", ["gem-defense", "squad-defense"])
+def test_sorting_a_files_keys_does_not_renumber_the_monsters(name, tmp_path):
+    env, file = midgame(GAMES[name]), tmp_path / "game.json"
+    env.set_state(env.get_state())
+    env.step(0)
+    env.save_replay(file)
+    file.write_text(json.dumps(json.loads(file.read_text()), sort_keys=True))
+    assert Replay.load(file).verify().describe() == env.describe()
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
