@@ -30,15 +30,15 @@ def writer_for(kind: ObservationKind, setups: Sequence[Setup]) -> Writer | None:
     """The writer for an engine that holds `setups`, or None where `advance` writes `kind`."""
     game, size = setups[0].game, math.prod(kind.shape(setups[0]))
     if kind.pixels:
-        paint, (tiles, extents) = _paint_kernel(game), _tiles_of(setups)
+        paint, (tiles, extents) = paint_kernel(game), _tiles_of(setups)
         return lambda *share: paint(*share, size, kind.hints, tiles, extents)
     if kind.dtype == "int8":
-        pack = _observe_kernel(game, kind.hints)
+        pack = observe_kernel(game, kind.hints)
         return lambda batch, task, first, last, out: pack(
             batch, task, first, last, np.empty(size, np.float32), size, out
         )
     if not kind.hints:
-        observe = _observe_kernel(game, kind.hints)
+        observe = observe_kernel(game, kind.hints)
         return lambda *share: observe(*share, size, _NO_BYTES)
     return None
 
@@ -62,7 +62,7 @@ def _round_to_bytes(target: Array[int], source: Array[float]) -> None:
 
 
 @cache
-def _observe_kernel(game: Game, hints: bool) -> Callable[..., None]:
+def observe_kernel(game: Game, hints: bool) -> Callable[..., None]:
     """With an empty `packed` it writes `floats`. Otherwise `floats` is scratch for one row."""
     state_kind, rules_kind = game.state, game.rules
     observe = game.observe if hints or game.unassisted is None else game.unassisted.observe
@@ -94,7 +94,7 @@ def _observe_kernel(game: Game, hints: bool) -> Callable[..., None]:
 
 
 @cache
-def _paint_kernel(game: Game) -> Callable[..., None]:
+def paint_kernel(game: Game) -> Callable[..., None]:
     assert game.pixels is not None
     state_kind, rules_kind, paint = game.state, game.rules, game.pixels.paint
 

@@ -1,37 +1,37 @@
-"""Tree search on snapshots: every line of a few moves, each finished by the scripted bot.
+"""A planner of a few lines: it tries each move in many possible worlds, and lets the bot finish.
 
-A snapshot holds the dice, so this search knows every roll. To hide them from it, restore with
-`set_state(moment, reseed=...)`, and average over several seeds.
+The simulator draws the unexplored rooms and the dice anew in each world, so the planner knows only
+what a player knows. `evaluate` counts its simulations.
+
+python examples/tree_search.py [EPISODES]
 """
 
-import gymnasium
+import sys
+from typing import Any
+
 import numpy as np
 
 import playfield
 
-DEPTH, GAMES = 2, 5
+episodes = int(sys.argv[1]) if sys.argv[1:] else 60
 
-env = gymnasium.make("playfield/TreasureDungeon-v0", preset="torch").unwrapped
-bot = playfield.make_agent("scripted", env)
-
-
-def search(depth: int) -> tuple[float, int]:
-    """The best score in reach and its first action. It leaves the game as it found it."""
-    moment, results = env.get_state(), []
-    for action in np.flatnonzero(env.action_masks()).tolist():
-        observation, *_, info = env.step(action)
-        while depth == 1 and "score" not in info:
-            observation, *_, info = env.step(bot(observation))
-        results.append((info["score"] if "score" in info else search(depth - 1)[0], action))
-        env.set_state(moment)
-    return max(results)
+WORLDS = 64
 
 
-for name, choose in (("scripted", bot), ("search", lambda _: search(DEPTH)[1])):
-    total = 0.0
-    for seed in range(GAMES):
-        observation, info = env.reset(seed=seed)
-        while "score" not in info:
-            observation, *_, info = env.step(choose(observation))
-        total += info["score"]
-    print(name, "score", round(total / GAMES, 3))
+class Lookahead(playfield.Planner):
+    def plan(self, simulator: Any) -> int:
+        legal = np.flatnonzero(simulator.mask)
+        possible = simulator.sample(WORLDS)
+        # Every move is tried in the same worlds, so that luck does not choose between them.
+        worlds = possible.branch(np.tile(np.arange(WORLDS), len(legal)))
+        worlds.step(np.repeat(legal, WORLDS))
+        scores = worlds.rollout("scripted").reshape(len(legal), WORLDS)
+        # It leaves the bot's own move only for one that is clearly better.
+        gains = scores - scores[legal == possible.suggest("scripted")[0]]
+        cautious = gains.mean(1) - 2 * gains.std(1) / np.sqrt(WORLDS)
+        return legal[cautious.argmax()] if cautious.max() > 0 else possible.suggest("scripted")[0]
+
+
+for name, agent in (("scripted", "scripted"), ("lookahead", Lookahead())):
+    result = playfield.evaluate("treasure-dungeon", agent, episodes=episodes)
+    print(f"{name}: score {result['score']:.3f}, {result.get('simulations', 0):.0f} simulations")

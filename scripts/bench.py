@@ -4,6 +4,7 @@ import os
 import platform
 import sys
 import time
+from collections.abc import Callable
 from contextlib import redirect_stdout, suppress
 from importlib.metadata import version
 from importlib.util import find_spec
@@ -12,15 +13,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..core.errors import InputError, MissingExtraError, import_part
-from ..envs.table import GAMES, Entry, find_entry
+from ..core.errors import InputError, MissingExtraError, import_part, install_command
+from ..envs.table import GAMES, find_entry
 from . import options
 from .output import print_json, print_table, progress_bar, remark
-from .timing.peers import PEERS
+from .timing.peers import PEERS, PROCGEN
 from .timing.trials import Trial, peak_memory, run_rounds
 
 if TYPE_CHECKING:
-    from .timing.games import Case
+    from .timing.features import Feature
+    from .timing.games import Case, Subject
 
 
 def bench(
@@ -28,8 +30,8 @@ def bench(
         list[str] | None, typer.Argument(metavar="[GAME]...", help="By default, every game.")
     ] = None,
     envs: Annotated[
-        int, typer.Option(metavar="N", min=1, help="In a vector env or a batch.")
-    ] = 256,
+        int, typer.Option(metavar="N", min=1, help="In a vector env. A batch has a quarter.")
+    ] = 1024,
     threads: Annotated[int, typer.Option(metavar="N", min=1, help="Ours; a peer has one.")] = 1,
     rounds: Annotated[int, typer.Option(metavar="N", min=1, help="Timings of each trial.")] = 5,
     seconds: Annotated[
@@ -53,58 +55,80 @@ def bench(
     json: options.Json = False,
 ) -> None:
     """Time the public API, with observations, masks and resets, beside other suites."""
-    from .timing import games as ours
+    from .timing.games import Subject
 
     every = [name for name, entry in GAMES.items() if entry.multi_agent or not lobby]
     entries = [find_entry(game) for game in dict.fromkeys(games or every)]
     if len(entries) > 1 and (config or level or preset not in (None, options.NO_PRESET)):
         raise InputError("--preset, --config and --level belong to one game, so name that game.")
     if lobby:
-        presets = {it.name: options.benchmark_unless(it.name, preset) for it in entries}
+        presets = {it.key: options.benchmark_unless(it.key, preset) for it in entries}
         setups = [options.make_setup(*chosen, config, level) for chosen in presets.items()]
         import_part("scripts.timing.lobby").bench_lobbies(setups, _machine(), json)
         return
     if not seconds > 0:
         raise InputError("--seconds must be a number from 0.001 to 3600.")
 
-    def chosen(entry: Entry) -> dict[str, Any]:
-        rules = options.benchmark_unless(entry.name, preset)
-        return {"preset": rules, "config": config, "level": level}
-
+    subjects = [
+        Subject(
+            it,
+            {"preset": options.benchmark_unless(it.key, preset), "config": config, "level": level},
+        )
+        for it in entries
+    ]
     if scaling:
-        from .timing.scaling import Subject, bench_scaling
+        from .timing.scaling import bench_scaling
 
-        subjects = [Subject(entry, chosen(entry)) for entry in entries]
         bench_scaling(subjects, rounds, seconds, resets, _machine(), json)
         return
+    results = {"machine": _machine(), "clock": "cpu" if cpu_time else "wall", "threads": threads}
     clock = time.process_time if cpu_time else time.perf_counter
-    cases, costs = [], {}
-    with redirect_stdout(sys.stderr), progress_bar(quiet_when_piped=True) as show:
-        for index, entry in enumerate(entries):
-            show(0.3 * index / len(entries), f"recording {entry.name}")
-            cases += ours.cases(entry, chosen(entry), envs, threads)
-            costs[entry.name] = _costs(entry, chosen(entry), envs, clock)
+    with redirect_stdout(sys.stderr):  # some peers print as they start
         others = _installed_peers() if peers else {}
-        trials = [*others.values(), *(case.trial for case in cases)]
-        for share in run_rounds(trials, rounds, seconds, clock):
-            show(0.3 + 0.7 * share, "timing")
-    results = {
-        "machine": _machine(),
-        "clock": "cpu" if cpu_time else "wall",
-        "threads": threads,
-        "rounds": rounds,
-        "peers": {name: trial.rate for name, trial in others.items()},
-        "speeds": [_speed(case, others.get(case.peer)) for case in cases],
-        "games": costs,
-        "peak_memory_bytes": peak_memory(),
-    }
+        results |= _measure(subjects, others, envs, threads, rounds, seconds, clock)
     print_json(results) if json else _print_tables(results)
 
 
-def _costs(entry: Entry, chosen: dict[str, Any], envs: int, clock: Any) -> dict[str, Any]:
+def _measure(
+    subjects: list["Subject"],
+    peers: dict[str, Trial],
+    envs: int,
+    threads: int,
+    rounds: int,
+    seconds: float,
+    clock: Callable[[], float],
+) -> dict[str, Any]:
+    from .timing.features import features_of
+    from .timing.games import cases
+
+    speeds, features, costs = [], [], {}
+    with progress_bar(quiet_when_piped=True) as show:
+        for index, subject in enumerate(subjects):
+            show(0.3 * index / len(subjects), f"recording {subject.entry.key}")
+            own = list(cases(subject, envs, threads))
+            speeds += own
+            features += features_of(subject, own, threads, peers)
+            costs[subject.entry.key] = _costs(subject, envs, clock)
+        every = [*peers.values(), *(case.trial for case in speeds)]
+        every += [trial for it in features for trial in (it.reference, it.trial) if trial]
+        for share in run_rounds(
+            list({id(it): it for it in every}.values()), rounds, seconds, clock
+        ):
+            show(0.3 + 0.7 * share, "timing")
+    return {
+        "rounds": rounds,
+        "peers": {name: trial.rate for name, trial in peers.items()},
+        "speeds": [_speed(case, peers.get(case.peer)) for case in speeds],
+        "features": [_feature(it) for it in features],
+        "games": costs,
+        "peak_memory_bytes": peak_memory(),
+    }
+
+
+def _costs(subject: "Subject", envs: int, clock: Any) -> dict[str, Any]:
     from .timing import games as ours
 
-    setup = options.make_setup(entry.name, **chosen)
+    entry, setup = subject.entry, options.make_setup(subject.entry.key, **subject.options)
     costs: dict[str, Any] = {**ours.sizes(setup, envs), "frame_ms": None, "worst_frame_ms": None}
     with suppress(MissingExtraError):
         if find_spec(f"{entry.render_package}.scene"):  # a game of one's own may have only text
@@ -118,17 +142,33 @@ def _installed_peers() -> dict[str, Trial]:
         with suppress(ImportError):
             found[name] = make()
     if missing := [name for name in PEERS if name not in found]:
-        remark(f'Not installed: {", ".join(missing)}. Get them by: pip install "playfield[bench]"')
+        remark(f"Not installed: {', '.join(missing)}. Get them by: {install_command('bench')}")
+        if PROCGEN in missing and sys.platform == "linux":
+            remark("EnvPool's Procgen also needs Qt 5, which Debian and Ubuntu call libqt5gui5.")
     return found
 
 
 def _speed(case: "Case", peer: Trial | None) -> dict[str, Any]:
     trial = case.trial
-    ratios = peer and trial.ratio_to(peer)
     return {
-        **{name: value for name, value in case._asdict().items() if name != "trial"},
+        **{name: getattr(case, name) for name in ("game", "api", "agent", "envs", "seats", "peer")},
         "steps_per_second": trial.rate,
         "ticks_per_second": trial.ticks_per_step and trial.ticks_per_step * trial.rate,
+        **_ratios(trial, peer),
+    }
+
+
+def _feature(feature: "Feature") -> dict[str, Any]:
+    return {
+        **{name: getattr(feature, name) for name in ("game", "api", "name", "beside")},
+        "per_second": feature.trial.rate,
+        **_ratios(feature.trial, feature.reference),
+    }
+
+
+def _ratios(trial: Trial, other: Trial | None) -> dict[str, Any]:
+    ratios = other and trial.ratio_to(other)
+    return {
         "ratio": ratios and median(ratios),
         "ratio_range": ratios and [min(ratios), max(ratios)],
     }
@@ -149,6 +189,9 @@ def _print_tables(results: dict[str, Any]) -> None:
     headings = ("game", "API", "play", "steps/s", "ticks/s", "x peer", "range")
     print_table(headings, map(_speed_row, results["speeds"]), text_columns=3)
     print("\nPeers: CartPole for single, EnvPool for vector, MAgent2 for batch (living agents).\n")
+    headings = ("game", "API", "with", "beside", "a second", "ratio")
+    print_table(headings, map(_feature_row, results["features"]), text_columns=4)
+    print()
     headings = ("game", "state B", "observation B", "B an env", "frame ms", "worst ms")
     costs = [(game, *map(_plain, facts.values())) for game, facts in results["games"].items()]
     print_table(headings, costs)
@@ -164,6 +207,11 @@ def _speed_row(speed: dict[str, Any]) -> tuple[str, ...]:
         _plain(speed["ratio"]),
         "-".join(map(_plain, speed["ratio_range"] or [None])),
     )
+
+
+def _feature_row(row: dict[str, Any]) -> tuple[str, ...]:
+    ratio = "-" if row["ratio"] is None else f"{row['ratio']:.2f}"
+    return row["game"], row["api"], row["name"], row["beside"], _short(row["per_second"]), ratio
 
 
 def _short(rate: float | None) -> str:

@@ -49,9 +49,10 @@ def test_scripted_survivors_beat_a_random_doctor(figures):
     assert doctor < 0.5
 
 
-def test_search_improves_on_the_bot_that_it_builds_on(figures):
-    scripted, search = figures("tree_search")[0]
-    assert search > scripted
+def test_the_planner_is_scored_beside_the_bot_that_it_builds_on(figures):
+    (scripted, planner), printed = figures("tree_search", "3")
+    assert planner > scripted / 2 > 0
+    assert re.search(r"lookahead: .* [1-9]\d+ simulations", printed)
 
 
 def test_the_text_agent_gets_out_with_points(figures):

@@ -8,7 +8,10 @@ from ...core.snapshots import Snapshot
 
 
 class Follower:
-    """Trails a real-time match. A step may run many ticks, and whole shots come and go in them."""
+    """Plays each step of a real-time match again, tick by tick.
+
+    A step may run many ticks, so a shot could otherwise start and end between two frames.
+    """
 
     def __init__(self) -> None:
         self._spare: Match | None = None

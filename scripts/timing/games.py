@@ -14,6 +14,7 @@ from ...agents.players import make_agent
 from ...core.engine import Engine
 from ...core.errors import import_part
 from ...core.setup import Setup
+from ...envs.adapters.batch import make_batch
 from ...envs.table import Entry
 from .peers import CARTPOLE, ENVPOOL, MAGENT, single_trial
 from .trials import Trial
@@ -22,10 +23,40 @@ FRAME_SIZE = (1280, 720)
 # The largest games that the rules allow, timed beside the usual ones.
 LARGEST = {"survival": {"heroes": 1024, "width": 512, "height": 512}}
 
+RECORDED = 256  # envs
+ENVS_PER_BATCHED_GAME = 4  # a batch holds fewer games than a vector env, since each has many seats
+
 _SINGLE_STEPS, _SINGLE_EPISODES = 5000, 5  # a recording has at least this many of each
 _BATCH_STEPS = 64
 _FRAMES = 40
 _GAME_ARRAYS = ("episodes", "playing", "reports", "states")
+
+
+class Subject(NamedTuple):
+    """A game, with the preset, config and level to time it under."""
+
+    entry: Entry
+    options: dict[str, Any]
+
+    @property
+    def main_api(self) -> str:
+        """The one that trains all of its seats."""
+        return "batch" if self.entry.multi_agent else "vector"
+
+    def make(self, envs: int, api: str | None = None, **more: Any) -> Any:
+        options = self.options | more
+        if (api or self.main_api) == "batch":
+            return make_batch(self.entry.key, envs, **options)
+        return gymnasium.make_vec(self.entry.env_id, envs, **options)
+
+
+class Recording(NamedTuple):
+    """A stretch of play in a vector env or a batch, whose games are at every stage at once."""
+
+    start: dict[str, np.ndarray]  # the engine's arrays that are the games themselves
+    actions: list[np.ndarray]
+    steps: int
+    ticks_per_step: float | None
 
 
 class Case(NamedTuple):
@@ -36,28 +67,35 @@ class Case(NamedTuple):
     seats: int  # that the caller plays in each
     peer: str
     trial: Trial
+    recording: Recording | None = None  # of the game at its usual size
 
 
-def cases(entry: Entry, options: dict[str, Any], envs: int, threads: int) -> Iterator[Case]:
+def cases(subject: Subject, envs: int, threads: int) -> Iterator[Case]:
     """Every way to step a game, under random play and under its best bot."""
+    entry, options = subject
     single = gymnasium.make(entry.env_id, **options)
     setup: Setup = single.get_wrapper_attr("match").setup
-    seats, many = len(setup.plan.seats), {"threads": threads, **options}
-    for agent in ("random", setup.game.styles[0]):
-        yield Case(entry.name, "single", agent, 1, 1, CARTPOLE, single_game_trial(single, agent))
-        vector = gymnasium.make_vec(entry.env_id, envs, **many)
-        yield Case(entry.name, "vector", agent, envs, 1, ENVPOOL, batch_trial(vector, agent))
-        if not entry.multi_agent:
-            continue
-        make_batch = import_part("envs.adapters.batch").make_batch
-        batches = [make_batch(entry.name, envs, **many)]
+    seats, games = len(setup.plan.seats), math.ceil(envs / ENVS_PER_BATCHED_GAME)
+    runs = [(subject, "vector", envs, ENVPOOL)]
+    if entry.multi_agent:
+        runs.append((subject, "batch", games, MAGENT))
         if entry.name in LARGEST and not options["config"] and not options["level"]:
             config = LARGEST[entry.name]
-            count = math.ceil(envs * seats / config["heroes"])  # as many seats in all
-            batches.append(make_batch(entry.name, count, **many | {"config": config}))
-        for batch in batches:
-            size = batch.num_envs, batch.num_seats
-            yield Case(entry.name, "batch", agent, *size, MAGENT, batch_trial(batch, agent))
+            count = math.ceil(games * seats / config["heroes"])  # as many seats in all
+            runs.append((Subject(entry, options | {"config": config}), "batch", count, MAGENT))
+    for agent in ("random", setup.game.styles[0]):
+        yield Case(entry.key, "single", agent, 1, 1, CARTPOLE, single_game_trial(single, agent))
+        for timed, api, count, peer in runs:
+            recording = record(timed.make(recorded_size(count), api, threads=threads), agent)
+            env = timed.make(count, api, threads=threads)
+            size = count, getattr(env, "num_seats", 1)
+            usual = recording if timed is subject else None
+            yield Case(entry.key, api, agent, *size, peer, replaying(env, recording), usual)
+
+
+def recorded_size(envs: int) -> int:
+    """Bots are slower than the rules, so a large batch plays copies of a smaller recording."""
+    return RECORDED if envs % RECORDED == 0 else envs
 
 
 def single_game_trial(env: Any, name: str) -> Trial:
@@ -70,26 +108,14 @@ def single_game_trial(env: Any, name: str) -> Trial:
             ticks.append(env.unwrapped.describe().get("tick", 0))
             env.reset()
     trial = single_trial(env, actions)
-    trial.ticks_per_step = sum(ticks) / len(actions) if _clicks(env.unwrapped.match.setup) else None
+    if _steps_are_clicks(env.unwrapped.match.setup):
+        trial.ticks_per_step = sum(ticks) / len(actions)
     return trial
 
 
-def _clicks(setup: Setup) -> bool:
-    """Whether a game's steps are clicks, of which some leave its clock still."""
+def _steps_are_clicks(setup: Setup) -> bool:
+    """Whether a game's steps are clicks, of which some do not move its clock."""
     return len(setup.plan.seats) == 1 and setup.plan.ticks > 1
-
-
-class Recording(NamedTuple):
-    """A stretch of play in a vector env or a batch, whose games are at every stage at once."""
-
-    start: dict[str, np.ndarray]  # the engine's arrays that are the games themselves
-    actions: list[np.ndarray]
-    steps: int
-    ticks_per_step: float | None
-
-
-def batch_trial(env: Any, agent: str) -> Trial:
-    return replaying(env, record(env, agent))
 
 
 def replaying(env: Any, recording: Recording) -> Trial:
@@ -121,15 +147,15 @@ def record(env: Any, agent: str) -> Recording:
     length = _stagger(env, choose)
     start = {name: getattr(engine, name).copy() for name in _GAME_ARRAYS}
     recording, steps = [], 0
-    counting = _clicks(engine.setup)
-    ticks = -_ticks(engine, np.ones(engine.count, np.bool_)) if counting else 0
+    counting = _steps_are_clicks(engine.setup)
+    ticks = -_ticks(env, np.ones(engine.count, np.bool_)) if counting else 0
     for _ in range(max(_BATCH_STEPS, math.ceil(length / engine.count))):
         if counting:
-            ticks += _ticks(engine, engine.ended)  # these restart now
+            ticks += _ticks(env, engine.ended)  # these restart now
         steps += int(engine.playing.sum()) if engine.seat is None else engine.count
         recording.append(choose())
         env.step(recording[-1])
-    ticks += _ticks(engine, np.ones(engine.count, np.bool_)) if counting else 0
+    ticks += _ticks(env, np.ones(engine.count, np.bool_)) if counting else 0
     return Recording(start, recording, steps, ticks / steps if counting else None)
 
 
@@ -150,12 +176,8 @@ def _stagger(env: Any, choose: Callable[[], np.ndarray]) -> int:
     return length
 
 
-def _ticks(engine: Engine, which: np.ndarray) -> int:
-    describe, setup = engine.setup.game.describe, engine.setup
-    return sum(
-        describe(engine.state(env), setup, None).get("tick", 0)
-        for env in np.flatnonzero(which).tolist()
-    )
+def _ticks(env: Any, which: np.ndarray) -> int:
+    return sum(env.describe(index).get("tick", 0) for index in np.flatnonzero(which).tolist())
 
 
 def sizes(setup: Setup, envs: int) -> dict[str, int]:

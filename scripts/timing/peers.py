@@ -3,7 +3,9 @@
 # The peers come with the `bench` extra, which the type checker's environment may lack.
 # pyright: reportMissingImports=false
 
+import os
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import gymnasium
@@ -13,6 +15,8 @@ from .trials import Trial
 
 ENVPOOL = "EnvPool DoorKey-8x8"
 CARTPOLE = "CartPole-v1"
+PROCGEN = "EnvPool Procgen CoinrunEasy"
+PGX = "Pgx MinAtar Breakout"
 MAGENT = "MAgent2 battle"
 MINIGRID = "minigrid DoorKey-8x8"
 
@@ -47,16 +51,40 @@ def _minigrid() -> Trial:
     return single_trial(gymnasium.make(_DOOR_KEY), _draws(7, 640).tolist())
 
 
-def _envpool() -> Trial:
+def _envpool(env_id: str, steps: int) -> Trial:
     import envpool
 
-    pool = envpool.make(_DOOR_KEY, env_type="gymnasium", num_envs=256, num_threads=1, seed=0)
+    pool = envpool.make(env_id, env_type="gymnasium", num_envs=256, num_threads=1, seed=0)
     pool.reset()
-    actions = _draws(7, 64, 256)
+    actions = _draws(pool.action_space.n, steps, 256)
 
     def play() -> int:
         for row in actions:
             pool.step(row)
+        return actions.size
+
+    return Trial(play)
+
+
+def _pgx() -> Trial:
+    """Compiled by JAX for one thread of the CPU, with its own way to restart games."""
+    os.environ.setdefault("JAX_PLATFORMS", "cpu")
+    os.environ.setdefault("NPROC", "1")  # XLA sizes its thread pools by this
+    import jax
+    import pgx
+    from pgx.experimental import auto_reset
+
+    env, actions = pgx.make("minatar-breakout"), _draws(3, 64, 1024)
+    keys = jax.random.split(jax.random.key(0), actions.shape)
+    moves = list(zip(jax.numpy.asarray(actions), keys, strict=True))
+    step = jax.jit(jax.vmap(auto_reset(env.step, env.init)))
+    first = step(jax.jit(jax.vmap(env.init))(keys[0]), *moves[0])  # compiles both
+
+    def play() -> int:
+        state = first
+        for move in moves:
+            state = step(state, *move)
+        jax.block_until_ready(state)
         return actions.size
 
     return Trial(play)
@@ -83,7 +111,9 @@ def _magent() -> Trial:
 
 
 PEERS: dict[str, Callable[[], Trial]] = {
-    ENVPOOL: _envpool,
+    ENVPOOL: partial(_envpool, _DOOR_KEY, 64),
+    PROCGEN: partial(_envpool, "CoinrunEasy-v0", 8),
+    PGX: _pgx,
     CARTPOLE: _cartpole,
     MAGENT: _magent,
     MINIGRID: _minigrid,

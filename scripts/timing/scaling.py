@@ -4,25 +4,25 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 
 import gymnasium
 import numpy as np
 
-from ...envs.adapters.batch import make_batch
-from ...envs.table import Entry
 from ..output import print_json, print_table, remark
-from .games import Recording, record, replaying, single_game_trial
+from .features import COMPACT
+from .games import RECORDED, Recording, Subject, record, replaying, single_game_trial
 from .trials import Trial, peak_memory, run_rounds
 
-RECORDED, FEW, MANY = 256, 1024, 10_240  # envs
+FEW, SOME, MANY = 1024, 4096, 10_240  # envs
 _SNAPSHOTS = 2000
 
 _FIGURES = {
     "of_bare_writes": ("rate, as a share of just writing the observations", "{:.0%}"),
     "two_threads": ("speed-up on two threads", "{:.2f}"),
     "two_processes": ("speed-up on two processes", "{:.2f}"),
+    "threads_of_processes": ("rate on two threads, as a share of two processes'", "{:.0%}"),
+    "compact_growth": (f"time of a compact env's step, {SOME:,} envs over {RECORDED}", "{:.2f}"),
     "snapshot_steps": ("a snapshot and a restore, in single-env steps", "{:.2f}"),
     "time_growth": (f"time of a step, {MANY:,} envs over {FEW:,}", "{:.1f}"),
     "memory_growth": ("memory, likewise", "{:.1f}"),
@@ -30,23 +30,13 @@ _FIGURES = {
 }
 
 
-class Subject(NamedTuple):
-    entry: Entry
-    options: dict[str, Any]
-
-    def make(self, envs: int, threads: int = 1) -> Any:
-        if self.entry.multi_agent:
-            return make_batch(self.entry.name, envs, threads=threads, **self.options)
-        return gymnasium.make_vec(self.entry.env_id, envs, threads=threads, **self.options)
-
-
 def bench_scaling(
     subjects: list[Subject], rounds: int, seconds: float, resets: int, machine: str, json: bool
 ) -> None:
     results = {}
     for subject in subjects:
-        remark(f"Measuring {subject.entry.name}.")
-        results[subject.entry.name] = _measure(subject, rounds, seconds, resets)
+        remark(f"Measuring {subject.entry.key}.")
+        results[subject.entry.key] = _measure(subject, rounds, seconds, resets)
     if json:
         return print_json({"machine": machine, "resets": resets, "scaling": results})
     print(f"{machine}\n")
@@ -67,6 +57,9 @@ def _measure(subject: Subject, rounds: int, seconds: float, resets: int) -> dict
             "usual": replaying(usual, recording),
             "writes": _bare_writes(usual.engine, recording),
             "few": replaying(few, recording),
+            "half": replaying(subject.make(FEW // 2), recording),
+            "compact": replaying(subject.make(RECORDED, **COMPACT), recording),
+            "more compact": replaying(subject.make(SOME, **COMPACT), recording),
             "many": replaying(many, recording),
             "threads": replaying(subject.make(FEW, threads=2), recording),
             "processes": _InTwoProcesses(pool, subject, recording),
@@ -78,12 +71,15 @@ def _measure(subject: Subject, rounds: int, seconds: float, resets: int) -> dict
         gained = pool.submit(_gain_over_resets, subject, resets).result()
 
     def ratio(one: str, other: str) -> float:
-        return median(trials[one].ratio_to(trials[other]))
+        # Other programs can only slow a round down, so the best one is the least disturbed.
+        return max(trials[one].rates) / max(trials[other].rates)
 
     return {
         "of_bare_writes": ratio("usual", "writes"),
         "two_threads": ratio("threads", "few"),
-        "two_processes": ratio("processes", "few"),
+        "two_processes": ratio("processes", "half"),
+        "threads_of_processes": ratio("threads", "processes"),
+        "compact_growth": ratio("compact", "more compact"),
         "snapshot_steps": ratio("single", "snapshots"),
         "time_growth": ratio("few", "many") * MANY / FEW,
         "memory_growth": many.engine.bytes_held / few.engine.bytes_held,

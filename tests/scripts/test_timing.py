@@ -7,7 +7,8 @@ import numpy as np
 
 import playfield
 from playfield.envs.table import GAMES
-from playfield.scripts.timing.games import batch_trial, record, replaying
+from playfield.scripts.timing import features
+from playfield.scripts.timing.games import record, replaying
 from playfield.scripts.timing.trials import Trial, run_rounds
 
 
@@ -58,7 +59,7 @@ def test_a_larger_batch_plays_copies_of_a_recording():
 
 def test_ticks_are_those_of_the_games_clocks():
     envs = Counting(games.make_vec(GAMES["gem-defense"], 4))
-    trial = batch_trial(envs, "scripted")
+    trial = replaying(envs, record(envs, "scripted"))
     trial.rewind()
     assert len(set(envs.engine.episodes["steps"])) == 4  # the games are at different stages
     clocks, illegal = [[envs.describe(env)["tick"] for env in range(4)]], []
@@ -71,3 +72,18 @@ def test_ticks_are_those_of_the_games_clocks():
     steps = trial.play()
     assert round(trial.ticks_per_step * steps) == np.diff(clocks, axis=0).clip(0).sum()
     assert not any(illegal)
+
+
+def test_the_pool_that_is_timed_has_a_rule_table_for_each_scenario():
+    envs = games.make_vec(GAMES["treasure-dungeon"], 1)
+    envs.set_levels(features._pool(envs.engine.setup))
+    assert len({stored.rules for stored in envs.engine.batch.setups}) == 200
+
+
+def test_a_rollout_is_timed_beside_the_same_steps():
+    envs, ends = games.make_vec(games.COIN_RUN, 8), []
+    for trial in features._rollout_trials(envs, record(envs, "scripted")):
+        trial.rewind()
+        ends.append((trial.play(), envs.engine.states.tobytes()))
+    assert ends[0] == ends[1]
+    assert ends[0][0] > 0

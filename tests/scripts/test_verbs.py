@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import playfield
+from playfield.core.errors import install_command
 from playfield.envs.table import GAMES
 from playfield.scripts import bench
 from playfield.scripts.timing.peers import CARTPOLE, PEERS
@@ -127,11 +128,19 @@ def test_bench_reports_speeds_and_sizes(command, monkeypatch):
     monkeypatch.setattr(bench, "PEERS", peers)
     line = "bench coin-run --envs 4 --rounds 1 --seconds 0.001"
     done = command(f"{line} --json")
-    assert 'Not installed: other. Get them by: pip install "playfield[bench]"' in done.err
+    assert f"Not installed: other. Get them by: {install_command('bench')}" in done.err
     speeds = {(row["api"], row["agent"]): row for row in done.json["speeds"]}
     assert set(speeds) == {(a, b) for a in ("single", "vector") for b in ("random", "scripted")}
     single, peer = speeds["single", "random"], done.json["peers"][CARTPOLE]
     assert single["ratio"] == pytest.approx(single["steps_per_second"] / peer)
     assert speeds["vector", "random"]["ratio"] is None
     assert done.json["games"]["coin-run"]["observation_bytes"] == 2 * 6 * 6 * 4
+    features = {row["name"]: row for row in done.json["features"]}
+    assert list(features) == [
+        *("default", "int8, no copy", "no hints", "dict", "pixels"),
+        *("200 scenarios", "bot's moves", "rollout"),
+    ]
+    usual = speeds["vector", "scripted"]["steps_per_second"]
+    pool = features["200 scenarios"]
+    assert pool["ratio"] == pytest.approx(pool["per_second"] / usual)
     assert "vector 4" in command(f"{line} --no-peers").out

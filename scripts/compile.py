@@ -1,0 +1,81 @@
+"""`playfield compile`"""
+
+import contextlib
+import io
+import multiprocessing
+import os
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..core.errors import import_part
+from ..envs.table import GAMES, find_entry, load_game
+from . import options
+from .output import print_json, progress_bar
+
+if TYPE_CHECKING:
+    from ..core.game import Game
+
+_PARTS = ("rules", "bots", "pixels", "vectors", "others")  # the slowest first, to end together
+
+
+def compile_games(
+    games: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME]...", help="By default, every game.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Processes. By default, one a core.")
+    ] = None,
+    json: options.Json = False,
+) -> None:
+    """Compile the games ahead of their first use, as for a container image or a cluster."""
+    keys = list(dict.fromkeys(find_entry(game).key for game in games or GAMES))
+    work = [(key, part) for part in _PARTS for key in keys]
+    workers, began = min(jobs or _usable_cores(), len(work)), time.perf_counter()
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
+    try:
+        with progress_bar() as show:
+            names = {pool.submit(_compile, *job): "{}: {}".format(*job) for job in work}
+            for done, future in enumerate(as_completed(names), 1):
+                future.result()
+                show(done / len(work), names[future])
+    finally:
+        pool.shutdown(cancel_futures=True)
+    seconds = round(time.perf_counter() - began, 1)
+    if json:
+        print_json({"games": keys, "jobs": workers, "seconds": seconds})
+    else:
+        print(f"Compiled and cached {', '.join(keys)} in {seconds} s.")
+
+
+def _usable_cores() -> int:
+    """A cluster's job may be held to fewer cores than its machine has."""
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+def _compile(key: str, part: str) -> None:
+    """Runs in a worker. Its notices would break into the progress bar."""
+    with contextlib.redirect_stderr(io.StringIO()):
+        for build in _builders(load_game(key))[part]:
+            build()
+
+
+def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
+    from ..core import copies, kernels, writers
+
+    import_part("envs.adapters.seating")  # importing a module adds its kernels to `KERNELS`
+    vectors = [True, False] if game.unassisted else [True]
+    return {
+        "rules": [lambda: kernels.advance_kernel(game)],
+        "bots": [lambda: kernels.decide_kernel(game)],
+        "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
+        "vectors": [lambda: [writers.observe_kernel(game, hints) for hints in vectors]],
+        "others": [
+            lambda: game.overview and kernels.overview_kernel(game),
+            lambda: game.redraw_hidden and copies.redraw_kernel(game),
+        ],
+    }
