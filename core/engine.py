@@ -27,7 +27,7 @@ from .records import as_numpy, bytes_of, view
 from .setup import Setup
 from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
 from .streams import signed
-from .threads import spread
+from .threads import Spreader, spread
 from .writers import Writer, writer_for
 
 __all__ = ["MAX_TICKS", "SEED_LIMIT", "Engine", "check_seed", "whole_number"]
@@ -71,6 +71,7 @@ class Engine:
         self.threads = min(self.count, whole_number("threads", threads, 1, 1024))
         self.seat, self.kind, self._reuse = seat, kind, reuse
         self.started = self.driven = False
+        self._spread_steps = Spreader()
         plan = self.setup.plan
         if sum(plan.choices) > MAX_CHOICES:
             raise InputError(f"An action may have at most {MAX_CHOICES} choices in all.")
@@ -344,7 +345,7 @@ class Engine:
         def run_share(first: int, last: int) -> int:
             return advance(memory, task, first, last, observations, masks)
 
-        return sum(spread(run_share, count, min(self.threads, count)))
+        return sum(self._spread_steps(run_share, count, min(self.threads, count)))
 
     def _decider(self, drivers: np.ndarray, actions: np.ndarray) -> Callable[[Any, int, int], None]:
         decide = decide_kernel(self.setup.game)

@@ -14,6 +14,9 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+_GROWTH, _SHRINKAGE = 0.02, 0.01  # these balance when the caller waits one time in three
+_MOST_EXTRA = 1.0
+
 
 @cache
 def _worker(number: int) -> SimpleQueue[Any]:
@@ -44,16 +47,35 @@ def spread(work: Callable[[int, int], T], count: int, threads: int) -> list[T]:
 
     The results come in no particular order.
     """
-    results: SimpleQueue[Any] = SimpleQueue()
-    for share in range(1, threads):
-        _worker(share).put(
-            (work, count * share // threads, count * (share + 1) // threads, results)
-        )
-    try:
-        mine = work(0, count // threads)
-    finally:  # even on Ctrl-C, nothing may still be writing when we return
-        others = [results.get() for _ in range(1, threads)]
-    for result in others:
-        if isinstance(result, Exception):
-            raise result
-    return [mine, *others]
+    return Spreader()(work, count, threads)
+
+
+class Spreader:
+    """`spread` for work that repeats. It learns how much more the calling thread should take.
+
+    A sleeping thread needs tens of microseconds to wake, which is a large part of a quick step.
+    The workers always start that late. If they also end last, the caller sleeps and loses as much
+    again. So the caller's share grows until it seldom has to wait.
+    """
+
+    def __init__(self) -> None:
+        self.extra = 0.0  # the caller's share is 1 + extra times a worker's
+
+    def __call__(self, work: Callable[[int, int], T], count: int, threads: int) -> list[T]:
+        results: SimpleQueue[Any] = SimpleQueue()
+        workers = threads - 1
+        rest = max(workers, round(count * workers / (threads + self.extra)))
+        own = count - rest
+        for index in range(workers):
+            first, last = own + rest * index // workers, own + rest * (index + 1) // workers
+            _worker(index + 1).put((work, first, last, results))
+        try:
+            mine = work(0, own)
+        finally:  # even on Ctrl-C, nothing may still be writing when we return
+            change = _GROWTH if results.qsize() < workers else -_SHRINKAGE
+            others = [results.get() for _ in range(workers)]
+        self.extra = min(max(self.extra + change, 0.0), _MOST_EXTRA)
+        for result in others:
+            if isinstance(result, Exception):
+                raise result
+        return [mine, *others]

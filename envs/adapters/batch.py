@@ -127,7 +127,7 @@ class GameBatch(BatchBase):
         for index, name in enumerate(("score", *self.engine.setup.game.milestones)):
             info[name], info[f"_{name}"] = reports[..., index], ending.copy()
         if self._reports_level:
-            info |= self._levels_info(ending.any(1) | self.fixed_info)
+            info |= self._levels_info(np.logical_or(ending.any(1), self.fixed_info))
         if self.autoreset_mode is AutoresetMode.SAME_STEP and (self.fixed_info or ended.any()):
             info |= self._restart(observations, ended)
         return info

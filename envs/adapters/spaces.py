@@ -33,7 +33,9 @@ def observation_space(setup: Setup, kind: ObservationKind = DEFAULT_KIND) -> spa
 
 
 def _box(kind: ObservationKind, shape: tuple[int, ...]) -> spaces.Box:
-    return spaces.Box(*_BOUNDS[kind.array_dtype.name], shape, kind.array_dtype.type)
+    low, high = _BOUNDS[kind.array_dtype.name]
+    dtype: Any = kind.array_dtype.type
+    return spaces.Box(low, high, shape, dtype)
 
 
 def state_space(plan: Plan) -> spaces.Box:
