@@ -113,7 +113,9 @@ def test_first_person_looking_and_a_return_to_the_same_paused_game(sit_down):
     me.until(lambda: (player.x, player.y) != place)
     me.forwarded.cut()
     me.until(lambda: me.tab.meter("sockets.length") == 2 and not me.tab.status)
-    me.until(lambda: not me.stage.scene.held)
+    me.until(lambda: me.app.page.menu_open and not me.stage.scene.held)
+    me.click("Resume")
+    me.until(lambda: not me.app.page.menu_open)
     url = page.url
     page.goto("about:blank")
     me.until(lambda: not me.app.window.attended)
@@ -122,9 +124,10 @@ def test_first_person_looking_and_a_return_to_the_same_paused_game(sit_down):
     page.wait_for_timeout(300)
     assert match.steps == steps
     page.goto(url)
-    me.until(lambda: match.steps > steps)
-    assert me.match is match
     me.tab.until_shown()
+    me.click("Resume")
+    me.until(lambda: match.steps > steps + 30)
+    assert me.match is match
 
 
 @pytest.mark.parametrize(

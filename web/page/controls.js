@@ -110,7 +110,7 @@ export class Controls {
     on("wheel", (event) => this.onWheel(event));
     document.addEventListener("pointerlockchange", () => {
       // Escape frees the pointer, and the browser keeps that key to itself.
-      if (!this.locked && this.wanted.capture) this.tap("Escape");
+      if (!this.locked && this.wanted.capture && document.hasFocus()) this.tap("Escape");
       this.showHint();
     });
     document.addEventListener("fullscreenchange", () => {
