@@ -3,6 +3,7 @@
 import atexit
 import os
 import sys
+import weakref
 from collections.abc import Callable
 
 from ..core.errors import InputError
@@ -22,9 +23,12 @@ class Page(Session):
 
     def __init__(self, server: WebServer) -> None:
         self.server, self.url = server, server.add(self.find)
-        self.in_use = False
-        self._window: BrowserWindow | None = None
+        self._window: Callable[[], BrowserWindow | None] = lambda: None  # a weak reference
         self._greeting: dict[str, Input] = {}  # what a later window must be told
+
+    @property
+    def in_use(self) -> bool:
+        return self._window() is not None
 
     async def find(self, hello: Hello) -> Session:
         return self
@@ -32,18 +36,17 @@ class Page(Session):
     def deliver(self, message: Input) -> None:
         if isinstance(message, Hello | Viewport):
             self._greeting[message.type] = message
-        if self._window:
-            self._window.receive(message)
+        if window := self._window():
+            window.receive(message)
 
     def send(self, data: bytes) -> None:
         self.server.call_soon(self.post, data)
 
     def show(self, window: BrowserWindow | None) -> None:
-        self.in_use = window is not None
-        self.server.call_soon(self._switch, window)
+        self._window = weakref.ref(window) if window else lambda: None
+        self.server.call_soon(self._greet, window)
 
-    def _switch(self, window: BrowserWindow | None) -> None:
-        self._window = window
+    def _greet(self, window: BrowserWindow | None) -> None:
         if window is None:
             self.post(command("idle", text="The game has ended."))
         elif self.tab:

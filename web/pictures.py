@@ -60,7 +60,7 @@ class TileEncoder:
 
 def _part(tiles: np.ndarray, indexes: np.ndarray, options: dict) -> bytes:
     count, side, _ = tiles.shape
-    data = np.ascontiguousarray(tiles, "<u4").data
+    data = np.ascontiguousarray(tiles, "<u4")
     file = io.BytesIO()
     Image.frombuffer("RGB", (side, count * side), data, "raw", "BGRX", 0, 1).save(
         file, "JPEG", **options
@@ -71,7 +71,7 @@ def _part(tiles: np.ndarray, indexes: np.ndarray, options: dict) -> bytes:
 class Resolution:
     """Goes down a size when frames are late, and up again when there has long been time spare."""
 
-    PERIOD = 48  # frames between decisions
+    PERIOD = 48  # frames' time between decisions
 
     def __init__(self) -> None:
         self.wanted = 1280  # the page's width in pixels
@@ -93,7 +93,7 @@ class Resolution:
     def note(self, load: float) -> None:
         """`load` is the share of a frame's time that the last one took. Over 1, it was late."""
         self._loads.append(load)
-        if len(self._loads) < self.PERIOD:
+        if sum(min(4, max(1, it)) for it in self._loads) < self.PERIOD:  # one stall is no trend
             return
         usual, high = np.quantile(self._loads, (0.6, 0.9))
         self._loads.clear()

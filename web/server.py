@@ -7,7 +7,7 @@ import secrets
 import threading
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
-from importlib import resources
+from pathlib import Path
 from typing import Any
 
 from websockets.asyncio.server import broadcast, serve
@@ -103,7 +103,7 @@ class WebServer:
         except BaseException:
             self._listener.close()
             raise
-        folder = resources.files(__package__) / "page"
+        folder = Path(__file__).with_name("page")
         self._files = {it.name: it.read_bytes() for it in folder.iterdir() if it.is_file()}
         self._sites: dict[str, Site] = {}  # by secret
         self._tabs = Connections(Tab, lambda tab: tab.site is not None)

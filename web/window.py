@@ -2,6 +2,7 @@
 
 import threading
 import time
+import weakref
 from collections import deque
 from collections.abc import Callable
 
@@ -48,7 +49,9 @@ class BrowserWindow(BaseWindow):
         self._picture: np.ndarray | None = None
         self._unsent = self._closed = False
         self._in_flight = 0
-        self._sender = threading.Thread(target=self._send_pictures, name="pictures", daemon=True)
+        self._sender = threading.Thread(
+            target=_send_pictures, args=[weakref.ref(self)], daemon=True
+        )
         self._sender.start()
 
     # For the game's thread.
@@ -145,24 +148,30 @@ class BrowserWindow(BaseWindow):
 
     # The window's own thread.
 
-    def _send_pictures(self) -> None:
-        closed = False
-        while not closed:
-            with self._changed:
-                self._changed.wait_for(self._has_work, SETTLE_SECONDS)
-                closed, encoder, picture = self._closed, self._encoder, self._picture
-                wanted = self._unsent or not encoder.settled
-                if picture is None or not wanted or not (closed or self._has_room()):
-                    continue
-                self._unsent = False
-            message = encoder.encode(picture, time.monotonic())
-            with self._changed:
-                if message and encoder is self._encoder:  # or else a new page needs it whole
-                    self._in_flight += 1
-                    self._send(message)
+    def _send_next(self) -> bool:
+        """Waits a moment for a picture that can go. Returns False once the window has closed."""
+        with self._changed:
+            self._changed.wait_for(self._has_work, SETTLE_SECONDS)
+            closed, encoder, picture = self._closed, self._encoder, self._picture
+            wanted = self._unsent or not encoder.settled
+            if picture is None or not wanted or not (closed or self._has_room()):
+                return not closed
+            self._unsent = False
+        message = encoder.encode(picture, time.monotonic())
+        with self._changed:
+            if message and encoder is self._encoder:  # or else a new page needs it whole
+                self._in_flight += 1
+                self._send(message)
+        return not closed
 
     def _has_work(self) -> bool:
         return self._closed or (self._unsent and self._has_room())
 
     def _has_room(self) -> bool:
         return self.attended and self._in_flight < MOST_IN_FLIGHT
+
+
+def _send_pictures(find: weakref.ref[BrowserWindow]) -> None:
+    """Holds the window weakly, since a notebook's cell that is run again drops its env unclosed."""
+    while (window := find()) and window._send_next():
+        del window

@@ -3,11 +3,12 @@
 import io
 import json
 import queue
+import weakref
 
 import numpy as np
 import pygame
 import pytest
-from lobbies import PATIENCE
+from lobbies import PATIENCE, eventually
 from PIL import Image
 
 from playfield.render import sound
@@ -50,14 +51,14 @@ def test_the_size_follows_the_page_and_what_the_server_can_keep_up_with():
     resolution = Resolution()
 
     def width_after(load, periods=1):
-        for _ in range(periods * Resolution.PERIOD):
+        for _ in range(periods * Resolution.PERIOD // max(1, load)):
             resolution.note(load)
         return resolution.size[0]
 
     resolution.wanted = 4000
     assert [width_after(load) for load in (0.7, 0.2, 0.2, 0.2)] == [1280, 1536, 1920, 1920]
-    assert [width_after(load) for load in (1.5, 0.2, 0.2)] == [1536, 1536, 1920]
-    assert width_after(9, periods=9) == 768
+    assert [width_after(load) for load in (2, 0.2, 0.2)] == [1536, 1536, 1920]
+    assert width_after(4, periods=9) == 768
 
 
 class Page:
@@ -157,3 +158,8 @@ def test_sound_and_the_clipboard_are_the_viewers_and_never_the_servers(page, mon
     assert pasted_text() == ""
     assert [it["type"] for it in page.commands()] == ["play", "play", "copy", "paste"]
     assert page.sent[Kind.SOUND].qsize() == 1 and page.sent[Kind.SOUND].get()[3:7] == b"RIFF"
+
+
+def test_a_window_that_is_dropped_unclosed_is_freed():
+    dropped = weakref.ref(BrowserWindow("Test", print))
+    eventually(lambda: dropped() is None)

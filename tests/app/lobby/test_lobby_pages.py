@@ -1,14 +1,19 @@
 """The lobby's pages, with bare connections as the other people."""
 
 import contextlib
+import random
 
 import pygame
 import pytest
 from lobbies import Guest, eventually, open_lobby
 
+from playfield.app.lobby import guest as browser_guest
 from playfield.app.lobby.match import MatchPage
 from playfield.app.lobby.room import RoomPage
+from playfield.app.shell import App
 from playfield.net import server
+from playfield.web.messages import Key, Pointer, Viewport
+from playfield.web.window import BrowserWindow
 
 
 @pytest.fixture
@@ -95,3 +100,30 @@ def test_a_guest_who_returns_hears_of_nobody_and_gets_the_replay(me, stack, tmp_
     other.play_out()
     card = until(me, me.app.library.games)[0].card
     assert (card.label, card.names, card.seat) == ("Lobby: Bo, Player", ["Bo", "Player"], 1)
+
+
+def test_a_guest_in_a_browser_finds_only_the_lobby_whatever_they_press(stack, monkeypatch):
+    host = open_lobby("survival", players=1, turn_seconds=60)
+    stack.callback(host.close)
+    window, dice = BrowserWindow("Guest", lambda data: None, pauses=False), random.Random(0)
+    stack.callback(window.close)
+    window.receive(Viewport(width=768, visible=True))
+    seen, frame = [], App.frame
+
+    def press_something(app):
+        seen.append(type(app.page).__name__)
+        assert len(seen) < 5000
+        code = dice.choice(["Enter", "Enter", "Escape", "Tab", "F1", "ArrowDown", "KeyO"])
+        place = {"x": dice.random(), "y": dice.random()}
+        if spots := app.page.ui.hotspots:
+            x, y = dice.choice(spots).box.center
+            place = {"x": x / 1280, "y": y / 720}
+        press = Key(down=True, code=code, key=code)
+        window.receive(dice.choice([press, press, Pointer(action="down", **place)]))
+        frame(app)
+        window.close_asked = len(seen) > 150 and "MatchPage" in seen
+
+    monkeypatch.setattr(App, "frame", press_something)
+    monkeypatch.setattr(window, "frame_rate", 1000)
+    browser_guest.run(window, str(host.own_code))
+    assert set(seen) == {"NicknamePage", "RoomPage", "MatchPage"}
