@@ -11,10 +11,20 @@ DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 GAMES := gem-defense squad-defense treasure-dungeon survival plague-doctor
 GOLDENS := tests/contract/test_golden.py
 
-.PHONY: test test-ray test-portable soak lint demo pictures tables baselines pretrained speed
+.PHONY: test test-browser test-installed test-llm test-ray test-portable soak lint verify
+.PHONY: demo pictures tables baselines pretrained scoreboard speed
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
+
+test-browser: $(VENV)/.dev
+	$(BIN)/pytest -q tests/browser/test_*.py
+
+test-installed: $(VENV)/.dev
+	$(BIN)/pytest -q tests/installed/test_*.py
+
+test-llm: $(VENV)/.dev $(VENV)/.grpo
+	$(BIN)/pytest -q tests/real_model/test_*.py
 
 test-ray: $(RAY_VENV)/.ray
 	$(RAY_VENV)/bin/pip install --quiet --disable-pip-version-check hypothesis psutil pytest
@@ -34,6 +44,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
+verify: $(VENV)/.dev
+	$(BIN)/playfield verify benchmarks/submissions/*.json
+
 pictures: $(VENV)/.dev
 	$(BIN)/python docs/draw_pictures.py
 
@@ -46,6 +59,10 @@ baselines: $(VENV)/.dev
 
 pretrained: $(VENV)/.dev
 	$(BIN)/python benchmarks/pretrain.py
+
+scoreboard: $(VENV)/.dev
+	$(BIN)/python benchmarks/scoreboard.py
+	$(MAKE) tables
 
 speed: $(VENV)/.dev $(VENV)/.bench
 	$(BIN)/python benchmarks/speed.py
@@ -62,9 +79,9 @@ $(VENV)/.torch $(DEMO_VENV)/.torch $(RAY_VENV)/.torch:
 	touch $@
 
 # Each stamp is named after the extra that it installs.
-$(VENV)/.dev $(VENV)/.bench: $(VENV)/.torch
+$(VENV)/.dev $(VENV)/.bench $(VENV)/.grpo: $(VENV)/.torch
 $(RAY_VENV)/.ray: $(RAY_VENV)/.torch
 $(DEMO_VENV)/.all: $(DEMO_VENV)/.torch
-$(VENV)/.dev $(VENV)/.bench $(DEMO_VENV)/.all $(RAY_VENV)/.ray: pyproject.toml
+$(VENV)/.dev $(VENV)/.bench $(VENV)/.grpo $(DEMO_VENV)/.all $(RAY_VENV)/.ray: pyproject.toml
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --editable ".[$(subst .,,$(@F))]" torch==2.13.0
 	touch $@

@@ -52,6 +52,12 @@ def _run(*arguments: object) -> tuple[Any, float]:
     return json.loads(printed), usage.ru_utime + usage.ru_stime
 
 
+def read_results(name: str) -> dict[str, Any]:
+    """What `write_results` last wrote, or nothing."""
+    file = ROOT / "benchmarks" / "results" / f"{name}.json"
+    return json.loads(file.read_text()) if file.exists() else {}
+
+
 def write_results(name: str, results: Any) -> None:
     rounded = json.loads(json.dumps(results), parse_float=lambda text: round(float(text), 4))
     file = ROOT / "benchmarks" / "results" / f"{name}.json"

@@ -7,12 +7,14 @@ and rewards, and keeps the words beside them. Elsewhere it fills each `<!-- draw
 import json
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 
 import playfield  # noqa: F401  (registers the ids)
+from playfield.agents.submissions import read_result
 from playfield.core.files import write_atomically
 from playfield.envs.table import GAMES, Entry, load_game
 
@@ -90,7 +92,7 @@ def headline_scores() -> str:
     return table(["Task", *_AGENTS.values()], rows)
 
 
-def strangers() -> str:
+def held_out() -> str:
     rows = (
         [_TITLES[task], f"`{it['stranger']}`", *(_score(by[agent]) for agent in _AGENTS)]
         for task, it in _results("baselines").items()
@@ -123,6 +125,65 @@ def training() -> str:
         "Of those, imitating the bot",
     ]
     return table(["Task", *headings], rows)
+
+
+def search() -> str:
+    rows = []
+    for game, it in _results("search").items():
+        last = it["points"][-1]
+        scores = f"{it['bot']:.3f}", f"{last['score']:.3f}"
+        gain = f"{last['gain']:+.3f} ± {last['gain_ci95']:.3f}"
+        seconds = f"{last['cpu_seconds_an_episode']:.1f}"
+        rows.append([_TITLES[game], it["episodes"], last["simulations"], *scores, gain, seconds])
+    headings = ["Episodes", "Default budget", "Scripted", "Search", "Gain", "Seconds an episode"]
+    return table(["Game", *headings], rows)
+
+
+@cache
+def _submitted() -> dict[str, dict[str, dict[str, Any]]]:
+    """The expert track's results, by task and then by the end of the file's name, best first."""
+    files = (ROOT / "benchmarks" / "submissions").glob("*.json")
+    results = sorted(((read_result(it), it.stem) for it in files), key=lambda it: -it[0]["score"])
+    return {
+        task.name: {
+            stem.removeprefix(f"expert-{task.name}-"): result
+            for result, stem in results
+            if (result["track"], result["game"]) == ("expert", entry.name)
+            and task.role in (None, result.get("role"))
+        }
+        for entry in GAMES.values()
+        for task in entry.tasks
+        if entry.home is None
+    }
+
+
+def scoreboard() -> str:
+    rows = (
+        [_TITLES[task] if not place else "", f"`{row}`", _score(it), f"{it['episodes']:,}"]
+        for task, results in _submitted().items()
+        for place, (row, it) in enumerate(results.items())
+    )
+    return table(["Task", "Agent", "Score", "Episodes"], rows)
+
+
+def headline_expert() -> str:
+    agents = {"random": "Random", "trivial": "Best fixed policy", "scripted": "Bot"}
+    agents["search"] = "Search"
+    rows = (
+        [_TITLES[task], *(f"{by[it]['score']:.2f}" if it in by else "" for it in agents)]
+        for task, by in _submitted().items()
+    )
+    return table(["Task", *agents.values()], rows)
+
+
+def trivial() -> str:
+    rows = []
+    for task, by in _submitted().items():
+        random, bot = by["random"]["score"], by["scripted"]["score"]
+        for place, (name, it) in enumerate(_results("trivial")[task].items()):
+            gap = f"{(it['score'] - random) / (bot - random):.0%}"
+            rows.append([_TITLES[task] if not place else "", f"`{name}`", _score(it), gap])
+    return table(["Task", "Policy", "Score", "Gap closed"], rows)
 
 
 def _rate(rate: float | None) -> str:
@@ -212,7 +273,8 @@ def lobbies() -> str:
 _BLOCKS = {
     draw.__name__: draw
     for draw in (
-        *(scores, headline_scores, strangers, milestones, training),
+        *(scores, headline_scores, held_out, milestones, training),
+        *(search, scoreboard, headline_expert, trivial),
         *(peers, speeds, headline_speeds, costs, scaling, lobbies),
     )
 }

@@ -35,12 +35,16 @@ class SearchSettings(Settings):
     margin: Annotated[float, Field(ge=0)] = 0.0
 
 
+def search_settings(game: Game) -> SearchSettings:
+    file = game.folder / SEARCH_FILE
+    return validate(SearchSettings, check_version(read_table(file), file), file)
+
+
 def make_search(
     game: Game, simulations: int | None, guide: Player, see_hidden: bool = False
 ) -> "Search":
     """The search that the game's `search.toml` describes, with other `simulations` if given."""
-    file = game.folder / SEARCH_FILE
-    settings = validate(SearchSettings, check_version(read_table(file), file), file)
+    settings = search_settings(game)
     if simulations is not None:
         simulations = whole_number("The N of search:N", simulations, 1, MAX_WORLDS)
         settings = settings.model_copy(update={"simulations": simulations})
