@@ -17,7 +17,7 @@ MAY_IMPORT = {
     # Errors, files, directions and the names of a game's things: never a rule.
     "render": (
         *("core.errors", "core.files", "core.grids"),
-        *("core.compiler", "core.records", "core.memory"),  # for the first-person ray caster
+        *("core.compiler", "core.records", "core.memory"),  # for the first-person renderer
         *("envs.defense.orders", "envs.defense.units", "envs.defense.view"),
         *(f"envs.{game}.{module}" for game in GAMES for module in ("state", "view")),
     ),
