@@ -214,6 +214,17 @@ def speeds() -> str:
     return table(["Game", "API", "Steps/s", "Ticks/s", "Times the peer", "Under random play"], rows)
 
 
+def features() -> str:
+    rows = (
+        [
+            *(_TITLES[it["game"]], it["api"], it["name"], _rate(it["per_second"]), it["beside"]),
+            "{:.2f} ({:.2f} to {:.2f})".format(it["ratio"], *it["ratio_range"]),
+        ]
+        for it in _results("speed").get("features", [])
+    )
+    return table(["Game", "API", "With", "A second", "Beside", "Ratio"], rows)
+
+
 def headline_speeds() -> str:
     rows = {}
     for it in _results("speed")["speeds"]:
@@ -275,7 +286,7 @@ _BLOCKS = {
     for draw in (
         *(scores, headline_scores, held_out, milestones, training),
         *(search, scoreboard, headline_expert, trivial),
-        *(peers, speeds, headline_speeds, costs, scaling, lobbies),
+        *(peers, speeds, features, headline_speeds, costs, scaling, lobbies),
     )
 }
 

@@ -31,6 +31,7 @@ class SearchSettings(Settings):
     # An action that is legal only between orders, where an order takes several actions.
     wait_action: int | None = None
     cancel_action: int | None = None  # a proposed order that ends with it is left out
+    trust_waits: bool = False  # saves time: when the guide waits, nothing else is tried
     # Another order must beat the guide's by this much, divided by the root of its simulations.
     margin: Annotated[float, Field(ge=0)] = 0.0
 
@@ -73,8 +74,11 @@ class Search(Planner):
         """The guide's order, then the others that were proposed most often."""
         settings = self._settings
         proposers = [self._guide, *settings.proposers * settings.proposals]
-        worlds = (simulator.peek if self._see_hidden else simulator.sample)(len(proposers))
-        own, *proposed = map(tuple, worlds.next_orders(proposers, settings.wait_action))
+        if settings.trust_waits and self._orders(simulator, proposers[:1]) == [
+            (settings.wait_action,)
+        ]:
+            return [(settings.wait_action or 0,)]
+        own, *proposed = self._orders(simulator, proposers)
         legal = np.flatnonzero(simulator.mask).tolist()
         if settings.proposers:
             proposed = [order for order in proposed if order[-1] != settings.cancel_action]
@@ -83,6 +87,10 @@ class Search(Planner):
             proposed = [(action,) for action in legal]
         others = [order for order, _ in Counter(proposed).most_common() if order != own]
         return [own, *others[: max(1, settings.simulations // 4)]]
+
+    def _orders(self, simulator: Simulator, agents: list[Player]) -> list[Order]:
+        worlds = (simulator.peek if self._see_hidden else simulator.sample)(len(agents))
+        return [tuple(order) for order in worlds.next_orders(agents, self._settings.wait_action)]
 
     def _best(self, simulator: Simulator, candidates: list[Order]) -> Order:
         """The guide's order is never dropped early, since the last choice is against it."""
