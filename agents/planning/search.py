@@ -20,6 +20,8 @@ from ...envs.adapters.seating import Player
 from ..policies import SEARCH_FILE
 from .simulator import MAX_WORLDS, Planner, Simulator
 
+_WORLDS_A_CANDIDATE = 4  # on average, at the least. With fewer, the choice would be mostly luck.
+
 Order = tuple[int, ...]  # its clicks
 
 
@@ -86,7 +88,8 @@ class Search(Planner):
         else:
             proposed = [(action,) for action in legal]
         others = [order for order, _ in Counter(proposed).most_common() if order != own]
-        return [own, *others[: max(1, settings.simulations // 4)]]
+        room = settings.simulations // (1 if self._see_hidden else _WORLDS_A_CANDIDATE)
+        return [own, *others[: max(1, room)]]
 
     def _orders(self, simulator: Simulator, agents: list[Player]) -> list[Order]:
         worlds = (simulator.peek if self._see_hidden else simulator.sample)(len(agents))
