@@ -88,7 +88,8 @@ class LanguageModel(TextPolicy):
 
     def _checked(self, reply: Any) -> Reply:
         """None, which clients give for a reply with no text, is an empty reply."""
-        text, *tokens = reply if isinstance(reply, tuple) and len(reply) == 3 else [reply]
+        parts: Any = reply if isinstance(reply, tuple) and len(reply) == 3 else [reply]
+        text, *tokens = parts
         if not isinstance(text, str | None) or not all(isinstance(it, int) for it in tokens):
             raise InputError(
                 f"{self.__name__} must return a string, or (text, input_tokens, output_tokens). "

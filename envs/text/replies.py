@@ -11,56 +11,23 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...core.errors import InputError
+from . import english
 from .markup import marked_answers, without_reasoning
 from .reading import (
     DIRECTIONS,
     MAX_COMMAND_LENGTH,
     UnknownWordError,
     is_number,
-    split_words,
     words_in,
 )
 from .situation import Action, Command
 
 Meaning = list[Action] | str  # actions, or the name of a question such as `help`
 
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE | re.MULTILINE)
-
-
-_SENTENCE_END = _pattern(r"(?<=[.!?;])(?<!^\d\.)(?<!^\d\d\.)(?<![ *`(]\d\.(?= [a-z]))\s+")
-_LIST_ITEM = _pattern(r"^\W*\d+[.)] |^[-*•+] ")
-_OPENING = _pattern(r"^\W*(?:(?:so|therefore|thus|ok|okay|sure|alright|actually|now),? )*")
-# Words that may come between "I will" and the command.
-_CHOOSING = _pattern(
-    r"^\W*(?:(?:now|just) )?(?:(?:choose|pick|select|play|type|try|go with)(?: to)?\W+)?"
-    r"(?:(?:the )?(?:command|option|choice|action|number)\W+){0,2}"
-)
-_INTENTION = _pattern(
-    r"\b(?:(?:I|we)(?:'ll| will| shall|(?: am|'m| are|'re) going to| decided? to"
-    r"| (?=(?:choose|pick|select) ))|let's|let us"
-    r"|(?:my|the) (?:best |next |final |safest |correct )?(?:command|action|move|answer|choice)"
-    r" (?:is|will be|would be)(?: to\b)?"
-    r"|(?P<wish>(?:I|we) (?:should|must|want to|need to|would|)\b))"
-)
-# A reason after a command, and a looser remark, which must not be more of the command.
-_REASON = _pattern(
-    r",? (?:because|since|as|so|which|in order to|instead of|rather than)\b"
-    r"|(?:[*`'\"]| )(?:[-–—#]|--|//) |—|\((?!\W*(?:\d+\W+\d|[xy]\b))"
-)
-_REMARK = _pattern(r", | (?:to|for|towards?|now|first|instead|please)\b")
-_DOUBT = _pattern(
-    r"\b(?:if|unless|or|either|but|however|then|later|after|afterwards|once|when|eventually"
-    r"|otherwise|maybe|perhaps|not|never|avoid|whether)\b|n't\b|\?"
-)
-_OBJECTION = _pattern(r"^\W*(?:no|not|never|or|and|then|but|if|unless|bad|too|avoid)\b")
-_RETRACTION = _pattern(
-    r"\b(?:instead(?! of)|on second thought|scratch that|never ?mind|correction|my mind)\b"
-    r"|(?:^|[.!?] )[*_ ]*(?:actually|alternatively|but|however|or|oops|no[,.!]|wait,|hmm)(?!\w)"
-)
-_INTERJECTION = _pattern(r"\W*(?:wait|right)[.!]")
 _MOST_TYPED_WORDS = 8
+# These bound the time that a reply can take, such as one that repeats itself without end.
+_READ_CHARACTERS = 8000  # of its end
+_LONGEST_SENTENCE = 600
 
 
 class _Form(Enum):
@@ -111,8 +78,12 @@ class ReplyReader:
         if not isinstance(reply, str):
             raise InputError(f"A command is a line of text, not {type(reply).__name__}.")
         text = without_reasoning(reply)
-        if not words_in(text[:1000]):
-            cut_off = "Your reply has reasoning, and no command after it. " * bool(words_in(reply))
+        if len(text) > _READ_CHARACTERS:  # the word keeps half a sentence from being a command
+            text = f"(cut) {text[-_READ_CHARACTERS:]}"
+        if not words_in(text):
+            cut_off = "Your reply has reasoning, and no command after it. " * any(
+                map(str.isalpha, reply)
+            )
             raise InputError(f"{cut_off}Type one of the commands below, or `help`.")
         reading = self._alone(text) or self._marked(text) or self._in_prose(text)
         if reading is None:
@@ -123,7 +94,7 @@ class ReplyReader:
 
     def _alone(self, text: str) -> _Reading | None:
         """A reply that is one legal command, as a person types it."""
-        if "\n" in text or len(text) > MAX_COMMAND_LENGTH or _SENTENCE_END.search(text):
+        if "\n" in text or len(text) > MAX_COMMAND_LENGTH or english.SENTENCE_END.search(text):
             return None
         reading = self._exactly(text)
         return reading if reading and reading.is_legal else None
@@ -155,20 +126,25 @@ class ReplyReader:
             earlier = [it for it in earlier if it.form != _Form.TENTATIVE]
         reading = _if_undisputed(last.reading, [it.reading for it in earlier], last.after)
         lead = last.before.rstrip().rpartition("\n")[2]
-        if (lead.endswith(":") and _DOUBT.search(lead)) or words_in(lead)[-1:] == ["or"]:
+        if (lead.endswith(":") and english.DOUBT.search(lead)) or words_in(lead)[-1:] == ["or"]:
             return None
-        starts_reply = not words_in(last.before) and not _INTENTION.search(text.partition("\n")[0])
+        starts_reply = not words_in(last.before) and not english.INTENTION.search(
+            text.partition("\n")[0]
+        )
         is_passing = all(it.form == _Form.TENTATIVE for it in (*earlier, last))
         return None if is_passing and not (starts_reply or ends_reply) else reading
 
     def _mentions(self, text: str) -> Iterator[_Mention]:
         """Each line or sentence that gives a command, in order."""
         for line in re.finditer(r"\S.*", text):
-            sentences = [line[0]] if self._menu_line(line[0]) else _SENTENCE_END.split(line[0])
+            sentences = (
+                [line[0]] if self._menu_line(line[0]) else english.SENTENCE_END.split(line[0])
+            )
             end = line.start()
             for sentence in sentences:
                 start = text.index(sentence, end)
                 end = start + len(sentence)
+                sentence = sentence[:_LONGEST_SENTENCE]
                 found = self._bare(sentence, len(sentences) == 1)
                 if not (found and found[0].is_legal):
                     found = self._intended(sentence) or found
@@ -181,10 +157,12 @@ class ReplyReader:
             return None
         if not is_line and len(words) == 1 and is_number(words[0]):
             return None
-        reading = self._phrase(_OPENING.sub("", sentence) if sentence[0] != "-" else sentence)
+        reading = self._phrase(
+            english.OPENING.sub("", sentence) if sentence[0] != "-" else sentence
+        )
         if reading is None:
             return None
-        if _LIST_ITEM.match(sentence) or not reading.is_whole:
+        if english.LIST_ITEM.match(sentence) or not reading.is_whole:
             return reading, _Form.TENTATIVE
         if reading.is_legal:
             return reading, _Form.TYPED if is_line else _Form.STATED
@@ -193,10 +171,12 @@ class ReplyReader:
         return reading, _Form.TYPED if looks_typed else _Form.TENTATIVE
 
     def _intended(self, sentence: str) -> tuple[_Reading, _Form] | None:
-        for start in _INTENTION.finditer(sentence):
-            rest = sentence[start.end() :]
-            if _DOUBT.search(sentence[: start.start()] + _REASON.split(rest, 1)[0]):
-                return None
+        for start in english.INTENTION.finditer(sentence):
+            lead, rest = sentence[: start.start()], sentence[start.end() :]
+            if english.CONDITION.search(lead) or not english.CLAUSE_START.search(lead):
+                continue
+            if english.DOUBT.search(english.REASON.split(rest, 1)[0]):
+                continue
             if reading := self._phrase(rest):
                 return reading, _Form.STATED if start["wish"] is None else _Form.TENTATIVE
         return None
@@ -207,7 +187,9 @@ class ReplyReader:
             reading = self._exactly(usage)
             return reading and reading._replace(is_whole=False)
         failed = None
-        for variant in dict.fromkeys((text, _CHOOSING.sub("", text) if text[:1] != "-" else text)):
+        for variant in dict.fromkeys(
+            (text, english.CHOOSING.sub("", text) if text[:1] != "-" else text)
+        ):
             for head, is_loose in self._heads(variant):
                 reading = self._exactly(head)
                 if reading and reading.is_legal:
@@ -220,18 +202,21 @@ class ReplyReader:
         """`text`, then ever shorter starts of it, each with whether its cut is a loose one."""
         yield text, False
         opening = text[:MAX_COMMAND_LENGTH]
-        cuts = {it.start(): (it.end(), True) for it in _REMARK.finditer(opening)}
-        cuts |= {it.start(): (it.end(), False) for it in _REASON.finditer(opening)}
+        cuts = {it.start(): (it.end(), True) for it in english.REMARK.finditer(opening)}
+        cuts |= {it.start(): (it.end(), False) for it in english.REASON.finditer(opening)}
         for start, (end, is_loose) in sorted(cuts.items(), reverse=True):
             tail = text[end:]
-            words = words_in(_REASON.split(tail, 1)[0] if is_loose else tail)
-            if _OBJECTION.match(tail) or _RETRACTION.search(tail):
+            words = words_in(english.REASON.split(tail, 1)[0] if is_loose else tail)
+            if english.OBJECTION.match(tail) or english.RETRACTION.search(tail):
                 continue
-            if is_loose:
-                fits = not any(map(self._is_game_word, words)) and not _DOUBT.search(tail)
+            other = self._exactly(tail)
+            if other and other.is_legal and (is_loose or not words_in(text[start:end])):
+                head = self._exactly(text[:start])  # as in `go west (room 4)`
+                fits = head is not None and head.agrees_with(other)
+            elif is_loose:
+                fits = not any(map(self._is_game_word, words)) and not english.DOUBT.search(tail)
             else:
-                other = None if words_in(text[start:end]) else self._exactly(tail)
-                fits = not all(map(is_number, words)) and not (other and other.is_legal)
+                fits = not all(map(is_number, words))
             if fits:
                 yield text[:start], is_loose
 
@@ -257,10 +242,13 @@ class ReplyReader:
 
     def _why_nothing(self, text: str) -> str:
         legal = f"The commands now are: {', '.join(dict.fromkeys(c.usage for c in self._listed))}."
+        words = words_in(text) if len(text) <= MAX_COMMAND_LENGTH else []
         try:
-            self._parse(words := split_words(text) or ["nothing"])
+            if words:
+                self._parse(words)
         except UnknownWordError as error:
             near = difflib.get_close_matches(error.word, error.choices, n=1, cutoff=0.75)
+            near = near if len(error.word) > 3 or len(words) == 1 else []  # `not` is no `north`
             if near or len(words) <= 3:
                 guess = f" Did you mean {near[0]!r}?" if near else ""
                 return f"There is no {error.what} {error.word!r}.{guess} {legal}"
@@ -278,7 +266,7 @@ def _is_unknown_command(error: InputError, words: list[str]) -> bool:
 
 def _only_looks_so(sentence: str, before: str, rest_of_line: str) -> bool:
     """Whether a command is really an interjection, or the number of a list that was cut off."""
-    if _INTERJECTION.fullmatch(sentence) and len(words_in(rest_of_line)) > 3:
+    if english.INTERJECTION.fullmatch(sentence) and len(words_in(rest_of_line)) > 3:
         return True
     place = re.fullmatch(r"(\d{1,3})\.", sentence.strip())
     return bool(place and re.search(rf"^\W*{int(place[1]) - 1}\. ", before, re.MULTILINE))
@@ -289,6 +277,6 @@ def _if_undisputed(chosen: _Reading, others: list[_Reading], after: str) -> _Rea
     if rival := next((other for other in others if not other.agrees_with(chosen)), None):
         both = f"`{' '.join(rival.words)}` and `{name}`"
         raise InputError(f"That gives more than one command: {both}. Give one.")
-    if _RETRACTION.search(after):
+    if english.RETRACTION.search(after):
         raise InputError(f"What follows `{name}` may take it back. End with the command.")
     return chosen

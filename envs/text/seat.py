@@ -138,7 +138,7 @@ class TextSeat:
     def allows(self, action: Action) -> bool:
         """Whether `action` is legal now. A command of several steps should stop if one is not."""
         match = self._match
-        starts = np.cumsum((0, *match.setup.plan.choices[:-1]))
+        starts: Any = np.cumsum((0, *match.setup.plan.choices[:-1]))
         return match.playing[self._seat] and bool(mask_of(match, self._seat)[starts + action].all())
 
     @property

@@ -54,7 +54,7 @@ _BLOWS = {
     **dict.fromkeys(("strike", "attack", "hit", "fight"), STRIKE),
     **dict.fromkeys(("prepare", "p"), PREPARE),
 }
-_FILLERS = frozenset({"go", "walk", "move", "take", "enter", "to", "the", "through"})
+_FILLERS = frozenset({"go", "walk", "move", "head", "take", "enter", "to", "the", "through"})
 # Any other word after `strike` or `leave` makes it a sentence, as in "leave the chest".
 _EMPHASIS = frozenset({"the", "it", "at", "now", "again", "more", "first"})
 _MOST_LISTED = 12

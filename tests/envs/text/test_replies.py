@@ -71,6 +71,11 @@ MEANS_WEST = [
     "~~go north~~ go west",
     "Right. Chests come first.\r\ngo west<|im_end|>",
     "go west rather than north",
+    "go west (room 4)",
+    "and so on " * 5000 + "<answer>go west</answer>",
+    "I'd go west to room 4.",
+    "North is not safe, so I will head west.",
+    "I think the best option is to go west.",
     "I could go north, or leave the rest for later. " * 2000 + "\ngo west",
 ]
 
@@ -106,6 +111,9 @@ def test_a_reply_gives_the_move_that_it_means(reply):
         ("If it were safe, I will go north.", "No command is clear"),
         ("Should I go north? It growls.", "No command is clear"),
         ("I should go north. It growls, so it is a poor idea.", "No command is clear"),
+        ("It is a mistake to say I will go north.", "No command is clear"),
+        ("go north to room 4", "one step at a time"),
+        ("I will go north a " * 5000, "No command is clear"),
         ("Never do this:\ngo north", "No command is clear"),
         ("Room 4: a glint. That is all that I know.", "No command is clear"),
         ("How many doors are there? 2.", "No command is clear"),
@@ -116,6 +124,7 @@ def test_a_reply_gives_the_move_that_it_means(reply):
         ("I will go northeast because it is new.", "There is no door to the northeast."),
         ("Action: dance\n", "There is no command 'dance'."),
     ],
+    ids=lambda text: text[:40],
 )
 def test_a_doubtful_reply_is_refused_with_the_reason(reply, reason):
     text = dungeon()
