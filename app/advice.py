@@ -4,6 +4,7 @@ import numpy as np
 from pygame import FRect
 
 from ..core.match import Match
+from ..core.snapshots import Snapshot
 from ..envs.defense.orders import WAIT
 from ..render import fonts
 from ..render.canvas import WIDTH, Canvas
@@ -20,12 +21,14 @@ _MOST_CLICKS = 6  # of one order
 class Advice:
     """Making one may load a network, so do it through `App.work`."""
 
-    def __init__(self, match: Match, seat: int) -> None:
-        self.advisor = Advisor.best(match.setup, seat)
+    def __init__(self, match: Match, now: Snapshot, seat: int) -> None:
+        """It asks about `now`, because `match` may go on meanwhile in another thread."""
+        self.advisor = Advisor.best(now.setup, seat)
         self.words = ""
-        self._match, self._spare = match, Match(match.setup)
+        self._match, self._spare = match, Match(now.setup)
         self._given_for, self._given_at = "", -_REFRESH
-        self.advisor.assess(match)
+        self._spare.set_state(now)
+        self.advisor.assess(self._spare)  # compiles whatever it needs
 
     def update(self, stage: Stage, time: float) -> None:
         """Puts the chances on the stage, as a heat map."""
@@ -46,8 +49,8 @@ class Advice:
 
     def draw(self, canvas: Canvas, who: str) -> None:
         words = fonts.shortened(f"{who}: {self.words}", fonts.BODY, 760)
-        box = FRect(0, 0, fonts.width(words) + 32, 32).move_to(center=(WIDTH * 0.38, 76))
-        panel(canvas, box, faded(INK, 0.92), PINK)
+        box = FRect(0, 0, fonts.width(words) + 32, 28).move_to(center=(WIDTH * 0.38, 66))
+        panel(canvas, box, faded(INK, 0.8), PINK)
         canvas.text(words, box.center, anchor="center")
 
     def _clicks(self, in_orders: bool) -> list[np.ndarray]:

@@ -51,7 +51,7 @@ def view(
 ) -> None:
     """Returns at the replay's end, or once a key or button has been used, when it is left.
 
-    With a `players` it shows the agent's thoughts, and with a `kind` that observation, enlarged.
+    With `players` it shows the agent's thoughts, and with a `kind` that observation, enlarged.
     """
     if players:
         card = NewGame.of(replay.setup, 0, players.names, players.label, players.seat).card
@@ -65,8 +65,8 @@ def view(
         app.push(viewer)
         if warning := menu_of(card.game).warning(replay.setup.config, card.players):
             app.notify(warning)
-        if players:
+        if players or kind:
             viewer.panel.enlarged = kind is not None
-            viewer.panel.open(players.seat if seat is None else seat, None, kind)
+            viewer.panel.open(card.seat if seat is None else seat, None, kind)
 
     launch.main(begin, menu=False, window=window)

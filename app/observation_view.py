@@ -13,6 +13,7 @@ from .menu import Menu
 
 _ROW = 17  # of a named number
 _LEAST_COLUMN = 136
+_NAME_WIDTH = 110  # beside a table
 _LABELLED = 70  # a narrower plane has its name only in a tooltip
 
 
@@ -21,10 +22,14 @@ def draw_picture(canvas: Canvas, pixels: np.ndarray, area: FRect) -> FRect:
     height, width = pixels.shape[:2]
     scale = min(area.width / width, area.height / height)
     box = FRect(0, 0, width * scale, height * scale).move_to(center=area.center)
+    _stretch(canvas, pixels, box)
+    return box
+
+
+def _stretch(canvas: Canvas, pixels: np.ndarray, box: FRect) -> None:
     target = canvas.pixels(box)
     picture = pygame.surfarray.make_surface(pixels.swapaxes(0, 1))
     canvas.surface.blit(pygame.transform.scale(picture, target.size), target)
-    return box
 
 
 def draw_part(canvas: Canvas, ui: Menu, part: Part, values: np.ndarray, area: FRect) -> None:
@@ -97,12 +102,22 @@ def _draw_numbers(canvas: Canvas, part: Part, values: np.ndarray, area: FRect) -
 
 
 def _draw_table(canvas: Canvas, ui: Menu, part: Part, values: np.ndarray, area: FRect) -> None:
-    table = values
+    """Where an axis has names, it runs down the side, with the names beside it if they fit."""
+    axis = 1 if values.ndim == 2 and part.axes[1] else 0
+    table = values.T if axis else values
     if values.ndim == 1:  # too long to list, so it is folded into a square
         side = math.isqrt(len(values) - 1) + 1
         table = np.pad(values, (0, -len(values) % side)).reshape(-1, side)
-    box = draw_picture(canvas, _colours(table), area)
+    pitch = min(2 * _ROW, area.height / len(table))
+    if values.ndim == 2 and part.axes[axis] and pitch >= 11:
+        box = FRect(area.left + _NAME_WIDTH, area.top, area.width - _NAME_WIDTH, pitch * len(table))
+        _stretch(canvas, _colours(table), box)
+        for row in range(len(table)):
+            spot, room = (box.left - 6, box.top + (row + 0.5) * pitch), _NAME_WIDTH - 6
+            canvas.text(_name(part, axis, row), spot, 11, MUTED, "midright", room=room)
+    else:
+        box = draw_picture(canvas, _colours(table), area)
     if at := _cell_under(ui, box, table):
-        place = at if values.ndim == 2 else (at[0] * table.shape[1] + at[1],)
-        name = ", ".join(_name(part, axis, index) for axis, index in enumerate(place))
+        place = at[:: -1 if axis else 1] if values.ndim == 2 else (at[0] * table.shape[1] + at[1],)
+        name = ", ".join(_name(part, n, index) for n, index in enumerate(place))
         ui.area("Table", box, tip=f"{name}\n{table[at]:.2f}")

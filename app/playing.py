@@ -64,7 +64,8 @@ class PlayPage(StagedPage):
         super().__init__(app, stage)
         self.menu_note = card.label if card.level or guided else f"{card.label}. Seed {match.seed}"
         card.unfinished, card.outcome, card.stars = True, "", None
-        self.advice: Advice | None = None
+        self.advice: Advice | None = None  # while it is shown
+        self._loaded_advice: Advice | None = None
         self._comparison: Comparison | None = None
         self._moves: dict[int, Move] = {}
         self._changed = saved.written is None and bool(match.history)  # as after taking over
@@ -77,10 +78,10 @@ class PlayPage(StagedPage):
     def _hold_the_start(self) -> None:
         """Help comes first for a newcomer, and nobody is dropped into a running clock."""
         stage, match, progress = self.stage, self.local_match.match, self.app.progress
-        lesson = f"{self.saved.card.game}/{role_of(match.setup.plan.seats[stage.seats[0]])}"
-        new = lesson not in progress.value.taught
+        role = f"{self.saved.card.game}/{role_of(match.setup.plan.seats[stage.seats[0]])}"
+        new = role not in progress.value.taught
         if new:
-            progress.change(lambda it: it.teach(lesson))
+            progress.change(lambda it: it.teach(role))
         kind = stage.kind
         stage.helping = new or len(stage.seats) > 1 or (kind.real_time and not kind.instant_orders)
         stage.paused = kind.instant_orders and stage.scene.view["tick"] > 0
@@ -165,19 +166,24 @@ class PlayPage(StagedPage):
         self.stage.show(self.local_match.view())
 
     def _toggle_advice(self) -> None:
+        match, seats = self.local_match.match, self.local_match.waited_for
         if self.advice:
             self.advice = None
-        elif seats := self.local_match.waited_for:
+        elif self._loaded_advice and self._loaded_advice.advisor.seat in seats:
+            self.advice = self._loaded_advice
+        elif seats:
             self.let_go()
-            job = partial(Advice, self.local_match.match, seats[0])
+            # Loading may take a while, and nobody should come back to a running clock.
+            self.stage.paused |= self.stage.kind.real_time and self.stage.scene.view["tick"] > 0
+            job = partial(Advice, match, match.get_state(), seats[0])
             self.app.work("Asking the agent", job, self._take_advice, LOADING)
 
     def _take_advice(self, advice: Advice) -> None:
         card = self.saved.card
         if card.level and not card.assisted:
             self.app.notify("You asked for advice, so this game earns no stars.")
-        self.advice, card.assisted, self._stage.earns_stars = advice, True, False
-        self._changed = True
+        self.advice = self._loaded_advice = advice
+        card.assisted, self._stage.earns_stars, self._changed = True, False, True
 
     @property
     def _worth_saving(self) -> bool:

@@ -133,5 +133,5 @@ class SetupPage(Page):
             raise InputError(f"The largest seed is {SEED_LIMIT - 1}.")
         self._remember()
         first, *others = [field.text.strip() for field in self._names] or [""]
-        self._choices.names = [first or self.app.settings.nickname, *others]
+        self._choices.names = [first or ("" if watched else self.app.settings.nickname), *others]
         return self._choices.new_game(seed, watched)

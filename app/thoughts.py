@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
+from ..core.match import Match
 from ..core.observations import INT8_SCALE, ObservationKind
 from ..render import fonts
 from ..render.canvas import Canvas
@@ -51,7 +52,7 @@ class Thoughts:
         self.chances: np.ndarray | None = None
         self.value: float | None = None
         self.step = -1  # of the replay, that the figures are for
-        self.update()
+        self.observation = self._observe(timeline.replay.begin())
 
     def update(self) -> None:
         """Asks the agent about the step that the timeline is in."""
@@ -59,7 +60,7 @@ class Thoughts:
         if self.step == timeline.step:
             return
         self.step, self.chances, self.value = timeline.step, None, None
-        self.observation = match.engine.observe_rows([0], [advisor.seat], self.kind)[0][0]
+        self.observation = self._observe(match)
         if not match.playing[advisor.seat]:
             return
         if assessment := advisor.assess(match):
@@ -67,6 +68,9 @@ class Thoughts:
             self.value = None if assessment.values is None else float(assessment.values[0])
         elif self.played and not timeline.at_end:
             self.chances = advisor.certain(timeline.action_of(advisor.seat))
+
+    def _observe(self, match: Match) -> np.ndarray:
+        return match.engine.observe_rows([0], [self.advisor.seat], self.kind)[0][0]
 
     def draw_chances(self, canvas: Canvas, scene: Scene, area: FRect) -> None:
         """The likeliest actions, as bars. The one taken in the replay is in gold."""

@@ -57,7 +57,11 @@ class ThoughtsPanel:
 
     def open(self, seat: int, name: str | None = None, kind: ObservationKind | None = None) -> None:
         job = partial(self._think, seat, name, kind)
-        self._app.work("Asking the agent", job, partial(setattr, self, "thoughts"), LOADING)
+        self._app.work("Asking the agent", job, self._show, LOADING)
+
+    def _show(self, thoughts: Thoughts) -> None:
+        thoughts.update()
+        self.thoughts = thoughts
 
     def draw(self, canvas: Canvas, ui: Menu, scene: Scene, enlarge: Callable[[], object]) -> None:
         """Draws all but the game's picture."""

@@ -11,6 +11,7 @@ from . import web as browser
 from .output import print_json, say
 
 if TYPE_CHECKING:
+    from ..core.observations import ObservationKind
     from ..core.replays import Replay
 
 
@@ -31,6 +32,8 @@ def replay(
         list[str] | None,
         typer.Option(metavar="NAME", help="Show or export this seat. Repeat it to export several."),
     ] = None,
+    observation: options.Observation = None,
+    no_hints: options.NoHints = False,
     json: options.Json = False,
     web: browser.Web = False,
     web_port: browser.Port = None,
@@ -40,6 +43,8 @@ def replay(
     files, seats = [file for path in paths for file in _files_in(path)], seat or []
     if gif and files[1:]:
         raise InputError(f"--gif takes one replay, not {len(files)}.")
+    if (observation or no_hints) and (check or json) and not (minari or gif or web):
+        raise InputError("--observation and --no-hints need a window, --gif or --minari.")
     if seats[1:] and not minari:
         raise InputError("Only --minari takes more than one --seat.")
     datasets = import_part("agents.datasets") if minari else None
@@ -47,6 +52,7 @@ def replay(
     quiet = (json and not in_browser) or check or bool(minari)
     way = showing.Showing(terminal, gif, speed, seats[0] if seats else None, quiet, in_browser)
     replays = {file: _verified(file) for file in files}
+    kind = _asked_kind(observation, no_hints, list(replays.values()))
     browser.serve(web, web_port, web_bind, json)
     outcomes = []
     for file, loaded in replays.items():
@@ -54,13 +60,27 @@ def replay(
         if not json and not minari:
             say(f"{file} reaches its recorded end.")
             print(showing.in_words(outcomes[-1]), flush=True)
-        way.show(loaded, file)
+        way.show(loaded, file, None, kind)
     if datasets:
-        folder = datasets.export_minari(replays, minari, seats)
+        folder = datasets.export_minari(replays, minari, seats, kind)
         result = {"dataset": minari, "folder": str(folder), "replays": len(replays)}
         print_json(result) if json else print(f"Wrote the dataset {minari} to {folder}.")
     elif json:
         print_json(outcomes[0] if files == paths[:1] else outcomes)
+
+
+def _asked_kind(
+    observation: str | None, no_hints: bool, replays: "list[Replay]"
+) -> "ObservationKind | None":
+    """None keeps the kind that each replay was played with."""
+    from ..core.observations import ObservationKind
+
+    if observation is None and not no_hints:
+        return None
+    kind = ObservationKind(observation or "vector", hints=not no_hints)
+    for loaded in replays:
+        kind.shape(loaded.setup)  # refuses a kind that the game does not have
+    return kind
 
 
 def _files_in(path: Path) -> list[Path]:

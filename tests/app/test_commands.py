@@ -150,6 +150,7 @@ def test_watch_shows_the_observation_that_was_asked_for(run):
     line = "watch treasure-dungeon --seed 1 --observation pixels --no-hints"
     run(f"{line} --record a.json", script)
     replay = Replay.load("a.json")
+    run("replay a.json --observation pixels --no-hints", script)
     run(f"{line} --gif a.gif", script)
     height, width, _ = replay.kind.shape(replay.setup)
     with Image.open("a.gif") as film:
