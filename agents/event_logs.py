@@ -1,5 +1,8 @@
 """Writes a run's figures for TensorBoard."""
 
+# Protobuf makes its classes at run time.
+# pyright: reportAttributeAccessIssue=false
+
 import os
 import time
 from collections.abc import Callable

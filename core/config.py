@@ -67,8 +67,9 @@ def _numbers(value: Any, types: set[Any], place: str) -> Any:
         raise PlacedError(place, f"should be a number, not {str(value).lower()}")
     if isinstance(value, float) and value.is_integer() and types.isdisjoint((float, Any)):
         return int(value) if abs(value) < 1 << 53 else value
-    if type(value) in (list, tuple):
-        return type(value)(_numbers(it, types, f"{place}[{at}]") for at, it in enumerate(value))
+    if isinstance(value, list | tuple) and type(value) in (list, tuple):  # not a named tuple
+        items = [_numbers(item, types, f"{place}[{at}]") for at, item in enumerate(value)]
+        return items if isinstance(value, list) else tuple(items)
     has_model = any(isinstance(kind, type) and issubclass(kind, BaseModel) for kind in types)
     if isinstance(value, Mapping) and not has_model:  # a model checks its own table
         return {key: _numbers(item, types, f"{place}.{key}") for key, item in value.items()}

@@ -9,7 +9,7 @@ import numpy as np
 
 def _rounding(operation: Callable[[Any, Any], Any]) -> Any:
     def method(self: "Float32", other: Any) -> Any:
-        if isinstance(other, Float32 | np.float32 | bool):
+        if isinstance(other, Float32 | np.float32 | bool):  # pyright: ignore[reportArgumentType]
             return Float32(operation(self, float(other)))
         return operation(self, other)
 

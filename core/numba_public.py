@@ -4,7 +4,7 @@ It has the same functions as `numba_private`, and gives the same results.
 """
 
 # Numba's extension API is untyped.
-# pyright: reportAttributeAccessIssue=false, reportArgumentType=false
+# pyright: reportAttributeAccessIssue=false, reportArgumentType=false, reportCallIssue=false
 
 import inspect
 import uuid

@@ -59,6 +59,17 @@ def test_each_role_gets_a_policy_and_a_run_goes_on(playfield, tmp_path):
     assert playfield("eval plague-doctor --agent run --role doctor --episodes 1")["steps"] > 0
 
 
+@pytest.mark.parametrize("options", ["--observation pixels", "--no-hints"])
+def test_rllib_trains_on_other_observations(playfield, tmp_path, options):
+    (tmp_path / "recipe.toml").write_text(
+        "validation_episodes = 0\nray = { samples = 128, envs = 2, epochs = 1 }"
+    )
+    line = "train treasure-dungeon --backend ray --workers 1 --steps 128 --recipe recipe.toml"
+    assert playfield(f"{line} {options} --out run")["finished"]
+    result = playfield("eval treasure-dungeon --agent run --episodes 2")
+    assert result.get("observation") == "pixels" or result["hints"] is False
+
+
 def test_evaluation_is_exact_even_if_a_worker_is_killed(playfield, tmp_path):
     (tmp_path / "dying.py").write_text(DYING)
     line = "eval survival --agent dying:policy --agent pretrained --episodes 600"
