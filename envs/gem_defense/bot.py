@@ -48,6 +48,7 @@ from .towers import is_aimed, stats_of, towers_of
 STYLES = ("scripted", "random-cells", "explorer")
 
 _WORTH_AIMING = 0.03  # of the danger
+_NOT_FOR_SALE = 100_000  # the highest price, with which a config takes a tower out of the game
 _NOISE = 25  # percent, either way, in the explorer's estimates
 
 
@@ -282,7 +283,9 @@ def _try_site(
             -model.safety * (rules.weights.detour / CERTAIN) * detour,
         )
     for kind in range(first, end):
-        trial = builds.trials[kind]
+        trial, builds.aims[kind][cell] = builds.trials[kind], NOWHERE
+        if rules.towers[kind][0].price >= _NOT_FOR_SALE:
+            continue
         if on_route:
             builds.rerouted.tower = trial.tower
             trial = builds.rerouted

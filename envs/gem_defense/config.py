@@ -164,6 +164,7 @@ class GeneratorSettings(Settings):
     waves: Annotated[int, Field(ge=1, le=20)]
     most_gates: Annotated[int, Field(ge=1, le=MAX_GATES)]
     plots: Fraction
+    meadow: Annotated[int, Field(ge=0, le=2)] = 0
     count: Annotated[int, Field(ge=1, le=25)]
     count_growth: Annotated[float, Field(ge=0, le=1.25)]
     health: Annotated[float, Field(ge=0.05, le=10)]
@@ -260,6 +261,7 @@ class Generator(Record):
     waves: i32
     most_gates: i32
     plots: i32
+    meadow: i32
     count: i32
     count_growth: i32
     health: i32

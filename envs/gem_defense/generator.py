@@ -35,7 +35,7 @@ def _generate_map(board: Board, generator: Generator, stream: Stream) -> None:
     middle = _lay_road(board, stream)
     for _ in range(between(stream, 1, generator.most_gates) - 1):
         _lay_side_road(board, stream)
-    _open_meadow(board, stream, middle)
+    _open_meadow(board, stream, middle, generator.meadow)
     _scatter_plots(board, stream, generator.plots)
     if happens(stream, CERTAIN // 2):
         _mirror(board)
@@ -79,10 +79,10 @@ def _lay_side_road(board: Board, stream: Stream) -> None:
 
 
 @rule
-def _open_meadow(board: Board, stream: Stream, middle: int) -> None:
+def _open_meadow(board: Board, stream: Stream, middle: int, extra: int) -> None:
     """Turns a patch into open ground, its road included, so that towers there make a maze."""
-    width, height = between(stream, 3, 5), between(stream, 4, 6)
-    left = max(1, middle % WIDTH - below(stream, width - 1))
+    width, height = between(stream, 3, 5) + 2 * extra, between(stream, 4, 6) + extra
+    left = max(1, min(WIDTH - 1 - width, middle % WIDTH - below(stream, width - 1)))
     top = max(1, min(HEIGHT - 1 - height, middle // WIDTH - below(stream, height)))
     for row in range(top, top + height):
         fill(part(board.terrain, row * WIDTH + left, width), Terrain.OPEN)

@@ -114,6 +114,7 @@ def _generator(config: Config, split: int) -> Generator:
     return Generator(
         waves=given.waves,
         most_gates=given.most_gates,
+        meadow=given.meadow,
         count=given.count,
         boss=list(config.monsters).index(given.boss),
         split=split,

@@ -124,14 +124,14 @@ LABELS = ATLAS.add_pictures(*map(_label, Command))
 
 MONSTERS = len(ATLAS)  # then one sprite for each kind in the config
 _LOOKS = named(
-    "plain fast armoured swarm flying healer hastener boss",
+    "plain fast armoured swarm flying healer hastener boss armoured_flyer flying_swarm",
     """
-    e....e ....y. ..rr.. ...... v....v ..gg.w .c..c. y.yy.y
-    .rrrr. y..yyy .llll. ...... vv..vv .gggww .cccc. yyyyyy
-    rwrrwr yyyyky .lkkl. ..p.p. vvVVvv .gkkgw .ckkc. PwPPwP
-    rrrrrr .yyyy. slllls ..ppp. .VyyV. .gggg. eeeeee PPPPPP
-    rRRRRr .Y..Y. ssllss ..pwp. ..VV.. gGggGd oOooOo PweewP
-    .R..R. Y....Y .S..S. ...... ...... GGGGGd .oooo. VV..VV
+    e....e ....y. ..rr.. ...... v....v ..gg.w .c..c. y.yy.y s....s ......
+    .rrrr. y..yyy .llll. ...... vv..vv .gggww .cccc. yyyyyy sl..ls ......
+    rwrrwr yyyyky .lkkl. ..p.p. vvVVvv .gkkgw .ckkc. PwPPwP ssllss .c..c.
+    rrrrrr .yyyy. slllls ..ppp. .VyyV. .gggg. eeeeee PPPPPP .SrrS. ..mm..
+    rRRRRr .Y..Y. ssllss ..pwp. ..VV.. gGggGd oOooOo PweewP .llll. ..MM..
+    .R..R. Y....Y .S..S. ...... ...... GGGGGd .oooo. VV..VV .S..S. ......
     """,
 )
 
@@ -139,6 +139,8 @@ _LOOKS = named(
 def _look(kind: MonsterSettings) -> str:
     """A look goes by traits, so that a config's own monsters have one too."""
     fits = {
+        "armoured_flyer": kind.flying and kind.armour,
+        "flying_swarm": kind.flying and kind.health < 15,
         "flying": kind.flying,
         "boss": kind.lives > 1,
         "healer": kind.heal,

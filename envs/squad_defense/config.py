@@ -127,6 +127,7 @@ class GeneratorSettings(Settings):
 class Config(Settings):
     lives: Annotated[int, Field(ge=1, le=1000)]
     standing: Limit
+    squad: Annotated[list[str], Field(min_length=1)] | None = None  # by default, everyone
     least_damage: Fraction
     ticks_per_step: Annotated[int, Field(ge=1, le=100)]
     time_limit: Annotated[float, Field(ge=1, le=36_000)]
@@ -145,6 +146,8 @@ class Config(Settings):
     def _check_characters(self) -> Self:
         for name in self.ranges.keys() & set(SPECIAL_AREAS):
             raise PlacedError(f"ranges.{name}", "this name has a meaning of its own: pick another")
+        for index, key in enumerate(self.squad or ()):
+            check_name(f"squad[{index}]", "character", key, self.characters)
         for key, character in self.characters.items():
             place = f"characters.{key}"
             check_name(f"{place}.range", "range", character.range, ["self", "board", *self.ranges])

@@ -20,7 +20,7 @@ class Level(Settings):
     name: Name = "Custom level"
     hint: Text = ""
     map: str
-    squad: Annotated[list[str], Field(min_length=1)] | None = None  # by default, everyone
+    squad: Annotated[list[str], Field(min_length=1)] | None = None  # by default, the config's
     standing: Limit | None = None
     currency: Price | None = None
     waves: Annotated[list[WaveSettings], Field(min_length=1)]
@@ -50,7 +50,7 @@ def blank_battle(config: Config, level: Level | None) -> Battle:
     battle = Battle()
     battle.tally.lives = battle.tally.full_lives = config.lives
     battle.tally.tick_limit = ticks(config.time_limit)
-    squad = (level and level.squad) or config.characters
+    squad = (level and level.squad) or config.squad or config.characters
     battle.squad = sum(1 << who for who, key in enumerate(config.characters) if key in squad)
     battle.limit = (level and level.standing) or config.standing
     given = level.currency if level else None

@@ -19,7 +19,7 @@ def groups(match):
     return plain(match.state.schedule.groups)[: match.state.schedule.size]
 
 
-@pytest.mark.parametrize("preset", ["hard"])
+@pytest.mark.parametrize("preset", ["hard", "expert"])
 def test_the_player_sees_no_change_and_nothing_hidden_is_left(game, preset):
     changes = 0
     for match in moments(game, 37, preset=preset):

@@ -1,0 +1,79 @@
+"""Checks the design of the two tower defences' `expert` presets, on the validation split.
+
+    python benchmarks/expert/defences.py GAME LEVELS
+
+The bot should score 0.25 to 0.50, and a search that sees everything 0.80 or more. The same search
+should score less with a part of the game taken away. The result goes to benchmarks/results/.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import playfield
+from playfield.agents.planning.search import make_search
+from playfield.core.files import write_atomically
+from playfield.core.setup import Setup, find_game
+
+RESULTS = Path(__file__).parents[1] / "results"
+BOT_LEVELS = 300
+TOWERS = ("gem", "barracks", "line", "mortar")
+COLOURS = ("red", "blue", "green", "yellow", "white")
+NOT_FOR_SALE = {"price": [100_000] * 4}
+
+Limits = Iterator[tuple[str, dict[str, Any]]]  # a name, and the config that takes something away
+
+
+def gem_limits(config: Any) -> Limits:
+    for kind in TOWERS:
+        yield f"only {kind} towers", {"towers": {it: NOT_FOR_SALE for it in TOWERS if it != kind}}
+    for colour in COLOURS:
+        gem = getattr(config.gems, colour).model_dump()
+        yield f"only {colour} gems", {"gems": dict.fromkeys(COLOURS, gem)}
+    yield "no mazes", {"mazes": False}
+
+
+def squad_limits(config: Any) -> Limits:
+    roles = {key: character.role for key, character in config.characters.items()}
+    for role in dict.fromkeys(roles.values()):
+        yield f"only {role}s", {"squad": [key for key in roles if roles[key] == role]}
+        yield f"no {role}s", {"squad": [key for key in roles if roles[key] != role]}
+
+
+def scores(game: str, agent: Any, levels: int, config: Any = None) -> np.ndarray:
+    options = {"preset": "expert", "split": "validation", "config": config}
+    return np.array(playfield.evaluate(game, agent, episodes=levels, **options)["scores"])
+
+
+def summary(values: np.ndarray) -> dict[str, float]:
+    """The mean, and half the width of its 95% interval."""
+    error = 1.96 * values.std(ddof=1) / np.sqrt(len(values))
+    return {"mean": round(float(values.mean()), 3), "ci95": round(float(error), 3)}
+
+
+def check(name: str, levels: int) -> dict[str, Any]:
+    game = find_game(name)
+    search = make_search(game, None, "scripted", see_hidden=True)
+    free, limited = scores(name, search, levels), {}
+    limits = gem_limits if name == "gem-defense" else squad_limits
+    for label, config in limits(Setup.create(game, "expert").config):
+        found = scores(name, search, levels, config)
+        limited[label] = {"score": summary(found), "below_free": summary(free - found)}
+        print(label, limited[label], file=sys.stderr, flush=True)
+    return {
+        "bot_levels": BOT_LEVELS,
+        "bot": summary(scores(name, "scripted", BOT_LEVELS)),
+        "search_levels": levels,
+        "search": summary(free),
+        "limited": limited,
+    }
+
+
+if __name__ == "__main__":
+    text = json.dumps(check(sys.argv[1], int(sys.argv[2])), indent=1) + "\n"
+    write_atomically(RESULTS / f"expert-{sys.argv[1]}.json", text)
+    print(text)
