@@ -17,6 +17,7 @@ import typer
 
 from ..core.errors import InputError, MissingExtraError
 from .bench import bench
+from .compile import compile_games
 from .edit import edit
 from .evaluate import evaluate
 from .host import host
@@ -47,6 +48,7 @@ app.command()(tournament)
 app.command()(transcripts)
 app.command()(replay)
 app.command()(bench)
+app.command("compile")(compile_games)
 app.command()(host)
 app.command()(join)
 app.command()(new_game)
