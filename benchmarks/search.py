@@ -16,7 +16,7 @@ from playfield.agents.curves import save_figure
 from playfield.agents.planning.search import search_settings
 from playfield.envs.table import load_game
 
-EPISODES = {"gem-defense": 64, "squad-defense": 64, "treasure-dungeon": 200, "survival": 100}
+EPISODES = {"gem-defense": 40, "squad-defense": 40, "treasure-dungeon": 100, "survival": 100}
 SHARES_OF_DEFAULT = (1 / 8, 1 / 2.5, 1)
 
 
