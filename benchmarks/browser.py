@@ -131,6 +131,7 @@ def three_guests(browser: Any) -> dict[str, Any]:
                 pace = (ticks[-1][0] - start[0]) / (ticks[-1][1] - start[1])
                 host.terminate()
                 following.result()
+                host.wait()
     return {"ticks": round(pace, 1), "guests": guests}
 
 

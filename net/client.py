@@ -20,9 +20,9 @@ from .codes import Code
 from .folders import Tickets
 from .messages import Begin, Frame, Hello, News, Refusal, RefusedError, Request, Welcome
 from .patches import Mirror
-from .wire import PATIENCE, WIRE
+from .wire import TIMEOUT_SECONDS, WIRE
 
-RETURN_SECONDS = 15.0  # for which a broken connection is tried again
+RETURN_SECONDS = 15.0  # how long a broken connection is tried again
 
 _MOST_UNREAD = 64  # messages. Past this the server is made to skip frames
 _RETRY_SECONDS = 0.5
@@ -87,7 +87,7 @@ class Client:
                 connection.send(text)
 
     def events(self, wait: float = 0) -> Iterator[Event]:
-        """What has come so far, after waiting up to `wait` seconds for something to."""
+        """The events that have come so far. It waits up to `wait` seconds for the first."""
         with contextlib.suppress(queue.Empty):
             yield self._events.get(wait > 0, wait)
             for _ in range(self._events.qsize()):
@@ -108,9 +108,9 @@ class Client:
         try:
             self._stay_connected()
         except InputError as error:
-            self._tell(Ended(getattr(error, "reason", "malformed"), str(error)))
-        except Exception as error:  # whoever waits for events must hear that there will be none
-            self._tell(Ended("failed", messages.plain(f"The connection failed: {error!r}.")))
+            self._queue(Ended(getattr(error, "reason", "malformed"), str(error)))
+        except Exception as error:  # or the reader of the events would wait for ever
+            self._queue(Ended("failed", messages.plain(f"The connection failed: {error!r}.")))
 
     def _stay_connected(self) -> None:
         give_up = 0.0
@@ -123,7 +123,7 @@ class Client:
                     self._connection, give_up = None, time.monotonic() + RETURN_SECONDS
                     if _is_restart(error):
                         continue
-                    self._tell(Interrupted())
+                    self._queue(Interrupted())
                 if isinstance(error, ConnectionRefusedError) or time.monotonic() > give_up:
                     raise RefusedError("gone", "The host has gone.") from None
                 self._closed.wait(_RETRY_SECONDS)
@@ -131,13 +131,13 @@ class Client:
     def _run_connection(self) -> None:
         options = {**WIRE, "max_size": messages.MAX_NEWS, "user_agent_header": None}
         # With a socket of our own, the library follows no redirect and asks no proxy.
-        with socket.create_connection((self.code.host, self.code.port), PATIENCE) as wire:
+        with socket.create_connection((self.code.host, self.code.port), TIMEOUT_SECONDS) as wire:
             wire.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             with connect(f"ws://{self.code.place}/", sock=wire, **options) as connection:
                 connection.send(self._hello.encode())
-                news = self._read(connection.recv(PATIENCE), welcomed=False)
+                news = self._read(connection.recv(TIMEOUT_SECONDS), welcomed=False)
                 self._connection = connection
-                while self._tell(news):
+                while self._queue(news):
                     news = self._read(connection.recv(), welcomed=True)
 
     def _read(self, data: str | bytes, welcomed: bool) -> News:
@@ -188,8 +188,8 @@ class Client:
         self._tickets.keep(welcome.ticket)
         self._hello = self._hello.model_copy(update={"tickets": [welcome.ticket], "takeover": True})
 
-    def _tell(self, event: Event) -> bool:
-        """Returns False once nobody listens."""
+    def _queue(self, event: Event) -> bool:
+        """Queues an event. Returns False once the client is closed."""
         while not self._closed.is_set():
             with contextlib.suppress(queue.Full):
                 self._events.put(event, timeout=_RETRY_SECONDS)

@@ -25,7 +25,7 @@ def save_replay(replay: Replay, path: Path | None = None) -> Path:
 
 
 class Tickets:
-    """Each is an empty file's name, so that guests on one machine never write the same file.
+    """Each ticket is the name of an empty file, so two guests never write the same file.
 
     They are a convenience: with nowhere to write, only a restarted program loses its seat.
     """

@@ -79,7 +79,7 @@ class Link(LimitedConnection):
         self.loop.call_later(FAREWELL_SECONDS, self.transport.abort)
 
     def _encode(self, item: Message | dict[str, Any]) -> str:
-        """A patch is made only now, against what really went, so any frame may be skipped."""
+        """Makes each patch against the view that was last sent, so any frame may be skipped."""
         if isinstance(item, Message):
             self._view = None if isinstance(item, Begin) else self._view
             return item.encode()

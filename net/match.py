@@ -65,7 +65,7 @@ class LobbyMatch:
         if not self.lockstep:
             state.acts.append(act)
             if len(state.acts) > MOST_QUEUED:
-                state.acts.remove(self._least_missed(state) or state.acts[0])
+                state.acts.remove(self._first_droppable(state) or state.acts[0])
         elif act.step == self.match.steps and not state.acts:
             state.acts.append(act)
 
@@ -86,7 +86,7 @@ class LobbyMatch:
         """Whether a lockstep step still lacks someone's act."""
         states = self.in_play()
         present = [it for it in states if not it.away]
-        # With nobody to hold up, a game should not run off from someone who stopped to think.
+        # If every player is away, the game waits for those who are still connected.
         idle = [] if self.fast else [it for it in states if it.member.connected]
         return any(not it.acts for it in present or idle)
 
@@ -176,13 +176,15 @@ class LobbyMatch:
             return None
         # Acts that came in a burst would otherwise delay every later one for good.
         state.surplus = state.surplus + 1 if len(state.acts) > 1 else 0
-        if state.surplus > (self.settings.tick_rate or 0) and (spare := self._least_missed(state)):
+        if state.surplus > (self.settings.tick_rate or 0) and (
+            spare := self._first_droppable(state)
+        ):
             state.acts.remove(spare)
             state.surplus = 0
         act = state.acts.popleft()
         state.acted = act.number
         return act
 
-    def _least_missed(self, state: SeatState) -> Act | None:
+    def _first_droppable(self, state: SeatState) -> Act | None:
         plain = (it for it in state.acts if not (it.action and self.settings.is_press(it.action)))
         return next(plain, None)

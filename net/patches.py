@@ -43,7 +43,7 @@ class Mirror:
 
     def __init__(self) -> None:
         self._view: View | None = None
-        self._added = 0  # bytes of patches since the view was last weighed
+        self._added = 0  # bytes of patches since the view was last measured
 
     def update(self, whole: View | None, patch: View | None, size: int) -> View:
         _check_bounds(patch if whole is None else whole)

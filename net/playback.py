@@ -10,10 +10,10 @@ from ..envs.lobby import Heads, Prediction
 from .messages import Act, Frame
 from .patches import View
 
-MOST_HELD = 8  # frames; after a stall the picture jumps, and does not trail behind
-MOST_PENDING = 30  # actions; past this the figure stands, and does not wander off alone
+MOST_BUFFERED = 8  # frames; after a stall the picture jumps, and does not trail behind
+MOST_PENDING = 30  # actions; with more unconfirmed, the figure stands still
 
-_SURPLUS_TICKS = 45  # for which a spare frame must go unneeded before one is skipped
+_SURPLUS_TICKS = 45  # with more frames buffered than needed, after which one is skipped
 
 
 class Playback:
@@ -21,7 +21,7 @@ class Playback:
         assert first.view is not None
         self.newest = first
         self._view: View = first.view
-        self._held: deque[View] = deque(maxlen=MOST_HELD)
+        self._buffer: deque[View] = deque(maxlen=MOST_BUFFERED)
         self._surplus = 0
         self._prediction = prediction
         self._number = 0
@@ -30,7 +30,7 @@ class Playback:
     def receive(self, frame: Frame) -> None:
         assert frame.view is not None
         self.newest = frame
-        self._held.append(frame.view)
+        self._buffer.append(frame.view)
         while self._pending and self._pending[0][0] <= frame.acted:
             self._pending.popleft()
 
@@ -45,8 +45,8 @@ class Playback:
         self._pending.clear()
 
     def tick(self) -> View:
-        """The view for this tick. A late frame leaves one more held, which the next then needs."""
-        held = self._held
+        """The view for this tick. After a late frame, the buffer stays one frame longer."""
+        held = self._buffer
         self._surplus = self._surplus + len(held) - 2 if len(held) > 2 else 0
         if self._surplus > _SURPLUS_TICKS:
             held.popleft()

@@ -21,7 +21,7 @@ from .messages import Hello, Lobby, Outcome, Recording, RefusedError, Request, R
 from .room import Member, Room
 from .short_codes import Guesses
 from .terms import Terms
-from .wire import PATIENCE, WIRE
+from .wire import TIMEOUT_SECONDS, WIRE
 
 GREETING_SECONDS = 5.0  # for the handshake, and again for the hello
 COUNTDOWN = 5.0  # seconds before a real-time match with people in it
@@ -99,7 +99,7 @@ class Server:
         for member, link in links.items():
             member.connected = False
             link.restart()
-        asyncio.get_running_loop().call_later(PATIENCE, self._forget_absent)
+        asyncio.get_running_loop().call_later(TIMEOUT_SECONDS, self._forget_absent)
 
     # Connections.
 

@@ -13,7 +13,7 @@ def awaited(lobby: Lobby) -> str:
     missing = (lobby.players or 0) - sum(it.role != OBSERVER for it in lobby.members)
     if missing > 0:
         more = f"{missing} more player{'s' * (missing > 1)}"
-        return f"Waiting for {more} to join. The match starts when {lobby.players} are ready."
+        return f"Waiting for {more} to join. The match needs {lobby.players}."
     if lobby.grace:
         return f"Waiting up to {lobby.grace:g} seconds for {names} to get ready."
     if unready:

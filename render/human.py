@@ -57,6 +57,6 @@ class _Viewpoint:
 
     def __call__(self) -> View:
         env = self._env
-        if (state_hash := env.state_hash()) != self._hash:  # describing costs far more
+        if (state_hash := env.state_hash()) != self._hash:  # hashing is cheaper than describing
             self._hash, self._view = state_hash, env.display.view_for(env.describe, self._seat)
         return self._view

@@ -34,7 +34,7 @@ class Screen:
         self._size = size
         self._until_frame = 0.0  # of a film, in the game's seconds
         self._window: BaseWindow | None = None
-        self._dismissed = False  # closed over the result, so the next episode ends the script
+        self._dismissed = False  # closed while the result was up. The next frame ends the script
 
     @property
     def window(self) -> BaseWindow:
@@ -55,7 +55,7 @@ class Screen:
         midway = stage.kind.instant_orders and any(stage.scene.orders.values())
         if first or (self.window.frame_due and not midway):  # half an order is never drawn
             self.frame()
-        # A person's pause is waited out by their agent, so that reset() always returns.
+        # If a person pauses, `HumanAgent` does the waiting, so that reset() returns.
         while not stage.due and (stage.remaining or not stage.seats):
             self.frame()
         return None

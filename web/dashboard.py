@@ -109,7 +109,7 @@ class Dashboard:
                 event.pos = event.pos[0] - area.left, event.pos[1] - area.top
             games.stage.handle(event)
         self._refresh(seconds)
-        canvas.layer(("dashboard", self._status["steps"]), (0, 0, 1280, 720), self._draw_status)
+        canvas.layer((self, self._status["steps"]), (0, 0, 1280, 720), self._draw_status)
         if games.policies:
             games.advance(seconds)
             games.stage.draw(window.surface.subsurface(area))

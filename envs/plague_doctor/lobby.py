@@ -32,8 +32,8 @@ from .state import (
     Village,
 )
 
-_EASING = 0.8  # of a wrong guess, what is left on screen after each tick
-_SNAP = 3 * TILE  # a guess that is further out is put right at once
+_EASING = 0.8  # the share of a prediction's error that is still shown after each tick
+_SNAP = 3 * TILE  # a larger error is corrected at once
 _NEAR = 8 * TILE  # no thing further off comes into reach while actions are on their way
 _FARTHEST = 2 * WIDTH * TILE
 
@@ -65,7 +65,7 @@ class OwnMoves(Prediction):
         return shown if player.doctor else self._with_hands(shown, newest, village)
 
     def _note_blows(self, newest: View) -> None:
-        """A view does not say for how long a blow slows the doctor, or spurs its victim."""
+        """A view does not say for how long a blow slows the doctor, or speeds up its victim."""
         before, self._newest, rules = self._newest, newest, self._rules
         seat, since = newest["seat"], newest["tick"] - 1
         if newest["health"][seat] < before["health"][seat]:
@@ -182,7 +182,7 @@ class PlagueDoctorLobby(LobbySettings):
     prediction = OwnMoves
 
     def public_rules(self, setup: Setup) -> dict[str, Any]:
-        return setup.to_plain()["config"]  # it has only numbers: the seed deals every place
+        return setup.to_plain()["config"]  # only numbers: places come from the seed
 
     def is_press(self, action: Heads) -> bool:
         return action[Head.ACT] != Act.NOTHING
