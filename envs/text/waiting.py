@@ -52,7 +52,7 @@ class Waiting(NamedTuple):
         self, words: list[str], now: Situation, parse_order: Callable[[list[str]], list[int]]
     ) -> list[int]:
         """The clicks for any command. `parse_order` reads those that are not waits."""
-        if words == ["cancel"] or words == ["cancel", "order"]:
+        if words[0] == "cancel" and {"the", "it", "that", "order"}.issuperset(words[1:]):
             if not now.mask[CANCEL]:
                 raise InputError("There is no order to cancel.")
             return [CANCEL]

@@ -55,7 +55,7 @@ def test_a_server_that_is_slow_limits_the_rate_or_says_nothing(monkeypatch):
     assert KEY not in all_written() + json.dumps(result)
 
 
-@pytest.mark.parametrize("status", [400, 401])
+@pytest.mark.parametrize("status", [400, 401])  # a provider returns the one, and raises the other
 def test_a_failed_call_loses_no_finished_episode_and_shows_no_key(status, monkeypatch, capsys):
     starts = []
 

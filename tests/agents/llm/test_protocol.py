@@ -2,8 +2,10 @@
 
 import json
 import sys
+from itertools import cycle
 from pathlib import Path
 
+import gymnasium
 import pytest
 from games import EVERY_GAME, SHIPPED, cut_short
 
@@ -57,11 +59,11 @@ def test_orders_that_are_cancelled_can_be_exported_too(game):
 
 
 @pytest.mark.parametrize("entry", SHIPPED, ids=lambda entry: entry.name)
-@pytest.mark.parametrize("reply", ["", "help"])
-def test_a_model_that_never_gives_a_command_gets_a_score_in_fifteen_calls_a_seat(entry, reply):
+def test_a_model_that_never_gives_a_command_gets_a_score_in_fifteen_calls_a_seat(entry):
     side = 4 if entry.name == "plague-doctor" else 1
-    config = cut_short(entry, 80) if side > 1 else None
-    model = LanguageModel(lambda prompt: reply)
+    config = cut_short(entry, 60) if side > 1 else None
+    replies = cycle(["", "help", None, "I would rather not."])
+    model = LanguageModel(lambda prompt: next(replies))
     result = playfield.evaluate(entry.name, model, episodes=1, seed=1, config=config)
     assert result["calls"] == result["refusals"] <= 15 * side
     assert result["lost_turns"] >= result["calls"] / 3 >= 1
@@ -99,8 +101,7 @@ def test_the_history_is_the_latest_turns_without_reasoning_or_refusals(hints, ro
     assert (result["refusals"], result["lost_turns"]) == (1, 0)
 
 
-@pytest.mark.parametrize("stop", [KeyboardInterrupt, ConnectionError])
-@pytest.mark.parametrize("log_dir", [None, "logs"])
+@pytest.mark.parametrize(("stop", "log_dir"), [(KeyboardInterrupt, "logs"), (OSError, None)])
 def test_a_run_that_was_stopped_goes_on_from_its_finished_episodes(stop, log_dir, capsys):
     starts = []
 
@@ -111,7 +112,8 @@ def test_a_run_that_was_stopped_goes_on_from_its_finished_episodes(stop, log_dir
                 raise stop
         return "1", 10, 2
 
-    model, options = LanguageModel(reply, log_dir=log_dir), {"episodes": 4, "record": "replays"}
+    model = LanguageModel(reply, log_dir=log_dir)
+    options = {"episodes": 4, "record": "replays", "config": {"torch": 4}}
     with pytest.raises(stop):
         playfield.evaluate(DUNGEON, model, **options)
     assert "2 of 4 episodes are kept" in capsys.readouterr().err
@@ -160,6 +162,18 @@ def test_a_model_sits_in_a_tournament(capsys):
     assert {it["agent"] for it in result["ratings"]} == {"llm:first_command", "random", "scripted"}
     assert result["failed"] == []
     assert "in each of 8 games as hero" in capsys.readouterr().err
+
+
+def test_a_model_plays_an_env_through_make_agent_and_is_shown_no_hints_if_so_asked():
+    env = gymnasium.make("playfield/TreasureDungeon-v0")
+    agent = playfield.make_agent(LanguageModel(lambda prompt: "go west"), env)
+    assert agent(env.reset(seed=1)[0]) == playfield.TextSeat(env).read("go west")[0]
+    prompts = []
+    playfield.evaluate(
+        DUNGEON, LanguageModel(prompts.append, pictures=True), hints=False, episodes=1
+    )
+    assert not any("room N" in prompt or "[@]" in prompt for prompt in prompts)
+    assert prompts[0].picture.startswith(b"\x89PNG")
 
 
 def test_a_picture_shows_only_what_the_seat_sees():

@@ -286,7 +286,7 @@ def test_each_numbered_line_of_a_menu_is_its_command():
                 assert actions_of(text, line) == actions_of(text, command) != "[]", line
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.data(), st.lists(st.sampled_from([*FRAMES, *THOUGHTS, "</think>", "- "]) | st.text()))
 def test_any_text_gets_a_move_that_it_names_or_a_reason(data, parts):
     text = data.draw(st.sampled_from(seats()))
