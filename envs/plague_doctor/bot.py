@@ -16,6 +16,7 @@ class Style(IntEnum):
     CAMPER = 1  # a doctor waits by the first task that it finds
     IDLE = 2  # does nothing
     RECKLESS = 3  # a survivor never flees, and a doctor never hides
+    TIMID = 4  # a survivor flees from further away, and leaves any work to do so
 
 
 STYLES = tuple(style.name.lower() for style in Style)
@@ -29,6 +30,6 @@ def bot(
     if player.health == 0 or style == Style.IDLE:
         return
     if not player.doctor:
-        survive(village, rules, seat, style != Style.RECKLESS, stream, out)
+        survive(village, rules, seat, style != Style.RECKLESS, style == Style.TIMID, stream, out)
     elif style != Style.CAMPER or not camp(village, rules, player, out):
         hunt(village, rules, player, style != Style.RECKLESS, out)

@@ -1,13 +1,15 @@
 """The scripted doctor: it keeps under cover, looks through walls and chases survivors."""
 
+from typing import Annotated
+
 from ...core.compiler import rule
-from ...core.memory import fill, local, local_ints
-from ...core.records import Array
+from ...core.memory import local
+from ...core.records import Array, Record
+from .bitmaps import ROWS, Bitmap, add_cell, beside, mark_tiles_below, move_into, touches
 from .config import FULL_STAMINA, Rules
 from .geometry import cell_at, clear_line, heading_of_move, within
 from .routes import flood, move_down, stride
 from .state import (
-    CELLS,
     TICK_RATE,
     TILE,
     WIDTH,
@@ -26,8 +28,11 @@ _SPRINT_DISTANCE = 6 * TILE
 _STALK_STEPS = 20  # farther from its goal than this, it puts speed before cover
 _CAMP_RADIUS = 5 * TILE
 _OPEN_COST = 3  # of a step in the open, where a step under cover costs 1
-_QUEUE = 2048  # a ring; no cell is in it twice at once
-_UNREACHED = 1 << 20
+_FRONTS = _OPEN_COST + 1
+
+
+class _Fronts(Record):
+    by_round: Annotated[Array[Bitmap], _FRONTS]  # a ring: this round's cells, and the next rounds'
 
 
 @rule
@@ -82,27 +87,29 @@ def _peer(village: Village, player: Player, out: Array[int]) -> None:
 def _stalk(tiles: Array[int], here: int, goal: int) -> int:
     """The first move of the route that keeps best under cover.
 
-    It floods from the goal, and a cell in the open goes round the queue again before it spreads.
+    It searches back from the goal. A cell in the open joins the search `_OPEN_COST` rounds after
+    it is reached, and a cell under cover joins in the next round.
     """
-    costs, waits, queue = local_ints(CELLS), local_ints(CELLS), local_ints(_QUEUE)
-    fill(costs, _UNREACHED)
-    costs[goal], queue[0] = 0, goal
-    done, added = 0, 1
-    while done < added and queue[done % _QUEUE] != here:
-        cell = queue[done % _QUEUE]
-        done += 1
-        if waits[cell] > 0:
-            waits[cell] -= 1
-            queue[added % _QUEUE] = cell
-            added += 1
-            continue
-        for near in (cell - WIDTH, cell - 1, cell + 1, cell + WIDTH):
-            if costs[near] == _UNREACHED and tiles[near] < Tile.PLINTH:
-                waits[near] = (_OPEN_COST - 1) * (tiles[near] < Tile.EAVES)
-                costs[near] = costs[cell] + 1 + waits[near]
-                queue[added % _QUEUE] = near
-                added += 1
-    return move_down(costs, tiles, here)
+    unreached, in_open, fronts = local(Bitmap), local(Bitmap), local(_Fronts).by_round
+    mark_tiles_below(tiles, Tile.PLINTH.value, unreached)
+    mark_tiles_below(tiles, Tile.EAVES.value, in_open)
+    add_cell(fronts[0], goal)
+    unreached.rows[goal // WIDTH] &= ~fronts[0].rows[goal // WIDTH]
+    now, last = 0, 0  # the search ends after the last round that has a front
+    while now <= last and here != goal:
+        front, reached = fronts[now % _FRONTS], 0
+        move = move_into(front, tiles, here) if touches(front, here) else 0
+        if move != Move.STAND:
+            return move
+        soon, later = fronts[(now + 1) % _FRONTS], fronts[(now + _OPEN_COST) % _FRONTS]
+        for row in range(1, ROWS - 1):
+            new = beside(front, row) & unreached.rows[row]
+            unreached.rows[row] ^= new
+            soon.rows[row] |= new & ~in_open.rows[row]
+            later.rows[row] = new & in_open.rows[row]
+            reached |= new
+        now, last = now + 1, now + _OPEN_COST if reached else last
+    return Move.STAND
 
 
 @rule

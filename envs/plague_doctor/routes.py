@@ -14,8 +14,8 @@ SOLID = 127
 
 _EAST = (0, 1, 1, 0, -1, -1, -1, 0, 1)  # by `Move`
 _SOUTH = (0, 0, 1, 1, 1, 0, -1, -1, -1)
-_RANKED = (0, 1, 3, 5, 7, 2, 4, 6, 8)  # the order in which moves win a tie
-_RANK = tuple(_RANKED.index(move) for move in range(MOVES))
+RANKED_MOVES = (0, 1, 3, 5, 7, 2, 4, 6, 8)  # the order in which moves win a tie
+_RANK = tuple(RANKED_MOVES.index(move) for move in range(MOVES))
 
 
 @rule
@@ -53,4 +53,4 @@ def move_down(steps: Array[int], tiles: Array[int], cell: int) -> int:
         sides = max(tiles[cell + _EAST[move]], tiles[cell + _SOUTH[move] * WIDTH])
         blocked = (sides >= Tile.PLINTH) & (move % 2 == 0)
         least = min(least, (steps[cell + stride(move)] << 4 | _RANK[move]) + (blocked << 30))
-    return _RANKED[least & 15]
+    return RANKED_MOVES[least & 15]

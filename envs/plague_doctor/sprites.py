@@ -99,7 +99,7 @@ FLAME = ATLAS.add(".y. \n ywy \n .o.")
 # Unlit, then lit.
 SKULL = ATLAS.add("""
     eee yyy
-    kek kwk
+    SeS owo
     .e. .y.
 """)
 # By `TaskKind`, and then each again as it looks when it is done. Skulls are drawn on the first.

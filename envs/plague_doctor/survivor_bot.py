@@ -1,18 +1,16 @@
 """The scripted survivor: it follows its lead, and runs when it knows a doctor is near."""
 
 from ...core.compiler import rule
-from ...core.memory import local
 from ...core.records import Array
 from ...core.streams import Stream, below
 from .acts import acts_open, tool_for
 from .config import FULL_STAMINA, Rules
-from .geometry import cell_at, clear_line, within
+from .escape import escape_move
+from .geometry import clear_line, within
 from .inventory import carries_flame, slot_with
 from .leads import spare_slot
 from .memory import foe_moved_lately
-from .routes import FAR, flood, move_down
 from .state import (
-    CELLS,
     MOVES,
     NONE,
     TICK_RATE,
@@ -27,22 +25,26 @@ from .state import (
     TaskKind,
     Village,
 )
-from .steering import Steps, aim_at, move_toward, walk
+from .steering import aim_at, move_toward, walk
 
-_FLEE_DISTANCE = 7 * TILE
-_FLEE_STEPS = 9
+_FLEE_DISTANCE, _TIMID_DISTANCE = 7 * TILE, 9 * TILE
 _FLEE_TICKS = 2 * TICK_RATE
 _SPRINT_DISTANCE = 4 * TILE
 _LAST_TICKS = TICK_RATE * 3 // 2  # with less work than this left, it stays at a coffin
-_ESCAPE_STEPS = 14
 
 
 @rule
 def survive(
-    village: Village, rules: Rules, seat: int, flees: bool, stream: Stream, out: Array[int]
+    village: Village,
+    rules: Rules,
+    seat: int,
+    flees: bool,
+    timid: bool,
+    stream: Stream,
+    out: Array[int],
 ) -> None:
     player = village.players[seat]
-    if flees and _doctor_is_near(village, player) and _flee(village, rules, player, out):
+    if flees and _doctor_is_near(village, player, timid) and _flee(village, rules, player, out):
         return
     lead = player.lead
     if player.working != NONE:
@@ -61,35 +63,24 @@ def survive(
 
 
 @rule
-def _doctor_is_near(village: Village, player: Player) -> bool:
-    if player.working != NONE:
+def _doctor_is_near(village: Village, player: Player, timid: bool) -> bool:
+    if player.working != NONE and not timid:
         task = village.tasks[player.working]
         if task.goal - task.progress < _LAST_TICKS:
             return False
     dx, dy = player.trail.x - player.x, player.trail.y - player.y
     fresh = village.tick - player.trail_tick < _FLEE_TICKS and foe_moved_lately(village, player)
-    return fresh and within(dx, dy, _FLEE_DISTANCE if player.working == NONE else _SPRINT_DISTANCE)
+    usual = _FLEE_DISTANCE if player.working == NONE else _SPRINT_DISTANCE
+    return fresh and within(dx, dy, _TIMID_DISTANCE if timid else usual)
 
 
 @rule
 def _flee(village: Village, rules: Rules, player: Player, out: Array[int]) -> bool:
     """Runs to a place far from the doctor. False if the doctor's route to it is long."""
-    tiles, trail, route = village.tiles, player.trail, village.notes[player.seat].route
-    here, theirs, mine = cell_at(player.x, player.y), local(Steps).to, local(Steps).to
-    flood(theirs, tiles, cell_at(trail.x, trail.y), here, _ESCAPE_STEPS)
-    if theirs[here] > _FLEE_STEPS:
+    move, trail = escape_move(village, player), player.trail
+    if move == NONE:
         return False
-    flood(mine, tiles, here, here, _ESCAPE_STEPS - 1)
-    refuge, most = here, -CELLS
-    for cell in range(CELLS):
-        if mine[cell] < FAR:
-            worth = 3 * theirs[cell] - 2 * mine[cell]
-            if player.lead.kind != LeadKind.NOTHING:
-                worth = 4 * worth - min(route[cell], route[here] + mine[cell])
-            if worth > most:
-                refuge, most = cell, worth
-    flood(mine, tiles, refuge, here, 1)
-    out[Head.MOVE] = move_down(mine, tiles, here)
+    out[Head.MOVE] = move
     out[Head.AIM] = aim_at(rules, player, trail.x, trail.y)
     out[Head.SPRINT] = within(trail.x - player.x, trail.y - player.y, _SPRINT_DISTANCE)
     out[Head.ACT] = Act.PRIMARY if carries_flame(village, player) else Act.NOTHING

@@ -17,7 +17,7 @@ from ...core.config import PlacedError, Settings
 from ...core.records import Array, Record, allocate, f32, i8, i16, i32, load
 from ...core.streams import CERTAIN
 from .state import ITEMS, KINDS, MAX_LEVEL, Kind
-from .styles import STYLES, Style
+from .styles import STYLES, STYLES_IN_ROTATION, Style
 
 MAX_SIDE = 512
 MAX_HEROES = 1024
@@ -154,6 +154,7 @@ class Config(Settings):
     health: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
     power: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
     shuffle_turns: bool
+    rotate_turns: bool = False
     fair_starts: bool = False
     sight: Annotated[int, Field(ge=1, le=MAX_SIGHT)]
     step_limit: Rounds
@@ -279,6 +280,7 @@ class Rules(Record):
     step_limit: i32
     split: i32  # `ANY` if heroes or consumables are listed
     shuffle_turns: bool
+    rotate_turns: bool
     fair_starts: bool
     health: Annotated[Array[i32], 2]  # the least and the most to start with
     power: Annotated[Array[i32], 2]
@@ -313,16 +315,8 @@ def rules_of(config: Config, split: int) -> Rules:
     rules = allocate(Rules, placements=len(placements), styles=len(STYLES))
     levels = range(1, MAX_LEVEL + 1)
     health, power = zip(*(_gain(config.effects, k, n) for k in Kind for n in levels), strict=True)
-    plain = (
-        "width",
-        "height",
-        "sight",
-        "step_limit",
-        "shuffle_turns",
-        "fair_starts",
-        "health",
-        "power",
-    )
+    plain = ("width", "height", "sight", "step_limit", "health", "power")
+    plain += ("shuffle_turns", "rotate_turns", "fair_starts")
     load(
         rules,
         {
@@ -342,7 +336,7 @@ def rules_of(config: Config, split: int) -> Rules:
             "mushroom_health": config.effects.mushroom_health,
             "beer_power": config.effects.beer_power,
             "placements": placements,
-            "styles": list(STYLES.values()),
+            "styles": list((STYLES_IN_ROTATION if config.rotate_turns else STYLES).values()),
         },
     )
     return rules

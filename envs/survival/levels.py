@@ -45,25 +45,13 @@ def start(field: Field, rules: Rules, seed: int) -> None:
         if split_of(digest) == rules.split or rules.split == ANY:
             break
     field.living, field.food = len(field.heroes), rules.food
-    _order_turns(field, rules)
+    for seat in range(len(field.order)):
+        field.order[seat] = seat
+    if rules.shuffle_turns:
+        shuffle(field.stream, field.order)
     for turn, seat in enumerate(field.order):
         field.heroes[seat].turn = turn
     _start_zone(field, rules)
-
-
-@rule
-def _order_turns(field: Field, rules: Rules) -> None:
-    """Of two heroes only one can step on the other, by who moves first and by their distance.
-
-    Fair starts keep the seats' order and draw only who begins. On a field with an even side,
-    each hero can then step on about half of the others.
-    """
-    seats = len(field.order)
-    first = below(field.stream, seats) if rules.shuffle_turns and rules.fair_starts else 0
-    for turn in range(seats):
-        field.order[turn] = (first + turn) % seats
-    if rules.shuffle_turns and not rules.fair_starts:
-        shuffle(field.stream, field.order)
 
 
 @rule

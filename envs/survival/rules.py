@@ -171,6 +171,8 @@ def _log(field: Field, cause: int, seat: int, rival: int, mine: int, theirs: int
 @rule
 def _end_round(field: Field, rules: Rules) -> None:
     field.round += 1
+    if rules.rotate_turns:
+        _move_first_to_last(field)
     field.turn = _next_living(field, 0)
     zone = field.zone
     if rules.drain > 0 and zone.radius >= 0:
@@ -180,6 +182,16 @@ def _end_round(field: Field, rules: Rules) -> None:
             zone.wait = rules.pace if zone.radius > rules.last_radius else rules.last_stand
     if rules.regrowth > 0 and zone.radius >= 0:
         _regrow(field, rules)
+
+
+@rule
+def _move_first_to_last(field: Field) -> None:
+    """Moving first is a large advantage, so the living heroes take turns at it."""
+    last, first = len(field.order) - 1, _next_living(field, 0)
+    seat = field.order[first]
+    for turn in range(first, last + 1):
+        field.order[turn] = field.order[turn + 1] if turn < last else seat
+        field.heroes[field.order[turn]].turn = turn
 
 
 @rule

@@ -59,9 +59,42 @@ _BEST = {
 }
 _CHASE = [4000, 2500, 2000, 1500, 1000, 500, 0]
 
-STYLES: dict[str, dict[str, Any]] = {
-    "scripted": _BEST,
-    "wanderer": {"noise": 10_000, "outside": -10_000},
-    "hunter": _BEST | {"rival": _THREATS + [_CHASE] * 4},
-    "forager": _BEST | {"health": 60, "power": 30, "rival": _THREATS + [[0] * REACH] * 4},
+# For `rotate_turns`, from benchmarks/expert/tune_survival_bot.py.
+_BEST_IN_ROTATION = {
+    "noise": 30,
+    "same_way": 0,
+    "health": 7,
+    "power": 64,
+    "meal": [9458, 1334, 388, 159, -44, -228, -198],
+    "mushroom": -3868,
+    "beer": -4698,
+    "outside": 17,
+    "drained": -691,
+    "fatal": -1497,
+    "closing": -261,
+    "ring": [-1013, -162, 231, -24],
+    "inward": 140,
+    "rival": [
+        [-25919, -83420, -191, -5, 172, -62, -25],
+        [-700, -29739, -12836, 63, -184, 19, 51],
+        [-41296, -20232, -2077, -109, 134, 424, 233],
+        [-21600, -135360, -6626, -636, -226, 103, 71],
+        [22988, -28, 2026, 42, -40, 52, -49],
+        [-144, 41, 1572, 126, 25, 318, -26],
+        [3683, 167, 90, 107, 0, 24, 60],
+        [86, 6, 367, -7, 10, 32, 112],
+    ],
 }
+
+
+def _styles(best: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    threats = best["rival"][:4]
+    return {
+        "scripted": best,
+        "wanderer": {"noise": 10_000, "outside": -10_000},
+        "hunter": best | {"rival": threats + [_CHASE] * 4},
+        "forager": best | {"health": 60, "power": 30, "rival": threats + [[0] * REACH] * 4},
+    }
+
+
+STYLES, STYLES_IN_ROTATION = _styles(_BEST), _styles(_BEST_IN_ROTATION)

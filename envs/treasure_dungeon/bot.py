@@ -13,14 +13,7 @@ from .state import CHESTS, MAX_ROOMS, MONSTERS, PREPARE, STRIKE, Dungeon, Room, 
 _ODDS_SIZE = ODDS_TURNS * (MAX_WOUNDS + 1)
 _LEAST_GAIN = CERTAIN // 50  # in the chance of getting out, for which it fights more slowly
 _NEVER = -(1 << 40)  # the value of a room that is not worth entering
-
-# Costs and gains, in points.
-_SEARCH_TURN = 8  # a turn, until the exit is found
-_OPENING = 10  # each side of a room that is blank on the map, until then
-_TURN = 3  # a turn, once the exit is found
-_EXIT_STEP = 2  # each step that a room lies from the exit
-_LATE_OPENING = 1  # each blank side after that, for each spare turn
-_MOST_SPARE_TURNS = 3
+_MOST_SPARE_TURNS = 3  # that `late_opening` is paid for
 
 
 @rule
@@ -158,10 +151,11 @@ def _room_value(dungeon: Dungeon, rules: Rules, room: Room, steps: int) -> int:
         if growl
         else estimates.chest_points * (room.signs & Sign.GLINT != 0)
     )
-    tenths = 10 * steps + estimates.fight_tenths * growl
+    tenths, prices = 10 * steps + estimates.fight_tenths * growl, rules.prices
     way_back = _steps_to_exit(dungeon, room)
     if way_back == UNREACHABLE:
-        return 10 * (points + _OPENING * _blank_sides(dungeon, rules, room)) - _SEARCH_TURN * tenths
+        turn = prices.search_turn + prices.urgency * dungeon.turns // rules.torch
+        return 10 * (points + prices.opening * _blank_sides(dungeon, rules, room)) - turn * tenths
     spare = rules.torch - dungeon.turns - steps - way_back
     if spare < 0:
         return _NEVER
@@ -169,10 +163,12 @@ def _room_value(dungeon: Dungeon, rules: Rules, room: Room, steps: int) -> int:
         at_risk = dungeon.points * (CERTAIN - estimates.win_chance[spare]) // CERTAIN
         points = estimates.win_points[spare] - at_risk
     left_over = max(0, spare - 1 - estimates.fight_tenths * growl // 10)
-    points += _LATE_OPENING * _blank_sides(dungeon, rules, room) * min(_MOST_SPARE_TURNS, left_over)
+    points += (
+        prices.late_opening * _blank_sides(dungeon, rules, room) * min(_MOST_SPARE_TURNS, left_over)
+    )
     if points <= 0:
         return _NEVER
-    return 10 * (points - _EXIT_STEP * way_back) - _TURN * tenths
+    return 10 * (points - prices.exit_step * way_back) - prices.turn * tenths
 
 
 def estimate(rules: Rules) -> BotEstimates:

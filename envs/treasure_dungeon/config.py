@@ -82,6 +82,17 @@ class Rewards(Settings):
     escape: _Reward
 
 
+class Bot(Settings):
+    """What the scripted bot takes things to be worth, in points. `game.toml` explains each."""
+
+    search_turn: _Weight = 8
+    urgency: _Weight = 0
+    opening: _Weight = 10
+    turn: _Weight = 3
+    exit_step: _Weight = 2
+    late_opening: _Weight = 1
+
+
 class Config(Settings):
     rooms: _RoomSpan
     torch: Annotated[int, Field(ge=0, le=1_000_000)]
@@ -95,6 +106,7 @@ class Config(Settings):
     chests: Chests
     monsters: Monsters
     rewards: Rewards
+    bot: Bot = Bot()
 
 
 class ContentRules(Record):
@@ -118,6 +130,15 @@ class BotEstimates(Record):
     win_points: Annotated[Array[i32], ODDS_TURNS]
 
 
+class BotPrices(Record):
+    search_turn: i32
+    urgency: i32
+    opening: i32
+    turn: i32
+    exit_step: i32
+    late_opening: i32
+
+
 class Position(Record):
     x: i16
     y: i16
@@ -139,6 +160,7 @@ class Rules(Record):
     winding: i32
     loops: i32
     split: i32
+    prices: BotPrices
     estimates: BotEstimates
     positions: Array[Position]  # of a file's rooms; a generated room has its own x and y
 
@@ -167,6 +189,7 @@ def rules_of(config: Config, split: int, positions: Sequence[tuple[int, int]]) -
         "winding": config.generator.winding,
         "loops": config.generator.loops,
         "split": split,
+        "prices": dict(config.bot),
         "positions": [{"x": x, "y": y} for x, y in positions],
     }
     rules = allocate(Rules, positions=len(positions))

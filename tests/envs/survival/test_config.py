@@ -145,6 +145,13 @@ def test_the_smallest_and_the_largest_play(size):
         ({"heroes": 1}, "heroes: there must be from 2 to 1,024, not 1"),
         ({"heroes": 1025, "width": 512}, "not 1,025"),
         ({"heroes": "many"}, "heroes: should be a count or a list"),
+        ({"fair_starts": True, "heroes": 6}, "fair_starts: needs 2, 4 or 8 heroes"),
+        ({"fair_starts": True, "height": 9}, "fair_starts: needs a square field"),
+        ({"fair_starts": True, "heroes": [{}, {}]}, "fair_starts: needs counts"),
+        ({"fair_starts": True, "consumables": 9}, "fair_starts: needs the same number"),
+        ({"fair_starts": True, "consumables": 224}, "fair_starts: needs a larger field"),
+        ({"health": [True, 9]}, r"health\[0\]: should be a number"),
+        ({"heroes": [{"name": "\x1b[2J"}, {}]}, "should be one line of visible text"),
         ({"width": 513}, "width: .* 512"),
     ],
 )

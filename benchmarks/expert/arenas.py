@@ -1,0 +1,134 @@
+"""Checks the design of the `expert` presets of the dungeon, Survival and Plague Doctor.
+
+    python benchmarks/expert/arenas.py GAME
+
+It plays the validation split, and writes benchmarks/results/expert-GAME.json.
+"""
+
+import json
+import runpy
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from dungeon_mapper import Mapper
+
+import playfield
+from playfield.agents.tasks import make_setup
+from playfield.core.copies import reseed_games
+from playfield.core.engine import Engine
+from playfield.core.files import write_atomically
+from playfield.envs.table import find_entry
+
+RESULTS = Path(__file__).parents[1] / "results"
+
+
+def summary(values: np.ndarray) -> dict[str, float]:
+    """The mean, and half the width of its 95% interval."""
+    error = 1.96 * values.std(ddof=1) / np.sqrt(len(values))
+    return {"mean": round(float(values.mean()), 3), "ci95": round(float(error), 3)}
+
+
+def evaluate(game: str, agent: Any, episodes: int, **options: Any) -> dict[str, Any]:
+    options = {"preset": "expert", "split": "validation", "hints": False} | options
+    return playfield.evaluate(game, agent, episodes=episodes, **options)
+
+
+def scores(game: str, agent: Any, episodes: int, **options: Any) -> np.ndarray:
+    return np.array(evaluate(game, agent, episodes, **options)["scores"])
+
+
+def trivial(game: str, task: str, episodes: int, **options: Any) -> dict[str, Any]:
+    """Each fixed policy's score, and the share of the gap from random to the bot that it closes."""
+    file = Path(__file__).parents[1] / "trivial" / f"{game.replace('-', '_')}.py"
+    agents = {"random": "random", "scripted": "scripted"}
+    agents |= runpy.run_path(str(file))["POLICIES"][task]
+    found = {name: scores(game, agent, episodes, **options) for name, agent in agents.items()}
+    low, high = found["random"].mean(), found["scripted"].mean()
+    return {
+        name: {"score": summary(values), "gap_closed": summary((values - low) / (high - low))}
+        for name, values in found.items()
+    }
+
+
+def trivial_by_opponents(game: str, episodes: int) -> dict[str, Any]:
+    """Against the bot, against each held-out style, and against the track's mix of those."""
+    results = {}
+    for task in find_entry(game).tasks:
+        lineups = dict.fromkeys([("scripted",), *zip(task.held_out), task.held_out])
+        results[task.name] = {
+            " and ".join(it): trivial(game, task.name, episodes, role=task.role, opponents=list(it))
+            for it in lineups
+        }
+    return results
+
+
+def check_dungeon(game: str, episodes: int = 1000) -> dict[str, Any]:
+    ceiling = evaluate(game, "scripted", episodes)["ceiling"]
+    # The solver would take most of the time, and one run of it is enough.
+    object.__setattr__(make_setup(game).game, "figures", None)
+    remembering, forgetting = (scores(game, Mapper(it), episodes) for it in (True, False))
+    return {
+        "episodes": episodes,
+        "ceiling": round(ceiling, 3),
+        "with_memory": summary(remembering),
+        "without_memory": summary(forgetting),
+        "memory_adds": summary(remembering - forgetting),
+        "trivial": trivial(game, game, episodes),
+    }
+
+
+def luck_of_the_start(game: str, preset: str, starts: int = 500, repeats: int = 8) -> dict:
+    """The share of the variance of equal bots' scores that the start alone explains."""
+    games = np.arange(starts * repeats)
+    engine = Engine(make_setup(game, preset, split="validation"), len(games))
+    engine.drive(engine.driver_of("scripted"))
+    engine.reset((games // repeats).tolist())
+    reseed_games(engine, games, games + len(games))
+    while not engine.episodes["ended"].all():
+        engine.step_unseen()
+    places = engine.reports[:, :, 0].reshape(starts, repeats, -1).astype(float)
+    return summary(1 - places.var(1, ddof=1).mean(1) / places.var())
+
+
+def check_survival(game: str, episodes: int = 1000) -> dict[str, Any]:
+    def skill(preset: str) -> dict[str, Any]:
+        styles = ("random", "wanderer", "forager")
+        return {it: summary(scores(game, it, 4 * episodes, preset=preset)) for it in styles}
+
+    presets = ("arena", "expert")
+    return {
+        "episodes": episodes,
+        "luck_of_the_start": {preset: luck_of_the_start(game, preset) for preset in presets},
+        "weaker_styles": {preset: skill(preset) for preset in presets},
+        "trivial": trivial_by_opponents(game, episodes),
+    }
+
+
+def check_plague_doctor(game: str, episodes: int = 150) -> dict[str, Any]:
+    matches = 4 * episodes
+    bots = evaluate(game, "scripted", matches, role="doctor")
+    camper = scores(game, "camper", episodes, role="doctor")
+    won, timed_out = bots["milestones"]["won"], bots["milestones"]["timed_out"]
+    return {
+        "episodes": episodes,
+        "matches": matches,
+        "doctors_win": summary(np.arange(matches) < round(won * matches)),
+        "survivors_win": summary(np.arange(matches) < round((1 - won - timed_out) * matches)),
+        "camper": summary(camper),
+        "camper_below_bot": summary(bots["scores"][:episodes] - camper),
+        "trivial": trivial_by_opponents(game, episodes),
+    }
+
+
+CHECKS = {
+    "treasure-dungeon": check_dungeon,
+    "survival": check_survival,
+    "plague-doctor": check_plague_doctor,
+}
+
+if __name__ == "__main__":
+    text = json.dumps(CHECKS[sys.argv[1]](sys.argv[1]), indent=1) + "\n"
+    write_atomically(RESULTS / f"expert-{sys.argv[1]}.json", text)
+    print(text)

@@ -1,0 +1,44 @@
+"""`fair_starts` and `rotate_turns`, which the preset `expert` turns on."""
+
+import numpy as np
+import pytest
+from survival_scenes import RIGHT, UP, deal, hero, turns
+
+from playfield.core.match import Match
+from playfield.core.setup import Setup
+from playfield.envs.survival import GAME
+
+
+def board_of(view):
+    board = np.full((view["height"], view["width"]), "", object)
+    for it in view["consumables"]:
+        board[it["y"], it["x"]] = f"{it['kind']} {it['level']}"
+    for it in view["heroes"]:
+        board[it["y"], it["x"]] = f"hero {it['health']} {it['power']}"
+    return board
+
+
+@pytest.mark.parametrize(
+    ("heroes", "side", "consumables"), [(8, 12, 16), (8, 5, 0), (8, 4, 0), (4, 5, 20), (2, 3, 6)]
+)
+def test_a_fair_start_looks_the_same_from_every_hero(heroes, side, consumables):
+    config = {"heroes": heroes, "width": side, "height": side, "consumables": consumables}
+    match = Match(Setup.create(GAME, config=config | {"fair_starts": True, "zone": {"drain": 1}}))
+    for seed in range(10):
+        match.reset(seed)
+        view, board = match.describe(), board_of(match.describe())
+        GAME.check_state(match.state, match.setup)
+        assert np.count_nonzero(board) == heroes + consumables
+        assert (board == np.rot90(board, 2 if heroes == 2 else 1)).all()
+        assert heroes < 8 or (board == board.T).all()
+        assert {view["zone"]["x"], view["zone"]["y"]} <= {(side - 1) // 2, side // 2}
+
+
+def test_the_living_take_turns_at_moving_first():
+    heroes = [hero(0), hero(1, power=5), hero(5), hero(9)]
+    env, orders = deal(heroes, rotate_turns=True), []
+    for moves in ([RIGHT, UP, UP], [UP] * 3, [UP] * 3):  # the first kills the second
+        living = [it for it in turns(env, *moves) if it["alive"]]
+        orders.append([it["seat"][-1] for it in sorted(living, key=lambda it: it["turn"])])
+        assert env.describe()["mover"] == int(orders[-1][0])
+    assert orders == [["2", "3", "0"], ["3", "0", "2"], ["0", "2", "3"]]
