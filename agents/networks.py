@@ -156,7 +156,7 @@ class Network(nn.Module):
 
     def check_finite(self, *tensors: Tensor, source: object = "The network") -> None:
         """Raises NotFiniteError if any of this network's `tensors` holds NaN or infinity."""
-        if not all(tensor.isfinite().all() for tensor in tensors):
+        if not all(math.isfinite(tensor.sum()) for tensor in tensors):  # quicker than `isfinite`
             error = NotFiniteError(
                 f"{source} gives numbers that are not finite. Its training diverged, its file is "
                 "damaged, or an observation holds NaN."
