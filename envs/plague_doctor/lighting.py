@@ -1,13 +1,14 @@
 """The ground of the picture: each tile in view, shaded by the player's sight and by firelight."""
 
 from ...core.compiler import rule
-from ...core.memory import local_ints, part
-from ...core.painting import Canvas, draw_tile
+from ...core.memory import copy, local_ints, part
+from ...core.painting import Canvas
+from ...core.pixel_runs import copy_run, prefetch
 from ...core.records import Array
 from . import sprites
 from .config import Rules
 from .geometry import clear_line, within
-from .sight import in_sight
+from .sight import can_see
 from .state import HEIGHT, TILE, TILE_BITS, WIDTH, Player, Tile, Village
 
 VIEW = 96  # pixels a side, with the player in the middle
@@ -17,6 +18,9 @@ PIXEL_BITS = TILE_BITS - 3  # a length in the state, shifted by this, is in pixe
 _SIDE = VIEW // TILE_PIXELS + 1  # tiles that the view can touch, each way
 _RADIUS = _SIDE // 2
 _CELLS = _SIDE * _SIDE
+_SHADES = sprites.SIGHT_LEVELS * sprites.FIRE_LEVELS
+_LINE_BYTES = 3 * TILE_PIXELS
+_TILE_BYTES = _LINE_BYTES * TILE_PIXELS
 
 
 @rule
@@ -36,6 +40,7 @@ def paint_ground(canvas: Canvas, village: Village, rules: Rules, player: Player)
     _mark_sight(village, rules, player, left, top, sight)
     _mark_fire(village, rules, left, top, fire)
     x, y = to_view(player, left * TILE, top * TILE)
+    starts = local_ints(_SIDE)
     for row in range(_SIDE):
         first = max(0, min(HEIGHT - 1, top + row)) * WIDTH
         for column in range(_SIDE):
@@ -44,8 +49,26 @@ def paint_ground(canvas: Canvas, village: Village, rules: Rules, player: Player)
             shade = sight[at] * sprites.FIRE_LEVELS + fire[at]
             if tile >= Tile.WALL:
                 shade = _shade_of_wall(sight, fire, column, row)
-            sprite = sprites.GROUND + tile * sprites.SIGHT_LEVELS * sprites.FIRE_LEVELS + shade
-            draw_tile(canvas, sprite, x + column * TILE_PIXELS, y + row * TILE_PIXELS)
+            starts[column] = (tile * _SHADES + shade) * _TILE_BYTES
+        _copy_tiles(canvas, starts, x, y + row * TILE_PIXELS)
+
+
+@rule
+def _copy_tiles(canvas: Canvas, starts: Array[int], x: int, y: int) -> None:
+    """A row of tiles, a line of pixels at a time. It is faster than a `draw_tile` for each.
+
+    What lies left of the picture falls on the panel in the line above, which is painted later.
+    """
+    ground = part(canvas.tiles, sprites.GROUND_START, len(canvas.tiles) - sprites.GROUND_START)
+    for line in range(max(0, -y), min(TILE_PIXELS, VIEW - y)):
+        at = 3 * ((y + line) * canvas.width + x)
+        if at < 0:  # the first line has none above it
+            copy(canvas.pixels, part(ground, starts[0] + line * _LINE_BYTES - at, _LINE_BYTES + at))
+        for column in range(int(at < 0), _SIDE):
+            target = part(canvas.pixels, at + column * _LINE_BYTES, _LINE_BYTES)
+            source = part(ground, starts[column] + line * _LINE_BYTES, _LINE_BYTES)
+            copy_run(_LINE_BYTES, target, source)
+            prefetch(target, len(canvas.pixels))
 
 
 @rule
@@ -63,10 +86,13 @@ def _mark_sight(
     village: Village, rules: Rules, player: Player, left: int, top: int, out: Array[int]
 ) -> None:
     """0 where the player does not see the middle of a tile, 1 near the limit of sight, else 2."""
-    for row in range(max(0, top), min(HEIGHT, top + _SIDE)):
-        for column in range(max(0, left), min(WIDTH, left + _SIDE)):
+    box = player.glance
+    right = min(WIDTH, left + _SIDE, (box.right >> TILE_BITS) + 1)
+    bottom = min(HEIGHT, top + _SIDE, (box.bottom >> TILE_BITS) + 1)
+    for row in range(max(0, top, box.top >> TILE_BITS), bottom):
+        for column in range(max(0, left, box.left >> TILE_BITS), right):
             x, y = column * TILE + TILE // 2, row * TILE + TILE // 2
-            if in_sight(village, rules, player, x, y):
+            if can_see(village, rules, player, x, y):
                 near = within(x - player.x, y - player.y, player.sight - TILE)
                 out[(row - top) * _SIDE + column - left] = 1 + near
 

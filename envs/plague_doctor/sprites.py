@@ -70,18 +70,17 @@ SIGHT_LEVELS, FIRE_LEVELS = len(_SIGHT), len(_FIRE)
 
 
 def _lit(picture: np.ndarray, percent: np.ndarray) -> np.ndarray:
-    return np.minimum(255, picture * (*percent, 100) // 100)
+    return np.minimum(255, picture[..., :3] * percent // 100).astype(np.uint8)
 
 
-# By `Tile`, then by the level of sight, then by the level of firelight.
-GROUND = ATLAS.add_pictures(
-    *(
-        _lit(picture, sight + fire * (2 if level else 1) // 2)
-        for picture in _GROUND
-        for level, sight in enumerate(_SIGHT)
-        for fire in _FIRE
-    )
-)
+# By `Tile`, then by the level of sight, then by the level of firelight. These have no sprite
+# numbers: their colours follow the atlas in `TILES`, and `lighting.py` copies them from there.
+_LIT_GROUND = [
+    _lit(picture, sight + fire * (2 if level else 1) // 2)
+    for picture in _GROUND
+    for level, sight in enumerate(_SIGHT)
+    for fire in _FIRE
+]
 MAP_COLOURS = (  # by `Tile`
     *(0x2E4638, 0x4C463E, 0x50525C, 0x6E4420, 0x36443E, 0x24242E, 0x5C4C38, 0x3C3028),
     *(0xA4A8B8, 0x505A64, 0x5C4C38, 0x385078, 0x543824, 0x787678, 0x142C24),
@@ -195,4 +194,5 @@ EYE = ATLAS.add("""
     ...rrrr... .S......S.
 """)
 
-TILES = ATLAS.tiles()
+TILES = np.concatenate([ATLAS.tiles(), np.ravel(_LIT_GROUND)])
+GROUND_START = len(TILES) - np.size(_LIT_GROUND)
