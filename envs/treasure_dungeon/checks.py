@@ -66,7 +66,7 @@ def _check_grid(dungeon: Dungeon, rules: Rules) -> None:
     require(grid[cells] == np.arange(count), "a room is not where the grid has it")
     require((grid >= 0).sum() == count, "the grid has a room twice")
     has_door = _of_rooms(dungeon, "sides")[:, None] >> np.arange(4) & 1 == 1
-    beside = grid[cells[:, None] + [-rules.side, -1, 1, rules.side]]  # by `Direction`
+    beside = grid[np.add.outer(cells, [-rules.side, -1, 1, rules.side])]  # by `Direction`
     door_count = _of_rooms(dungeon, "door_count")
     require(has_door.sum(axis=1) == door_count, "a room's sides and doors do not agree")
     doors = _of_rooms(dungeon, "doors")[np.arange(MAX_DOORS) < door_count[:, None]]
