@@ -1,8 +1,7 @@
 """A setup: a game with its config, level and split chosen and checked."""
 
-import copy
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableSequence
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +49,7 @@ class Setup:
         split: str = "train",
     ) -> "Setup":
         """From the arguments that every env's constructor takes."""
-        settings = load_config(game.config, game.folder, preset, config)
+        settings = load_config(game.config, game.folder, preset, _plain(config))
         level_model = _find_level(game, level, settings)
         return cls(game, settings, level_model, split, (preset, _as_table(config)))
 
@@ -140,7 +139,16 @@ def _as_table(config: Overrides) -> Mapping[str, Any]:
         return read_table(config)
     if not isinstance(config, Mapping | None):
         raise InputError(f"config must be a path or a dict, not {type(config).__name__}.")
-    return copy.deepcopy(dict(config or {}))
+    return _plain(config or {})
+
+
+def _plain(value: Any) -> Any:
+    """A copy made of Python's own dicts and lists. Hydra, for one, has types of its own."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, MutableSequence):
+        return [_plain(item) for item in value]
+    return value
 
 
 def level_names(game: Game) -> list[str]:
@@ -152,7 +160,7 @@ def _find_level(game: Game, level: LevelSource, config: BaseModel) -> BaseModel 
     if level is None or (isinstance(level, str) and level == GENERATED):
         return None
     if isinstance(level, Mapping):
-        return game.parse_level(dict(level), "level", config)
+        return game.parse_level(_plain(level), "level", config)
     if not isinstance(level, str | os.PathLike | int | np.integer):
         raise InputError(
             f"level must be a name, a number, a path or a dict, not {type(level).__name__}."

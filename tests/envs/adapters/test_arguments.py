@@ -12,7 +12,7 @@ import playfield
 from playfield import InputError
 from playfield.core.copies import copy_games
 from playfield.core.engine import Engine
-from playfield.core.levels import Scenario
+from playfield.core.levels import LevelPool, Scenario
 from playfield.core.observations import ObservationKind
 from playfield.core.setup import Setup
 from playfield.envs.table import load_game
@@ -272,3 +272,14 @@ def test_copies_carry_their_level_and_may_swap_places():
     envs.set_state(states[indexes.argmax()])
     assert envs.level_indexes.tolist() == [1] * 8
     assert set(indexes) == {0, 1}
+
+
+def test_hydra_s_lists_and_dicts_work_as_python_s_own():
+    omegaconf = pytest.importorskip("omegaconf")
+    plain = {"config": {"health": [3, 9]}, "levels": ["banquet", {"shuffle_turns": False}]}
+    given = omegaconf.OmegaConf.create(plain)
+    pools = [
+        LevelPool.create(Setup.create(load_game(SURVIVAL), config=it["config"]), it["levels"])
+        for it in (plain, given)
+    ]
+    assert [it.to_plain() for it in pools[0].setups] == [it.to_plain() for it in pools[1].setups]
