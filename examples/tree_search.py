@@ -34,4 +34,6 @@ class Lookahead(playfield.Planner):
 
 for name, agent in (("scripted", "scripted"), ("lookahead", Lookahead())):
     result = playfield.evaluate("treasure-dungeon", agent, episodes=episodes)
-    print(f"{name}: score {result['score']:.3f}, {result.get('simulations', 0):.0f} simulations")
+    print(
+        f"{name}: score {result['score']:.3f} with {result.get('simulations', 0):.0f} simulations"
+    )
