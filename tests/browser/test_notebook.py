@@ -5,7 +5,7 @@ import contextlib
 import html
 import io
 import re
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import nbformat
@@ -51,11 +51,10 @@ def printed(cell):
 
 
 def page_of(notebook, running):
-    def find():
-        assert not running.done(), running.result()
-        return next((it for it in shown(notebook, "text/html") if "<iframe" in it), None)
-
-    return eventually(find)
+    """Waits for as long as the notebook runs, since it may first compile and train."""
+    while not (pages := [it for it in shown(notebook, "text/html") if "<iframe" in it]):
+        assert not wait([running], 0.05).done, running.result()
+    return pages[0]
 
 
 def test_the_example_goes_from_install_to_a_trained_agent_in_the_page(execute, open_tab):
