@@ -13,8 +13,9 @@ import playfield
 from playfield.envs.table import GAMES, Entry
 
 parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("games", nargs="*", default=list(GAMES))
 parser.add_argument("--tokenizer", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-parser.add_argument("--episodes", type=int, default=10)
+parser.add_argument("--episodes", type=int, default=5)
 arguments = parser.parse_args()
 tokenizer = Tokenizer.from_pretrained(arguments.tokenizer)
 
@@ -53,7 +54,7 @@ def calls(entry: Entry, role: str | None) -> list[float]:
 
 
 print("| Task | Full view | Compact view | Briefing | Whole prompt | Calls | Most calls |")
-for entry in GAMES.values():
+for entry in map(GAMES.__getitem__, arguments.games):
     for task in entry.tasks:
         figures = [*view_tokens(entry, task.role), *calls(entry, task.role)]
         print(f"| {task.title} | {' | '.join(f'{it:,.0f}' for it in figures)} |", flush=True)
