@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from defences import RESULTS, summary
 from dungeon_mapper import Mapper
 
 import playfield
@@ -20,14 +21,6 @@ from playfield.core.copies import reseed_games
 from playfield.core.engine import Engine
 from playfield.core.files import write_atomically
 from playfield.envs.table import find_entry
-
-RESULTS = Path(__file__).parents[1] / "results"
-
-
-def summary(values: np.ndarray) -> dict[str, float]:
-    """The mean, and half the width of its 95% interval."""
-    error = 1.96 * values.std(ddof=1) / np.sqrt(len(values))
-    return {"mean": round(float(values.mean()), 3), "ci95": round(float(error), 3)}
 
 
 def evaluate(game: str, agent: Any, episodes: int, **options: Any) -> dict[str, Any]:
