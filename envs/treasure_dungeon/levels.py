@@ -16,9 +16,8 @@ MAX_ID_LENGTH = 40
 _KINDS = {"empty": "empty", "treasure": "treasure", "chest": "treasure", "monster": "monster"}
 # By a room's type: the key of what it holds, the key of the grade in that, and the grades.
 _CONTENT_KEYS = {"treasure": ("chest", "rarity", CHESTS), "monster": ("monster", "type", MONSTERS)}
-_BOOLEANS: dict[str, bool] = dict.fromkeys(("true", "yes", "1", "1.0"), True) | dict.fromkeys(
-    ("false", "no", "0"), False
-)
+_BOOLEANS = {"true": True, "yes": True, "1": True, "1.0": True}
+_BOOLEANS |= {"false": False, "no": False, "0": False}
 
 
 class LevelRoom(NamedTuple):
