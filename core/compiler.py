@@ -10,7 +10,6 @@ With `NUMBA_DISABLE_JIT=1` nothing is compiled, and the same rules run as plain 
 
 import importlib
 import inspect
-import sys
 import threading
 import warnings
 from collections.abc import Callable
@@ -18,16 +17,19 @@ from functools import cache
 from typing import Any, TypeVar, get_origin
 
 import numba
-from numba.core import errors, event
+from numba.core import errors
 
 from . import interpreter
 from .fingerprint import Fingerprint, part_of_compiler
 from .lowering import CHECKED, ArrayType, read_type, renamed, widened
+from .notices import compile_notice
 from .records import INTERPRETED, Array, element_of, storage_of
 
 part_of_compiler()
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+KERNELS: list[Callable[[], object]] = []  # calling an item compiles one of the imported `@kernel`s
 
 
 def _choose_backend() -> Any:
@@ -84,13 +86,16 @@ def kernel(title: str, fastmath: bool = False) -> Callable[[F], F]:
     def decorate(function: F) -> Any:
         entry = None
 
-        def call(*arguments: Any) -> Any:
+        def load() -> Callable[..., Any]:
             nonlocal entry
-            if entry is None:
-                with _lock:
-                    entry = entry or compile_kernel(function, title, fastmath)
-            return entry(*arguments)
+            with _lock:
+                entry = entry or compile_kernel(function, title, fastmath)
+            return entry
 
+        def call(*arguments: Any) -> Any:
+            return (entry or load())(*arguments)
+
+        KERNELS.append(load)
         call.__doc__ = function.__doc__
         return call
 
@@ -129,7 +134,7 @@ def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callabl
                 _warn_of_no_cache()
         _dispatchers.append(dispatcher)
         arguments = tuple(ArrayType(it) if is_array else read_type(it) for is_array, it in storages)
-        with event.install_listener("numba:compile", _Notice(title)):
+        with compile_notice(title):
             return _load_or_compile(dispatcher, arguments)
 
 
@@ -153,23 +158,6 @@ def _load_or_compile(dispatcher: Any, arguments: tuple[Any, ...]) -> Callable[..
         if not dispatcher.signatures:
             dispatcher.recompile()  # empties the kernel's cache
         return dispatcher.compile(arguments)
-
-
-class _Notice(event.Listener):
-    """Explains the pause, once, when a kernel is not in the cache."""
-
-    told: set[str] = set()
-
-    def __init__(self, title: str) -> None:
-        self.title = title
-
-    def on_start(self, event: Any) -> None:
-        if self.title not in self.told:
-            self.told.add(self.title)
-            print(f"Compiling {self.title}. This happens once.", file=sys.stderr, flush=True)
-
-    def on_end(self, event: Any) -> None:
-        pass
 
 
 @cache  # Numba resets the record by which Python would say it only once

@@ -1,6 +1,7 @@
 """Compiled rules mean what their Python means, and the cache never serves the wrong code."""
 
 import os
+import re
 
 import numpy as np
 import pytest
@@ -58,6 +59,21 @@ def test_a_rule_edited_after_it_was_imported_is_not_cached_as_the_new_one(projec
     edit = f"import till, pathlib; pathlib.Path('shop.py').write_text({RULE.format(7)!r}); "
     assert int(run_python(edit + CALL.format(0), **project).stdout) == 6
     assert int(run_python(CALL.format(0), **project).stdout) == 8
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_kernels_compile_ahead_and_a_terminal_sees_the_seconds(project, run_python):
+    code = """
+import os, till
+from playfield.core.compiler import KERNELS
+screen, terminal = os.openpty()
+os.dup2(terminal, 2)
+KERNELS[-1]()
+print(os.read(screen, 65536))
+"""
+    shown = run_python(code, **project).stdout
+    assert re.search(r"\\rCompiling the till\. This happens once\. \d+ s", shown)
+    assert "Compiling" not in run_python(CALL.format(0), **project).stderr
 
 
 BONUS = 1
