@@ -16,13 +16,12 @@ from .kernels import (
     Driver,
     Start,
     Task,
-    advance_kernel,
     decide_kernel,
     overview_kernel,
 )
 from .levels import LevelPool
 from .observations import DEFAULT_KIND, ObservationKind
-from .passes import NOTHING, Pass, block_size, joined
+from .passes import NOTHING, Pass, advance_pass, block_size, joined
 from .records import as_numpy, bytes_of, view
 from .setup import Setup
 from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
@@ -83,7 +82,6 @@ class Engine:
         self.shapes = (*rows, *self._shape_of[kind]), (*rows, sum(plan.choices))
         self._new_observations = array_source(self.shapes[0], kind.array_dtype, reuse)
         self._new_masks = array_source(self.shapes[1], np.int8, reuse)
-        self._advance = advance_kernel(self.setup.game)
         self._store(self.pool.setups, None)
 
     def _store(self, setups: tuple[Setup, ...], old: Batch | None) -> None:
@@ -121,7 +119,9 @@ class Engine:
                 self._writers[kind] = writer_for(kind, self.setups)
             decide = self._decider(self.drivers, self.actions) if driven else None
             block = block_size(self.batch.state_size)
-            self._passes[kind, driven] = joined(self._advance, decide, self._writers[kind], block)
+            rounds = kind.dtype == "int8" and kind.hints
+            advance = advance_pass(self.setup.game, self._shape_of[kind][0] if rounds else 0)
+            self._passes[kind, driven] = joined(advance, decide, self._writers[kind], block)
         return self._passes[kind, driven]
 
     def _step_pass(self) -> Pass:

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 
 from .compiler import compile_kernel, rule
 from .game import Game, Status
-from .memory import clear, copy, local, part
+from .memory import clear, copy, local, part, prefetch
 from .records import Array, Record, f32, i8, i32, i64, view
+from .rounding import Waiting, round_waiting, row_to_write
 from .streams import Stream, mix, seed_stream, weighted
 
 MAX_CHOICES = 512  # of all heads together
@@ -18,6 +19,7 @@ TOTAL_WEIGHT = 1 << 53  # of a pool's entries. A float64 holds every whole numbe
 # These keep a pool's draws apart from all else that is made from an episode's seed.
 _ENTRY_DRAW, _SEED_DRAW = -11, -12
 _NO_SIGN = (1 << 63) - 1
+_MOST_PREFETCHED = 1 << 14  # bytes. More would push the current game out of the cache.
 
 
 class Task(IntEnum):
@@ -148,6 +150,16 @@ def seats_at(batch: Batch, task: int, index: int) -> tuple[int, int, int]:
 
 
 @rule
+def _prefetch_next(batch: Batch, env: int, last: int) -> None:
+    """A large batch does not fit in the cache, so the next game loads while this one is played."""
+    if env + 1 < last and not batch.episodes[env + 1].ended:
+        prefetch(part(state_bytes(batch, env + 1), 0, min(batch.state_size, _MOST_PREFETCHED)))
+        if batch.draws[env + 1].setup != batch.draws[env].setup:
+            rules = rules_bytes(batch, env + 1)
+            prefetch(part(rules, 0, min(len(rules), _MOST_PREFETCHED)))
+
+
+@rule
 def _entry_at(entries: Array[PoolEntry], point: int) -> int:
     """The first entry whose `weight_so_far` is above `point`."""
     low, high = 0, len(entries) - 1
@@ -204,27 +216,35 @@ def _clear_outcomes(batch: Batch, env: int) -> None:
 
 
 @cache
-def advance_kernel(game: Game) -> Callable[[Any, int, int, int, Any, Any], int]:
-    """(batch, task, first item, last item + 1, observations, masks) -> watched seats that ended.
+def advance_kernel(game: Game) -> Callable[[Any, Any, int, int, int, Any, Any], int]:
+    """(packed, batch, task, first item, last item + 1, observations, masks) -> seats that ended.
 
-    It writes the default observation while the state is still in the processor's cache. With
-    empty `observations` it writes only masks, and with empty `masks` it writes neither.
+    It counts only watched seats. It writes the observation with hints while the state is still in
+    the processor's cache; `rounding` explains `packed`. With empty `observations` it writes only
+    masks, and with empty `masks` it writes neither.
     """
     state_kind, rules_kind = game.state, game.rules
     start, step, status, report = game.start, game.step, game.status, game.report
     observe, mask = game.observe, game.mask
 
     def advance(
-        batch: Batch, task: int, first: int, last: int, observations: Array[f32], masks: Array[i8]
+        packed: Array[i8],
+        batch: Batch,
+        task: int,
+        first: int,
+        last: int,
+        observations: Array[f32],
+        masks: Array[i8],
     ) -> int:
         seats, heads = batch.seats, len(batch.choices)
-        endings = 0
+        endings, waiting = 0, local(Waiting)
         for index in range(first, last):
             env, first_seen, seen = seats_at(batch, task, index)
             if task == Task.START and batch.starting[env] == Start.NO:
                 continue
             episode, base = batch.episodes[env], env * seats
             if task <= Task.STEP_OR_RESTART:
+                _prefetch_next(batch, env, last)
                 _clear_outcomes(batch, env)
             starts = task == Task.START or (task == Task.STEP_OR_RESTART and episode.ended)
             if starts:
@@ -264,8 +284,10 @@ def advance_kernel(game: Game) -> Callable[[Any, int, int, int, Any, Any], int]:
                 seat, row = first_seen + offset, index * seen + offset
                 size, width = batch.observation_size, batch.mask_size
                 if len(observations):
-                    observe(state, rules, seat, part(observations, row * size, size))
+                    out = row_to_write(waiting, packed, observations, row, size)
+                    observe(state, rules, seat, out)
                 mask(state, rules, seat, part(masks, row * width, width))
+        round_waiting(waiting, packed, observations)
         return endings
 
     return compile_kernel(advance, game.title)

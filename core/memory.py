@@ -9,6 +9,7 @@ import ctypes
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing import templates
 from numba.core.typing.templates import signature
@@ -30,6 +31,8 @@ from .records import Array, Record, array_of, view
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
+
+_CACHE_LINE = 64  # bytes
 
 
 def local(kind: type[R]) -> R:
@@ -55,6 +58,10 @@ def clear(target: Record | Array[Any]) -> None:
     memory = memoryview(target)  # pyright: ignore[reportArgumentType]
     if memory.nbytes:
         memory.cast("B")[:] = bytes(memory.nbytes)
+
+
+def prefetch(data: Array[int]) -> None:
+    """Asks the processor to start loading these bytes into its cache. It changes nothing."""
 
 
 def lowest_bit(bits: int) -> int:
@@ -131,6 +138,18 @@ def _emit_clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         data, length = split_array(builder, args[0])
         size = builder.mul(length, WORD(ctypes.sizeof(sig.args[0].element)))
     cgutils.memset(builder, data, size, 0)
+    return context.get_dummy_value()
+
+
+@_emitted(prefetch, lambda data: signature(types.none, data))
+def _emit_prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    data, length = split_array(builder, args[0])
+    flag = ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [data.type, flag, flag, flag])
+    function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    with cgutils.for_range_slice(builder, WORD(0), length, WORD(_CACHE_LINE)) as (place, _):
+        # The flags say: for reading, into every level of the cache, as data.
+        builder.call(function, [builder.gep(data, [place]), flag(0), flag(3), flag(1)])
     return context.get_dummy_value()
 
 

@@ -1,14 +1,18 @@
 """Joins the kernels of one step, so that each finds the states still in the processor's cache.
 
-A pass has the arguments of the `advance` kernel: (memory, task, first item, last item + 1,
-observations, masks). It returns how many watched seats ended.
+A pass is a function of (memory, task, first item, last item + 1, observations, masks), as for the
+`advance` kernel. It returns how many watched seats ended.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from .game import Game
+from .kernels import advance_kernel
+from .rounding import NO_BYTES, new_scratch
 from .writers import Writer
 
 Pass = Callable[[Any, int, int, int, np.ndarray, np.ndarray], int]
@@ -22,6 +26,21 @@ _FEWEST_IN_BLOCK = 16
 def block_size(state_size: int) -> int:
     """How many envs go through all the kernels of a step before the next ones start."""
     return max(_FEWEST_IN_BLOCK, _BLOCK_BYTES // state_size)
+
+
+def advance_pass(game: Game, int8_size: int = 0) -> Pass:
+    """The `advance` kernel alone. With `int8_size`, it writes rows of so many int8."""
+    advance = advance_kernel(game)
+    if not int8_size:
+        return partial(advance, NO_BYTES)
+
+    def run(
+        memory: Any, task: int, first: int, last: int, observations: np.ndarray, masks: np.ndarray
+    ) -> int:
+        scratch = new_scratch(int8_size) if len(observations) else NOTHING
+        return advance(observations, memory, task, first, last, scratch, masks)
+
+    return run
 
 
 def joined(

@@ -1,4 +1,4 @@
-"""Writes the kinds of observation that the `advance` kernel does not: pixels, int8, no hints.
+"""Writes the kinds of observation that the `advance` kernel does not: pixels, and no hints.
 
 Each has a kernel of its own, which runs straight after `advance` on the same share of the envs.
 So a kind is compiled only when it is used, and a game's rules are compiled only once.
@@ -11,19 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from .compiler import compile_kernel, rule
+from .compiler import compile_kernel
 from .game import Game
 from .kernels import Batch, Start, Task, rules_bytes, seats_at, state_bytes
-from .memory import part
-from .observations import INT8_SCALE, ObservationKind, painter_of
+from .memory import local, part
+from .observations import ObservationKind, painter_of
 from .records import Array, f32, i8, i64, u8, view
+from .rounding import NO_BYTES, Waiting, new_scratch, round_waiting, row_to_write
 from .setup import Setup
 
 # (batch, task, first item, last item + 1, observations)
 Writer = Callable[[Any, int, int, int, np.ndarray], None]
-
-_SCALE = np.float32(INT8_SCALE)
-_NO_BYTES = np.empty(0, np.int8)
 
 
 def writer_for(kind: ObservationKind, setups: Sequence[Setup]) -> Writer | None:
@@ -32,15 +30,14 @@ def writer_for(kind: ObservationKind, setups: Sequence[Setup]) -> Writer | None:
     if kind.pixels:
         paint, (tiles, extents) = paint_kernel(game), _tiles_of(setups)
         return lambda *share: paint(*share, size, kind.hints, tiles, extents)
+    if kind.hints:
+        return None
+    observe = unassisted_kernel(game)
     if kind.dtype == "int8":
-        pack = observe_kernel(game, kind.hints)
-        return lambda batch, task, first, last, out: pack(
-            batch, task, first, last, np.empty(size, np.float32), size, out
+        return lambda batch, task, first, last, out: observe(
+            batch, task, first, last, new_scratch(size), size, out
         )
-    if not kind.hints:
-        observe = observe_kernel(game, kind.hints)
-        return lambda *share: observe(*share, size, _NO_BYTES)
-    return None
+    return lambda *share: observe(*share, size, NO_BYTES)
 
 
 def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
@@ -55,17 +52,11 @@ def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(bytearray().join(starts), np.uint8), np.array(extents, np.int64)
 
 
-@rule
-def _round_to_bytes(target: Array[int], source: Array[float]) -> None:
-    for index in range(len(source)):
-        target[index] = np.int32(np.rint(source[index] * _SCALE))  # in 32 bits, to vectorise well
-
-
 @cache
-def observe_kernel(game: Game, hints: bool) -> Callable[..., None]:
-    """With an empty `packed` it writes `floats`. Otherwise `floats` is scratch for one row."""
-    state_kind, rules_kind = game.state, game.rules
-    observe = game.observe if hints or game.unassisted is None else game.unassisted.observe
+def unassisted_kernel(game: Game) -> Callable[..., None]:
+    """`rounding` explains `floats` and `packed`."""
+    assert game.unassisted is not None
+    state_kind, rules_kind, observe = game.state, game.rules, game.unassisted.observe
 
     def write_vectors(
         batch: Batch,
@@ -76,6 +67,7 @@ def observe_kernel(game: Game, hints: bool) -> Callable[..., None]:
         size: int,
         packed: Array[i8],
     ) -> None:
+        waiting = local(Waiting)
         for index in range(first, last):
             env, first_seen, seen = seats_at(batch, task, index)
             if task == Task.START and batch.starting[env] == Start.NO:
@@ -83,14 +75,11 @@ def observe_kernel(game: Game, hints: bool) -> Callable[..., None]:
             state = view(state_kind, state_bytes(batch, env))
             rules = view(rules_kind, rules_bytes(batch, env))
             for offset in range(seen):
-                start = (index * seen + offset) * size
-                row = part(floats, 0 if len(packed) else start, size)
-                observe(state, rules, first_seen + offset, row)
-                if len(packed):
-                    _round_to_bytes(part(packed, start, size), row)
+                out = row_to_write(waiting, packed, floats, index * seen + offset, size)
+                observe(state, rules, first_seen + offset, out)
+        round_waiting(waiting, packed, floats)
 
-    name = "int8" if hints else "unassisted"
-    return compile_kernel(write_vectors, f"the {name} observation of {game.title}")
+    return compile_kernel(write_vectors, f"the unassisted observation of {game.title}")
 
 
 @cache

@@ -19,7 +19,7 @@ from .output import print_json, progress_bar
 if TYPE_CHECKING:
     from ..core.game import Game
 
-_PARTS = ("rules", "bots", "pixels", "vectors", "others")  # the slowest first, to end together
+_PARTS = ("rules", "bots", "pixels", "no hints", "others")  # the slowest first, to end together
 
 
 def compile_games(
@@ -68,12 +68,11 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
     from ..core import copies, kernels, writers
 
     import_part("envs.adapters.seating")  # importing a module adds its kernels to `KERNELS`
-    vectors = [True, False] if game.unassisted else [True]
     return {
         "rules": [lambda: kernels.advance_kernel(game)],
         "bots": [lambda: kernels.decide_kernel(game)],
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
-        "vectors": [lambda: [writers.observe_kernel(game, hints) for hints in vectors]],
+        "no hints": [lambda: game.unassisted and writers.unassisted_kernel(game)],
         "others": [
             lambda: game.overview and kernels.overview_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),

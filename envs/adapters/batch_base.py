@@ -173,9 +173,9 @@ class BatchBase(BatchStates):
     def _levels_info(self, present: np.ndarray) -> Info:
         """`level_index` and `episode_seed`, for the envs marked in `present`."""
         return {
-            "level_index": self.level_indexes * present,
+            "level_index": self.engine.draws["index"] * present,
             "_level_index": present.copy(),
-            "episode_seed": self.episode_seeds * present,
+            "episode_seed": (self.engine.episodes["seed"] * present).view(np.uint64),
             "_episode_seed": present.copy(),
         }
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.kernels import Task, advance_kernel, decide_kernel
+from ...core.kernels import Task, decide_kernel
 from ...core.levels import Scenario
-from ...core.passes import NOTHING
+from ...core.passes import NOTHING, advance_pass
 from ...core.setup import Setup
 from .games import Case, Recording, Subject, replaying
 from .peers import PGX, PROCGEN
@@ -85,7 +85,7 @@ def _rollout_trials(env: Any, recording: Recording) -> tuple[Trial, Trial]:
     """`rollout`, and a bare loop over the two kernels that plays the same steps."""
     engine, rewind = env.engine, replaying(env, recording).rewind
     game, before = engine.setup.game, int(recording.start["episodes"]["steps"].sum())
-    decide, advance = decide_kernel(game), advance_kernel(game)
+    decide, advance = decide_kernel(game), advance_pass(game)
     drivers = np.full_like(engine.drivers, engine.driver_of(game.styles[0]))
 
     def roll_out() -> int:

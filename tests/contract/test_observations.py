@@ -17,6 +17,7 @@ from playfield.envs.table import load_game
 KINDS = {
     "masked": {"observation": "masked"},
     "dict": {"observation": "dict"},
+    "int8": {"dtype": "int8"},
     "unassisted": {"hints": False},
     "unassisted-int8-dict": {"hints": False, "dtype": "int8", "observation": "dict"},
     "pixels": {"observation": "pixels"},
@@ -107,14 +108,27 @@ def test_dicts_hold_the_vector_and_the_mask(entry):
     check_env(envs["masked"], skip_render_check=True, skip_close_check=True)
 
 
-def test_int8_is_the_vector_times_127(entry):
-    options = needing_hooks(entry, {"hints": False})
+@pytest.mark.parametrize("hints", [True, False])
+def test_int8_is_the_vector_times_127(entry, hints):
+    options = needing_hooks(entry, {"hints": hints})
     floats, packed = make(entry, **options), make(entry, dtype=np.int8, **options)
     floats.reset(seed=1), packed.reset(seed=1)
     for action, observation, *_ in play(floats, "mixed", 30):
         rounded = packed.step(action)[0]
         assert rounded.dtype == np.int8
         assert np.abs(rounded - observation.astype(float) * 127).max() <= 0.5001
+
+
+def test_int8_rows_of_a_batch_are_right_after_a_reset_of_some(entry):
+    floats, packed = (
+        make_vec(entry, 40, dtype=dtype, autoreset_mode="same_step", max_episode_steps=3)
+        for dtype in ("float32", "int8")
+    )
+    floats.reset(seed=0), packed.reset(seed=0)
+    for step in range(6):
+        actions, some = random_actions(floats), {"reset_mask": np.arange(40) % 7 == step}
+        assert np.array_equal(np.rint(floats.step(actions)[0] * 127), packed.step(actions)[0])
+        floats.reset(options=some), packed.reset(options=some)
 
 
 def test_every_channel_without_hints_has_a_name(entry):
