@@ -65,7 +65,7 @@ def _compile(key: str, part: str) -> None:
 
 
 def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
-    from ..core import copies, kernels, writers
+    from ..core import compiler, copies, kernels, writers
 
     import_part("envs.adapters.seating")  # importing a module adds its kernels to `KERNELS`
     return {
@@ -76,5 +76,6 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
         "others": [
             lambda: game.overview and kernels.overview_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),
+            *compiler.KERNELS,
         ],
     }
