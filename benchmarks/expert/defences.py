@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 
 import playfield
-from playfield.agents.planning.search import make_search
+from playfield.agents.planning.search import Search, search_settings
 from playfield.core.files import write_atomically
 from playfield.core.setup import Setup, find_game
 
 RESULTS = Path(__file__).parents[1] / "results"
-BOT_LEVELS = 300
+BOT_LEVELS, SIMULATIONS = 300, 32
 TOWERS = ("gem", "barracks", "line", "mortar")
 COLOURS = ("red", "blue", "green", "yellow", "white")
 NOT_FOR_SALE = {"price": [100_000] * 4}
@@ -57,7 +57,8 @@ def summary(values: np.ndarray) -> dict[str, float]:
 
 def check(name: str, levels: int) -> dict[str, Any]:
     game = find_game(name)
-    search = make_search(game, None, "scripted", see_hidden=True)
+    settings = search_settings(game).model_copy(update={"simulations": SIMULATIONS})
+    search = Search(settings, "scripted", see_hidden=True)
     free, limited = scores(name, search, levels), {}
     limits = gem_limits if name == "gem-defense" else squad_limits
     for label, config in limits(Setup.create(game, "expert").config):

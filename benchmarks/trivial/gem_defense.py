@@ -34,10 +34,10 @@ def recipe(*commands: int, near: str = "road") -> Callable[..., np.ndarray]:
         cells = np.where(order[:, [Command.FIREBALL]] > 0, monsters, cells)
         wanted = np.tile(wishes, (len(masks), 1)) * order[:, [Command.WAIT]]
         wanted[:, Command.FIREBALL] *= monsters.max(1) > 1
-        # A gem is bought for an empty gem tower first. With six towers, it builds no more.
-        wanted[:, Command.BUILD_GEM : Command.UPGRADE] *= (
-            (board["gem"].min(1) >= 0) & (LAYOUT.take(observations, "towers")[:, 5, 0] == 0)
-        )[:, None]
+        # An empty gem tower gets its gem first. With six towers, it builds no more.
+        wanted[:, Command.BUILD_GEM : Command.SELL] *= board["gem"].min(1)[:, None] >= 0
+        has_room = LAYOUT.take(observations, "towers")[:, 5, :1] == 0
+        wanted[:, Command.BUILD_GEM : Command.UPGRADE] *= has_room
         wanted[:, Command.BUY_RED : Command.BAG_0] *= board["gem"].any(1)[:, None]
         return np.where(masks, np.hstack([wanted, 0.01 + cells]), -1).argmax(1)
 

@@ -87,11 +87,16 @@ def _top(cell: int) -> int:
 
 
 @rule
+def _is_on_map(battle: Battle, cell: int) -> bool:
+    return cell % WIDTH < battle.width and cell // WIDTH < battle.height
+
+
+@rule
 def _draw_ground(canvas: Canvas, battle: Battle) -> None:
     for cell in range(CELLS):
         terrain, x, y = battle.terrain[cell], cell % WIDTH, cell // WIDTH
         left, top = _left(cell), _top(cell)
-        if x >= battle.width or y >= battle.height:
+        if not _is_on_map(battle, cell):
             fill_rect(canvas, left, top, TILE, TILE, INK)
             continue
         # Bushes are scattered. The ground is a checkerboard, so that its cells can be counted.
@@ -134,7 +139,7 @@ def _draw_choices(canvas: Canvas, battle: Battle, rules: Rules, who: int) -> Non
             origin = battle.order.cell if is_facing else unit.cell
             for index in range(pattern.size):
                 cell = pattern_cell(pattern, index, origin, facing)
-                if cell != NOWHERE and cell != origin:
+                if cell != NOWHERE and cell != origin and _is_on_map(battle, cell):
                     tint_rect(canvas, _left(cell), _top(cell), TILE, TILE, WHITE, 15)
                     draw_sprite(canvas, art.RANGE_MARKS + facing, _left(cell) + 3, _top(cell) + 3)
     mask(battle, rules, 0, legal)
