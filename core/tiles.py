@@ -53,7 +53,7 @@ def parse_art(art: str, palette: Palette) -> list[np.ndarray]:
 
     Each is int64, height x width x 4: red, green, blue, and opacity from 0 to `OPAQUE`.
     """
-    colours = {".": (0, 0, 0, 0)}
+    colours: dict[str, tuple[int, ...]] = {".": (0, 0, 0, 0)}
     for letter, entry in palette.items():
         colour, percent = entry if isinstance(entry, tuple) else (entry, 100)
         colours[letter] = (*colour.to_bytes(3, "big"), percent * OPAQUE // 100)

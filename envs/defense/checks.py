@@ -63,9 +63,11 @@ def position_ranges(path: str, width: int, height: int) -> dict[str, tuple[int, 
     return {f"{path}x": (0, width * CELL - 1), f"{path}y": (0, height * CELL - 1)}
 
 
-def check_derived(battle: Record, rebuilt: Record, paths: Iterable[str], used: Any = None) -> None:
+def check_derived(battle: Record, rebuilt: Record, paths: Iterable[str]) -> None:
     """Each of `paths` must be as in `rebuilt`, where it was computed from the rest of the state."""
-    check_ranges(battle, {path: (values(rebuilt, path),) * 2 for path in paths}, used)
+    for path in paths:
+        expected = values(rebuilt, path)
+        check_ranges(battle, {path: (expected, expected)})
 
 
 def check_order(
