@@ -1,6 +1,7 @@
 """Moments from whole games of the two tower defences, and what each kind of observation shows."""
 
 import numpy as np
+import pytest
 
 from playfield.core.match import Match
 from playfield.core.observations import ObservationKind
@@ -41,3 +42,31 @@ def named(match, part, row=None):
     if row is None:
         return dict(zip(axes[0], values, strict=True))
     return dict(zip(axes[1], values[axes[0].index(row) if axes[0] else row], strict=True))
+
+
+def after(match, edit, kind):
+    """The observation's bytes after an edit of the state, such as `gold += 1`."""
+    other = copy_of(match)
+    exec(f"state.{edit}", {"state": other.state})
+    return seen(other, kind).tobytes()
+
+
+def check_edits(match, kind, matters, hidden):
+    """Each edit in `matters` gives an observation of its own, and those in `hidden` change none."""
+    looks = {seen(match, kind).tobytes(): "nothing"}
+    assert [edit for edit in hidden if after(match, edit, kind) not in looks] == []
+    for edit in matters:
+        same = looks.setdefault(after(match, edit, kind), edit)
+        assert same == edit, f"{edit} looks like {same}"
+
+
+def check_hints(match, worked_out):
+    """No edit shows without hints. The first changes a route, which shows with them."""
+    for kind in (PLAIN_PIXELS, UNASSISTED):
+        assert {after(match, edit, kind) for edit in worked_out} == {seen(match, kind).tobytes()}
+    assert after(match, worked_out[0], PIXELS) != seen(match, PIXELS).tobytes()
+
+
+def check_row(match, part, row, **wanted):
+    found = named(match, part, row)
+    assert {name: found[name] for name in wanted} == pytest.approx(wanted), (part, row)

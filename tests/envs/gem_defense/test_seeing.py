@@ -1,7 +1,17 @@
 """The picture and the observation without hints show what matters, and nothing hidden."""
 
+from functools import partial
+
 import pytest
-from battles import PIXELS, PLAIN_PIXELS, UNASSISTED, copy_of, named, seen
+from battles import (
+    PIXELS,
+    PLAIN_PIXELS,
+    UNASSISTED,
+    after,
+    check_edits,
+    check_hints,
+    check_row,
+)
 from gem_scenes import MEADOW, Scene, monsters
 
 WAVES = [
@@ -40,31 +50,17 @@ def match():
     return scene.order("build_barracks", (6, 2)).run(9).env.match
 
 
-def after(match, edit, kind):
-    other = copy_of(match)
-    exec(f"state.{edit}", {"state": other.state})
-    return seen(other, kind).tobytes()
-
-
 @pytest.mark.parametrize("kind", [PIXELS, PLAIN_PIXELS, UNASSISTED], ids=str)
 def test_all_that_matters_shows_and_nothing_hidden(match, kind):
-    looks = {seen(match, kind).tobytes(): "nothing"}
-    assert [edit for edit in HIDDEN if after(match, edit, kind) not in looks] == []
-    for edit in MATTERS:
-        assert looks.setdefault(after(match, edit, kind), edit) == edit
+    check_edits(match, kind, MATTERS, HIDDEN)
 
 
 def test_routes_show_only_with_hints(match):
-    for kind in (PLAIN_PIXELS, UNASSISTED):
-        assert {after(match, edit, kind) for edit in WORKED_OUT} == {seen(match, kind).tobytes()}
-    assert after(match, WORKED_OUT[0], PIXELS) != seen(match, PIXELS).tobytes()
+    check_hints(match, WORKED_OUT)
 
 
 def test_the_tables_hold_what_their_names_say(match):
-    def expect(part, row, **wanted):
-        found = named(match, part, row)
-        assert {name: found[name] for name in wanted} == pytest.approx(wanted)
-
+    expect = partial(check_row, match)
     gem, line = {"gem_damage": 13 / 53, "slow": 0.2, "critical": 0}, {"aim_x": 11.5 / 16}
     expect(
         "towers", 0, x=12.5 / 16, y=0.05, is_gem=1, target_first=1, upgrade_price=65 / 215, **gem

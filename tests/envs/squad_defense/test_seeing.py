@@ -1,7 +1,18 @@
 """The picture and the observation without hints show what matters, and nothing hidden."""
 
+from functools import partial
+
 import pytest
-from battles import PIXELS, PLAIN_PIXELS, UNASSISTED, copy_of, named, seen
+from battles import (
+    PIXELS,
+    PLAIN_PIXELS,
+    UNASSISTED,
+    check_edits,
+    check_hints,
+    check_row,
+    named,
+    seen,
+)
 from squad_scenes import ABILITY, PLAZA, Skirmish
 
 WAVES = [
@@ -42,31 +53,17 @@ def match():
     return scene.match
 
 
-def after(match, edit, kind):
-    other = copy_of(match)
-    exec(f"state.{edit}", {"state": other.state})
-    return seen(other, kind).tobytes()
-
-
 @pytest.mark.parametrize("kind", [PIXELS, PLAIN_PIXELS, UNASSISTED], ids=str)
 def test_all_that_matters_shows_and_nothing_hidden(match, kind):
-    looks = {seen(match, kind).tobytes(): "nothing"}
-    assert [edit for edit in HIDDEN if after(match, edit, kind) not in looks] == []
-    for edit in MATTERS:
-        assert looks.setdefault(after(match, edit, kind), edit) == edit
+    check_edits(match, kind, MATTERS, HIDDEN)
 
 
 def test_routes_show_only_with_hints(match):
-    for kind in (PLAIN_PIXELS, UNASSISTED):
-        assert {after(match, edit, kind) for edit in WORKED_OUT} == {seen(match, kind).tobytes()}
-    assert after(match, WORKED_OUT[0], PIXELS) != seen(match, PIXELS).tobytes()
+    check_hints(match, WORKED_OUT)
 
 
 def test_the_tables_hold_what_their_names_say(match):
-    def expect(part, row, **wanted):
-        found = named(match, part, row)
-        assert {name: found[name] for name in wanted} == pytest.approx(wanted)
-
+    expect = partial(check_row, match)
     expect("squad", "brann", on_board=1, x=8.5 / 12, y=2.5 / 8, dx=-1, dy=0, is_guard=1, ready=0)
     expect("squad", "brann", attack=290 / 540, block=0.5, health_share=1, ready_in=14 / 19)
     expect("squad", "knell", on_board=0, placeable=1, price=18 / 38, magic_resistance=0.4)
