@@ -6,7 +6,10 @@ It also scores every fixed policy in `trivial/`. The best of them for each task 
 """
 
 import runpy
+import shutil
 import sys
+import tempfile
+from pathlib import Path
 from typing import Any
 
 from tasks import ROOT, TASKS, Task, read_results, write_results
@@ -16,7 +19,7 @@ from playfield.agents.policies import agent_names
 from playfield.envs.table import load_game
 
 FOLDER = ROOT / "benchmarks" / "submissions"
-SEARCH_EPISODES = 50  # it takes seconds for each
+SEARCH_EPISODES = 30  # it takes seconds for each
 
 
 def submit(task: Task, row: str, agent: Any, episodes: int | None = None) -> None:
@@ -31,23 +34,27 @@ def trivial_policies(task: Task) -> dict[str, Any]:
     return runpy.run_path(str(file))["POLICIES"][task.name]
 
 
-def score_trivial(task: Task) -> dict[str, Any]:
+def score_trivial(task: Task, file: Path) -> None:
+    """Scores each policy, and keeps the best one's submission in `file`."""
     scores = {}
-    for name, policy in trivial_policies(task).items():
-        result = playfield.evaluate(task.game, policy, track="expert", role=task.role)
-        scores[name] = {"score": result["score"], "ci95": result["ci95"]}
-    return scores
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, policy in trivial_policies(task).items():
+            options = {"track": "expert", "role": task.role, "submit": Path(scratch, name)}
+            result = playfield.evaluate(task.game, policy, **options)
+            scores[name] = {"score": result["score"], "ci95": result["ci95"]}
+            print(task.name, name, result["score"], flush=True)
+        write_results("trivial", read_results("trivial") | {task.name: scores})
+        shutil.copy(Path(scratch, max(scores, key=lambda name: scores[name]["score"])), file)
 
 
 def main(names: list[str]) -> None:
-    for task in (it for it in TASKS if it.name in names or not names):
+    tasks = [task for task in TASKS if task.name in names or not names]
+    for task in tasks:
         submit(task, "random", "random")
         submit(task, "scripted", "scripted")
-        if not (FOLDER / f"expert-{task.name}-trivial.json").exists():
-            scores = score_trivial(task)
-            write_results("trivial", read_results("trivial") | {task.name: scores})
-            best = max(scores, key=lambda name: scores[name]["score"])
-            submit(task, "trivial", trivial_policies(task)[best])
+        if not (file := FOLDER / f"expert-{task.name}-trivial.json").exists():
+            score_trivial(task, file)
+    for task in tasks:
         if "search" in agent_names(load_game(task.game)):
             submit(task, "search", "search", SEARCH_EPISODES)
 
