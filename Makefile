@@ -49,6 +49,7 @@ verify: $(VENV)/.dev
 
 pictures: $(VENV)/.dev
 	$(BIN)/python docs/draw_pictures.py
+	$(BIN)/python docs/draw_defence_pixels.py
 	$(BIN)/python docs/draw_arena_pixels.py
 
 tables: $(VENV)/.dev
