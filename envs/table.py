@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import re
 from types import ModuleType
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..core.errors import InputError, check_choice
 
@@ -56,6 +56,10 @@ class Entry(NamedTuple):
     def render_package(self) -> str:
         """Has the modules `text` and `scene`."""
         return self.home or f"{_ROOT}.render.{self.key.replace('-', '_')}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickled by name, since `game` holds functions that cannot be."""
+        return find_entry, (self.name, self.version)
 
     def rules_module(self, name: str) -> ModuleType | None:
         """An optional module beside the game's rules, such as `lobby`."""
