@@ -1,6 +1,7 @@
 """The contract suite's pytest plugin. Load it with `-p playfield.contract.plugin`."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -26,6 +27,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and some tests send one.
+    if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     if names := config.getini("playfield_games"):
         os.environ["PLAYFIELD_CONTRACT_GAMES"] = " ".join(names)  # subprocesses read it too
 
