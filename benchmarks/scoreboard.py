@@ -19,6 +19,7 @@ from playfield.agents.policies import agent_names
 from playfield.envs.table import load_game
 
 FOLDER = ROOT / "benchmarks" / "submissions"
+RANDOM_EPISODES = {"survivor": 100}  # its long games of random actions do not compress
 SEARCH_EPISODES = 30  # it takes seconds for each
 
 
@@ -50,7 +51,7 @@ def score_trivial(task: Task, file: Path) -> None:
 def main(names: list[str]) -> None:
     tasks = [task for task in TASKS if task.name in names or not names]
     for task in tasks:
-        submit(task, "random", "random")
+        submit(task, "random", "random", RANDOM_EPISODES.get(task.name))
         submit(task, "scripted", "scripted")
         if not (file := FOLDER / f"expert-{task.name}-trivial.json").exists():
             score_trivial(task, file)

@@ -95,7 +95,9 @@ def test_a_recurrent_policy_scores_as_in_a_plain_loop(entry, episodes):
     ]
 
 
-@pytest.mark.parametrize("form", [Spiral, Spiral(), Spiral().__call__], ids=["class", "object", "method"])
+@pytest.mark.parametrize(
+    "form", [Spiral, Spiral(), Spiral().__call__], ids=["class", "object", "method"]
+)
 def test_each_episode_has_its_own_agent_of_one_observation(form):
     expected = plain_loop(games.make(games.COIN_RUN, split="test"), range(30), Spiral)
     assert playfield.evaluate("coin-run", form, episodes=30)["scores"] == expected
