@@ -75,7 +75,9 @@ def test_it_trains_and_is_scored_and_verified(run):
 
 def test_it_is_watched_replayed_played_and_timed(run):
     watched = run("playfield watch gold-rush --seed 1 --record a.json --gif a.gif --json")
-    assert json.loads(run("playfield replay a.json --json")) == json.loads(watched)
+    assert json.loads(run("playfield replay a.json --json")) == json.loads(watched) | {
+        "verified": True
+    }
     assert "Coins ($) left" in run("playfield play gold-rush --terminal", typed="down\nquit\n")
     assert "gold-rush" in run(
         "playfield bench gold-rush --seconds 0.02 --rounds 1 --no-peers --json"
