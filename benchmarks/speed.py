@@ -2,7 +2,7 @@
 
 from tasks import playfield, write_results
 
-RUNS = {"speed": ["--rounds", 7], "scaling": ["--scaling"], "lobby": ["--lobby"]}
+RUNS = {"speed": ["--rounds", 3], "scaling": ["--scaling", "--rounds", 3], "lobby": ["--lobby"]}
 
 if __name__ == "__main__":
     for name, options in RUNS.items():

@@ -252,6 +252,8 @@ def scaling() -> str:
         "of_bare_writes": ("Of bare writes", "{:.0%}"),
         "two_threads": ("Two threads", "{:.2f}"),
         "two_processes": ("Two processes", "{:.2f}"),
+        "threads_of_processes": ("Threads of processes", "{:.0%}"),
+        "compact_growth": ("Compact x 16", "{:.2f}"),
         "snapshot_steps": ("Snapshot", "{:.2f}"),
         "time_growth": ("Time x 10", "{:.1f}"),
         "memory_growth": ("Memory x 10", "{:.1f}"),
