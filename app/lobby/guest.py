@@ -7,6 +7,7 @@ from ...net.codes import Code
 from ...render.canvas import WIDTH, Canvas
 from ...render.overlays import Choice
 from ...render.palette import GOLD
+from ...render.preferences import preferences
 from ...web.window import BrowserWindow
 from ...web.worker import is_abandoned
 from ..form import Form
@@ -46,6 +47,7 @@ class NicknamePage(Page):
 def run(window: BrowserWindow, code: str) -> None:
     """The whole of a guest's process."""
     app = App(window)
+    preferences.first_person = False  # the server draws for every guest, and this view costs less
     app.push(NicknamePage(app, Code.parse(code)))
     try:
         while not (window.close_asked or (is_abandoned(window) and not _is_playing(app))):

@@ -4,7 +4,7 @@ import statistics
 
 from .records import WIDEST
 
-WIDTHS = (512, 640, 800, 1024, WIDEST)  # pixels; the picture is then stretched to the window
+WIDTHS = (400, 512, 640, 800, 1024, WIDEST)  # pixels; the picture is then stretched to the window
 BUDGET = 0.009  # seconds of a frame's 0.0167. The rest is for the game, the panels and the window
 _FRAMES = 40  # between two changes
 _STEP_COST = 1.55  # how much longer the next width takes, at most
@@ -12,7 +12,7 @@ _STEP_COST = 1.55  # how much longer the next width takes, at most
 
 class Resolution:
     def __init__(self) -> None:
-        self.width = WIDTHS[1]
+        self.width = WIDTHS[2]
         self._times: list[float] = []
 
     def note(self, seconds: float) -> None:

@@ -213,9 +213,9 @@ def test_any_window_size_and_any_pitch_can_be_drawn(size):
         assert player.surface.get_at((size[0] // 2, size[1] // 2))[:3] != (0, 0, 0)
 
 
-@pytest.mark.parametrize(("cost", "width"), [(0.1, 1280), (0.9, 640), (1.2, 512), (9, 512)])
+@pytest.mark.parametrize(("cost", "width"), [(0.1, 1280), (0.9, 640), (1.2, 512), (9, 400)])
 def test_the_resolution_settles_at_the_most_that_the_cpu_can_draw_in_time(cost, width):
     resolution = Resolution()
     for _ in range(400):
-        resolution.note(cost * BUDGET * (resolution.width / WIDTHS[1]) ** 1.7)
+        resolution.note(cost * BUDGET * (resolution.width / WIDTHS[2]) ** 1.7)
     assert resolution.width == width
