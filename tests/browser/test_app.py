@@ -114,6 +114,7 @@ def test_first_person_looking_and_a_return_to_the_same_paused_game(sit_down):
     me.forwarded.cut()
     me.until(lambda: me.tab.meter("sockets.length") == 2 and not me.tab.status)
     me.until(lambda: me.app.page.menu_open and not me.stage.scene.held)
+    me.until(lambda: page.evaluate("!document.pointerLockElement"))  # or a click has no place
     me.click("Resume")
     me.until(lambda: not me.app.page.menu_open)
     url = page.url

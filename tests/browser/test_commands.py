@@ -75,6 +75,8 @@ def test_three_browsers_and_a_program_play_one_match(spawn, open_tab, folder, tm
         join(tab, name)
     for _ in range(3):  # Escape leads to the nickname, and no further
         tabs[0].page.keyboard.press("Escape")
+    # The room's picture must go first, or `join` would take it for the new room's.
+    tabs[0].until(lambda: abs(tabs[0].colour(*READY)[0] - GOLD[0]) > 100)
     join(tabs[0], "")
     watcher = Guest(Code.parse(host.first["code"]), max_queue=None)
     watcher.enter("Doc", role="doctor", program=True)
