@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from browsers import PATIENCE
 from lobbies import Guest
@@ -75,14 +76,16 @@ def test_three_browsers_and_a_program_play_one_match(spawn, open_tab, folder, tm
         join(tab, name)
     for _ in range(3):  # Escape leads to the nickname, and no further
         tabs[0].page.keyboard.press("Escape")
-    # The room's picture must go first, or `join` would take it for the new room's.
-    tabs[0].until(lambda: abs(tabs[0].colour(*READY)[0] - GOLD[0]) > 100)
     join(tabs[0], "")
     watcher = Guest(Code.parse(host.first["code"]), max_queue=None)
     watcher.enter("Doc", role="doctor", program=True)
-    for tab in tabs:
+    for tab in tabs[1:]:
         tab.page.mouse.click(*READY)
-    names = watcher.until("begin")["names"]
+    with ThreadPoolExecutor(1) as pool:
+        # The first tab may still be joining. Enter means Ready, and does nothing a second time.
+        begin = pool.submit(watcher.until, "begin")
+        tabs[0].until(lambda: begin.done() or tabs[0].page.keyboard.press("Enter", delay=200))
+    names = begin.result()["names"]
     assert names == ["<i>Bo</i>", "Cy", "Ada", "", "Doc"]
     tabs[1].page.reload()
     tabs[1].until_shown()
