@@ -119,7 +119,7 @@ class Engine:
                 self._writers[kind] = writer_for(kind, self.setups)
             decide = self._decider(self.drivers, self.actions) if driven else None
             block = block_size(self.batch.state_size)
-            rounds = kind.dtype == "int8" and kind.hints
+            rounds = kind.dtype == "int8" and self._writers[kind] is None
             advance = advance_pass(self.setup.game, self._shape_of[kind][0] if rounds else 0)
             self._passes[kind, driven] = joined(advance, decide, self._writers[kind], block)
         return self._passes[kind, driven]

@@ -44,6 +44,7 @@ class Observer:
 
     layout: Callable[["Setup"], Layout]  # with every channel named
     observe: hooks.Observe
+    writes_int8: bool = False  # as in `Game`
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,3 +96,8 @@ class Game:
     # Without this hook, all seats move at once.
     mover: hooks.Mover | None = None
     figures: hooks.Figures | None = None
+
+    # These only add speed. With `writes_int8`, `observe` is compiled a second time for an `out`
+    # that rounds what it is given, and so `observe` must never read `out`.
+    writes_int8: bool = False
+    prefetch: hooks.Prefetch | None = None

@@ -155,6 +155,16 @@ class Overview(Protocol):
         ...
 
 
+class Prefetch(Protocol):
+    def __call__(self, state: Any, /) -> None:
+        """Calls `prefetch` on the parts of a large state that a step is likely to use.
+
+        It may read the first 256 bytes, which are loaded already. Without this hook, the first
+        16 KiB are prefetched.
+        """
+        ...
+
+
 class Mover(Protocol):
     def __call__(self, state: Any, rules: Any, /) -> int:
         """The seat whose turn it is."""

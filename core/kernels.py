@@ -20,6 +20,7 @@ TOTAL_WEIGHT = 1 << 53  # of a pool's entries. A float64 holds every whole numbe
 _ENTRY_DRAW, _SEED_DRAW = -11, -12
 _NO_SIGN = (1 << 63) - 1
 _MOST_PREFETCHED = 1 << 14  # bytes. More would push the current game out of the cache.
+_HEADER = 256  # bytes that a game's `prefetch` hook may read
 
 
 class Task(IntEnum):
@@ -150,13 +151,30 @@ def seats_at(batch: Batch, task: int, index: int) -> tuple[int, int, int]:
 
 
 @rule
-def _prefetch_next(batch: Batch, env: int, last: int) -> None:
+def _prefetch_start(data: Array[int], size: int) -> None:
+    prefetch(part(data, 0, min(len(data), size)))
+
+
+def _prefetcher(game: Game) -> Callable[[Batch, int, int], None]:
     """A large batch does not fit in the cache, so the next game loads while this one is played."""
-    if env + 1 < last and not batch.episodes[env + 1].ended:
-        prefetch(part(state_bytes(batch, env + 1), 0, min(batch.state_size, _MOST_PREFETCHED)))
-        if batch.draws[env + 1].setup != batch.draws[env].setup:
-            rules = rules_bytes(batch, env + 1)
-            prefetch(part(rules, 0, min(len(rules), _MOST_PREFETCHED)))
+    state_kind, hook = game.state, game.prefetch or _prefetch_nothing
+    distance, size = (2, _HEADER) if game.prefetch else (1, _MOST_PREFETCHED)
+
+    @rule
+    def prefetch_next(batch: Batch, env: int, last: int) -> None:
+        if env + distance < last and not batch.episodes[env + distance].ended:
+            _prefetch_start(state_bytes(batch, env + distance), size)
+        if env + 1 < last and not batch.episodes[env + 1].ended:
+            hook(view(state_kind, state_bytes(batch, env + 1)))
+            if batch.draws[env + 1].setup != batch.draws[env].setup:
+                _prefetch_start(rules_bytes(batch, env + 1), _MOST_PREFETCHED)
+
+    return prefetch_next
+
+
+@rule
+def _prefetch_nothing(state: Any) -> None:
+    pass
 
 
 @rule
@@ -225,7 +243,7 @@ def advance_kernel(game: Game) -> Callable[[Any, Any, int, int, int, Any, Any], 
     """
     state_kind, rules_kind = game.state, game.rules
     start, step, status, report = game.start, game.step, game.status, game.report
-    observe, mask = game.observe, game.mask
+    observe, mask, prefetch_next = game.observe, game.mask, _prefetcher(game)
 
     def advance(
         packed: Array[i8],
@@ -244,7 +262,7 @@ def advance_kernel(game: Game) -> Callable[[Any, Any, int, int, int, Any, Any], 
                 continue
             episode, base = batch.episodes[env], env * seats
             if task <= Task.STEP_OR_RESTART:
-                _prefetch_next(batch, env, last)
+                prefetch_next(batch, env, last)
                 _clear_outcomes(batch, env)
             starts = task == Task.START or (task == Task.STEP_OR_RESTART and episode.ended)
             if starts:

@@ -60,8 +60,8 @@ def clear(target: Record | Array[Any]) -> None:
         memory.cast("B")[:] = bytes(memory.nbytes)
 
 
-def prefetch(data: Array[int]) -> None:
-    """Asks the processor to start loading these bytes into its cache. It changes nothing."""
+def prefetch(data: Record | Array[Any]) -> None:
+    """Asks the processor to start loading this into its cache. It changes nothing."""
 
 
 def lowest_bit(bits: int) -> int:
@@ -82,8 +82,8 @@ def copy(target: Array[T], source: Array[T]) -> None:
         target[index] = source[index]
 
 
-def _emitted(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
-    """Registers `function`'s signature, given by `typer`, and the decorated code for it."""
+def typed_as(function: Any, typer: Callable[..., Any]) -> None:
+    """`typer` takes the types of a call's arguments, and gives its signature or None."""
 
     @templates.infer_global(function)
     class Template(templates.AbstractTemplate):
@@ -92,6 +92,10 @@ def _emitted(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
         def generic(self, args: Any, _: Any) -> Any:
             return typer(*args)
 
+
+def emitted(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
+    """Registers `function`'s signature, given by `typer`, and the decorated code for it."""
+    typed_as(function, typer)
     return lower_builtin(function, types.VarArg(types.Any))
 
 
@@ -102,7 +106,7 @@ def _zeroed_stack(builder: Any, size: int) -> Any:
     return data
 
 
-@_emitted(local, lambda kind: signature(kind.instance_type, kind))
+@emitted(local, lambda kind: signature(kind.instance_type, kind))
 def _emit_local(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return _zeroed_stack(builder, ctypes.sizeof(sig.return_type.record))
 
@@ -112,13 +116,13 @@ def _type_local_ints(length: Any) -> Any:
     return signature(ArrayType(ctypes.c_int32), length) if constant else None
 
 
-@_emitted(local_ints, _type_local_ints)
+@emitted(local_ints, _type_local_ints)
 def _emit_local_ints(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     length = sig.args[0].literal_value
     return make_array(builder, _zeroed_stack(builder, 4 * length), WORD(length))
 
 
-@_emitted(part, lambda array, *_: signature(array, array, types.int64, types.int64))
+@emitted(part, lambda array, *_: signature(array, array, types.int64, types.int64))
 def _emit_part(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     (data, whole), start, length = split_array(builder, args[0]), args[1], args[2]
     if CHECKED:
@@ -130,20 +134,23 @@ def _emit_part(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return make_array(builder, item_address(builder, data, start, sig.args[0].element), length)
 
 
-@_emitted(clear, lambda target: signature(types.none, target))
+def _memory_of(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
+    """Where a record or an array starts, and its size in bytes."""
+    if isinstance(kind, RecordType):
+        return value, WORD(ctypes.sizeof(kind.record))
+    data, length = split_array(builder, value)
+    return data, builder.mul(length, WORD(ctypes.sizeof(kind.element)))
+
+
+@emitted(clear, lambda target: signature(types.none, target))
 def _emit_clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    if isinstance(sig.args[0], RecordType):
-        data, size = args[0], WORD(ctypes.sizeof(sig.args[0].record))
-    else:
-        data, length = split_array(builder, args[0])
-        size = builder.mul(length, WORD(ctypes.sizeof(sig.args[0].element)))
-    cgutils.memset(builder, data, size, 0)
+    cgutils.memset(builder, *_memory_of(builder, sig.args[0], args[0]), 0)
     return context.get_dummy_value()
 
 
-@_emitted(prefetch, lambda data: signature(types.none, data))
+@emitted(prefetch, lambda data: signature(types.none, data))
 def _emit_prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    data, length = split_array(builder, args[0])
+    data, length = _memory_of(builder, sig.args[0], args[0])
     flag = ir.IntType(32)
     shape = ir.FunctionType(ir.VoidType(), [data.type, flag, flag, flag])
     function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
@@ -153,11 +160,11 @@ def _emit_prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@_emitted(lowest_bit, lambda bits: signature(types.int64, types.int64))
+@emitted(lowest_bit, lambda bits: signature(types.int64, types.int64))
 def _emit_lowest_bit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.cttz(args[0], cgutils.false_bit)
 
 
-@_emitted(view, lambda kind, data: signature(kind.instance_type, kind, data))
+@emitted(view, lambda kind, data: signature(kind.instance_type, kind, data))
 def _emit_view(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return split_array(builder, args[1])[0]

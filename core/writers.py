@@ -1,4 +1,5 @@
-"""Writes the kinds of observation that the `advance` kernel does not: pixels, and no hints.
+"""Writes the kinds of observation that the `advance` kernel does not: pixels, no hints, and int8
+where a game writes that itself.
 
 Each has a kernel of its own, which runs straight after `advance` on the same share of the envs.
 So a kind is compiled only when it is used, and a game's rules are compiled only once.
@@ -13,9 +14,10 @@ import numpy as np
 
 from .compiler import compile_kernel
 from .game import Game
+from .int8_rows import as_rounding
 from .kernels import Batch, Start, Task, rules_bytes, seats_at, state_bytes
 from .memory import local, part
-from .observations import ObservationKind, painter_of
+from .observations import ObservationKind, observer_of, painter_of
 from .records import Array, f32, i8, i64, u8, view
 from .rounding import NO_BYTES, Waiting, new_scratch, round_waiting, row_to_write
 from .setup import Setup
@@ -30,6 +32,9 @@ def writer_for(kind: ObservationKind, setups: Sequence[Setup]) -> Writer | None:
     if kind.pixels:
         paint, (tiles, extents) = paint_kernel(game), _tiles_of(setups)
         return lambda *share: paint(*share, size, kind.hints, tiles, extents)
+    if kind.dtype == "int8" and (game if kind.hints else observer_of(setups[0])).writes_int8:
+        write = int8_kernel(game, kind.hints)
+        return lambda *share: write(*share, size)
     if kind.hints:
         return None
     observe = unassisted_kernel(game)
@@ -80,6 +85,29 @@ def unassisted_kernel(game: Game) -> Callable[..., None]:
         round_waiting(waiting, packed, floats)
 
     return compile_kernel(write_vectors, f"the unassisted observation of {game.title}")
+
+
+@cache
+def int8_kernel(game: Game, hints: bool) -> Callable[..., None]:
+    """For an `observe` that has `writes_int8`."""
+    observer = game if hints else game.unassisted
+    assert observer is not None
+    state_kind, rules_kind, observe = game.state, game.rules, observer.observe
+
+    def write_int8(
+        batch: Batch, task: int, first: int, last: int, rows: Array[i8], size: int
+    ) -> None:
+        for index in range(first, last):
+            env, first_seen, seen = seats_at(batch, task, index)
+            if task == Task.START and batch.starting[env] == Start.NO:
+                continue
+            state = view(state_kind, state_bytes(batch, env))
+            rules = view(rules_kind, rules_bytes(batch, env))
+            for offset in range(seen):
+                out = as_rounding(part(rows, (index * seen + offset) * size, size))
+                observe(state, rules, first_seen + offset, out)
+
+    return compile_kernel(write_int8, f"the int8 observation of {game.title}")
 
 
 @cache

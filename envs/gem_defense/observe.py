@@ -1,12 +1,13 @@
 """The default observation: board planes, the half-made order, the bag and the coming waves."""
 
-import numpy as np
+from typing import Annotated
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
+from ...core.int8_rows import write_scaled
 from ...core.layout import Layout
-from ...core.memory import clear, part
-from ...core.records import Array
+from ...core.memory import clear, local, part
+from ...core.records import Array, Record, f32
 from ..defense.features import squash
 from ..defense.routes import cell_at
 from ..defense.units import CELL, TICKS_PER_SECOND
@@ -46,29 +47,34 @@ _BAG, _WAVES, _ORDER, _COOLDOWNS, _STATUS_AT = (
     LAYOUT[name].slice.start for name in ("bag", "waves", "order", "cooldowns", "status")
 )
 _TRAITS = len(FORECAST_TRAITS)
-_UNIT = 1 / FULL
+
+
+class _Crowds(Record):
+    """The planes of walkers and of flyers, while they are summed."""
+
+    sizes: Annotated[Array[f32], 2 * CELLS]
 
 
 @rule
-def _copy_scaled(out: Array[float], start: int, kept: Array[int], unit: float) -> None:
-    target = part(out, start, len(kept))
-    for index in range(len(kept)):
-        target[index] = np.float32(kept[index]) * unit  # pyright: ignore[reportArgumentType]
+def observe_crowds(battle: Battle, rules: Rules, out: Array[float]) -> None:
+    """Writes into two zeroed planes. Each monster adds more if it has more health."""
+    sizes = local(_Crowds).sizes
+    for monster in monsters_of(battle):
+        at = rules.monsters[monster.kind].flying * CELLS
+        at += cell_at(monster.walker.x, monster.walker.y, WIDTH)
+        out[at] = sizes[at] = min(1.0, sizes[at] + 0.125 + 0.75 * squash(monster.health, 400))
 
 
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     for plane in range(KEPT_PLANES):
-        _copy_scaled(out, plane * CELLS, battle.planes[plane], _UNIT)
+        write_scaled(out, plane * CELLS, battle.planes[plane], FULL)
     clear(part(out, KEPT_PLANES * CELLS, _BAG - KEPT_PLANES * CELLS))
-    for monster in monsters_of(battle):
-        plane = Plane.WALKERS + rules.monsters[monster.kind].flying * 1
-        index = plane * CELLS + cell_at(monster.walker.x, monster.walker.y, WIDTH)
-        out[index] = min(1.0, out[index] + 0.125 + 0.75 * squash(monster.health, 400))
+    observe_crowds(battle, rules, part(out, Plane.WALKERS * CELLS, 2 * CELLS))
     if battle.order.cell != NOWHERE:
         out[Plane.CHOSEN * CELLS + battle.order.cell] = 1.0
-    _copy_scaled(out, _BAG, battle.bag_sight, _UNIT)
-    _copy_scaled(out, _WAVES, battle.forecast, _UNIT)
+    write_scaled(out, _BAG, battle.bag_sight, FULL)
+    write_scaled(out, _WAVES, battle.forecast, FULL)
     clear(part(out, _ORDER, COMMANDS))
     out[_ORDER + battle.order.command] = 1.0
     tally, schedule = battle.tally, battle.schedule

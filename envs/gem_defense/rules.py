@@ -1,7 +1,7 @@
 """Starts a battle, and runs the parts of a tick in order."""
 
 from ...core.compiler import rule
-from ...core.memory import fill
+from ...core.memory import fill, part, prefetch
 from ...core.records import Array
 from ...core.streams import seed_stream
 from ..defense.orders import apply_click, clear_order
@@ -11,7 +11,7 @@ from .attacks import fire, move_shots
 from .board import init_board
 from .config import Rules
 from .generator import generate
-from .monsters import earn, move_monsters, remove_casualties, spawn
+from .monsters import earn, monsters_of, move_monsters, remove_casualties, spawn
 from .observe import update_forecast
 from .orders import click, mask
 from .soldiers import command_soldiers
@@ -80,6 +80,19 @@ def _spawn_due(battle: Battle, rules: Rules) -> None:
         if due == NONE_DUE:
             return
         spawn(battle, rules, schedule.groups[due])
+
+
+@rule
+def prefetch_step(battle: Battle) -> None:
+    """Most of a state is room for towers, monsters and shots that are not there."""
+    prefetch(towers_of(battle))
+    prefetch(monsters_of(battle))
+    prefetch(part(battle.shots, 0, battle.shot_count))
+    prefetch(battle.board.onward)
+    prefetch(part(battle.schedule.groups, 0, 1))
+    prefetch(part(battle.board.terrain, 0, 1))
+    prefetch(battle.bag)
+    prefetch(battle.planes)
 
 
 @rule

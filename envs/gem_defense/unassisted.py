@@ -1,13 +1,14 @@
 """The observation for `hints=False`: what a person sees, with no route or estimate."""
 
 from enum import IntEnum
+from typing import Annotated
 
 from ...core.compiler import rule
 from ...core.game import Observer
 from ...core.grids import NOWHERE
 from ...core.layout import Layout
-from ...core.memory import clear, part
-from ...core.records import Array
+from ...core.memory import clear, local, part
+from ...core.records import Array, Record, i8
 from ...core.streams import CERTAIN
 from ..defense.features import PROGRESS, observe_progress, squash, squash_wait
 from ..defense.routes import cell_at
@@ -16,7 +17,7 @@ from ..defense.waves import next_groups
 from .config import MANA, MAX_KINDS, MonsterKind, Rules
 from .geometry import x_of, y_of
 from .monsters import health_of, monsters_of
-from .observe import GEM_COLUMNS
+from .observe import GEM_COLUMNS, observe_crowds
 from .state import (
     BAG_SLOTS,
     CELLS,
@@ -117,17 +118,21 @@ _GOLD, _DAMAGE, _HEALTH, _MANA, _COUNT = 150, 40, 400, 50 * MANA, 10
 _FULL_X, _FULL_Y = WIDTH * CELL, HEIGHT * CELL
 
 
+class _Counts(Record):
+    aims: Annotated[Array[i8], CELLS]
+    soldiers: Annotated[Array[i8], CELLS]
+
+
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     clear(out)
     _observe_map(battle, out)
+    observe_crowds(battle, rules, part(out, Plane.WALKERS * CELLS, 2 * CELLS))
+    counts = local(_Counts)
     for index, tower in enumerate(towers_of(battle)):
-        _mark_tower(tower, out)
+        _mark_tower(tower, counts, out)
         _observe_tower(battle, rules, tower, part(out, _TOWERS + index * _TOWER_ROW, _TOWER_ROW))
     for index, monster in enumerate(monsters_of(battle)):
-        plane = Plane.WALKERS + rules.monsters[monster.kind].flying * 1
-        at = plane * CELLS + cell_at(monster.walker.x, monster.walker.y, WIDTH)
-        out[at] = min(1.0, out[at] + 0.125 + 0.75 * squash(monster.health, _HEALTH))
         row = part(out, _MONSTERS + index * _MONSTER_ROW, _MONSTER_ROW)
         _observe_monster(monster, rules, battle.tally.tick, row)
     for index in range(battle.shot_count):
@@ -151,18 +156,19 @@ def _observe_map(battle: Battle, out: Array[float]) -> None:
 
 
 @rule
-def _mark_tower(tower: Tower, out: Array[float]) -> None:
+def _mark_tower(tower: Tower, counts: _Counts, out: Array[float]) -> None:
     out[(Plane.GEM_TOWER + tower.kind) * CELLS + tower.cell] = (tower.level + 1) / (UPGRADES + 1)
     if tower.kind == TowerKind.GEM:
         gem = squash(tower.gem.damage, _DAMAGE) if tower.gem.damage else -1.0
         out[Plane.GEM * CELLS + tower.cell] = gem
     if is_aimed(tower.kind):
-        at = Plane.AIM * CELLS + tower.aim
-        out[at] = min(1.0, out[at] + 0.25)
+        counts.aims[tower.aim] += 1
+        out[Plane.AIM * CELLS + tower.aim] = min(1.0, counts.aims[tower.aim] * 0.25)
     for soldier in tower.soldiers:
         if soldier.health > 0:
-            at = Plane.SOLDIERS * CELLS + cell_at(soldier.x, soldier.y, WIDTH)
-            out[at] = min(1.0, out[at] + 0.25)
+            cell = cell_at(soldier.x, soldier.y, WIDTH)
+            counts.soldiers[cell] += 1
+            out[Plane.SOLDIERS * CELLS + cell] = min(1.0, counts.soldiers[cell] * 0.25)
 
 
 @rule
@@ -179,12 +185,13 @@ def _observe_tower(battle: Battle, rules: Rules, tower: Tower, row: Array[float]
         row[10], row[11] = x_of(tower.aim) / _FULL_X, y_of(tower.aim) / _FULL_Y
     else:
         row[_TARGET + tower.targeting] = 1.0
-    alive = health = 0
+    alive = health = last_return = 0
     for soldier in part(tower.soldiers, 0, stats.soldiers):
         alive, health = alive + (soldier.health > 0), health + soldier.health
         if soldier.health == 0:
-            row[14] = max(row[14], squash_wait(soldier.ready_at, battle.tally.tick))
+            last_return = max(last_return, soldier.ready_at)
     row[12], row[13] = alive / MAX_SOLDIERS, squash(health, _HEALTH)
+    row[14] = squash_wait(last_return, battle.tally.tick)
     row[_IS_KIND + tower.kind] = 1.0
     _observe_gem(tower.gem, part(row, _GEM, _GEM_ROW))
 
@@ -261,4 +268,4 @@ def _observe_panel(battle: Battle, rules: Rules, out: Array[float]) -> None:
     observe_progress(battle.tally, battle.schedule, part(out, _STATUS + 3, _PROGRESS_COUNT))
 
 
-UNASSISTED = Observer(lambda setup: LAYOUT, observe)
+UNASSISTED = Observer(lambda setup: LAYOUT, observe, writes_int8=True)

@@ -44,4 +44,6 @@ GAME = Game(
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,
+    writes_int8=True,
+    prefetch=rules.prefetch_step,
 )

@@ -1,10 +1,13 @@
 """The default observation: board planes, the battle, the order, the squad and the enemies."""
 
+from typing import Annotated
+
 from ...core.compiler import rule
 from ...core.grids import NOWHERE, neighbour, step_x, step_y
+from ...core.int8_rows import write_scaled
 from ...core.layout import Layout
-from ...core.memory import clear, fill, local_ints, part
-from ...core.records import Array
+from ...core.memory import clear, fill, local, local_ints, part
+from ...core.records import Array, Record, f32, i8
 from ..defense.waves import wave_count
 from .board import cell_offset, enemies_of, pattern_cell, plane, standing_of
 from .config import Config, Rules
@@ -14,6 +17,7 @@ from .state import (
     CELLS,
     FULL,
     HEIGHT,
+    MAX_KINDS,
     NOBODY,
     READY_PLANES,
     WIDTH,
@@ -74,20 +78,28 @@ def layout_of(config: Config) -> Layout:
     )
 
 
+class Crowds(Record):
+    """The planes of enemies on foot and of flyers, and each kind's count, as they are summed."""
+
+    sizes: Annotated[Array[f32], 2 * CELLS]
+    kinds: Annotated[Array[i8], MAX_KINDS]
+
+
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
-    for index in range(Plane.COVER * CELLS):
-        out[index] = to_f32(battle.planes[index]) * to_f32(1 / FULL)
+    write_scaled(out, 0, part(battle.planes, 0, Plane.COVER * CELLS), FULL)
     for index in range(Plane.COVER * CELLS, READY_PLANES * CELLS):
         out[index] = to_f32(min(WATCHERS, battle.planes[index])) * to_f32(1 / WATCHERS)
     clear(part(out, READY_PLANES * CELLS, len(out) - READY_PLANES * CELLS))
     _observe_battle(battle, rules, part(out, _BATTLE_AT, _STAGE_AT - _BATTLE_AT))
     _observe_order(battle, rules, out)
-    present, engaged = _SQUAD_AT + _ROW * rules.character_count, 0
+    present, engaged, crowds = _SQUAD_AT + _ROW * rules.character_count, 0, local(Crowds)
     for enemy in enemies_of(battle):
-        at = (Plane.ENEMIES + enemy.flying) * CELLS + enemy.cell
-        out[at] = min(1.0, out[at] + 0.125 + enemy.health * (1 / MOST_HEALTH))
-        out[present + enemy.kind] = min(1.0, out[present + enemy.kind] + 1 / MOST_ENEMIES)
+        at = enemy.flying * CELLS + enemy.cell
+        crowds.sizes[at] = min(1.0, crowds.sizes[at] + 0.125 + enemy.health * (1 / MOST_HEALTH))
+        crowds.kinds[enemy.kind] = min(MOST_ENEMIES, crowds.kinds[enemy.kind] + 1)
+        out[Plane.ENEMIES * CELLS + at] = crowds.sizes[at]
+        out[present + enemy.kind] = crowds.kinds[enemy.kind] * (1 / MOST_ENEMIES)
         engaged |= battle.watchers[enemy.cell]
     _observe_squad(battle, rules, engaged, out)
     for kind in range(rules.kind_count):
@@ -126,14 +138,14 @@ def _observe_squad(battle: Battle, rules: Rules, engaged: int, out: Array[float]
     for who in standing_of(battle):
         unit, character = battle.units[who], rules.characters[who]
         row, per_point = part(out, _SQUAD_AT + _ROW * who, _ROW), 1 / character.body.health
-        row[3], row[4] = unit.health * per_point, min(1.0, unit.shield * per_point)
+        row[3] = out[Plane.CHARACTER * CELLS + unit.cell] = unit.health * per_point
+        row[4] = min(1.0, unit.shield * per_point)
         row[5] = charge(battle, rules, who)
         row[6] = (unit.charged_at <= now) & (not unit.active)
         row[7] = (unit.cell % WIDTH + 1) * (1 / WIDTH)
         row[8] = (unit.cell // WIDTH + 1) * (1 / HEIGHT)
         row[9], row[10] = step_x(unit.facing), step_y(unit.facing)
         row[11] = engaged >> who & 1
-        out[Plane.CHARACTER * CELLS + unit.cell] = row[3]
         out[Plane.BLOCK * CELLS + unit.cell] = min(BLOCKS, unit.block - unit.holding) * (1 / BLOCKS)
 
 

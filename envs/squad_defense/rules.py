@@ -2,14 +2,14 @@
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
-from ...core.memory import lowest_bit
+from ...core.memory import lowest_bit, part, prefetch
 from ...core.records import Array
 from ...core.streams import seed_stream
 from ..defense.orders import apply_click, clear_order
 from ..defense.tally import battle_status, score
 from ..defense.units import TICKS_PER_SECOND
 from .attacks import act
-from .board import init_board
+from .board import enemies_of, init_board
 from .config import Rules
 from .effects import expire, trigger
 from .enemies import move_enemies, remove_casualties, run_waves
@@ -64,6 +64,17 @@ def step(
     illegal: Array[bool],
 ) -> None:
     apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
+
+
+@rule
+def prefetch_step(battle: Battle) -> None:
+    prefetch(enemies_of(battle))
+    prefetch(battle.occupant)
+    prefetch(battle.watchers)
+    prefetch(battle.routes)
+    prefetch(battle.units)
+    prefetch(part(battle.schedule.groups, 0, 1))
+    prefetch(battle.planes)
 
 
 @rule

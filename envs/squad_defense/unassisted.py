@@ -6,7 +6,7 @@ from ...core.compiler import rule
 from ...core.game import Observer
 from ...core.grids import NOWHERE, step_x, step_y
 from ...core.layout import Layout
-from ...core.memory import clear, part
+from ...core.memory import clear, local, part
 from ...core.records import Array
 from ...core.setup import Setup
 from ...core.streams import CERTAIN
@@ -17,6 +17,7 @@ from ..defense.waves import next_groups
 from .board import enemies_of, gates_of, pattern_cell, standing_of
 from .config import Kind, Pattern, Rules
 from .effects import is_charged
+from .observe import Crowds
 from .orders import can_place, chosen, stage
 from .state import (
     BEATS,
@@ -111,9 +112,11 @@ def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     out[_STATUS_AT + 1] = squash(battle.standing_count, _COUNT)
     out[_STATUS_AT + 2] = squash(battle.limit - battle.standing_count, _COUNT)
     observe_progress(battle.tally, battle.schedule, part(out, _STATUS_AT + 3, _PROGRESS_COUNT))
+    sizes = local(Crowds).sizes
     for index, enemy in enumerate(enemies_of(battle)):
-        at = (Plane.ENEMIES + enemy.flying) * CELLS + enemy.cell
-        out[at] = min(1.0, out[at] + 0.125 + 0.5 * squash(enemy.health, _HEALTH))
+        at = enemy.flying * CELLS + enemy.cell
+        sizes[at] = min(1.0, sizes[at] + 0.125 + 0.5 * squash(enemy.health, _HEALTH))
+        out[Plane.ENEMIES * CELLS + at] = sizes[at]
         row = part(out, _ENEMIES_AT + index * _ENEMY_ROW, _ENEMY_ROW)
         _observe_enemy(enemy, rules, battle.tally.tick, row)
     for who in range(rules.character_count):
@@ -239,4 +242,4 @@ def _observe_next_wave(battle: Battle, rules: Rules, out: Array[float]) -> None:
         _observe_traits(kind, row)
 
 
-UNASSISTED = Observer(layout, observe)
+UNASSISTED = Observer(layout, observe, writes_int8=True)
