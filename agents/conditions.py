@@ -1,6 +1,8 @@
 """The conditions that agents are scored under: rules, seats, opponents and observations."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +15,8 @@ from ..envs.adapters.policies import Policy, same_arrays
 from ..envs.adapters.seating import Player
 from ..envs.table import load_game
 from .lineups import Cast, default_opponents
-from .policies import Agent, imported_if_dotted, name_of, roles_played
+from .policies import Agent, check_role, imported_if_dotted, name_of, roles_played
+from .populations import HELD_OUT, PopulationCast, held_out
 from .tasks import benchmark_unless, make_setup
 from .tracks import Track
 
@@ -42,16 +45,20 @@ class Conditions:
         hints: bool | None = None,
         dtype: str | None = None,
     ) -> None:
+        self._opponents = [] if opponents is None else as_pool(opponents)
+        self._held_out = any(isinstance(it, str) and it == HELD_OUT for it in self._opponents)
+        if self._held_out and len(self._opponents) > 1:
+            raise InputError(f"`{HELD_OUT}` is a whole population, so name no other opponent.")
         self._track = None if track is None else Track.of(load_game(game), track)
         if self._track:
+            rivals = HELD_OUT if self._held_out else self._opponents or None
             self._track.refuse_changes(
-                preset=preset, config=config, level=level, hints=hints, opponents=opponents
+                preset=preset, config=config, level=level, hints=hints, opponents=rivals
             )
             preset = self._track.preset
             hints = hints if self._track.hints is None else self._track.hints
         preset = benchmark_unless(game, preset)
         self.setup = make_setup(game, preset, config, level, split)
-        self._opponents = [] if opponents is None else as_pool(opponents)
 
         given = {"observation": observation, "hints": hints, "dtype": dtype}
         self.kind = ObservationKind(**{key: it for key, it in given.items() if it is not None})
@@ -75,14 +82,16 @@ class Conditions:
         """`agent` in the seats of `role`, with the opponents around it."""
         agent = imported_if_dotted(agent)
         role = self.role_for([agent]) if role is None else role
-        rivals = [imported_if_dotted(it) for it in self._pool(role)]
+        if members := self._population(check_role(self.setup, role)):
+            return replace(PopulationCast.against(agent, self.setup, role, members), kind=self.kind)
+        rivals = [imported_if_dotted(it) for it in self._opponents]
         return replace(Cast.named(agent, self.setup, role, rivals), kind=self.kind)
 
     def describe_seats(self, role: str) -> dict[str, Any]:
         """The role and the opponents' names, for a game of several seats."""
         if len(self.setup.plan.seats) == 1:
             return {}
-        pool = self._pool(role) or default_opponents(self.setup)
+        pool = self._population(role) or self._opponents or default_opponents(self.setup)
         return {"role": role, "opponents": [name_of(it) for it in pool]}
 
     def describe_kind(self, name: str, player: Player) -> dict[str, Any]:
@@ -93,10 +102,12 @@ class Conditions:
         plain, default = (own or self.kind).to_plain(), DEFAULT_KIND.to_plain()
         return {key: value for key, value in plain.items() if value != default[key]}
 
-    def _pool(self, role: str) -> list[Agent]:
-        if self._track and len(self.setup.plan.seats) > 1:
-            return [*self._track.opponents(self.setup.game, role)]
-        return self._opponents
+    def _population(self, role: str) -> tuple[str, ...]:
+        """The held-out opponents, if they were asked for by name or by the track."""
+        game, members = self.setup.game, held_out(self.setup.game, role)
+        if self._held_out and not members:
+            raise InputError(f"{game.title} has no held-out opponents.")
+        return members if self._held_out or (self._track and self._track.opponents) else ()
 
 
 def in_words(described: Mapping[str, Any]) -> str:
@@ -115,6 +126,20 @@ def in_words(described: Mapping[str, Any]) -> str:
         described.get("hints") is False and "no hints",
     ]
     return ", ".join(map(str, filter(None, parts)))
+
+
+@contextmanager
+def one_torch_thread() -> Iterator[None]:
+    """As in Ray's workers, because a network's rounding can differ with the count."""
+    if (torch := sys.modules.get("torch")) is None:
+        yield
+        return
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _plain(given: Any) -> Any:

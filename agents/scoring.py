@@ -1,9 +1,8 @@
 """`playfield.evaluate`: the protocol by which any agent is scored. `playfield eval` calls it."""
 
 import re
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -13,9 +12,9 @@ from ..core.config import Overrides
 from ..core.errors import InputError, import_part
 from ..core.files import PathLike
 from ..core.setup import LevelSource
-from . import evaluation
+from . import evaluation, populations
 from .backends import check_backend, ray_cluster
-from .conditions import Conditions, in_words
+from .conditions import Conditions, in_words, one_torch_thread
 from .lineups import Cast
 from .llm import runs as llm_runs
 from .llm.model import LanguageModel
@@ -68,6 +67,7 @@ def evaluate(
         seed: The first of them.
         role: The side that the agent takes, in a game that has several. It takes all its seats.
         opponents: Who takes the other seats. A list is a pool, from which each seat draws.
+            `"held-out"` is the task's population: each episode meets one member in all of them.
         preset: By default the game's benchmark preset. `"none"` gives the plain rules.
         config: Overrides of the preset, as a dict or a file.
         level: One level's name or file, in place of generated levels.
@@ -86,7 +86,8 @@ def evaluate(
 
     Returns:
         The dict that `playfield eval --json` prints, with `scores`: one for each episode, in the
-        order of seeds. For a list of agents, a list of such dicts.
+        order of seeds. Against a population it also has `by_opponent`, `worst` and
+        `worst_opponent`. For a list of agents, a list of such dicts.
     """
     check_backend(backend, address, workers)
     if plot:
@@ -130,7 +131,7 @@ def evaluate(
         for result, cast, stem in zip(results, casts.values(), file_stems(casts), strict=True):
             scorer.score(cast, result, stem)
     if across_seeds:
-        mean = evaluation.across_seeds(scorer.summaries)
+        mean = populations.across_seeds(scorer.summaries)
         results.append({"agent": MEAN, **task, **conditions.asked, **mean})
     if plot:
         scores = {result["agent"]: (result["score"], result["ci95"]) for result in results}
@@ -168,7 +169,7 @@ class _Scorer:
                 _save_replays(cast, group, Path(self.record, stem))
             outcomes += [it if self.submit else replace(it, actions=None) for it in group]
             show(len(outcomes) / result["episodes"])
-        self.summaries.append(evaluation.summarise(cast, outcomes))
+        self.summaries.append(populations.summarise(cast, outcomes))
         result |= self.summaries[-1]
         if self.submit is not None:
             write_submission(self.submit, cast, result, outcomes)
@@ -188,7 +189,9 @@ def caption(results: Sequence[Result]) -> str:
     result = {key: it for key, it in results[0].items() if all(r.get(key) == it for r in results)}
     parts = [in_words(result)]
     if "role" in result:
-        parts.append(f"as {result['role']} against {' and '.join(result['opponents'])}")
+        names, in_turn = result["opponents"], populations.BY_OPPONENT in results[0]
+        rivals = f"{', '.join(names)} in turn" if in_turn else " and ".join(names)
+        parts.append(f"as {result['role']} against {rivals}")
     return f"{', '.join(parts)}: the mean of {result['episodes']:,} episodes"
 
 
@@ -205,20 +208,6 @@ def distinct(names: Iterable[str]) -> list[str]:
 def file_stems(names: Iterable[str]) -> list[str]:
     """A different piece of a file name for each agent: `win+1` and `win-1` must not share one."""
     return distinct(re.sub(r"\W+", "-", it).strip("-")[-_LONGEST_STEM:] or "agent" for it in names)
-
-
-@contextmanager
-def one_torch_thread() -> Iterator[None]:
-    """As in Ray's workers, because a network's rounding can differ with the count."""
-    if (torch := sys.modules.get("torch")) is None:
-        yield
-        return
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _check_submission(path: PathLike, agents: int, seed: int, split: str) -> None:

@@ -21,7 +21,9 @@ from ..core.errors import InputError
 from ..core.files import PathLike
 from ..core.setup import Setup
 from ..envs.adapters.policies import Policy, Request
-from . import evaluation
+from ..envs.table import find_entry
+from . import evaluation, populations
+from .conditions import Conditions, one_torch_thread
 from .evaluation import Outcome
 from .lineups import Cast
 from .tracks import Track
@@ -83,9 +85,10 @@ def verify_submission(path: PathLike) -> dict[str, Any]:
         cast = _cast_of_track(file, Setup.from_plain(file.rules, "its rules"))
         _check_seeds(file)
         cast = replace(cast, agent=_Recording(_unpack(file, cast), cast))
-        outcomes = evaluation.play_episodes(cast, len(file.episodes))
+        with one_torch_thread():
+            outcomes = evaluation.play_episodes(cast, len(file.episodes))
         _check_episodes(file, outcomes)
-        _check_figures(file.result, evaluation.summarise(cast, outcomes))
+        _check_figures(file.result, populations.summarise(cast, outcomes))
     except InputError as error:
         raise InputError(f"{path} does not hold: {error}") from None
     return file.result
@@ -99,18 +102,17 @@ def _cast_of_track(file: _File, claimed: Setup) -> Cast:
     """What the track says, which is built from this Playfield and not from the file."""
     game, result = claimed.game, file.result
     track = Track.of(game, file.track)
-    setup = Setup.create(game, track.preset, split=TEST)
+    conditions = Conditions(find_entry(game).key, track=track.name, split=TEST)
+    setup = conditions.setup
     ours, theirs = setup.to_plain(), claimed.to_plain()
     changed = [key for key, value in ours["config"].items() if theirs["config"][key] != value]
     if changed := changed + [key for key in ("level", "split") if ours[key] != theirs[key]]:
         raise InputError(f"its rules are not the {track.name} track's: see {', '.join(changed)}.")
-    cast = Cast.named("random", setup, result.get("role"), None)
+    cast = conditions.cast("random", result.get("role"))
     expected = {"game": game.name, "game_version": game.version, "track": track.name}
     expected |= {"preset": track.preset, "config": None, "level": None, "split": TEST, "seed": 0}
     expected |= {"episodes": len(file.episodes)} | ({} if track.hints is None else {"hints": False})
-    if cast.pools:
-        expected |= {"role": cast.role, "opponents": track.opponents(game, cast.role)}
-        cast = Cast.named("random", setup, cast.role, expected["opponents"])
+    expected |= conditions.describe_seats(cast.role)
     for key, value in expected.items():
         if result.get(key) != value:
             raise InputError(f"its {key} must be {value!r}, and is {result.get(key)!r:.60}.")
@@ -186,7 +188,7 @@ def _check_figures(claimed: Any, played: dict[str, Any]) -> None:
             raise InputError(f"its {name} is {value}, and it claims {theirs!r:.60}.")
 
 
-def _agree(ours: float | None, theirs: Any) -> bool:
-    if ours is None or not isinstance(theirs, float):
+def _agree(ours: Any, theirs: Any) -> bool:
+    if not isinstance(ours, float) or not isinstance(theirs, float):
         return ours == theirs
     return abs(ours - theirs) <= _ROUNDING * max(1, abs(ours))

@@ -6,6 +6,7 @@ from ..core.config import preset_names
 from ..core.errors import InputError, check_choice
 from ..core.game import Game
 from ..envs.table import find_entry
+from .populations import HELD_OUT
 
 STANDARD, EXPERT = "standard", "expert"
 TRACKS = (STANDARD, EXPERT)
@@ -27,15 +28,14 @@ class Track(NamedTuple):
             raise InputError(f"{game.title} has no expert track: it has no preset {EXPERT!r}.")
         return cls(name, EXPERT, False)
 
-    def opponents(self, game: Game, role: str) -> list[str]:
-        """The pool for the other seats. On the expert track, training must not meet them."""
-        tasks = (task for task in find_entry(game).tasks if task.role in (None, role))
-        held_out = next((task.held_out for task in tasks), ()) if self.name == EXPERT else ()
-        return list(held_out or game.styles[:1])
+    @property
+    def opponents(self) -> str | None:
+        """As `opponents=`. None is the bot, which a task with nobody held out gets too."""
+        return HELD_OUT if self.name == EXPERT else None
 
     def refuse_changes(self, **given: Any) -> None:
         """`given` are options that a track fixes. Each must be None, or what the track has."""
-        fixed = {"preset": self.preset, "hints": self.hints}
+        fixed = {"preset": self.preset, "hints": self.hints, "opponents": self.opponents}
         for name, value in given.items():
             if value is None or value == fixed.get(name) or (name, self.hints) == ("hints", None):
                 continue

@@ -1,7 +1,8 @@
-"""Writes Playfield's own rows of the scoreboard, as submissions. A row that exists is kept.
+"""Writes Playfield's own rows of the scoreboard, as submissions.
 
     python benchmarks/scoreboard.py [TASK ...]
 
+A row that exists is kept, unless the track's rules or opponents have changed since.
 It also scores every fixed policy in `trivial/`. The best of them for each task gets a row.
 """
 
@@ -15,17 +16,27 @@ from typing import Any
 from tasks import ROOT, TASKS, Task, read_results, write_results
 
 import playfield
+from playfield.agents.conditions import Conditions
 from playfield.agents.policies import agent_names
+from playfield.core.documents import read_document
 from playfield.envs.table import load_game
 
 FOLDER = ROOT / "benchmarks" / "submissions"
-RANDOM_EPISODES = {"survivor": 100}  # its long games of random actions do not compress
+NOISY_EPISODES = {"survivor": 100}  # for `random` and `trivial`, whose actions do not compress
 SEARCH_EPISODES = 30  # it takes seconds for each
+
+
+def is_current(task: Task, file: Path) -> bool:
+    if not file.exists():
+        return False
+    track, body = Conditions(task.game, track="expert"), read_document(file, "submission", 1)
+    seats = track.describe_seats(track.cast("random", task.role).role)
+    return body["rules"] == track.setup.to_plain() and body["result"] | seats == body["result"]
 
 
 def submit(task: Task, row: str, agent: Any, episodes: int | None = None) -> None:
     file = FOLDER / f"expert-{task.name}-{row}.json"
-    if not file.exists():
+    if not is_current(task, file):
         options = {"track": "expert", "role": task.role, "episodes": episodes, "submit": file}
         print(file.name, playfield.evaluate(task.game, agent, **options)["score"], flush=True)
 
@@ -41,7 +52,9 @@ def score_trivial(task: Task, file: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for name, policy in trivial_policies(task).items():
             options = {"track": "expert", "role": task.role, "submit": Path(scratch, name)}
-            result = playfield.evaluate(task.game, policy, **options)
+            result = playfield.evaluate(
+                task.game, policy, episodes=NOISY_EPISODES.get(task.name), **options
+            )
             scores[name] = {"score": result["score"], "ci95": result["ci95"]}
             print(task.name, name, result["score"], flush=True)
         write_results("trivial", read_results("trivial") | {task.name: scores})
@@ -51,9 +64,9 @@ def score_trivial(task: Task, file: Path) -> None:
 def main(names: list[str]) -> None:
     tasks = [task for task in TASKS if task.name in names or not names]
     for task in tasks:
-        submit(task, "random", "random", RANDOM_EPISODES.get(task.name))
+        submit(task, "random", "random", NOISY_EPISODES.get(task.name))
         submit(task, "scripted", "scripted")
-        if not (file := FOLDER / f"expert-{task.name}-trivial.json").exists():
+        if not is_current(task, file := FOLDER / f"expert-{task.name}-trivial.json"):
             score_trivial(task, file)
     for task in tasks:
         if "search" in agent_names(load_game(task.game)):

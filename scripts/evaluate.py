@@ -43,7 +43,13 @@ def evaluate(
         typer.Option(metavar="FILE", help="Save the result with its evidence, for `verify`."),
     ] = None,
     role: options.Role = None,
-    opponents: options.Opponents = None,
+    opponents: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="AGENT",
+            help="Who takes the other seats. Repeat it for a pool, or give held-out.",
+        ),
+    ] = None,
     preset: options.Preset = None,
     config: options.Config = None,
     level: options.Level = None,
@@ -106,12 +112,19 @@ def _print_results(results: list[dict[str, Any]]) -> None:
 
 def _column(result: dict[str, Any]) -> dict[str, str]:
     keys = list(result)
-    figures = {key: result[key] for key in keys[keys.index("ci95") + 1 :] if key != "milestones"}
-    interval = "-" if result["ci95"] is None else f"± {result['ci95']:.3f}"
-    numbers = {name: it for name, it in (figures | result["milestones"]).items() if it is not None}
-    return {"score": f"{result['score']:.3f}", "95% interval": interval} | {
-        name: _number(value) for name, value in numbers.items()
+    figures = {key: result[key] for key in keys[keys.index("ci95") + 1 :]} | result["milestones"]
+    column = {"score": f"{result['score']:.3f}", "95% interval": _interval(result)}
+    if by_opponent := figures.get("by_opponent"):
+        column["worst"] = f"{figures.pop('worst'):.3f}"
+        for name, it in by_opponent.items():
+            column[f"against {name}"] = f"{it['score']:.3f} {_interval(it)}".removesuffix(" -")
+    return column | {
+        name: _number(it) for name, it in figures.items() if isinstance(it, int | float)
     }
+
+
+def _interval(result: dict[str, Any]) -> str:
+    return "-" if result["ci95"] is None else f"± {result['ci95']:.3f}"
 
 
 def _number(value: float) -> str:

@@ -20,6 +20,8 @@ from playfield.agents.tasks import make_setup
 from playfield.core.copies import reseed_games
 from playfield.core.engine import Engine
 from playfield.core.files import write_atomically
+from playfield.core.records import load
+from playfield.envs.survival.styles import STYLES, STYLES_IN_ROTATION
 from playfield.envs.table import find_entry
 
 
@@ -46,15 +48,14 @@ def trivial(game: str, task: str, episodes: int, **options: Any) -> dict[str, An
 
 
 def trivial_by_opponents(game: str, episodes: int) -> dict[str, Any]:
-    """Against the bot, against each held-out style, and against the track's mix of those."""
-    results = {}
-    for task in find_entry(game).tasks:
-        lineups = dict.fromkeys([("scripted",), *zip(task.held_out), task.held_out])
-        results[task.name] = {
-            " and ".join(it): trivial(game, task.name, episodes, role=task.role, opponents=list(it))
-            for it in lineups
+    """Against the bot, and against the held-out population."""
+    return {
+        task.name: {
+            it: trivial(game, task.name, episodes, role=task.role, opponents=it)
+            for it in ("scripted", "held-out")
         }
-    return results
+        for task in find_entry(game).tasks
+    }
 
 
 def check_dungeon(game: str, episodes: int = 1000) -> dict[str, Any]:
@@ -72,6 +73,13 @@ def check_dungeon(game: str, episodes: int = 1000) -> dict[str, Any]:
     }
 
 
+def played_out(engine: Engine) -> np.ndarray:
+    """The scores, by game and seat."""
+    while not engine.episodes["ended"].all():
+        engine.step_unseen()
+    return engine.reports[:, :, 0].astype(float)
+
+
 def luck_of_the_start(game: str, preset: str, starts: int = 500, repeats: int = 8) -> dict:
     """The share of the variance of equal bots' scores that the start alone explains."""
     games = np.arange(starts * repeats)
@@ -79,23 +87,55 @@ def luck_of_the_start(game: str, preset: str, starts: int = 500, repeats: int = 
     engine.drive(engine.driver_of("scripted"))
     engine.reset((games // repeats).tolist())
     reseed_games(engine, games, games + len(games))
-    while not engine.episodes["ended"].all():
-        engine.step_unseen()
-    places = engine.reports[:, :, 0].reshape(starts, repeats, -1).astype(float)
+    places = played_out(engine).reshape(starts, repeats, -1)
     return summary(1 - places.var(1, ddof=1).mean(1) / places.var())
 
 
-def check_survival(game: str, episodes: int = 1000) -> dict[str, Any]:
-    def skill(preset: str) -> dict[str, Any]:
-        styles = ("random", "wanderer", "forager")
-        return {it: summary(scores(game, it, 4 * episodes, preset=preset)) for it in styles}
+def worth_of_skill(game: str, preset: str, games: int = 4000) -> dict[str, Any]:
+    """Two heroes play as the bot, and two as each of three copies of it that lack one skill."""
+    setup = make_setup(game, preset, split="validation")
+    bot = (STYLES_IN_ROTATION if setup.config.rotate_turns else STYLES)["scripted"]
+    blind = [[0] * len(row) for row in bot["rival"]]
+    no_prey = [row if at % 8 < 4 else blind[at] for at, row in enumerate(bot["rival"])]
+    lacking = {
+        "never hunts": bot | {"rival": no_prey},
+        "ignores food": bot | {"health": 0, "power": 0},
+        "ignores rivals": bot | {"rival": blind, "diagonal": [0] * 4},
+    }
+    for style, weights in zip(setup.plan.rules.styles, (bot, *lacking.values()), strict=False):
+        load(style, weights)
+    engine = Engine(setup, games)
+    engine.drive([engine.driver_of(name) for name in setup.game.styles[:4] * 2])
+    engine.reset(range(games))
+    places = played_out(engine).reshape(games, 2, 4)
+    explained = 1 - ((places - places.mean((0, 1))) ** 2).mean((1, 2)) / places.var()
+    ahead = (np.sign(places[:, :, None, :1] - places[:, None, :, 1:]).mean((1, 2)) + 1) / 2
+    return {
+        "variance_explained": summary(explained),
+        "bot_finishes_ahead_of": dict(zip(lacking, map(summary, ahead.T), strict=True)),
+    }
 
+
+def styles_among_bots(game: str, episodes: int) -> dict[str, Any]:
+    """Each task's held-out styles, playing the other side against the bot."""
+    tasks, figures = find_entry(game).tasks, {}
+    for task, other in zip(tasks, reversed(tasks), strict=True):
+        for name in ("scripted", *task.held_out):
+            result = evaluate(game, name, episodes, role=other.role)
+            milestones = {key: round(it, 3) for key, it in result["milestones"].items()}
+            score = summary(np.array(result["scores"]))
+            figures.setdefault(other.name, {})[name] = {"score": score, **milestones}
+    return figures
+
+
+def check_survival(game: str, episodes: int = 1000) -> dict[str, Any]:
     presets = ("arena", "expert")
     return {
         "episodes": episodes,
         "luck_of_the_start": {preset: luck_of_the_start(game, preset) for preset in presets},
-        "weaker_styles": {preset: skill(preset) for preset in presets},
+        "styles": styles_among_bots(game, 2 * episodes),
         "trivial": trivial_by_opponents(game, episodes),
+        "worth_of_skill": {preset: worth_of_skill(game, preset) for preset in presets},
     }
 
 
@@ -109,7 +149,7 @@ def check_plague_doctor(game: str, episodes: int = 150) -> dict[str, Any]:
         "matches": matches,
         "doctors_win": summary(np.arange(matches) < round(won * matches)),
         "survivors_win": summary(np.arange(matches) < round((1 - won - timed_out) * matches)),
-        "camper": summary(camper),
+        "styles": styles_among_bots(game, matches),
         "camper_below_bot": summary(bots["scores"][:episodes] - camper),
         "trivial": trivial_by_opponents(game, episodes),
     }

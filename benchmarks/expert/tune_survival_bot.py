@@ -2,7 +2,7 @@
 
     python benchmarks/expert/tune_survival_bot.py [GENERATIONS]
 
-It starts from the weights for `arena`, and prints new ones for envs/survival/styles.py. Two
+It starts from the present weights, and prints new ones for envs/survival/styles.py. Two
 opposite changes to the weights play each other, four heroes each, on the train split.
 """
 
@@ -13,11 +13,11 @@ import numpy as np
 from playfield.agents.tasks import make_setup
 from playfield.core.engine import Engine
 from playfield.core.records import load
-from playfield.envs.survival.styles import STYLES
+from playfield.envs.survival.styles import STYLES_IN_ROTATION as STYLES
 
-PAIRS, GAMES = 24, 128  # in a generation, and for each pair
-RATE, MOMENTUM = 0.25, 0.7
-FINE = ("noise", "same_way", "health", "power")  # a small change in these matters more
+PAIRS, GAMES = 32, 32  # in a generation, and for each pair
+RATE, MOMENTUM = 0.2, 0.7
+FINE = ("noise", "same_way", "health", "power", "contested")  # a small change matters more
 
 SETUP = make_setup("survival", "expert")
 START = STYLES["scripted"]

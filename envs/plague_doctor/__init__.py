@@ -10,6 +10,7 @@ from .levels import Level, parse_level
 from .pixels import PAINTER
 from .redraw import redraw_hidden
 from .state import CHOICES, NONE, Village
+from .styles import STYLES
 from .unassisted import UNASSISTED
 
 
@@ -53,7 +54,7 @@ GAME = Game(
     bot=bot.bot,
     describe=describe.describe,
     milestones=rules.MILESTONES,
-    styles=bot.STYLES,
+    styles=STYLES,
     unassisted=UNASSISTED,
     pixels=PAINTER,
     check_state=check_state,

@@ -1,25 +1,15 @@
 """The scripted players. They read their own seat, its memory and its map, and nothing else."""
 
-from enum import IntEnum
-
 from ...core.compiler import rule
 from ...core.records import Array
 from ...core.streams import Stream
 from .config import Rules
-from .doctor_bot import camp, hunt
+from .doctor_bot import hunt
+from .doctor_styles import ambush, camp, guard, patrol
 from .state import Village
+from .steering import look_all_round
+from .styles import Style
 from .survivor_bot import survive
-
-
-class Style(IntEnum):
-    SCRIPTED = 0
-    CAMPER = 1  # a doctor waits by the first task that it finds
-    IDLE = 2  # does nothing
-    RECKLESS = 3  # a survivor never flees, and a doctor never hides
-    TIMID = 4  # a survivor flees from further away, and leaves any work to do so
-
-
-STYLES = tuple(style.name.lower() for style in Style)
 
 
 @rule
@@ -30,6 +20,15 @@ def bot(
     if player.health == 0 or style == Style.IDLE:
         return
     if not player.doctor:
-        survive(village, rules, seat, style != Style.RECKLESS, style == Style.TIMID, stream, out)
+        survive(village, rules, seat, style, stream, out)
+        return
+    if style == Style.AMBUSHER:
+        ambush(village, rules, player, out)
+    elif style == Style.PATROLLER:
+        patrol(village, rules, player, out)
+    elif style == Style.GUARD:
+        guard(village, rules, player, out)
     elif style != Style.CAMPER or not camp(village, rules, player, out):
         hunt(village, rules, player, style != Style.RECKLESS, out)
+    if (rules.alert_bots or style >= Style.AMBUSHER) and player.trail_tick != village.tick:
+        look_all_round(village, out)

@@ -111,6 +111,7 @@ class Config(Settings):
     ticks_per_step: Annotated[int, Field(ge=1, le=30)]
     time_limit: Annotated[float, Field(ge=0.1, le=7200)]
     view_radius: Annotated[int, Field(ge=1, le=WIDTH)]
+    alert_bots: bool = False
     survivor: Role
     doctor: Role
     tasks: Tasks
@@ -184,6 +185,7 @@ class Rules(Record):
     survivors: i32
     tick_limit: i32
     view_radius: i32
+    alert_bots: bool
     roles: Annotated[Array[RoleRules], 2]  # survivor, doctor
     task_counts: Annotated[Array[i32], 3]  # of each survivor, by `TaskKind`
     needed: i32  # tasks for a win
@@ -284,6 +286,7 @@ def rules_of(config: Config, split: int) -> Rules:
         "survivors": config.survivors,
         "tick_limit": _ticks(config.time_limit),
         "view_radius": config.view_radius,
+        "alert_bots": config.alert_bots,
         "roles": [_role_rules(role, sight) for role in (config.survivor, config.doctor)],
         "task_counts": [tasks.skulls, tasks.coffins, tasks.potions],
         "needed": -(-config.task_count * tasks.win_percent // 100),

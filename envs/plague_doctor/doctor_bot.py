@@ -8,7 +8,7 @@ from ...core.records import Array, Record
 from .bitmaps import ROWS, Bitmap, add_cell, beside, mark_tiles_below, move_into, touches
 from .config import FULL_STAMINA, Rules
 from .geometry import cell_at, clear_line, heading_of_move, within
-from .routes import flood, move_down, stride
+from .routes import stride
 from .state import (
     TICK_RATE,
     TILE,
@@ -22,11 +22,10 @@ from .state import (
     Tile,
     Village,
 )
-from .steering import Steps, aim_at, move_toward, walk
+from .steering import aim_at, move_toward, walk
 
 _SPRINT_DISTANCE = 6 * TILE
 _STALK_STEPS = 20  # farther from its goal than this, it puts speed before cover
-_CAMP_RADIUS = 5 * TILE
 _OPEN_COST = 3  # of a step in the open, where a step under cover costs 1
 _FRONTS = _OPEN_COST + 1
 
@@ -39,11 +38,11 @@ class _Fronts(Record):
 def hunt(village: Village, rules: Rules, player: Player, stealthy: bool, out: Array[int]) -> None:
     lead = player.lead
     if lead.kind == LeadKind.PREY:
-        _chase(village, rules, player, out)
+        chase(village, rules, player, out)
         return
     here = cell_at(player.x, player.y)
     closing = stealthy and lead.steps <= _STALK_STEPS
-    walk(village, _stalk(village.tiles, here, lead.routed) if closing else lead.move, out)
+    walk(village, stalk(village.tiles, here, lead.routed, True) if closing else lead.move, out)
     exposed = village.tiles[here] < Tile.EAVES
     out[Head.SPRINT] = exposed and player.stamina > FULL_STAMINA * 3 // 4
     if village.tick // (TICK_RATE // 5) % 2:
@@ -51,7 +50,7 @@ def hunt(village: Village, rules: Rules, player: Player, stealthy: bool, out: Ar
 
 
 @rule
-def _chase(village: Village, rules: Rules, player: Player, out: Array[int]) -> None:
+def chase(village: Village, rules: Rules, player: Player, out: Array[int]) -> None:
     prey = player.trail
     dx, dy = prey.x - player.x, prey.y - player.y
     if player.trail_tick != village.tick:
@@ -84,15 +83,15 @@ def _peer(village: Village, player: Player, out: Array[int]) -> None:
 
 
 @rule
-def _stalk(tiles: Array[int], here: int, goal: int) -> int:
-    """The first move of the route that keeps best under cover.
+def stalk(tiles: Array[int], here: int, goal: int, hiding: bool) -> int:
+    """The first move of the route that keeps best under cover, or if not `hiding`, the shortest.
 
     It searches back from the goal. A cell in the open joins the search `_OPEN_COST` rounds after
     it is reached, and a cell under cover joins in the next round.
     """
     unreached, in_open, fronts = local(Bitmap), local(Bitmap), local(_Fronts).by_round
     mark_tiles_below(tiles, Tile.PLINTH.value, unreached)
-    mark_tiles_below(tiles, Tile.EAVES.value, in_open)
+    mark_tiles_below(tiles, Tile.EAVES * hiding, in_open)
     add_cell(fronts[0], goal)
     unreached.rows[goal // WIDTH] &= ~fronts[0].rows[goal // WIDTH]
     now, last = 0, 0  # the search ends after the last round that has a front
@@ -110,20 +109,3 @@ def _stalk(tiles: Array[int], here: int, goal: int) -> int:
             reached |= new
         now, last = now + 1, now + _OPEN_COST if reached else last
     return Move.STAND
-
-
-@rule
-def camp(village: Village, rules: Rules, player: Player, out: Array[int]) -> bool:
-    """Waits by a task that it has seen. False while it knows none, or has prey close to it."""
-    for index, task in enumerate(village.tasks):
-        if not player.known >> index & 1:
-            continue
-        lead = player.lead
-        if lead.kind == LeadKind.PREY and within(lead.x - task.x, lead.y - task.y, _CAMP_RADIUS):
-            return False
-        here, steps = cell_at(player.x, player.y), local(Steps).to
-        flood(steps, village.tiles, cell_at(task.x, task.y), here, 1)
-        arrived = steps[here] <= 2
-        walk(village, Move.STAND.value if arrived else move_down(steps, village.tiles, here), out)
-        return True
-    return False

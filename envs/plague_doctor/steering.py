@@ -37,3 +37,10 @@ def walk(village: Village, move: int, out: Array[int]) -> None:
     else:
         heading = heading_of_move(move) + _LOOK_AROUND[village.tick // (TICK_RATE // 2) % 4]
     out[Head.AIM] = Aim.HEADING + heading % HEADINGS
+
+
+@rule
+def look_all_round(village: Village, out: Array[int]) -> None:
+    """Turns a third of the way round at each decision, which is about the width of its sight."""
+    turns = village.tick // (TICK_RATE // 5)
+    out[Head.AIM] = Aim.HEADING + turns * (HEADINGS // 3 + 1) % HEADINGS

@@ -1,12 +1,14 @@
 """The scripted survivor: it follows its lead, and runs when it knows a doctor is near."""
 
 from ...core.compiler import rule
+from ...core.memory import part
 from ...core.records import Array
 from ...core.streams import Stream, below
 from .acts import acts_open, tool_for
 from .config import FULL_STAMINA, Rules
+from .doctor_bot import stalk
 from .escape import escape_move
-from .geometry import clear_line, within
+from .geometry import cell_at, clear_line, within
 from .inventory import carries_flame, slot_with
 from .leads import spare_slot
 from .memory import foe_moved_lately
@@ -25,9 +27,11 @@ from .state import (
     TaskKind,
     Village,
 )
-from .steering import aim_at, move_toward, walk
+from .steering import aim_at, look_all_round, move_toward, walk
+from .styles import Style
 
 _FLEE_DISTANCE, _TIMID_DISTANCE = 7 * TILE, 9 * TILE
+_LURE_DISTANCE = 10 * TILE
 _FLEE_TICKS = 2 * TICK_RATE
 _SPRINT_DISTANCE = 4 * TILE
 _LAST_TICKS = TICK_RATE * 3 // 2  # with less work than this left, it stays at a coffin
@@ -35,24 +39,24 @@ _LAST_TICKS = TICK_RATE * 3 // 2  # with less work than this left, it stays at a
 
 @rule
 def survive(
-    village: Village,
-    rules: Rules,
-    seat: int,
-    flees: bool,
-    timid: bool,
-    stream: Stream,
-    out: Array[int],
+    village: Village, rules: Rules, seat: int, style: int, stream: Stream, out: Array[int]
 ) -> None:
     player = village.players[seat]
-    if flees and _doctor_is_near(village, player, timid) and _flee(village, rules, player, out):
+    if _doctor_is_near(village, player, style) and _flee(village, rules, player, out):
         return
     lead = player.lead
     if player.working != NONE:
         out[Head.ACT] = Act.USE
         return
+    if style == Style.DECOY and _lure(village, rules, player, out):
+        return
     walk(village, lead.move, out)
     out[Head.SPRINT] = player.stamina > FULL_STAMINA * 9 // 10
     out[Head.ACT] = _act_while_walking(village, seat)
+    if rules.alert_bots:
+        look_all_round(village, out)
+    if style == Style.HASTY:
+        out[Head.SPRINT] = player.stamina > FULL_STAMINA // 10
     close = within(lead.x - player.x, lead.y - player.y, rules.reach * 9 // 10)
     if not (close and clear_line(village.tiles, player.x, player.y, lead.x, lead.y)):
         return
@@ -63,15 +67,35 @@ def survive(
 
 
 @rule
-def _doctor_is_near(village: Village, player: Player, timid: bool) -> bool:
-    if player.working != NONE and not timid:
+def _doctor_is_near(village: Village, player: Player, style: int) -> bool:
+    if style == Style.RECKLESS:
+        return False
+    if player.working != NONE and style != Style.TIMID:
         task = village.tasks[player.working]
         if task.goal - task.progress < _LAST_TICKS:
             return False
     dx, dy = player.trail.x - player.x, player.trail.y - player.y
     fresh = village.tick - player.trail_tick < _FLEE_TICKS and foe_moved_lately(village, player)
-    usual = _FLEE_DISTANCE if player.working == NONE else _SPRINT_DISTANCE
-    return fresh and within(dx, dy, _TIMID_DISTANCE if timid else usual)
+    late = player.working != NONE or style == Style.HASTY
+    usual = _SPRINT_DISTANCE if late else _FLEE_DISTANCE
+    return fresh and within(dx, dy, _TIMID_DISTANCE if style == Style.TIMID else usual)
+
+
+@rule
+def _lure(village: Village, rules: Rules, player: Player, out: Array[int]) -> bool:
+    """Goes to a doctor that it knows of, to be seen and chased. False if that is not its part."""
+    for other in part(village.players, 0, rules.survivors):
+        if (other.health, other.seat) > (player.health, player.seat):
+            return False
+    trail = player.trail
+    known = village.tick - player.trail_tick < _FLEE_TICKS and foe_moved_lately(village, player)
+    near = within(trail.x - player.x, trail.y - player.y, _LURE_DISTANCE)
+    if not (known and near) or player.health <= 2 * rules.damage:
+        return False
+    here = cell_at(player.x, player.y)
+    out[Head.MOVE] = stalk(village.tiles, here, cell_at(trail.x, trail.y), False)
+    out[Head.AIM] = aim_at(rules, player, trail.x, trail.y)
+    return True
 
 
 @rule

@@ -4,10 +4,11 @@ from typing import Annotated
 
 from ...core.compiler import inlined_rule, rule
 from ...core.grids import step_x, step_y
-from ...core.memory import local
+from ...core.memory import local, local_ints
 from ...core.records import Array, Record, i64
 from ...core.streams import Stream, below
 from .config import Rules
+from .routes import score_routes
 from .sight import DEFAULT_SIGHT, blocks, fight_margin, first_found, moves_first, scan_block
 from .state import MAX_LEVEL, Field, Hero, Kind
 from .styles import REACH, Style
@@ -43,9 +44,11 @@ def bot(
     else:
         _score_sight(field, rules, style, hero, rules.sight, moves)
 
-    best = 0
+    routes, best = local_ints(4), 0
+    if style.route[0] != 0:
+        score_routes(field, rules, style, hero, routes)
     for direction, move in enumerate(moves):
-        move.score += move.meal // 100
+        move.score += move.meal // 100 + routes[direction]
         best = direction if move.score > moves[best].score else best
     out[0] = best
 
@@ -62,17 +65,31 @@ def _score_sight(
             food &= food - 1
         while rivals:
             held, column, row = first_found(field, rules, hero, sight, block, rivals)
-            rival = field.heroes[held - 1]
-            margin = fight_margin(rules, hero, rival)
-            standing = (
-                (margin > -rules.close_margin) * 1
-                + (margin > 0) * 1
-                + (margin > rules.close_margin) * 1
-            )
-            by_distance = style.rival[2 * standing + moves_first(field, rival, hero)]
-            for move in moves:
-                move.score += by_distance[_distance(move, column, row)]
+            _score_rival(field, rules, style, hero, field.heroes[held - 1], column, row, moves)
             rivals &= rivals - 1
+
+
+@rule
+def _score_rival(
+    field: Field,
+    rules: Rules,
+    style: Style,
+    hero: Hero,
+    rival: Hero,
+    column: int,
+    row: int,
+    moves: Array[_Move],
+) -> None:
+    margin, close = fight_margin(rules, hero, rival), rules.close_margin
+    standing = (margin > -close) * 1 + (margin > 0) * 1 + (margin > close) * 1
+    # Whoever opens this round goes last in the next one.
+    swaps = rules.rotate_turns and min(hero.turn, rival.turn) == field.turn
+    by_distance = style.rival[8 * swaps + 2 * standing + moves_first(field, rival, hero)]
+    for move in moves:
+        distance = _distance(move, column, row)
+        move.score += by_distance[distance]
+        if distance == 2 and move.column != column and move.row != row:
+            move.score += style.diagonal[standing]
 
 
 @rule

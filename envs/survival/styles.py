@@ -22,8 +22,16 @@ class Style(Record):
     ring: Annotated[Array[i32], 4]  # on the zone's rim, and on the rings inside it
     inward: i32  # for each step nearer to the centre
     # By how the rival compares (far stronger, stronger, weaker, far weaker), by whether it moves
-    # after the hero or before, and by distance.
-    rival: Annotated[Array[Annotated[Array[i32], REACH]], 8]
+    # after the hero or before, and by distance. Then all again, for two that will swap that order.
+    rival: Annotated[Array[Annotated[Array[i32], REACH]], 16]
+    diagonal: Annotated[Array[i32], 4]  # by how the rival compares: for touching it at a corner
+    # For `routes.py`, which is used only if the first item here is not 0.
+    route: Annotated[Array[i32], 4]  # by move: multiplies a cell's score, in thousandths
+    route_poison: i32  # a cell's score if it holds poison
+    route_outside: i32  # ... or if it will be outside the zone
+    # Multiplies a food's score, in hundredths, if a rival is two steps nearer to it than the hero,
+    # one step nearer, as near, or further.
+    contested: Annotated[Array[i32], 4]
 
 
 # These weights suit the preset `arena`. They alternate with distance because everyone moves in
@@ -55,46 +63,68 @@ _BEST = {
     "closing": -80,
     "ring": [-1100, -45, 0, 30],
     "inward": 38,
-    "rival": _THREATS + _PREY,
+    "rival": (_THREATS + _PREY) * 2,
 }
 _CHASE = [4000, 2500, 2000, 1500, 1000, 500, 0]
+_SHUN = [-600, -500, -400, -300, -200, -100, 0]
 
 # For `rotate_turns`, from benchmarks/expert/tune_survival_bot.py.
 _BEST_IN_ROTATION = {
-    "noise": 30,
-    "same_way": 0,
-    "health": 7,
-    "power": 64,
-    "meal": [9458, 1334, 388, 159, -44, -228, -198],
-    "mushroom": -3868,
-    "beer": -4698,
-    "outside": 17,
-    "drained": -691,
-    "fatal": -1497,
-    "closing": -261,
-    "ring": [-1013, -162, 231, -24],
-    "inward": 140,
+    "noise": 58,
+    "same_way": -2,
+    "health": 16,
+    "power": 150,
+    "meal": [1405, 28, 178, 236, 196, -22, -104],
+    "mushroom": -4650,
+    "beer": -5363,
+    "outside": 26,
+    "drained": -1672,
+    "fatal": -2855,
+    "closing": -517,
+    "ring": [-777, -187, 252, -323],
+    "inward": 136,
     "rival": [
-        [-25919, -83420, -191, -5, 172, -62, -25],
-        [-700, -29739, -12836, 63, -184, 19, 51],
-        [-41296, -20232, -2077, -109, 134, 424, 233],
-        [-21600, -135360, -6626, -636, -226, 103, 71],
-        [22988, -28, 2026, 42, -40, 52, -49],
-        [-144, 41, 1572, 126, 25, 318, -26],
-        [3683, 167, 90, 107, 0, 24, 60],
-        [86, 6, 367, -7, 10, 32, 112],
+        [-41176, -117035, -85, 81, 1073, -7, -139],
+        [-609, -89188, -50309, 13, -368, -36, -38],
+        [-44556, -41873, -3049, -223, 63, 787, 658],
+        [-67163, -205308, -16289, -567, -902, 17, 231],
+        [48205, -15, 3197, -3, -3, 59, -1],
+        [-197, 202, 1255, 155, 83, 657, -44],
+        [3094, 242, 86, 58, 62, 88, -82],
+        [38, 50, 239, -42, -151, 34, -68],
+        [-34843, -90198, -1276, 257, 1560, -59, -30],
+        [-422, -82286, -7688, -25, -293, 12, 181],
+        [-55398, -12102, -16163, 17, -1, 345, 411],
+        [-25749, -160997, -5821, -477, -639, 132, 45],
+        [25293, -103, 1897, 54, -19, 61, -149],
+        [-23, 153, 1580, 114, -25, 221, 12],
+        [8856, 127, 168, 210, -100, 55, 83],
+        [243, -125, 136, -90, 61, 68, 187],
     ],
+    "diagonal": [-14, -433, 2137, 107],
+    "route": [83001, 38999, 15847, 4442],
+    "route_poison": -977,
+    "route_outside": -282,
+    "contested": [-2, 0, 28, 154],
 }
 
 
-def _styles(best: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    threats = best["rival"][:4]
+def _styles(best: dict[str, Any], scale: int) -> dict[str, dict[str, Any]]:
+    """`scale` keeps each style's own weights as strong as those that it takes from `best`."""
+
+    def with_prey(by_distance: list[int]) -> dict[str, Any]:
+        """The same care with stronger rivals, and these scores for all the weaker ones."""
+        prey, rows = [scale * it for it in by_distance], enumerate(best["rival"])
+        return best | {"rival": [row if at % 8 < 4 else prey for at, row in rows]}
+
     return {
         "scripted": best,
         "wanderer": {"noise": 10_000, "outside": -10_000},
-        "hunter": best | {"rival": threats + [_CHASE] * 4},
-        "forager": best | {"health": 60, "power": 30, "rival": threats + [[0] * REACH] * 4},
+        "hunter": with_prey(_CHASE),
+        "forager": with_prey([0] * REACH) | {"health": 60 * scale, "power": 30},
+        "sentinel": best | {"inward": (10 + scale) * best["inward"]},
+        "hermit": with_prey(_SHUN) | {"inward": -best["inward"]},
     }
 
 
-STYLES, STYLES_IN_ROTATION = _styles(_BEST), _styles(_BEST_IN_ROTATION)
+STYLES, STYLES_IN_ROTATION = _styles(_BEST, 1), _styles(_BEST_IN_ROTATION, 10)
