@@ -66,7 +66,6 @@ _BEST = {
     "rival": (_THREATS + _PREY) * 2,
 }
 _CHASE = [4000, 2500, 2000, 1500, 1000, 500, 0]
-_SHUN = [-600, -500, -400, -300, -200, -100, 0]
 
 # For `rotate_turns`, from benchmarks/expert/tune_survival_bot.py.
 _BEST_IN_ROTATION = {
@@ -122,8 +121,9 @@ def _styles(best: dict[str, Any], scale: int) -> dict[str, dict[str, Any]]:
         "wanderer": {"noise": 10_000, "outside": -10_000},
         "hunter": with_prey(_CHASE),
         "forager": with_prey([0] * REACH) | {"health": 60 * scale, "power": 30},
-        "sentinel": best | {"inward": (10 + scale) * best["inward"]},
-        "hermit": with_prey(_SHUN) | {"inward": -best["inward"]},
+        "sentinel": best | {"inward": 10 * best["inward"]},
+        "dodger": best | {"noise": 500 * scale},
+        "glutton": best | {"health": 0, "power": 4 * best["power"], "contested": [100] * 4},
     }
 
 
