@@ -8,11 +8,13 @@ With `NUMBA_DISABLE_JIT=1` nothing is compiled, and the same rules run as plain 
 
 # pyright: reportAttributeAccessIssue=false
 
+import gc
 import importlib
 import inspect
 import threading
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, get_origin
 
@@ -134,8 +136,20 @@ def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callabl
                 _warn_of_no_cache()
         _dispatchers.append(dispatcher)
         arguments = tuple(ArrayType(it) if is_array else read_type(it) for is_array, it in storages)
-        with compile_notice(title):
+        with compile_notice(title), _no_collection():
             return _load_or_compile(dispatcher, arguments)
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Compiling makes millions of objects, and Python's search for cycles would slow it down."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _changed_in_memory(fingerprint: Fingerprint) -> bool:

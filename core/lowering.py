@@ -313,12 +313,32 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
     cursor = context.make_helper(builder, sig.args[0], args[0])
     element = sig.args[0].array.element
     data, length = split_array(builder, cursor.array)
+    if issubclass(element, Record):
+        builder.block.starts_record_loop = True
     index = builder.load(cursor.index)
     more = builder.icmp_signed("<", index, length)
     result.set_valid(more)
     with builder.if_then(more):
         result.yield_(_read(builder, item_address(builder, data, index, element), element))
         builder.store(cgutils.increment_index(builder, index), cursor.index)
+
+
+def keep_record_loops_short(function: Any) -> None:
+    """Tells LLVM to make one plain copy of each loop over records, unless its length is constant.
+
+    Such loops have few turns and scattered fields, so vector code for them is large and slow.
+    """
+    module, loops = function.module, {}
+    for block in function.blocks:
+        jump = block.terminator
+        if not isinstance(jump, ir.Branch) or not hasattr(jump.operands[0], "starts_record_loop"):
+            continue
+        if (start := jump.operands[0]) not in loops:
+            loops[start] = module.add_metadata([f"{function.name} {start.name}"])
+        jump.set_metadata("llvm.loop", loops[start])
+    for loop in loops.values():  # each must name itself first
+        plain = ["llvm.loop.unroll.runtime.disable"], ["llvm.loop.isvectorized", ir.IntType(32)(1)]
+        loop.operands = (loop, *map(module.add_metadata, plain))
 
 
 @unbox(RecordType)

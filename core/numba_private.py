@@ -10,26 +10,39 @@ Numba has changed those members, and `numba_public` then takes its place.
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from types import FunctionType
 from typing import Any
 
 import numba
 from llvmlite.binding import Linkage
 from numba.core import caching, codegen, compiler, cpu, dispatcher, registry, types
-from numba.core.typing import templates
+from numba.core.runtime import rtsys
+from numba.core.typing import context, templates
 
 from .fingerprint import part_of_compiler
-from .lowering import ERROR_MODEL, declared_return
+from .lowering import ERROR_MODEL, declared_return, keep_record_loops_short
+from .numba_pipeline import Pipeline
 
 part_of_compiler()
 
 _FLAGS = {"no_compile": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "nrt": False}
+# LLVM optimises a rule again in each function that it is copied into, and a call to a large one
+# costs next to nothing.
+_MOST_INLINED = 3000  # instructions
 _PRIVATE_MEMBERS = {
     codegen.JITCodeLibrary: (
-        *("_optimize_functions", "_optimize_final_module", "_finalize_final_module"),
-        *("_final_module", "_finalized", "_codegen", "_data_layout"),
+        *("_optimize_functions", "_optimize_final_module", "_linking_libraries"),
+        *(
+            "_final_module",
+            "_finalized",
+            "_codegen",
+            "_data_layout",
+            "_module_pass_manager",
+            "_get_module_for_linking",
+        ),
     ),
-    caching.FunctionCache: ("_index_key",),
+    caching.FunctionCache: ("_index_key", "_load_overload"),
     dispatcher.Dispatcher: ("_cache",),
 }
 
@@ -48,8 +61,9 @@ def _check_numba() -> None:
     if list(inspect.signature(compiler.Compiler).parameters)[2:3] != ["library"]:
         missing.append("library")
     for owner, name in (
-        (compiler, "compile_extra"),
+        (compiler.Compiler, "compile_extra"),
         (cpu.CPUContext, "insert_user_function"),
+        (context.Context, "_get_global_type"),
         (cpu.CPUTargetOptions, "_nrt"),
         (codegen.JITCPUCodegen, "magic_tuple"),
     ):
@@ -62,30 +76,65 @@ _check_numba()
 
 
 class _RuleLibrary(codegen.JITCodeLibrary):
-    """Holds a rule's code until a kernel links it in: nothing is optimised or emitted."""
+    """Holds a rule's own code until a kernel links it in: nothing is optimised or emitted."""
+
+    size = 0  # in instructions, with all the rules that it calls
+
+    def add_ir_module(self, ir_module: Any) -> None:
+        called = sum(getattr(it, "size", 0) for it in self._linking_libraries)
+        own = [function for function in ir_module.functions if function.blocks]
+        self.size = called + sum(len(block.instructions) for it in own for block in it.blocks)
+        for function in own:
+            keep_record_loops_short(function)
+            if self.size > _MOST_INLINED and "alwaysinline" not in function.attributes:
+                function.attributes.add("noinline")
+        super().add_ir_module(ir_module)
 
     def _optimize_functions(self, ll_module: Any) -> None:
         ll_module.data_layout = self._codegen._data_layout
 
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
+        """Numba would copy in every rule that this one can reach."""
         self._finalized = True
+
+    def _get_module_for_linking(self) -> Any:
+        """For a function under `numba.njit` that calls this rule, and so needs those copies."""
+        while self._linking_libraries:
+            called = self._linking_libraries.pop()._get_module_for_linking()
+            self._final_module.link_in(called, preserve=True)
+        return super()._get_module_for_linking()
 
 
 class _KernelLibrary(codegen.JITCodeLibrary):
     """Makes the rules private, so that they inline freely and never meet another kernel's."""
 
+    def finalize(self) -> None:
+        needed, found = {}, list(self._linking_libraries)
+        while found:
+            library = found.pop()
+            if isinstance(library, _RuleLibrary) and library not in needed:
+                found += library._linking_libraries
+            needed[library] = None
+        # Numba's own functions go last, since they are linked in only if they are called already.
+        self._linking_libraries = [it for it in needed if not isinstance(it, _RuleLibrary)]
+        rules = [it._final_module for it in needed if isinstance(it, _RuleLibrary)]
+        self._rules = [it.name for rule in rules for it in rule.functions if not it.is_declaration]
+        for rule in rules:
+            self._final_module.link_in(rule, preserve=True)
+        super().finalize()
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
-            if function.linkage == Linkage.linkonce_odr:
+            if function.linkage == Linkage.linkonce_odr or function.name in self._rules:
                 function.linkage = Linkage.internal
-        super()._optimize_final_module()
+        # Numba would first run a set of passes that prepares reference counts for removal.
+        passes, builder = self._codegen._module_pass_manager()
+        passes.run(self._final_module, builder)
 
 
-class _KernelPipeline(compiler.Compiler):
+class _KernelPipeline(Pipeline):
     def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
+        target.refresh()
         library = _KernelLibrary(target.codegen(), "kernel")
         library.enable_object_caching()
         super().__init__(typing, target, library, *rest)
@@ -112,9 +161,8 @@ def compile_rule(function: Any, arguments: tuple[Any, ...]) -> Any:
     flags.error_model = ERROR_MODEL
     typing, target = registry.cpu_target.typing_context, registry.cpu_target.target_context
     library = _RuleLibrary(target.codegen(), function.__qualname__)
-    result = compiler.compile_extra(
-        typing, target, function, arguments, declared_return(function), flags, {}, library=library
-    )
+    pipeline = Pipeline(typing, target, library, arguments, declared_return(function), flags, {})
+    result = pipeline.compile_extra(function)
     target.insert_user_function(function, result.fndesc, [library])
     return result.signature
 
@@ -131,3 +179,10 @@ def enable_caching(kernel: Any) -> None:
     # Numba's own key pickles the kernel's closure, which fails for a game defined in a script.
     # The hash in the kernel's name already covers that, so only the processor is left to tell.
     kernel._cache._index_key = lambda _, generator: generator.magic_tuple()
+    kernel._cache.load_overload = partial(_load_cached, kernel._cache)
+
+
+def _load_cached(cache: Any, signature: Any, target: Any) -> Any:
+    """Numba would first import all that it can compile, which takes longer than the loading."""
+    rtsys.initialize(target)
+    return cache._load_overload(signature, target)

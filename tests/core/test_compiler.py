@@ -3,6 +3,7 @@
 import os
 import re
 
+import numba
 import numpy as np
 import pytest
 from games import COIN_RUN, future, make, make_vec
@@ -204,3 +205,23 @@ print(envs.engine.states.sum(), flush=True)
 """
     from_child, from_parent = run_python(code).stdout.split()
     assert from_child == from_parent
+
+
+def test_a_rule_reaches_rules_through_numbas_own_functions_and_closures():
+    @rule
+    def double(value: int) -> int:
+        return 2 * value
+
+    @rule
+    def quadruple(value: int) -> int:
+        def twice(it):
+            return double(it)
+
+        return twice(twice(value))
+
+    jitted = numba.njit(lambda value: quadruple(value) + 1)
+
+    def run(value: int) -> int:
+        return jitted(value) + quadruple(value) + double(value)
+
+    assert compile_kernel(run, "a test")(3) == 13 + 12 + 6
