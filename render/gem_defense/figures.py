@@ -21,13 +21,15 @@ GEM_HEIGHT = 0.24  # of a cell, above its tower's centre
 def look_of(kind: MonsterKindView) -> tuple[Callable[..., None], float]:
     """A painter and a size in cells. It goes by traits, so a config's own monsters have one too."""
     looks = [
+        (kind["flying"] and kind["armour"], monster_art.armoured_flyer, 0.92),
+        (kind["flying"] and kind["health"] < 15, monster_art.flying_swarm, 0.54),
         (kind["flying"], monster_art.flying, 0.86),
         (kind["lives"] > 1, monster_art.boss, 1.2),
         (kind["heal"], monster_art.healer, 0.78),
         (kind["hasten"], monster_art.hastener, 0.78),
         (kind["armour"], monster_art.armoured, 0.8),
         (kind["speed"] >= 1.8, monster_art.fast, 0.74),
-        (kind["health"] < 25, monster_art.swarm, 0.48),
+        (kind["health"] < 30, monster_art.swarm, 0.48),
     ]
     return next(((art, size) for fits, art, size in looks if fits), (monster_art.plain, 0.68))
 

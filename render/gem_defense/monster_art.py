@@ -96,6 +96,41 @@ def flying(pen: Pen, stride: int) -> None:
     _eyes(pen, 0.03, 0, 0.1, GOLD)
 
 
+def armoured_flyer(pen: Pen, stride: int) -> None:
+    """A horned beast of stone, whose wings stand high."""
+    lift, stone = 0.14 * stride, lighter(STONE, 0.35)
+    for side in (-1, 1):
+        wing = [(0.2, -0.05), (0.56, -0.82 + lift), (0.92, -0.4 + lift), (0.9, 0.42 + lift)]
+        wing += [(0.72, 0.12 + lift), (0.58, 0.4 + lift), (0.44, 0.14), (0.2, 0.34)]
+        pen.polygon(darker(stone, 0.3), [(x * side, y) for x, y in wing], EDGE)
+        rib = [(0.56 * side, -0.7 + lift), (0.7 * side, 0.05 + lift)]
+        pen.line(darker(stone, 0.6), rib, 0.05)
+        pen.polygon(BONE, [(0.1 * side, 0.5), (0.26 * side, 0.86), (0.32 * side, 0.5)], 0.05)
+    pen.box(stone, (-0.34, -0.02, 0.68, 0.62), 0.18, edge=EDGE)
+    for y in (0.3, 0.44):
+        pen.line(darker(stone, 0.4), [(-0.22, y), (0.22, y)], 0.05)
+    for side in (-1, 1):
+        pen.polygon(BONE, [(0.08 * side, -0.4), (0.26 * side, -0.8), (0.3 * side, -0.3)], 0.05)
+    pen.box(lighter(stone, 0.3), (-0.29, -0.42, 0.6, 0.54), 0.14, edge=EDGE)
+    for side in (-1, 1):
+        eye = [(0.03 + 0.04 * side, -0.14), (0.03 + 0.23 * side, -0.3), (0.03 + 0.2 * side, -0.1)]
+        pen.polygon(RED, eye, 0.03)
+
+
+def flying_swarm(pen: Pen, stride: int) -> None:
+    """A gnat, with clear wings and a sting."""
+    body = mix(GREEN, GOLD, 0.55)
+    for x, reach in ((-0.32, 0.42), (0.08, 0.5)):
+        centre = x, -0.36 + 0.1 * stride
+        pen.ellipse(lighter(CYAN, 0.6), centre, (0.22, reach - 0.1 * stride), edge=0.08)
+    pen.line(INK, [(0.55, 0.28), (0.92, 0.5)], 0.11)
+    pen.polygon(body, [(-0.9, 0.56), (-0.4, 0.02), (0.2, 0.02), (0.2, 0.46), (-0.3, 0.54)], 0.11)
+    for x in (-0.42, -0.14):
+        pen.line(darker(body, 0.55), [(x, 0.1), (x + 0.06, 0.48)], 0.1)
+    pen.circle(body, (0.38, 0.18), 0.28, edge=0.11)
+    pen.circle(RED, (0.46, 0.12), 0.14)
+
+
 def healer(pen: Pen, stride: int) -> None:
     pen.line(WOOD, [(0.6, 0.76), (0.66 + 0.03 * stride, -0.4)], 0.1, edge=0.05)
     pen.box(WHITE, (0.57, -0.86, 0.18, 0.54), edge=0.05)

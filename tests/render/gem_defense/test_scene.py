@@ -208,8 +208,9 @@ def test_a_flurry_of_random_input_makes_only_legal_orders():
     assert sum(ticks == 0 for ticks, _ in me.env.match.history) > 80
 
 
-def test_each_monster_has_a_silhouette_of_its_own():
-    env = make(GEM_DEFENSE)
+@pytest.mark.parametrize("preset", ["easy", "normal", "hard", "expert"])
+def test_each_monster_has_a_silhouette_of_its_own(preset):
+    env = make(GEM_DEFENSE, preset=preset)
     env.reset(seed=0)
     bestiary = env.describe()["bestiary"]
     assert len({look_of(kind)[0] for kind in bestiary.values()}) == len(bestiary) >= 7
