@@ -1,9 +1,10 @@
 """Checks the design of the two tower defences' `expert` presets, on the validation split.
 
-    python benchmarks/expert/defences.py GAME LEVELS
+    python benchmarks/expert/defences.py GAME LEVELS [LIMIT ...]
 
 The bot should score 0.25 to 0.50, and a search that sees everything 0.80 or more. The same search
-should score less with a part of the game taken away. The result goes to benchmarks/results/.
+should score less with a part of the game taken away. A LIMIT, such as "no snipers", picks only that
+comparison. The result goes to benchmarks/results/.
 """
 
 import json
@@ -16,6 +17,7 @@ import numpy as np
 
 import playfield
 from playfield.agents.planning.search import Search, search_settings
+from playfield.core.errors import check_choice
 from playfield.core.files import write_atomically
 from playfield.core.setup import Setup, find_game
 
@@ -55,14 +57,16 @@ def summary(values: np.ndarray) -> dict[str, float]:
     return {"mean": round(float(values.mean()), 3), "ci95": round(float(error), 3)}
 
 
-def check(name: str, levels: int) -> dict[str, Any]:
+def check(name: str, levels: int, picked: list[str]) -> dict[str, Any]:
     game = find_game(name)
     settings = search_settings(game).model_copy(update={"simulations": SIMULATIONS})
     search = Search(settings, "scripted", see_hidden=True)
+    limits_of = gem_limits if name == "gem-defense" else squad_limits
+    limits = dict(limits_of(Setup.create(game, "expert").config))
+    labels = [check_choice("limit", label, list(limits)) for label in picked or limits]
     free, limited = scores(name, search, levels), {}
-    limits = gem_limits if name == "gem-defense" else squad_limits
-    for label, config in limits(Setup.create(game, "expert").config):
-        found = scores(name, search, levels, config)
+    for label in labels:
+        found = scores(name, search, levels, limits[label])
         limited[label] = {"score": summary(found), "below_free": summary(free - found)}
         print(label, limited[label], file=sys.stderr, flush=True)
     return {
@@ -75,6 +79,7 @@ def check(name: str, levels: int) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    text = json.dumps(check(sys.argv[1], int(sys.argv[2])), indent=1) + "\n"
-    write_atomically(RESULTS / f"expert-{sys.argv[1]}.json", text)
+    name, levels, *picked = sys.argv[1:]
+    text = json.dumps(check(name, int(levels), picked), indent=1) + "\n"
+    write_atomically(RESULTS / f"expert-{name}{'-picked' if picked else ''}.json", text)
     print(text)
