@@ -24,6 +24,7 @@ from .observations import DEFAULT_KIND, ObservationKind
 from .passes import NOTHING, Pass, advance_pass, block_size, joined
 from .records import as_numpy, bytes_of, view
 from .setup import Setup
+from .staging import Writing, writing_for
 from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
 from .streams import signed
 from .threads import Spreader, spread
@@ -115,12 +116,15 @@ class Engine:
                 for setup in self.setups[1:]:
                     check_same_spaces(self.setup, setup, f"With {kind}, a level", [kind])
                 self._shape_of[kind] = kind.shape(self.setup)
+            rows = self.count * self.batch.watched
             if kind not in self._writers:
-                self._writers[kind] = writer_for(kind, self.setups)
+                self._writers[kind] = writer_for(kind, self.setups, rows)
             decide = self._decider(self.drivers, self.actions) if driven else None
             block = block_size(self.batch.state_size)
-            rounds = kind.dtype == "int8" and self._writers[kind] is None
-            advance = advance_pass(self.setup.game, self._shape_of[kind][0] if rounds else 0)
+            game, size, writing = self.setup.game, self._shape_of[kind][0], Writing.FLOATS
+            if self._writers[kind] is None:
+                writing = writing_for(kind, game.writes_int8, rows * size)
+            advance = advance_pass(game, writing, size)
             self._passes[kind, driven] = joined(advance, decide, self._writers[kind], block)
         return self._passes[kind, driven]
 

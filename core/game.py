@@ -57,6 +57,14 @@ class Painter:
 
 
 @dataclass(frozen=True, eq=False)
+class Prefetcher:
+    """Makes a large batch faster, for a game whose state is more than about 2 KiB."""
+
+    wanted: hooks.Wanted
+    step: hooks.PrefetchingStep  # the engine calls it in place of the game's `step`
+
+
+@dataclass(frozen=True, eq=False)
 class Game:
     """One game. `hooks` gives the arguments of each function, and what it must do."""
 
@@ -100,4 +108,4 @@ class Game:
     # These only add speed. With `writes_int8`, `observe` is compiled a second time for an `out`
     # that rounds what it is given, and so `observe` must never read `out`.
     writes_int8: bool = False
-    prefetch: hooks.Prefetch | None = None
+    prefetcher: Prefetcher | None = None

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
     from .game import Plan
+    from .prefetching import PrefetchQueue
     from .setup import Setup
     from .streams import Stream
 
@@ -100,6 +101,22 @@ class Step(Protocol):
         ...
 
 
+class PrefetchingStep(Protocol):
+    def __call__(
+        self,
+        state: Any,
+        rules: Any,
+        actions: Array[int],
+        ticks: int,
+        rewards: Array[float],
+        illegal: Array[bool],
+        queue: "PrefetchQueue",
+        /,
+    ) -> None:
+        """As `Step`, and it calls `prefetch_some(queue)` now and then, such as before each tick."""
+        ...
+
+
 class SeatStatus(Protocol):
     def __call__(self, state: Any, rules: Any, seat: int, /) -> int:
         """A `Status`."""
@@ -155,12 +172,12 @@ class Overview(Protocol):
         ...
 
 
-class Prefetch(Protocol):
-    def __call__(self, state: Any, /) -> None:
-        """Calls `prefetch` on the parts of a large state that a step is likely to use.
+class Wanted(Protocol):
+    def __call__(self, state: Any, queue: "PrefetchQueue", observed: bool, /) -> None:
+        """Calls `enqueue` on the parts of the state that a step is likely to use.
 
-        It may read the first 256 bytes, which are loaded already. Without this hook, the first
-        16 KiB are prefetched.
+        It may read the first 256 bytes, which are loaded already. `observed` says whether the
+        game's `observe` follows the step.
         """
         ...
 

@@ -5,11 +5,13 @@ from enum import IntEnum
 from functools import cache
 from typing import Annotated, Any
 
-from .compiler import compile_kernel, rule
+from .compiler import compile_kernel, inlined_rule, rule
 from .game import Game, Status
-from .memory import clear, copy, local, part, prefetch
+from .int8_rows import as_rounding
+from .memory import clear, copy, local, part
+from .prefetching import PrefetchQueue, enqueue, prefetch_some, prefetch_start, restart
 from .records import Array, Record, f32, i8, i32, i64, view
-from .rounding import Waiting, round_waiting, row_to_write
+from .staging import Staging, Writing, finish_rows, row_to_write
 from .streams import Stream, mix, seed_stream, weighted
 
 MAX_CHOICES = 512  # of all heads together
@@ -19,8 +21,7 @@ TOTAL_WEIGHT = 1 << 53  # of a pool's entries. A float64 holds every whole numbe
 # These keep a pool's draws apart from all else that is made from an episode's seed.
 _ENTRY_DRAW, _SEED_DRAW = -11, -12
 _NO_SIGN = (1 << 63) - 1
-_MOST_PREFETCHED = 1 << 14  # bytes. More would push the current game out of the cache.
-_HEADER = 256  # bytes that a game's `prefetch` hook may read
+_HEADER = 256  # bytes that a game's `wanted` hook may read
 
 
 class Task(IntEnum):
@@ -151,29 +152,42 @@ def seats_at(batch: Batch, task: int, index: int) -> tuple[int, int, int]:
 
 
 @rule
-def _prefetch_start(data: Array[int], size: int) -> None:
-    prefetch(part(data, 0, min(len(data), size)))
+def _is_next(batch: Batch, env: int, last: int) -> bool:
+    return env < last and not batch.episodes[env].ended
 
 
-def _prefetcher(game: Game) -> Callable[[Batch, int, int], None]:
-    """A large batch does not fit in the cache, so the next game loads while this one is played."""
-    state_kind, hook = game.state, game.prefetch or _prefetch_nothing
-    distance, size = (2, _HEADER) if game.prefetch else (1, _MOST_PREFETCHED)
+def _stepper(game: Game) -> Callable[..., None]:
+    """The game's step, which also loads the next game. `seen` is as for `wanted`."""
+    state_kind, step = game.state, game.step
 
-    @rule
-    def prefetch_next(batch: Batch, env: int, last: int) -> None:
-        if env + distance < last and not batch.episodes[env + distance].ended:
-            _prefetch_start(state_bytes(batch, env + distance), size)
-        if env + 1 < last and not batch.episodes[env + 1].ended:
-            hook(view(state_kind, state_bytes(batch, env + 1)))
+    @inlined_rule
+    def plain(batch: Batch, env: int, last: int, queue: Any, seen: bool, arguments: Any) -> None:
+        if _is_next(batch, env + 1, last):
+            prefetch_start(state_bytes(batch, env + 1))
+        step(*arguments)
+
+    if game.prefetcher is None:
+        return plain
+    wanted, prefetching_step = game.prefetcher.wanted, game.prefetcher.step
+
+    @inlined_rule
+    def queued(batch: Batch, env: int, last: int, queue: Any, seen: bool, arguments: Any) -> None:
+        restart(queue)
+        if _is_next(batch, env + 2, last):
+            enqueue(queue, part(state_bytes(batch, env + 2), 0, min(_HEADER, batch.state_size)))
+        if _is_next(batch, env + 1, last):
+            wanted(view(state_kind, state_bytes(batch, env + 1)), queue, seen)
             if batch.draws[env + 1].setup != batch.draws[env].setup:
-                _prefetch_start(rules_bytes(batch, env + 1), _MOST_PREFETCHED)
+                enqueue(queue, rules_bytes(batch, env + 1))
+        prefetch_some(queue)
+        prefetching_step(*arguments, queue)
+        prefetch_some(queue)
 
-    return prefetch_next
+    return queued
 
 
 @rule
-def _prefetch_nothing(state: Any) -> None:
+def _observe_nothing(state: Any, rules: Any, seat: int, out: Any) -> None:
     pass
 
 
@@ -234,35 +248,37 @@ def _clear_outcomes(batch: Batch, env: int) -> None:
 
 
 @cache
-def advance_kernel(game: Game) -> Callable[[Any, Any, int, int, int, Any, Any], int]:
-    """(packed, batch, task, first item, last item + 1, observations, masks) -> seats that ended.
+def advance_kernel(game: Game) -> Callable[..., int]:
+    """Steps, starts or observes the items from `first` up to `last`. Returns the seats that ended.
 
     It counts only watched seats. It writes the observation with hints while the state is still in
-    the processor's cache; `rounding` explains `packed`. With empty `observations` it writes only
-    masks, and with empty `masks` it writes neither.
+    the processor's cache; `staging` explains `writing` and `scratch`. With empty `observations` it
+    writes only masks, and with empty `masks` it writes neither.
     """
     state_kind, rules_kind = game.state, game.rules
-    start, step, status, report = game.start, game.step, game.status, game.report
-    observe, mask, prefetch_next = game.observe, game.mask, _prefetcher(game)
+    start, step, status, report = game.start, _stepper(game), game.status, game.report
+    observe, mask = game.observe, game.mask
+    observe_int8 = observe if game.writes_int8 else _observe_nothing
 
     def advance(
-        packed: Array[i8],
+        writing: int,
+        scratch: Array[f32],
         batch: Batch,
         task: int,
         first: int,
         last: int,
-        observations: Array[f32],
+        observations: Array[i8],
         masks: Array[i8],
     ) -> int:
         seats, heads = batch.seats, len(batch.choices)
-        endings, waiting = 0, local(Waiting)
+        endings, staging, queue = 0, local(Staging), local(PrefetchQueue)
+        staging.writing, is_observed = writing, len(observations) > 0
         for index in range(first, last):
             env, first_seen, seen = seats_at(batch, task, index)
             if task == Task.START and batch.starting[env] == Start.NO:
                 continue
             episode, base = batch.episodes[env], env * seats
             if task <= Task.STEP_OR_RESTART:
-                prefetch_next(batch, env, last)
                 _clear_outcomes(batch, env)
             starts = task == Task.START or (task == Task.STEP_OR_RESTART and episode.ended)
             if starts:
@@ -279,7 +295,9 @@ def advance_kernel(game: Game) -> Callable[[Any, Any, int, int, int, Any, Any], 
                 ticks = batch.ticks
                 if ticks == OWN_TICKS:
                     ticks = batch.setups[batch.draws[env].setup].ticks
-                step(state, rules, actions, ticks, rewards, part(batch.illegal, base, seats))
+                illegal = part(batch.illegal, base, seats)
+                arguments = state, rules, actions, ticks, rewards, illegal
+                step(batch, env, last, queue, is_observed, arguments)
                 episode.steps += 1
                 episode.ended = True
                 for seat in range(seats):
@@ -301,11 +319,15 @@ def advance_kernel(game: Game) -> Callable[[Any, Any, int, int, int, Any, Any], 
             for offset in range(seen if len(masks) else 0):
                 seat, row = first_seen + offset, index * seen + offset
                 size, width = batch.observation_size, batch.mask_size
-                if len(observations):
-                    out = row_to_write(waiting, packed, observations, row, size)
+                if is_observed and writing == Writing.INT8:
+                    rounding = as_rounding(part(observations, row * size, size))
+                    observe_int8(state, rules, seat, rounding)
+                elif is_observed:
+                    out = row_to_write(staging, scratch, observations, row, size)
                     observe(state, rules, seat, out)
                 mask(state, rules, seat, part(masks, row * width, width))
-        round_waiting(waiting, packed, observations)
+            prefetch_some(queue)
+        finish_rows(staging, scratch, observations)
         return endings
 
     return compile_kernel(advance, game.title)

@@ -32,7 +32,7 @@ from .records import Array, Record, array_of, view
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
-_CACHE_LINE = 64  # bytes
+CACHE_LINE = 64  # bytes
 
 
 def local(kind: type[R]) -> R:
@@ -60,8 +60,36 @@ def clear(target: Record | Array[Any]) -> None:
         memory.cast("B")[:] = bytes(memory.nbytes)
 
 
-def prefetch(data: Record | Array[Any]) -> None:
-    """Asks the processor to start loading this into its cache. It changes nothing."""
+def as_bytes(data: Record | Array[Any]) -> Array[int]:
+    """The memory of an array, or of a record without its arrays of chosen length."""
+    size = memoryview(data).nbytes  # pyright: ignore[reportArgumentType]
+    return array_of(ctypes.c_int8, size).from_buffer(data)
+
+
+def as_floats(data: Array[int]) -> Array[float]:
+    """Bytes, seen as an `Array[f32]`."""
+    return array_of(ctypes.c_float, len(data) // 4).from_buffer(data)
+
+
+def address_of(data: Array[int]) -> int:
+    """Where the bytes are in memory. Nothing in a game may depend on it."""
+    return ctypes.addressof(data)  # pyright: ignore[reportArgumentType]
+
+
+def prefetch_at(address: int) -> None:
+    """Asks the processor to start loading a cache line. It changes nothing, and cannot fail."""
+
+
+def copy_past_cache(target: Array[int], source: Array[int]) -> None:
+    """Copies one cache line of bytes, without loading the target. It must start at a line's start.
+
+    Call `finish_copies` before another thread reads it.
+    """
+    target[:] = source[:]  # pyright: ignore[reportArgumentType, reportCallIssue]
+
+
+def finish_copies() -> None:
+    """Waits until every `copy_past_cache` has reached memory."""
 
 
 def lowest_bit(bits: int) -> int:
@@ -148,15 +176,44 @@ def _emit_clear(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-@emitted(prefetch, lambda data: signature(types.none, data))
-def _emit_prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    data, length = _memory_of(builder, sig.args[0], args[0])
-    flag = ir.IntType(32)
-    shape = ir.FunctionType(ir.VoidType(), [data.type, flag, flag, flag])
+@emitted(prefetch_at, lambda _: signature(types.none, types.int64))
+def _emit_prefetch_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    line, flag = builder.inttoptr(args[0], BYTE.as_pointer()), ir.IntType(32)
+    shape = ir.FunctionType(ir.VoidType(), [line.type, flag, flag, flag])
     function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-    with cgutils.for_range_slice(builder, WORD(0), length, WORD(_CACHE_LINE)) as (place, _):
-        # The flags say: for reading, into every level of the cache, as data.
-        builder.call(function, [builder.gep(data, [place]), flag(0), flag(3), flag(1)])
+    # The flags say: for reading, into every level of the cache, as data.
+    builder.call(function, [line, flag(0), flag(3), flag(1)])
+    return context.get_dummy_value()
+
+
+@emitted(address_of, lambda data: signature(types.int64, data))
+def _emit_address_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.ptrtoint(split_array(builder, args[0])[0], WORD)
+
+
+@emitted(as_bytes, lambda data: signature(ArrayType(ctypes.c_int8), data))
+def _emit_as_bytes(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return make_array(builder, *_memory_of(builder, sig.args[0], args[0]))
+
+
+@emitted(as_floats, lambda data: signature(ArrayType(ctypes.c_float), data))
+def _emit_as_floats(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    data, length = split_array(builder, args[0])
+    return make_array(builder, data, builder.lshr(length, WORD(2)))
+
+
+@emitted(copy_past_cache, lambda *arrays: signature(types.none, *arrays))
+def _emit_copy_past_cache(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    line = ir.VectorType(WORD, CACHE_LINE // 8).as_pointer()
+    target, source = (builder.bitcast(split_array(builder, it)[0], line) for it in args)
+    store = builder.store(builder.load(source, align=1), target, align=CACHE_LINE)
+    store.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
+    return context.get_dummy_value()
+
+
+@emitted(finish_copies, lambda: signature(types.none))
+def _emit_finish_copies(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    builder.fence("seq_cst")
     return context.get_dummy_value()
 
 

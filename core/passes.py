@@ -5,14 +5,13 @@ A pass is a function of (memory, task, first item, last item + 1, observations, 
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .game import Game
 from .kernels import advance_kernel
-from .rounding import NO_BYTES, new_scratch
+from .staging import Writing, with_scratch
 from .writers import Writer
 
 Pass = Callable[[Any, int, int, int, np.ndarray, np.ndarray], int]
@@ -28,19 +27,9 @@ def block_size(state_size: int) -> int:
     return max(_FEWEST_IN_BLOCK, _BLOCK_BYTES // state_size)
 
 
-def advance_pass(game: Game, int8_size: int = 0) -> Pass:
-    """The `advance` kernel alone. With `int8_size`, it writes rows of so many int8."""
-    advance = advance_kernel(game)
-    if not int8_size:
-        return partial(advance, NO_BYTES)
-
-    def run(
-        memory: Any, task: int, first: int, last: int, observations: np.ndarray, masks: np.ndarray
-    ) -> int:
-        scratch = new_scratch(int8_size) if len(observations) else NOTHING
-        return advance(observations, memory, task, first, last, scratch, masks)
-
-    return run
+def advance_pass(game: Game, writing: Writing = Writing.FLOATS, row_size: int = 1) -> Pass:
+    """The `advance` kernel alone."""
+    return with_scratch(advance_kernel(game), writing, row_size)
 
 
 def joined(

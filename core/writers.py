@@ -1,5 +1,4 @@
-"""Writes the kinds of observation that the `advance` kernel does not: pixels, no hints, and int8
-where a game writes that itself.
+"""Writes the kinds of observation that the `advance` kernel does not: pixels, and no hints.
 
 Each has a kernel of its own, which runs straight after `advance` on the same share of the envs.
 So a kind is compiled only when it is used, and a game's rules are compiled only once.
@@ -19,30 +18,30 @@ from .kernels import Batch, Start, Task, rules_bytes, seats_at, state_bytes
 from .memory import local, part
 from .observations import ObservationKind, observer_of, painter_of
 from .records import Array, f32, i8, i64, u8, view
-from .rounding import NO_BYTES, Waiting, new_scratch, round_waiting, row_to_write
 from .setup import Setup
+from .staging import Staging, Writing, finish_rows, row_to_write, with_scratch, writing_for
 
 # (batch, task, first item, last item + 1, observations)
 Writer = Callable[[Any, int, int, int, np.ndarray], None]
 
 
-def writer_for(kind: ObservationKind, setups: Sequence[Setup]) -> Writer | None:
-    """The writer for an engine that holds `setups`, or None where `advance` writes `kind`."""
+def writer_for(kind: ObservationKind, setups: Sequence[Setup], rows: int) -> Writer | None:
+    """The writer for an engine that holds `setups` and gives `rows` observations in a step.
+
+    It is None where `advance` writes `kind`.
+    """
     game, size = setups[0].game, math.prod(kind.shape(setups[0]))
     if kind.pixels:
         paint, (tiles, extents) = paint_kernel(game), _tiles_of(setups)
         return lambda *share: paint(*share, size, kind.hints, tiles, extents)
-    if kind.dtype == "int8" and (game if kind.hints else observer_of(setups[0])).writes_int8:
-        write = int8_kernel(game, kind.hints)
-        return lambda *share: write(*share, size)
     if kind.hints:
         return None
-    observe = unassisted_kernel(game)
-    if kind.dtype == "int8":
-        return lambda batch, task, first, last, out: observe(
-            batch, task, first, last, new_scratch(size), size, out
-        )
-    return lambda *share: observe(*share, size, NO_BYTES)
+    writing = writing_for(kind, observer_of(setups[0]).writes_int8, rows * size)
+    if writing == Writing.INT8:
+        write = unassisted_int8_kernel(game)
+    else:
+        write = with_scratch(unassisted_kernel(game), writing, size)
+    return lambda *share: write(*share, size)
 
 
 def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
@@ -59,20 +58,22 @@ def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
 
 @cache
 def unassisted_kernel(game: Game) -> Callable[..., None]:
-    """`rounding` explains `floats` and `packed`."""
+    """`staging` explains `writing` and `scratch`."""
     assert game.unassisted is not None
     state_kind, rules_kind, observe = game.state, game.rules, game.unassisted.observe
 
     def write_vectors(
+        writing: int,
+        scratch: Array[f32],
         batch: Batch,
         task: int,
         first: int,
         last: int,
-        floats: Array[f32],
+        rows: Array[i8],
         size: int,
-        packed: Array[i8],
     ) -> None:
-        waiting = local(Waiting)
+        staging = local(Staging)
+        staging.writing = writing
         for index in range(first, last):
             env, first_seen, seen = seats_at(batch, task, index)
             if task == Task.START and batch.starting[env] == Start.NO:
@@ -80,19 +81,18 @@ def unassisted_kernel(game: Game) -> Callable[..., None]:
             state = view(state_kind, state_bytes(batch, env))
             rules = view(rules_kind, rules_bytes(batch, env))
             for offset in range(seen):
-                out = row_to_write(waiting, packed, floats, index * seen + offset, size)
+                out = row_to_write(staging, scratch, rows, index * seen + offset, size)
                 observe(state, rules, first_seen + offset, out)
-        round_waiting(waiting, packed, floats)
+        finish_rows(staging, scratch, rows)
 
     return compile_kernel(write_vectors, f"the unassisted observation of {game.title}")
 
 
 @cache
-def int8_kernel(game: Game, hints: bool) -> Callable[..., None]:
-    """For an `observe` that has `writes_int8`."""
-    observer = game if hints else game.unassisted
-    assert observer is not None
-    state_kind, rules_kind, observe = game.state, game.rules, observer.observe
+def unassisted_int8_kernel(game: Game) -> Callable[..., None]:
+    """For an observer that has `writes_int8`."""
+    assert game.unassisted is not None
+    state_kind, rules_kind, observe = game.state, game.rules, game.unassisted.observe
 
     def write_int8(
         batch: Batch, task: int, first: int, last: int, rows: Array[i8], size: int
@@ -107,7 +107,7 @@ def int8_kernel(game: Game, hints: bool) -> Callable[..., None]:
                 out = as_rounding(part(rows, (index * seen + offset) * size, size))
                 observe(state, rules, first_seen + offset, out)
 
-    return compile_kernel(write_int8, f"the int8 observation of {game.title}")
+    return compile_kernel(write_int8, f"the unassisted int8 observation of {game.title}")
 
 
 @cache

@@ -7,6 +7,7 @@ from ...core.compiler import rule
 from ...core.game import Status
 from ...core.grids import NOWHERE
 from ...core.memory import local
+from ...core.prefetching import PrefetchQueue, prefetch_some
 from ...core.records import Array, Record, i8, i16
 from .tally import Rewards, Tally, battle_status
 
@@ -43,6 +44,7 @@ def apply_click(
     tick: Callable[[Any, Any], None],
     rewards: Array[float],
     illegal: Array[bool],
+    queue: PrefetchQueue,
 ) -> None:
     """One step of either game. `game` has `order` and `tally`, and `rules` has `rewards`.
 
@@ -60,7 +62,9 @@ def apply_click(
         if not illegal[0] and not click(game, rules, action):
             return  # no time passes between the clicks of an order
     clear_order(order)
-    for _ in range(ticks):
+    for done in range(ticks):
+        if done:
+            prefetch_some(queue)
         tally.tick += 1
         tick(game, rules)
         if battle_status(tally) != Status.PLAYING:

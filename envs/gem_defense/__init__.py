@@ -1,6 +1,6 @@
 """Gem Defense: a tower defence about placement and crafting."""
 
-from ...core.game import Game, Plan
+from ...core.game import Game, Plan, Prefetcher
 from . import bot, observe, orders, rules
 from .checks import check_state
 from .config import Config, Rules
@@ -46,5 +46,5 @@ GAME = Game(
     check_state=check_state,
     redraw_hidden=redraw_hidden,
     writes_int8=True,
-    prefetch=rules.prefetch_step,
+    prefetcher=Prefetcher(rules.wanted, rules.prefetching_step),
 )

@@ -1,16 +1,29 @@
 """Towers in battle: a gem's hit, a line's bolt and a mortar's shell."""
 
 from ...core.compiler import rule
-from ...core.memory import clear
+from ...core.memory import clear, local
 from ...core.streams import CERTAIN, happens
 from .config import Rules
 from .geometry import isqrt, overlap, scaled, x_of, y_of
 from .monsters import NO_MONSTER, is_near, monsters_of, strike, target_rank
-from .state import MAX_SHOTS, POWERS, Battle, Monster, Power, Shot, Spell, Tower, TowerKind
-from .towers import hit_damage, stats_of
+from .state import (
+    MAX_MONSTERS,
+    MAX_SHOTS,
+    POWERS,
+    Battle,
+    CellSet,
+    Monster,
+    Power,
+    Shot,
+    Spell,
+    Tower,
+    TowerKind,
+)
+from .towers import hit_damage, stats_of, towers_of
 
 _WHOLE_TICK = 1 << 16
 _MISS = _WHOLE_TICK + 1
+_OUT_OF_RANGE = 1 << 60  # more than any rank
 _MOST_POISON = 1_000_000_000
 
 
@@ -23,16 +36,26 @@ def boosted_damage(battle: Battle, rules: Rules, tower: Tower) -> int:
 
 
 @rule
+def alert_towers(battle: Battle) -> int:
+    """A bit for each tower that may act in this tick. Most may not, so this has no branches."""
+    alert, anywhere = 0, local(CellSet)
+    for word in range(len(anywhere.words)):
+        anywhere.words[word] = battle.ground.words[word] | battle.air.words[word]
+    for index, tower in enumerate(towers_of(battle)):
+        has_soldiers_out = (tower.kind == TowerKind.BARRACKS) & (not tower.resting)
+        needs_no_target = (tower.kind == TowerKind.MORTAR) | has_soldiers_out
+        is_ready = tower.ready_at <= battle.tally.tick
+        alert |= (is_ready & (needs_no_target | overlap(tower.cover, anywhere))) << index
+    return alert
+
+
+@rule
 def fire(battle: Battle, rules: Rules, tower: Tower) -> None:
-    """Fires a gem tower, a line or a mortar that is ready, if it has a target."""
-    if tower.kind == TowerKind.MORTAR:
-        fired = _launch(battle, rules, tower)
-    elif not (overlap(tower.cover, battle.ground) or overlap(tower.cover, battle.air)):
-        return
-    elif tower.kind == TowerKind.LINE:
-        fired = _launch(battle, rules, tower)
-    else:
+    """Fires an alert gem tower, line or mortar. A gem also needs a monster in range."""
+    if tower.kind == TowerKind.GEM:
         fired = tower.gem.damage > 0 and _use_gem(battle, rules, tower)
+    else:
+        fired = _launch(battle, rules, tower)
     if fired:
         tower.fired_at = battle.tally.tick
         tower.ready_at = battle.tally.tick + stats_of(tower, rules).interval
@@ -41,16 +64,13 @@ def fire(battle: Battle, rules: Rules, tower: Tower) -> None:
 @rule
 def _use_gem(battle: Battle, rules: Rules, tower: Tower) -> bool:
     x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
-    chosen, least = NO_MONSTER, 0
-    for index in range(battle.monster_count):
-        monster = battle.monsters[index]
-        if is_near(monster, x, y, reach):
-            key = target_rank(monster, tower.targeting, x, y)
-            if chosen == NO_MONSTER or key < least:
-                chosen, least = index, key
-    if chosen == NO_MONSTER:
+    least = _OUT_OF_RANGE
+    for index, monster in enumerate(monsters_of(battle)):  # with no branch to mispredict
+        key = target_rank(monster, tower.targeting, x, y) * MAX_MONSTERS + index
+        least = min(least, key + _OUT_OF_RANGE * 2 * (not is_near(monster, x, y, reach)))
+    if least == _OUT_OF_RANGE:
         return False
-    target, rolled = battle.monsters[chosen], 0
+    target, rolled = battle.monsters[least % MAX_MONSTERS], 0
     for power in range(POWERS):
         if tower.gem.powers[power] > 0 and happens(battle.stream, tower.gem.powers[power]):
             rolled |= 1 << power

@@ -115,10 +115,15 @@ def _expose_around(plane: Array[int], cell: int) -> None:
 def find_sites(battle: Battle, rules: Rules) -> None:
     """Marks the free cells where a tower would block no gate's last route."""
     board = battle.board
+    has_room, mazes, route = (
+        battle.tower_count < MAX_TOWERS,
+        rules.mazes,
+        battle.planes[Plane.ROUTE],
+    )
     for cell in range(CELLS):
-        free = board.tower_at[cell] == NO_TOWER and battle.tower_count < MAX_TOWERS
-        free &= rules.mazes or battle.planes[Plane.ROUTE][cell] == 0
-        board.buildable[cell] = free and Terrain.PLOT <= board.terrain[cell] <= Terrain.RUBBLE
+        terrain, free = board.terrain[cell], has_room & (board.tower_at[cell] == NO_TOWER)
+        fits = (terrain >= Terrain.PLOT) & (terrain <= Terrain.RUBBLE)
+        board.buildable[cell] = free & fits & (mazes | (route[cell] == 0))
     for gate in range(board.gate_count):
         keep_open(board.buildable, board.chokepoint, board.gates[gate])
     sure = 0

@@ -84,12 +84,12 @@ def bot(
         out[0] = COMMANDS + best_spot(battle, rules, command - Command.FIREBALL)
         return
     decision = local(Decision)
-    build_model(decision.model, battle, rules)
     decision.noise, decision.stream = _NOISE * (style == Style.EXPLORER), stream
     _set_biases(decision, rules)
     if command == Command.WAIT:
         out[0] = _choose_command(decision, battle, rules)
         return
+    build_model(decision.model, battle, rules)
     if is_build(command):
         kind = command - Command.BUILD_GEM
         _consider_builds(decision, battle, rules, kind, kind + 1)
@@ -128,6 +128,7 @@ def _choose_command(decision: Decision, battle: Battle, rules: Rules) -> int:
     spell = choose_spell(battle, rules, part(decision.biases, Command.FIREBALL + 0, SPELLS))
     if spell != Command.WAIT:
         return spell
+    build_model(decision.model, battle, rules)
     for slot in range(BAG_SLOTS):
         if battle.bag[slot].damage > 0:
             _consider_sockets(decision, battle, rules, battle.bag[slot], Command.BAG_0 + slot, 0)
@@ -240,7 +241,7 @@ class _Builds(Record):
     """By kind of tower, and then by site."""
 
     trials: Annotated[Array[Trial], TOWER_KINDS]
-    rerouted: Trial
+    rerouted: Annotated[Array[Trial], TOWER_KINDS]  # for a site that changes the routes
     defence: Defence
     gains: Annotated[Array[Annotated[Array[f32], CELLS]], TOWER_KINDS]
     aims: Annotated[Array[Annotated[Array[i16], CELLS]], TOWER_KINDS]
@@ -257,9 +258,10 @@ def _consider_builds(
         if sites[cell] and (battle.order.cell == NOWHERE or cell == battle.order.cell):
             sites[count], count = cell, count + 1
     for kind in range(first, end):
-        builds.trials[kind].tower.kind = kind
+        builds.trials[kind].tower.kind = builds.rerouted[kind].tower.kind = kind
         start_trial(builds.trials[kind], model.defence.dealt)
     builds.trials[TowerKind.GEM].tower.gem = rules.gems[0]
+    builds.rerouted[TowerKind.GEM].tower.gem = rules.gems[0]
     for site in range(count):
         _try_site(builds, model, battle, rules, sites[site], first, end)
     for kind in range(first, end):
@@ -287,8 +289,7 @@ def _try_site(
         if rules.towers[kind][0].price >= _NOT_FOR_SALE:
             continue
         if on_route:
-            builds.rerouted.tower = trial.tower
-            trial = builds.rerouted
+            trial = builds.rerouted[kind]
             start_trial(trial, builds.defence.dealt)
         trial.tower.cell = cell
         gain = try_tower(trial, model, lanes, rules) - model.safety

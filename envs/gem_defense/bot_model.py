@@ -1,14 +1,16 @@
 """The bot's model of a defence: how much of each coming group its towers could kill."""
 
+import math
 from typing import Annotated
 
-from ...core.compiler import rule
+from ...core.compiler import inlined_rule, rule
 from ...core.grids import NOWHERE
-from ...core.memory import clear, copy, local, local_ints, part
-from ...core.records import Array, Record, f32, i32, i64
+from ...core.memory import clear, copy, local, part
+from ...core.records import Array, Record, f32, i16, i32, i64
 from ...core.streams import CERTAIN
 from ..defense.units import CELL
 from .bot_lanes import Lanes, cells_on, exposure_of, find_aims, line_exposure, trace_lanes
+from .bot_shapes import cell_of, place_of
 from .config import Rules
 from .monsters import health_of, through_armour
 from .state import CELLS, MAX_GATES, MAX_TOWERS, Battle, Power, Tower, TowerKind
@@ -16,6 +18,7 @@ from .towers import hit_damage, is_aimed, stats_of, towers_of
 
 _MAX_THREATS = 9
 _REMEMBERED = 64  # a power of two
+_MOST_CROSSED = 24
 _HASH = 0x2545F491  # any odd number of 30 bits
 # These were tuned on the train split.
 _URGENCY = (0.75, 1.0, 0.8)  # of the current wave, the next, and the one after
@@ -68,6 +71,10 @@ class Trial(Record):
     exposures: Annotated[Array[i64], _REMEMBERED]  # each plus one, so that 0 is an empty place
     safeties: Annotated[Array[f32], _REMEMBERED]
     by_aim: Annotated[Array[f32], CELLS]  # a mortar's safety, wherever it stands; 0 until known
+    aims: Annotated[Array[i16], CELLS]  # scratch for `find_aims`
+    # These hold whatever the other towers deal. They are by threat, and then by cells crossed.
+    damages: Annotated[Array[Annotated[Array[f32], _MOST_CROSSED]], _MAX_THREATS]
+    known: Annotated[Array[i64], _MAX_THREATS]  # a bit for each of its damages
 
 
 @rule
@@ -184,41 +191,46 @@ class _Dealt(Record):
 
 
 @rule
-def _safety_with(
-    model: Model, rules: Rules, others: Array[float], new: Tower, exposure: int
-) -> float:
-    """The safety with `new` added to towers that deal `others`."""
-    dealt = local(_Dealt).shares
-    for at, threat in enumerate(_threats_of(model)):
-        damage = _damage_to(threat, rules, new, cells_on(exposure, threat.lane))
-        dealt[at] = others[at] + damage / (threat.count * threat.health)
-    return _safety(model, rules, dealt)
-
-
-@rule
 def gain_of_change(model: Model, rules: Rules, index: int, new: Tower, same_reach: bool) -> float:
     """The safety that is gained if `new` takes the place of the tower at `index`."""
-    others, exposure = local(_Dealt).shares, model.shares[index].exposure
-    remove_tower(others, model, index)
+    dealt, exposure = local(_Dealt).shares, model.shares[index].exposure
+    remove_tower(dealt, model, index)
     if not same_reach:
         exposure = _exposure(model.defence.lanes, rules, new)
-    return _safety_with(model, rules, others, new, exposure) - model.safety
+    for at, threat in enumerate(_threats_of(model)):
+        damage = _damage_to(threat, rules, new, cells_on(exposure, threat.lane))
+        dealt[at] += damage / (threat.count * threat.health)
+    return _safety(model, rules, dealt) - model.safety
 
 
 @rule
 def start_trial(trial: Trial, others: Array[float]) -> None:
-    """Forgets the results. `others` is what the other towers deal."""
+    """Forgets the safeties. `others` is what the other towers deal."""
     copy(trial.dealt, others)
     clear(trial.exposures)
     clear(trial.by_aim)
 
 
 @rule
+def _trial_safety(trial: Trial, model: Model, rules: Rules, exposure: int) -> float:
+    """The safety with the trial's tower added to the others."""
+    dealt = local(_Dealt).shares
+    for at, threat in enumerate(_threats_of(model)):
+        cells = cells_on(exposure, threat.lane)
+        place = min(cells, _MOST_CROSSED - 1)
+        if not trial.known[at] >> place & 1:
+            trial.damages[at][place] = _damage_to(threat, rules, trial.tower, cells)
+            trial.known[at] |= (place < _MOST_CROSSED - 1) << place  # the last is never kept
+        dealt[at] = trial.dealt[at] + trial.damages[at][place] / (threat.count * threat.health)
+    return _safety(model, rules, dealt)
+
+
+@inlined_rule
 def _remembered_safety(trial: Trial, model: Model, rules: Rules, exposure: int) -> float:
     place = (exposure + (exposure >> 21) & 0xFFFFFFF) * _HASH >> 26 & _REMEMBERED - 1
     if trial.exposures[place] != exposure + 1:
         trial.exposures[place] = exposure + 1
-        trial.safeties[place] = _safety_with(model, rules, trial.dealt, trial.tower, exposure)
+        trial.safeties[place] = _trial_safety(trial, model, rules, exposure)
     return trial.safeties[place]
 
 
@@ -231,18 +243,23 @@ def try_tower(trial: Trial, model: Model, lanes: Lanes, rules: Rules) -> float:
     tower = trial.tower
     if not is_aimed(tower.kind):
         return _remembered_safety(trial, model, rules, _exposure(lanes, rules, tower))
-    reach, best_aim, best = stats_of(tower, rules).range, NOWHERE, model.safety
-    for aim in find_aims(local_ints(CELLS), lanes, tower.cell, reach):
+    reach, origin = stats_of(tower, rules).range, place_of(tower.cell)
+    aims = find_aims(trial.aims, lanes, origin, reach)
+    if len(aims) == 0:
+        tower.aim = NOWHERE
+        return model.safety
+    best_aim, best = aims[0], -math.inf
+    for aim in aims:
         if tower.kind == TowerKind.LINE:
-            exposure = line_exposure(lanes, tower.cell, aim, reach)
+            exposure = line_exposure(lanes, origin, aim, reach)
             safety = _remembered_safety(trial, model, rules, exposure)
         else:
-            if trial.by_aim[aim] == 0:
-                tower.aim = aim
+            cell = cell_of(aim)
+            if trial.by_aim[cell] == 0:
+                tower.aim = cell
                 exposure = _exposure(lanes, rules, tower)
-                trial.by_aim[aim] = _remembered_safety(trial, model, rules, exposure)
-            safety = trial.by_aim[aim]
-        if best_aim == NOWHERE or safety > best:
-            best_aim, best = aim, safety
-    tower.aim = best_aim
+                trial.by_aim[cell] = _remembered_safety(trial, model, rules, exposure)
+            safety = trial.by_aim[cell]
+        best_aim, best = aim if safety > best else best_aim, max(best, safety)
+    tower.aim = cell_of(best_aim)
     return best

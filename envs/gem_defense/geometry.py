@@ -3,7 +3,7 @@
 import math
 
 from ...core.compiler import rule
-from ..defense.routes import centre_x, centre_y
+from ..defense.routes import centre_x, centre_y, column_of, row_of
 from ..defense.units import CELL
 from .state import WIDTH, WORD_CELLS, CellSet
 
@@ -59,7 +59,7 @@ def on_line(origin: int, toward: int, reach: int, cell: int) -> bool:
 
 @rule
 def add_cell(cells: CellSet, cell: int) -> None:
-    cells.words[cell // WORD_CELLS] |= 1 << cell % WORD_CELLS
+    cells.words[row_of(cell, WORD_CELLS)] |= 1 << column_of(cell, WORD_CELLS)
 
 
 @rule

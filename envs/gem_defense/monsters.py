@@ -104,7 +104,7 @@ def _apply_aura(battle: Battle, helper: Monster, kind: MonsterKind) -> None:
 @rule
 def is_near(monster: Monster, x: int, y: int, radius: int) -> bool:
     """Whether it is alive and within `radius` of a point."""
-    return within(monster.walker.x - x, monster.walker.y - y, radius) and monster.health > 0
+    return within(monster.walker.x - x, monster.walker.y - y, radius) & (monster.health > 0)
 
 
 @rule

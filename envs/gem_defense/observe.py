@@ -6,7 +6,7 @@ from ...core.compiler import rule
 from ...core.grids import NOWHERE
 from ...core.int8_rows import write_scaled
 from ...core.layout import Layout
-from ...core.memory import clear, local, part
+from ...core.memory import as_bytes, clear, local, part
 from ...core.records import Array, Record, f32
 from ..defense.features import squash
 from ..defense.routes import cell_at
@@ -67,8 +67,7 @@ def observe_crowds(battle: Battle, rules: Rules, out: Array[float]) -> None:
 
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
-    for plane in range(KEPT_PLANES):
-        write_scaled(out, plane * CELLS, battle.planes[plane], FULL)
+    write_scaled(out, 0, as_bytes(battle.planes), FULL)
     clear(part(out, KEPT_PLANES * CELLS, _BAG - KEPT_PLANES * CELLS))
     observe_crowds(battle, rules, part(out, Plane.WALKERS * CELLS, 2 * CELLS))
     if battle.order.cell != NOWHERE:

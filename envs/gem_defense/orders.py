@@ -26,6 +26,7 @@ from .state import (
 from .towers import (
     add_to_planes,
     build,
+    firepower_of,
     is_aimed,
     remove_from_planes,
     sell,
@@ -180,16 +181,17 @@ def _begin(battle: Battle, rules: Rules, command: int) -> bool:
 def _adjust(battle: Battle, rules: Rules, command: int, cell: int) -> None:
     """Changes a tower's aim, gem or targeting."""
     tower = tower_on(battle, battle.order.cell if command == Command.AIM else cell)
-    remove_from_planes(battle, rules, tower)
+    firepower = firepower_of(tower, rules)
     if command == Command.AIM:
-        tower.aim = cell
+        remove_from_planes(battle, rules, tower)
+        tower.aim, firepower = cell, 0
     elif command == Command.UNSOCKET:
         move_gem(battle, rules, battle.bag[free_slot(battle)], tower.gem)
     elif is_slot(command):
         move_gem(battle, rules, tower.gem, battle.bag[command - Command.BAG_0])
     else:
         tower.targeting = command - Command.TARGET_FIRST
-    add_to_planes(battle, rules, tower)
+    add_to_planes(battle, rules, tower, firepower)
 
 
 @rule

@@ -1,13 +1,14 @@
 """Starts a battle, and runs the parts of a tick in order."""
 
 from ...core.compiler import rule
-from ...core.memory import fill, part, prefetch
+from ...core.memory import as_bytes, fill, local, lowest_bit, part
+from ...core.prefetching import PrefetchQueue, enqueue
 from ...core.records import Array
 from ...core.streams import seed_stream
 from ..defense.orders import apply_click, clear_order
 from ..defense.tally import battle_status, score
 from ..defense.waves import NONE_DUE, all_entered, count_down, take_due_enemy
-from .attacks import fire, move_shots
+from .attacks import alert_towers, fire, move_shots
 from .board import init_board
 from .config import Rules
 from .generator import generate
@@ -21,6 +22,7 @@ from .towers import clear_rubble, towers_of
 MILESTONES = ("won", "waves", "kills", "lives", "towers_built", "gems_combined")
 
 NEVER = -1
+_USUAL_SCHEDULE = 640  # bytes
 
 
 @rule
@@ -48,7 +50,20 @@ def step(
     rewards: Array[float],
     illegal: Array[bool],
 ) -> None:
-    apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
+    prefetching_step(battle, rules, actions, ticks, rewards, illegal, local(PrefetchQueue))
+
+
+@rule
+def prefetching_step(
+    battle: Battle,
+    rules: Rules,
+    actions: Array[int],
+    ticks: int,
+    rewards: Array[float],
+    illegal: Array[bool],
+    queue: PrefetchQueue,
+) -> None:
+    apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal, queue)
 
 
 @rule
@@ -58,10 +73,13 @@ def tick(battle: Battle, rules: Rules) -> None:
     clear_rubble(battle, rules)
     _spawn_due(battle, rules)
     move_monsters(battle, rules)
-    for tower in towers_of(battle):
+    alert = alert_towers(battle)
+    while alert:
+        tower = battle.towers[lowest_bit(alert)]
+        alert &= alert - 1
         if tower.kind == TowerKind.BARRACKS:
             command_soldiers(battle, rules, tower)
-        elif tower.ready_at <= tally.tick:
+        else:
             fire(battle, rules, tower)
     move_shots(battle, rules)
     if battle.casualties:
@@ -83,16 +101,16 @@ def _spawn_due(battle: Battle, rules: Rules) -> None:
 
 
 @rule
-def prefetch_step(battle: Battle) -> None:
+def wanted(battle: Battle, queue: PrefetchQueue, observed: bool) -> None:
     """Most of a state is room for towers, monsters and shots that are not there."""
-    prefetch(towers_of(battle))
-    prefetch(monsters_of(battle))
-    prefetch(part(battle.shots, 0, battle.shot_count))
-    prefetch(battle.board.onward)
-    prefetch(part(battle.schedule.groups, 0, 1))
-    prefetch(part(battle.board.terrain, 0, 1))
-    prefetch(battle.bag)
-    prefetch(battle.planes)
+    enqueue(queue, towers_of(battle))
+    enqueue(queue, monsters_of(battle))
+    enqueue(queue, part(battle.shots, 0, battle.shot_count))
+    enqueue(queue, battle.board.onward)
+    enqueue(queue, part(as_bytes(battle.schedule), 0, _USUAL_SCHEDULE))
+    enqueue(queue, battle.board.gates)
+    if observed:
+        enqueue(queue, battle.planes)
 
 
 @rule

@@ -72,7 +72,7 @@ def build(battle: Battle, rules: Rules, kind: int, cell: int, aim: int) -> None:
     battle.gold -= tower.spent
     for soldier in tower.soldiers:
         soldier.x, soldier.y = x_of(cell), y_of(cell)
-    add_to_planes(battle, rules, tower)
+    add_to_planes(battle, rules, tower, 0)
     if blocks_walkers:
         _routes_changed(battle, rules)
     else:
@@ -86,7 +86,7 @@ def upgrade(battle: Battle, rules: Rules, tower: Tower) -> None:
     tower.level += 1
     tower.spent += stats_of(tower, rules).price
     battle.gold -= stats_of(tower, rules).price
-    add_to_planes(battle, rules, tower)
+    add_to_planes(battle, rules, tower, 0)
     _post_soldiers(battle, rules, tower)
 
 
@@ -145,15 +145,16 @@ def _post_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 @rule
 def remove_from_planes(battle: Battle, rules: Rules, tower: Tower) -> None:
-    """Call this before changing a tower, and `add_to_planes` after."""
-    _spread_firepower(battle, rules, tower, -1)
+    """Call this before changing a tower's reach, and `add_to_planes` after."""
+    _spread_firepower(battle, rules, tower, -firepower_of(tower, rules))
     battle.planes[Plane.GEM_TOWER + tower.kind][tower.cell] = 0
     battle.planes[Plane.GEM][tower.cell] = 0
 
 
 @rule
-def add_to_planes(battle: Battle, rules: Rules, tower: Tower) -> None:
-    _spread_firepower(battle, rules, tower, 1)
+def add_to_planes(battle: Battle, rules: Rules, tower: Tower, already: int) -> None:
+    """`already` is the tower's firepower that is in the planes."""
+    _spread_firepower(battle, rules, tower, firepower_of(tower, rules) - already)
     shown = FULL * (tower.level + 3) // (UPGRADES + 3)
     battle.planes[Plane.GEM_TOWER + tower.kind][tower.cell] = shown
     if tower.kind == TowerKind.GEM:
@@ -163,10 +164,17 @@ def add_to_planes(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 
 @rule
-def _spread_firepower(battle: Battle, rules: Rules, tower: Tower, sign: int) -> None:
-    """Adds or removes the tower's share of `firepower`, and computes its `cover`."""
-    stats, firepower = stats_of(tower, rules), battle.board.firepower
+def firepower_of(tower: Tower, rules: Rules) -> int:
+    """Its damage a second."""
+    stats = stats_of(tower, rules)
     rate = hit_damage(tower, rules) * max(1, stats.soldiers) * TICKS_PER_SECOND // stats.interval
+    return min(_MOST_FIREPOWER, rate)
+
+
+@rule
+def _spread_firepower(battle: Battle, rules: Rules, tower: Tower, change: int) -> None:
+    """Changes `firepower` wherever the tower reaches, and computes its `cover`."""
+    stats, firepower = stats_of(tower, rules), battle.board.firepower
     is_mortar = tower.kind == TowerKind.MORTAR
     centre = tower.aim if is_mortar else tower.cell
     span = ((stats.blast if is_mortar else stats.range) + _HALF_DIAGONAL) // CELL
@@ -176,7 +184,7 @@ def _spread_firepower(battle: Battle, rules: Rules, tower: Tower, sign: int) -> 
         for cell in range(row * WIDTH + max(0, x - span), row * WIDTH + min(WIDTH, x + span + 1)):
             if reaches(tower, stats, cell):
                 add_cell(tower.cover, cell)
-                firepower[cell] += sign * min(_MOST_FIREPOWER, rate)
+                firepower[cell] += change
                 shown = FULL * firepower[cell] // (firepower[cell] + _TYPICAL_FIREPOWER)
                 battle.planes[Plane.DEFENDED][cell] = shown
             elif not is_aimed(tower.kind) and cells_within(

@@ -4,7 +4,7 @@ from ...core.compiler import rule
 from ...core.grids import NOWHERE, UNREACHABLE, flood, step_x, step_y
 from ...core.memory import clear, local_ints, part
 from ...core.records import Array
-from ..defense.routes import find_chokepoints, find_next_cells, keep_open
+from ..defense.routes import column_of, find_chokepoints, find_next_cells, keep_open, row_of
 from .config import OWN_RANGE, Pattern, Rules
 from .state import CELLS, FULL, HEIGHT, NOBODY, WIDTH, Battle, Enemy, Plane, Routes, Terrain, Unit
 
@@ -29,7 +29,7 @@ def pattern_cell(pattern: Pattern, index: int, origin: int, facing: int) -> int:
     if pattern.everywhere:
         return index
     across, down = cell_offset(pattern, index, facing)
-    x, y = origin % WIDTH + across, origin // WIDTH + down
+    x, y = column_of(origin, WIDTH) + across, row_of(origin, WIDTH) + down
     return y * WIDTH + x if (x >= 0) & (x < WIDTH) & (y >= 0) & (y < HEIGHT) else NOWHERE
 
 

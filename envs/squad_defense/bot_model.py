@@ -7,11 +7,11 @@ from typing import Annotated
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
+from ...core.memory import local, local_ints
 from ...core.records import Array, Record, i32, i64
 from ..defense.units import CELL, TICKS_PER_SECOND
 from .board import enemies_of, gates_of, pattern_cell, standing_of
 from .config import Rules
-from .damage import damage
 from .squad import ground_kind
 from .state import (
     CELLS,
@@ -43,7 +43,16 @@ class Model(Record):
     block: Annotated[Array[i32], CELLS]
     need_block: Annotated[Array[i32], CELLS]
     need_care: Annotated[Array[i32], CELLS]
-    mix: Annotated[Array[i32], MAX_KINDS]
+
+
+class _Mix(Record):
+    shares: Annotated[Array[i32], MAX_KINDS]
+
+
+@rule
+def quotient(amount: int, divisor: int) -> int:
+    """For numbers that are not negative. The compiler then leaves out the steps for signs."""
+    return max(0, amount) // max(1, divisor)
 
 
 @rule
@@ -69,23 +78,23 @@ def build_model(model: Model, battle: Battle, rules: Rules, absent: int) -> None
 
 @rule
 def _estimate_damage(model: Model, battle: Battle, rules: Rules) -> None:
-    for index in range(rules.kind_count):
-        model.mix[index] = battle.coming[index] + 1
+    counts, mix = local_ints(MAX_KINDS), local(_Mix)
     for enemy in enemies_of(battle):
-        model.mix[enemy.kind] += 1
-    for who in range(rules.character_count):
-        character = rules.characters[who]
-        body = character.body
-        for flying in range(0 if character.role == Role.MEDIC else 1 + ground_kind(rules, who)):
-            dealt, total = 0, 1
-            for index in range(rules.kind_count):
-                kind = rules.kinds[index]
-                if kind.flying == flying and (kind.frequency or model.mix[index] > 1):
-                    share = model.mix[index] * kind.threat
-                    blow = damage(rules, body.attack, body.magic, kind.body.defence, kind.body)
-                    dealt, total = dealt + share * blow, total + share
-            power = dealt * TICKS_PER_SECOND // (total * body.interval)
-            model.layers[flying].power[who] = min(MOST_POWER, power)
+        counts[enemy.kind] += 1
+    for flying in range(2):
+        total = 1
+        for index in range(rules.kind_count):
+            kind, count = rules.kinds[index], counts[index] + battle.coming[index]
+            is_expected = (kind.flying == flying) & ((kind.frequency != 0) | (count > 0))
+            mix.shares[index] = (count + 1) * kind.threat * is_expected
+            total += mix.shares[index]
+        for who in range(rules.character_count):
+            character, dealt = rules.characters[who], 0
+            if character.role != Role.MEDIC and flying <= ground_kind(rules, who):
+                for index in range(MAX_KINDS):
+                    dealt += mix.shares[index] * rules.blows[who][index]
+                power = quotient(dealt * TICKS_PER_SECOND, total * character.body.interval)
+                model.layers[flying].power[who] = min(MOST_POWER, power)
 
 
 @rule
@@ -131,18 +140,19 @@ def _add_threat(
 ) -> None:
     """Spreads the need to stop `threat` along the route from `start`."""
     onward, weights, layer = battle.routes[flying].onward, rules.weights, model.layers[flying]
-    met = 0 if urgent else strength(model, rules, onward, start, flying)
-    need = threat * weights.enough // (weights.enough + met) // 10
-    blocks, cell = 0, start
-    while cell != NOWHERE and not urgent:
+    fire = blocks = 0
+    cell, held = NOWHERE if urgent else start, weights.held * (1 - flying)
+    while cell != NOWHERE:  # as `strength`
+        fire += layer.fire[cell] * (PERCENT + held * (model.block[cell] > 0))
         blocks += model.block[cell]
         cell = onward[cell]
+    need = quotient(threat * weights.enough, 10 * (weights.enough + quotient(fire, PERCENT)))
     crowd = PERCENT + weights.blocked_already * blocks
-    need_block = 0 if flying else threat * PERCENT * PERCENT // (crowd * crowd) // 10
-    held, cell = weights.held * PERCENT // (PERCENT + weights.crowding * blocks // 2), start
+    need_block = 0 if flying else quotient(threat * PERCENT * PERCENT, 10 * crowd * crowd)
+    held = quotient(held * PERCENT, PERCENT + weights.crowding * blocks // 2)
+    cell, extra = start, 0 if urgent else quotient(need * held, PERCENT)
     while cell != NOWHERE:
-        holds = model.block[cell] > 0 and not flying and not urgent
-        here = need + need * held // PERCENT * holds
+        here = need + extra * (model.block[cell] > 0)
         layer.need[cell] = min(MOST_NEED, layer.need[cell] + here)
         model.need_block[cell] = min(MOST_NEED, model.need_block[cell] + need_block)
         cell = onward[cell]

@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from ...core.compiler import rule
+from ...core.compiler import inlined_rule, rule
 from ...core.grids import NOWHERE, neighbour
-from ...core.memory import local_ints, part
-from ...core.records import Array, Record, i32
+from ...core.memory import local, part
+from ...core.records import Array, Record, i16, i32, u8
 from .board import cell_offset, plane
-from .bot_model import PERCENT, Model
+from .bot_model import PERCENT, Model, quotient
 from .config import Pattern, Rules
 from .squad import ground_kind
 from .state import CELLS, HEIGHT, WIDTH, Battle, Plane, Role
@@ -26,9 +26,14 @@ class _Facing(Record):
 
 
 class _Site(Record):
-    cell: i32
+    cell: u8
     perches: i32  # free high ground beside it
     facings: Annotated[Array[_Facing], 4]
+
+
+class _Steps(Record):
+    counts: Annotated[Array[i32], 4]  # by facing
+    offsets: Annotated[Array[Annotated[Array[i16], CELLS]], 4]
 
 
 class Sites(Record):
@@ -81,44 +86,40 @@ def measure_free_cells(sites: Sites, model: Model, battle: Battle, rules: Rules,
 
 @rule
 def measure_sites(sites: Sites, model: Model, battle: Battle, rules: Rules, who: int) -> None:
-    character, saturation, steps = (
-        rules.characters[who],
-        rules.weights.saturation,
-        local_ints(CELLS),
-    )
-    pattern = rules.patterns[character.range]
+    character, saturation, steps = rules.characters[who], rules.weights.saturation, local(_Steps)
+    pattern, is_high = rules.patterns[character.range], ground_kind(rules, who)
     for facing in range(4):
-        offsets = _offsets(steps, pattern, facing)
-        for site in part(sites.sites, 0, sites.count):
-            out, origin = site.facings[facing], 0 if pattern.everywhere else _padded(site.cell)
+        steps.counts[facing] = _find_offsets(steps.offsets[facing], pattern, facing)
+    for site in part(sites.sites, 0, sites.count):
+        origin, own = 0 if pattern.everywhere else _padded(site.cell), 0
+        if character.block:
+            own = model.layers[0].need[site.cell] * rules.weights.held // PERCENT
+            _measure_blocking(site, model, battle, rules)
+        for facing in range(4):
+            out, offsets = (
+                site.facings[facing],
+                part(steps.offsets[facing], 0, steps.counts[facing]),
+            )
             if character.role == Role.MEDIC:
                 out.ground = _total_and_most(sites.care, origin, offsets)[0]
-                continue
-            total, most = _total_and_most(sites.ground, origin, offsets)
-            own = (
-                model.layers[0].need[site.cell]
-                * rules.weights.held
-                // PERCENT
-                * (character.block > 0)
-            )
-            out.ground, out.air = _saturated(total + own, most + own, saturation), 0
-            if ground_kind(rules, who):
-                total, most = _total_and_most(sites.air, origin, offsets)
-                out.air = _saturated(total, most, saturation)
-    if character.block:
-        for site in part(sites.sites, 0, sites.count):
-            _measure_blocking(site, model, battle, rules)
+            elif is_high:
+                total, most, in_air, most_in_air = _totals_and_mosts(sites, origin, offsets)
+                out.ground = _saturated(total + own, most + own, saturation)
+                out.air = _saturated(in_air, most_in_air, saturation)
+            else:
+                total, most = _total_and_most(sites.ground, origin, offsets)
+                out.ground, out.air = _saturated(total + own, most + own, saturation), 0
 
 
 @rule
-def _offsets(steps: Array[int], pattern: Pattern, facing: int) -> Array[int]:
-    """The cells of a range, as steps on the padded board. It is a part of `steps`."""
+def _find_offsets(steps: Array[int], pattern: Pattern, facing: int) -> int:
+    """Writes the cells of a range, as steps on the padded board. Returns how many there are."""
     count = 0
     for index in range(pattern.size):
         across, down = cell_offset(pattern, index, facing)
         steps[count] = _padded(index) if pattern.everywhere else down * _PITCH + across
         count += abs(down) < HEIGHT
-    return part(steps, 0, count)
+    return count
 
 
 @rule
@@ -130,10 +131,21 @@ def _total_and_most(needs: Array[int], origin: int, offsets: Array[int]) -> tupl
 
 
 @rule
+def _totals_and_mosts(sites: Sites, origin: int, offsets: Array[int]) -> tuple[int, int, int, int]:
+    """`_total_and_most` on the ground, and then in the air, in one loop."""
+    total = most = in_air = most_in_air = 0
+    for offset in offsets:
+        ground, air = sites.ground[origin + offset], sites.air[origin + offset]
+        total, most = total + ground, max(most, ground)
+        in_air, most_in_air = in_air + air, max(most_in_air, air)
+    return total, most, in_air, most_in_air
+
+
+@rule
 def _saturated(total: int, most: int, saturation: int) -> int:
     """`total`, but never more than `saturation` percent of the best cell alone."""
-    cap = most * saturation // PERCENT
-    return total * cap // (total + cap) if total > 0 else 0
+    cap = quotient(most * saturation, PERCENT)
+    return quotient(total * cap, total + cap)
 
 
 @rule
@@ -153,7 +165,7 @@ def _measure_blocking(site: _Site, model: Model, battle: Battle, rules: Rules) -
         )
 
 
-@rule
+@inlined_rule
 def worth(
     site: _Site, model: Model, battle: Battle, rules: Rules, who: int, first: int, last: int
 ) -> int:
@@ -166,14 +178,16 @@ def worth(
         model.layers[0].fire[cell] * weights.backed // PERCENT + site.perches * weights.perches
     )
     blocking = model.need_block[cell] * (character.block * weights.block + backing)
-    value = 0
+    value = 0  # in hundredths, at first
     for facing in part(site.facings, first, last + 1 - first):
         if character.block:
-            value = max(value, (ground * facing.ground + blocking) * facing.stance // PERCENT)
+            value = max(value, (ground * facing.ground + blocking) * facing.stance)
         else:
-            value = max(value, ground * facing.ground + air * facing.air * weights.air // PERCENT)
-    value += value * weights.depth * (WIDTH - min(WIDTH, battle.routes[1].distances[cell])) // 1000
+            value = max(value, ground * facing.ground * PERCENT + air * facing.air * weights.air)
+    value //= PERCENT
+    depth = weights.depth * (WIDTH - min(WIDTH, battle.routes[1].distances[cell]))
+    value += quotient(value * depth, 1000)
     if character.role == Role.VANGUARD:
         room = battle.limit - battle.standing_count
-        value += value * weights.income * room // (PERCENT * battle.limit)
-    return value * weights.worth[who] // PERCENT
+        value += quotient(value * weights.income * room, PERCENT * battle.limit)
+    return quotient(value * weights.worth[who], PERCENT)

@@ -333,4 +333,6 @@ class Rules(Record):
     kinds: Annotated[Array[Kind], MAX_KINDS]
     characters: Annotated[Array[Character], MAX_CHARACTERS]
     weights: BotWeights
+    # For the bot: each character's plain hit on each kind of enemy.
+    blows: Annotated[Array[Annotated[Array[i32], MAX_KINDS]], MAX_CHARACTERS]
     patterns: Array[Pattern]

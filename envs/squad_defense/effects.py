@@ -28,7 +28,7 @@ def use_ability(battle: Battle, rules: Rules, who: int, site: int) -> None:
     if character.duration > 0:
         unit.active = True
         battle.next_expiry = min(battle.next_expiry, unit.active_until)
-        update_stats(battle, rules)
+        update_stats(battle, rules, False)
     if character.barrier >= 0:
         until = now + character.ability.effects[character.barrier].ticks
         battle.next_expiry = min(battle.next_expiry, until)
@@ -52,7 +52,7 @@ def expire(battle: Battle, rules: Rules) -> None:
         elif until > 0:
             set_barrier(battle, rules, cell, 0)
     battle.next_expiry = soonest
-    update_stats(battle, rules)
+    update_stats(battle, rules, False)
 
 
 @rule

@@ -8,6 +8,7 @@ from ...core.int8_rows import write_scaled
 from ...core.layout import Layout
 from ...core.memory import clear, fill, local, local_ints, part
 from ...core.records import Array, Record, f32, i8
+from ..defense.routes import column_of, row_of
 from ..defense.waves import wave_count
 from .board import cell_offset, enemies_of, pattern_cell, plane, standing_of
 from .config import Config, Rules
@@ -142,8 +143,8 @@ def _observe_squad(battle: Battle, rules: Rules, engaged: int, out: Array[float]
         row[4] = min(1.0, unit.shield * per_point)
         row[5] = charge(battle, rules, who)
         row[6] = (unit.charged_at <= now) & (not unit.active)
-        row[7] = (unit.cell % WIDTH + 1) * (1 / WIDTH)
-        row[8] = (unit.cell // WIDTH + 1) * (1 / HEIGHT)
+        row[7] = (column_of(unit.cell, WIDTH) + 1) * (1 / WIDTH)
+        row[8] = (row_of(unit.cell, WIDTH) + 1) * (1 / HEIGHT)
         row[9], row[10] = step_x(unit.facing), step_y(unit.facing)
         row[11] = engaged >> who & 1
         out[Plane.BLOCK * CELLS + unit.cell] = min(BLOCKS, unit.block - unit.holding) * (1 / BLOCKS)

@@ -19,6 +19,7 @@ from .config import (
     EnemySettings,
     Rules,
 )
+from .damage import damage
 from .powers import EffectSettings, PowerSettings, offsets_of
 from .state import CELLS, FIRST_CHARACTER, Do, Role, When
 
@@ -56,6 +57,13 @@ def pack_rules(config: Config, split: int) -> Rules:
         "patterns": patterns,
     }
     load(rules, table)
+    victims = [rules.kinds[kind].body for kind in range(len(kinds))]
+    for who in range(len(roles)):
+        body = rules.characters[who].body
+        load(
+            rules.blows[who],
+            [damage(rules, body.attack, body.magic, it.defence, it) for it in victims],
+        )
     return rules
 
 

@@ -2,7 +2,8 @@
 
 from ...core.compiler import rule
 from ...core.grids import NOWHERE
-from ...core.memory import lowest_bit, part, prefetch
+from ...core.memory import as_bytes, local, lowest_bit, part
+from ...core.prefetching import PrefetchQueue, enqueue
 from ...core.records import Array
 from ...core.streams import seed_stream
 from ..defense.orders import apply_click, clear_order
@@ -16,9 +17,11 @@ from .enemies import move_enemies, remove_casualties, run_waves
 from .generator import generate
 from .orders import click, mask
 from .squad import earn
-from .state import NEVER, NOBODY, Battle, When
+from .state import MAX_CHARACTERS, NEVER, NOBODY, Battle, When
 
 MILESTONES = ("won", "stars", "lives", "waves", "kills", "placings", "abilities", "moves", "falls")
+
+_USUAL_SCHEDULE = 640  # bytes
 
 
 @rule
@@ -63,18 +66,33 @@ def step(
     rewards: Array[float],
     illegal: Array[bool],
 ) -> None:
-    apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal)
+    prefetching_step(battle, rules, actions, ticks, rewards, illegal, local(PrefetchQueue))
 
 
 @rule
-def prefetch_step(battle: Battle) -> None:
-    prefetch(enemies_of(battle))
-    prefetch(battle.occupant)
-    prefetch(battle.watchers)
-    prefetch(battle.routes)
-    prefetch(battle.units)
-    prefetch(part(battle.schedule.groups, 0, 1))
-    prefetch(battle.planes)
+def prefetching_step(
+    battle: Battle,
+    rules: Rules,
+    actions: Array[int],
+    ticks: int,
+    rewards: Array[float],
+    illegal: Array[bool],
+    queue: PrefetchQueue,
+) -> None:
+    apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal, queue)
+
+
+@rule
+def wanted(battle: Battle, queue: PrefetchQueue, observed: bool) -> None:
+    enqueue(queue, enemies_of(battle))
+    enqueue(queue, battle.occupant)
+    enqueue(queue, battle.watchers)
+    enqueue(queue, battle.routes)
+    half = MAX_CHARACTERS // 2  # the usual squad
+    enqueue(queue, part(battle.units, 0, MAX_CHARACTERS if battle.squad >> half else half))
+    enqueue(queue, part(as_bytes(battle.schedule), 0, _USUAL_SCHEDULE))
+    if observed:
+        enqueue(queue, battle.planes)
 
 
 @rule

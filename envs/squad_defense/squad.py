@@ -55,7 +55,7 @@ def place(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> Non
     unit.charged_at = now + character.first_charge
     clear(unit.occasions)
     step_on(battle, rules, who, cell, facing)
-    update_stats(battle, rules)
+    update_stats(battle, rules, True)
 
 
 @rule
@@ -64,7 +64,7 @@ def move(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> None
     battle.moves += 1
     _step_off(battle, rules, who)
     step_on(battle, rules, who, cell, facing)
-    update_stats(battle, rules)
+    update_stats(battle, rules, True)
 
 
 @rule
@@ -78,7 +78,7 @@ def leave(battle: Battle, rules: Rules, who: int) -> None:
         battle.standing[kept] = other
         kept += other != who
     battle.standing_count = kept
-    update_stats(battle, rules)
+    update_stats(battle, rules, True)
 
 
 @rule
@@ -128,10 +128,11 @@ def _release(battle: Battle, who: int, keep: int) -> None:
 
 
 @rule
-def update_stats(battle: Battle, rules: Rules) -> None:
+def update_stats(battle: Battle, rules: Rules, moved: bool) -> None:
     """Computes every character's stats from the start, so that rounding errors cannot add up.
 
-    Changes to one number add up: +110% and +15% make +125%.
+    Changes to one number add up: +110% and +15% make +125%. `moved` says that someone has
+    come, gone or moved.
     """
     bonuses = local(_Bonuses).of
     battle.on_board = battle.pulsing = 0
@@ -142,7 +143,7 @@ def update_stats(battle: Battle, rules: Rules) -> None:
             reach = _range_under(character.ability, reach)
         if reach != unit.range:
             _update_range(battle, rules, who, -1)
-            unit.range = reach
+            unit.range, moved = reach, True
             _update_range(battle, rules, who, 1)
         unit.triggers = 0
         _add_bonuses(bonuses, battle, rules, who, character.trait)
@@ -158,10 +159,12 @@ def update_stats(battle: Battle, rules: Rules) -> None:
         unit.interval = max(BEATS, character.body.interval * BEATS * CERTAIN // haste)
         unit.pierce, unit.targets = min(CERTAIN, bonus.pierce), max(1, bonus.targets)
         block = max(0, min(MOST_BLOCK, character.block + bonus.block))
-        unit.block = 0 if ground_kind(rules, who) else block
+        block = 0 if ground_kind(rules, who) else block
+        unit.block, moved = block, moved | (block != unit.block)
         if unit.holding > unit.block:
             _release(battle, who, unit.block)
-    update_gap_planes(battle, rules)
+    if moved:
+        update_gap_planes(battle, rules)
 
 
 @rule
