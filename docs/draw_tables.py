@@ -266,6 +266,16 @@ def scaling() -> str:
     return table(["Game", *(title for title, _ in columns.values())], rows)
 
 
+def against_release() -> str:
+    games = _results("against-release")
+    headings = {figure: it["heading"] for game in games.values() for figure, it in game.items()}
+    rows = (
+        [heading, *(game.get(figure, {}).get("text", "") for game in games.values())]
+        for figure, heading in headings.items()
+    )
+    return table(["", *(_TITLES[game] for game in games)], rows)
+
+
 def lobbies() -> str:
     rows = []
     for game, it in _results("lobby")["lobbies"].items():
@@ -288,7 +298,7 @@ _BLOCKS = {
     for draw in (
         *(scores, headline_scores, held_out, milestones, training),
         *(search, scoreboard, headline_expert, trivial),
-        *(peers, speeds, features, headline_speeds, costs, scaling, lobbies),
+        *(peers, speeds, features, headline_speeds, costs, scaling, against_release, lobbies),
     )
 }
 

@@ -62,7 +62,7 @@ def _measure(subject: Subject, rounds: int, seconds: float, resets: int) -> dict
             "more compact": replaying(subject.make(SOME, **COMPACT), recording),
             "many": replaying(many, recording),
             "threads": replaying(subject.make(FEW, threads=2), recording),
-            "processes": _InTwoProcesses(pool, subject, recording),
+            "processes": InTwoProcesses(pool, subject, recording),
             "single": single_game_trial(single, bot),
             "snapshots": _snapshots(single.unwrapped),
         }
@@ -106,7 +106,7 @@ def _snapshots(env: Any) -> Trial:
     return Trial(play)
 
 
-class _InTwoProcesses(Trial):
+class InTwoProcesses(Trial):
     """Each has half of the envs, and neither ever waits for the other."""
 
     def __init__(self, pool: ProcessPoolExecutor, subject: Subject, recording: Recording) -> None:
