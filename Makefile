@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 DEMO_VENV ?= .venv-demo
-RAY_VENV ?= .venv-ray
+RLLIB_VENV ?= .venv-rllib
 BIN := $(VENV)/bin
 PLAYFIELD := $(DEMO_VENV)/bin/playfield
 
@@ -11,7 +11,7 @@ DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 GAMES := gem-defense squad-defense treasure-dungeon survival plague-doctor
 GOLDENS := tests/contract/test_golden.py
 
-.PHONY: test test-browser test-installed test-llm test-ray test-portable soak lint verify
+.PHONY: test test-browser test-installed test-llm test-ray test-rllib test-portable soak lint verify
 .PHONY: demo pictures tables baselines pretrained scoreboard speed
 
 test: $(VENV)/.dev
@@ -27,9 +27,13 @@ test-installed: $(VENV)/.dev
 test-llm: $(VENV)/.dev $(VENV)/.grpo
 	$(BIN)/pytest -q tests/real_model/test_*.py
 
-test-ray: $(RAY_VENV)/.ray
-	$(RAY_VENV)/bin/pip install --quiet --disable-pip-version-check hypothesis psutil pytest
-	tests/on_ray/isolated $(RAY_VENV)/bin/pytest -q $(GOLDENS) tests/on_ray/test_on_ray.py
+test-ray: $(VENV)/.dev
+	tests/on_ray/isolated $(BIN)/pytest -q tests/on_ray/test_on_ray.py
+
+# RLlib pins the oldest Gymnasium that we support, so the goldens run there too.
+test-rllib: $(RLLIB_VENV)/.train
+	$(RLLIB_VENV)/bin/pip install --quiet --disable-pip-version-check "ray[rllib]" hypothesis psutil pytest
+	tests/on_ray/isolated $(RLLIB_VENV)/bin/pytest -q $(GOLDENS) tests/on_ray/test_rllib_example.py
 
 test-portable: $(VENV)/.dev
 	NUMBA_CPU_NAME=generic $(BIN)/pytest -q -n auto $(GOLDENS)
@@ -76,15 +80,15 @@ demo: $(DEMO_VENV)/.all
 	$(PLAYFIELD) eval gem-defense --agent $(DEMO_RUN) --agent random --agent scripted --episodes 200
 	$(PLAYFIELD) watch gem-defense --agent $(DEMO_RUN) --seed 0 --gif $(DEMO_RUN)/playing.gif
 
-$(VENV)/.torch $(DEMO_VENV)/.torch $(RAY_VENV)/.torch:
+$(VENV)/.torch $(DEMO_VENV)/.torch $(RLLIB_VENV)/.torch:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check torch==2.13.0
 	touch $@
 
 # Each stamp is named after the extra that it installs.
 $(VENV)/.dev $(VENV)/.bench $(VENV)/.grpo: $(VENV)/.torch
-$(RAY_VENV)/.ray: $(RAY_VENV)/.torch
+$(RLLIB_VENV)/.train: $(RLLIB_VENV)/.torch
 $(DEMO_VENV)/.all: $(DEMO_VENV)/.torch
-$(VENV)/.dev $(VENV)/.bench $(VENV)/.grpo $(DEMO_VENV)/.all $(RAY_VENV)/.ray: pyproject.toml
+$(VENV)/.dev $(VENV)/.bench $(VENV)/.grpo $(DEMO_VENV)/.all $(RLLIB_VENV)/.train: pyproject.toml
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --editable ".[$(subst .,,$(@F))]" torch==2.13.0
 	touch $@

@@ -1,8 +1,5 @@
 """Ray: a local one or a cluster's, and evaluation on its workers."""
 
-# Ray pins an older Gymnasium, so the type checker's environment lacks it.
-# pyright: reportMissingImports=false
-
 import logging
 import sys
 from collections.abc import Iterator, Sequence
@@ -21,8 +18,10 @@ _RETRIES = 5  # of a group of episodes whose worker has died
 class Cluster:
     """Connected while it is entered. Without `address` it starts a Ray of its own."""
 
-    def __init__(self, address: str | None = None, workers: int | None = None) -> None:
-        self._address, self._workers = address, workers
+    def __init__(
+        self, address: str | None = None, workers: int | None = None, threads: int = 1
+    ) -> None:
+        self._address, self._workers, self._threads = address, workers, threads
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -39,7 +38,8 @@ class Cluster:
         if self._address is None:
             ray.init(
                 "local",
-                num_cpus=self._workers,
+                num_cpus=self._workers and self._workers * self._threads,
+                log_to_driver=False,
                 include_dashboard=False,
                 logging_level=logging.ERROR,
             )

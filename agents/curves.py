@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -16,8 +16,9 @@ from ..core.errors import InputError
 from ..core.files import write_atomically
 from ..core.terminal import printable
 
-TRAINING, VALIDATION = "training", "validation"
+TRAINING, VALIDATION, RATING = "training", "validation", "rating"
 
+_BOT = "#c8642d"  # its colour
 _MOST_POINTS_DRAWN = 100
 _MOST_POINTS_KEPT = 200_000  # they are in the checkpoint's header, whose size is limited
 
@@ -26,7 +27,7 @@ _Figure = Annotated[float, Field(ge=-1e15, le=1e15)]
 
 class Point(NamedTuple):
     role: str
-    kind: str  # TRAINING or VALIDATION
+    kind: str  # TRAINING, VALIDATION, or RATING, whose `score` is an Elo rating
     steps: Annotated[int, Field(ge=0, le=10**18)]  # of this role
     seconds: _Figure
     episodes: Annotated[int, Field(ge=1, le=10**18)]
@@ -39,7 +40,7 @@ def thinned(points: list[Point]) -> list[Point]:
     if len(points) <= _MOST_POINTS_KEPT:
         return points
     # Pairs are dropped, since two roles take turns.
-    return [point for at, point in enumerate(points) if point.kind == VALIDATION or at % 4 < 2]
+    return [point for at, point in enumerate(points) if point.kind != TRAINING or at % 4 < 2]
 
 
 def as_label(text: str) -> str:
@@ -61,10 +62,17 @@ def draw_curves(
     path: Path, title: str, points: Sequence[Point], anchors: Mapping[str, Mapping[str, float]]
 ) -> None:
     """A panel for each role in `anchors`, which holds the scores of agents to compare with."""
-    figure = Figure(figsize=(6.4 * len(anchors), 4), layout="constrained")
-    for axes, role in zip(figure.subplots(1, len(anchors), squeeze=False)[0], anchors, strict=True):
-        _draw_role(axes, [point for point in points if point.role == role], anchors[role])
-        axes.set_title(as_label(title if len(anchors) == 1 else f"{title}: {role}"))
+    rows = 1 + any(point.kind == RATING for point in points)
+    figure = Figure(figsize=(6.4 * len(anchors), 1.5 + 2.5 * rows), layout="constrained")
+    panels = figure.subplots(rows, len(anchors), squeeze=False, sharex="col")
+    for (scores, *ratings), role in zip(panels.T, anchors, strict=True):
+        own = [point for point in points if point.role == role]
+        _draw_role(scores, own, anchors[role])
+        scores.set_title(as_label(title if len(anchors) == 1 else f"{title}: {role}"))
+        for axes in ratings:
+            _draw_band(axes, [point for point in own if point.kind == RATING], "its rating")
+            axes.axhline(1000, color=_BOT, linestyle="--", linewidth=1, label="the bot")
+            _finish(axes, ylabel="Elo")
     save_figure(path, figure)
 
 
@@ -95,21 +103,26 @@ def save_figure(path: Path, figure: Figure) -> None:
 
 
 def _draw_role(axes: Axes, points: Sequence[Point], anchors: Mapping[str, float]) -> None:
-    training, validation = (
-        np.array([(p.steps, p.score, p.episodes, p.ci95 or 0) for p in points if p.kind == kind])
-        for kind in (TRAINING, VALIDATION)
-    )
+    training = np.array([(p.steps, p.score, p.episodes) for p in points if p.kind == TRAINING])
     if len(training):
         groups = np.array_split(training, min(len(training), _MOST_POINTS_DRAWN))
         means = np.array([np.average(group[:, :2], 0, group[:, 2]) for group in groups])
         axes.plot(*means.T, color="#9db7d5", label="training games")
-    if len(validation):
-        steps, scores, _, margins = validation.T
-        axes.plot(steps, scores, "o-", color="#1f4e8c", markersize=4, label="validation levels")
-        axes.fill_between(steps, scores - margins, scores + margins, color="#1f4e8c", alpha=0.12)
-    for (name, score), colour in zip(anchors.items(), ("#777777", "#c8642d"), strict=False):
+    _draw_band(axes, [point for point in points if point.kind == VALIDATION], "validation levels")
+    for (name, score), colour in zip(anchors.items(), ("#777777", _BOT), strict=False):
         axes.axhline(score, color=colour, linestyle="--", linewidth=1, label=as_label(name))
-    axes.set(xlabel="steps", ylabel="score", ylim=(-0.02, 1.02), xlim=(0, None))
+    _finish(axes, ylabel="score", ylim=(-0.02, 1.02))
+
+
+def _draw_band(axes: Axes, points: Sequence[Point], label: str) -> None:
+    if points:
+        steps, scores, margins = np.array([(p.steps, p.score, p.ci95 or 0) for p in points]).T
+        axes.plot(steps, scores, "o-", color="#1f4e8c", markersize=4, label=label)
+        axes.fill_between(steps, scores - margins, scores + margins, color="#1f4e8c", alpha=0.12)
+
+
+def _finish(axes: Axes, **settings: Any) -> None:
+    axes.set(xlabel="steps", xlim=(0, None), **settings)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.2)

@@ -5,17 +5,15 @@
 
 import os
 import time
-from collections.abc import Callable
-from numbers import Real
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from stable_baselines3.common.logger import KVWriter
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.summary.writer.record_writer import RecordWriter
 
 
-class EventLog(KVWriter):
+class EventLog:
     """One events file in `folder`. If it cannot be written, `warn` is told once and training goes
     on. TensorBoard's own writer fails in another thread, where no one can catch the error."""
 
@@ -24,16 +22,11 @@ class EventLog(KVWriter):
         self._warn, self._failed = warn, False
         self._append(Event(wall_time=time.time(), file_version="brain.Event:2"))
 
-    def write(self, key_values: dict[str, Any], key_excluded: Any, step: int = 0) -> None:
+    def write(self, figures: Mapping[str, float], step: int) -> None:
         event: Any = Event(wall_time=time.time(), step=step)
-        for key, value in sorted(key_values.items()):
-            if isinstance(value, Real) and "tensorboard" not in (key_excluded.get(key) or ()):
-                event.summary.value.add(tag=key, simple_value=float(value))
-        if event.summary.value:
-            self._append(event)
-
-    def close(self) -> None:
-        """The file is closed after each write."""
+        for name, figure in sorted(figures.items()):
+            event.summary.value.add(tag=name, simple_value=figure)
+        self._append(event)
 
     def _append(self, event: Any) -> None:
         if self._failed:  # TensorBoard cannot read past a record that was cut short

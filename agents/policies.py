@@ -1,4 +1,4 @@
-"""Finds the player for an agent's name, or for any other form of agent. It loads no torch."""
+"""Finds the player for an agent's name, or for any other form of agent."""
 
 import os
 import pkgutil
@@ -25,6 +25,7 @@ PRETRAINED = "pretrained"
 SEARCH, SEARCH_FILE = "search", "search.toml"  # the file is in the game's folder
 WEIGHTS = "weights.safetensors"  # in a run folder
 
+_SUFFIX, _EXPERT = ".safetensors", "expert"
 # `search:name` stays a user's own module, so a guide comes after a second colon.
 _SEARCH_NAME = re.compile(rf"{SEARCH}(?::(-?\d*)(?::(.+))?)?")
 _DOTTED_NAME = re.compile(r"(?!\d)\w+([.:](?!\d)\w+)+")
@@ -37,8 +38,8 @@ def built_in_names(game: Game) -> tuple[str, ...]:
 
 def agent_names(game: Game) -> list[str]:
     """All the agents that ship for a game."""
-    files = {PRETRAINED: _shipped_weights(game), SEARCH: game.folder / SEARCH_FILE}
-    return [*built_in_names(game), *(name for name, file in files.items() if file.is_file())]
+    search = [SEARCH] if (game.folder / SEARCH_FILE).is_file() else []
+    return [*built_in_names(game), *_shipped_names(game), *search]
 
 
 def roles_of(setup: Setup) -> list[str]:
@@ -53,9 +54,9 @@ def roles_played(agent: Agent, setup: Setup) -> list[str]:
     """The roles that an agent can take."""
     if is_policy_form(agent) or agent in built_in_names(setup.game):
         return roles_of(setup)
-    if search := _parse_search(agent, setup.game):
+    if search := parse_search(agent, setup.game):
         return roles_played(search[1], setup)
-    file = _find_weights(agent, setup.game)
+    file = _find_weights(agent, setup)
     return import_part("agents.weights").trained_roles(file, setup)
 
 
@@ -68,7 +69,7 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
         return as_policy(agent)
     if isinstance(agent, str) and agent in built_in_names(setup.game):
         return agent
-    if search := _parse_search(agent, setup.game):
+    if search := parse_search(agent, setup.game):
         simulations, guide = search[0], find_player(search[1], setup, role)
         return import_part("agents.planning.search").make_search(setup.game, simulations, guide)
     return load_policy(agent, setup, role)
@@ -87,14 +88,23 @@ def seats_of(setup: Setup, role: str) -> list[int]:
     return side if len(roles_of(setup)) > 1 else side[:1]
 
 
-def load_policy(run_folder: Agent, setup: Setup, role: str | None = None) -> Policy:
+def other_seats(setup: Setup, role: str) -> list[str]:
+    """The names of the seats that `seats_of` leaves to opponents."""
+    own = seats_of(setup, role)
+    return [seat for index, seat in enumerate(setup.plan.seats) if index not in own]
+
+
+def load_policy(
+    run_folder: Agent, setup: Setup, role: str | None = None, network: Any = None
+) -> Policy:
     """The trained agent in a run folder or a weights file, or the one that ships as `pretrained`.
 
     `role` is that of the seats it will play: it picks the network from a run that trained several,
-    and refuses one that was trained for another side.
+    and refuses one that was trained for another side. `network` is the user's torch network, if
+    the run trained one.
     """
-    file = _find_weights(run_folder, setup.game)
-    return import_part("agents.weights").load_trained(file, setup, role)
+    file = _find_weights(run_folder, setup)
+    return import_part("agents.weights").load_trained(file, setup, role, network)
 
 
 def imported_if_dotted(agent: Agent) -> Agent:
@@ -107,7 +117,7 @@ def imported_if_dotted(agent: Agent) -> Agent:
         return LanguageModel.named(agent, _imported)
     if not isinstance(agent, str) or not _DOTTED_NAME.fullmatch(agent):
         return agent
-    if agent.endswith(".safetensors") or _SEARCH_NAME.fullmatch(agent) or Path(agent).exists():
+    if agent.endswith(_SUFFIX) or _SEARCH_NAME.fullmatch(agent) or Path(agent).exists():
         return agent
     found = _imported(agent)
     if not is_policy_form(found):
@@ -115,7 +125,7 @@ def imported_if_dotted(agent: Agent) -> Agent:
     return as_policy(found)
 
 
-def _parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
+def parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
     """Simulations and guide, from `search`, `search:N`, `search:N:GUIDE` or `search::GUIDE`."""
     found = isinstance(agent, str) and _SEARCH_NAME.fullmatch(agent)
     if not found or Path(str(agent), WEIGHTS).is_file():  # a run folder may have this name
@@ -134,20 +144,33 @@ def _imported(name: str) -> Any:
         raise InputError(f"Cannot import the policy {name}: {error}.") from None
 
 
-def _shipped_weights(game: Game) -> Path:
-    return game.folder / f"{PRETRAINED}.safetensors"
+def _shipped_names(game: Game) -> list[str]:
+    """Each weights file in the game's folder is an agent. One in `expert/` replaces it there."""
+    return sorted(file.stem for file in game.folder.glob(f"*{_SUFFIX}"))
 
 
-def _find_weights(name: Agent, game: Game) -> Path:
+def _shipped_weights(name: str, setup: Setup) -> Path:
+    folder = setup.game.folder
+    special = folder / _EXPERT / f"{name}{_SUFFIX}"
+    if special.is_file():
+        is_named = setup.given is not None and setup.given[0] == _EXPERT
+        if is_named or setup.config == Setup.create(setup.game, _EXPERT).config:
+            return special
+    return folder / f"{name}{_SUFFIX}"
+
+
+def _find_weights(name: Agent, setup: Setup) -> Path:
+    game = setup.game
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"An agent is a name or a run folder, or {FORMS}. It is not {name!r:.60}.")
+    # A run folder that has a later agent's name keeps working.
+    if name in _shipped_names(game) and (name == PRETRAINED or not Path(name, WEIGHTS).is_file()):
+        return _shipped_weights(str(name), setup)
     if name == PRETRAINED:
-        if not _shipped_weights(game).is_file():
-            raise InputError(
-                f"No pretrained agent ships for {game.title}. Train one with "
-                f"`playfield train {game.name}`, and name its run folder instead."
-            )
-        return _shipped_weights(game)
+        raise InputError(
+            f"No pretrained agent ships for {game.title}. Train one with "
+            f"`playfield train {game.name}`, and name its run folder instead."
+        )
     path = Path(name).expanduser()
     if path.is_dir() and not (path / WEIGHTS).is_file():
         runs = [str(file.parent) for file in sorted(path.glob(f"*/{WEIGHTS}"))]

@@ -1,39 +1,32 @@
-"""Training recipes: these defaults, then the game's `train.toml`, then the user's own file."""
+"""The keys of a training recipe, and their defaults. docs/recipes.md explains each."""
 
-from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ..core.config import Settings, check_version, merged, validate
-from ..core.errors import InputError, hint
-from ..core.files import PathLike, read_table
-from ..core.game import Game
-from ..core.observations import DEFAULT_KIND, ObservationKind
-from ..core.setup import Setup
-from .boards import has_board
+from ..core.config import Settings, merged
 
 SELF = "self"  # as an opponent: the network that is being trained, as it is now
-PAST = "past"  # ... and one of its earlier selves
+PAST = "past"  # ... one of its earlier selves
+EXPLOITER = "exploiter"  # ... and a network that is trained only to beat it
+OWN = "own"  # the kind of a user's torch network
+OUR_PPO, DQN, RECURRENT_PPO = "ppo", "sb3-dqn", "sb3-recurrent-ppo"
 
 MAX_STEPS = 10**12
 
-# Under --observation pixels, these go over the game's recipe, which is made for a small MLP.
-_FOR_PIXELS = {
-    "network": {"kind": "cnn", "hidden": [256]},
-    "ppo": {"envs": 64, "batch": 256, "learning_rate": 5e-4},
-    "imitation": {"batch": 256, "learning_rate": 1e-3},
-}
-_RUN_FOR_PIXELS = {"steps": 1_000_000, "ray": {"batch": 256, "learning_rate": 5e-4}}
-
-Fit = Callable[[dict[str, Any]], dict[str, Any]]
+StockAlgo = Literal["sb3-maskable-ppo", "sb3-ppo", "sb3-dqn", "sb3-recurrent-ppo"]
+Algo = Literal["ppo", StockAlgo]
+Curriculum = Literal["none", "replay"]
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Names = Annotated[list[str], Field(min_length=1, max_length=64)]
+_Convolution = Annotated[
+    list[Annotated[int, Field(ge=1, le=256)]], Field(min_length=3, max_length=3)
+]
 
 
 class NetworkRecipe(Settings):
-    kind: Literal["mlp", "cells", "cnn"] = "mlp"
+    kind: Literal["mlp", "cells", "cnn", "own", StockAlgo] = "mlp"
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
     ] = [128, 64]
@@ -42,10 +35,16 @@ class NetworkRecipe(Settings):
     rows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
     traits: Annotated[int, Field(ge=1, le=256)] = 16
     temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
+    memory: Annotated[int, Field(ge=0, le=4096)] = 0  # the width of its GRU
+    entities: Annotated[list[str], Field(max_length=16)] = []  # tables whose rows are pooled
+    # Planes that are centred on the player, and how many cells to keep on each side.
+    windows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
+    # Filters, size and stride of each.
+    convolutions: Annotated[list[_Convolution], Field(max_length=8)] = [[16, 4, 4], [32, 4, 4]]
 
 
 class PpoRecipe(Settings):
-    envs: Annotated[int, Field(ge=1, le=16_384)] = 256
+    envs: Annotated[int, Field(ge=1, le=1 << 24)] = 256
     horizon: Annotated[int, Field(ge=2, le=4096)] = 32
     batch: Annotated[int, Field(ge=2, le=1 << 20)] = 1024
     epochs: Annotated[int, Field(ge=1, le=100)] = 2
@@ -54,8 +53,11 @@ class PpoRecipe(Settings):
     gae_lambda: _Share = 0.9
     clip: Annotated[float, Field(gt=0, le=1)] = 0.2
     entropy: _Share = 0.01
+    final_entropy: _Share | None = None  # if given, `entropy` falls evenly to it
     value_weight: Annotated[float, Field(ge=0, le=100)] = 0.5
     max_grad_norm: Annotated[float, Field(gt=0, le=1000)] = 0.5
+    optimizer: Literal["adam", "muon"] = "adam"
+    critic: Literal["shared", "state"] = "shared"
 
 
 class ImitationRecipe(Settings):
@@ -63,6 +65,17 @@ class ImitationRecipe(Settings):
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 5e-3
     batch: Annotated[int, Field(ge=2, le=1 << 20)] = 512
     epochs: Annotated[int, Field(ge=1, le=100)] = 1
+    teacher: str | None = None  # by default, the bot
+    horizon: Annotated[int, Field(ge=1, le=4096)] | None = None  # by default, PPO's
+    rollouts: Annotated[int, Field(ge=1, le=1024)] = 1  # the latest so many are learned from
+
+
+class CurriculumRecipe(Settings):
+    kind: Curriculum = "none"
+    levels: Annotated[int, Field(ge=1, le=1_000_000)] = 2000  # kept by each worker
+    share: _Share = 0.5  # of episodes that replay one
+    temperature: Annotated[float, Field(ge=0.01, le=100)] = 1.0
+    staleness: _Share = 0.3
 
 
 class OpponentsRecipe(Settings):
@@ -70,16 +83,18 @@ class OpponentsRecipe(Settings):
     validation: _Names = ["scripted"]
     past_selves: Annotated[int, Field(ge=1, le=64)] = 4
     past_every: Annotated[int, Field(ge=1, le=1_000_000)] = 20  # updates
+    by_record: bool = False  # prefers those who beat the learner
+    exploiter_share: Annotated[float, Field(gt=0, lt=1)] = 0.15  # of the steps
 
 
 class RayRecipe(Settings):
-    """RLlib samples far more slowly, so it takes smaller rollouts and goes over them more."""
+    """On Ray, those that are given go over the `ppo` keys."""
 
-    envs: Annotated[int, Field(ge=1, le=4096)] = 16  # on each worker
-    samples: Annotated[int, Field(ge=2, le=1 << 24)] = 4096
-    batch: Annotated[int, Field(ge=2, le=1 << 20)] = 512
-    epochs: Annotated[int, Field(ge=1, le=100)] = 3
-    learning_rate: Annotated[float, Field(gt=0, le=1)] = 1.5e-3
+    envs: Annotated[int, Field(ge=1, le=4096)] | None = None  # on each worker
+    samples: Annotated[int, Field(ge=2, le=1 << 24)] | None = None  # in an update
+    batch: Annotated[int, Field(ge=2, le=1 << 20)] | None = None
+    epochs: Annotated[int, Field(ge=1, le=100)] | None = None
+    learning_rate: Annotated[float, Field(gt=0, le=1)] | None = None
 
 
 class RoleRecipe(Settings):
@@ -88,11 +103,13 @@ class RoleRecipe(Settings):
     network: NetworkRecipe = NetworkRecipe()
     ppo: PpoRecipe = PpoRecipe()
     imitation: ImitationRecipe = ImitationRecipe()
+    curriculum: CurriculumRecipe = CurriculumRecipe()
     opponents: OpponentsRecipe = OpponentsRecipe()
 
 
 class Recipe(RoleRecipe):
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] = 5_000_000
+    algo: Algo = OUR_PPO
     validation_episodes: Annotated[int, Field(ge=0, le=100_000)] = 64
     ray: RayRecipe = RayRecipe()
     config: dict[str, Any] = {}  # overrides of the game's config, such as reward weights
@@ -102,45 +119,3 @@ class Recipe(RoleRecipe):
         shared = self.model_dump(include=set(RoleRecipe.model_fields))
         own = self.roles.get(role, RoleRecipe()).model_dump(exclude_unset=True)
         return RoleRecipe.model_validate(merged(shared, own))
-
-
-def load_recipe(
-    game: Game, roles: list[str], changes: PathLike | None = None, fit: Fit | None = None
-) -> Recipe:
-    """The recipe of a game with these `roles`, after `fit`, under the file of `changes`."""
-    shipped = game.folder / "train.toml"
-    table = _checked({}, shipped, roles) if shipped.is_file() else {}
-    table = fit(table) if fit else table
-    return Recipe.model_validate(table if changes is None else _checked(table, changes, roles))
-
-
-def _checked(base: dict[str, Any], file: PathLike, roles: list[str]) -> dict[str, Any]:
-    """`base` under the recipe in `file`, if the result is valid."""
-    table = merged(base, check_version(read_table(file), file))
-    for role in validate(Recipe, table, file).roles:
-        if role not in roles:
-            raise InputError(f"{file}: roles.{role}: unknown role. {hint(role, roles)}")
-    return table
-
-
-def fit_recipe(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> dict[str, Any]:
-    """A game's recipe, which is made for the default observation, fitted to `kind`."""
-    if kind == DEFAULT_KIND:
-        return table
-    roles = {role: _fit_role(setup, kind, own) for role, own in table.get("roles", {}).items()}
-    table = _fit_role(setup, kind, table) | {"roles": roles}
-    return merged(table, _RUN_FOR_PIXELS if kind.pixels else {})
-
-
-def _fit_role(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> dict[str, Any]:
-    """Leaves out what needs a part of the observation that `kind` lacks."""
-    usual, layout = setup.plan.layout, kind.layout(setup)
-    network = dict(table.get("network", {}))
-    if "rows" in network:
-        shared = [
-            it for it in usual if it in layout and layout[it].shape[:-1] == usual[it].shape[:1]
-        ]
-        network["rows"] = {name: at for name, at in network["rows"].items() if name in shared}
-    if network.get("kind") == "cells" and not has_board(layout, setup.plan.choices):
-        network["kind"] = "mlp"
-    return merged(table | {"network": network}, _FOR_PIXELS if kind.pixels else {})

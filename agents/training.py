@@ -1,34 +1,29 @@
-"""Carries out a run: the roles learn in turn, and the work is kept in the run folder."""
+"""Carries out a run: its learners train, and the work is kept in the run folder."""
 
 import time
 import warnings
 from collections.abc import Callable, Generator
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any
 
-import numpy as np
-import torch
 from pydantic import BaseModel, Field
-from stable_baselines3.common.logger import Logger
 
 from ..core.config import validate
-from ..core.errors import InputError
-from ..core.setup import Setup
-from .curves import TRAINING, VALIDATION, Point, csv_of, draw_curves, thinned, write_points
-from .evaluation import mean_score, play_episodes
+from ..core.errors import InputError, import_part
+from .backends import Backend, ray_cluster
+from .curves import RATING, TRAINING, VALIDATION, Point, csv_of, draw_curves, thinned, write_points
 from .event_logs import EventLog
-from .lineups import Cast
-from .networks import Network, NotFiniteError, build_network, plan_for
+from .learning.learners import Learners, Report
+from .learning.processes import local_workers
+from .learning.workers import Advance, Hardware, Job, limited_threads
+from .networks.sampling import NotFiniteError
 from .policies import WEIGHTS
-from .ppo import Learner
-from .recipes import PAST, SELF
 from .run_folders import check_unused, sole_writer
 from .runs import CHECKPOINT, Run
-from .selfplay import SelfPlayPool, training_cast
-from .tensor_files import prefixed, read_tensors, under, write_tensors
-from .weights import holds_networks, save_weights
+from .tensor_files import NEWEST_VERSION, read_tensors, write_tensors
+from .validation import Validation
+from .weights import holds_policies, save_weights
 
 VALIDATIONS = 10  # in a whole budget
 SECONDS_BETWEEN_SAVES = 60
@@ -45,58 +40,25 @@ class Trainer:
     """Making one checks all of the run and writes nothing.
 
     `points` is the learning curve. `anchors` has, by role, the validation scores of `random` and
-    of the bot, once training has started.
+    of the bot, once training has started. `module` is the user's torch network, if there is one.
     """
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, hardware: Hardware | None = None, module: Any = None) -> None:
+        self.run, self._job = run, Job(run, hardware or Hardware(), module)
         self.seconds = 0.0
         self.points: list[Point] = []
         self.anchors: dict[str, dict[str, float]] = {role: {} for role in run.roles}
         self._restored: tuple[Path, object] | None = None  # a folder, and its checkpoint's stamp
-        setup, recipes = run.setup, {role: run.recipe.for_role(role) for role in run.roles}
-        plan = plan_for(setup, run.kind)
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(run.seed)
-            self.self_play_pools = {
-                role: SelfPlayPool(build_network(plan, recipe.network), recipe.opponents, run.kind)
-                for role, recipe in recipes.items()
-            }
-        self.learners = {role: self._make_learner(role) for role in run.roles}
-        self._validation: dict[str, Cast] = {}
-        unseen = Setup(setup.game, setup.config, setup.level, VALIDATION)
-        for role, recipe in recipes.items():
-            rivals = recipe.opponents.validation if len(setup.plan.seats) > 1 else None
-            self._validation[role] = Cast.named("random", unseen, role, rivals)
-
-    def _make_learner(self, role: str) -> Learner:
-        run, recipe = self.run, self.run.recipe.for_role(role)
-        selves = {
-            other: {SELF: [None if other == role else pool.present], PAST: pool.past}
-            for other, pool in self.self_play_pools.items()
-        }
-        cast = training_cast(run.setup, role, recipe.opponents.training, selves)
-        return Learner(self.networks[role], cast, recipe, run.kind)
-
-    def _session(self) -> AbstractContextManager[None]:
-        """Holds whatever `_update` needs to have running."""
-        return nullcontext()
-
-    def _update(self, remaining: float) -> dict[str, np.ndarray]:
-        """Trains the role that has had the fewest steps, and returns its endings."""
-        role, learner = min(self.learners.items(), key=lambda item: item[1].steps)
-        endings = learner.update(remaining)
-        self.self_play_pools[role].refresh(learner.updates)
-        return {role: endings}
-
-    @property
-    def networks(self) -> dict[str, Network]:
-        """By role."""
-        return {role: pool.network for role, pool in self.self_play_pools.items()}
+        self.learners = Learners(run, module)
+        self._validation = {role: Validation(run, role) for role in run.roles}
+        hardware, self._cluster = self._job.hardware, None
+        if run.backend == Backend.RAY:
+            self._cluster = ray_cluster(hardware.address, hardware.workers, hardware.threads)
+        self.learners.check_size(1 if self._cluster else hardware.workers or 1)
 
     @property
     def steps(self) -> int:
-        return sum(learner.steps for learner in self.learners.values())
+        return self.learners.steps
 
     @property
     def spent(self) -> float:
@@ -104,7 +66,7 @@ class Trainer:
         return self.run.budget.spent(self.steps, self.seconds)
 
     def latest(self, role: str, kind: str) -> Point | None:
-        """The last point of `role`'s curve of this kind: `training` or `validation`."""
+        """The last point of `role`'s curve of this kind: `training`, `validation` or `rating`."""
         return next((p for p in reversed(self.points) if (p.role, p.kind) == (role, kind)), None)
 
     def train(self, folder: Path, warn: Warn = warnings.warn) -> Generator[None]:
@@ -114,21 +76,15 @@ class Trainer:
             folder: A new or empty folder, or the one that was given to `restore`.
             warn: Is told of a file that cannot be written, if training can go on without it.
         """
-        with sole_writer(folder):
+        with sole_writer(folder), limited_threads(self._job.hardware.threads):
             self._start(folder, warn)
-            saved_at = self.seconds
             try:
-                with self._session() if self.spent < 1 else nullcontext():
-                    while self.spent < 1:
-                        self._advance()
-                        if self.seconds - saved_at > SECONDS_BETWEEN_SAVES:
-                            self._save(folder, warn, is_last=False)
-                            saved_at = self.seconds
-                        yield
+                if self.spent < 1:
+                    yield from self._updates(folder, warn)
             except GeneratorExit:
                 pass  # between updates, so all is in order; after any other error it may not be
             except NotFiniteError as error:
-                if error.network not in self._own_networks():
+                if error.source:
                     raise  # an opponent's file is at fault
                 raise InputError(
                     f"Training has diverged after {self.steps:,} steps: the network gives numbers "
@@ -136,9 +92,11 @@ class Trainer:
                 ) from None
             self._save(folder, warn, is_last=True)
 
-    def _own_networks(self) -> list[Network]:
-        pools = self.self_play_pools.values()
-        return [policy.network for pool in pools for policy in (pool.present, *pool.past)]
+    def _workers(self) -> AbstractContextManager[Advance]:
+        if self._cluster is None:
+            return local_workers(self._job, self.learners)
+        ray_workers = import_part("agents.learning.on_ray").ray_workers
+        return ray_workers(self._job, self.learners, self._cluster)
 
     def _start(self, folder: Path, warn: Warn) -> None:
         if self._restored is None or self._restored[0] != folder.resolve():
@@ -148,52 +106,63 @@ class Trainer:
         self.run.save(folder)
         if not (folder / CHECKPOINT).exists():  # so that weights never lack a checkpoint
             self._save_checkpoint(folder)
-        for role, learner in self.learners.items():
-            learner.start(self.run.seed)
-            self._measure_anchors(role)
-            logs = folder / "tensorboard" / (role if len(self.learners) > 1 else "")
-            learner.logger = Logger(None, [EventLog(logs, warn)])
+        self.anchors = {role: it.anchors() for role, it in self._validation.items()}
+        names = self.learners.by_name
+        self._logs = {
+            name: EventLog(folder / "tensorboard" / (name if len(names) > 1 else ""), warn)
+            for name in names
+        }
 
-    def _advance(self) -> None:
-        before, began = self.spent, time.monotonic()
-        by_role = self._update(1 - before)
-        self.seconds += time.monotonic() - began
-        for role, endings in by_role.items():
-            self.networks[role].check_finite(*self.networks[role].state_dict().values())
-            logger = self.learners[role].logger
-            if len(endings):
-                score, reward = np.mean(endings, 0).tolist()
-                self._add_point(role, TRAINING, len(endings), score, None)
-                logger.record("training/reward", reward)
-            logger.record("time/steps_per_second", self.steps / max(self.seconds, 1e-3))
-        if int(self.spent * VALIDATIONS) > int(before * VALIDATIONS):
-            self._validate()
-        for learner in self.learners.values():
-            learner.logger.dump(learner.steps)
+    def _updates(self, folder: Path, warn: Warn) -> Generator[None]:
+        saved_at = self.seconds
+        with self._workers() as advance:
+            while (before := self.spent) < 1:
+                began = time.monotonic()
+                report = advance(1 - before)
+                self.seconds += time.monotonic() - began
+                self._record(report)
+                if int(self.spent * VALIDATIONS) > int(before * VALIDATIONS):
+                    self._validate()
+                if self.seconds - saved_at > SECONDS_BETWEEN_SAVES:
+                    self._save(folder, warn, is_last=False)
+                    saved_at = self.seconds
+                yield
+
+    def _record(self, report: Report) -> None:
+        name, (endings, found) = report
+        figures = {f"train/{key}": figure for key, figure in found.items()}
+        figures["time/steps_per_second"] = self.steps / max(self.seconds, 1e-3)
+        if len(endings):
+            score, reward = endings.mean(0).tolist()
+            figures |= {"training/score": score, "training/reward": reward}
+            if name in self.run.roles:
+                self._add_point(name, TRAINING, len(endings), score, None)
+        self._log(name, figures)
 
     def _validate(self) -> None:
-        if episodes := self.run.recipe.validation_episodes:
-            for role, others in self._validation.items():
-                cast = replace(others, agent=self.self_play_pools[role].present)
-                outcomes = play_episodes(cast, episodes)
-                self._add_point(role, VALIDATION, episodes, *mean_score(outcomes))
-
-    def _measure_anchors(self, role: str) -> None:
-        if episodes := self.run.recipe.validation_episodes:
-            for name in ("random", self.run.setup.game.styles[0]):
-                outcomes = play_episodes(replace(self._validation[role], agent=name), episodes)
-                self.anchors[role][name] = mean_score(outcomes)[0]
+        for role, policy in self.learners.policies.items():
+            validation = self._validation[role]
+            if episodes := validation.episodes:
+                score, margin = validation.score(policy)
+                self._add_point(role, VALIDATION, episodes, score, margin)
+                figures = {"validation/score": score}
+                if validation.is_rated:
+                    figures["validation/rating"], margin = validation.rating(policy)
+                    self._add_point(role, RATING, episodes, figures["validation/rating"], margin)
+                self._log(role, figures)
 
     def _add_point(
         self, role: str, kind: str, episodes: int, score: float, ci95: float | None
     ) -> None:
-        learner, seconds = self.learners[role], round(self.seconds, 2)
-        self.points.append(Point(role, kind, learner.steps, seconds, episodes, score, ci95))
-        learner.logger.record(f"{kind}/score", score)
+        steps, seconds = self.learners.by_name[role].steps, round(self.seconds, 2)
+        self.points.append(Point(role, kind, steps, seconds, episodes, score, ci95))
+
+    def _log(self, name: str, figures: dict[str, float]) -> None:
+        self._logs[name].write(figures, self.learners.by_name[name].steps)
 
     def save_weights(self, path: Path) -> None:
         """Writes the networks, as they are now, as an ordinary weights file."""
-        save_weights(path, self.run.setup, self.networks, self.run.kind)
+        save_weights(path, self.run.setup, self.learners.policies)
 
     def _save(self, folder: Path, warn: Warn, is_last: bool) -> None:
         """The weights come first, so that a run whose checkpoint is finished always plays."""
@@ -214,12 +183,9 @@ class Trainer:
             warn(f"{error} {advice}")
 
     def _save_checkpoint(self, folder: Path) -> None:
-        tensors: dict[str, torch.Tensor] = {}
-        for role, learner in self.learners.items():
-            pool = self.self_play_pools[role]
-            tensors |= prefixed(role, learner.to_tensors() | pool.to_tensors())
-        progress = _Progress(seconds=self.seconds, points=self.points)
-        write_tensors(folder / CHECKPOINT, "checkpoint", tensors, progress.model_dump(mode="json"))
+        progress = _Progress(seconds=self.seconds, points=self.points).model_dump(mode="json")
+        tensors = self.learners.to_tensors()
+        write_tensors(folder / CHECKPOINT, "checkpoint", tensors, progress, NEWEST_VERSION)
         self._restored = folder.resolve(), _stamp(folder / CHECKPOINT)
 
     def restore(self, folder: Path) -> None:
@@ -231,9 +197,7 @@ class Trainer:
         tensors, plain = read_tensors(path, "checkpoint")
         progress = validate(_Progress, plain, path)
         self.seconds, self.points = progress.seconds, progress.points
-        for role, learner in self.learners.items():
-            learner.restore(under(role, tensors), path)
-            self.self_play_pools[role].restore(under(role, tensors), path)
+        self.learners.restore(tensors, path)
 
     def is_saved_in(self, folder: Path) -> bool:
         """Whether the weights and curves in `folder` are this trainer's. A kill can leave older."""
@@ -242,7 +206,7 @@ class Trainer:
         except OSError:
             return False
         is_drawn = (folder / "curve.png").is_file()
-        return is_listed and is_drawn and holds_networks(folder / WEIGHTS, self.networks)
+        return is_listed and is_drawn and holds_policies(folder / WEIGHTS, self.learners.policies)
 
 
 def _stamp(file: Path) -> object:

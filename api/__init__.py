@@ -23,9 +23,11 @@ if TYPE_CHECKING:
     from .agents.llm.transcripts import export_transcripts
     from .agents.planning.simulator import Planner
     from .agents.players import make_agent
+    from .agents.runs import load_agent
     from .agents.sb3 import make_sb3
     from .agents.scoring import evaluate
     from .agents.tournaments.tournament import tournament
+    from .agents.train import train
     from .core.levels import Scenario
     from .core.replays import Replay
     from .core.snapshots import Snapshot
@@ -51,11 +53,13 @@ __all__ = [
     "TextSeat",
     "evaluate",
     "export_transcripts",
+    "load_agent",
     "make_agent",
     "make_batch",
     "make_sb3",
     "register_game",
     "tournament",
+    "train",
     "use_browser",
 ]
 
@@ -71,10 +75,12 @@ _HOMES = {
     "TextEnv": "envs.text.env",
     "TextSeat": "envs.text.seat",
     "evaluate": "agents.scoring",
+    "load_agent": "agents.runs",
     "make_agent": "agents.players",
     "make_batch": "envs.adapters.batch",
     "make_sb3": "agents.sb3",
     "tournament": "agents.tournaments.tournament",
+    "train": "agents.train",
     "use_browser": "web.pages",
 }
 

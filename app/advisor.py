@@ -5,7 +5,7 @@ import contextlib
 import numpy as np
 
 from ..agents.policies import PRETRAINED, Agent, agent_names, find_player
-from ..core.errors import InputError, MissingExtraError
+from ..core.errors import InputError
 from ..core.match import Match
 from ..core.observations import DEFAULT_KIND, ObservationKind
 from ..core.setup import Setup, role_of
@@ -29,7 +29,7 @@ class Advisor:
     def best(cls, setup: Setup, seat: int) -> "Advisor":
         """The pretrained agent if it can play here, and otherwise the bot."""
         if PRETRAINED in agent_names(setup.game):
-            with contextlib.suppress(InputError, MissingExtraError):
+            with contextlib.suppress(InputError):
                 return cls(PRETRAINED, PRETRAINED, setup, seat)
         return cls(setup.game.styles[0], setup.game.styles[0], setup, seat)
 

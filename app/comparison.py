@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..agents.players import HUMAN
 from ..agents.policies import PRETRAINED, Agent, agent_names
-from ..core.errors import InputError, MissingExtraError
+from ..core.errors import InputError
 from ..core.replays import Replay
 from . import waiting
 from .local_match import LocalMatch
@@ -55,8 +55,6 @@ class Comparison:
         try:
             players = [rival if it == HUMAN else it for it in self._players]
             local_match = LocalMatch(self._played.begin(), players)
-        except MissingExtraError:
-            return "needs the train extra"
         except InputError:
             return "not trained for this"
         while not (local_match.match.ended or self._cancelled):

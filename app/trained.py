@@ -11,7 +11,7 @@ from ..core.game import Game
 
 
 class TrainedAgents:
-    """Those that ship, and the runs in `runs/` under each of `folders`. It loads no torch."""
+    """Those that ship, and the runs in `runs/` under each of `folders`."""
 
     def __init__(self, game: Game, *folders: Path) -> None:
         self._shipped = PRETRAINED in agent_names(game)

@@ -67,13 +67,18 @@ def _compile(key: str, part: str) -> None:
 def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
     from ..core import compiler, copies, kernels, writers
 
-    import_part("envs.adapters.seating")  # importing a module adds its kernels to `KERNELS`
+    for module in ("envs.adapters.seating", "agents.weights"):
+        import_part(module)  # which adds its kernels to `KERNELS`
     return {
         "rules": [lambda: kernels.advance_kernel(game)],
         "bots": [lambda: kernels.decide_kernel(game)],
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
         "no hints": [lambda: game.unassisted and writers.unassisted_kernel(game)],
         "others": [
+            lambda: game.writes_int8 and writers.int8_kernel(game, True),
+            lambda: (
+                game.unassisted and game.unassisted.writes_int8 and writers.int8_kernel(game, False)
+            ),
             lambda: game.overview and kernels.overview_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),
             *compiler.KERNELS,

@@ -10,11 +10,11 @@ import typer
 
 from ..core.errors import InputError, import_part
 from ..core.folders import data_folder
+from ..core.stopping import stop_requests
 from . import options
 from . import web as browser
 from .lobby import LobbyLog, print_line, print_result
 from .output import remark, say
-from .stopping import stop_requests
 
 if TYPE_CHECKING:
     from ..net.host import Host, Notice, Played

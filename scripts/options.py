@@ -6,8 +6,6 @@ from typing import Annotated
 import typer
 
 from ..agents.backends import Backend as Backend
-from ..agents.backends import check_backend as check_backend
-from ..agents.backends import ray_cluster as ray_cluster
 from ..agents.tasks import NO_PRESET
 from ..agents.tasks import benchmark_unless as benchmark_unless
 from ..agents.tasks import make_setup as make_setup
@@ -58,5 +56,7 @@ Address = Annotated[
 ]
 Workers = Annotated[
     int | None,
-    typer.Option(metavar="N", min=1, max=4096, help="Ray's workers.", show_default="one a core"),
+    typer.Option(
+        metavar="N", min=1, max=4096, help="How many processes.", show_default="one a core"
+    ),
 ]

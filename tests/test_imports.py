@@ -27,7 +27,7 @@ MAY_IMPORT = {
     "scripts": ("core", "envs", "agents", "render", "net", "web", "app"),
 }
 KEPT_OUT = {
-    "torch": ("core", "envs", "render"),
+    "torch": ("core", "envs", "render", "agents/networks"),
     "pygame": ("core", "envs", "agents", "net"),
     "websockets": ("core", "envs", "agents", "render"),
     "gymnasium": ("core", "render", *(f"envs/{game}" for game in GAMES)),
@@ -90,7 +90,7 @@ def test_with_no_extras_bots_play_and_the_rest_says_what_to_install(run_python):
 import contextlib, sys
 class Absent:
     def find_spec(self, name, *_):
-        if name in ("torch", "stable_baselines3", "sb3_contrib", "safetensors", "tensorboard",
+        if name in ("torch", "stable_baselines3", "sb3_contrib", "tensorboard",
                     "matplotlib", "pygame", "PIL", "imageio"):
             raise ModuleNotFoundError(name=name)
 sys.meta_path.insert(0, Absent())

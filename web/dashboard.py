@@ -94,7 +94,7 @@ class Dashboard:
         self._window, self._folder, self._setup = window, folder, setup
         self._status: dict[str, Any] = json.loads((folder / STATUS).read_bytes())
         self._games = Games(setup, self._status["roles"])
-        self._loader = ThreadPoolExecutor(1)  # the first load imports torch, which takes seconds
+        self._loader = ThreadPoolExecutor(1)  # the first load may compile, which takes seconds
         self._loading: tuple[int, Future[dict[str, Policy]]] | None = None
         self._agent_steps = -1
         self._since_look = _LOOK_SECONDS

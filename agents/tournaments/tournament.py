@@ -4,7 +4,7 @@ import csv
 import io
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,10 @@ from ...core.checks import SEED_LIMIT, check_seed, whole_number
 from ...core.config import Overrides
 from ...core.errors import InputError, import_part
 from ...core.files import PathLike, write_atomically
+from ...core.observations import DEFAULT_KIND
 from ...core.setup import LevelSource, Setup
+from ...envs.adapters.policies import Policy
+from ...envs.adapters.seating import Player
 from ..conditions import Conditions
 from ..evaluation import MAX_EPISODES, games_side_by_side, replay_of
 from ..llm.runs import announce_tournament
@@ -95,6 +98,28 @@ def tournament(
     if plot and standings.games:
         import_part("agents.tournaments.picture").draw_tournament(Path(plot), result)
     return result
+
+
+def rate(
+    setup: Setup, rivals: Mapping[tuple[str, str], Player], role: str, policy: Policy, games: int
+) -> tuple[float, float | None]:
+    """The Elo of `policy` in `role`, and half its interval. `rivals` are by name and role, and
+    the first is the anchor."""
+    entrants = [*(Entrant(*key, it) for key, it in rivals.items()), Entrant("", role, policy)]
+    standings, everyone = (
+        Standings(entrants, sides_of(setup), entrants[0].agent),
+        range(len(entrants)),
+    )
+    each = len(arrangements(setup, entrants, everyone, 0))
+    seated = {
+        it: arrangements(setup, entrants, everyone, it) for it in range(math.ceil(games / each))
+    }
+    try:
+        for played in play_seeds(setup, entrants, seated, DEFAULT_KIND, 0, record=False):
+            standings.add(played)
+    except AgentError as error:
+        raise error.__cause__ or error from None
+    return next((it["elo"], it["ci95"]) for it in standings.ratings() if not it["agent"])
 
 
 class _Tournament:

@@ -101,6 +101,11 @@ class Seating:
             self.seated[:, seat] = index
             self._drive(engine)
 
+    def reseat(self, engine: Engine, envs: np.ndarray, seated: np.ndarray) -> None:
+        """For new games in a `fixed` seating: `seated` has their rows of indexes in `players`."""
+        self.seated[envs] = seated
+        self._drive(engine)
+
     def draw(self, engine: Engine) -> None:
         """Draws from the pools for the episodes that have started. `act` does this too."""
         if self._pooled and (seeds := engine.episodes["seed"].tobytes()) != self._drawn_for:

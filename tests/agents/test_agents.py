@@ -125,7 +125,7 @@ def test_weights_for_something_else_are_refused(runner, hero, tmp_path):
     tensors, about = read_tensors(runner / WEIGHTS, "weights")
     write_tensors(tmp_path / "newer", "weights", tensors, {**about, "game_version": 7})
     write_tensors(
-        tmp_path / "nan", "weights", {k: v * torch.nan for k, v in tensors.items()}, about
+        tmp_path / "nan", "weights", {k: v * float("nan") for k, v in tensors.items()}, about
     )
     (tmp_path / "cut").write_bytes((runner / WEIGHTS).read_bytes()[:-9])
     torch.save(tensors, tmp_path / "pickle")

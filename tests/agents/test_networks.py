@@ -1,84 +1,156 @@
-from types import SimpleNamespace
-
+import numpy as np
 import pytest
 import torch
 
-from playfield.agents.networks import build_network, draw, entropy, log_probability
+from playfield.agents.learning.losses import policy_terms
+from playfield.agents.learning.optimizer import orthogonalised
+from playfield.agents.learning.torch_ops import TorchOps
+from playfield.agents.networks.layers import MinGru, Past, Slots, Trunk
+from playfield.agents.networks.network import ConvolutionalNetwork, VectorNetwork
+from playfield.agents.networks.ops import Weights
+from playfield.agents.networks.sampling import draw, probabilities
 from playfield.agents.recipes import NetworkRecipe
 from playfield.core.errors import InputError
 from playfield.core.layout import Layout
 
-LAYOUT = Layout(purse=(3,), board=(2, 4, 5), doors=(2, 3))
+LAYOUT = Layout(purse=(3,), board=(2, 4, 5), doors=(2, 3), bats=(4, 2))
+TORCH = TorchOps(torch.device("cpu"))
 
 
-@pytest.fixture(autouse=True)
-def _seed():
-    torch.manual_seed(0)
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def strong_weights(slots, rng):
+    """Unlike a new network's, every one of these matters."""
+    arrays = slots.initial(rng)
+    for name in (it for it in arrays if slots[it].learned):
+        arrays[name] += rng.normal(0, 0.1, arrays[name].shape).astype("f")
+    return Weights(arrays)
+
+
+def run(network, weights, observations, masks=None):
+    """The output in NumPy, once torch has been seen to agree."""
+    masks = np.ones((len(observations), sum(network.choices)), "i1") if masks is None else masks
+    features = network.read(observations, masks)
+    output = network(weights, features)
+    tensors = Weights({name: TORCH.array(it) for name, it in weights.items()}, TORCH)
+    other = network(tensors, features.map(TORCH.array))
+    assert np.allclose(output.logits, other.logits, atol=1e-3, rtol=1e-4)
+    assert np.allclose(output.values, other.values, atol=1e-3, rtol=1e-4)
+    return output
+
+
+def twins(rng, name, change):
+    """Two observations, alike but for `change` to one part of the second."""
+    observations = rng.random((1, LAYOUT.size), "f").repeat(2, 0)
+    observations[1, LAYOUT[name].slice] = change(LAYOUT.take(observations[0], name)).ravel()
+    return observations
 
 
 @pytest.mark.parametrize("reach", [0, 2])
-def test_a_mirrored_board_gets_mirrored_scores(reach):
-    plan = SimpleNamespace(layout=LAYOUT, choices=(2 + 20,))
-    network = build_network(plan, NetworkRecipe(kind="cells", cell_reach=reach))
-    torch.nn.init.normal_(network.cells.query.weight, std=0.1)
-    observations = torch.rand(1, LAYOUT.size).repeat(3, 1)
-    observations[1, LAYOUT["board"].slice] = LAYOUT.take(observations[0], "board").flip(2).flatten()
-    legal = torch.ones(3, 22, dtype=torch.bool)
-    legal[2, 2:] = False
-    (head,), _ = network(network.extract_features(observations, legal), legal)
-    first, mirrored = head[:2, 2:].unflatten(1, (4, 5))
+def test_a_mirrored_board_gets_mirrored_scores(reach, rng):
+    network = VectorNetwork(LAYOUT, (2 + 20,), NetworkRecipe(kind="cells", cell_reach=reach))
+    observations = twins(rng, "board", lambda board: board[..., ::-1])
+    logits = run(network, strong_weights(network.slots, rng), observations).logits
+    first, mirrored = logits[:, 2:].reshape(2, 4, 5)
     assert first.std() > 0.01
-    assert torch.allclose(first.flip(1), mirrored, atol=1e-4)
-    assert head[2, :2].exp().sum().item() == pytest.approx(1)
+    assert np.allclose(first[:, ::-1], mirrored, atol=1e-3)
 
 
 @pytest.mark.parametrize("kind", ["mlp", "cells"])
-def test_swapped_rows_swap_their_actions_scores(kind):
-    plan = SimpleNamespace(layout=LAYOUT, choices=(3 + 20,))
-    network = build_network(plan, NetworkRecipe(kind=kind, rows={"doors": 1}))
-    for weights in (*network.trunk.first.parameters(), *network.actor.parameters()):
-        torch.nn.init.zeros_(weights)  # so that only the rows tell the actions apart
-    torch.nn.init.normal_(network.rows[0].query.bias)
-    observations, legal = torch.rand(1, LAYOUT.size).repeat(2, 1), torch.ones(2, 23).bool()
-    observations[1, LAYOUT["doors"].slice] = LAYOUT.take(observations[0], "doors").flip(0).flatten()
-    (head,), _ = network(network.extract_features(observations, legal), legal)
-    assert not torch.allclose(head[0, 1], head[0, 2], atol=1e-3)
-    assert torch.allclose(head[0, :3], head[1, [0, 2, 1]], atol=1e-5)
+def test_swapped_rows_swap_their_actions_scores(kind, rng):
+    network = VectorNetwork(LAYOUT, (3 + 20,), NetworkRecipe(kind=kind, rows={"doors": 1}))
+    weights = strong_weights(network.slots, rng)
+    for name in ("trunk.first.weight", "actor.weight", "actor.bias"):
+        weights[name][:] = 0  # so that only the rows tell the actions apart
+    logits = run(network, weights, twins(rng, "doors", np.flipud)).logits
+    assert abs(logits[0, 1] - logits[0, 2]) > 1e-3
+    assert np.allclose(logits[0, :3], logits[1, [0, 2, 1]], atol=1e-5)
 
 
-@pytest.mark.parametrize("rows", [{"dors": 0}, {"purse": 0}, {"doors": 2}])
-def test_rows_that_do_not_fit_are_refused(rows):
-    with pytest.raises(InputError, match="a row for each action"):
-        build_network(SimpleNamespace(layout=LAYOUT, choices=(3,)), NetworkRecipe(rows=rows))
+def test_entities_count_in_any_order_and_with_gaps(rng):
+    network = VectorNetwork(LAYOUT, (3,), NetworkRecipe(entities=["bats"]))
+    observations = rng.random((1, LAYOUT.size), "f").repeat(4, 0)
+    one, two, none = [0.2, 0.9], [0.0, -0.4], [0, 0]
+    tables = [one, two, none, none], [none, two, none, one], [one, none, none, none], [none] * 4
+    observations[:, LAYOUT["bats"].slice] = np.reshape(tables, (4, -1))
+    values = run(network, strong_weights(network.slots, rng), observations).values
+    assert values[0] == pytest.approx(values[1], abs=1e-5)
+    assert len({round(it, 4) for it in values[1:].tolist()}) == 3
+
+
+def test_a_window_keeps_the_cells_around_the_centre():
+    layout = Layout(purse=(1,), ground=(2, 5, 5))
+    network = VectorNetwork(layout, (3,), NetworkRecipe(windows={"ground": 1}))
+    inputs = network.read(np.arange(-1, 50, dtype="f")[None], np.ones((1, 3), "i1")).inputs
+    centre = [6, 7, 8, 11, 12, 13, 16, 17, 18]
+    assert inputs[0].tolist() == [-1, *centre, *(it + 25 for it in centre)]
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        *({"rows": it} for it in ({"dors": 0}, {"purse": 0}, {"doors": 2})),
+        {"entities": ["board"]},
+        {"windows": {"doors": 1}},
+    ],
+    ids=str,
+)
+def test_parts_that_do_not_fit_are_refused(recipe):
+    with pytest.raises(InputError, match=f"network.{next(iter(recipe))}: "):
+        VectorNetwork(LAYOUT, (3,), NetworkRecipe(**recipe))
 
 
 def test_draws_follow_the_probabilities_and_never_break_a_mask():
-    chances = torch.tensor([0, 1 - 2**-24, *torch.linspace(0.0005, 0.9995, 1000)])
-    heads = [
-        torch.tensor(odds).log().clamp(min=-1e8).expand(len(chances), -1)
-        for odds in ([0, 0.25, 0, 0.75, 0], [0.5, 0.5])
-    ]
-    actions = draw(heads, torch.stack([chances, chances.flip(0)], 1))
-    assert actions[:, 0].bincount().tolist() == [0, 251, 0, 751]
-    assert log_probability(heads, actions)[1].exp().item() == pytest.approx(0.75 * 0.5)
-    assert entropy(heads)[0].item() == pytest.approx(0.5623 + 0.6931, abs=1e-3)
+    chances = np.array([0, 1 - 2**-24, *np.linspace(0.0005, 0.9995, 1000)], "f")
+    logits = np.tile(np.log([9, 1, 9, 3, 9, 2, 2], dtype="f"), (len(chances), 1))
+    masks = np.tile(np.array([0, 1, 0, 1, 0, 1, 1], "i1"), (len(chances), 1))
+    actions, logs = draw(logits, masks, (5, 2), np.stack([chances, chances[::-1]], 1))
+    assert np.bincount(actions[:, 0]).tolist() == [0, 251, 0, 751]
+    assert np.exp(logs[1]) == pytest.approx(0.75 * 0.5)
+    assert probabilities(logits, masks, (5, 2))[0] == pytest.approx([0, 0.25, 0, 0.75, 0, 0.5, 0.5])
+    again, entropy = policy_terms(*map(torch.from_numpy, (logits, masks, actions)), (5, 2))
+    assert np.allclose(again, logs, atol=1e-5)
+    assert entropy.item() == pytest.approx(0.5623 + 0.6931, abs=1e-3)
 
 
-def test_standardising_undoes_a_shift_and_a_scale():
-    plan, inputs = SimpleNamespace(layout=LAYOUT, choices=(3,)), torch.randn(64, LAYOUT.size) * 5
-    trunk = build_network(plan, NetworkRecipe()).trunk
-    trunk.adapt(inputs, 1.0)
-    before = trunk(inputs)
-    trunk.adapt(inputs[:32] * 3 + 7, 1.0)
-    trunk.adapt(inputs[32:] * 3 + 7, 0.5)
-    assert torch.allclose(trunk(inputs * 3 + 7), before, atol=1e-3)
+def test_standardising_undoes_a_shift_and_a_scale(rng):
+    slots, inputs = Slots(), rng.normal(0, 5, (64, 7)).astype("f")
+    trunk = Trunk(slots, "trunk", 7, [8, 8])
+    weights = strong_weights(slots, rng)
+    trunk.adapt(weights, inputs, 1.0)
+    before = trunk(Weights(weights), inputs)
+    trunk.adapt(weights, inputs[:32] * 3 + 7, 1.0)
+    trunk.adapt(weights, inputs[32:] * 3 + 7, 0.5)
+    assert np.allclose(trunk(Weights(weights), inputs * 3 + 7), before, atol=1e-3)
 
 
 @pytest.mark.parametrize("size", [(64, 64), (65, 70), (71, 160)])
-def test_the_convolutional_network_sees_every_corner_of_any_picture(size):
-    plan = SimpleNamespace(layout=Layout(pixels=(*size, 3)), choices=(3,))
-    network = build_network(plan, NetworkRecipe(kind="cnn"))
-    pictures, legal = torch.zeros(3, *size, 3, dtype=torch.uint8), torch.ones(3, 3).bool()
+def test_the_convolutional_network_sees_every_corner_of_any_picture(size, rng):
+    network = ConvolutionalNetwork(Layout(pixels=(*size, 3)), (3,), NetworkRecipe(kind="cnn"))
+    pictures = np.zeros((3, *size, 3), np.uint8)
     pictures[1, 0, 0] = pictures[2, -1, -1] = 255
-    _, values = network(network.extract_features(pictures.flatten(1), legal), legal)
+    values = run(network, strong_weights(network.slots, rng), pictures.reshape(3, -1)).values
     assert len(set(values.tolist())) == 3
+
+
+def test_memory_fades_by_its_gate_and_ends_with_its_episode():
+    slots = Slots()
+    memory, weights = MinGru(slots, "it", 1, 1), Weights(slots.initial(np.random.default_rng(0)))
+    weights["it.gate.weight"][:], weights["it.gate.bias"][:] = 0, -1  # with its offset, a half
+    weights["it.new.weight"][:] = 1
+    # The second seat misses the second step, and starts a new episode in the third.
+    inputs, places = np.array([[4], [8], [0], [2], [6]], "f"), np.array([0, 1, 2, 4, 5])
+    past = Past(
+        np.array([[8], [0]], "f"), places, np.array([1, 1, 1, 0, 1, 0], "f").reshape(3, 2, 1)
+    )
+    assert memory(weights, inputs, past)[:, 0].tolist() == [6, 4, 3, 2.5, 3]
+
+
+@pytest.mark.parametrize("shape", [(8, 30), (30, 8)])
+def test_muon_evens_out_the_singular_values(shape, rng):
+    matrix = TORCH.array(rng.normal(size=shape).astype("f") * 100)
+    values = torch.linalg.svdvals(orthogonalised(matrix))
+    assert values.min() > 0.6 and values.max() < 1.3

@@ -6,7 +6,8 @@ import pytest
 from playfield.agents.evaluation import mean_score, play_episodes
 from playfield.agents.lineups import Cast
 from playfield.agents.policies import roles_of
-from playfield.agents.recipes import load_recipe
+from playfield.agents.recipe_files import load_recipe
+from playfield.core.observations import DEFAULT_KIND
 from playfield.core.setup import Setup
 from playfield.envs.table import GAMES, load_game
 
@@ -33,7 +34,7 @@ def test_each_stays_above_its_floor(game, role, episodes, floor):
 def test_each_is_small_and_comes_with_its_recipe(entry):
     setup = games.make(entry).match.setup
     assert (setup.game.folder / "pretrained.safetensors").stat().st_size < 2_000_000
-    recipe = load_recipe(setup.game, roles_of(setup), setup.game.folder / "pretrained.toml")
+    recipe = load_recipe(setup, DEFAULT_KIND, setup.game.folder / "pretrained.toml")
     for role in roles_of(setup):
         shipped = Cast.named("pretrained", setup, role, None).agent.network.recipe
         assert shipped == recipe.for_role(role).network

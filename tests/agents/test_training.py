@@ -1,13 +1,18 @@
+import json
+
 import numpy as np
 import pytest
 import torch
 from games import EVERY_GAME, SHIPPED
-from trained import TINY, train, trainer_for
+from trained import TINY, started, tiny_roles, train, trainer_for
 
+import playfield
 from playfield.agents.evaluation import mean_score, play_episodes
+from playfield.agents.learning.losses import policy_terms
+from playfield.agents.learning.rollouts import RewardScale, estimate_advantages
+from playfield.agents.learning.workers import Hardware
 from playfield.agents.lineups import Cast
 from playfield.agents.policies import WEIGHTS, load_policy, roles_of
-from playfield.agents.rollouts import Rollout
 from playfield.agents.runs import CHECKPOINT, Run
 from playfield.agents.training import Trainer
 from playfield.core.errors import InputError
@@ -16,14 +21,14 @@ from playfield.core.setup import Setup
 from playfield.envs.table import load_game
 
 
-def started(trainer):
-    learner = next(iter(trainer.learners.values()))
-    learner.start(0)
-    return learner
+def same(one, other):
+    return one.keys() == other.keys() and all(np.array_equal(one[it], other[it]) for it in one)
 
 
-def test_it_learns_coin_run(tmp_path):
-    recipe = "validation_episodes = 0\nppo = { envs = 128, horizon = 16, batch = 512 }"
+@pytest.mark.parametrize("optimizer", ["adam", "muon"])
+def test_it_learns_coin_run(tmp_path, optimizer):
+    ppo = f'envs = 128, horizon = 16, batch = 512, optimizer = "{optimizer}"'
+    recipe = f"validation_episodes = 0\nppo = {{ {ppo} }}"
     folder = train("coin-run", tmp_path, steps=120_000, recipe=recipe)
     setup = Setup.create(load_game("coin-run"), split="test")
     (trained, margin), (random, other) = (
@@ -43,9 +48,8 @@ def test_imitation_copies_the_bot(tmp_path):
 @pytest.mark.parametrize("entry", EVERY_GAME, ids=lambda entry: entry.name)
 def test_each_games_recipe_trains_every_role_and_the_result_plays(entry, tmp_path):
     setup = Setup.create(load_game(entry.name), entry.benchmark)
-    roles, lesson = roles_of(setup), TINY.replace("validation_episodes = 0", "")
-    by_role = "".join(f"[roles.{role}]{lesson}" for role in roles)
-    folder = train(entry.name, tmp_path, recipe=TINY + by_role, steps=400)
+    roles = roles_of(setup)
+    folder = train(entry.name, tmp_path, recipe=tiny_roles(*roles), steps=400)
     for role in roles:
         (outcome,) = play_episodes(Cast.named(str(folder), setup, role, None), 1)
         assert 0 <= outcome.report["score"] <= 1
@@ -55,17 +59,17 @@ def test_each_games_recipe_trains_every_role_and_the_result_plays(entry, tmp_pat
 @pytest.mark.parametrize("entry", SHIPPED, ids=lambda entry: entry.name)
 def test_each_game_trains_on_each_kind_of_observation(entry, options, tmp_path):
     kind = ObservationKind(**options)
-    trainer = trainer_for(entry.name, tmp_path, kind=kind)
+    trainer = trainer_for(entry.name, tmp_path, **options)
     role, learner = trainer.run.roles[0], started(trainer)
-    before = learner.network.trunk.first.weight.clone()
+    before = learner.policy.weights["trunk.first.weight"]
     learner.update(1.0)
-    assert not learner.network.trunk.first.weight.equal(before)
+    assert not np.array_equal(learner.policy.weights["trunk.first.weight"], before)
     trainer.save_weights(tmp_path / WEIGHTS)
     policy = load_policy(tmp_path, trainer.run.setup, role)
     assert policy.observation_kind == kind
-    observations, masks = learner.engine.observe_rows([0, 1], [0, 0], kind)
+    observations, masks = learner.collector.engine.observe_rows([0, 1], [0, 0], kind)
     chances, values = policy.assess(observations, masks)
-    assert chances.sum() == pytest.approx(2 * len(learner.network.choices), abs=1e-3)
+    assert chances.sum() == pytest.approx(2 * len(policy.network.choices), abs=1e-3)
     assert not chances[masks == 0].any() and values.shape == (2,)
     with pytest.raises(InputError, match="was trained on"):
         policy(np.zeros((2, 3), np.float32), masks)
@@ -73,28 +77,28 @@ def test_each_game_trains_on_each_kind_of_observation(entry, options, tmp_path):
 
 def test_a_seed_gives_the_same_weights(tmp_path):
     def weights(name, seed):
-        trainer = trainer_for("coin-run", tmp_path, seed=seed)
-        list(trainer.train(tmp_path / name))
-        return trainer.learners["player"].network.actor.weight
+        return train("coin-run", tmp_path, name, seed=seed) / WEIGHTS
 
-    first = weights("a", 1)
-    assert torch.equal(first, weights("b", 1))
-    assert not torch.equal(first, weights("c", 2))
+    first, again, other = (
+        playfield.load_agent(weights(*it).parent).weights for it in (("a", 1), ("b", 1), ("c", 2))
+    )
+    assert same(first, again) and not same(first, other)
 
 
-def test_a_checkpoint_brings_back_the_optimiser_and_the_pool(tmp_path):
-    trainer = trainer_for("survival", tmp_path, steps=600, opponents=["past"])
+def test_a_checkpoint_brings_back_all_that_was_learned(tmp_path):
+    recipe = TINY.replace("epochs = 1", 'epochs = 1, optimizer = "muon", critic = "state"')
+    options = {"league": True, "curriculum": "replay", "memory": True, "opponents": ["past"]}
+    trainer = trainer_for("survival", tmp_path, 1500, recipe, **options)
     list(trainer.train(tmp_path / "run"))
     again = Trainer(Run.load(tmp_path / "run"))
     again.restore(tmp_path / "run")
-    before, after = (
-        it.learners["hero"].to_tensors() | it.self_play_pools["hero"].to_tensors()
-        for it in (trainer, again)
-    )
-    assert before.keys() == after.keys()
-    assert {"adam/0/exp_avg", "past/1/actor.weight"} <= before.keys()
-    assert all(torch.equal(before[name], after[name]) for name in before)
+    before = trainer.learners.to_tensors()
+    assert same(before, again.learners.to_tensors())
+    parts = {"muon/0", "adam/1/exp_avg", "past/1/actor.weight", "network/state.value.weight"}
+    assert {f"hero/{it}" for it in parts} | {"exploiter of hero/counts"} <= before.keys()
+    assert len(before["hero/curriculum/seeds"]) and (before["hero/win_rates"] != 0.5).any()
     assert (again.points, again.steps) == (trainer.points, trainer.steps)
+    assert "state.value.weight" not in playfield.load_agent(tmp_path / "run").weights
 
 
 def test_a_checkpoint_from_another_run_is_refused(tmp_path):
@@ -112,80 +116,130 @@ def test_a_checkpoint_from_another_run_is_refused(tmp_path):
 def test_seats_that_have_ended_give_no_samples(tmp_path):
     recipe = TINY.replace("horizon = 16", "horizon = 200")
     learner = started(trainer_for("survival", tmp_path, recipe=recipe, opponents=["self"]))
-    living, step = [], learner.engine.step
-    learner.engine.step = lambda: living.append(learner.engine.playing.ravel().copy()) or step()
-    learner.gather()
-    assert np.array_equal(learner.rollout.taken, living)
+    engine, living = learner.collector.engine, []
+    step = engine.step_unseen
+    engine.step_unseen = lambda: living.append(engine.playing.ravel().copy()) or step()
+    rollout, _ = learner.gather()
+    assert np.array_equal(np.nonzero(living), (rollout.steps, rollout.slots))
     assert 0.2 < np.mean(living) < 0.9
-    assert sum(len(batch.actions) for batch in learner.rollout.get(1)) == np.sum(living)
+    batches = rollout.batches(3, np.random.default_rng(0))
+    assert sum(len(batch.actions) for batch in batches) == np.sum(living)
 
 
 def test_only_the_learners_own_seats_are_trained_on(tmp_path):
-    learner = started(trainer_for("survival", tmp_path, opponents=["past", "random"]))
-    learner.gather()
-    taken = learner.rollout.taken.reshape(16, 4, 8)
-    assert taken[:, :, 0].all()  # a game starts anew once the learner is out of it
-    assert not taken[:, :, 1:].any()
-
-
-def test_the_pool_holds_earlier_selves(tmp_path):
-    trainer = trainer_for("survival", tmp_path, steps=192, opponents=["past"])
-    self_play = trainer.self_play_pools["hero"]
-    selves = [self_play.network.actor.weight.sum().item() for _ in trainer.train(tmp_path / "run")]
-    assert len(set(selves)) == 3
-    assert {policy.network.actor.weight.sum().item() for policy in self_play.past} == set(
-        selves[1:]
-    )
-
-
-def test_two_roles_take_turns_against_each_others_networks(tmp_path):
-    lesson = TINY.replace("validation_episodes = 0", "")
-    recipe = f"{TINY}[roles.doctor]{lesson}[roles.survivor]{lesson}"
-    trainer = trainer_for("plague-doctor", tmp_path, 768, recipe, opponents=["self"])
-    survivor, doctor = trainer.learners["survivor"], trainer.learners["doctor"]
-    assert [it.network for it in survivor.rows.seating.players if it] == [doctor.network]
-    assert [it.network for it in doctor.rows.seating.players if it] == [survivor.network]
-    turns = [(survivor.updates, doctor.updates) for _ in trainer.train(tmp_path / "run")]
-    assert turns == [(1, 0), (1, 1), (1, 2), (1, 3), (1, 4), (2, 4)]  # four seats against one
+    rollout, _ = started(trainer_for("survival", tmp_path, opponents=["past", "random"])).gather()
+    assert rollout.slots.tolist() == [0, 8, 16, 24] * 16  # a game starts anew once it is out
 
 
 def test_a_step_limit_is_bootstrapped_and_a_real_ending_is_not(tmp_path):
-    def bootstrap_values(config):
-        learner = started(trainer_for("coin-run", tmp_path, recipe=f"{TINY}config = {config}"))
+    def last_returns(config):
+        recipe = f"{TINY}config = {{ coin_reward = 0.0, {config} }}"
+        learner = started(trainer_for("coin-run", tmp_path, recipe=recipe))
         for _ in range(20):
-            learner.gather()
-            if not learner.rollout.continues.all():
-                return learner.rollout.bootstrap_values[~learner.rollout.continues]
+            rollout, _ = learner.gather()
+            if not rollout.continues.all():
+                return (rollout.advantages + rollout.values)[~rollout.continues]
         raise AssertionError("no episode ended")
 
-    assert bootstrap_values("{ step_limit = 3 }").all()
-    assert not bootstrap_values("{ step_limit = 10000, coins = 1 }").any()
+    assert last_returns("step_limit = 3").all()
+    assert not last_returns("step_limit = 10000, coins = 1").any()
 
 
-def test_advantages_by_hand(tmp_path):
-    network = trainer_for("coin-run", tmp_path).learners["player"].network
-    rollout = Rollout(network, 3, 2, np.random.default_rng(0))
-    # One seat plays throughout. The other is cut off after a step, and starts again in the last.
-    rollout.taken[:] = [[1, 1], [1, 0], [1, 1]]
-    rollout.continues[:] = [[1, 0], [1, 0], [1, 1]]
-    rollout.rewards[:] = [[0, 1], [0, 0], [4, 0]]
-    rollout.step_values[:] = [[1, 2], [2, 0], [2, 4], [8, 4]]
-    rollout.bootstrap_values[0, 1] = 6
-    rollout.estimate_advantages(gamma=0.5, gae_lambda=0.5)
-    assert rollout.advantages.tolist() == [0.125, 2, 0.5, 6, -2]
-    assert rollout.returns.tolist() == [1.125, 4, 2.5, 8, 2]
+def test_advantages_by_hand():
+    # One seat plays throughout. The other ends after a step, and starts again in the last.
+    slots, continues = np.array([0, 1, 0, 0, 1]), np.array([1, 0, 1, 1, 1], bool)
+    rewards, values = np.array([0, 4, 0, 4, 0]), np.array([1, 2, 2, 2, 4])
+    advantages = estimate_advantages(slots, rewards, values, continues, np.array([8, 4]), 0.5, 0.5)
+    assert advantages.tolist() == [0.125, 2, 0.5, 6, -2]
 
 
-def test_stored_samples_give_the_probabilities_they_were_drawn_with(tmp_path):
-    learner = started(trainer_for("gem-defense", tmp_path))
-    torch.nn.init.normal_(learner.network.cells.query.weight, std=0.01)
-    for _ in range(2):
-        learner.gather()
-    cells = np.diff(learner.rollout.cell_ends[: learner.rollout.size + 1])
-    assert 0 == cells.min() < cells.max()
-    for batch in learner.rollout.get(16):
-        assert batch.action_masks.gather(1, batch.actions).all()
-        _, again, _ = learner.ppo.policy.evaluate_actions(
-            batch.observations, batch.actions, batch.action_masks
+def test_rewards_are_scaled_by_the_deviation_of_all_returns():
+    returns, scale = np.random.default_rng(0).normal(3, 5, 300), RewardScale()
+    for part in np.split(returns, [20, 200]):
+        scale.add(part.mean(), part.var(), len(part))
+    assert scale(np.array([1, 1e6])) == pytest.approx([1 / returns.std(), 10], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("gem-defense", {}),
+        ("squad-defense", {"hints": False, "memory": True}),
+        ("survival", {"memory": True, "opponents": ["self"], "config": {"step_limit": 12}}),
+        ("plague-doctor", {"role": "survivor", "memory": True}),
+    ],
+    ids=str,
+)
+def test_torch_gives_stored_samples_the_chances_that_numpy_drew_them_with(tmp_path, game, options):
+    learner = started(trainer_for(game, tmp_path, **options))
+    model, rng = learner.model, np.random.default_rng(0)
+    for name, array in model.arrays().items():  # so that every weight matters
+        model.load(
+            {name: array + rng.normal(0, 0.03, array.shape).astype("f") * model.slots[name].learned}
         )
-        assert torch.allclose(again, batch.old_log_prob, atol=1e-3)
+    for _ in range(2):
+        rollout, _ = learner.gather()
+    for batch in rollout.batches(3, rng):
+        output, values = model(model.for_learning(), batch.features, batch.past)
+        again, _ = policy_terms(output.logits, batch.masks, batch.actions, model.network.choices)
+        assert torch.allclose(again, batch.log_probabilities, atol=1e-3)
+        assert torch.allclose(values, batch.returns - batch.advantages, atol=1e-3)
+
+
+def test_a_played_agent_remembers_as_it_did_in_training(tmp_path):
+    trainer = trainer_for("treasure-dungeon", tmp_path, hints=False, memory=True)
+    learner = started(trainer)
+    rollout, _ = learner.gather()
+    policy, ids, inputs = learner.policy, np.arange(4), rollout.features.inputs.numpy()
+    starts = np.ones(4, bool)
+    for step in range(16):
+        rows = rollout.steps == step
+        policy.act(inputs[rows][::-1], rollout.masks[rows][::-1], ids[::-1], starts[::-1])
+        starts = ~rollout.continues[rows]
+    after = learner.gather()[0].memories
+    assert np.abs(after[~starts]).max() > 0.01
+    assert np.allclose([policy._memories[it] for it in ids[~starts]], after[~starts], atol=1e-4)
+    policy.end(ids)
+    assert not policy._memories
+    with pytest.raises(InputError, match="has a memory"):
+        policy(inputs[:4], rollout.masks[:4])
+
+
+@pytest.mark.parametrize("teacher", ["search:4", "search:4:self", "pretrained"])
+def test_a_teacher_labels_the_steps_with_legal_moves(tmp_path, teacher):
+    options = {"imitate": 1000, "teacher": teacher, "memory": teacher == "pretrained"}
+    learner = started(trainer_for("treasure-dungeon", tmp_path, **options))
+    rollout, _ = learner.gather()
+    assert len(rollout) == (64 if teacher == "pretrained" else 4)
+    assert np.take_along_axis(rollout.masks, rollout.actions, 1).all()
+    assert "imitation_loss" in learner.update(1.0).figures
+
+
+def test_two_workers_share_the_games_and_repeat_their_result(tmp_path):
+    def weights(name, workers):
+        folder = train("treasure-dungeon", tmp_path, name, hardware=Hardware(workers), steps=192)
+        return playfield.load_agent(folder).weights
+
+    assert same(weights("a", 2), weights("b", 2))
+    assert not same(weights("c", 1), playfield.load_agent(tmp_path / "a").weights)
+    steps = (tmp_path / "a/curve.csv").read_text().splitlines()[-1].split(",")[2]
+    assert int(steps) == 192  # 4 games of 16 steps in each update, as with one worker
+
+
+def test_python_trains_as_the_command_does(tmp_path):
+    recipe = {"validation_episodes": 2, "ppo": {"envs": 4, "horizon": 16}}
+    shown = []
+    result = playfield.train(
+        "coin-run",
+        out=tmp_path / "run",
+        steps=128,
+        recipe=recipe,
+        progress=lambda *it: shown.append(it),
+    )
+    assert (result["steps"], result["finished"], [it[0] for it in shown]) == (128, True, [0.5, 1])
+    scored = playfield.evaluate("coin-run", result["run"], episodes=2, split="validation")
+    assert scored["score"] == result["validation"]["player"]["score"]
+    assert playfield.train(resume=result["run"], steps=192)["steps"] == 192
+    assert json.loads((tmp_path / "run/run.json").read_text())["budget"]["steps"] == 192
+    with pytest.raises(InputError, match="takes no --memory"):
+        playfield.train(resume=result["run"], memory=True)

@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
-import torch
 from fuzz import scratched, twisted
 from trained import train
 
@@ -28,11 +28,10 @@ CHANGES = (
     lambda tensor: -tensor - 1,
     lambda tensor: tensor * 1e36,
     lambda tensor: tensor * float("nan"),
-    lambda tensor: tensor.flatten()[1:].clone(),
+    lambda tensor: tensor.flatten()[1:],
     lambda tensor: tensor[None],
-    lambda tensor: tensor.new_zeros(0),
-    *(lambda tensor, kind=kind: tensor.to(kind) for kind in (torch.bool, torch.int8, torch.half)),
-    *(lambda tensor, kind=kind: tensor.to(kind) for kind in (torch.double, torch.float8_e5m2)),
+    lambda tensor: np.zeros(0, tensor.dtype),
+    *(lambda tensor, kind=kind: tensor.astype(kind) for kind in (bool, "i1", "f2", "f8", "c8")),
 )
 
 

@@ -183,14 +183,11 @@ def test_the_list_pages_through_replays_with_no_card_and_asks_before_deleting(me
 
 
 def test_a_trained_run_is_offered_for_its_role_and_a_bot_stands_in_once_it_is_gone(me, tmp_path):
-    from playfield.agents.networks import build_network
-    from playfield.agents.runs import plan_run
-    from playfield.agents.weights import save_weights
+    from trained import trainer_for
 
-    run, home = plan_run("plague-doctor", role="doctor"), tmp_path / "runs" / "night"
-    run.save(home)
-    network = build_network(run.setup.plan, run.recipe.for_role("doctor").network)
-    save_weights(home / "weights.safetensors", run.setup, {"doctor": network})
+    trainer, home = trainer_for("plague-doctor", tmp_path, role="doctor"), tmp_path / "runs/night"
+    trainer.run.save(home)
+    trainer.save_weights(home / "weights.safetensors")
     me.click("Start", "Plague Doctor", *["Opponents <"] * 3, *["Teammates <"] * 2)
     assert me.read().count("Run: night") == 1
     me.click("Play")

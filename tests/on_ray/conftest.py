@@ -16,12 +16,12 @@ def _on_loopback_only():
 
 
 @pytest.fixture
-def playfield(tmp_path):
+def command(tmp_path):
     """Runs a line of the command, and returns its JSON."""
 
     def run(line):
-        command = [sys.executable, "-m", "playfield", *line.split(), "--json"]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+        words = [sys.executable, "-m", "playfield", *line.split(), "--json"]
+        done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=600)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)
 

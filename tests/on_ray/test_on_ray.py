@@ -1,9 +1,13 @@
-import csv
+import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
+from two_nodes import ADDRESS, two_nodes
 
+import playfield
+from playfield.agents.tensor_files import read_tensors
+
+RELEASED = Path(__file__).parents[1] / "released/ray-0.1"
 ON_RAY = "--backend ray --workers 2"
 DYING = """
 import os, signal
@@ -25,55 +29,61 @@ def policy(observations, masks):
 """
 
 
-def training_scores(folder: Path):
-    with (folder / "curve.csv").open() as file:
-        rows = [row for row in csv.DictReader(file) if row["kind"] == "training"]
-    return np.array([(float(row["score"]), int(row["episodes"])) for row in rows])
+@pytest.fixture(scope="module")
+def other_node():
+    with two_nodes() as node:
+        yield node
 
 
-@pytest.mark.parametrize(
-    ("task", "steps", "gain"),
-    [("gem-defense", 60_000, 0.03), ("survival --opponents wanderer", 50_000, 0.1)],
-)
-def test_rllib_learns(playfield, tmp_path, task, steps, gain):
-    (tmp_path / "recipe.toml").write_text("validation_episodes = 0")
-    result = playfield(f"train {task} {ON_RAY} --steps {steps} --recipe recipe.toml --out run")
-    assert result["finished"]
-    first, *_, last = (
-        np.average(part[:, 0], weights=part[:, 1])
-        for part in np.array_split(training_scores(tmp_path / "run"), 3)
+def test_two_nodes_learn_and_go_on_when_a_worker_is_killed(other_node, tmp_path):
+    shares, killed = [], []
+
+    def kill_halfway(share, _):
+        shares.append(share)
+        if share >= 0.5 and not killed:
+            children = other_node.children(recursive=True)
+            killed.extend(it for it in children if "RayTrainWorker" in " ".join(it.cmdline()))
+            killed[0].kill()
+
+    ppo = {"envs": 32, "horizon": 16, "batch": 256, "critic": "state"}
+    result = playfield.train(
+        "survival",
+        out=tmp_path / "run",
+        steps=60_000,
+        recipe={"validation_episodes": 0, "ppo": ppo},
+        imitate=40_000,
+        memory=True,
+        league=True,
+        curriculum="replay",
+        opponents=["scripted"],
+        backend="ray",
+        address=ADDRESS,
+        progress=kill_halfway,
     )
-    assert last > first + gain
-    trained, random = playfield(f"eval {task} --agent run --agent random --episodes 100")
+    assert result["finished"] and len(killed) == 1
+    # Every update has 32 games on each of two workers, and none was lost or counted twice.
+    assert [round(it * 60_000) for it in shares[:-1]] == list(range(1024, 60_000, 1024))
+    trained, random = playfield.evaluate("survival", [result["run"], "random"], episodes=200)
     assert trained["score"] - trained["ci95"] > random["score"] + random["ci95"]
 
 
-def test_each_role_gets_a_policy_and_a_run_goes_on(playfield, tmp_path):
-    (tmp_path / "recipe.toml").write_text(
-        "validation_episodes = 0\nray.samples = 512\nray.envs = 2"
-    )
-    first = playfield(f"train plague-doctor {ON_RAY} --steps 500 --recipe recipe.toml --out run")
-    assert set(first["validation"]) == {"survivor", "doctor"}
-    second = playfield(f"train --resume run --workers 1 --steps {first['steps'] + 1}")
-    assert first["steps"] < second["steps"] < 3 * first["steps"]
-    assert playfield("eval plague-doctor --agent run --role doctor --episodes 1")["steps"] > 0
+def test_more_workers_than_the_cluster_has_are_refused(other_node, tmp_path):
+    with pytest.raises(playfield.InputError, match="Ray has 2 CPUs"):
+        playfield.train("survival", out=tmp_path / "a", backend="ray", address=ADDRESS, workers=3)
 
 
-@pytest.mark.parametrize("options", ["--observation pixels", "--no-hints"])
-def test_rllib_trains_on_other_observations(playfield, tmp_path, options):
-    (tmp_path / "recipe.toml").write_text(
-        "validation_episodes = 0\nray = { samples = 128, envs = 2, epochs = 1 }"
-    )
-    line = "train treasure-dungeon --backend ray --workers 1 --steps 128 --recipe recipe.toml"
-    assert playfield(f"{line} {options} --out run")["finished"]
-    result = playfield("eval treasure-dungeon --agent run --episodes 2")
-    assert result.get("observation") == "pixels" or result["hints"] is False
+def test_a_run_of_rllib_goes_on_with_its_own_keys(command, tmp_path):
+    folder = shutil.copytree(RELEASED, tmp_path / "run")
+    before = int(read_tensors(folder / "checkpoint.safetensors", "checkpoint")[0]["player/steps"])
+    result = command(f"train --resume run --workers 1 --steps {before + 1}")
+    assert result["steps"] == before + 256  # its ray.samples
+    assert command("eval treasure-dungeon --agent run --episodes 2")["steps"] > 0
 
 
-def test_evaluation_is_exact_even_if_a_worker_is_killed(playfield, tmp_path):
+def test_evaluation_is_exact_even_if_a_worker_is_killed(command, tmp_path):
     (tmp_path / "dying.py").write_text(DYING)
     line = "eval survival --agent dying:policy --agent pretrained --episodes 600"
-    alone = playfield(line)
+    alone = command(line)
     (tmp_path / "armed").touch()
-    assert playfield(f"{line} {ON_RAY}") == alone
+    assert command(f"{line} {ON_RAY}") == alone
     assert (tmp_path / "killed").exists()

@@ -7,7 +7,7 @@ from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from trained import TINY
 
-from playfield.agents.ppo import Learner
+from playfield.agents.learning.learner import Learner
 
 LINE = "train coin-run --recipe tiny.toml"
 
@@ -71,7 +71,7 @@ def test_a_run_on_pixels_resumes_and_is_scored_and_faced_on_pixels(command, tmp_
     refused = command("eval survival --agent a --observation vector", status=2)
     assert "was trained on observation='pixels', hints=False" in refused.err
     command("train survival --recipe tiny.toml --opponents a --steps 1 --out b")
-    assert json.loads((tmp_path / "b/run.json").read_text())["version"] == 1
+    assert command("eval survival --agent b --episodes 1 --json").json["steps"] > 0
 
 
 def test_a_run_is_never_overwritten(command, tmp_path):
@@ -93,7 +93,7 @@ def test_ctrl_c_keeps_the_work_and_resume_goes_on(command, tmp_path, monkeypatch
     def interrupted(learner):
         if learner.updates == 2:
             signal.raise_signal(signal.SIGINT)
-        gather(learner)
+        return gather(learner)
 
     monkeypatch.setattr(Learner, "gather", interrupted)
     stopped = command(f"{LINE} --steps 320 --out a --json", status=130)

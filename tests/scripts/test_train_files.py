@@ -10,7 +10,7 @@ from trained import TINY, trainer_for
 
 from playfield import InputError
 from playfield.agents import training
-from playfield.agents.ppo import Learner
+from playfield.agents.learning.learner import Learner
 from playfield.agents.runs import Run
 
 LINE = "train coin-run --recipe tiny.toml"
@@ -89,7 +89,7 @@ def test_a_hang_up_saves_the_work_unless_it_is_ignored(command, monkeypatch, han
         for _ in range(2):
             assert signal.getsignal(signal.SIGHUP) != signal.SIG_DFL
             signal.raise_signal(signal.SIGHUP)
-        gather(learner)
+        return gather(learner)
 
     monkeypatch.setattr(Learner, "gather", hung_up)
     try:
@@ -134,7 +134,7 @@ def test_a_full_disk_is_named_and_the_last_save_stays(command, monkeypatch):
     def fill_the_disk(learner):
         monkeypatch.setattr(os, "fsync", full)
         monkeypatch.setattr("playfield.agents.event_logs.RecordWriter.write", full)
-        gather(learner)
+        return gather(learner)
 
     monkeypatch.setattr(Learner, "gather", fill_the_disk)
     printed = command("train --resume run --steps 256", status=2).err
@@ -149,10 +149,9 @@ def test_a_run_that_diverges_says_so(command, tmp_path, monkeypatch, episodes, v
     update = Learner.update
 
     def diverge(learner, remaining):
-        endings = update(learner, remaining)
-        for layer in (learner.network.trunk.first, learner.network.actor):
-            layer.weight.data.fill_(value)
-        return endings
+        for name in ("trunk.first.weight", "actor.weight"):
+            learner.model.tensors[name].data.fill_(value)
+        return update(learner, remaining)
 
     (tmp_path / "tiny.toml").write_text(TINY.replace("episodes = 0", f"episodes = {episodes}"))
     monkeypatch.setattr(Learner, "update", diverge)

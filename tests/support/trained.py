@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import games  # noqa: F401
+import torch
 
-from playfield.agents.runs import Budget, plan_run
+from playfield.agents.learning.teams import Team
+from playfield.agents.run_plans import RunOptions, plan_run
+from playfield.agents.runs import Budget
 from playfield.agents.training import Trainer
-from playfield.envs.table import find_entry
 
 TINY = """
 validation_episodes = 0
@@ -16,14 +18,26 @@ opponents = { past_selves = 2, past_every = 1 }
 """
 
 
-def trainer_for(game, scratch, steps=128, recipe=TINY, **options):
+def trainer_for(game, scratch, steps=128, recipe=TINY, hardware=None, command="", **options):
     file = scratch / "recipe.toml"
     file.write_text(recipe)
-    run = plan_run(game, preset=find_entry(game).benchmark, recipe=file, **options)
-    return Trainer(replace(run, budget=Budget(steps=steps)))
+    run = plan_run(game, RunOptions(recipe=file, **options), command)
+    return Trainer(replace(run, budget=Budget(steps=steps)), hardware)
 
 
 def train(game, scratch, name="run", **options):
     """Returns the run's folder."""
     list(trainer_for(game, scratch, **options).train(scratch / name))
     return scratch / name
+
+
+def started(trainer, device="cpu"):
+    """The trainer's first learner, ready to gather and update."""
+    trainer.learners.start(Team(), torch.device(device), 1)
+    return next(iter(trainer.learners.by_name.values()))
+
+
+def tiny_roles(*roles, more=""):
+    """TINY, for a game whose own recipe differs by role."""
+    lesson = TINY.replace("validation_episodes = 0", "") + more
+    return TINY + "".join(f"[roles.{role}]{lesson}\n" for role in roles)

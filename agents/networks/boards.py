@@ -1,15 +1,14 @@
-"""Makes a network's inputs from a board of planes, four times as fast as torch does."""
+"""Makes a network's inputs from a board of planes."""
 
 from typing import Annotated, Any
 
 import numpy as np
 
-from ..core.compiler import kernel
-from ..core.errors import InputError
-from ..core.game import Plan
-from ..core.layout import Layout
-from ..core.memory import clear, copy, local, part
-from ..core.records import Array, Record, f32, i8, i64
+from ...core.compiler import kernel
+from ...core.errors import InputError
+from ...core.layout import Layout
+from ...core.memory import clear, copy, local, part
+from ...core.records import Array, Record, f32, i8, i64
 
 BOARD = "board"
 
@@ -29,6 +28,7 @@ class _Shape(Record):
     cells: i64
     commands: i64
     rings: i64
+    summary: i64  # its size
 
 
 class _ByCell(Record):
@@ -46,34 +46,34 @@ def has_board(layout: Layout, choices: tuple[int, ...]) -> bool:
 
 
 class BoardReader:
-    """Makes the inputs of a `CellNetwork`. `reach` is how many cells away it looks."""
+    """Makes the inputs of a `cells` network. `reach` is how many cells away it looks."""
 
-    def __init__(self, plan: Plan, reach: int) -> None:
-        if not has_board(plan.layout, plan.choices):
+    def __init__(self, layout: Layout, choices: tuple[int, ...], reach: int) -> None:
+        if not has_board(layout, choices):
             raise InputError(_NOT_A_BOARD_GAME)
-        board = plan.layout[BOARD]
+        board = layout[BOARD]
         planes, height, width = board.shape
         self.cells = cells = height * width
-        self.commands = plan.choices[0] - cells
-        self.summary_size = plan.layout.size - planes * cells + planes * (planes + 3) // 2
+        self.commands = choices[0] - cells
+        self.summary_size = planes * (planes + 3) // 2
         self.cell_size = planes * (reach + 1)
-        fields = plan.layout.size, board.slice.start, planes, cells, self.commands, reach + 1
-        self._shape: Any = np.array(fields, np.int64)
+        fields = layout.size, board.slice.start, planes, cells, self.commands, reach + 1
+        self._shape: Any = np.array([*fields, self.summary_size], np.int64)
         self._around, self._ring_ends = _rings(height, width, reach)
 
-    def summarise(self, observations: np.ndarray) -> np.ndarray:
-        """All but the board, then the total of each plane and its overlap with each other."""
-        summaries = np.empty((len(observations), self.summary_size), np.float32)
-        _summarise(self._shape, observations, summaries)
-        return summaries
+    def summarise(self, observations: np.ndarray, inputs: np.ndarray) -> None:
+        """Ends each row of `inputs` with each plane's total, and its overlap with each other."""
+        _summarise(self._shape, observations, inputs, inputs.shape[1])
 
     def legal_cells(self, observations: np.ndarray, masks: np.ndarray) -> tuple[np.ndarray, ...]:
-        """For each cell that may be clicked: its row, its number, and the planes in its rings."""
-        count = np.count_nonzero(masks[:, self.commands :])
-        places = np.empty((2, count), np.int64)
-        features = np.empty((count, self.cell_size), np.float32)
-        _gather(self._shape, self._around, self._ring_ends, observations, masks, places, features)
-        return places[0], places[1], features
+        """How many cells each row may click. For each: its number, and the planes in its rings."""
+        counts = np.empty(len(masks), np.int64)
+        _count_legal(self._shape, masks, counts)
+        cells = np.empty(counts.sum(), np.int64)
+        features = np.empty((len(cells), self.cell_size), np.float32)
+        rings = self._around, self._ring_ends
+        _gather(self._shape, *rings, observations, masks, counts, cells, features)
+        return counts, cells, features
 
 
 def _rings(height: int, width: int, reach: int) -> tuple[np.ndarray, np.ndarray]:
@@ -90,14 +90,12 @@ def _rings(height: int, width: int, reach: int) -> tuple[np.ndarray, np.ndarray]
     return np.ascontiguousarray(np.where(inside, y * width + x, height * width), np.int64), ends
 
 
-@kernel("the network's view of a board", fastmath=True)
-def _summarise(shape: _Shape, observations: Array[f32], summaries: Array[f32]) -> None:
-    cells, end, at = shape.cells, shape.start + shape.planes * shape.cells, 0
+@kernel("the networks", fastmath=True)
+def _summarise(shape: _Shape, observations: Array[f32], summaries: Array[f32], width: i64) -> None:
+    cells = shape.cells
     for row in range(len(observations) // shape.size):
         seen = part(observations, row * shape.size, shape.size)
-        for rest in (part(seen, 0, shape.start), part(seen, end, shape.size - end)):
-            copy(part(summaries, at, len(rest)), rest)
-            at += len(rest)
+        at = (row + 1) * width - shape.summary
         for index in range(shape.planes):
             plane, total = part(seen, shape.start + index * cells, cells), np.float32(0)
             for cell in range(cells):
@@ -111,25 +109,33 @@ def _summarise(shape: _Shape, observations: Array[f32], summaries: Array[f32]) -
             at += index + 2
 
 
-@kernel("the network's view of a board")
+@kernel("the networks")
+def _count_legal(shape: _Shape, masks: Array[i8], counts: Array[i64]) -> None:
+    for row in range(len(counts)):
+        legal = part(masks, row * (shape.commands + shape.cells) + shape.commands, shape.cells)
+        count = 0
+        for cell in range(shape.cells):
+            count += legal[cell] != 0
+        counts[row] = count
+
+
+@kernel("the networks")
 def _gather(
     shape: _Shape,
     around: Array[i64],
     ring_ends: Array[i64],
     observations: Array[f32],
     masks: Array[i8],
-    places: Array[i64],
+    counts: Array[i64],
+    numbers: Array[i64],
     features: Array[f32],
 ) -> None:
     cells, planes, board = shape.cells, shape.planes, local(_ByCell)
     found, at, ring_cells = 0, 0, ring_ends[shape.rings - 1]
     for row in range(len(observations) // shape.size):
-        legal = part(masks, row * (shape.commands + cells) + shape.commands, cells)
-        count = 0
-        for cell in range(cells):
-            count += legal[cell]
-        if count == 0:  # most clicks are commands
+        if counts[row] == 0:  # most clicks are commands
             continue
+        legal = part(masks, row * (shape.commands + cells) + shape.commands, cells)
         seen = part(observations, row * shape.size + shape.start, planes * cells)
         for plane in range(planes):
             for cell in range(cells):
@@ -137,7 +143,7 @@ def _gather(
         for cell in range(cells):
             if not legal[cell]:
                 continue
-            places[found], places[len(places) // 2 + found] = row, cell
+            numbers[found] = cell
             found += 1
             first = 0
             for last in ring_ends:

@@ -14,6 +14,9 @@ def stop_requests() -> Iterator[threading.Event]:
     After that, a Ctrl-C or a `kill` does not wait. Another SIGHUP does, since a shell sends two.
     """
     asked = threading.Event()
+    if threading.current_thread() is not threading.main_thread():  # which alone gets signals
+        yield asked
+        return
     terminals = [number for number in (1, 2) if os.isatty(number)]
     hang_up = getattr(signal, "SIGHUP", None)
     numbers = [signal.SIGINT, signal.SIGTERM]

@@ -1,0 +1,170 @@
+"""Turns observations into a network's inputs. That needs no weights, so they can be stored."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.compiler import kernel, rule
+from ...core.errors import InputError, hint
+from ...core.layout import Layout
+from ...core.memory import copy, part
+from ...core.records import Array, f32, i32, i64
+from ..recipes import NetworkRecipe
+from .boards import BOARD, BoardReader
+from .ops import Ops, Tensor
+
+
+class Items(NamedTuple):
+    """Things of which each observation has its own number: entities, or cells to click."""
+
+    counts: np.ndarray  # int64 (rows,)
+    numbers: np.ndarray  # int64 (items,): each item's place in its table or on its board
+    inputs: Tensor  # (items, width)
+
+    def take(self, ops: Ops, rows: np.ndarray) -> "Items":
+        counts, ends = self.counts[rows], self.counts.cumsum()[rows]
+        kept = np.arange(counts.sum()) + (ends - counts.cumsum()).repeat(counts)
+        return Items(counts, self.numbers[kept], ops.take(self.inputs, kept))
+
+
+class Features(NamedTuple):
+    inputs: Tensor  # of the trunk, with a row for each observation
+    items: dict[str, Items]  # by the name of the observation's part
+
+    def map(self, change: Callable[[Tensor], Tensor]) -> "Features":
+        items = {name: it._replace(inputs=change(it.inputs)) for name, it in self.items.items()}
+        return Features(change(self.inputs), items)
+
+    def take(self, ops: Ops, rows: np.ndarray) -> "Features":
+        items = {name: it.take(ops, rows) for name, it in self.items.items()}
+        return Features(ops.take(self.inputs, rows), items)
+
+    @staticmethod
+    def concat(ops: Ops, pieces: Sequence["Features"]) -> "Features":
+        items = {}
+        for name in pieces[0].items:
+            counts, numbers, inputs = zip(*(it.items[name] for it in pieces), strict=True)
+            items[name] = Items(np.concatenate(counts), np.concatenate(numbers), ops.concat(inputs))
+        return Features(ops.concat([it.inputs for it in pieces]), items)
+
+
+class Reader:
+    """Reads vectors as `recipe` says.
+
+    The trunk's inputs are the parts that are kept as they are, and then a summary of the board.
+    """
+
+    def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
+        self._layout, self._entities = layout, list(dict.fromkeys(recipe.entities))
+        self.board = (
+            BoardReader(layout, choices, recipe.cell_reach) if recipe.kind == "cells" else None
+        )
+        for name in self._entities:
+            check_part(layout, name, 2, "network.entities", "a table with a row for each entity")
+        for name in recipe.windows:
+            check_part(layout, name, 3, "network.windows", "planes that are centred on the player")
+        # A table that also scores actions stays among the inputs, where its scorer reads it.
+        left_out = {*self._entities, BOARD if self.board else None} - {*recipe.rows}
+        kept, self.starts = [np.empty(0, np.int64)], {}
+        for name in (it for it in layout if it not in left_out):
+            self.starts[name] = sum(map(len, kept))
+            places = layout.take(np.arange(layout.size), name)
+            kept.append(_centre(places, recipe.windows.get(name)).ravel())
+        self._runs = _runs(np.concatenate(kept))
+        self._kept = sum(map(len, kept))
+        self.size = self._kept + (self.board.summary_size if self.board else 0)
+        if not self.size:
+            raise InputError("network.entities must leave some part of the observation.")
+
+    def read(self, observations: np.ndarray, masks: np.ndarray) -> Features:
+        """From float32 (rows, size) and int8 (rows, width), both contiguous."""
+        inputs, size = observations, self._layout.size
+        if self._kept < size:
+            inputs = np.empty((len(observations), self.size), np.float32)
+            _copy_runs(observations, size, self._runs, inputs, self.size)
+        items = {name: self._rows_in_use(observations, name) for name in self._entities}
+        if self.board:
+            self.board.summarise(observations, inputs)
+            items[BOARD] = Items(*self.board.legal_cells(observations, masks))
+        return Features(inputs, items)
+
+    def _rows_in_use(self, observations: np.ndarray, name: str) -> Items:
+        table, rows = self._layout[name], len(observations)
+        length, width = table.shape
+        counts, numbers = np.zeros(rows, np.int64), np.empty(rows * length, np.int64)
+        inputs = np.empty((rows * length, width), np.float32)
+        words = observations.view(np.int32)  # whole numbers are compared with 0 many at a time
+        found = _gather_rows(words, table.slice.start, length, width, counts, numbers, inputs)
+        return Items(counts, numbers[:found].copy(), inputs[:found].copy())
+
+
+def check_part(layout: Layout, name: str, axes: int, key: str, wanted: str) -> None:
+    fitting = [other for other, it in layout.items() if len(it.shape) == axes]
+    if name not in fitting:
+        raise InputError(
+            f"{key}: {name!r:.60} must name a part of the observation that is {wanted}. "
+            f"{hint(name, fitting)}".strip()
+        )
+
+
+def _centre(planes: np.ndarray, reach: int | None) -> np.ndarray:
+    if reach is None:
+        return planes
+    y, x = (slice(max(0, side // 2 - reach), side // 2 + reach + 1) for side in planes.shape[1:])
+    return planes[:, y, x]
+
+
+def _runs(places: np.ndarray) -> np.ndarray:
+    """The start and length of each run of places that follow one another."""
+    runs = np.split(places, np.flatnonzero(np.diff(places) != 1) + 1)
+    return np.array([(run[0], len(run)) for run in runs if len(run)], np.int64)
+
+
+@kernel("the networks")
+def _copy_runs(
+    observations: Array[f32], size: i64, runs: Array[i64], inputs: Array[f32], width: i64
+) -> None:
+    for row in range(len(observations) // size):
+        at = row * width
+        for run in range(len(runs) // 2):
+            start, length = runs[2 * run], runs[2 * run + 1]
+            copy(part(inputs, at, length), part(observations, row * size + start, length))
+            at += length
+
+
+@kernel("the networks")
+def _gather_rows(
+    observations: Array[i32],
+    start: i64,
+    length: i64,
+    width: i64,
+    counts: Array[i64],
+    numbers: Array[i64],
+    inputs: Array[i32],
+) -> int:
+    """Copies the rows of a table that are not all zeros. Returns how many there are."""
+    found = 0
+    for row in range(len(counts)):
+        first = row * (len(observations) // len(counts)) + start
+        # Rows in use usually come first, so one long pass over the rest saves many short ones.
+        for number in range(length):
+            entity = part(observations, first + number * width, width)
+            if _any_bits(entity):
+                copy(part(inputs, found * width, width), entity)
+                numbers[found] = number
+                counts[row] += 1
+                found += 1
+            elif not _any_bits(
+                part(observations, first + number * width, (length - number) * width)
+            ):
+                break
+    return found
+
+
+@rule
+def _any_bits(words: Array[i32]) -> bool:
+    bits = np.int32(0)
+    for index in range(len(words)):
+        bits |= words[index]
+    return bool(bits)

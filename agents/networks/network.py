@@ -1,0 +1,179 @@
+"""A network: from observations to logits and a value."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.layout import Layout
+from ..recipes import NetworkRecipe
+from .boards import BOARD
+from .features import Features, Reader, check_part
+from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk
+from .ops import Tensor, Weights
+
+PIXELS = "pixels"  # the one part of a picture's layout
+
+
+class Output(NamedTuple):
+    logits: Tensor  # (rows, choices), with the heads end to end. No mask is applied yet
+    values: Tensor  # (rows,)
+    context: Tensor = None  # (rows, width): what both are made from
+    state: Tensor = None  # (rows, width): the memory after each row
+
+
+class Network:
+    """An encoder, a memory if the recipe has one, and the heads. A subclass is the encoder."""
+
+    is_quick_in_numpy = True  # then training on a CPU acts in NumPy, whose calls cost less
+
+    def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
+        self.layout, self.choices, self.recipe = layout, choices, recipe
+        self.slots, self.memory_size = Slots(), recipe.memory
+        self.input_size = layout.size  # of a row of `Features.inputs`
+        self.input_dtype = np.dtype(np.uint8 if list(layout) == [PIXELS] else np.float32)
+        self.context_size = recipe.hidden[-1]
+
+    def _add_heads(self, encoded: int, logits: int) -> None:
+        slots, context = self.slots, self.context_size
+        self._actor = Linear(slots, "actor", context, logits, gain=0.01)
+        self._critic = Linear(slots, "critic", context, 1, gain=0.1)
+        if self.memory_size:
+            self._memory = MinGru(slots, "memory", encoded, self.memory_size)
+            self._recall = Linear(slots, "recall", encoded + self.memory_size, context)
+
+    def initial_weights(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
+        return self.slots.initial(rng)
+
+    def read(self, observations: np.ndarray, masks: np.ndarray) -> Features:
+        """From `input_dtype` (rows, size) and int8 (rows, width), both contiguous."""
+        return Features(observations, {})
+
+    def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
+        """`past` is needed if, and only if, the network has a memory."""
+        ops, state = weights.ops, None
+        context = self._encode(weights, features)
+        if past is not None:
+            state = self._memory(weights, context, past)
+            context = ops.relu(self._recall(weights, ops.concat([context, state], 1)))
+        values = self._critic(weights, context)[:, 0]
+        return Output(self._logits(weights, features, context), values, context, state)
+
+    def adapt(self, weights: Weights, features: Features, share: float) -> None:
+        """Moves the standardisation of the inputs this share of the way to a sample's."""
+
+    def _encode(self, weights: Weights, features: Features) -> Tensor:
+        raise NotImplementedError
+
+    def _logits(self, weights: Weights, features: Features, context: Tensor) -> Tensor:
+        return self._actor(weights, context)
+
+
+class VectorNetwork(Network):
+    """An MLP. Its recipe may add weights that are shared between rows, entities or cells."""
+
+    def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
+        super().__init__(layout, choices, recipe)
+        self._reader = reader = Reader(layout, choices, recipe)
+        slots, context, width = self.slots, self.context_size, recipe.traits
+        self.input_size = reader.size
+        self._trunk = Trunk(slots, "trunk", reader.size, recipe.hidden)
+        self._add_heads(context, reader.board.commands if reader.board else sum(choices))
+        self._rows: dict[str, Scorer] = {}
+        for index, name in enumerate(recipe.rows):
+            self._check_rows(name)
+            self._rows[name] = Scorer(slots, f"rows.{index}", layout[name].shape[1], context, width)
+        if reader.board:
+            self._cells = Scorer(slots, "cells", reader.board.cell_size, context, width)
+        self._entities = {
+            name: Trunk(slots, f"entities.{name}", layout[name].shape[1], [width])
+            for name in recipe.entities
+        }
+        if self._entities:
+            self._pooled = Linear(slots, "pooled", len(self._entities) * width, recipe.hidden[0], 1)
+
+    def _check_rows(self, name: str) -> None:
+        first = self.recipe.rows[name]
+        wanted = f"a table with a row for each action from {first} on"
+        check_part(self.layout, name, 2, "network.rows", wanted)
+        if first + self.layout[name].shape[0] > sum(self.choices):
+            raise InputError(f"network.rows: {name!r} has too many rows to be {wanted}.")
+
+    def read(self, observations: np.ndarray, masks: np.ndarray) -> Features:
+        return self._reader.read(observations, masks)
+
+    def adapt(self, weights: Weights, features: Features, share: float) -> None:
+        features = features.map(weights.ops.floats)
+        self._trunk.adapt(weights, features.inputs, share)
+        for name, scorer in self._rows.items():
+            scorer.encoder.adapt(weights, self._table(features, name), share)
+        for name, encoder in self._entities.items():
+            encoder.adapt(weights, features.items[name].inputs, share)
+        if self._reader.board:
+            self._cells.encoder.adapt(weights, features.items[BOARD].inputs, share)
+
+    def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
+        return super().__call__(weights, features.map(weights.ops.floats), past)
+
+    def _encode(self, weights: Weights, features: Features) -> Tensor:
+        ops, pools = weights.ops, []
+        for name, encoder in self._entities.items():
+            counts, _, inputs = features.items[name]
+            # Divided by the root of the count, a pool tells both how many and what kind.
+            scale = ops.array((np.maximum(counts, 1) ** -0.5).astype(np.float32)[:, None])
+            pools.append(ops.sum_rows(encoder(weights, inputs), counts) * scale)
+        extra = self._pooled(weights, ops.concat(pools, 1)) if pools else None
+        return self._trunk(weights, features.inputs, extra)
+
+    def _logits(self, weights: Weights, features: Features, context: Tensor) -> Tensor:
+        ops, logits, rows = weights.ops, self._actor(weights, context), len(context)
+        if board := self._reader.board:
+            counts, cells, inputs = features.items[BOARD]
+            queries = ops.repeat_rows(self._cells.query(weights, context), counts)
+            scores = ops.dot(queries, self._cells.encoder(weights, inputs))
+            places = (np.arange(rows) * board.cells).repeat(counts) + cells
+            scores = ops.place(scores, places, rows * board.cells).reshape(rows, board.cells)
+            logits = ops.concat([logits, scores], 1)
+        for name, scorer in self._rows.items():
+            first, length = self.recipe.rows[name], self.layout[name].shape[0]
+            keys = scorer.encoder(weights, self._table(features, name))
+            queries = scorer.query(weights, context)[:, None]
+            keys = keys.reshape(rows, length, self.recipe.traits)
+            logits[:, first : first + length] += ops.dot(keys, queries)
+        return logits
+
+    def _table(self, features: Features, name: str) -> Tensor:
+        """The rows of this part, of one observation after another."""
+        start, (length, width) = self._reader.starts[name], self.layout[name].shape
+        return features.inputs[:, start : start + length * width].reshape(-1, width)
+
+
+class ConvolutionalNetwork(Network):
+    """For pictures: convolutions, and then the trunk."""
+
+    is_quick_in_numpy = False
+
+    def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
+        super().__init__(layout, choices, recipe)
+        shape, self._layers = layout[PIXELS].shape, []
+        for index, sizes in enumerate(recipe.convolutions):
+            self._layers.append(Convolution(self.slots, f"convolutions.{index}", shape, *sizes))
+            shape = self._layers[-1].shape
+        self._flat = math.prod(shape)
+        self._trunk = Trunk(self.slots, "trunk", self._flat, recipe.hidden)
+        self._add_heads(self.context_size, sum(choices))
+
+    def adapt(self, weights: Weights, features: Features, share: float) -> None:
+        """Most of a picture never changes, and standardising takes that part out."""
+        self._trunk.adapt(weights, self._convolve(weights, features), share)
+
+    def _convolve(self, weights: Weights, features: Features) -> Tensor:
+        hidden = weights.ops.floats(features.inputs).reshape(-1, *self.layout[PIXELS].shape)
+        hidden *= 1 / 255
+        for layer in self._layers:
+            hidden = layer(weights, hidden)
+        return hidden.reshape(-1, self._flat)
+
+    def _encode(self, weights: Weights, features: Features) -> Tensor:
+        return self._trunk(weights, self._convolve(weights, features))

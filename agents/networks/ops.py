@@ -1,0 +1,120 @@
+"""The few operations that networks are made of, in NumPy. `learning.torch_ops` has them in torch.
+
+Indexes and counts are always NumPy arrays. All other arrays belong to the library that is in use.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ...core.compiler import kernel
+from ...core.memory import part
+from ...core.records import Array, f32, i64
+
+Tensor = Any  # a NumPy array or a torch tensor
+
+
+class Ops:
+    """NumPy's. It records no gradients."""
+
+    def array(self, array: np.ndarray) -> Tensor:
+        """A NumPy array, in this library and on its device."""
+        return array
+
+    def compact(self, array: np.ndarray) -> Tensor:
+        """As `array`, for observations, which may be kept in fewer bits."""
+        return array
+
+    def numpy(self, tensor: Tensor) -> np.ndarray:
+        return tensor
+
+    def floats(self, tensor: Tensor) -> Tensor:
+        return tensor.astype(np.float32, copy=False)
+
+    def linear(self, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        outputs = inputs @ weight.T
+        outputs += bias
+        return outputs
+
+    def convolve(
+        self, pictures: Tensor, weight: Tensor, bias: Tensor, stride: int, padding: tuple[int, int]
+    ) -> Tensor:
+        """`pictures` and the result are (rows, height, width, channels)."""
+        padded = np.pad(pictures, [(0, 0), *((it, it) for it in padding), (0, 0)])
+        patches = sliding_window_view(padded, weight.shape[2:], (1, 2))[:, ::stride, ::stride]  # pyright: ignore
+        # With channels last, the patches are copied in long runs.
+        return (
+            np.tensordot(patches.transpose(0, 1, 2, 4, 5, 3), weight.transpose(2, 3, 1, 0), 3)
+            + bias
+        )
+
+    def relu(self, tensor: Tensor) -> Tensor:
+        """It writes over its argument."""
+        return np.maximum(tensor, 0, out=tensor)
+
+    def tanh(self, tensor: Tensor) -> Tensor:
+        return np.tanh(tensor)
+
+    def sigmoid(self, tensor: Tensor) -> Tensor:
+        return 0.5 * np.tanh(0.5 * tensor) + 0.5  # this form cannot overflow
+
+    def dot(self, one: Tensor, other: Tensor) -> Tensor:
+        """Along the last axis."""
+        return np.einsum("...i,...i->...", one, other)
+
+    def concat(self, tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
+        return np.concatenate(tensors, axis)
+
+    def split(self, tensor: Tensor, size: int, axis: int = 0) -> Sequence[Tensor]:
+        """Into pieces of this size."""
+        return np.split(tensor, tensor.shape[axis] // size, axis)
+
+    def take(self, tensor: Tensor, rows: np.ndarray) -> Tensor:
+        return tensor.take(rows, 0)
+
+    def place(self, tensor: Tensor, rows: np.ndarray, count: int) -> Tensor:
+        """`count` rows of zeros, with those of `tensor` at `rows`."""
+        placed = np.zeros((count, *tensor.shape[1:]), np.float32)
+        placed[rows] = tensor
+        return placed
+
+    def repeat_rows(self, tensor: Tensor, counts: np.ndarray) -> Tensor:
+        return tensor.repeat(counts, 0)
+
+    def sum_rows(self, tensor: Tensor, counts: np.ndarray) -> Tensor:
+        """The sum of the first `counts[0]` rows, of the next `counts[1]`, and so on."""
+        sums = np.zeros((len(counts), tensor.shape[1]), np.float32)
+        _sum_rows(np.ascontiguousarray(tensor, np.float32), counts, tensor.shape[1], sums)
+        return sums
+
+
+NUMPY = Ops()
+
+
+class Weights(dict[str, Tensor]):
+    """A network's arrays by name, with the operations that fit them."""
+
+    def __init__(self, arrays: Mapping[str, Tensor], ops: Ops = NUMPY) -> None:
+        super().__init__(arrays)
+        self.ops = ops
+        self._derived: dict[str, Any] = {}
+
+    def derived(self, name: str, work_out: Callable[[], Any]) -> Any:
+        """Works a thing out only once. So make a new `Weights` whenever the arrays change."""
+        if name not in self._derived:
+            self._derived[name] = work_out()
+        return self._derived[name]
+
+
+@kernel("the networks")
+def _sum_rows(rows: Array[f32], counts: Array[i64], width: i64, sums: Array[f32]) -> None:
+    at = 0
+    for index, count in enumerate(counts):
+        total = part(sums, index * width, width)
+        for _ in range(count):
+            row = part(rows, at, width)
+            for column in range(width):
+                total[column] += row[column]
+            at += width

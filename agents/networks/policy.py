@@ -1,0 +1,124 @@
+"""A network that plays. It needs no torch."""
+
+import math
+import zlib
+from typing import Any
+
+import numpy as np
+
+from ...core.errors import InputError
+from ...core.observations import DEFAULT_KIND, ObservationKind
+from ...envs.adapters.policies import Assessment, Policy, Request
+from .layers import Past
+from .network import Network, Output
+from .ops import Weights
+from .sampling import check_finite, draw, probabilities, seeded_chances
+
+_LEAST_TEMPERATURE = 1e-4  # stands for 0: the likeliest action
+
+
+class TrainedPolicy(Policy):
+    """It is always shown the kind of observation that it was trained on."""
+
+    def __init__(
+        self,
+        network: Network,
+        weights: Weights,
+        kind: ObservationKind = DEFAULT_KIND,
+        source: object = None,
+    ) -> None:
+        """`source` is the file that errors name."""
+        self.network, self.weights, self.observation_kind = network, weights, kind
+        self._source = source
+        self._memories: dict[int, np.ndarray] = {}  # by id
+
+    def __call__(
+        self, observations: np.ndarray, masks: np.ndarray, seeds: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Draws an action for each row: int64 (rows,), or (rows, heads) for several heads.
+
+        Args:
+            observations: float32 (rows, size), or uint8 (rows, height, width, 3) for pixels.
+            masks: (rows, width), not zero where an action is legal.
+            seeds: int64 (rows,), for the draws. By default, a hash of each observation.
+        """
+        if self.network.memory_size:
+            raise InputError(
+                "This agent has a memory, so it must know which row is which. "
+                "Call its `act(observations, masks, ids, starts)`."
+            )
+        return self._choose(observations, masks, seeds, None)
+
+    def act(self, observations: Any, masks: np.ndarray, ids: np.ndarray, starts: np.ndarray) -> Any:
+        return self._choose(observations, masks, None, (ids, starts))
+
+    def act_on(self, request: Request) -> Any:
+        observed = request.observe(self.observation_kind)
+        return self._choose(*observed, request.seeds, (request.ids, request.starts))
+
+    def end(self, ids: np.ndarray) -> None:
+        if self._memories:
+            for finished in ids.tolist():
+                self._memories.pop(finished, None)
+
+    def assess(self, observations: Any, masks: np.ndarray) -> Assessment | None:
+        """The chances are those of play. The values are in the scaled rewards of training.
+
+        With a memory it gives None, since an observation alone does not decide them.
+        """
+        if self.network.memory_size:
+            return None
+        rows, masks = self._checked(observations, masks)
+        output = self._run(rows, masks, None)
+        return Assessment(probabilities(output.logits, masks, self.network.choices), output.values)
+
+    def _choose(
+        self,
+        observations: np.ndarray,
+        masks: np.ndarray,
+        seeds: np.ndarray | None,
+        seats: tuple[np.ndarray, np.ndarray] | None,
+    ) -> np.ndarray:
+        """`seats` is the rows' ids and starts."""
+        (rows, masks), choices = self._checked(observations, masks), self.network.choices
+        if seeds is None:
+            seeds = np.array([zlib.crc32(row) for row in rows], np.int64)
+        if seats and self.network.memory_size:
+            output = self._run(rows, masks, self._recall(*seats))
+            self._memories.update(zip(np.asarray(seats[0]).tolist(), output.state, strict=True))
+        else:
+            output = self._run(rows, masks, None)
+        actions, _ = draw(output.logits, masks, choices, seeded_chances(seeds, len(choices)))
+        return actions if len(choices) > 1 else actions[:, 0]
+
+    def _recall(self, ids: np.ndarray, starts: np.ndarray) -> Past:
+        blank = np.zeros(self.network.memory_size, np.float32)
+        known = [self._memories.get(it, blank) for it in np.asarray(ids).tolist()]
+        states = np.array(known, np.float32).reshape(-1, len(blank))
+        states[np.asarray(starts, bool)] = 0
+        return Past(states)
+
+    def _checked(
+        self, observations: np.ndarray, masks: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Compiled code would read past the end of arrays of another shape."""
+        rows, network = np.require(observations, self.network.input_dtype, ["C", "W"]), self.network
+        if math.prod(rows.shape[1:]) != network.layout.size:
+            raise InputError(
+                f"{self._source or 'The network'} was trained on {self.observation_kind}, with "
+                f"{network.layout.size:,} numbers in each observation, and was given an array of "
+                f"shape {rows.shape}."
+            )
+        legal = np.ascontiguousarray(np.not_equal(masks, 0)).view(np.int8)
+        if legal.shape != (wanted := (len(rows), sum(network.choices))):
+            raise InputError(f"The masks must have the shape {wanted}, not {legal.shape}.")
+        return rows.reshape(len(rows), network.layout.size), legal
+
+    def _run(self, rows: np.ndarray, masks: np.ndarray, past: Past | None) -> Output:
+        """The network's output, with the logits divided by its temperature."""
+        network = self.network
+        with np.errstate(all="ignore"):
+            output = network(self.weights, network.read(rows, masks), past)
+            logits = output.logits / max(network.recipe.temperature, _LEAST_TEMPERATURE)
+        check_finite(logits, output.values, source=self._source)
+        return output._replace(logits=logits)

@@ -1,0 +1,70 @@
+"""A Ray cluster of two nodes, each in a network namespace of its own, with a cable between them.
+
+The head is in the caller's namespace, which `isolated` has made. Neither has a route out.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+HEAD, OTHER = "10.77.0.1", "10.77.0.2"
+ADDRESS = f"{HEAD}:6379"
+RAY = [sys.executable, "-m", "ray.scripts.scripts", "start", "--block", "--num-cpus=1"]
+SMALL = ["--object-store-memory=100000000", "--disable-usage-stats"]
+
+
+@contextmanager
+def _running(*command, **options):
+    process = subprocess.Popen(command, start_new_session=True, **options)
+    try:
+        yield process
+    finally:
+        for child in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        os.kill(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _wait_for(node, log):
+    for _ in range(1200):
+        if "Ray runtime started" in log.read_text():
+            return
+        assert node.poll() is None, log.read_text()
+        time.sleep(0.1)
+    raise TimeoutError(log.read_text())
+
+
+@contextmanager
+def two_nodes():
+    """Yields the `ray start` process of the node that is not the head."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
+        wait = "echo ready; exec sleep infinity"
+        holder = stack.enter_context(_running("unshare", "--net", "sh", "-c", wait, stdout=-1))
+        holder.stdout.readline()
+        inside = ["nsenter", f"--net=/proc/{holder.pid}/ns/net"]
+        cable = f"ip link add cable type veth peer name cable netns {holder.pid}"
+        subprocess.run(cable.split(), check=True)
+        stack.callback(subprocess.run, ["ip", "link", "delete", "cable"])
+        for prefix, address in (([], HEAD), (inside, OTHER)):
+            lines = f"addr add {address}/24 dev cable\nlink set cable up\nlink set lo up\n"
+            subprocess.run([*prefix, "ip", "-batch", "-"], input=lines.encode(), check=True)
+        head = ["--head", "--port=6379", "--include-dashboard=false", f"--temp-dir={folder}"]
+        for prefix, address, options in (
+            ([], HEAD, head),
+            (inside, OTHER, [f"--address={ADDRESS}"]),
+        ):
+            log = folder / f"{address}.log"
+            command = [*prefix, *RAY, *SMALL, f"--node-ip-address={address}", *options]
+            output = stack.enter_context(log.open("w"))
+            node = stack.enter_context(_running(*command, stdout=output, stderr=output))
+            _wait_for(node, log)
+        yield psutil.Process(node.pid)
