@@ -78,3 +78,12 @@ def info_mask(plan: Plan, mask: np.ndarray) -> Any:
         return mask
     ends = accumulate(plan.choices)
     return HeadMasks([mask[end - size : end] for size, end in zip(plan.choices, ends, strict=True)])
+
+
+def info_masks(plan: Plan, masks: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """An `info_mask` for each row that is `present`, as `SyncVectorEnv` batches tuples."""
+    rows, ends = masks[present], accumulate(plan.choices)
+    heads = (rows[:, end - size : end] for size, end in zip(plan.choices, ends, strict=True))
+    found = np.full(len(masks), None, object)
+    found[present] = np.fromiter(map(HeadMasks, zip(*heads, strict=False)), object, len(rows))
+    return found

@@ -11,7 +11,7 @@ from ...core.errors import InputError
 from .base import Info
 from .batch_base import BatchArguments, BatchBase, Seeds
 from .opponents import OpponentsSource, find_opponents
-from .spaces import info_mask
+from .spaces import info_masks
 
 
 class GameVectorEnv(BatchBase, VectorEnv):
@@ -126,7 +126,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
 
     def _info(self, masks: np.ndarray, illegal: np.ndarray, present: np.ndarray) -> Info:
         if self._split_masks:
-            masks = _objects([info_mask(self.engine.setup.plan, row) for row in masks], present)
+            masks = info_masks(self.engine.setup.plan, masks, present)
         info = {
             "action_mask": masks,
             "_action_mask": present.copy(),
@@ -159,11 +159,3 @@ class GameVectorEnv(BatchBase, VectorEnv):
         final = self._restart(observations, ended)
         info = self._info(self._masks, illegal & ~ended, self._everyone)
         return info | final | {"final_info": final_info, "_final_info": ended.copy()}
-
-
-def _objects(items: list[Any], present: np.ndarray) -> np.ndarray:
-    """As `SyncVectorEnv` batches tuples."""
-    array = np.full(len(items), None, object)
-    for index in np.flatnonzero(present).tolist():
-        array[index] = items[index]
-    return array
