@@ -124,8 +124,9 @@ class GameBatch(BatchBase):
         With same-step autoreset, it then restarts the games that have ended.
         """
         reports, info = self.engine.reports.copy(), {}
+        flags = ending[None].repeat(reports.shape[2], 0)
         for index, name in enumerate(("score", *self.engine.setup.game.milestones)):
-            info[name], info[f"_{name}"] = reports[..., index], ending.copy()
+            info[name], info[f"_{name}"] = reports[..., index], flags[index]
         if self._reports_level:
             info |= self._levels_info(np.logical_or(ending.any(1), self.fixed_info))
         if self.autoreset_mode is AutoresetMode.SAME_STEP and (self.fixed_info or ended.any()):

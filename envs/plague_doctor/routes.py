@@ -5,7 +5,7 @@ early, and need no test for the edge, because the village has a border of trees.
 """
 
 from ...core.compiler import rule
-from ...core.memory import local_ints
+from ...core.memory import local_ints, part
 from ...core.records import Array
 from .state import CELLS, MOVES, WIDTH, Tile
 
@@ -25,18 +25,18 @@ def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: i
         steps[cell] = FAR + (tiles[cell] >= Tile.PLINTH)
     queue = local_ints(CELLS)
     steps[goal], queue[0] = 0, goal
-    done, reached, limit = 0, 1, FAR - 1
-    while done < reached and steps[queue[done]] < limit:
-        cell = queue[done]
-        done += 1
-        further = steps[cell] + 1
-        if cell == start:
+    done, reached, further, limit = 0, 1, 1, FAR - 1
+    while done < reached and further <= limit:
+        if steps[start] == further - 1:
             limit = min(limit, further + margin)
-        for near in (cell - WIDTH, cell - 1, cell + 1, cell + WIDTH):
-            fresh = steps[near] == FAR  # counted, not branched on: it cannot be predicted
-            steps[near] += (further - FAR) * fresh
-            queue[reached] = near
-            reached += fresh
+        front, done = part(queue, done, reached - done), reached
+        for cell in front:
+            for near in (cell - WIDTH, cell - 1, cell + 1, cell + WIDTH):
+                known = steps[near]  # counted, not branched on: it cannot be predicted
+                steps[near] = known + (further - FAR) * (known == FAR)
+                queue[reached] = near
+                reached += known == FAR
+        further += 1
 
 
 @rule

@@ -82,6 +82,16 @@ def can_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> b
 
 
 @inlined_rule
+def might_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
+    """False for most points that `can_see` refuses, and true for all others. It has no branch."""
+    role, dx, dy = rules.roles[int(player.doctor)], x - player.x, y - player.y
+    near_light = village.glow[y >> GLOW_BITS] >> (x >> TILE_BITS) & 1 == 1
+    in_range = near_light | within(dx, dy, max(player.sight, role.wall_sight * player.peering))
+    ahead = in_arc(rules, player.facing, dx, dy, role.cone)
+    return (ahead & in_range) | within(dx, dy, rules.all_round)
+
+
+@inlined_rule
 def in_sight(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
     """As `can_see`, and faster where most points are far away. It needs `look` to have run."""
     return in_box(player.glance, x, y) and can_see(village, rules, player, x, y)

@@ -3,17 +3,19 @@
 It has no lead and no memory. Each table lists the nearest things first, and then rows of zeros.
 """
 
-from ...core.compiler import rule
+import numpy as np
+
+from ...core.compiler import inlined_rule, rule
 from ...core.game import Observer
 from ...core.layout import Layout
-from ...core.memory import clear, local_ints, part
+from ...core.memory import clear, local_ints, lowest_bit, part
 from ...core.records import Array
 from ...core.setup import Setup
 from .config import Rules
 from .geometry import middle_x, middle_y
 from .inventory import carries_flame, kind_in
 from .observe import BEARING, BODY_CHANNELS, write_bearing, write_body
-from .sight import in_light, in_sight, on_map
+from .sight import can_see, in_light, in_sight, might_see, on_map
 from .state import (
     HEIGHT,
     MAX_ITEMS,
@@ -55,6 +57,11 @@ _BODY_SIZE, _OTHER_SIZE, _GROUND_SIZE, _ITEM_SIZE = map(len, (_BODY, _OTHER, _GR
 _PROP_SIZE, _SKULL_SIZE, _LIGHT_SIZE, _SLOT_SIZE = map(len, (_PROP, _SKULL, _LIGHT, _SLOT))
 _BEARING_SIZE, _TASK_SIZE, _KINDS, _TASKS = map(len, (BEARING, _TASK, ItemKind, TaskKind))
 _INDEX_MASK = 127  # a sort key is a squared distance, with an index in these bits
+_DEFAULT_SIDE = 15
+_DEFAULT_PLANE = _DEFAULT_SIDE**2
+_COVER = np.array([Tile.EAVES <= tile < Tile.PLINTH for tile in Tile], np.float32)
+_SOLID = np.array([tile >= Tile.PLINTH for tile in Tile], np.float32)
+_OPAQUE = np.array([tile >= Tile.WALL for tile in Tile], np.float32)
 _HALF_SIGHT = 6 * TILE  # the `sight` that is observed as a half
 
 
@@ -142,19 +149,47 @@ def _ground(village: Village, rules: Rules, player: Player, out: Array[float], f
     """The tiles around the player, as its map has them. Beyond the edge there are trees."""
     radius = rules.view_radius + WIDER
     side = 2 * radius + 1
-    plane, at = side * side, first
+    plane = side * side
     left, top = (player.x >> TILE_BITS) - radius, (player.y >> TILE_BITS) - radius
-    for row in range(top, top + side):
-        for column in range(left, left + side):
-            cell = max(0, min(HEIGHT - 1, row)) * WIDTH + max(0, min(WIDTH - 1, column))
-            tile = village.tiles[cell]
-            out[at] = (tile >= Tile.EAVES) & (tile < Tile.PLINTH)
-            out[plane + at], out[2 * plane + at] = tile >= Tile.PLINTH, tile >= Tile.WALL
-            if tile < Tile.WALL:
-                x, y = column * TILE + TILE // 2, row * TILE + TILE // 2
-                out[3 * plane + at] = in_sight(village, rules, player, x, y)
-            at += 1
+    for row in range(side):
+        start, at = max(0, min(HEIGHT - 1, top + row)) * WIDTH, first + row * side
+        if side == _DEFAULT_SIDE and 0 <= left <= WIDTH - side:  # a constant length unrolls
+            _write_tiles(part(village.tiles, start + left, _DEFAULT_SIDE), out, at, _DEFAULT_PLANE)
+            continue
+        for column in range(side):
+            cell = start + max(0, min(WIDTH - 1, left + column))
+            _write_tiles(part(village.tiles, cell, 1), out, at + column, plane)
+    _tiles_in_sight(village, rules, player, radius, part(out, first + 3 * plane, plane))
     return first + _GROUND_SIZE * plane
+
+
+@inlined_rule
+def _write_tiles(tiles: Array[int], out: Array[float], at: int, plane: int) -> None:
+    for index, tile in enumerate(tiles):
+        out[at + index] = _COVER[tile]
+        out[at + plane + index], out[at + 2 * plane + index] = _SOLID[tile], _OPAQUE[tile]
+
+
+@rule
+def _tiles_in_sight(
+    village: Village, rules: Rules, player: Player, radius: int, out: Array[float]
+) -> None:
+    """Most tiles are plainly out of sight, so each row first lists the others, as bits."""
+    box, column, row = player.glance, player.x >> TILE_BITS, player.y >> TILE_BITS
+    left = max(column - radius, box.left + TILE // 2 - 1 >> TILE_BITS)
+    right = min(column + radius, WIDTH - 1, box.right - TILE // 2 >> TILE_BITS)
+    top = max(row - radius, 0, box.top + TILE // 2 - 1 >> TILE_BITS)
+    bottom = min(row + radius, HEIGHT - 1, box.bottom - TILE // 2 >> TILE_BITS)
+    for down in range(top, bottom + 1):
+        y, likely = down * TILE + TILE // 2, 0
+        for across in range(left, right + 1):
+            is_open = village.tiles[down * WIDTH + across] < Tile.WALL
+            x = across * TILE + TILE // 2
+            likely |= (is_open & might_see(village, rules, player, x, y)) << across
+        at = (down - row + radius) * (2 * radius + 1) + radius - column
+        while likely:
+            across, likely = lowest_bit(likely), likely & likely - 1
+            out[at + across] = can_see(village, rules, player, across * TILE + TILE // 2, y)
 
 
 @rule

@@ -57,4 +57,5 @@ GAME = Game(
     redraw_hidden=redraw_hidden,
     overview=observe.overview,
     mover=rules.mover,
+    writes_int8=True,
 )

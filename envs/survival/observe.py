@@ -99,14 +99,14 @@ def _write_sight(field: Field, rules: Rules, hero: Hero, sight: int, out: Array[
 @inlined_rule
 def _write_ground(first: int, centre: int, radius: int, size: int, out: Array[float]) -> None:
     """The field and the zone are rectangles, so a strip along each axis says all about them."""
-    on_field = _run_of_bits(-first, size - first)
-    outside = on_field & ~_run_of_bits(centre - radius - first, centre + radius + 1 - first)
+    on_field = run_of_bits(-first, size - first)
+    outside = on_field & ~run_of_bits(centre - radius - first, centre + radius + 1 - first)
     for index in range(len(out)):
         out[index] = (outside >> index & 1) + (on_field >> index & 1) - 1
 
 
 @rule
-def _run_of_bits(start: int, stop: int) -> int:
+def run_of_bits(start: int, stop: int) -> int:
     """Bits `start` to `stop` - 1, as far as a strip has them."""
     return ((1 << min(max(stop, 0), _STRIP)) - 1) & -(1 << min(max(start, 0), _STRIP))
 

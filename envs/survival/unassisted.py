@@ -3,10 +3,9 @@
 from ...core.compiler import rule
 from ...core.game import Observer
 from ...core.layout import Layout
-from ...core.memory import clear, local_ints, part
+from ...core.memory import clear, local_ints, lowest_bit, part
 from ...core.records import Array
 from ...core.setup import Setup
-from .board import cell_at, on_field, zone_depth
 from .config import Rules, count_of
 from .observe import (
     DOSES,
@@ -15,12 +14,13 @@ from .observe import (
     observed_health,
     observed_power,
     ratio,
+    run_of_bits,
     write_doses,
     write_game,
     write_hero,
 )
-from .sight import nearest_rivals
-from .state import EMPTY, KINDS, MAX_LEVEL, Field, Hero, Kind
+from .sight import blocks, first_found, nearest_rivals, scan_block
+from .state import KINDS, MAX_LEVEL, Field, Hero, Kind
 
 MAX_RIVALS = 12  # rows in the table; the window shows every rival
 
@@ -53,30 +53,56 @@ def observe(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
         return
     write_game(field, rules, hero.x, hero.y, part(out, own + _HERO_SIZE, _GAME_SIZE))
     out[len(out) - 1] = ratio(field.turn, len(field.heroes) - 1)
-    _write_window(field, rules, seat, out)
-    at = _PLANE_COUNT * (2 * rules.sight + 1) * (2 * rules.sight + 1)
-    for rival in nearest_rivals(field, rules, hero, local_ints(MAX_RIVALS)):
-        _write_rival(field, rules, hero, field.heroes[rival], part(out, at, _RIVAL_SIZE))
-        at += _RIVAL_SIZE
+    _write_ground(field, rules, hero, out)
+    if _write_things(field, rules, hero, out):
+        at = _PLANE_COUNT * (2 * rules.sight + 1) * (2 * rules.sight + 1)
+        for rival in nearest_rivals(field, rules, hero, local_ints(MAX_RIVALS)):
+            _write_rival(field, rules, hero, field.heroes[rival], part(out, at, _RIVAL_SIZE))
+            at += _RIVAL_SIZE
 
 
 @rule
-def _write_window(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
-    hero, side = field.heroes[seat], 2 * rules.sight + 1
-    plane, at = side * side, 0
-    for y in range(hero.y - rules.sight, hero.y + rules.sight + 1):
-        for x in range(hero.x - rules.sight, hero.x + rules.sight + 1):
-            held, inside = field.cells[cell_at(rules, x, y)], on_field(rules, x, y)
-            out[_OFF_FIELD * plane + at] = not inside
-            out[_OUTSIDE * plane + at] = inside & (rules.drain > 0) & (zone_depth(field, x, y) < 0)
-            if held < EMPTY:
-                kind, level = divmod(-1 - held, MAX_LEVEL)
-                out[kind * plane + at] = ratio(level + 1, MAX_LEVEL)
-            elif held > EMPTY and held != seat + 1:
-                out[_RIVAL_PLANE * plane + at] = 1.0
-                out[_HEALTH * plane + at] = observed_health(rules, field.heroes[held - 1])
-                out[_POWER * plane + at] = observed_power(rules, field.heroes[held - 1])
-            at += 1
+def _write_ground(field: Field, rules: Rules, hero: Hero, out: Array[float]) -> None:
+    """The planes `off_field` and `outside_zone`, from a set of bits for each row."""
+    zone, side = field.zone, 2 * rules.sight + 1
+    left, top, plane = hero.x - rules.sight, hero.y - rules.sight, side * side
+    columns = run_of_bits(-left, min(side, rules.width - left))
+    in_zone = run_of_bits(zone.x - zone.radius - left, zone.x + zone.radius + 1 - left)
+    for row in range(side):
+        inside = columns * (0 <= top + row < rules.height)
+        outside = inside & ~(in_zone * (abs(top + row - zone.y) <= zone.radius))
+        _write_bits(~inside & (1 << side) - 1, out, _OFF_FIELD * plane + row * side)
+        _write_bits(outside * (rules.drain > 0), out, _OUTSIDE * plane + row * side)
+
+
+@rule
+def _write_bits(bits: int, out: Array[float], at: int) -> None:
+    while bits:
+        out[at + lowest_bit(bits)] = 1.0
+        bits &= bits - 1
+
+
+@rule
+def _write_things(field: Field, rules: Rules, hero: Hero, out: Array[float]) -> bool:
+    """The planes of the consumables and the rivals. Returns whether a rival is in sight."""
+    sight, side, any_rivals = rules.sight, 2 * rules.sight + 1, False
+    plane = side * side
+    for block in range(blocks(sight)):
+        food, rivals = scan_block(field, rules, hero, sight, block)
+        any_rivals |= rivals != 0
+        while food:
+            held, column, row = first_found(field, rules, hero, sight, block, food)
+            kind, level = divmod(-1 - held, MAX_LEVEL)
+            out[kind * plane + row * side + column] = ratio(level + 1, MAX_LEVEL)
+            food &= food - 1
+        while rivals:
+            held, column, row = first_found(field, rules, hero, sight, block, rivals)
+            rival, at = field.heroes[held - 1], row * side + column
+            out[_RIVAL_PLANE * plane + at] = 1.0
+            out[_HEALTH * plane + at] = observed_health(rules, rival)
+            out[_POWER * plane + at] = observed_power(rules, rival)
+            rivals &= rivals - 1
+    return any_rivals
 
 
 @rule
@@ -88,4 +114,4 @@ def _write_rival(field: Field, rules: Rules, hero: Hero, rival: Hero, out: Array
     write_doses(rival, part(out, _RIVAL_SIZE - _DOSES_SIZE, _DOSES_SIZE))
 
 
-UNASSISTED = Observer(layout_of, observe)
+UNASSISTED = Observer(layout_of, observe, writes_int8=True)

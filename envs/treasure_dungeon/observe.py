@@ -1,12 +1,14 @@
 """The observation: each door of this room, the fight, and a summary of the explored map."""
 
+import numpy as np
+
 from ...core.compiler import rule
 from ...core.grids import UNREACHABLE
 from ...core.layout import Layout
 from ...core.memory import clear, part
 from ...core.records import Array
 from .config import MAX_WOUNDS, Rules
-from .state import MAX_DOORS, Dungeon, Sign
+from .state import MAX_DOORS, Dungeon
 
 _DOOR = (
     "daylight",
@@ -32,6 +34,8 @@ _JOURNEY = (
     "must_leave",
 )
 _DOOR_SIZE = len(_DOOR)
+# The bits of each byte in turn, lowest first.
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").astype(np.float32)
 
 LAYOUT = Layout(doors=(MAX_DOORS, _DOOR), fight=(_FIGHT,), journey=(_JOURNEY,))
 
@@ -42,7 +46,7 @@ _JOURNEY_AT, _JOURNEY_SIZE = LAYOUT["journey"].slice.start, len(_JOURNEY)
 @rule
 def observe(dungeon: Dungeon, rules: Rules, seat: int, out: Array[float]) -> None:
     clear(part(out, 0, _JOURNEY_AT))
-    for door in range(dungeon.rooms[dungeon.here].door_count):
+    for door in range(dungeon.most_doors):  # the room's own count could not be predicted
         _observe_door(dungeon, door, part(out, door * _DOOR_SIZE, _DOOR_SIZE))
     if dungeon.fight.wounds_left > 0:
         _observe_fight(dungeon, rules, part(out, _FIGHT_AT, _FIGHT_SIZE))
@@ -57,17 +61,15 @@ def squash(count: int, half: int) -> float:
 
 @rule
 def _observe_door(dungeon: Dungeon, door: int, out: Array[float]) -> None:
+    """The channels in `_DOOR` are the bits of one number, and `Sign` has the first four."""
     room = dungeon.rooms[dungeon.here]
     index = room.doors[door]
     near = dungeon.rooms[index]
-    out[0] = near.signs & Sign.DAYLIGHT != 0
-    out[1] = near.signs & Sign.GLINT != 0
-    out[2] = near.signs & Sign.GROWL != 0
-    out[3] = near.signs & Sign.VISITED != 0
-    out[4] = 1.0
-    out[5] = index == dungeon.previous
-    out[6] = near.to_exit < room.to_exit
-    out[7] = near.to_unexplored < room.to_unexplored
+    bits = near.signs | 1 << 4 | (index == dungeon.previous) << 5
+    bits |= (near.to_exit < room.to_exit) << 6 | (near.to_unexplored < room.to_unexplored) << 7
+    first = (bits & 255) * (door < room.door_count) * _DOOR_SIZE
+    for channel in range(_DOOR_SIZE):
+        out[channel] = _BITS[first + channel]
 
 
 @rule

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from survival_scenes import RIGHT, UP, deal, hero, turns
+from survival_scenes import LEFT, RIGHT, UP, deal, hero, item, turns
 
 from playfield.core.match import Match
 from playfield.core.setup import Setup
@@ -42,3 +42,14 @@ def test_the_living_take_turns_at_moving_first():
         orders.append([it["seat"][-1] for it in sorted(living, key=lambda it: it["turn"])])
         assert env.describe()["mover"] == int(orders[-1][0])
     assert orders == [["2", "3", "0"], ["3", "0", "2"], ["0", "2", "3"]]
+
+
+@pytest.mark.parametrize(
+    ("far", "rival", "move"),
+    [([7, 8, 9], 11, RIGHT), ([8], 11, LEFT), ([7, 8], 8, LEFT)],
+    ids=["more food further on", "the nearer of two", "a rival gets there first"],
+)
+def test_with_rotating_turns_the_bot_plans_its_route(far, rival, move):
+    food = [item("pizza", 1, x) for x in (3, *far) if x != rival]
+    env = deal([hero(5), hero(rival, power=9)], food, rotate_turns=True, sight=4 - (rival == 8))
+    assert env.match.suggest("forager", 0).item() == move

@@ -136,3 +136,16 @@ def test_redrawn_fields_are_like_real_ones():
             redraw(match, 0, seed)
             redrawn.append(measured(match))
     assert np.mean(redrawn, 0) == pytest.approx(np.mean(real, 0), rel=0.15)
+
+
+@pytest.mark.parametrize("sight", [1, 3, 7])
+def test_without_hints_the_ground_shows_the_edge_and_the_zone(sight):
+    match = started(sight=sight, zone={"drain": 1, "delay": 1, "pace": 1})
+    for _ in range(10):
+        match.step()
+        own, zone = match.state.heroes[0], match.state.zone
+        y, x = np.mgrid[-sight : sight + 1, -sight : sight + 1] + [[[own.y]], [[own.x]]]
+        off = (np.minimum(x, y) < 0) | (np.maximum(x, y) >= 16)
+        outside = ~off & (np.maximum(abs(x - zone.x), abs(y - zone.y)) > zone.radius)
+        window = unassisted(match, 0, "window")
+        assert np.array_equal([window["off_field"], window["outside_zone"]], [off, outside])
