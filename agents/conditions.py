@@ -2,9 +2,11 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 from ..core.config import Overrides
 from ..core.errors import InputError
@@ -129,17 +131,14 @@ def in_words(described: Mapping[str, Any]) -> str:
 
 
 @contextmanager
-def one_torch_thread() -> Iterator[None]:
-    """As in Ray's workers, because a network's rounding can differ with the count."""
-    if (torch := sys.modules.get("torch")) is None:
+def one_thread() -> Iterator[None]:
+    """For NumPy and torch, because a network's rounding can differ with the count of threads."""
+    with ExitStack() as stack:
+        stack.enter_context(threadpool_limits(1, "blas"))
+        if torch := sys.modules.get("torch"):
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(1)
         yield
-        return
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _plain(given: Any) -> Any:

@@ -14,7 +14,7 @@ from ..core.files import PathLike
 from ..core.setup import LevelSource
 from . import evaluation, populations
 from .backends import check_backend, ray_cluster
-from .conditions import Conditions, in_words, one_torch_thread
+from .conditions import Conditions, in_words, one_thread
 from .lineups import Cast
 from .llm import runs as llm_runs
 from .llm.model import LanguageModel
@@ -127,7 +127,7 @@ def evaluate(
 
     cluster = ray_cluster(address, workers) if backend == "ray" else None
     scorer = _Scorer(groups, cluster, record, submit, progress, len(casts))
-    with cluster or nullcontext(), one_torch_thread():
+    with cluster or nullcontext(), one_thread():
         for result, cast, stem in zip(results, casts.values(), file_stems(casts), strict=True):
             scorer.score(cast, result, stem)
     if across_seeds:

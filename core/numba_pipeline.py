@@ -5,6 +5,7 @@ Rules allocate nothing, so nothing needs to be freed, and no expression of array
 
 # Numba's compiler internals are untyped.
 # pyright: reportAttributeAccessIssue=false, reportOptionalMemberAccess=false, reportArgumentType=false
+# pyright: reportPrivateImportUsage=false
 
 import copy
 from functools import cache

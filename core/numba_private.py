@@ -7,6 +7,7 @@ Numba has changed those members, and `numba_public` then takes its place.
 
 # Numba's compiler internals are untyped.
 # pyright: reportAttributeAccessIssue=false, reportOptionalMemberAccess=false, reportArgumentType=false
+# pyright: reportPrivateImportUsage=false
 
 import inspect
 from collections.abc import Callable
