@@ -180,7 +180,7 @@ def _stepper(game: Game) -> Callable[..., None]:
             if batch.draws[env + 1].setup != batch.draws[env].setup:
                 enqueue(queue, rules_bytes(batch, env + 1))
         prefetch_some(queue)
-        prefetching_step(*arguments, queue)
+        prefetching_step(*arguments, queue)  # pyright: ignore[reportCallIssue]
         prefetch_some(queue)
 
     return queued

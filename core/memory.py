@@ -165,7 +165,7 @@ def _emit_part(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _memory_of(builder: Any, kind: Any, value: Any) -> tuple[Any, Any]:
     """Where a record or an array starts, and its size in bytes."""
     if isinstance(kind, RecordType):
-        return value, WORD(ctypes.sizeof(kind.record))
+        return value, WORD(ctypes.sizeof(kind.record))  # pyright: ignore[reportArgumentType]
     data, length = split_array(builder, value)
     return data, builder.mul(length, WORD(ctypes.sizeof(kind.element)))
 

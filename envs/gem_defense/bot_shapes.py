@@ -38,7 +38,7 @@ def _make_tables() -> tuple[np.ndarray, ...]:
     aside = np.outer(across, down[nearest]) - np.outer(down, across[nearest])
     on_line = (ahead > 0) & (np.abs(aside) <= np.sqrt(distances)[:, None] / 2)
     counts = on_line.cumsum(axis=1, dtype=np.int16)
-    lines = np.zeros((len(steps), counts.max(), 2), np.int16) + np.int16([0, FARTHEST + 1])
+    lines = np.full((len(steps), counts.max(), 2), (0, FARTHEST + 1), np.int16)
     aims, cells = np.nonzero(on_line)
     lines[aims, counts[aims, cells] - 1] = np.stack([steps, distances], 1)[nearest[cells]]
     distances[MARGIN] = FARTHEST + 1  # a tower cannot aim at itself

@@ -116,10 +116,10 @@ def _best_site(
     """The greatest value of any site, and its cell. With no site, the value is 0."""
     most = cell = 0
     for site in part(sites.sites, 0, sites.count):
-        percent = between(stream, PERCENT - noise, PERCENT + noise) if noise else PERCENT
-        value = 1 + worth(site, model, battle, rules, who, 0, 3) * percent // PERCENT
-        if value > most:
-            most, cell = value, site.cell
+        value = worth(site, model, battle, rules, who, 0, 3)
+        if noise:
+            value = value * between(stream, PERCENT - noise, PERCENT + noise) // PERCENT
+        most, cell = max(most, 1 + value), site.cell if value >= most else cell
     return most, cell
 
 

@@ -77,10 +77,11 @@ def measure_free_cells(sites: Sites, model: Model, battle: Battle, rules: Rules,
     group = 2 + 4 * character.range + kind
     if sites.group == group:
         return
-    sites.count, sites.group, vacant = 0, group, plane(battle, ground_kind(rules, who))
+    count, vacant = 0, plane(battle, ground_kind(rules, who))
     for cell in range(CELLS):
-        sites.sites[sites.count].cell = cell
-        sites.count += vacant[cell] > 0
+        sites.sites[count].cell = cell
+        count += vacant[cell] > 0
+    sites.count, sites.group = count, group
     measure_sites(sites, model, battle, rules, who)
 
 
@@ -153,16 +154,16 @@ def _measure_blocking(site: _Site, model: Model, battle: Battle, rules: Rules) -
     """A blocker is better facing the enemies, and worse beside a base."""
     routes, weights, cell = battle.routes[0], rules.weights, site.cell
     cornered = routes.distances[cell] == 1 and not model.leaking
-    site.perches = 0
+    plain, upstream, perches = PERCENT, weights.upstream, 0
+    if cornered:
+        plain, upstream = weights.last_ditch, upstream * weights.last_ditch // PERCENT
     for facing in range(4):
-        ahead, percent = neighbour(cell, facing, WIDTH, HEIGHT), PERCENT
-        if ahead != NOWHERE:
-            site.perches += plane(battle, Plane.HIGH_GROUND)[ahead] > 0
-            if (routes.onward[ahead] == cell) & (model.layers[0].need[ahead] > 0):
-                percent = weights.upstream
-        site.facings[facing].stance = (
-            percent * weights.last_ditch // PERCENT if cornered else percent
-        )
+        ahead = neighbour(cell, facing, WIDTH, HEIGHT)
+        ahead = cell if ahead == NOWHERE else ahead  # which is neither high nor upstream
+        perches += plane(battle, Plane.HIGH_GROUND)[ahead] > 0
+        is_upstream = (routes.onward[ahead] == cell) & (model.layers[0].need[ahead] > 0)
+        site.facings[facing].stance = upstream if is_upstream else plain
+    site.perches = perches
 
 
 @inlined_rule
