@@ -150,6 +150,12 @@ def judged(game: str, figure: str, ratio: float) -> dict[str, Any]:
     return {"heading": heading, "ratio": ratio, "target": target, "text": f"{ratio:.2f}{note}"}
 
 
+def save(game: str, figures: dict[str, float]) -> None:
+    results = read_results("against-release")
+    new = {figure: judged(game, figure, ratio) for figure, ratio in figures.items()}
+    write_results("against-release", results | {game: results.get(game, {}) | new})
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("checkout", type=Path)
@@ -163,19 +169,17 @@ def main() -> None:
         parser.error(f"unknown game {min(unknown)!r}")
     folder = install(arguments.checkout)
     if arguments.first_use:
-        measured = {game: measure_first_use(game, folder) for game in games}
+        for game in games:
+            save(game, measure_first_use(game, folder))
     else:
         subjects = {game: Subject(GAMES[game], {"preset": GAMES[game].benchmark}) for game in games}
         for subject in subjects.values():
             compile_ours(subject)
         sys.path.append(str(folder))
         with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-            measured = {game: measure(subject, pool) for game, subject in subjects.items()}
+            for game, subject in subjects.items():
+                save(game, measure(subject, pool))
     results = read_results("against-release")
-    for game, figures in measured.items():
-        new = {figure: judged(game, figure, ratio) for figure, ratio in figures.items()}
-        results[game] = results.get(game, {}) | new
-    write_results("against-release", results)
     rows = [
         (heading, *(results[game].get(figure, {}).get("text", "-") for game in games))
         for figure, (heading, *_) in FIGURES.items()
