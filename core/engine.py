@@ -77,6 +77,7 @@ class Engine:
             raise InputError(f"An action may have at most {MAX_CHOICES} choices in all.")
         self._choices = np.array(plan.choices, np.uint64)
         self._fewest_choices = min(plan.choices)
+        self._limits: dict[tuple[int, ...], np.ndarray] = {}  # `_choices`, by the actions' shape
         self._shape_of = {kind: kind.shape(self.setup)}  # has each kind that has been asked for
         self._check_pool(self.pool)
         rows = (self.count, len(plan.seats)) if seat is None else (self.count,)
@@ -237,7 +238,9 @@ class Engine:
         # `argmax` is several times quicker than `max` or `any` on so few.
         if not given.size or unsigned.item(unsigned.argmax()) < self._fewest_choices:
             return given
-        if (outside := unsigned >= self._choices).any():
+        if given.shape not in self._limits:  # NumPy is slow to broadcast along a short last axis
+            self._limits[given.shape] = np.broadcast_to(self._choices, given.shape).copy()
+        if (outside := unsigned >= self._limits[given.shape]).any():
             place = tuple(np.argwhere(outside)[0].tolist())
             index = list(place if heads > 1 else place[:-1])
             raise InputError(
