@@ -8,14 +8,12 @@ time through a mailbox, and gets back the checkpoint.
 import os
 import tempfile
 import threading
-from asyncio import Condition
 from collections.abc import Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import psutil
 import ray
 from ray.train import FailureConfig, RunConfig, ScalingConfig
@@ -27,48 +25,13 @@ from ..policies import seats_of
 from ..recipes import PpoRecipe
 from ..runs import Run
 from .learners import Learners, Report
+from .mailbox import Mailbox
 from .teams import DistributedTeam
 from .torch_ops import DEVICES
 from .workers import Advance, Job
 
 _RESTARTS = 10
 _SECONDS_TO_STOP = 30
-
-Tensors = dict[str, np.ndarray]
-
-
-class _Mailbox:
-    """It lives on the driver's node. An order stays until it is answered, so none is lost."""
-
-    def __init__(self, tensors: Tensors) -> None:
-        self._tensors, self._changed = tensors, Condition()
-        self._orders: list[float | None] = []  # the share of the budget left, or None to stop
-        self._answers: list[Any] = []
-        self._is_ready = False
-
-    async def checkpoint(self) -> Tensors:
-        return self._tensors
-
-    async def ready(self) -> None:
-        async with self._changed:
-            await self._changed.wait_for(lambda: self._is_ready or self._answers)
-
-    async def ask(self, remaining: float | None) -> tuple[Any, Tensors]:
-        async with self._changed:
-            self._orders = [remaining]
-            self._changed.notify_all()
-            await self._changed.wait_for(lambda: self._answers)
-            return self._answers.pop(), self._tensors
-
-    async def answer(self, answer: Any, tensors: Tensors | None) -> float | None:
-        """Takes a report, an error or None for no answer. Returns the next order."""
-        async with self._changed:
-            if answer is not None:
-                self._orders, self._answers = [], [answer]
-            self._tensors, self._is_ready = tensors or self._tensors, True
-            self._changed.notify_all()
-            await self._changed.wait_for(lambda: self._orders)
-            return self._orders[0]
 
 
 class _Backend(TorchConfig().backend_cls):
@@ -96,7 +59,7 @@ def ray_workers(job: Job, learners: Learners, cluster: Cluster) -> Iterator[Adva
     """`learners` does no work itself. It takes the workers' checkpoint after each update."""
     with cluster, tempfile.TemporaryDirectory(prefix="playfield-ray-") as storage:
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
-        actor: Any = ray.remote(num_cpus=0, label_selector=here)(_Mailbox)
+        actor: Any = ray.remote(num_cpus=0, label_selector=here)(Mailbox)
         mailbox = actor.remote(learners.to_tensors())
         trainer = TorchTrainer(
             lambda: _work(job, mailbox),
@@ -117,7 +80,7 @@ def ray_workers(job: Job, learners: Learners, cluster: Cluster) -> Iterator[Adva
         _wait(mailbox.ready.remote(), ended)
         yield advance
         mailbox.ask.remote(None)
-        ended.exception(_SECONDS_TO_STOP)
+        wait([ended], _SECONDS_TO_STOP)
 
 
 def _scaling(job: Job) -> ScalingConfig:
