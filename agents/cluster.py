@@ -7,6 +7,7 @@ from contextlib import ExitStack, redirect_stdout
 from typing import Any, Self
 
 import ray
+from ray.exceptions import RayTaskError
 
 from ..core.errors import InputError
 from .evaluation import Outcome, SeedGroup, play_group
@@ -57,7 +58,8 @@ class Cluster:
         self, cast: Cast, groups: Sequence[SeedGroup], record: bool = False
     ) -> Iterator[list[Outcome]]:
         """As `evaluation.play_groups`. A group follows from its seeds: any worker can redo it."""
-        play, shared = ray.remote(max_retries=_RETRIES)(play_group), ray.put(cast)
+        play: Any = ray.remote(max_retries=_RETRIES)(play_group)
+        shared = ray.put(cast)
         running: list[Any] = []
         for group in groups:
             running.append(play.remote(shared, group, record))
@@ -69,7 +71,7 @@ class Cluster:
 def _result(task: Any) -> list[Outcome]:
     try:
         return ray.get(task)
-    except ray.exceptions.RayTaskError as error:
+    except RayTaskError as error:
         if isinstance(error.cause, InputError):
             raise error.cause from None
         raise

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...core.engine import Engine
 from ...core.errors import InputError
+from ...core.observations import DEFAULT_KIND
 from ...core.setup import Setup, role_of
 from ...envs.adapters.seating import Player, Seating
 from ..networks.ops import Weights
@@ -27,8 +28,8 @@ class Selves:
         self.past = [self._copy() for _ in range(recipe.past_selves)]
 
     def _copy(self) -> TrainedPolicy:
-        present = self.present
-        return TrainedPolicy(present.network, present.weights, present.observation_kind)  # pyright: ignore
+        present, kind = self.present, self.present.observation_kind or DEFAULT_KIND
+        return TrainedPolicy(present.network, present.weights, kind)
 
     def refresh(self, updates: int) -> TrainedPolicy | None:
         """Every so many updates, the oldest copy takes the present weights. Returns that copy."""
@@ -79,7 +80,8 @@ class League:
                 self._seats.setdefault(role_of(seat), []).append(at)
         for other in self._seats:
             shares = [(self._add(it), 1 / len(name)) for name in pools[other] for it in name]
-            self._chances[other] = np.bincount(*zip(*shares, strict=True))
+            indexes, weights = zip(*shares, strict=True)
+            self._chances[other] = np.bincount(indexes, weights)
         # By index in `players`: how often it beats the learner.
         self.win_rates = np.full(len(self.players), 0.5)
         self._results = np.zeros((2, len(self.players)))  # wins and meetings, not yet counted

@@ -118,7 +118,7 @@ class Learner:
                 ppo.learning_rate * remaining,
             )
         self.steps, self.updates = self.steps + sum(samples), self.updates + 1
-        self.league.add_results(sum(results))
+        self.league.add_results(np.sum(results, 0))
         self._standardise(rollout, max(1 / self.updates, _LEAST_ADAPTATION * remaining))
         self.policy.weights = self._weights_for_play()
         check_finite(*self.policy.weights.values())

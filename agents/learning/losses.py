@@ -1,13 +1,13 @@
 """What a gradient step lowers: PPO's loss, or the loss of copying a teacher."""
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from ..recipes import PpoRecipe
 from .model import Model
 from .rollouts import Batch
-
-_FORBIDDEN = -1e20  # added to a logit; -inf would make the entropy NaN
+from .torch_ops import TorchOps
 
 Figures = dict[str, Tensor]  # for TensorBoard
 
@@ -47,17 +47,28 @@ def _evaluate(model: Model, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
     error = (values - batch.returns).square().mean()
     if model.critic:  # the network's own value is what the app shows
         error = error + (output.values - batch.returns).square().mean()
-    return *policy_terms(output.logits, batch.masks, batch.actions, model.network.choices), error
+    choices = model.network.choices
+    return *policy_terms(model.ops, output.logits, batch.masks, batch.actions, choices), error
 
 
 def policy_terms(
-    logits: Tensor, masks: Tensor, actions: Tensor, choices: tuple[int, ...]
+    ops: TorchOps, logits: Tensor, masks: np.ndarray, actions: np.ndarray, choices: tuple[int, ...]
 ) -> tuple[Tensor, Tensor]:
-    """The log-probability of each row's action, and the mean entropy. Heads are independent."""
-    # Torch is ten times slower on bools, as in `where`, than on bytes and floats.
-    logits = logits.add((1 - masks).float(), alpha=_FORBIDDEN)
-    heads = [it.log_softmax(1) for it in logits.split(list(choices), 1)]
-    taken = [head.gather(1, actions[:, index, None]) for index, head in enumerate(heads)]
-    # `exp` is many times slower than `softmax` where it underflows.
-    entropy = -torch.stack([(head.softmax(1) * head).sum() for head in heads]).sum()
-    return torch.cat(taken, 1).sum(1), entropy / len(logits)
+    """The log-probability of each row's action, and the mean entropy. Heads are independent.
+
+    Most actions are masked, so the softmax runs over a list of the legal ones. A group is one head
+    of one row.
+    """
+    (rows, width), heads, logits = masks.shape, len(choices), logits.reshape(-1)
+    legal = np.flatnonzero(masks.view(np.bool_))
+    row = legal // width
+    groups = ops.array(row * heads + np.arange(heads).repeat(choices)[legal - row * width])
+    firsts = np.arange(rows)[:, None] * width + np.cumsum((0, *choices[:-1]))
+    both = ops.take(logits, np.concatenate([legal, (firsts + actions).ravel()]))
+    scores, taken = both.split([len(legal), rows * heads])
+    highest = taken.detach().scatter_reduce(0, groups, scores.detach(), "amax")
+    scores = scores - highest.index_select(0, groups)  # so that `exp` cannot overflow
+    odds, zeros = scores.exp(), torch.zeros_like(highest)
+    totals = zeros.scatter_add(0, groups, odds) + 1e-30
+    entropies = totals.log() - zeros.scatter_add(0, groups, odds * scores) / totals
+    return (taken - highest - totals.log()).view(rows, heads).sum(1), entropies.sum() / rows

@@ -125,9 +125,10 @@ def _work(job: Job, mailbox: Any) -> None:
         with job.started(team, ray.get(mailbox.checkpoint.remote())) as learners:
             if team.rank:
                 return learners.follow()
-            answer = None, None
-            while (remaining := ray.get(mailbox.answer.remote(*answer))) is not None:
-                answer = learners.lead(remaining), learners.to_tensors()
+            remaining: Any = ray.get(mailbox.answer.remote(None, None))
+            while remaining is not None:
+                report = learners.lead(remaining)
+                remaining = ray.get(mailbox.answer.remote(report, learners.to_tensors()))
             learners.dismiss()
     except InputError as error:  # a new start would not mend it
         ray.get(mailbox.answer.remote(error, None))

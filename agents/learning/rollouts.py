@@ -15,12 +15,12 @@ from .torch_ops import TorchOps
 
 
 class Batch(NamedTuple):
-    """Tensors with a row for each sample."""
+    """Each has a row for each sample."""
 
     features: Features
     past: Past | None
-    masks: Tensor
-    actions: Tensor
+    masks: np.ndarray
+    actions: np.ndarray
     log_probabilities: Tensor  # of the actions, when they were drawn
     advantages: Tensor
     returns: Tensor
@@ -73,10 +73,11 @@ class Rollout:
         return self._batch(chosen, Past(state, places, self.ops.array(kept[:-1])))
 
     def _batch(self, chosen: np.ndarray, past: Past | None) -> Batch:
-        columns = self.masks, self.actions, self.log_probabilities, self.advantages, self.values
-        *rest, advantages, values = (self.ops.array(it.take(chosen, 0)) for it in columns)
+        masks, actions = self.masks.take(chosen, 0), self.actions[chosen]
+        columns = self.log_probabilities, self.advantages, self.values
+        logs, advantages, values = (self.ops.array(it[chosen]) for it in columns)
         features = self.features.take(self.ops, chosen)
-        return Batch(features, past, *rest, advantages, advantages + values)  # pyright: ignore
+        return Batch(features, past, masks, actions, logs, advantages, advantages + values)
 
 
 def estimate_advantages(

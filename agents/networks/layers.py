@@ -107,6 +107,7 @@ class Convolution:
         filters: int,
         size: int,
         stride: int,
+        *,
         pads: bool = True,
     ) -> None:
         """`shape` is the input's height, width and channels."""

@@ -43,7 +43,8 @@ class Ops:
     ) -> Tensor:
         """`pictures` and the result are (rows, height, width, channels)."""
         padded = np.pad(pictures, [(0, 0), *((it, it) for it in padding), (0, 0)])
-        patches = sliding_window_view(padded, weight.shape[2:], (1, 2))[:, ::stride, ::stride]  # pyright: ignore
+        axes: Any = (1, 2)
+        patches = sliding_window_view(padded, weight.shape[2:], axes)[:, ::stride, ::stride]
         # With channels last, the patches are copied in long runs.
         return (
             np.tensordot(patches.transpose(0, 1, 2, 4, 5, 3), weight.transpose(2, 3, 1, 0), 3)

@@ -36,7 +36,9 @@ class StockNetwork(Network):
         else:
             self._policy = self._mlp("mlp_extractor.policy_net", sizes, "action_net", sum(choices))
         has_value = not self._is_dqn and not recipe.memory  # the app shows none with a memory
-        self._value = has_value and self._mlp("mlp_extractor.value_net", sizes, "value_net", 1)
+        self._value = (
+            self._mlp("mlp_extractor.value_net", sizes, "value_net", 1) if has_value else []
+        )
 
     def _add_nature_cnn(self) -> int:
         name = "q_net.features_extractor" if self._is_dqn else "features_extractor"
@@ -86,6 +88,6 @@ class StockNetwork(Network):
             )
             for source, it in (("ih", inputs), ("hh", hidden))
         )
-        let_in, keep, new, let_out = np.split(gates, 4, 1)  # pyright: ignore
+        let_in, keep, new, let_out = np.split(np.asarray(gates), 4, 1)
         cell = sigmoid(keep) * cell + sigmoid(let_in) * np.tanh(new)
         return np.concatenate([sigmoid(let_out) * np.tanh(cell), cell], 1)

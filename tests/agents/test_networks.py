@@ -111,7 +111,7 @@ def test_draws_follow_the_probabilities_and_never_break_a_mask():
     assert np.bincount(actions[:, 0]).tolist() == [0, 251, 0, 751]
     assert np.exp(logs[1]) == pytest.approx(0.75 * 0.5)
     assert probabilities(logits, masks, (5, 2))[0] == pytest.approx([0, 0.25, 0, 0.75, 0, 0.5, 0.5])
-    again, entropy = policy_terms(*map(torch.from_numpy, (logits, masks, actions)), (5, 2))
+    again, entropy = policy_terms(TORCH, TORCH.array(logits), masks, actions, (5, 2))
     assert np.allclose(again, logs, atol=1e-5)
     assert entropy.item() == pytest.approx(0.5623 + 0.6931, abs=1e-3)
 

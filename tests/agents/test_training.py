@@ -181,7 +181,9 @@ def test_torch_gives_stored_samples_the_chances_that_numpy_drew_them_with(tmp_pa
         rollout, _ = learner.gather()
     for batch in rollout.batches(3, rng):
         output, values = model(model.for_learning(), batch.features, batch.past)
-        again, _ = policy_terms(output.logits, batch.masks, batch.actions, model.network.choices)
+        again, _ = policy_terms(
+            model.ops, output.logits, batch.masks, batch.actions, model.network.choices
+        )
         assert torch.allclose(again, batch.log_probabilities, atol=1e-3)
         assert torch.allclose(values, batch.returns - batch.advantages, atol=1e-3)
 
