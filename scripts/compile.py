@@ -75,9 +75,10 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
         "no hints": [lambda: game.unassisted and writers.unassisted_kernel(game)],
         "others": [
-            lambda: game.writes_int8 and writers.int8_kernel(game, True),
             lambda: (
-                game.unassisted and game.unassisted.writes_int8 and writers.int8_kernel(game, False)
+                game.unassisted
+                and game.unassisted.writes_int8
+                and writers.unassisted_int8_kernel(game)
             ),
             lambda: game.overview and kernels.overview_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),
