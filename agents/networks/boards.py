@@ -7,7 +7,7 @@ import numpy as np
 from ...core.compiler import kernel
 from ...core.errors import InputError
 from ...core.layout import Layout
-from ...core.memory import clear, copy, local, part
+from ...core.memory import clear, copy, local, lowest_bit, part
 from ...core.records import Array, Record, f32, i8, i64
 
 BOARD = "board"
@@ -94,18 +94,23 @@ def _rings(height: int, width: int, reach: int) -> tuple[np.ndarray, np.ndarray]
 def _summarise(shape: _Shape, observations: Array[f32], summaries: Array[f32], width: i64) -> None:
     cells = shape.cells
     for row in range(len(observations) // shape.size):
-        seen = part(observations, row * shape.size, shape.size)
-        at = (row + 1) * width - shape.summary
+        board = part(observations, row * shape.size + shape.start, shape.planes * cells)
+        at, in_use = (row + 1) * width - shape.summary, 0  # a bit for each plane that is not empty
+        clear(part(summaries, at, shape.summary))
         for index in range(shape.planes):
-            plane, total = part(seen, shape.start + index * cells, cells), np.float32(0)
+            plane, total, square = part(board, index * cells, cells), np.float32(0), np.float32(0)
             for cell in range(cells):
                 total += plane[cell]
-            summaries[at] = float(total)
-            for second in range(index + 1):
-                other, total = part(seen, shape.start + second * cells, cells), np.float32(0)
-                for cell in range(cells):
-                    total += plane[cell] * other[cell]
-                summaries[at + 1 + second] = float(total)
+                square += plane[cell] * plane[cell]
+            if square > 0:
+                summaries[at], summaries[at + 1 + index] = float(total), float(square)
+                others, in_use = in_use, in_use | 1 << index
+                while others:
+                    second, others = lowest_bit(others), others & others - 1
+                    other, total = part(board, second * cells, cells), np.float32(0)
+                    for cell in range(cells):
+                        total += plane[cell] * other[cell]
+                    summaries[at + 1 + second] = float(total)
             at += index + 2
 
 
