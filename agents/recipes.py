@@ -54,6 +54,8 @@ class PpoRecipe(Settings):
     clip: Annotated[float, Field(gt=0, le=1)] = 0.2
     entropy: _Share = 0.01
     final_entropy: _Share | None = None  # if given, `entropy` falls evenly to it
+    # The logits of the first actions: at the start, and where the entropy bonus is highest.
+    prior: list[Annotated[float, Field(ge=-20, le=20)]] = []
     value_weight: Annotated[float, Field(ge=0, le=100)] = 0.5
     max_grad_norm: Annotated[float, Field(gt=0, le=1000)] = 0.5
     optimizer: Literal["adam", "muon"] = "adam"

@@ -1,5 +1,7 @@
 """What a gradient step lowers: PPO's loss, or the loss of copying a teacher."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -14,7 +16,7 @@ Figures = dict[str, Tensor]  # for TensorBoard
 
 def ppo_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Figures]:
     """The clipped objective of Schulman et al. (2017), with a bonus for entropy."""
-    log_probabilities, entropy, value_loss = _evaluate(model, batch)
+    log_probabilities, entropy, value_loss = _evaluate(model, batch, recipe.prior)
     advantages = batch.advantages - batch.advantages.mean()
     advantages /= advantages.std(correction=0) + 1e-8
     change = log_probabilities - batch.log_probabilities
@@ -35,34 +37,40 @@ def ppo_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Fig
 
 def imitation_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Figures]:
     """Fits the policy to the teacher's actions, and the value to the returns, ready for PPO."""
-    log_probabilities, _, value_loss = _evaluate(model, batch)
+    log_probabilities, _, value_loss = _evaluate(model, batch, ())
     copying = -log_probabilities.mean()
     figures = {"imitation_loss": copying, "value_loss": value_loss}
     return copying + recipe.value_weight * value_loss, figures
 
 
-def _evaluate(model: Model, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+def _evaluate(model: Model, batch: Batch, prior: Sequence[float]) -> tuple[Tensor, Tensor, Tensor]:
     """The log-probability of each action, the mean entropy, and the error of the values."""
     output, values = model(model.for_learning(), batch.features, batch.past)
     error = (values - batch.returns).square().mean()
     if model.critic:  # the network's own value is what the app shows
         error = error + (output.values - batch.returns).square().mean()
-    choices = model.network.choices
-    return *policy_terms(model.ops, output.logits, batch.masks, batch.actions, choices), error
+    given = output.logits, batch.masks, batch.actions, model.network.choices, prior
+    return *policy_terms(model.ops, *given), error
 
 
 def policy_terms(
-    ops: TorchOps, logits: Tensor, masks: np.ndarray, actions: np.ndarray, choices: tuple[int, ...]
+    ops: TorchOps,
+    logits: Tensor,
+    masks: np.ndarray,
+    actions: np.ndarray,
+    choices: tuple[int, ...],
+    prior: Sequence[float] = (),
 ) -> tuple[Tensor, Tensor]:
     """The log-probability of each row's action, and the mean entropy. Heads are independent.
 
     Most actions are masked, so the softmax runs over a list of the legal ones. A group is one head
-    of one row.
+    of one row. With a `prior`, the entropy is relative to it, and so is highest at the prior.
     """
     (rows, width), heads, logits = masks.shape, len(choices), logits.reshape(-1)
     legal = np.flatnonzero(masks.view(np.bool_))
     row = legal // width
-    groups = ops.array(row * heads + np.arange(heads).repeat(choices)[legal - row * width])
+    action = legal - row * width
+    groups = ops.array(row * heads + np.arange(heads).repeat(choices)[action])
     firsts = np.arange(rows)[:, None] * width + np.cumsum((0, *choices[:-1]))
     both = ops.take(logits, np.concatenate([legal, (firsts + actions).ravel()]))
     scores, taken = both.split([len(legal), rows * heads])
@@ -70,5 +78,7 @@ def policy_terms(
     scores = scores - highest.index_select(0, groups)  # so that `exp` cannot overflow
     odds, zeros = scores.exp(), torch.zeros_like(highest)
     totals = zeros.scatter_add(0, groups, odds) + 1e-30
+    if prior:
+        scores = scores - ops.array(np.pad(np.float32(prior), (0, width - len(prior)))[action])
     entropies = totals.log() - zeros.scatter_add(0, groups, odds * scores) / totals
     return (taken - highest - totals.log()).view(rows, heads).sum(1), entropies.sum() / rows

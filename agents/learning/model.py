@@ -1,10 +1,11 @@
 """All that one learner trains: its network, its critic, and their weights on a device."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 
+from ...core.errors import InputError
 from ..networks.features import Features
 from ..networks.layers import Past, Slots
 from ..networks.network import Network, Output
@@ -22,6 +23,16 @@ class Model:
         arrays = network.initial_weights(rng) | (critic.slots.initial(rng) if critic else {})
         self.tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
         self.move_to(torch.device("cpu"))
+
+    @torch.no_grad()
+    def add_prior(self, logits: Sequence[float]) -> None:
+        """Makes a new network lean toward some of the first actions."""
+        bias = self.tensors.get("actor.bias")  # a user's network may have heads of its own
+        most = sum(self.network.choices) if bias is None else len(bias)
+        if len(logits) > most:
+            raise InputError(f"ppo.prior has {len(logits)} numbers, and may have at most {most}.")
+        if bias is not None:
+            bias[: len(logits)] += torch.tensor(logits)
 
     def move_to(self, device: torch.device) -> None:
         self.ops = TorchOps(device)
