@@ -23,6 +23,8 @@ def check_backend(backend: str, address: str | None, workers: int | None) -> Non
 def ray_cluster(address: str | None, workers: int | None, threads: int = 1) -> "Cluster":
     # Ray reads these as it is imported. A user who has set one keeps that choice.
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    for unused in ("RAY_TRAIN_METRICS_ENABLED", "RAY_TRAIN_ENABLE_PREEMPTION_WATCHER"):
+        os.environ.setdefault(unused, "0")
     if address is None:  # on Linux too, this is what keeps a local Ray on loopback
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     return import_part("agents.cluster").Cluster(address, workers, threads)

@@ -25,7 +25,7 @@ PRETRAINED = "pretrained"
 SEARCH, SEARCH_FILE = "search", "search.toml"  # the file is in the game's folder
 WEIGHTS = "weights.safetensors"  # in a run folder
 
-_SUFFIX, _EXPERT = ".safetensors", "expert"
+_SUFFIX = ".safetensors"
 # `search:name` stays a user's own module, so a guide comes after a second colon.
 _SEARCH_NAME = re.compile(rf"{SEARCH}(?::(-?\d*)(?::(.+))?)?")
 _DOTTED_NAME = re.compile(r"(?!\d)\w+([.:](?!\d)\w+)+")
@@ -56,7 +56,7 @@ def roles_played(agent: Agent, setup: Setup) -> list[str]:
         return roles_of(setup)
     if search := parse_search(agent, setup.game):
         return roles_played(search[1], setup)
-    file = _find_weights(agent, setup)
+    file = _find_weights(agent, setup.game)
     return import_part("agents.weights").trained_roles(file, setup)
 
 
@@ -103,7 +103,7 @@ def load_policy(
     and refuses one that was trained for another side. `network` is the user's torch network, if
     the run trained one.
     """
-    file = _find_weights(run_folder, setup)
+    file = _find_weights(run_folder, setup.game)
     return import_part("agents.weights").load_trained(file, setup, role, network)
 
 
@@ -145,27 +145,16 @@ def _imported(name: str) -> Any:
 
 
 def _shipped_names(game: Game) -> list[str]:
-    """Each weights file in the game's folder is an agent. One in `expert/` replaces it there."""
+    """Each weights file in the game's folder is an agent."""
     return sorted(file.stem for file in game.folder.glob(f"*{_SUFFIX}"))
 
 
-def _shipped_weights(name: str, setup: Setup) -> Path:
-    folder = setup.game.folder
-    special = folder / _EXPERT / f"{name}{_SUFFIX}"
-    if special.is_file():
-        is_named = setup.given is not None and setup.given[0] == _EXPERT
-        if is_named or setup.config == Setup.create(setup.game, _EXPERT).config:
-            return special
-    return folder / f"{name}{_SUFFIX}"
-
-
-def _find_weights(name: Agent, setup: Setup) -> Path:
-    game = setup.game
+def _find_weights(name: Agent, game: Game) -> Path:
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"An agent is a name or a run folder, or {FORMS}. It is not {name!r:.60}.")
     # A run folder that has a later agent's name keeps working.
     if name in _shipped_names(game) and (name == PRETRAINED or not Path(name, WEIGHTS).is_file()):
-        return _shipped_weights(str(name), setup)
+        return game.folder / f"{name}{_SUFFIX}"
     if name == PRETRAINED:
         raise InputError(
             f"No pretrained agent ships for {game.title}. Train one with "

@@ -121,8 +121,9 @@ def _set_imitation(setup: Setup, imitation: dict[str, Any], options: RunOptions)
     if not imitation["steps"]:
         raise InputError("--teacher needs --imitate STEPS: for how many steps it teaches.")
     imitation["teacher"] = _from_anywhere(setup, options.teacher)
-    if parse_search(options.teacher, setup.game) and imitation["horizon"] is None:
-        imitation |= _FOR_SEARCH
+    if parse_search(options.teacher, setup.game):
+        usual = RoleRecipe().imitation.model_dump()
+        imitation |= {key: it for key, it in _FOR_SEARCH.items() if imitation[key] == usual[key]}
 
 
 def _from_anywhere(setup: Setup, agent: Any) -> Any:

@@ -8,14 +8,14 @@ from typing import Any
 
 from ..core.checks import whole_number
 from ..core.config import Overrides, validate
-from ..core.errors import InputError
+from ..core.errors import InputError, check_choice
 from ..core.files import PathLike
 from ..core.setup import LevelSource
 from ..core.stopping import stop_requests
 from ..envs.table import find_entry
 from .backends import Backend
 from .curves import VALIDATION
-from .learning.torch_ops import find_device
+from .learning.torch_ops import DEVICES, find_device
 from .learning.workers import Hardware, usable_cores
 from .recipe_files import Changes
 from .recipes import OUR_PPO
@@ -152,6 +152,7 @@ def choose_hardware(
     """Checks the choices, and makes those that were left open."""
     workers = None if workers is None else whole_number("workers", workers, 1, 4096)
     threads = None if threads is None else whole_number("threads", threads, 1, 256)
+    check_choice("device", device, DEVICES)
     if run.recipe.algo != OUR_PPO and (run.backend == Backend.RAY or (workers or 1) > 1):
         raise InputError(
             f"--algo {run.recipe.algo} runs in one process: not on Ray, and with no more workers."

@@ -77,9 +77,8 @@ class Collector:
         weights, ops = self._model.for_acting(), self._model.ops
         memories = None if self._memories is None else self._memories.copy()
         self._endings = [np.empty((0, 2))]
-        seen, played = zip(
-            *(self._step(weights, teacher, led) for _ in range(horizon)), strict=True
-        )
+        taken = [self._step(weights, teacher, led) for _ in range(horizon)]
+        seen, played = zip(*taken, strict=True)
         features = Features.concat(weights.ops, seen)
         steps = _Step(*map(np.concatenate, zip(*played, strict=True)))
         rollout = Rollout(
@@ -118,7 +117,8 @@ class Collector:
         envs, seats = np.divmod(slots, engine.playing.shape[1])
         look = self._look(weights, slots)
         chances = self._rng.random((len(slots), len(choices)), np.float32)
-        played, log_probabilities = actions, _ = draw(look.logits, look.masks, choices, chances)
+        played, log_probabilities = draw(look.logits, look.masks, choices, chances)
+        actions = played  # that are learned from
         if teacher:
             actions = teacher.label(engine, envs, seats).astype(np.int64)
             played = np.where(self._rng.random((len(slots), 1)) < led, actions, played)

@@ -100,35 +100,31 @@ class Learner:
         rollout, endings = self.gather()
         shares = self._team.gather((len(rollout), endings, self.league.take_results()))
         samples, all_endings, results = zip(*shares, strict=True)
-        ppo, imitation = self.recipe.ppo, self.recipe.imitation
-        if self._imitation_left:
-            self._labelled.append(rollout)
-            rate = imitation.learning_rate * self._imitation_left
-            rollouts = [*self._labelled] * imitation.epochs
-            figures = self._learn(
-                rollouts, partial(imitation_loss, recipe=ppo), imitation.batch, rate
-            )
-        else:
-            self._labelled.clear()
-            if (last := ppo.final_entropy) is not None:
-                ppo = ppo.model_copy(update={"entropy": last + (ppo.entropy - last) * remaining})
-            figures = self._learn(
-                [rollout] * ppo.epochs,
-                partial(ppo_loss, recipe=ppo),
-                ppo.batch,
-                ppo.learning_rate * remaining,
-            )
+        figures = (
+            self._imitate(rollout) if self._imitation_left else self._improve(rollout, remaining)
+        )
         self.steps, self.updates = self.steps + sum(samples), self.updates + 1
         self.league.add_results(np.sum(results, 0))
         self._standardise(rollout, max(1 / self.updates, _LEAST_ADAPTATION * remaining))
         self.policy.weights = self._weights_for_play()
         check_finite(*self.policy.weights.values())
-        explained = 1 - rollout.advantages.var() / (
-            (rollout.advantages + rollout.values).var() + 1e-8
-        )
-        return Update(
-            np.concatenate(all_endings), figures | {"explained_variance": float(explained)}
-        )
+        figures["explained_variance"] = rollout.explained_variance
+        return Update(np.concatenate(all_endings), figures)
+
+    def _imitate(self, rollout: Rollout) -> dict[str, float]:
+        imitation, loss = self.recipe.imitation, partial(imitation_loss, recipe=self.recipe.ppo)
+        self._labelled.append(rollout)
+        rate = imitation.learning_rate * self._imitation_left
+        return self._learn([*self._labelled] * imitation.epochs, loss, imitation.batch, rate)
+
+    def _improve(self, rollout: Rollout, remaining: float) -> dict[str, float]:
+        """By PPO."""
+        ppo = self.recipe.ppo
+        self._labelled.clear()
+        if (last := ppo.final_entropy) is not None:
+            ppo = ppo.model_copy(update={"entropy": last + (ppo.entropy - last) * remaining})
+        loss, rate = partial(ppo_loss, recipe=ppo), ppo.learning_rate * remaining
+        return self._learn([rollout] * ppo.epochs, loss, ppo.batch, rate)
 
     def gather(self) -> tuple[Rollout, np.ndarray]:
         horizon, teacher, led = self.recipe.ppo.horizon, None, 0.0
@@ -151,9 +147,9 @@ class Learner:
         """One pass over each of `rollouts`, in batches of about `size` samples over all workers."""
         figures = defaultdict(list)
         for rollout in rollouts:
-            samples, most = zip(
-                *self._team.gather((len(rollout), rollout.most_batches)), strict=True
-            )
+            # Every worker must take the same number of steps.
+            sizes = self._team.gather((len(rollout), rollout.most_batches))
+            samples, most = zip(*sizes, strict=True)
             count = min(max(1, round(sum(samples) / size)), *most)
             for batch in rollout.batches(count, self._rng):
                 loss, found = loss_of(self.model, batch)

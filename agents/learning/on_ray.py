@@ -19,7 +19,7 @@ import ray
 from ray.train import FailureConfig, RunConfig, ScalingConfig
 from ray.train.torch import TorchConfig, TorchTrainer
 
-from ...core.errors import InputError, check_choice
+from ...core.errors import InputError
 from ..cluster import Cluster
 from ..policies import seats_of
 from ..recipes import PpoRecipe
@@ -27,7 +27,6 @@ from ..runs import Run
 from .learners import Learners, Report
 from .mailbox import Mailbox
 from .teams import DistributedTeam
-from .torch_ops import DEVICES
 from .workers import Advance, Job
 
 _RESTARTS = 10
@@ -85,7 +84,7 @@ def ray_workers(job: Job, learners: Learners, cluster: Cluster) -> Iterator[Adva
 
 def _scaling(job: Job) -> ScalingConfig:
     hardware, resources = job.hardware, ray.cluster_resources()
-    device = check_choice("device", hardware.device, DEVICES)
+    device = hardware.device
     gpus, cpus = int(resources.get("GPU", 0)), int(resources.get("CPU", 0))
     if device == "mps" or (device == "cuda" and not gpus):
         raise InputError(f"Ray has no {device} device to give to a worker.")

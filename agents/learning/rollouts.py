@@ -49,6 +49,11 @@ class Rollout:
         return len(self.steps)
 
     @property
+    def explained_variance(self) -> float:
+        """Of the returns, by the values."""
+        return float(1 - self.advantages.var() / ((self.advantages + self.values).var() + 1e-8))
+
+    @property
     def most_batches(self) -> int:
         """With memory, all the steps of a slot go into the same batch."""
         return len(self) if self.memories is None else len(np.unique(self.slots))

@@ -116,6 +116,14 @@ def test_draws_follow_the_probabilities_and_never_break_a_mask():
     assert entropy.item() == pytest.approx(0.5623 + 0.6931, abs=1e-3)
 
 
+def test_under_a_prior_the_entropy_is_highest_at_the_prior():
+    logits = torch.tensor([[2.0, -1, 0, 7], [0, 0, 0, 7]], requires_grad=True)
+    masks, actions = np.array([[1, 1, 1, 0]] * 2, "i1"), np.zeros((2, 1), int)
+    policy_terms(TORCH, logits, masks, actions, (4,), [2, -1])[1].backward()
+    assert logits.grad[0].abs().max() < 1e-6
+    assert logits.grad[1].sign().tolist() == [1, -1, -1, 0]
+
+
 def test_standardising_undoes_a_shift_and_a_scale(rng):
     slots, inputs = Slots(), rng.normal(0, 5, (64, 7)).astype("f")
     trunk = Trunk(slots, "trunk", 7, [8, 8])

@@ -49,3 +49,13 @@ def test_they_play_as_opponents(entry):
         list(games.play(env, "scripted", 10))
         hashes.add(env.state_hash())
     assert len(hashes) == 3
+
+
+def test_they_play_with_no_torch(run_python):
+    code = """
+import sys
+sys.modules["torch"] = None
+import playfield
+print(playfield.evaluate("treasure-dungeon", "pretrained", episodes=200)["score"])
+"""
+    assert float(run_python(code).stdout) > 0.45
