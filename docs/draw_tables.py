@@ -127,6 +127,39 @@ def training() -> str:
     return table(["Task", *headings], rows)
 
 
+def training_rates() -> str:
+    results = _results("training")
+    rates, ray = results["rates"], results["ray"]
+    release = next(iter(rates.values()))
+    rows = [[name, _rate(it), f"{it / release:.2f} x the release"] for name, it in rates.items()]
+    name, rate = list(ray.items())[-1]
+    share = f"Each keeps {rate / 2 / ray['One worker']:.0%} of a local worker's rate"
+    rows.append([name, _rate(rate), share])
+    return table(["Trainer", "Steps/s", "Beside"], rows)
+
+
+def race() -> str:
+    results = _results("training")["race"]
+    rows = (
+        [
+            *(f"`{name}`", f"{it['steps'] / 1e6:.1f}M"),
+            *("never" if took is None else f"{took:.0f} s" for took in it["seconds_to"].values()),
+            _score(it["test"]),
+        ]
+        for name, it in results.items()
+    )
+    scores = (f"To {score}" for score in results["ppo"]["seconds_to"])
+    return table(["`--algo`", "Steps", *scores, "Test score"], rows)
+
+
+def curriculum() -> str:
+    rows = (
+        [_TITLES[game], f"{it['steps'] / 1e6:g}M", _score(it["none"]), _score(it["replay"])]
+        for game, it in _results("training")["curriculum"].items()
+    )
+    return table(["Game", "Steps", "New levels only", "With replay"], rows)
+
+
 def search() -> str:
     rows = []
     for game, it in _results("search").items():
@@ -159,11 +192,14 @@ def _submitted() -> dict[str, dict[str, dict[str, Any]]]:
 
 def scoreboard() -> str:
     rows = (
-        [_TITLES[task] if not place else "", f"`{row}`", _score(it), f"{it['episodes']:,}"]
+        [
+            *(_TITLES[task] if not place else "", f"`{row}`", _score(it), f"{it['episodes']:,}"),
+            f"{it['worst']:.3f}, against `{it['worst_opponent']}`" if "worst" in it else "",
+        ]
         for task, results in _submitted().items()
         for place, (row, it) in enumerate(results.items())
     )
-    return table(["Task", "Agent", "Score", "Episodes"], rows)
+    return table(["Task", "Agent", "Score", "Episodes", "Worst"], rows)
 
 
 def headline_expert() -> str:
@@ -297,6 +333,7 @@ _BLOCKS = {
     draw.__name__: draw
     for draw in (
         *(scores, headline_scores, held_out, milestones, training),
+        *(training_rates, race, curriculum),
         *(search, scoreboard, headline_expert, trivial),
         *(peers, speeds, features, headline_speeds, costs, scaling, against_release, lobbies),
     )

@@ -1,0 +1,142 @@
+"""Times the trainer on Gem Defense, beside the release's and beside stock MaskablePPO.
+
+    git worktree add ../release b9c1134
+    python benchmarks/training.py ../release [PART ...]
+
+The parts are `rates`, `ray`, `race` and `curriculum`. Run it on an idle machine, and `ray` through
+tests/on_ray/isolated. Rates leave out starting up and validation.
+"""
+
+import csv
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import numpy as np
+from tasks import read_results, write_results
+
+import playfield
+
+GAME = "gem-defense"
+ROUNDS, STEPS = 3, 600_000
+MINUTES, SCORES = 3, (0.2, 0.4, 0.6, 0.7)
+CURRICULUM = {"treasure-dungeon": 2_000_000, "gem-defense": 2_000_000}  # steps, for each seed
+NO_VALIDATION = {"validation_episodes": 0}
+
+
+@contextmanager
+def installed(release: Path) -> Iterator[Path]:
+    """A folder in which `python -m playfield` is the release."""
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.copytree(release / "api", package := Path(scratch, "playfield"))
+        for folder in ("agents", "configs", "core", "envs", "scripts"):
+            (package / folder).symlink_to(release.resolve() / folder)
+        Path(scratch, "recipe.toml").write_text("validation_episodes = 0")
+        yield Path(scratch)
+
+
+def train(folder: Path, *options: object) -> dict[str, Any]:
+    """The command's JSON, with the training games' scores as `curve`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        words = [*map(str, options), "--out", scratch, "--recipe", "recipe.toml", "--json"]
+        command = [sys.executable, "-m", "playfield", "train", GAME, *words]
+        result = json.loads(subprocess.check_output(command, cwd=folder))
+        with Path(scratch, "curve.csv").open() as file:
+            rows = [
+                [float(it[key]) for key in ("seconds", "score", "episodes", "steps")]
+                for it in csv.DictReader(file)
+            ]
+        tested = playfield.evaluate(GAME, scratch, episodes=1000) if "--minutes" in words else {}
+    print(folder.name, *options, round(result["steps"] / result["seconds"]), file=sys.stderr)
+    return result | {"curve": rows, "test": {key: tested.get(key) for key in ("score", "ci95")}}
+
+
+def median_rates(cases: dict[str, tuple[Any, ...]]) -> dict[str, float]:
+    """The cases take turns, so that a slow minute costs all of them alike."""
+    rates: dict[str, list[float]] = {name: [] for name in cases}
+    for _ in range(ROUNDS):
+        for name, case in cases.items():
+            result = train(*case, "--steps", STEPS)
+            rates[name].append(result["steps"] / result["seconds"])
+    return {name: median(found) for name, found in rates.items()}
+
+
+def rates(ours: Path, release: Path) -> dict[str, float]:
+    return median_rates(
+        {
+            "The release, two threads": (release, "--threads", 2),
+            "One worker": (ours, "--workers", 1),
+            "Two workers": (ours, "--workers", 2),
+        }
+    )
+
+
+def ray(ours: Path, _: Path) -> dict[str, float]:
+    """Each worker takes the same steps. Ray is still starting during the first update."""
+
+    def rate(*options: object) -> float:
+        (began, *_, first), *_, (ended, *_, last) = train(ours, *options)["curve"]
+        return (last - first) / (ended - began)
+
+    alone = "--workers", 1, "--steps", STEPS
+    before = rate(*alone)
+    on_ray = rate("--backend", "ray", "--workers", 2, "--steps", 2 * STEPS)
+    return {"One worker": (before + rate(*alone)) / 2, "Two workers on Ray": on_ray}
+
+
+def seconds_to(curve: list[list[float]], score: float) -> float | None:
+    """When the mean of the last 256 training games first reached `score`."""
+    seconds, scores = (np.repeat(it, np.int64(curve)[:, 2]) for it in np.transpose(curve)[:2])
+    reached = np.convolve(scores, np.ones(256) / 256, "valid") >= score
+    return float(seconds[255:][reached.argmax()]) if reached.any() else None
+
+
+def race(ours: Path, _: Path) -> dict[str, Any]:
+    results = {}
+    for name, options in (("ppo", ()), ("sb3-maskable-ppo", ("--threads", 2))):
+        run = train(ours, "--algo", name, "--minutes", MINUTES, *options)
+        times = {str(score): seconds_to(run["curve"], score) for score in SCORES}
+        results[name] = {"steps": run["steps"], "seconds_to": times, "test": run["test"]}
+    return results
+
+
+def curriculum(*_: Path) -> dict[str, Any]:
+    def mean(game: str, kind: str) -> dict[str, float]:
+        options = {"steps": CURRICULUM[game], "curriculum": kind, "recipe": NO_VALIDATION}
+        with tempfile.TemporaryDirectory() as scratch:
+            runs = [
+                playfield.train(
+                    game, out=Path(scratch, str(seed)), seed=seed, workers=1, **options
+                )["run"]
+                for seed in range(3)
+            ]
+            found = playfield.evaluate(
+                game, runs, episodes=1000, split="validation", across_seeds=True
+            )[-1]
+        print(game, kind, found["score"], file=sys.stderr)
+        return {key: found[key] for key in ("score", "ci95")}
+
+    return {
+        game: {"steps": steps, **{kind: mean(game, kind) for kind in ("none", "replay")}}
+        for game, steps in CURRICULUM.items()
+    }
+
+
+def main(release: Path, names: list[str]) -> None:
+    parts = {part.__name__: part for part in (rates, ray, race, curriculum)}
+    with installed(release) as theirs, tempfile.TemporaryDirectory() as ours:
+        shutil.copy(theirs / "recipe.toml", ours)
+        for name in names or parts:
+            found = parts[name](Path(ours), theirs)
+            write_results("training", read_results("training") | {name: found})
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2:])
