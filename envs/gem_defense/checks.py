@@ -185,7 +185,7 @@ def _rebuilt(battle: Battle, rules: Rules) -> Battle:
     init_board(rebuilt, rules)
     for index, tower in enumerate(towers_of(rebuilt)):
         rebuilt.board.tower_at[tower.cell] = index
-        add_to_planes(rebuilt, rules, tower)
+        add_to_planes(rebuilt, rules, tower, 0)
     reroute(rebuilt, rules)
     update_bag_features(rebuilt)
     update_forecast(rebuilt, rules)

@@ -174,7 +174,7 @@ def _rebuilt(battle: Battle, rules: Rules) -> Battle:
     rebuilt.standing_count = battle.standing_count
     for who in standing_of(battle):
         step_on(rebuilt, rules, who, battle.units[who].cell, battle.units[who].facing)
-    update_stats(rebuilt, rules)
+    update_stats(rebuilt, rules, True)
     return rebuilt
 
 
