@@ -110,8 +110,8 @@ def load_trained(path: Path, setup: Setup, role: str | None, module: Any = None)
     network = network_for(setup, kind, about.networks[role], module)
     arrays = checked_weights(under(role, tensors), network.slots.shapes, path)
     if isinstance(network, VectorNetwork):
-        # In 64 bits, the machine's rounding is far too small to change a draw. So a submission
-        # against a trained opponent can be verified anywhere.
+        # In 64 bits, the machine's rounding is far too small to change a draw. So a score
+        # can be repeated on another machine.
         arrays = {name: array.astype(np.float64) for name, array in arrays.items()}
     return TrainedPolicy(network, Weights(arrays), kind, path)
 

@@ -79,6 +79,7 @@ def policy_terms(
     odds, zeros = scores.exp(), torch.zeros_like(highest)
     totals = zeros.scatter_add(0, groups, odds) + 1e-30
     if prior:
-        scores = scores - ops.array(np.pad(np.float32(prior), (0, width - len(prior)))[action])
+        padded = np.pad(np.array(prior, np.float32), (0, width - len(prior)))
+        scores = scores - ops.array(padded[action])
     entropies = totals.log() - zeros.scatter_add(0, groups, odds * scores) / totals
     return (taken - highest - totals.log()).view(rows, heads).sum(1), entropies.sum() / rows

@@ -100,8 +100,8 @@ def estimate_advantages(
     """
     advantages, later = np.empty(len(slots), np.float32), np.zeros(len(last_values), np.float32)
     rates = np.array([gamma, gamma * gae_lambda], np.float32)
-    given = (np.array(it, np.float32) for it in (rewards, values, last_values))
-    _look_back(slots, continues.astype(np.int8), rates, *given, later, advantages)
+    rewards, values, ahead = (np.array(it, np.float32) for it in (rewards, values, last_values))
+    _look_back(slots, continues.astype(np.int8), rates, rewards, values, ahead, later, advantages)
     return advantages
 
 
