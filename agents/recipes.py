@@ -68,6 +68,7 @@ class ImitationRecipe(Settings):
     batch: Annotated[int, Field(ge=2, le=1 << 20)] = 512
     epochs: Annotated[int, Field(ge=1, le=100)] = 1
     teacher: str | None = None  # by default, the bot
+    envs: Annotated[int, Field(ge=1, le=16_384)] | None = None  # by default, PPO's
     horizon: Annotated[int, Field(ge=1, le=4096)] | None = None  # by default, PPO's
     rollouts: Annotated[int, Field(ge=1, le=1024)] = 1  # the latest so many are learned from
 

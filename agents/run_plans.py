@@ -22,7 +22,8 @@ from .weights import trained_kind
 MEMORY = 64  # the width of the GRU under --memory, unless the recipe gives one
 
 # A search labels a few steps a second, so each label is kept and is learned from many times.
-_FOR_SEARCH = {"horizon": 1, "rollouts": 32, "batch": 256}
+# With many games side by side, its labels would cover only their openings.
+_FOR_SEARCH = {"envs": 8, "horizon": 32, "rollouts": 32, "batch": 256}
 
 
 @dataclass(frozen=True)

@@ -89,11 +89,21 @@ class Learner:
         self._optimizer = Optimizer(self.model, ppo)
         self._optimizer.restore(optimizer, "The optimizer")
         self._rng = np.random.default_rng([run.seed, self._number, self.steps, team.rank + 1])
-        envs = len(range(team.rank, ppo.envs, team.size))
-        engine = Engine(run.setup, envs, threads, kind=run.kind)
-        self.collector = Collector(
-            engine, self.model, self.league, self._curriculum, ppo, self._rng
-        )
+        self._threads = threads
+        self.collector = self._new_collector()
+
+    @property
+    def _envs(self) -> int:
+        """How many games this worker should be playing now."""
+        total = self.recipe.ppo.envs
+        if self._imitation_left:
+            total = self.recipe.imitation.envs or total
+        return max(1, len(range(self._team.rank, total, self._team.size)))
+
+    def _new_collector(self) -> Collector:
+        engine = Engine(self.run.setup, self._envs, self._threads, kind=self.run.kind)
+        parts = self.model, self.league, self._curriculum, self.recipe.ppo, self._rng
+        return Collector(engine, *parts)
 
     def update(self, remaining: float) -> Update:
         """Gathers a rollout and learns from it, with this share of the budget left."""
@@ -127,6 +137,8 @@ class Learner:
         return self._learn([rollout] * ppo.epochs, loss, ppo.batch, rate)
 
     def gather(self) -> tuple[Rollout, np.ndarray]:
+        if self.collector.engine.count != self._envs:  # imitation has ended
+            self.collector = self._new_collector()
         horizon, teacher, led = self.recipe.ppo.horizon, None, 0.0
         if self._imitation_left and (teacher := self._teacher):
             horizon = self.recipe.imitation.horizon or horizon

@@ -208,13 +208,15 @@ def test_a_played_agent_remembers_as_it_did_in_training(tmp_path):
 
 
 @pytest.mark.parametrize("teacher", ["search:4", "search:4:self", "pretrained"])
-def test_a_teacher_labels_the_steps_with_legal_moves(tmp_path, teacher):
-    options = {"imitate": 1000, "teacher": teacher, "memory": teacher == "pretrained"}
-    learner = started(trainer_for("treasure-dungeon", tmp_path, **options))
+def test_a_teacher_labels_legal_moves_and_then_ppo_takes_over(tmp_path, teacher):
+    recipe = f"{TINY}imitation = {{ envs = 2, horizon = 5 }}"
+    options = {"imitate": 10, "teacher": teacher, "memory": teacher == "pretrained"}
+    learner = started(trainer_for("treasure-dungeon", tmp_path, recipe=recipe, **options))
     rollout, _ = learner.gather()
-    assert len(rollout) == (64 if teacher == "pretrained" else 4)
+    assert len(rollout) == 2 * 5
     assert np.take_along_axis(rollout.masks, rollout.actions, 1).all()
     assert "imitation_loss" in learner.update(1.0).figures
+    assert "approx_kl" in learner.update(0.5).figures and learner.steps == 2 * 5 + 4 * 16
 
 
 def test_two_workers_share_the_games_and_repeat_their_result(tmp_path):
