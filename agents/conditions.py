@@ -1,12 +1,8 @@
 """The conditions that agents are scored under: rules, seats, opponents and observations."""
 
-import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
-
-from threadpoolctl import threadpool_limits
 
 from ..core.config import Overrides
 from ..core.errors import InputError
@@ -128,17 +124,6 @@ def in_words(described: Mapping[str, Any]) -> str:
         described.get("hints") is False and "no hints",
     ]
     return ", ".join(map(str, filter(None, parts)))
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """For NumPy and torch, because a network's rounding can differ with the count of threads."""
-    with ExitStack() as stack:
-        stack.enter_context(threadpool_limits(1, "blas"))
-        if torch := sys.modules.get("torch"):
-            stack.callback(torch.set_num_threads, torch.get_num_threads())
-            torch.set_num_threads(1)
-        yield
 
 
 def _plain(given: Any) -> Any:

@@ -88,10 +88,13 @@ def seats_of(setup: Setup, role: str) -> list[int]:
     return side if len(roles_of(setup)) > 1 else side[:1]
 
 
-def other_seats(setup: Setup, role: str) -> list[str]:
-    """The names of the seats that `seats_of` leaves to opponents."""
-    own = seats_of(setup, role)
-    return [seat for index, seat in enumerate(setup.plan.seats) if index not in own]
+def other_seats(setup: Setup, role: str) -> dict[str, list[int]]:
+    """The seats that `seats_of` leaves to opponents, by their role."""
+    own, seats = seats_of(setup, role), {}
+    for index, seat in enumerate(setup.plan.seats):
+        if index not in own:
+            seats.setdefault(role_of(seat), []).append(index)
+    return seats
 
 
 def load_policy(

@@ -14,12 +14,13 @@ from ..core.files import PathLike
 from ..core.setup import LevelSource
 from . import evaluation, populations
 from .backends import check_backend, ray_cluster
-from .conditions import Conditions, in_words, one_thread
+from .conditions import Conditions, in_words
 from .lineups import Cast
 from .llm import runs as llm_runs
 from .llm.model import LanguageModel
 from .policies import Agent, imported_if_dotted, name_of
 from .submissions import TEST, write_submission
+from .threads import limited_threads
 from .tracks import STANDARD, TRACK_EPISODES
 
 MEAN = "mean"  # the name of the result across training seeds
@@ -127,7 +128,7 @@ def evaluate(
 
     cluster = ray_cluster(address, workers) if backend == "ray" else None
     scorer = _Scorer(groups, cluster, record, submit, progress, len(casts))
-    with cluster or nullcontext(), one_thread():
+    with cluster or nullcontext(), limited_threads(1):
         for result, cast, stem in zip(results, casts.values(), file_stems(casts), strict=True):
             scorer.score(cast, result, stem)
     if across_seeds:

@@ -23,9 +23,10 @@ from ..core.setup import Setup
 from ..envs.adapters.policies import Policy, Request
 from ..envs.table import find_entry
 from . import evaluation, populations
-from .conditions import Conditions, one_thread
+from .conditions import Conditions
 from .evaluation import Outcome
 from .lineups import Cast
+from .threads import limited_threads
 from .tracks import Track
 
 FORMAT_VERSION = 1
@@ -85,7 +86,7 @@ def verify_submission(path: PathLike) -> dict[str, Any]:
         cast = _cast_of_track(file, Setup.from_plain(file.rules, "its rules"))
         _check_seeds(file)
         cast = replace(cast, agent=_Recording(_unpack(file, cast), cast))
-        with one_thread():
+        with limited_threads(1):
             outcomes = evaluation.play_episodes(cast, len(file.episodes))
         _check_episodes(file, outcomes)
         _check_figures(file.result, populations.summarise(cast, outcomes))

@@ -14,14 +14,15 @@ from ..core.setup import LevelSource
 from ..core.stopping import stop_requests
 from ..envs.table import find_entry
 from .backends import Backend
-from .curves import VALIDATION
+from .curves import TRAINING, VALIDATION
 from .learning.torch_ops import DEVICES, find_device
-from .learning.workers import Hardware, usable_cores
+from .learning.workers import Hardware
 from .recipe_files import Changes
 from .recipes import OUR_PPO
 from .run_folders import check_unused, claim_folder
 from .run_plans import RunOptions, plan_run
 from .runs import Budget, Run
+from .threads import usable_cores
 from .training import Trainer, Warn
 
 _MOST_WORKERS = 4  # by default. With more, each has too few games to be worth its start
@@ -206,7 +207,7 @@ def latest_scores(trainer: Trainer) -> str:
     """On validation levels where there are any, since self-play scores the same for ever."""
     words = ""
     for role in trainer.run.roles:
-        if point := trainer.latest(role, VALIDATION) or trainer.latest(role, "training"):
+        if point := trainer.latest(role, VALIDATION) or trainer.latest(role, TRAINING):
             words += f", {role if len(trainer.run.roles) > 1 else 'score'} {point.score:.3f}"
     return words
 

@@ -16,12 +16,13 @@ from .curves import RATING, TRAINING, VALIDATION, Point, csv_of, draw_curves, th
 from .event_logs import EventLog
 from .learning.learners import Learners, Report
 from .learning.processes import local_workers
-from .learning.workers import Advance, Hardware, Job, limited_threads
+from .learning.workers import Advance, Hardware, Job
 from .networks.sampling import NotFiniteError
 from .policies import WEIGHTS
 from .run_folders import check_unused, sole_writer
 from .runs import CHECKPOINT, Run
 from .tensor_files import NEWEST_VERSION, read_tensors, write_tensors
+from .threads import limited_threads
 from .validation import Validation
 from .weights import holds_policies, save_weights
 

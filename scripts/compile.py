@@ -3,7 +3,6 @@
 import contextlib
 import io
 import multiprocessing
-import os
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..agents.threads import usable_cores
 from ..core.errors import import_part
 from ..envs.table import GAMES, find_entry, load_game
 from . import options
@@ -34,7 +34,7 @@ def compile_games(
     """Compile the games ahead of their first use, as for a container image or a cluster."""
     keys = list(dict.fromkeys(find_entry(game).key for game in games or GAMES))
     work = [(key, part) for part in _PARTS for key in keys]
-    workers, began = min(jobs or _usable_cores(), len(work)), time.perf_counter()
+    workers, began = min(jobs or usable_cores(), len(work)), time.perf_counter()
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"))
     try:
         with progress_bar() as show:
@@ -49,12 +49,6 @@ def compile_games(
         print_json({"games": keys, "jobs": workers, "seconds": seconds})
     else:
         print(f"Compiled and cached {', '.join(keys)} in {seconds} s.")
-
-
-def _usable_cores() -> int:
-    """A cluster's job may be held to fewer cores than its machine has."""
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 def _compile(key: str, part: str) -> None:

@@ -7,11 +7,11 @@ import numpy as np
 from ...core.engine import Engine
 from ...core.errors import InputError
 from ...core.observations import DEFAULT_KIND
-from ...core.setup import Setup, role_of
+from ...core.setup import Setup
 from ...envs.adapters.seating import Player, Seating
 from ..networks.ops import Weights
 from ..networks.policy import TrainedPolicy
-from ..policies import roles_of, seats_of
+from ..policies import other_seats, roles_of, seats_of
 from ..recipes import OpponentsRecipe
 from ..tensor_files import prefixed, under
 from ..weights import checked_weights
@@ -73,11 +73,8 @@ class League:
         self.own_seats, self._by_record = seats_of(setup, role), by_record
         self._is_each_for_itself = len(roles_of(setup)) == 1
         self.players: list[Player] = [None]
-        self._seats: dict[str, list[int]] = {}  # by role: those that are drawn for
+        self._seats = other_seats(setup, role)
         self._chances: dict[str, np.ndarray] = {}  # by role, and then by index in `players`
-        for at, seat in enumerate(setup.plan.seats):
-            if at not in self.own_seats:
-                self._seats.setdefault(role_of(seat), []).append(at)
         for other in self._seats:
             shares = [(self._add(it), 1 / len(name)) for name in pools[other] for it in name]
             indexes, weights = zip(*shares, strict=True)

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 
 from ...core.errors import import_part
-from ...core.setup import role_of
 from ...envs.adapters.seating import Player
 from ..lineups import default_opponents, player_finder
 from ..networks.policy import TrainedPolicy
@@ -50,11 +49,8 @@ class Learners:
                 pools = {other: [[self.by_name[role].policy]] for other in every_role}
                 exploiter.league = League(run.setup, side, pools)
         for role in run.roles:
-            learner, others = (
-                self.by_name[role],
-                {role_of(it) for it in other_seats(run.setup, role)},
-            )
-            pools = {other: self._pool(role, other) for other in others}
+            learner = self.by_name[role]
+            pools = {other: self._pool(role, other) for other in other_seats(run.setup, role)}
             learner.league = League(run.setup, role, pools, learner.recipe.opponents.by_record)
 
     def _add(self, name: str, role: str, recipe: RoleRecipe, share: float, module: Any) -> Learner:

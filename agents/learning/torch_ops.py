@@ -60,9 +60,6 @@ class TorchOps(Ops):
     def relu(self, tensor: Tensor) -> Tensor:
         return tensor.relu_()
 
-    def tanh(self, tensor: Tensor) -> Tensor:
-        return tensor.tanh()
-
     def sigmoid(self, tensor: Tensor) -> Tensor:
         return tensor.sigmoid()
 
@@ -72,8 +69,8 @@ class TorchOps(Ops):
     def concat(self, tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
         return torch.cat(list(tensors), axis)
 
-    def split(self, tensor: Tensor, size: int, axis: int = 0) -> Sequence[Tensor]:
-        return tensor.split(size, axis)
+    def split(self, tensor: Tensor, size: int) -> Sequence[Tensor]:
+        return tensor.split(size)
 
     def take(self, tensor: Tensor, rows: np.ndarray) -> Tensor:
         return tensor.index_select(0, self.array(rows))

@@ -1,16 +1,14 @@
 """Where a run's workers are: in this process and its children, or on Ray."""
 
-import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import torch
-from threadpoolctl import threadpool_limits
 
 from ..runs import Run
+from ..threads import limited_threads
 from .learners import Learners, Report
 from .teams import Team
 from .torch_ops import find_device
@@ -45,19 +43,3 @@ class Job:
             learners.restore(tensors, "The checkpoint")
             learners.start(team, find_device(self.hardware.device), self.hardware.threads)
             yield learners
-
-
-@contextmanager
-def limited_threads(threads: int) -> Iterator[None]:
-    """Torch and NumPy would each start a thread for every core, in every worker."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        with threadpool_limits(threads, "blas"):
-            yield
-    finally:
-        torch.set_num_threads(before)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -55,9 +55,6 @@ class Ops:
         """It writes over its argument."""
         return np.maximum(tensor, 0, out=tensor)
 
-    def tanh(self, tensor: Tensor) -> Tensor:
-        return np.tanh(tensor)
-
     def sigmoid(self, tensor: Tensor) -> Tensor:
         return 0.5 * np.tanh(0.5 * tensor) + 0.5  # this form cannot overflow
 
@@ -68,9 +65,9 @@ class Ops:
     def concat(self, tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
         return np.concatenate(tensors, axis)
 
-    def split(self, tensor: Tensor, size: int, axis: int = 0) -> Sequence[Tensor]:
-        """Into pieces of this size."""
-        return np.split(tensor, tensor.shape[axis] // size, axis)
+    def split(self, tensor: Tensor, size: int) -> Sequence[Tensor]:
+        """Into pieces of so many rows."""
+        return np.split(tensor, len(tensor) // size)
 
     def take(self, tensor: Tensor, rows: np.ndarray) -> Tensor:
         return tensor.take(rows, 0)

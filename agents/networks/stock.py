@@ -74,7 +74,7 @@ class StockNetwork(Network):
         return NUMPY.relu(self._flatten(weights, flat))
 
     def _through(self, layers: list[Linear], weights: Weights, hidden: np.ndarray) -> np.ndarray:
-        activation = NUMPY.relu if self._is_dqn else NUMPY.tanh
+        activation = NUMPY.relu if self._is_dqn else np.tanh
         for layer in layers[:-1]:
             hidden = activation(layer(weights, hidden))
         return layers[-1](weights, hidden)

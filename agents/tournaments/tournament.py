@@ -17,11 +17,12 @@ from ...core.observations import DEFAULT_KIND
 from ...core.setup import LevelSource, Setup
 from ...envs.adapters.policies import Policy
 from ...envs.adapters.seating import Player
-from ..conditions import Conditions, one_thread
+from ..conditions import Conditions
 from ..evaluation import MAX_EPISODES, games_side_by_side, replay_of
 from ..llm.runs import announce_tournament
 from ..policies import Agent, find_player, imported_if_dotted, name_of, roles_of, roles_played
 from ..scoring import Progress, distinct
+from ..threads import limited_threads
 from .games import AgentError, Entrant, PlayedSeed, arrangements, play_seeds, sides_of
 from .standings import Standings
 
@@ -77,7 +78,7 @@ def tournament(
     event = _Tournament(conditions, agents, record)
     interrupted = False
     try:
-        with one_thread():
+        with limited_threads(1):
             event.play(whole_number("games", games, 1, MAX_EPISODES), check_seed(seed), progress)
     except KeyboardInterrupt:
         interrupted = True
