@@ -107,8 +107,8 @@ def _fitted(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> dict[
     network = dict(table.get("network", {}))
     if "rows" in network:
         network["rows"] = {name: at for name, at in network["rows"].items() if name in shared}
-    if "entities" in network:
-        network["entities"] = [name for name in network["entities"] if name in layout]
+    for key in {"entities", "ignored"} & network.keys():
+        network[key] = [name for name in network[key] if name in layout]
     if "windows" in network:
         network["windows"] = {name: it for name, it in network["windows"].items() if name in layout}
     if network.get("kind") == "cells" and not has_board(layout, setup.plan.choices):

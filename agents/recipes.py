@@ -1,10 +1,14 @@
 """The keys of a training recipe, and their defaults. docs/recipes.md explains each."""
 
-from typing import Annotated, Any, Literal
+import operator
+from collections.abc import Sequence
+from itertools import chain
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 
 from ..core.config import Settings, merged
+from ..core.errors import InputError
 
 SELF = "self"  # as an opponent: the network that is being trained, as it is now
 PAST = "past"  # ... one of its earlier selves
@@ -19,6 +23,7 @@ Algo = Literal["ppo", StockAlgo]
 Curriculum = Literal["none", "replay"]
 
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Logits = list[Annotated[float, Field(ge=-20, le=20)]]
 _Names = Annotated[list[str], Field(min_length=1, max_length=64)]
 _Convolution = Annotated[
     list[Annotated[int, Field(ge=1, le=256)]], Field(min_length=3, max_length=3)
@@ -37,6 +42,7 @@ class NetworkRecipe(Settings):
     temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
     memory: Annotated[int, Field(ge=0, le=4096)] = 0  # the width of its GRU
     entities: Annotated[list[str], Field(max_length=16)] = []  # tables whose rows are pooled
+    ignored: Annotated[list[str], Field(max_length=16)] = []  # parts that are not read
     # Planes that are centred on the player, and how many cells to keep on each side.
     windows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
     # Filters, size and stride of each.
@@ -55,11 +61,24 @@ class PpoRecipe(Settings):
     entropy: _Share = 0.01
     final_entropy: _Share | None = None  # if given, `entropy` falls evenly to it
     # The logits of the first actions: at the start, and where the entropy bonus is highest.
-    prior: list[Annotated[float, Field(ge=-20, le=20)]] = []
+    # With several heads, there may be a list for each.
+    prior: _Logits | list[_Logits] = []
     value_weight: Annotated[float, Field(ge=0, le=100)] = 0.5
     max_grad_norm: Annotated[float, Field(gt=0, le=1000)] = 0.5
     optimizer: Literal["adam", "muon"] = "adam"
     critic: Literal["shared", "state"] = "shared"
+
+    def prior_logits(self, choices: Sequence[int]) -> list[float]:
+        """`prior`, with the heads end to end. It may stop short of the last actions."""
+        if not (heads := [it for it in self.prior if isinstance(it, list)]):
+            return cast(list[float], self.prior)
+        if len(heads) > len(choices) or any(map(operator.gt, map(len, heads), choices)):
+            sizes = [len(it) for it in heads]
+            raise InputError(f"ppo.prior has lists of {sizes}, and the heads are {list(choices)}.")
+        padded = (
+            it + [0.0] * (size - len(it)) for it, size in zip(heads[:-1], choices, strict=False)
+        )
+        return [*chain(*padded), *heads[-1]]
 
 
 class ImitationRecipe(Settings):

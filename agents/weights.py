@@ -162,8 +162,9 @@ def _check_game(about: _About, setup: Setup, path: Path) -> None:
 
 
 def _check_spaces(theirs: _About, ours: _About, path: Path) -> None:
-    """A table that every network only pools may have any number of rows."""
-    pooled = set.intersection(*({*it.entities} - {*it.rows} for it in theirs.networks.values()))
+    """A table that every network only pools, or ignores, may have any number of rows."""
+    networks = theirs.networks.values()
+    pooled = set.intersection(*({*it.entities, *it.ignored} - {*it.rows} for it in networks))
     then, now = (
         [(name, shape[name in pooled :]) for name, shape in it.observation] for it in (theirs, ours)
     )

@@ -55,7 +55,7 @@ class Learner:
         network = network_for(run.setup, run.kind, recipe.network, module)
         critic = StateCritic(run.setup, network) if recipe.ppo.critic == "state" else None
         self.model = Model(network, critic, np.random.default_rng([run.seed, number]))
-        self.model.add_prior(recipe.ppo.prior)
+        self.model.add_prior(recipe.ppo.prior_logits(network.choices))
         self._optimizer, self._scale = Optimizer(self.model, recipe.ppo), RewardScale()
         self.policy = TrainedPolicy(network, self._weights_for_play(), run.kind)
         self.selves = Selves(self.policy, recipe.opponents)

@@ -16,7 +16,8 @@ Figures = dict[str, Tensor]  # for TensorBoard
 
 def ppo_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Figures]:
     """The clipped objective of Schulman et al. (2017), with a bonus for entropy."""
-    log_probabilities, entropy, value_loss = _evaluate(model, batch, recipe.prior)
+    prior = recipe.prior_logits(model.network.choices)
+    log_probabilities, entropy, value_loss = _evaluate(model, batch, prior)
     advantages = batch.advantages - batch.advantages.mean()
     advantages /= advantages.std(correction=0) + 1e-8
     change = log_probabilities - batch.log_probabilities

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.compiler import kernel, rule
-from ...core.errors import InputError, hint
+from ...core.errors import InputError, check_choice, hint
 from ...core.layout import Layout
 from ...core.memory import copy, part
 from ...core.records import Array, f32, i32, i64
@@ -64,8 +64,13 @@ class Reader:
             check_part(layout, name, 2, "network.entities", "a table with a row for each entity")
         for name in recipe.windows:
             check_part(layout, name, 3, "network.windows", "planes that are centred on the player")
+        read_apart = {*self._entities, BOARD if self.board else None}
+        for name in recipe.ignored:
+            check_choice("part in network.ignored", name, list(layout))
+            if name in {*read_apart, *recipe.rows, *recipe.windows}:
+                raise InputError(f"network.ignored: {name!r} is read by another key of `network`.")
         # A table that also scores actions stays among the inputs, where its scorer reads it.
-        left_out = {*self._entities, BOARD if self.board else None} - {*recipe.rows}
+        left_out = {*read_apart, *recipe.ignored} - {*recipe.rows}
         kept, self.starts = [np.empty(0, np.int64)], {}
         for name in (it for it in layout if it not in left_out):
             self.starts[name] = sum(map(len, kept))
@@ -75,7 +80,9 @@ class Reader:
         self._kept = sum(map(len, kept))
         self.size = self._kept + (self.board.summary_size if self.board else 0)
         if not self.size:
-            raise InputError("network.entities must leave some part of the observation.")
+            raise InputError(
+                "network.entities and network.ignored must leave some part of the observation."
+            )
 
     def read(self, observations: np.ndarray, masks: np.ndarray) -> Features:
         """From float32 (rows, size) and int8 (rows, width), both contiguous."""

@@ -9,7 +9,7 @@ from playfield.agents.networks.layers import MinGru, Past, Slots, Trunk
 from playfield.agents.networks.network import ConvolutionalNetwork, VectorNetwork
 from playfield.agents.networks.ops import Weights
 from playfield.agents.networks.sampling import draw, probabilities
-from playfield.agents.recipes import NetworkRecipe
+from playfield.agents.recipes import NetworkRecipe, PpoRecipe
 from playfield.core.errors import InputError
 from playfield.core.layout import Layout
 
@@ -89,9 +89,20 @@ def test_a_window_keeps_the_cells_around_the_centre():
     assert inputs[0].tolist() == [-1, *centre, *(it + 25 for it in centre)]
 
 
+def test_an_ignored_part_is_left_out():
+    layout = Layout(purse=(1,), ground=(2, 2), clock=(1,))
+    network = VectorNetwork(layout, (3,), NetworkRecipe(ignored=["ground"]))
+    assert network.read(np.arange(6, dtype="f")[None], np.ones((1, 3), "i1")).inputs.tolist() == [
+        [0, 5]
+    ]
+    with pytest.raises(InputError, match="Did you mean 'ground'"):
+        VectorNetwork(layout, (3,), NetworkRecipe(ignored=["grund"]))
+
+
 @pytest.mark.parametrize(
     "recipe",
     [
+        {"ignored": ["doors"], "entities": ["doors"]},
         *({"rows": it} for it in ({"dors": 0}, {"purse": 0}, {"doors": 2})),
         {"entities": ["board"]},
         {"windows": {"doors": 1}},
@@ -122,6 +133,14 @@ def test_under_a_prior_the_entropy_is_highest_at_the_prior():
     policy_terms(TORCH, logits, masks, actions, (4,), [2, -1])[1].backward()
     assert logits.grad[0].abs().max() < 1e-6
     assert logits.grad[1].sign().tolist() == [1, -1, -1, 0]
+
+
+def test_a_prior_may_have_a_list_for_each_head():
+    assert PpoRecipe(prior=[[], [0, 3], [1]]).prior_logits((2, 3, 2)) == [0, 0, 0, 3, 0, 1]
+    assert PpoRecipe(prior=[1, 2, 3]).prior_logits((2, 3)) == [1, 2, 3]
+    for prior in ([[1, 2, 3]], [[], [], []]):
+        with pytest.raises(InputError, match=r"the heads are \[2, 3\]"):
+            PpoRecipe(prior=prior).prior_logits((2, 3))
 
 
 def test_standardising_undoes_a_shift_and_a_scale(rng):
