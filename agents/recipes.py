@@ -39,6 +39,7 @@ class NetworkRecipe(Settings):
     # Parts of the observation with a row for each of a run of actions, and the first of the run.
     rows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
     traits: Annotated[int, Field(ge=1, le=256)] = 16
+    scorer_layers: Annotated[int, Field(ge=1, le=4)] = 1  # of the encoder of a cell or a row
     temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
     memory: Annotated[int, Field(ge=0, le=4096)] = 0  # the width of its GRU
     entities: Annotated[list[str], Field(max_length=16)] = []  # tables whose rows are pooled

@@ -14,9 +14,11 @@ from ..recipes import NetworkRecipe
 from .boards import BOARD, BoardReader
 from .ops import Ops, Tensor
 
+ROWS = "rows of "  # before a table's name: those of its rows whose actions are legal
+
 
 class Items(NamedTuple):
-    """Things of which each observation has its own number: entities, or cells to click."""
+    """Things of which each observation has its own number: entities, or legal cells or rows."""
 
     counts: np.ndarray  # int64 (rows,)
     numbers: np.ndarray  # int64 (items,): each item's place in its table or on its board
@@ -57,6 +59,7 @@ class Reader:
 
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
         self._layout, self._entities = layout, list(dict.fromkeys(recipe.entities))
+        self._firsts = recipe.rows
         self.board = (
             BoardReader(layout, choices, recipe.cell_reach) if recipe.kind == "cells" else None
         )
@@ -69,11 +72,10 @@ class Reader:
             check_choice("part in network.ignored", name, list(layout))
             if name in {*read_apart, *recipe.rows, *recipe.windows}:
                 raise InputError(f"network.ignored: {name!r} is read by another key of `network`.")
-        # A table that also scores actions stays among the inputs, where its scorer reads it.
+        # A table that scores actions is always among the trunk's inputs.
         left_out = {*read_apart, *recipe.ignored} - {*recipe.rows}
-        kept, self.starts = [np.empty(0, np.int64)], {}
+        kept = [np.empty(0, np.int64)]
         for name in (it for it in layout if it not in left_out):
-            self.starts[name] = sum(map(len, kept))
             places = layout.take(np.arange(layout.size), name)
             kept.append(_centre(places, recipe.windows.get(name)).ravel())
         self._runs = _runs(np.concatenate(kept))
@@ -91,6 +93,11 @@ class Reader:
             inputs = np.empty((len(observations), self.size), np.float32)
             _copy_runs(observations, size, self._runs, inputs, self.size)
         items = {name: self._rows_in_use(observations, name) for name in self._entities}
+        for name, first in self._firsts.items():
+            table = self._layout.take(observations, name)
+            rows, numbers = masks[:, first : first + table.shape[1]].nonzero()
+            counts = np.bincount(rows, minlength=len(masks))
+            items[ROWS + name] = Items(counts, numbers, table[rows, numbers])
         if self.board:
             self.board.summarise(observations, inputs)
             items[BOARD] = Items(*self.board.legal_cells(observations, masks))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .features import Items
 from .ops import Tensor, Weights
 
 _LEAST_DEVIATION = 0.05  # so that a rare input is not scaled up too far
@@ -91,9 +92,24 @@ class Scorer:
     """Scores many items with the same weights, as attention does: a logit is the dot product of
     an item's encoding and a query made from the trunk's output."""
 
-    def __init__(self, slots: Slots, name: str, features: int, context: int, width: int) -> None:
-        self.encoder = Trunk(slots, f"{name}.traits", features, [width])
-        self.query = Linear(slots, f"{name}.tastes", context, width, gain=0.01)
+    def __init__(
+        self, slots: Slots, name: str, features: int, context: int, widths: Sequence[int]
+    ) -> None:
+        """With several layers, the first also takes the trunk's output."""
+        self.encoder = Trunk(slots, f"{name}.traits", features, widths)
+        self._query = Linear(slots, f"{name}.tastes", context, widths[-1], gain=0.01)
+        self._context = None
+        if len(widths) > 1:
+            self._context = Linear(slots, f"{name}.context", context, widths[0], gain=1.0)
+
+    def __call__(self, weights: Weights, context: Tensor, items: Items, length: int) -> Tensor:
+        """Logits (rows, length). Those of the actions that have no item are 0."""
+        ops, (counts, numbers, inputs), rows = weights.ops, items, len(context)
+        extra = self._context and ops.repeat_rows(self._context(weights, context), counts)
+        queries = ops.repeat_rows(self._query(weights, context), counts)
+        scores = ops.dot(queries, self.encoder(weights, inputs, extra))
+        places = (np.arange(rows) * length).repeat(counts) + numbers
+        return ops.place(scores, places, rows * length).reshape(rows, length)
 
 
 class Convolution:

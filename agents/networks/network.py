@@ -9,7 +9,7 @@ from ...core.errors import InputError
 from ...core.layout import Layout
 from ..recipes import NetworkRecipe
 from .boards import BOARD
-from .features import Features, Reader, check_part
+from .features import ROWS, Features, Reader, check_part
 from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk
 from .ops import Tensor, Weights
 
@@ -77,15 +77,17 @@ class VectorNetwork(Network):
         super().__init__(layout, choices, recipe)
         self._reader = reader = Reader(layout, choices, recipe)
         slots, context, width = self.slots, self.context_size, recipe.traits
-        self.input_size = reader.size
+        self.input_size, widths = reader.size, [width] * recipe.scorer_layers
         self._trunk = Trunk(slots, "trunk", reader.size, recipe.hidden)
         self._add_heads(context, reader.board.commands if reader.board else sum(choices))
         self._rows: dict[str, Scorer] = {}
         for index, name in enumerate(recipe.rows):
             self._check_rows(name)
-            self._rows[name] = Scorer(slots, f"rows.{index}", layout[name].shape[1], context, width)
+            self._rows[name] = Scorer(
+                slots, f"rows.{index}", layout[name].shape[1], context, widths
+            )
         if reader.board:
-            self._cells = Scorer(slots, "cells", reader.board.cell_size, context, width)
+            self._cells = Scorer(slots, "cells", reader.board.cell_size, context, widths)
         self._entities = {
             name: Trunk(slots, f"entities.{name}", layout[name].shape[1], [width])
             for name in recipe.entities
@@ -107,7 +109,7 @@ class VectorNetwork(Network):
         features = features.map(weights.ops.floats)
         self._trunk.adapt(weights, features.inputs, share)
         for name, scorer in self._rows.items():
-            scorer.encoder.adapt(weights, self._table(features, name), share)
+            scorer.encoder.adapt(weights, features.items[ROWS + name].inputs, share)
         for name, encoder in self._entities.items():
             encoder.adapt(weights, features.items[name].inputs, share)
         if self._reader.board:
@@ -127,26 +129,16 @@ class VectorNetwork(Network):
         return self._trunk(weights, features.inputs, extra)
 
     def _logits(self, weights: Weights, features: Features, context: Tensor) -> Tensor:
-        ops, logits, rows = weights.ops, self._actor(weights, context), len(context)
+        ops, logits = weights.ops, self._actor(weights, context)
         if board := self._reader.board:
-            counts, cells, inputs = features.items[BOARD]
-            queries = ops.repeat_rows(self._cells.query(weights, context), counts)
-            scores = ops.dot(queries, self._cells.encoder(weights, inputs))
-            places = (np.arange(rows) * board.cells).repeat(counts) + cells
-            scores = ops.place(scores, places, rows * board.cells).reshape(rows, board.cells)
+            scores = self._cells(weights, context, features.items[BOARD], board.cells)
             logits = ops.concat([logits, scores], 1)
         for name, scorer in self._rows.items():
             first, length = self.recipe.rows[name], self.layout[name].shape[0]
-            keys = scorer.encoder(weights, self._table(features, name))
-            queries = scorer.query(weights, context)[:, None]
-            keys = keys.reshape(rows, length, self.recipe.traits)
-            logits[:, first : first + length] += ops.dot(keys, queries)
+            logits[:, first : first + length] += scorer(
+                weights, context, features.items[ROWS + name], length
+            )
         return logits
-
-    def _table(self, features: Features, name: str) -> Tensor:
-        """The rows of this part, of one observation after another."""
-        start, (length, width) = self._reader.starts[name], self.layout[name].shape
-        return features.inputs[:, start : start + length * width].reshape(-1, width)
 
 
 class ConvolutionalNetwork(Network):
