@@ -56,7 +56,7 @@ def roles_played(agent: Agent, setup: Setup) -> list[str]:
         return roles_of(setup)
     if search := parse_search(agent, setup.game):
         return roles_played(search[1], setup)
-    file = _find_weights(agent, setup.game)
+    file = _find_weights(agent, setup)
     return import_part("agents.weights").trained_roles(file, setup)
 
 
@@ -106,7 +106,7 @@ def load_policy(
     and refuses one that was trained for another side. `network` is the user's torch network, if
     the run trained one.
     """
-    file = _find_weights(run_folder, setup.game)
+    file = _find_weights(run_folder, setup)
     return import_part("agents.weights").load_trained(file, setup, role, network)
 
 
@@ -152,12 +152,19 @@ def _shipped_names(game: Game) -> list[str]:
     return sorted(file.stem for file in game.folder.glob(f"*{_SUFFIX}"))
 
 
-def _find_weights(name: Agent, game: Game) -> Path:
+def pretrained_for(setup: Setup) -> str:
+    """What `pretrained` stands for: a preset may have an agent of its own."""
+    own = f"{PRETRAINED}-{setup.given[0]}" if setup.given else None
+    return own if own and own in _shipped_names(setup.game) else PRETRAINED
+
+
+def _find_weights(name: Agent, setup: Setup) -> Path:
+    game = setup.game
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"An agent is a name or a run folder, or {FORMS}. It is not {name!r:.60}.")
     # A run folder that has a later agent's name keeps working.
     if name in _shipped_names(game) and (name == PRETRAINED or not Path(name, WEIGHTS).is_file()):
-        return game.folder / f"{name}{_SUFFIX}"
+        return game.folder / f"{pretrained_for(setup) if name == PRETRAINED else name}{_SUFFIX}"
     if name == PRETRAINED:
         raise InputError(
             f"No pretrained agent ships for {game.title}. Train one with "

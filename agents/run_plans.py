@@ -12,7 +12,15 @@ from ..core.observations import ObservationKind
 from ..core.setup import LevelSource, Setup
 from .backends import Backend
 from .lineups import check_opponents
-from .policies import PRETRAINED, WEIGHTS, built_in_names, check_role, parse_search, roles_of
+from .policies import (
+    PRETRAINED,
+    WEIGHTS,
+    built_in_names,
+    check_role,
+    parse_search,
+    pretrained_for,
+    roles_of,
+)
 from .recipe_files import Changes, check_stock, load_recipe
 from .recipes import EXPLOITER, OUR_PPO, OWN, PAST, SELF, Curriculum, Recipe, RoleRecipe, StockAlgo
 from .runs import Budget, Run
@@ -131,6 +139,8 @@ def _from_anywhere(setup: Setup, agent: Any) -> Any:
     """An agent's name, with a run folder's made absolute so that `--resume` finds it."""
     if not isinstance(agent, str | Path):
         return agent  # the recipe's check refuses it
-    words = {SELF, PAST, EXPLOITER, PRETRAINED, *built_in_names(setup.game)}
+    if agent == PRETRAINED:
+        return pretrained_for(setup)  # a resumed run has the rules, and not the preset's name
+    words = {SELF, PAST, EXPLOITER, *built_in_names(setup.game)}
     is_run = Path(agent).is_file() or Path(agent, WEIGHTS).is_file()
     return str(Path(agent).resolve() if is_run and agent not in words else agent)
