@@ -1,52 +1,60 @@
-"""Trains the agents that ship as `pretrained`, by each game's pretrained.toml.
+"""Trains the agents that ship. Each has a recipe of its own name in the game's folder.
 
-Stopped, it goes on where it was. To start afresh, delete runs/pretrained.
+    python benchmarks/pretrain.py [AGENT ...] [TASK ...]
+
+Stopped, it goes on where it was. To start afresh, delete runs/shipped.
 """
 
 import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
-from tasks import RUNS, TASKS, Task, train, write_results
+from tasks import BY_NAME, ON_EXPERT, RUNS, Task, chosen, read_results, train, write_results
 
-from playfield.agents.policies import WEIGHTS
+from playfield.agents.policies import load_policy, roles_played
 from playfield.agents.runs import Run
-from playfield.agents.weights import load_trained, save_weights
+from playfield.agents.weights import save_weights
 from playfield.envs.table import load_game
 
-
-def folder_of(task: Task) -> Path:
-    return RUNS / "pretrained" / task.name
+OPTIONS = {"pretrained": (), "pretrained-expert": ON_EXPERT, "rival": ("--seed", 100)}
 
 
-def pretrain(task: Task) -> dict[str, Any]:
-    recipe = load_game(task.game).folder / "pretrained.toml"
-    report = train(task, folder_of(task), "--recipe", os.path.relpath(recipe))
-    run = Run.load(folder_of(task))
-    imitated = run.recipe.for_role(run.roles[0]).imitation.steps
-    return report | {"imitated": imitated}
+def recipe_of(agent: str, task: Task) -> Path:
+    return load_game(task.game).folder / f"{agent}.toml"
 
 
-def ship(game: str) -> None:
-    """One file for a game, with a network for each of its roles."""
-    runs = {folder_of(task): Run.load(folder_of(task)) for task in TASKS if task.game == game}
-    networks = {
-        role: load_trained(folder / WEIGHTS, run.setup, role).network
-        for folder, run in runs.items()
-        for role in run.roles
-    }
-    setup = next(iter(runs.values())).setup
-    save_weights(setup.game.folder / "pretrained.safetensors", setup, networks)
+def folder_of(agent: str, task: Task) -> Path:
+    return RUNS / "shipped" / f"{agent}-{task.name}"
 
 
-def main() -> None:
+def pretrain(agent: str, task: Task) -> dict[str, int]:
+    recipe = os.path.relpath(recipe_of(agent, task))
+    report = train(task, folder_of(agent, task), *OPTIONS[agent], "--recipe", recipe)
+    run = Run.load(folder_of(agent, task))
+    return report | {"imitated": run.recipe.for_role(run.roles[0]).imitation.steps}
+
+
+def ship(agent: str, task: Task) -> None:
+    """A game's file has a network for each role. Those of its other tasks are kept."""
+    run = Run.load(folder_of(agent, task))
+    file, setup = recipe_of(agent, task).with_suffix(".safetensors"), run.setup
+    sources = dict.fromkeys(roles_played(file, setup) if file.exists() else (), file)
+    sources |= dict.fromkeys(run.roles, folder_of(agent, task))
+    save_weights(file, setup, {role: load_policy(it, setup, role) for role, it in sources.items()})
+
+
+def main(words: list[str]) -> None:
+    jobs = [(agent, BY_NAME[task]) for agent, task in chosen(words, list(OPTIONS), list(BY_NAME))]
+    jobs = [job for job in jobs if recipe_of(*job).exists()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = dict(zip((task.name for task in TASKS), pool.map(pretrain, TASKS), strict=True))
-    for game in {task.game for task in TASKS}:
-        ship(game)
+        reports = list(pool.map(lambda job: pretrain(*job), jobs))
+    results = read_results("pretrained")
+    for (agent, task), report in zip(jobs, reports, strict=True):
+        ship(agent, task)
+        results.setdefault(agent, {})[task.name] = report
     write_results("pretrained", results)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

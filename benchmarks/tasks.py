@@ -5,14 +5,18 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Sequence
+from itertools import chain, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from playfield.core.errors import check_choice
 from playfield.core.files import write_atomically
 from playfield.envs.table import GAMES
 
 ROOT = Path(__file__).resolve().parent.parent
 RUNS = Path("runs")
+ON_EXPERT = ("--preset", "expert", "--no-hints")  # how to train for the expert track
 
 
 class Task(NamedTuple):
@@ -20,7 +24,7 @@ class Task(NamedTuple):
     title: str
     game: str
     role: str | None = None
-    held_out: str | None = None  # a style of opponent that no training meets
+    has_opponents: bool = False
 
     @property
     def options(self) -> list[str]:
@@ -28,11 +32,19 @@ class Task(NamedTuple):
 
 
 TASKS = [
-    Task(task.name, task.title, entry.key, task.role, next(iter(task.held_out), None))
+    Task(task.name, task.title, entry.key, task.role, bool(task.held_out))
     for entry in GAMES.values()
     for task in entry.tasks
     if entry.home is None
 ]
+BY_NAME = {task.name: task for task in TASKS}
+
+
+def chosen(words: list[str], *axes: Sequence[str]) -> list[tuple[str, ...]]:
+    """Each way to take a name from each axis. Where `words` has names of an axis, only those."""
+    for word in words:
+        check_choice("name", word, chain(*axes))
+    return list(product(*([it for it in axis if it in words] or axis for axis in axes)))
 
 
 def playfield(*arguments: object) -> Any:
@@ -65,12 +77,12 @@ def write_results(name: str, results: Any) -> None:
 
 
 def train(task: Task, folder: Path, *options: object) -> dict[str, Any]:
-    """Trains on one thread, or finishes a run that was stopped. A finished one is left alone."""
+    """Trains on one core, or finishes a run that was stopped. A finished one is left alone."""
     report = folder / "report.json"
     if not report.exists():
         fresh = [*task.options, *options, "--out", folder]
         how = ["--resume", folder] if (folder / "run.json").exists() else fresh
-        result, seconds = _run("train", *how, "--threads", 1)
+        result, seconds = _run("train", *how, "--workers", 1, "--threads", 1)
         seconds = result["seconds"] if how is not fresh else seconds  # only the clock saw it all
         write_atomically(report, json.dumps({"steps": result["steps"], "seconds": round(seconds)}))
     return json.loads(report.read_text())
