@@ -49,9 +49,10 @@ def twins(rng, name, change):
     return observations
 
 
-@pytest.mark.parametrize("reach", [0, 2])
-def test_a_mirrored_board_gets_mirrored_scores(reach, rng):
-    network = VectorNetwork(LAYOUT, (2 + 20,), NetworkRecipe(kind="cells", cell_reach=reach))
+@pytest.mark.parametrize(("reach", "layers"), [(0, 1), (2, 1), (1, 3)])
+def test_a_mirrored_board_gets_mirrored_scores(reach, layers, rng):
+    recipe = NetworkRecipe(kind="cells", cell_reach=reach, scorer_layers=layers)
+    network = VectorNetwork(LAYOUT, (2 + 20,), recipe)
     observations = twins(rng, "board", lambda board: board[..., ::-1])
     logits = run(network, strong_weights(network.slots, rng), observations).logits
     first, mirrored = logits[:, 2:].reshape(2, 4, 5)
@@ -59,9 +60,10 @@ def test_a_mirrored_board_gets_mirrored_scores(reach, rng):
     assert np.allclose(first[:, ::-1], mirrored, atol=1e-3)
 
 
-@pytest.mark.parametrize("kind", ["mlp", "cells"])
-def test_swapped_rows_swap_their_actions_scores(kind, rng):
-    network = VectorNetwork(LAYOUT, (3 + 20,), NetworkRecipe(kind=kind, rows={"doors": 1}))
+@pytest.mark.parametrize(("kind", "layers"), [("mlp", 1), ("cells", 1), ("mlp", 2)])
+def test_swapped_rows_swap_their_actions_scores(kind, layers, rng):
+    recipe = NetworkRecipe(kind=kind, rows={"doors": 1}, scorer_layers=layers)
+    network = VectorNetwork(LAYOUT, (3 + 20,), recipe)
     weights = strong_weights(network.slots, rng)
     for name in ("trunk.first.weight", "actor.weight", "actor.bias"):
         weights[name][:] = 0  # so that only the rows tell the actions apart
