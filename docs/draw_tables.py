@@ -6,17 +6,19 @@ and rewards, and keeps the words beside them. Elsewhere it fills each `<!-- draw
 
 import json
 import re
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import gymnasium
 
 import playfield  # noqa: F401  (registers the ids)
 from playfield.agents.submissions import read_result
+from playfield.agents.tracks import TRACK_EPISODES
 from playfield.core.files import write_atomically
-from playfield.envs.table import GAMES, Entry, load_game
+from playfield.envs.table import GAMES, Entry, find_entry, load_game
 
 ROOT = Path(__file__).resolve().parent.parent
 UNEXPLAINED = "(to be explained)"
@@ -24,7 +26,18 @@ UNEXPLAINED = "(to be explained)"
 _TITLES = {entry.key: load_game(entry.key).title for entry in GAMES.values()} | {
     task.name: task.title for entry in GAMES.values() for task in entry.tasks
 }
-_AGENTS = {"random": "Random", "scripted": "Scripted", "ppo": "PPO", "pretrained": "Pretrained"}
+_AGENTS = {
+    "random": "Random",
+    "trivial": "Best fixed policy",
+    "scripted": "Bot",
+    "search": "Search",
+    "ppo": "PPO",
+    "ppo-memory": "PPO with memory",
+    "sb3": "SB3",
+    "pixels": "PPO on pixels",
+    "pretrained": "Pretrained",
+    "pretrained-0.1": "Pretrained, 0.1",
+}
 
 
 def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
@@ -73,58 +86,87 @@ def _score(result: dict[str, Any]) -> str:
     return f"{result['score']:.3f} ± {result['ci95']:.3f}"
 
 
+def _gain(result: dict[str, Any]) -> str:
+    return f"{result['gain']['score']:+.3f} ± {result['gain']['ci95']:.3f}"
+
+
+def _by_task(track: str, columns: dict[str, Callable[[dict[str, Any]], str]]) -> str:
+    """A row for each task. Each column is made from the task's results, by agent."""
+    rows = (
+        [_TITLES[task], *(cell(by) for cell in columns.values())]
+        for task, by in _results("baselines")[track].items()
+    )
+    return table(["Task", *columns], rows)
+
+
+def _cell(form: Callable[[dict[str, Any]], str], agent: str, by: dict[str, Any]) -> str:
+    return form(by[agent]) if agent in by else ""
+
+
+def _columns(form: Callable[[dict[str, Any]], str], *agents: str) -> dict[str, Any]:
+    return {_AGENTS[agent]: partial(_cell, form, agent) for agent in agents}
+
+
 def scores() -> str:
-    rows = []
-    for task, results in _results("baselines").items():
-        by = results["scores"]
-        random, scripted, ppo = (by[agent]["score"] for agent in ("random", "scripted", "ppo"))
-        gap, ceiling = (ppo - random) / (scripted - random), by["random"].get("ceiling")
-        figures = [*(_score(by[agent]) for agent in _AGENTS), f"{gap:.0%}"]
-        rows.append([_TITLES[task], *figures, f"{ceiling:.3f}" if ceiling else ""])
-    return table(["Task", *_AGENTS.values(), "Gap closed", "Ceiling"], rows)
+    return _by_task("standard", _columns(_score, "random", "scripted", "ppo", "sb3", "pixels"))
+
+
+def shipped() -> str:
+    columns = _columns(_score, "pretrained-0.1", "pretrained")
+    return _by_task("standard", columns | {"Above the bot by": lambda by: _gain(by["pretrained"])})
 
 
 def headline_scores() -> str:
-    rows = (
-        [_TITLES[task], *(f"{results['scores'][agent]['score']:.2f}" for agent in _AGENTS)]
-        for task, results in _results("baselines").items()
-    )
-    return table(["Task", *_AGENTS.values()], rows)
+    agents = "random", "scripted", "ppo", "pretrained"
+    return _by_task("standard", _columns(lambda it: f"{it['score']:.2f}", *agents))
+
+
+def expert_gains() -> str:
+    columns = {
+        "PPO, above random": "ppo",
+        "Memory, above none": "ppo-memory",
+        "Pretrained, above the bot": "pretrained",
+    }
+    return _by_task("expert", {name: partial(_cell, _gain, it) for name, it in columns.items()})
 
 
 def held_out() -> str:
-    rows = (
-        [_TITLES[task], f"`{it['stranger']}`", *(_score(by[agent]) for agent in _AGENTS)]
-        for task, it in _results("baselines").items()
-        if (by := it["against_stranger"])
-    )
-    return table(["Task", "Opponents", *_AGENTS.values()], rows)
+    rows = []
+    for task, by in _results("baselines")["standard"].items():
+        for place, name in enumerate(by["scripted"].get("held_out", ())):
+            met = [by[it]["held_out"][name] for it in ("scripted", "pretrained-0.1", "pretrained")]
+            share = f"{met[-1]['score'] / met[0]['score']:.0%}"
+            rows.append([_TITLES[task] if not place else "", f"`{name}`", *map(_score, met), share])
+    agents = (_AGENTS[it] for it in ("scripted", "pretrained-0.1", "pretrained"))
+    return table(["Task", "Opponent", *agents, "Of the bot's score"], rows)
 
 
 def milestones() -> str:
-    rows = []
-    for task, results in _results("baselines").items():
-        reached = (results["scores"][agent]["milestones"] for agent in _AGENTS)
-        rows.append([_TITLES[task], *(f"{it.get('won', it.get('escaped')):.0%}" for it in reached)])
-    return table(["Task", *_AGENTS.values()], rows)
+    def won(result: dict[str, Any]) -> str:
+        return f"{result['milestones'].get('won', result['milestones'].get('escaped')):.0%}"
+
+    return _by_task("standard", _columns(won, "random", "scripted", "ppo", "pretrained"))
 
 
 def training() -> str:
-    rows = []
-    for task, shipped in _results("pretrained").items():
-        seconds = [run["seconds"] for run in _results("baselines")[task]["runs"]]
-        steps = (shipped[key] for key in ("steps", "imitated"))
-        minutes = (f"{it / 60:.1f}" for it in (sum(seconds) / len(seconds), shipped["seconds"]))
-        rows.append(
-            [_TITLES[task], *minutes, *(f"{it / 1e6:.3g}M" if it else "No" for it in steps)]
-        )
-    headings = [
-        "Minutes for PPO",
-        "Minutes for pretrained",
-        "Its steps",
-        "Of those, imitating the bot",
+    def cost(run: dict[str, Any]) -> str:
+        return f"{run['steps'] / 1e6:.2g}M, {run['seconds'] / 60:.1f} min"
+
+    def mean_cost(result: dict[str, Any]) -> str:
+        return cost({key: fmean(it[key] for it in result["runs"]) for key in ("steps", "seconds")})
+
+    baselines, tasks = _results("baselines"), list(_results("baselines")["standard"])
+    rows = [
+        [f"`{agent}`", *(cost(by[it]) if it in by else "" for it in tasks)]
+        for agent, by in _results("pretrained").items()
     ]
-    return table(["Task", *headings], rows)
+    for track, by in baselines.items():
+        for agent in (
+            it for it in _AGENTS if any("runs" in row.get(it, ()) for row in by.values())
+        ):
+            costs = (mean_cost(by[it][agent]) if agent in by[it] else "" for it in tasks)
+            rows.append([f"{_AGENTS[agent]}, {track}", *costs])
+    return table(["One run of", *(_TITLES[it] for it in tasks)], rows)
 
 
 def training_rates() -> str:
@@ -173,48 +215,52 @@ def search() -> str:
 
 
 @cache
-def _submitted() -> dict[str, dict[str, dict[str, Any]]]:
-    """The expert track's results, by task and then by the end of the file's name, best first."""
-    files = (ROOT / "benchmarks" / "submissions").glob("*.json")
-    results = sorted(((read_result(it), it.stem) for it in files), key=lambda it: -it[0]["score"])
+def _expert_rows() -> dict[str, dict[str, dict[str, Any]]]:
+    """The expert track's results, by task and then by row, best first.
+
+    A submission's row is the end of its file's name. The rest are those of baselines.py.
+    """
+    rows = {
+        task: {row: it | {"episodes": TRACK_EPISODES} for row, it in by.items()}
+        for task, by in _results("baselines")["expert"].items()
+    }
+    for file in sorted((ROOT / "benchmarks" / "submissions").glob("*.json")):
+        result = read_result(file)
+        tasks = find_entry(load_game(result["game"])).tasks
+        task = next(it.name for it in tasks if it.role in (None, result.get("role")))
+        if result["track"] == "expert":
+            rows[task][file.stem.removeprefix(f"expert-{task}-")] = result
     return {
-        task.name: {
-            stem.removeprefix(f"expert-{task.name}-"): result
-            for result, stem in results
-            if (result["track"], result["game"]) == ("expert", entry.name)
-            and task.role in (None, result.get("role"))
-        }
-        for entry in GAMES.values()
-        for task in entry.tasks
-        if entry.home is None
+        task: dict(sorted(by.items(), key=lambda row: -row[1]["score"]))
+        for task, by in rows.items()
     }
 
 
 def scoreboard() -> str:
     rows = (
         [
-            *(_TITLES[task] if not place else "", f"`{row}`", _score(it), f"{it['episodes']:,}"),
+            *(_TITLES[task] if not place else "", f"`{row}`", _score(it)),
+            (f"{len(it['runs'])} x " if "runs" in it else "") + f"{it['episodes']:,}",
             f"{it['worst']:.3f}, against `{it['worst_opponent']}`" if "worst" in it else "",
         ]
-        for task, results in _submitted().items()
+        for task, results in _expert_rows().items()
         for place, (row, it) in enumerate(results.items())
     )
     return table(["Task", "Agent", "Score", "Episodes", "Worst"], rows)
 
 
 def headline_expert() -> str:
-    agents = {"random": "Random", "trivial": "Best fixed policy", "scripted": "Bot"}
-    agents["search"] = "Search"
+    agents = "random", "trivial", "ppo", "ppo-memory", "pretrained", "scripted", "search"
     rows = (
         [_TITLES[task], *(f"{by[it]['score']:.2f}" if it in by else "" for it in agents)]
-        for task, by in _submitted().items()
+        for task, by in _expert_rows().items()
     )
-    return table(["Task", *agents.values()], rows)
+    return table(["Task", *(_AGENTS[it] for it in agents)], rows)
 
 
 def trivial() -> str:
     rows = []
-    for task, by in _submitted().items():
+    for task, by in _expert_rows().items():
         random, bot = by["random"]["score"], by["scripted"]["score"]
         for place, (name, it) in enumerate(_results("trivial")[task].items()):
             gap = f"{(it['score'] - random) / (bot - random):.0%}"
@@ -332,7 +378,7 @@ def lobbies() -> str:
 _BLOCKS = {
     draw.__name__: draw
     for draw in (
-        *(scores, headline_scores, held_out, milestones, training),
+        *(scores, shipped, headline_scores, expert_gains, held_out, milestones, training),
         *(training_rates, race, curriculum),
         *(search, scoreboard, headline_expert, trivial),
         *(peers, speeds, features, headline_speeds, costs, scaling, against_release, lobbies),

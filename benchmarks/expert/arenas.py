@@ -120,7 +120,7 @@ def styles_among_bots(game: str, episodes: int) -> dict[str, Any]:
     """Each task's held-out styles, playing the other side against the bot."""
     tasks, figures = find_entry(game).tasks, {}
     for task, other in zip(tasks, reversed(tasks), strict=True):
-        for name in ("scripted", *task.held_out):
+        for name in ("scripted", *(it for it in task.held_out if it != "rival")):
             result = evaluate(game, name, episodes, role=other.role)
             milestones = {key: round(it, 3) for key, it in result["milestones"].items()}
             score = summary(np.array(result["scores"]))

@@ -1,43 +1,79 @@
 """The agents that ship."""
 
+import hashlib
+
 import games
 import pytest
+from safetensors.numpy import load_file
 
+import playfield
 from playfield.agents.evaluation import mean_score, play_episodes
 from playfield.agents.lineups import Cast
 from playfield.agents.policies import roles_of
 from playfield.agents.recipe_files import load_recipe
-from playfield.core.observations import DEFAULT_KIND
+from playfield.core.observations import ObservationKind
 from playfield.core.setup import Setup
 from playfield.envs.table import GAMES, load_game
 
 
-# Each floor is about four standard errors under the score in docs/baselines.md.
+# Each floor is at least four standard errors under the score in the manual. Under `expert` they meet
+# `scripted` here, which is harder than the held-out opponents.
 @pytest.mark.parametrize(
-    ("game", "role", "episodes", "floor"),
+    ("game", "role", "episodes", "floor", "expert_floor"),
     [
-        ("gem-defense", None, 48, 0.65),
-        ("squad-defense", None, 48, 0.5),
-        ("treasure-dungeon", None, 512, 0.5),
-        ("survival", None, 256, 0.43),
-        ("plague-doctor", "survivor", 32, 0.72),
-        ("plague-doctor", "doctor", 32, 0.75),
+        ("gem-defense", None, 48, 0.8, 0.3),
+        ("squad-defense", None, 48, 0.5, 0.1),
+        ("treasure-dungeon", None, 512, 0.48, 0.38),
+        ("survival", None, 256, 0.43, 0.35),
+        ("plague-doctor", "survivor", 32, 0.72, 0.03),
+        ("plague-doctor", "doctor", 32, 0.75, 0.55),
     ],
 )
-def test_each_stays_above_its_floor(game, role, episodes, floor):
-    setup = Setup.create(load_game(game), GAMES[game].benchmark, split="validation")
-    outcomes = play_episodes(Cast.named("pretrained", setup, role, None), episodes)
-    assert mean_score(outcomes)[0] > floor
+def test_each_stays_above_its_floor(game, role, episodes, floor, expert_floor):
+    for preset, least in ((GAMES[game].benchmark, floor), ("expert", expert_floor)):
+        setup = Setup.create(load_game(game), preset, split="validation")
+        outcomes = play_episodes(Cast.named("pretrained", setup, role, None), episodes)
+        assert mean_score(outcomes)[0] > least, preset
 
 
 @pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)
 def test_each_is_small_and_comes_with_its_recipe(entry):
-    setup = games.make(entry).match.setup
-    assert (setup.game.folder / "pretrained.safetensors").stat().st_size < 2_000_000
-    recipe = load_recipe(setup, DEFAULT_KIND, setup.game.folder / "pretrained.toml")
-    for role in roles_of(setup):
-        shipped = Cast.named("pretrained", setup, role, None).agent.network.recipe
-        assert shipped == recipe.for_role(role).network
+    game = load_game(entry.key)
+    for file in game.folder.glob("*.safetensors"):
+        assert file.stat().st_size < 2_000_000
+        if file.stem == "pretrained-0.1":
+            continue  # its recipe is in that release
+        is_expert = file.stem == "pretrained-expert"
+        setup = Setup.create(game, "expert" if is_expert else entry.benchmark)
+        recipe = load_recipe(setup, ObservationKind(hints=not is_expert), file.with_suffix(".toml"))
+        for role in roles_of(setup):
+            shipped = Cast.named(file.stem, setup, role, None).agent.network.recipe
+            assert shipped == recipe.for_role(role).network, (file.stem, role)
+
+
+def test_under_the_expert_preset_pretrained_is_the_expert_agent():
+    pretrained, expert, released = (
+        playfield.evaluate("survival", name, preset="expert", episodes=20)["scores"]
+        for name in ("pretrained", "pretrained-expert", "pretrained-0.1")
+    )
+    assert pretrained == expert != released
+
+
+# The hashes are those of the tensors in release 0.1.
+@pytest.mark.parametrize(
+    ("game", "digest"),
+    [
+        ("gem-defense", "5f137801b7e5"),
+        ("squad-defense", "51d83222d51c"),
+        ("treasure-dungeon", "b5e6bcfdd47d"),
+        ("survival", "1b72fd04b555"),
+        ("plague-doctor", "e57dd671c386"),
+    ],
+)
+def test_the_released_agents_are_kept_as_they_were(game, digest):
+    tensors = load_file(load_game(game).folder / "pretrained-0.1.safetensors")
+    weights = b"".join(tensors[name].tobytes() for name in sorted(tensors))
+    assert hashlib.sha256(weights).hexdigest().startswith(digest)
 
 
 @pytest.mark.parametrize("entry", games.MULTI_AGENT, ids=lambda entry: entry.name)
