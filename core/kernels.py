@@ -11,7 +11,7 @@ from .int8_rows import as_rounding
 from .memory import clear, copy, local, part
 from .prefetching import PrefetchQueue, enqueue, prefetch_some, prefetch_start, restart
 from .records import Array, Record, f32, i8, i32, i64, view
-from .staging import Staging, Writing, finish_rows, row_to_write
+from .staging import Staging, finish_rows, row_to_write
 from .streams import Stream, mix, seed_stream, weighted
 
 MAX_CHOICES = 512  # of all heads together
@@ -186,9 +186,10 @@ def _stepper(game: Game) -> Callable[..., None]:
     return queued
 
 
-@rule
-def _observe_nothing(state: Any, rules: Any, seat: int, out: Any) -> None:
-    pass
+@inlined_rule
+def _rounding_row(staging: Staging, scratch: Any, rows: Array[int], row: int, size: int) -> Any:
+    """As `row_to_write`, for `Writing.INT8`."""
+    return as_rounding(part(rows, row * size, size))
 
 
 @rule
@@ -248,17 +249,20 @@ def _clear_outcomes(batch: Batch, env: int) -> None:
 
 
 @cache
-def advance_kernel(game: Game) -> Callable[..., int]:
+def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
     """Steps, starts or observes the items from `first` up to `last`. Returns the seats that ended.
 
     It counts only watched seats. It writes the observation with hints while the state is still in
     the processor's cache; `staging` explains `writing` and `scratch`. With empty `observations` it
     writes only masks, and with empty `masks` it writes neither.
+
+    `Writing.INT8` needs the kernel with `int8`, and every other way needs the one without. So a
+    first use waits for `observe` to be compiled only once.
     """
     state_kind, rules_kind = game.state, game.rules
     start, step, status, report = game.start, _stepper(game), game.status, game.report
     observe, mask = game.observe, game.mask
-    observe_int8 = observe if game.writes_int8 else _observe_nothing
+    row_for = _rounding_row if int8 else row_to_write
 
     def advance(
         writing: int,
@@ -319,12 +323,8 @@ def advance_kernel(game: Game) -> Callable[..., int]:
             for offset in range(seen if len(masks) else 0):
                 seat, row = first_seen + offset, index * seen + offset
                 size, width = batch.observation_size, batch.mask_size
-                if is_observed and writing == Writing.INT8:
-                    rounding = as_rounding(part(observations, row * size, size))
-                    observe_int8(state, rules, seat, rounding)
-                elif is_observed:
-                    out = row_to_write(staging, scratch, observations, row, size)
-                    observe(state, rules, seat, out)
+                if is_observed:
+                    observe(state, rules, seat, row_for(staging, scratch, observations, row, size))
                 mask(state, rules, seat, part(masks, row * width, width))
             prefetch_some(queue)
         finish_rows(staging, scratch, observations)

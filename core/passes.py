@@ -29,7 +29,7 @@ def block_size(state_size: int) -> int:
 
 def advance_pass(game: Game, writing: Writing = Writing.FLOATS, row_size: int = 1) -> Pass:
     """The `advance` kernel alone."""
-    return with_scratch(advance_kernel(game), writing, row_size)
+    return with_scratch(advance_kernel(game, writing == Writing.INT8), writing, row_size)
 
 
 def joined(

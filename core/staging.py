@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .compiler import rule
+from .compiler import inlined_rule, rule
 from .memory import (
     CACHE_LINE,
     address_of,
@@ -63,7 +63,7 @@ def with_scratch(kernel: Callable[..., Any], writing: Writing, row_size: int) ->
     return lambda *rest: kernel(way, np.empty(size, np.float32), *rest)  # each thread has its own
 
 
-@rule
+@inlined_rule
 def row_to_write(
     staging: Staging, scratch: Array[float], observations: Array[int], row: int, size: int
 ) -> Array[float]:

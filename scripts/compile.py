@@ -64,7 +64,10 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
     for module in ("envs.adapters.seating", "agents.weights"):
         import_part(module)  # which adds its kernels to `KERNELS`
     return {
-        "rules": [lambda: kernels.advance_kernel(game)],
+        "rules": [
+            lambda: kernels.advance_kernel(game, False),
+            lambda: game.writes_int8 and kernels.advance_kernel(game, True),
+        ],
         "bots": [lambda: kernels.decide_kernel(game)],
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
         "no hints": [lambda: game.unassisted and writers.unassisted_kernel(game)],
