@@ -16,8 +16,7 @@ from playfield.core.setup import Setup
 from playfield.envs.table import GAMES, load_game
 
 
-# Each floor is at least four standard errors under the score in the manual. Under `expert` they meet
-# `scripted` here, which is harder than the held-out opponents.
+# Each floor is about four standard errors under the agent's score among `scripted` opponents.
 @pytest.mark.parametrize(
     ("game", "role", "episodes", "floor", "expert_floor"),
     [
