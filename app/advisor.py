@@ -4,7 +4,7 @@ import contextlib
 
 import numpy as np
 
-from ..agents.policies import PRETRAINED, Agent, agent_names, find_player
+from ..agents.policies import PRETRAINED, Agent, agent_names, find_player, load_policy
 from ..core.errors import InputError
 from ..core.match import Match
 from ..core.observations import DEFAULT_KIND, ObservationKind
@@ -27,10 +27,15 @@ class Advisor:
 
     @classmethod
     def best(cls, setup: Setup, seat: int) -> "Advisor":
-        """The pretrained agent if it can play here, and otherwise the bot."""
+        """The pretrained agent if it can play here, and otherwise the bot.
+
+        One with a memory cannot advise, since it has not seen the game so far.
+        """
         if PRETRAINED in agent_names(setup.game):
             with contextlib.suppress(InputError):
-                return cls(PRETRAINED, PRETRAINED, setup, seat)
+                policy = load_policy(PRETRAINED, setup, role_of(setup.plan.seats[seat]))
+                if not policy.network.memory_size:
+                    return cls(PRETRAINED, policy, setup, seat)
         return cls(setup.game.styles[0], setup.game.styles[0], setup, seat)
 
     def assess(self, match: Match) -> Assessment | None:
