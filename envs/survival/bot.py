@@ -69,7 +69,7 @@ def _score_sight(
             rivals &= rivals - 1
 
 
-@inlined_rule
+@rule
 def _score_rival(
     field: Field,
     rules: Rules,
@@ -83,12 +83,13 @@ def _score_rival(
     margin, close = fight_margin(rules, hero, rival), rules.close_margin
     standing = (margin > -close) * 1 + (margin > 0) * 1 + (margin > close) * 1
     # Whoever opens this round goes last in the next one.
-    swaps = rules.rotate_turns & (min(hero.turn, rival.turn) == field.turn)
+    swaps = rules.rotate_turns and min(hero.turn, rival.turn) == field.turn
     by_distance = style.rival[8 * swaps + 2 * standing + moves_first(field, rival, hero)]
     for move in moves:
         distance = _distance(move, column, row)
-        is_diagonal = (distance == 2) & (abs(column - move.column) == 1)  # `and` would branch
-        move.score += by_distance[distance] + is_diagonal * style.diagonal[standing]
+        move.score += by_distance[distance]
+        if distance == 2 and move.column != column and move.row != row:
+            move.score += style.diagonal[standing]
 
 
 @rule
