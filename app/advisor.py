@@ -4,6 +4,7 @@ import contextlib
 
 import numpy as np
 
+from ..agents.networks.policy import TrainedPolicy
 from ..agents.policies import PRETRAINED, Agent, agent_names, find_player, load_policy
 from ..core.errors import InputError
 from ..core.match import Match
@@ -34,7 +35,7 @@ class Advisor:
         if PRETRAINED in agent_names(setup.game):
             with contextlib.suppress(InputError):
                 policy = load_policy(PRETRAINED, setup, role_of(setup.plan.seats[seat]))
-                if not policy.network.memory_size:
+                if isinstance(policy, TrainedPolicy) and not policy.network.memory_size:
                     return cls(PRETRAINED, policy, setup, seat)
         return cls(setup.game.styles[0], setup.game.styles[0], setup, seat)
 
