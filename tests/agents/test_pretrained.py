@@ -22,7 +22,7 @@ from playfield.envs.table import GAMES, load_game
     [
         ("gem-defense", None, 48, 0.8, 0.3),
         ("squad-defense", None, 48, 0.5, 0.1),
-        ("treasure-dungeon", None, 512, 0.48, 0.38),
+        ("treasure-dungeon", None, 512, 0.5, 0.38),
         ("survival", None, 256, 0.43, 0.35),
         ("plague-doctor", "survivor", 32, 0.72, 0.03),
         ("plague-doctor", "doctor", 32, 0.75, 0.55),
