@@ -22,7 +22,7 @@ from playfield.core.engine import Engine
 from playfield.core.files import write_atomically
 from playfield.core.records import load
 from playfield.envs.survival.styles import STYLES, STYLES_IN_ROTATION
-from playfield.envs.table import find_entry
+from playfield.envs.table import find_entry, load_game
 
 
 def evaluate(game: str, agent: Any, episodes: int, **options: Any) -> dict[str, Any]:
@@ -118,9 +118,9 @@ def worth_of_skill(game: str, preset: str, games: int = 4000) -> dict[str, Any]:
 
 def styles_among_bots(game: str, episodes: int) -> dict[str, Any]:
     """Each task's held-out styles, playing the other side against the bot."""
-    tasks, figures = find_entry(game).tasks, {}
+    tasks, styles, figures = find_entry(game).tasks, load_game(game).styles, {}
     for task, other in zip(tasks, reversed(tasks), strict=True):
-        for name in ("scripted", *(it for it in task.held_out if it != "rival")):
+        for name in ("scripted", *(it for it in task.held_out if it in styles)):
             result = evaluate(game, name, episodes, role=other.role)
             milestones = {key: round(it, 3) for key, it in result["milestones"].items()}
             score = summary(np.array(result["scores"]))
