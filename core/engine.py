@@ -23,8 +23,8 @@ from .levels import LevelPool
 from .observations import DEFAULT_KIND, ObservationKind
 from .passes import NOTHING, Pass, advance_pass, block_size, joined
 from .records import as_numpy, bytes_of, view
+from .row_writing import Writing, writing_for
 from .setup import Setup
-from .staging import Writing, writing_for
 from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
 from .streams import signed
 from .threads import Spreader, spread
@@ -37,6 +37,7 @@ MAX_TICKS = 1024  # in one step
 ObservationsAndMasks = tuple[np.ndarray, np.ndarray]
 
 _STEP, _GIVEN_SEED = int(Task.STEP), int(Start.GIVEN_SEED)  # an enum member is slow to look up
+_SIGNED, _UNSIGNED = np.dtype(np.int64), np.dtype(np.uint64)
 
 
 class Engine:
@@ -117,14 +118,13 @@ class Engine:
                 for setup in self.setups[1:]:
                     check_same_spaces(self.setup, setup, f"With {kind}, a level", [kind])
                 self._shape_of[kind] = kind.shape(self.setup)
-            rows = self.count * self.batch.watched
             if kind not in self._writers:
-                self._writers[kind] = writer_for(kind, self.setups, rows)
+                self._writers[kind] = writer_for(kind, self.setups)
             decide = self._decider(self.drivers, self.actions) if driven else None
             block = block_size(self.batch.state_size)
             game, size, writing = self.setup.game, self._shape_of[kind][0], Writing.FLOATS
             if self._writers[kind] is None:
-                writing = writing_for(kind, game.writes_int8, rows * size)
+                writing = writing_for(kind, game.writes_int8)
             advance = advance_pass(game, writing, size)
             self._passes[kind, driven] = joined(advance, decide, self._writers[kind], block)
         return self._passes[kind, driven]
@@ -234,7 +234,8 @@ class Engine:
             wanted = (*shape, heads) if heads > 1 else shape
             raise InputError(f"Actions must have the shape {wanted}, not {given.shape}.")
         given = given.reshape(*shape, heads)
-        unsigned = given.astype(np.uint64)  # a negative one becomes huge
+        # A negative one becomes huge.
+        unsigned = given.view(_UNSIGNED) if given.dtype == _SIGNED else given.astype(_UNSIGNED)
         # `argmax` is several times quicker than `max` or `any` on so few.
         if not given.size or unsigned.item(unsigned.argmax()) < self._fewest_choices:
             return given

@@ -18,6 +18,7 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import signature
 from numba.extending import lower_builtin, models, register_model
 
+from .aliasing import mark_place
 from .compiler import inlined_rule
 from .lowering import BYTE, CHECKED, INDEXES, ArrayType, item_address, require, split_array
 from .memory import copy, emitted, part, typed_as
@@ -119,5 +120,6 @@ def _emit_store(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     rounded = builder.call(rint, [builder.fmul(value, value.type(INT8_SCALE))])
     # An observation is within [-1, 1], so this fits.
     whole = builder.trunc(builder.fptosi(rounded, ir.IntType(32)), BYTE)
-    builder.store(whole, item_address(builder, data, index, ctypes.c_int8))
+    store = builder.store(whole, item_address(builder, data, index, ctypes.c_int8))
+    mark_place(store, "int8 observation")
     return context.get_dummy_value()

@@ -7,11 +7,10 @@ from typing import Annotated, Any
 
 from .compiler import compile_kernel, inlined_rule, rule
 from .game import Game, Status
-from .int8_rows import as_rounding
 from .memory import clear, copy, local, part
 from .prefetching import PrefetchQueue, enqueue, prefetch_some, prefetch_start, restart
 from .records import Array, Record, f32, i8, i32, i64, view
-from .staging import Staging, finish_rows, row_to_write
+from .row_writing import Writing, row_writer
 from .streams import Stream, mix, seed_stream, weighted
 
 MAX_CHOICES = 512  # of all heads together
@@ -157,11 +156,11 @@ def _is_next(batch: Batch, env: int, last: int) -> bool:
 
 
 def _stepper(game: Game) -> Callable[..., None]:
-    """The game's step, which also loads the next game. `seen` is as for `wanted`."""
+    """The game's step, which also loads the next game. `rows` are those that it will observe in."""
     state_kind, step = game.state, game.step
 
     @inlined_rule
-    def plain(batch: Batch, env: int, last: int, queue: Any, seen: bool, arguments: Any) -> None:
+    def plain(batch: Batch, env: int, last: int, queue: Any, rows: Any, arguments: Any) -> None:
         if _is_next(batch, env + 1, last):
             prefetch_start(state_bytes(batch, env + 1))
         step(*arguments)
@@ -171,12 +170,12 @@ def _stepper(game: Game) -> Callable[..., None]:
     wanted, prefetching_step = game.prefetcher.wanted, game.prefetcher.step
 
     @inlined_rule
-    def queued(batch: Batch, env: int, last: int, queue: Any, seen: bool, arguments: Any) -> None:
-        restart(queue)
+    def queued(batch: Batch, env: int, last: int, queue: Any, rows: Any, arguments: Any) -> None:
+        restart(queue, rows)
         if _is_next(batch, env + 2, last):
             enqueue(queue, part(state_bytes(batch, env + 2), 0, min(_HEADER, batch.state_size)))
         if _is_next(batch, env + 1, last):
-            wanted(view(state_kind, state_bytes(batch, env + 1)), queue, seen)
+            wanted(view(state_kind, state_bytes(batch, env + 1)), queue, len(rows) > 0)
             if batch.draws[env + 1].setup != batch.draws[env].setup:
                 enqueue(queue, rules_bytes(batch, env + 1))
         prefetch_some(queue)
@@ -184,12 +183,6 @@ def _stepper(game: Game) -> Callable[..., None]:
         prefetch_some(queue)
 
     return queued
-
-
-@inlined_rule
-def _rounding_row(staging: Staging, scratch: Any, rows: Array[int], row: int, size: int) -> Any:
-    """As `row_to_write`, for `Writing.INT8`."""
-    return as_rounding(part(rows, row * size, size))
 
 
 @rule
@@ -240,32 +233,27 @@ def _begin_episode(batch: Batch, env: int, seed_is_given: bool) -> None:
 
 
 @rule
-def _clear_outcomes(batch: Batch, env: int) -> None:
-    for slot in range(env * batch.seats, (env + 1) * batch.seats):
-        batch.rewards[slot] = 0.0
-        batch.illegal[slot] = False
-        batch.terminated[slot] = False
-        batch.truncated[slot] = False
+def _clear_outcomes(batch: Batch, first: int, last: int) -> None:
+    start, slots = first * batch.seats, (last - first) * batch.seats
+    clear(part(batch.rewards, start, slots))
+    clear(part(batch.illegal, start, slots))
+    clear(part(batch.terminated, start, slots))
+    clear(part(batch.truncated, start, slots))
 
 
 @cache
-def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
+def advance_kernel(game: Game, writing: Writing) -> Callable[..., int]:
     """Steps, starts or observes the items from `first` up to `last`. Returns the seats that ended.
 
     It counts only watched seats. It writes the observation with hints while the state is still in
-    the processor's cache; `staging` explains `writing` and `scratch`. With empty `observations` it
-    writes only masks, and with empty `masks` it writes neither.
-
-    `Writing.INT8` needs the kernel with `int8`, and every other way needs the one without. So a
-    first use waits for `observe` to be compiled only once.
+    the processor's cache; `row_writing` explains `writing` and `scratch`. With empty `observations`
+    it writes only masks, and with empty `masks` it writes neither.
     """
     state_kind, rules_kind = game.state, game.rules
     start, step, status, report = game.start, _stepper(game), game.status, game.report
-    observe, mask = game.observe, game.mask
-    row_for = _rounding_row if int8 else row_to_write
+    observe, mask, item_size = row_writer(game.observe, writing), game.mask, writing.item_size
 
     def advance(
-        writing: int,
         scratch: Array[f32],
         batch: Batch,
         task: int,
@@ -275,21 +263,22 @@ def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
         masks: Array[i8],
     ) -> int:
         seats, heads = batch.seats, len(batch.choices)
-        endings, staging, queue = 0, local(Staging), local(PrefetchQueue)
-        staging.writing, is_observed = writing, len(observations) > 0
+        endings, queue, mask_size = 0, local(PrefetchQueue), batch.mask_size
+        row_size = batch.observation_size * item_size if len(observations) else 0
+        if task <= Task.STEP_OR_RESTART:
+            _clear_outcomes(batch, first, last)
         for index in range(first, last):
             env, first_seen, seen = seats_at(batch, task, index)
             if task == Task.START and batch.starting[env] == Start.NO:
                 continue
             episode, base = batch.episodes[env], env * seats
-            if task <= Task.STEP_OR_RESTART:
-                _clear_outcomes(batch, env)
             starts = task == Task.START or (task == Task.STEP_OR_RESTART and episode.ended)
             if starts:
                 given = task == Task.START and batch.starting[env] == Start.GIVEN_SEED
                 _begin_episode(batch, env, given)
             state = view(state_kind, state_bytes(batch, env))
             rules = view(rules_kind, rules_bytes(batch, env))
+            rows = part(observations, index * seen * row_size, seen * row_size)
 
             if starts:
                 start(state, rules, episode.seed)
@@ -301,7 +290,7 @@ def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
                     ticks = batch.setups[batch.draws[env].setup].ticks
                 illegal = part(batch.illegal, base, seats)
                 arguments = state, rules, actions, ticks, rewards, illegal
-                step(batch, env, last, queue, is_observed, arguments)
+                step(batch, env, last, queue, rows, arguments)
                 episode.steps += 1
                 episode.ended = True
                 for seat in range(seats):
@@ -322,12 +311,10 @@ def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
 
             for offset in range(seen if len(masks) else 0):
                 seat, row = first_seen + offset, index * seen + offset
-                size, width = batch.observation_size, batch.mask_size
-                if is_observed:
-                    observe(state, rules, seat, row_for(staging, scratch, observations, row, size))
-                mask(state, rules, seat, part(masks, row * width, width))
+                if row_size:
+                    observe(state, rules, seat, scratch, part(rows, offset * row_size, row_size))
+                mask(state, rules, seat, part(masks, row * mask_size, mask_size))
             prefetch_some(queue)
-        finish_rows(staging, scratch, observations)
         return endings
 
     return compile_kernel(advance, game.title)

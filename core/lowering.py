@@ -19,6 +19,7 @@ from numba.core.typing import templates
 from numba.core.typing.templates import signature
 from numba.extending import NativeValue, lower_builtin, models, register_model, typeof_impl, unbox
 
+from .aliasing import mark_place, place_of_items
 from .fingerprint import part_of_compiler
 from .records import Record, RecordClass, layout_hash
 
@@ -167,12 +168,12 @@ def _scalar_pointer(builder: Any, address: Any, storage: Any) -> Any:
     return builder.bitcast(address, kind.as_pointer())
 
 
-def _read(builder: Any, address: Any, storage: Any) -> Any:
+def _read(builder: Any, address: Any, storage: Any, place: str | None) -> Any:
     if issubclass(storage, Record):
         return address
     if issubclass(storage, ctypes.Array):
         return make_array(builder, address, WORD(storage._length_))
-    value = builder.load(_scalar_pointer(builder, address, storage))
+    value = mark_place(builder.load(_scalar_pointer(builder, address, storage)), place)
     if storage is ctypes.c_bool:
         return builder.icmp_unsigned("!=", value, BYTE(0))
     return value if storage is ctypes.c_float else _widen(builder, value, storage)
@@ -183,13 +184,13 @@ def _widen(builder: Any, value: Any, storage: Any) -> Any:
 
 
 def _write(
-    context: Any, builder: Any, address: Any, storage: Any, value: Any, kind: Any, place: str
-) -> None:
-    """Stores a number, or copies a whole record or array."""
+    context: Any, builder: Any, address: Any, storage: Any, value: Any, kind: Any, name: str
+) -> Any:
+    """Stores a number, and returns that instruction. Or it copies a whole record or array."""
     if issubclass(storage, Record | ctypes.Array):
         source = value if issubclass(storage, Record) else split_array(builder, value)[0]
         cgutils.raw_memmove(builder, address, source, WORD(ctypes.sizeof(storage)), 1)
-        return
+        return None
     pointer = _scalar_pointer(builder, address, storage)
     value = context.cast(builder, value, kind, read_type(storage))
     if storage is ctypes.c_bool:
@@ -198,8 +199,8 @@ def _write(
         wide, value = value, builder.trunc(value, ir.IntType(8 * ctypes.sizeof(storage)))
         if CHECKED:
             fits = builder.icmp_signed("==", _widen(builder, value, storage), wide)
-            require(context, builder, fits, OverflowError, f"a value does not fit in {place}")
-    builder.store(value, pointer)
+            require(context, builder, fits, OverflowError, f"a value does not fit in {name}")
+    return builder.store(value, pointer)
 
 
 def item_address(builder: Any, data: Any, index: Any, element: Any) -> Any:
@@ -236,9 +237,9 @@ class _Fields(templates.AttributeTemplate):
 def _get_field(context: Any, builder: Any, kind: RecordType, record: Any, name: str) -> Any:
     address, storage = _field(builder, kind, record, name)
     if name not in kind.record._sized_:
-        return _read(builder, address, storage)
-    offset = _read(builder, address, ctypes.c_int64)
-    count = _read(builder, builder.gep(address, [WORD(8)]), ctypes.c_int64)
+        return _read(builder, address, storage, f"{kind}.{name}")
+    offset = _read(builder, address, ctypes.c_int64, "extent")
+    count = _read(builder, builder.gep(address, [WORD(8)]), ctypes.c_int64, "extent")
     return make_array(builder, builder.gep(address, [offset]), count)
 
 
@@ -248,7 +249,8 @@ def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> No
     address, storage = _field(builder, kind, args[0], name)
     if name in kind.record._sized_ or issubclass(storage, ctypes.Array):
         raise TypeError(f"{kind}.{name} is an array: use copy() or fill()")
-    _write(context, builder, address, storage, args[1], sig.args[1], f"{kind}.{name}")
+    place = f"{kind}.{name}"
+    mark_place(_write(context, builder, address, storage, args[1], sig.args[1], place), place)
 
 
 def _typed(function: Any, *expected: Any) -> Callable[[Any], Any]:
@@ -289,13 +291,15 @@ def _length(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 @lower_builtin(operator.getitem, ArrayType, types.Integer)
 def _get_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return _read(builder, _indexed(context, builder, sig, args), sig.args[0].element)
+    element = sig.args[0].element
+    return _read(builder, _indexed(context, builder, sig, args), element, place_of_items(element))
 
 
 @lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     address, array = _indexed(context, builder, sig, args), sig.args[0]
-    _write(context, builder, address, array.element, args[2], sig.args[2], str(array))
+    store = _write(context, builder, address, array.element, args[2], sig.args[2], str(array))
+    mark_place(store, place_of_items(array.element))
     return context.get_dummy_value()
 
 
@@ -319,7 +323,8 @@ def _next_item(context: Any, builder: Any, sig: Any, args: Any, result: Any) -> 
     more = builder.icmp_signed("<", index, length)
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(_read(builder, item_address(builder, data, index, element), element))
+        address = item_address(builder, data, index, element)
+        result.yield_(_read(builder, address, element, place_of_items(element)))
         builder.store(cgutils.increment_index(builder, index), cursor.index)
 
 

@@ -15,6 +15,7 @@ from numba.core.typing import templates
 from numba.core.typing.templates import signature
 from numba.extending import lower_builtin
 
+from .aliasing import BYTE_TYPES
 from .compiler import rule
 from .lowering import (
     BYTE,
@@ -78,18 +79,6 @@ def address_of(data: Array[int]) -> int:
 
 def prefetch_at(address: int) -> None:
     """Asks the processor to start loading a cache line. It changes nothing, and cannot fail."""
-
-
-def copy_past_cache(target: Array[int], source: Array[int]) -> None:
-    """Copies one cache line of bytes, without loading the target. It must start at a line's start.
-
-    Call `finish_copies` before another thread reads it.
-    """
-    target[:] = source[:]  # pyright: ignore[reportArgumentType, reportCallIssue]
-
-
-def finish_copies() -> None:
-    """Waits until every `copy_past_cache` has reached memory."""
 
 
 def lowest_bit(bits: int) -> int:
@@ -202,26 +191,16 @@ def _emit_as_floats(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return make_array(builder, data, builder.lshr(length, WORD(2)))
 
 
-@emitted(copy_past_cache, lambda *arrays: signature(types.none, *arrays))
-def _emit_copy_past_cache(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    line = ir.VectorType(WORD, CACHE_LINE // 8).as_pointer()
-    target, source = (builder.bitcast(split_array(builder, it)[0], line) for it in args)
-    store = builder.store(builder.load(source, align=1), target, align=CACHE_LINE)
-    store.set_metadata("nontemporal", builder.module.add_metadata([ir.IntType(32)(1)]))
-    return context.get_dummy_value()
-
-
-@emitted(finish_copies, lambda: signature(types.none))
-def _emit_finish_copies(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    builder.fence("seq_cst")
-    return context.get_dummy_value()
-
-
 @emitted(lowest_bit, lambda bits: signature(types.int64, types.int64))
 def _emit_lowest_bit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.cttz(args[0], cgutils.false_bit)
 
 
-@emitted(view, lambda kind, data: signature(kind.instance_type, kind, data))
+def _type_view(kind: Any, data: Any) -> Any:
+    """Only bytes may be seen as a record: see `aliasing`."""
+    return signature(kind.instance_type, kind, data) if data.element in BYTE_TYPES else None
+
+
+@emitted(view, _type_view)
 def _emit_view(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return split_array(builder, args[1])[0]

@@ -15,8 +15,9 @@ from typing import Any
 from numba.core import compiler, cpu, typed_passes, types, typing, untyped_passes
 from numba.extending import models, register_model
 
+from .division import EMITTERS
 from .fingerprint import part_of_compiler
-from .lowering import ArrayType
+from .lowering import CHECKED, ArrayType
 
 part_of_compiler()
 
@@ -73,6 +74,12 @@ class _TypingContext(typing.Context):
 class _TargetContext(cpu.CPUContext):
     def load_additional_registries(self) -> None:
         """As in `_TypingContext`."""
+
+    def get_function(self, fn: Any, sig: Any, _firstcall: bool = True) -> Any:
+        emit = EMITTERS.get(fn.typing_key) if isinstance(fn, _Operator) else None
+        if emit and not CHECKED and sig.args == (types.int64, types.int64):
+            return emit
+        return super().get_function(fn, sig, _firstcall)
 
     def get_abi_sizeof(self, ty: Any) -> int:
         """Numba would have LLVM parse a module, for each variable."""

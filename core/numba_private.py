@@ -16,8 +16,8 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from llvmlite.binding import Linkage
-from numba.core import caching, codegen, compiler, cpu, dispatcher, registry, types
+from llvmlite import binding
+from numba.core import caching, codegen, compiler, config, cpu, dispatcher, registry, types
 from numba.core.runtime import rtsys
 from numba.core.typing import context, templates
 
@@ -31,6 +31,7 @@ _FLAGS = {"no_compile": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": Tr
 # LLVM optimises a rule again in each function that it is copied into, and a call to a large one
 # costs next to nothing.
 _MOST_INLINED = 3000  # instructions
+_LEVEL = 2  # of optimisation. Level 3 takes longer, and its code is no faster.
 _PRIVATE_MEMBERS = {
     codegen.JITCodeLibrary: (
         *("_optimize_functions", "_optimize_final_module", "_linking_libraries"),
@@ -39,7 +40,6 @@ _PRIVATE_MEMBERS = {
             "_finalized",
             "_codegen",
             "_data_layout",
-            "_module_pass_manager",
             "_get_module_for_linking",
         ),
     ),
@@ -126,11 +126,20 @@ class _KernelLibrary(codegen.JITCodeLibrary):
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
-            if function.linkage == Linkage.linkonce_odr or function.name in self._rules:
-                function.linkage = Linkage.internal
+            if function.linkage == binding.Linkage.linkonce_odr or function.name in self._rules:
+                function.linkage = binding.Linkage.internal
         # Numba would first run a set of passes that prepares reference counts for removal.
-        passes, builder = self._codegen._module_pass_manager()
-        passes.run(self._final_module, builder)
+        builder = _pass_builder(*self._codegen.magic_tuple())
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+def _pass_builder(triple: str, processor: str, features: str) -> Any:
+    if "+avx2" in features:  # vector code that gathers its items is slower than the plain loop
+        features += ",+prefer-no-gather,+prefer-no-scatter"
+    machine = binding.Target.from_triple(triple).create_target_machine(processor, features)
+    options = binding.create_pipeline_tuning_options(min(_LEVEL, config.OPT))
+    options.loop_vectorization = options.slp_vectorization = True
+    return binding.create_pass_builder(machine, options)
 
 
 class _KernelPipeline(Pipeline):

@@ -11,7 +11,7 @@ import numpy as np
 
 from .game import Game
 from .kernels import advance_kernel
-from .staging import Writing, with_scratch
+from .row_writing import Writing, with_scratch
 from .writers import Writer
 
 Pass = Callable[[Any, int, int, int, np.ndarray, np.ndarray], int]
@@ -29,7 +29,7 @@ def block_size(state_size: int) -> int:
 
 def advance_pass(game: Game, writing: Writing = Writing.FLOATS, row_size: int = 1) -> Pass:
     """The `advance` kernel alone."""
-    return with_scratch(advance_kernel(game, writing == Writing.INT8), writing, row_size)
+    return with_scratch(advance_kernel(game, writing), writing, row_size)
 
 
 def joined(

@@ -2,6 +2,7 @@
 
 A processor loads only about 24 cache lines at a time. It drops further prefetches, or waits for
 them. So the lines that are wanted stand in a queue, and a few are started between pieces of work.
+The rows that this game's observations will be written to are loaded in the same way.
 """
 
 from typing import Annotated, Any
@@ -18,6 +19,8 @@ _MOST_LINES = 12 * _AT_A_TIME
 class PrefetchQueue(Record):
     size: i64
     started: i64
+    output: i64  # the address of the next line of those rows
+    output_end: i64
     addresses: Annotated[Array[i64], _MOST_LINES]
 
 
@@ -29,8 +32,9 @@ def prefetch_start(data: Array[int]) -> None:
 
 
 @inlined_rule
-def restart(queue: PrefetchQueue) -> None:
+def restart(queue: PrefetchQueue, output: Array[int]) -> None:
     queue.size = queue.started = 0
+    queue.output, queue.output_end = address_of(output), address_of(output) + len(output)
 
 
 @inlined_rule
@@ -47,6 +51,10 @@ def enqueue(queue: PrefetchQueue, data: Record | Array[Any]) -> None:
 @inlined_rule
 def prefetch_some(queue: PrefetchQueue) -> None:
     """Starts the next few loads. Call it about every 200 nanoseconds."""
+    if queue.output < queue.output_end:
+        for line in range(_MOST_AT_A_TIME):
+            prefetch_at(queue.output + line * CACHE_LINE)
+        queue.output += _MOST_AT_A_TIME * CACHE_LINE
     started = queue.started
     if started < queue.size:
         queue.started = started + _AT_A_TIME

@@ -13,35 +13,28 @@ import numpy as np
 
 from .compiler import compile_kernel
 from .game import Game
-from .int8_rows import as_rounding
 from .kernels import Batch, Start, Task, rules_bytes, seats_at, state_bytes
-from .memory import local, part
+from .memory import part
 from .observations import ObservationKind, observer_of, painter_of
 from .records import Array, f32, i8, i64, u8, view
+from .row_writing import Writing, row_writer, with_scratch, writing_for
 from .setup import Setup
-from .staging import Staging, Writing, finish_rows, row_to_write, with_scratch, writing_for
 
 # (batch, task, first item, last item + 1, observations)
 Writer = Callable[[Any, int, int, int, np.ndarray], None]
 
 
-def writer_for(kind: ObservationKind, setups: Sequence[Setup], rows: int) -> Writer | None:
-    """The writer for an engine that holds `setups` and gives `rows` observations in a step.
-
-    It is None where `advance` writes `kind`.
-    """
+def writer_for(kind: ObservationKind, setups: Sequence[Setup]) -> Writer | None:
+    """The writer for an engine that holds `setups`. It is None where `advance` writes `kind`."""
     game, size = setups[0].game, math.prod(kind.shape(setups[0]))
     if kind.pixels:
         paint, (tiles, extents) = paint_kernel(game), _tiles_of(setups)
         return lambda *share: paint(*share, size, kind.hints, tiles, extents)
     if kind.hints:
         return None
-    writing = writing_for(kind, observer_of(setups[0]).writes_int8, rows * size)
-    if writing == Writing.INT8:
-        write = unassisted_int8_kernel(game)
-    else:
-        write = with_scratch(unassisted_kernel(game), writing, size)
-    return lambda *share: write(*share, size)
+    writing = writing_for(kind, observer_of(setups[0]).writes_int8)
+    write = with_scratch(unassisted_kernel(game, writing), writing, size)
+    return lambda *share: write(*share, size * writing.item_size)
 
 
 def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
@@ -57,13 +50,13 @@ def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
 
 
 @cache
-def unassisted_kernel(game: Game) -> Callable[..., None]:
-    """`staging` explains `writing` and `scratch`."""
+def unassisted_kernel(game: Game, writing: Writing) -> Callable[..., None]:
+    """`row_writing` explains `writing` and `scratch`. `size` is the bytes of a row."""
     assert game.unassisted is not None
-    state_kind, rules_kind, observe = game.state, game.rules, game.unassisted.observe
+    state_kind, rules_kind = game.state, game.rules
+    observe = row_writer(game.unassisted.observe, writing)
 
     def write_vectors(
-        writing: int,
         scratch: Array[f32],
         batch: Batch,
         task: int,
@@ -72,8 +65,6 @@ def unassisted_kernel(game: Game) -> Callable[..., None]:
         rows: Array[i8],
         size: int,
     ) -> None:
-        staging = local(Staging)
-        staging.writing = writing
         for index in range(first, last):
             env, first_seen, seen = seats_at(batch, task, index)
             if task == Task.START and batch.starting[env] == Start.NO:
@@ -81,33 +72,10 @@ def unassisted_kernel(game: Game) -> Callable[..., None]:
             state = view(state_kind, state_bytes(batch, env))
             rules = view(rules_kind, rules_bytes(batch, env))
             for offset in range(seen):
-                out = row_to_write(staging, scratch, rows, index * seen + offset, size)
-                observe(state, rules, first_seen + offset, out)
-        finish_rows(staging, scratch, rows)
+                row = part(rows, (index * seen + offset) * size, size)
+                observe(state, rules, first_seen + offset, scratch, row)
 
     return compile_kernel(write_vectors, f"the unassisted observation of {game.title}")
-
-
-@cache
-def unassisted_int8_kernel(game: Game) -> Callable[..., None]:
-    """For an observer that has `writes_int8`."""
-    assert game.unassisted is not None
-    state_kind, rules_kind, observe = game.state, game.rules, game.unassisted.observe
-
-    def write_int8(
-        batch: Batch, task: int, first: int, last: int, rows: Array[i8], size: int
-    ) -> None:
-        for index in range(first, last):
-            env, first_seen, seen = seats_at(batch, task, index)
-            if task == Task.START and batch.starting[env] == Start.NO:
-                continue
-            state = view(state_kind, state_bytes(batch, env))
-            rules = view(rules_kind, rules_bytes(batch, env))
-            for offset in range(seen):
-                out = as_rounding(part(rows, (index * seen + offset) * size, size))
-                observe(state, rules, first_seen + offset, out)
-
-    return compile_kernel(write_int8, f"the unassisted int8 observation of {game.title}")
 
 
 @cache

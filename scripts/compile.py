@@ -60,23 +60,23 @@ def _compile(key: str, part: str) -> None:
 
 def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
     from ..core import compiler, copies, kernels, writers
+    from ..core.row_writing import Writing, int8_writing
 
+    raw = game.unassisted
     for module in ("envs.adapters.seating", "agents.weights"):
         import_part(module)  # which adds its kernels to `KERNELS`
     return {
         "rules": [
-            lambda: kernels.advance_kernel(game, False),
-            lambda: game.writes_int8 and kernels.advance_kernel(game, True),
+            lambda: kernels.advance_kernel(game, Writing.FLOATS),
+            lambda: kernels.advance_kernel(game, int8_writing(game.writes_int8)),
         ],
         "bots": [lambda: kernels.decide_kernel(game)],
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
-        "no hints": [lambda: game.unassisted and writers.unassisted_kernel(game)],
+        "no hints": [
+            lambda: raw and writers.unassisted_kernel(game, Writing.FLOATS),
+            lambda: raw and writers.unassisted_kernel(game, int8_writing(raw.writes_int8)),
+        ],
         "others": [
-            lambda: (
-                game.unassisted
-                and game.unassisted.writes_int8
-                and writers.unassisted_int8_kernel(game)
-            ),
             lambda: game.overview and kernels.overview_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),
             *compiler.KERNELS,

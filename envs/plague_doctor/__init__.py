@@ -61,4 +61,5 @@ GAME = Game(
     redraw_hidden=redraw_hidden,
     hold=rules.hold,
     overview=overview.overview,
+    writes_int8=True,
 )

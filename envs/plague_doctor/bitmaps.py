@@ -1,48 +1,31 @@
-"""Searches for the bots, on sets of cells that are kept as a row of bits for each row of tiles.
+"""Sets of cells, kept as a row of bits for each row of tiles.
 
-One step of such a search moves its whole front at once, in a few vector instructions. It finds
-the same routes as `routes.flood`, several times faster, where no cell needs its own distance.
+One step of a search on them moves its whole front at once, in a few vector instructions. It needs
+no test for the edge, because the village has a border of trees.
 """
 
 from typing import Annotated
 
+from ...core.bit_sets import bits_below
 from ...core.compiler import inlined_rule, rule
-from ...core.memory import local, part
-from ...core.records import Array, Record, i64, u8, view
-from .routes import RANKED_MOVES, stride
-from .state import CELLS, HEIGHT, MOVES, WIDTH, Move, Tile
+from ...core.memory import part
+from ...core.records import Array, Record, i64
+from .state import HEIGHT, WIDTH
 
 ROWS = HEIGHT + 3  # spare rows of zeros make the loops a whole number of vectors long
-
-_EACH_BYTE = 0x0101_0101_0101_0101
-_WORDS = CELLS // 8  # of eight tiles; the few left over are on the border
+ROW_BITS = 64
 
 
 class Bitmap(Record):
     rows: Annotated[Array[i64], ROWS]  # a cell is the bit `column` of item `row`
 
 
-class _Word(Record):
-    bits: i64
-
-
-class _CellBits(Record):
-    bytes: Annotated[Array[u8], _WORDS + 8]
-
-
 @rule
 def mark_tiles_below(tiles: Array[int], limit: int, out: Bitmap) -> None:
-    """The cells whose `Tile` is below `limit`. It tests eight tiles at a time."""
-    packed = local(_CellBits).bytes
-    for word in range(_WORDS):
-        eight = view(_Word, part(tiles, 8 * word, 8)).bits
-        below = ~(eight + (16 - limit) * _EACH_BYTE) >> 4 & _EACH_BYTE  # a bit in each byte
-        below |= below >> 7
-        below |= below >> 14
-        packed[word] = (below | below >> 28) & 255
+    """The cells whose `Tile` is below `limit`."""
     for row in range(1, HEIGHT - 1):
-        byte, bit = divmod(row * WIDTH, 8)
-        out.rows[row] = view(_Word, part(packed, byte, 8)).bits >> bit & (1 << WIDTH) - 1
+        below = bits_below(ROW_BITS, part(tiles, row * WIDTH, ROW_BITS), limit)
+        out.rows[row] = below & (1 << WIDTH) - 1
 
 
 @inlined_rule
@@ -75,14 +58,3 @@ def touches(cells: Bitmap, cell: int) -> bool:
     return (
         cells.rows[row - 1] | cells.rows[row] | cells.rows[row + 1]
     ) >> cell % WIDTH - 1 & 7 != 0
-
-
-@rule
-def move_into(cells: Bitmap, tiles: Array[int], cell: int) -> int:
-    """The move from `cell` onto one of `cells`, or `STAND`. It cuts no corner."""
-    for rank in range(1, MOVES):
-        move = RANKED_MOVES[rank]
-        sides = max(tiles[cell + stride(move - 1)], tiles[cell + stride(move % 8 + 1)])
-        if has_cell(cells, cell + stride(move)) and (move % 2 == 1 or sides < Tile.PLINTH):
-            return move
-    return Move.STAND

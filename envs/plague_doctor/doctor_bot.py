@@ -5,10 +5,10 @@ from typing import Annotated
 from ...core.compiler import rule
 from ...core.memory import local
 from ...core.records import Array, Record
-from .bitmaps import ROWS, Bitmap, add_cell, beside, mark_tiles_below, move_into, touches
+from .bitmaps import ROWS, Bitmap, add_cell, beside, mark_tiles_below, touches
 from .config import FULL_STAMINA, Rules
 from .geometry import cell_at, clear_line, heading_of_move, within
-from .routes import stride
+from .routes import move_into, stride
 from .state import (
     TICK_RATE,
     TILE,

@@ -5,8 +5,9 @@ from typing import Annotated
 from ...core.compiler import rule
 from ...core.memory import local, lowest_bit
 from ...core.records import Array, Record
-from .bitmaps import ROWS, Bitmap, add_cell, has_cell, mark_tiles_below, move_into, spread, touches
+from .bitmaps import ROWS, Bitmap, add_cell, has_cell, mark_tiles_below, spread, touches
 from .geometry import cell_at
+from .routes import move_into
 from .state import CELLS, NONE, WIDTH, LeadKind, Move, Player, Tile, Village
 
 _DANGER_STEPS = 9  # a doctor whose route is longer is no danger yet

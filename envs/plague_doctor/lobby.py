@@ -130,7 +130,7 @@ class OwnMoves(Prediction):
 
     def _aim(self, village: Village) -> None:
         lying: Any = [index for index, item in enumerate(village.items) if item.holder == NONE]
-        take_aim(village, self._rules, 0, lying)
+        take_aim(village, self._rules, 0, lying, (1 << len(village.tasks)) - 1)
 
     def _put(self, view: View, place: complex, **more: Any) -> View:
         """Moves the seat's figure, and the light that it carries."""

@@ -1,15 +1,17 @@
 """What a seat remembers of props, items and foes. It learns only from its sight and its map."""
 
 from ...core.compiler import rule
-from ...core.memory import fill, local_ints, part
+from ...core.memory import fill, local_ints, lowest_bit, part
 from ...core.records import Array
 from .config import Rules
 from .geometry import manhattan_distance
-from .sight import can_see, in_box, in_sight, on_map
+from .sight import can_see, in_sight, on_map
 from .state import NONE, TICK_RATE, TILE, Player, Point, Village
 
 FOE_MEMORY_TICKS = 8 * TICK_RATE  # how long a foe's last known place matters
 _REMEASURE_DISTANCE = 2 * TILE  # after walking this far, it chooses the nearest items again
+_RANKED = 128  # more than there are items
+_NOT_REMEMBERED = 1 << 30
 
 
 @rule
@@ -52,11 +54,14 @@ def foe_moved_lately(village: Village, player: Player) -> bool:
 
 
 @rule
-def note_props(village: Village, rules: Rules, seat: int) -> None:
+def note_props(village: Village, rules: Rules, seat: int, nearby: int) -> None:
+    """`nearby` has a bit for each task that the seat might see."""
     player = village.players[seat]
-    for index, task in enumerate(village.tasks):
-        x = task.x * (~player.known >> index & 1)  # x = 0 is outside every box
-        if in_box(player.glance, x, task.y) and can_see(village, rules, player, task.x, task.y):
+    unknown = nearby & ~player.known
+    while unknown:
+        index, unknown = lowest_bit(unknown), unknown & unknown - 1
+        task = village.tasks[index]
+        if can_see(village, rules, player, task.x, task.y):
             player.known |= 1 << index
             player.lead.stale |= task.owner == seat
 
@@ -80,18 +85,15 @@ def note_items(village: Village, rules: Rules, seat: int, nearby: Array[int]) ->
 
 @rule
 def _choose_nearest(village: Village, player: Player, recalled: Array[Point]) -> None:
-    least = local_ints(4)
-    fill(least, 1 << 30)
-    fill(player.nearest, NONE)
+    least = local_ints(4)  # by kind: the distance, with the item in the low bits
+    fill(least, _NOT_REMEMBERED)
     player.measured.x, player.measured.y = player.x, player.y
-    for index, remembered in enumerate(recalled):
-        if remembered.x != 0:
-            kind, apart = (
-                village.items[index].kind,
-                manhattan_distance(player, remembered.x, remembered.y),
-            )
-            if apart < least[kind]:
-                least[kind], player.nearest[kind] = apart, index
+    for index, remembered in enumerate(recalled):  # with no branch to mispredict
+        rank = manhattan_distance(player, remembered.x, remembered.y) * _RANKED + index
+        kind = village.items[index].kind
+        least[kind] = min(least[kind], rank + _NOT_REMEMBERED * (remembered.x == 0))
+    for kind in range(4):
+        player.nearest[kind] = NONE if least[kind] == _NOT_REMEMBERED else least[kind] % _RANKED
 
 
 @rule

@@ -1,11 +1,12 @@
 """A seat's observation. Directions are in the village's own frame, as moves and aims are."""
 
 import math
+from typing import Annotated
 
 from ...core.compiler import rule
 from ...core.layout import Layout
-from ...core.memory import clear, local_ints, part
-from ...core.records import Array
+from ...core.memory import clear, local, lowest_bit, part
+from ...core.records import Array, Record, f32
 from .acts import acts_open, tool_for
 from .config import FULL_STAMINA, Config, Rules
 from .geometry import heading_of_move, within
@@ -16,7 +17,6 @@ from .routes import FAR
 from .sight import under_cover
 from .state import (
     HEIGHT,
-    MAX_TASKS,
     NONE,
     SLOTS,
     TILE,
@@ -57,6 +57,10 @@ _HALF_NEARNESS = 3.0 * TILE  # the distance whose nearness is a half
 _PER_SPAN = 1 / (WIDTH * TILE)
 _DEFAULT_SIDE = 7
 _PER_UNIT = 1 / UNIT
+
+
+class _WorkLeft(Record):
+    by_kind: Annotated[Array[f32], len(TaskKind)]
 
 
 def layout_of(config: Config) -> Layout:
@@ -237,13 +241,14 @@ def _items(village: Village, seat: int, out: Array[float], at: int) -> int:
 def _tasks(village: Village, seat: int, out: Array[float], first: int) -> None:
     """The task list by kind, then the flags. A flag's kind is 0 until its prop is seen."""
     player, at = village.players[seat], first + 3
-    own, count = local_ints(MAX_TASKS), 0
+    own, left = 0, local(_WorkLeft).by_kind
     for index, task in enumerate(village.tasks):
-        own[count] = index
-        count += (task.owner == seat) & (not task.done)
-    for index in part(own, 0, count):
+        own |= ((task.owner == seat) & (not task.done)) << index
+    while own:
+        index, own = lowest_bit(own), own & own - 1
         task = village.tasks[index]
-        out[first + task.kind] = max(out[first + task.kind], 1 - task.progress / task.goal)
+        left[task.kind] = max(left[task.kind], 1 - task.progress / task.goal)
+        out[first + task.kind] = left[task.kind]
         out[at] = 1
         out[at + 1] = (task.x - player.x) * _PER_SPAN
         out[at + 2] = (task.y - player.y) * _PER_SPAN

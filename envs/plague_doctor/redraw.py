@@ -34,6 +34,7 @@ from .state import (
     Tile,
     Village,
 )
+from .survey import Survey, fill_survey
 
 # While the items are dealt, the holder of one that has no place yet: it is remembered, or not.
 _REMEMBERED, _FREE = -3, -4
@@ -62,9 +63,11 @@ def redraw_hidden(village: Village, rules: Rules, seat: int, seed: int) -> None:
     _give_tools(village, rules, seat, stream)
     _lay_out_items(village, rules, seat, stream)
     player.misled = True  # it tells whether anyone has taken an item, and True is always safe
+    survey = local(Survey)
+    fill_survey(survey, village)
     for other in range(len(village.players)):
         if other != seat and village.players[other].health > 0:
-            perceive_as(village, rules, other)
+            perceive_as(village, rules, other, survey)
 
 
 @rule

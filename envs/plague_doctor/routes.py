@@ -1,42 +1,83 @@
 """Routes over the village's tiles.
 
 These floods run while agents train, so unlike `core.grids.flood` they fit in a byte a cell, stop
-early, and need no test for the edge, because the village has a border of trees.
+early, and move a whole front at once.
 """
 
-from ...core.compiler import rule
-from ...core.memory import local_ints, part
-from ...core.records import Array
-from .state import CELLS, MOVES, WIDTH, Tile
+from typing import Annotated
+
+from ...core.bit_sets import add_at_bits
+from ...core.compiler import inlined_rule, rule
+from ...core.memory import copy, local, lowest_bit, part
+from ...core.records import Array, Record, i8
+from .bitmaps import ROW_BITS, ROWS, Bitmap, add_cell, beside, has_cell, mark_tiles_below
+from .state import HEIGHT, MOVES, WIDTH, Move, Tile
 
 FAR = 126  # open, and not reached
 SOLID = 127
 
 _EAST = (0, 1, 1, 0, -1, -1, -1, 0, 1)  # by `Move`
 _SOUTH = (0, 0, 1, 1, 1, 0, -1, -1, -1)
-RANKED_MOVES = (0, 1, 3, 5, 7, 2, 4, 6, 8)  # the order in which moves win a tie
-_RANK = tuple(RANKED_MOVES.index(move) for move in range(MOVES))
+_RANKED_MOVES = (0, 1, 3, 5, 7, 2, 4, 6, 8)  # the order in which moves win a tie
+_RANK = tuple(_RANKED_MOVES.index(move) for move in range(MOVES))
+_DIGITS = FAR.bit_length()
+
+
+class _Flood(Record):
+    passable: Bitmap
+    unreached: Bitmap  # of those
+    fronts: Annotated[Array[Bitmap], 2]  # they take turns
+    digits: Annotated[Array[Bitmap], _DIGITS]  # item n: the cells whose distance has the bit n
+
+
+class _Row(Record):
+    steps: Annotated[Array[i8], ROW_BITS]
 
 
 @rule
 def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: int) -> None:
     """Fills `steps` with the distance to `goal`, out to `margin` steps beyond `start`."""
-    for cell in range(CELLS):
-        steps[cell] = FAR + (tiles[cell] >= Tile.PLINTH)
-    queue = local_ints(CELLS)
-    steps[goal], queue[0] = 0, goal
-    done, reached, further, limit = 0, 1, 1, FAR - 1
-    while done < reached and further <= limit:
-        if steps[start] == further - 1:
+    search = local(_Flood)
+    mark_tiles_below(tiles, Tile.PLINTH.value, search.passable)
+    add_cell(search.passable, goal)
+    add_cell(search.fronts[0], goal)
+    search.unreached = search.passable
+    search.unreached.rows[goal // WIDTH] ^= 1 << goal % WIDTH
+    further, limit = 1, FAR - 1
+    while further <= limit:
+        front, following = search.fronts[1 - further % 2], search.fronts[further % 2]
+        if has_cell(front, start):
             limit = min(limit, further + margin)
-        front, done = part(queue, done, reached - done), reached
-        for cell in front:
-            for near in (cell - WIDTH, cell - 1, cell + 1, cell + WIDTH):
-                known = steps[near]  # counted, not branched on: it cannot be predicted
-                steps[near] = known + (further - FAR) * (known == FAR)
-                queue[reached] = near
-                reached += known == FAR
+        if not _move_front(front, search.unreached, following):
+            break
+        _note_distance(search, following, further)
         further += 1
+    for row in range(HEIGHT):
+        line = local(_Row).steps
+        add_at_bits(ROW_BITS, line, ~search.passable.rows[row], SOLID)
+        add_at_bits(ROW_BITS, line, search.unreached.rows[row], FAR)
+        for digit in range(_DIGITS):
+            add_at_bits(ROW_BITS, line, search.digits[digit].rows[row], 1 << digit)
+        copy(part(steps, row * WIDTH, WIDTH), part(line, 0, WIDTH))
+
+
+@inlined_rule
+def _move_front(front: Bitmap, unreached: Bitmap, following: Bitmap) -> bool:
+    """False if it reaches no new cell."""
+    reached = 0
+    for row in range(1, ROWS - 1):
+        following.rows[row] = beside(front, row) & unreached.rows[row]
+        unreached.rows[row] ^= following.rows[row]
+        reached |= following.rows[row]
+    return reached != 0
+
+
+@inlined_rule
+def _note_distance(search: _Flood, cells: Bitmap, distance: int) -> None:
+    while distance:
+        digit, distance = search.digits[lowest_bit(distance)], distance & distance - 1
+        for row in range(1, ROWS - 1):
+            digit.rows[row] |= cells.rows[row]
 
 
 @rule
@@ -53,4 +94,15 @@ def move_down(steps: Array[int], tiles: Array[int], cell: int) -> int:
         sides = max(tiles[cell + _EAST[move]], tiles[cell + _SOUTH[move] * WIDTH])
         blocked = (sides >= Tile.PLINTH) & (move % 2 == 0)
         least = min(least, (steps[cell + stride(move)] << 4 | _RANK[move]) + (blocked << 30))
-    return RANKED_MOVES[least & 15]
+    return _RANKED_MOVES[least & 15]
+
+
+@rule
+def move_into(cells: Bitmap, tiles: Array[int], cell: int) -> int:
+    """The move from `cell` onto one of `cells`, or `STAND`. It cuts no corner."""
+    for rank in range(1, MOVES):
+        move = _RANKED_MOVES[rank]
+        sides = max(tiles[cell + stride(move - 1)], tiles[cell + stride(move % 8 + 1)])
+        if has_cell(cells, cell + stride(move)) and (move % 2 == 1 or sides < Tile.PLINTH):
+            return move
+    return Move.STAND

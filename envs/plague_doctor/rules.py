@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...core.compiler import rule
 from ...core.game import Status
-from ...core.memory import fill, local_ints, part
+from ...core.memory import fill, local, local_ints, part
 from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
 from ...core.streams import seed_stream
@@ -17,7 +17,7 @@ from .leads import renew_lead, steps_left
 from .memory import note_foes, note_items, note_props
 from .movement import travel, turn
 from .routes import FAR
-from .sight import look, mark_light, nearby_items, take_aim
+from .sight import box_around, look, mark_light, take_aim
 from .state import (
     ACTS,
     AIMS,
@@ -27,12 +27,14 @@ from .state import (
     MOVES,
     NONE,
     Act,
+    Box,
     Head,
     LeadKind,
     Move,
     Outcome,
     Village,
 )
+from .survey import Survey, fill_survey, items_in, tasks_in
 
 MILESTONES = ("won", "tasks_done", "survivors_dead", "own_tally", "timed_out")
 
@@ -54,21 +56,24 @@ def start(village: Village, rules: Rules, seed: int) -> None:
 def perceive(village: Village, rules: Rules) -> None:
     """Brings what each living seat sees, aims at and remembers up to date."""
     mark_light(village, rules)
+    survey = local(Survey)
+    fill_survey(survey, village)
     for seat, player in enumerate(village.players):
         if player.health > 0:
-            perceive_as(village, rules, seat)
+            perceive_as(village, rules, seat, survey)
 
 
 @rule
-def perceive_as(village: Village, rules: Rules, seat: int) -> None:
+def perceive_as(village: Village, rules: Rules, seat: int, survey: Survey) -> None:
     player = village.players[seat]
     look(village, rules, seat)
     note_foes(village, player)
-    note_props(village, rules, seat)
+    note_props(village, rules, seat, tasks_in(survey, player.glance))
     if not player.doctor:
-        nearby = nearby_items(village, player, local_ints(MAX_ITEMS))
+        nearby = items_in(survey, village, player.glance, local_ints(MAX_ITEMS))
         note_items(village, rules, seat, nearby)
-        take_aim(village, rules, seat, nearby)
+        in_reach = tasks_in(survey, box_around(player, rules.reach, local(Box)))
+        take_aim(village, rules, seat, nearby, in_reach)
     renew_lead(village, rules, seat)
 
 

@@ -1,7 +1,7 @@
 """Light, lines of sight, the map and aim: all that decides what a seat may know."""
 
 from ...core.compiler import inlined_rule, rule
-from ...core.memory import clear, part
+from ...core.memory import clear, lowest_bit, part
 from ...core.records import Array
 from .config import Rules
 from .geometry import cell_at, clear_line, in_arc, within
@@ -34,13 +34,10 @@ def in_box(box: Box, x: int, y: int) -> bool:
 
 
 @rule
-def nearby_items(village: Village, player: Player, out: Array[int]) -> Array[int]:
-    """The items on the ground that the player might see, listed at the start of `out`."""
-    count, glance = 0, player.glance
-    for index, item in enumerate(village.items):
-        out[count] = index
-        count += in_box(glance, item.x * (item.holder == NONE), item.y)
-    return part(out, 0, count)
+def box_around(player: Player, radius: int, out: Box) -> Box:
+    out.left, out.right = max(1, player.x - radius), min(_EDGE, player.x + radius)
+    out.top, out.bottom = max(0, player.y - radius), min(_EDGE, player.y + radius)
+    return out
 
 
 @rule
@@ -144,8 +141,11 @@ def aim_error(rules: Rules, facing: int, dx: int, dy: int, slack: int) -> int:
 
 
 @rule
-def take_aim(village: Village, rules: Rules, seat: int, nearby: Array[int]) -> None:
-    """Finds the item on the ground, and the seat's own open task, that it aims at best."""
+def take_aim(village: Village, rules: Rules, seat: int, nearby: Array[int], tasks: int) -> None:
+    """Finds the item on the ground, and the seat's own open task, that it aims at best.
+
+    `nearby` lists the items to try, and `tasks` has a bit for each task to try.
+    """
     player = village.players[seat]
     x, y, reach = player.x, player.y, rules.reach
     player.aimed_item, player.aimed_task, player.aimed_skull = NONE, NONE, NONE
@@ -157,7 +157,9 @@ def take_aim(village: Village, rules: Rules, seat: int, nearby: Array[int]) -> N
             if error < least and clear_line(village.tiles, x, y, item.x, item.y):
                 player.aimed_item, least = index, error
     least = MISS
-    for index, task in enumerate(village.tasks):
+    while tasks:
+        index, tasks = lowest_bit(tasks), tasks & tasks - 1
+        task = village.tasks[index]
         if not within(task.x - x, task.y - y, reach) or task.owner != seat or task.done:
             continue
         group = task.kind == TaskKind.SKULLS

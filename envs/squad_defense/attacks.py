@@ -63,15 +63,18 @@ def _strike(battle: Battle, rules: Rules, who: int) -> bool:
 @rule
 def _pick_enemy(battle: Battle, rules: Rules, who: int, done: int) -> int:
     """The nearest to a base. A Sniper takes flyers first, and a blocker those that it holds."""
-    role = rules.characters[who].role
-    least = _LAST
+    role, targets = rules.characters[who].role, 0
     for index, enemy in enumerate(enemies_of(battle)):
-        flying = enemy.flying
-        in_range = battle.watchers[enemy.cell] >> who & ~done >> index & 1
-        fit = in_range & (enemy.health > 0) & ((role >= Role.SNIPER) | (not flying))
-        first = (enemy.held_by == who) | (flying & (role == Role.SNIPER))
-        rank = way_left(enemy.walker, battle.routes[flying * 1].distances, WIDTH)
-        least = min(least, (rank + _LATER * (not first)) * _PLACES + index + _LAST * (1 - fit))
+        in_range = battle.watchers[enemy.cell] >> who & 1
+        fit = in_range & (enemy.health > 0) & ((role >= Role.SNIPER) | (not enemy.flying))
+        targets |= fit << index
+    targets, least = targets & ~done, _LAST
+    while targets:
+        index, targets = lowest_bit(targets), targets & targets - 1
+        enemy = battle.enemies[index]
+        first = (enemy.held_by == who) | (enemy.flying & (role == Role.SNIPER))
+        rank = way_left(enemy.walker, battle.routes[enemy.flying * 1].distances, WIDTH)
+        least = min(least, (rank + _LATER * (not first)) * _PLACES + index)
     return NOBODY if least == _LAST else least % _PLACES
 
 

@@ -37,19 +37,20 @@ def bot(
         y = min(max(hero.y + step_y(direction), 0), rules.height - 1)
         move.column, move.row = x - hero.x + rules.sight, y - hero.y + rules.sight
         move.score = below(stream, style.noise) + _score_zone(field, rules, style, hero, x, y)
-    moves[hero.facing].score += style.same_way
+        move.score += style.same_way * (direction == hero.facing)
 
     if rules.sight == DEFAULT_SIGHT:
         _score_sight(field, rules, style, hero, DEFAULT_SIGHT, moves)
     else:
         _score_sight(field, rules, style, hero, rules.sight, moves)
 
-    routes, best = local_ints(4), 0
+    routes, best, most = local_ints(4), 0, 0
     if style.route[0] != 0:
         score_routes(field, rules, style, hero, routes)
     for direction, move in enumerate(moves):
         move.score += move.meal // 100 + routes[direction]
-        best = direction if move.score > moves[best].score else best
+        if direction == 0 or move.score > most:
+            best, most = direction, move.score
     out[0] = best
 
 
@@ -69,7 +70,7 @@ def _score_sight(
             rivals &= rivals - 1
 
 
-@rule
+@inlined_rule
 def _score_rival(
     field: Field,
     rules: Rules,
@@ -86,10 +87,11 @@ def _score_rival(
     swaps = rules.rotate_turns and min(hero.turn, rival.turn) == field.turn
     by_distance = style.rival[8 * swaps + 2 * standing + moves_first(field, rival, hero)]
     for move in moves:
-        distance = _distance(move, column, row)
-        move.score += by_distance[distance]
-        if distance == 2 and move.column != column and move.row != row:
-            move.score += style.diagonal[standing]
+        move.score += by_distance[_distance(move, column, row)]
+    if style.diagonal[standing]:
+        for move in moves:
+            diagonal = (abs(move.column - column) == 1) & (abs(move.row - row) == 1)
+            move.score += style.diagonal[standing] * diagonal
 
 
 @rule

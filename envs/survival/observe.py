@@ -5,7 +5,7 @@ from ...core.layout import Layout
 from ...core.memory import clear, part
 from ...core.records import Array
 from .board import cell_at, zone_depth
-from .config import MAX_SIGHT, Config, Rules, count_of
+from .config import Config, Rules, count_of
 from .sight import DEFAULT_SIGHT, blocks, fight_margin, first_found, moves_first, scan_block
 from .state import EMPTY, MAX_LEVEL, Field, Hero
 
@@ -16,7 +16,6 @@ HERO = ("dead", "health", "power", "x", "y", "turn", *DOSES)
 GAME = ("living", "time", "zone_x", "zone_y", "zone_radius", "zone_closing")
 _GAME = (*GAME, "zone_depth")
 _HERO_SIZE, _GAME_SIZE, _DOSES_SIZE = len(HERO), len(_GAME), len(DOSES)
-_STRIP = 2 * MAX_SIGHT + 1
 
 
 def layout_of(config: Config) -> Layout:
@@ -99,16 +98,11 @@ def _write_sight(field: Field, rules: Rules, hero: Hero, sight: int, out: Array[
 @inlined_rule
 def _write_ground(first: int, centre: int, radius: int, size: int, out: Array[float]) -> None:
     """The field and the zone are rectangles, so a strip along each axis says all about them."""
-    on_field = run_of_bits(-first, size - first)
-    outside = on_field & ~run_of_bits(centre - radius - first, centre + radius + 1 - first)
     for index in range(len(out)):
-        out[index] = (outside >> index & 1) + (on_field >> index & 1) - 1
-
-
-@rule
-def run_of_bits(start: int, stop: int) -> int:
-    """Bits `start` to `stop` - 1, as far as a strip has them."""
-    return ((1 << min(max(stop, 0), _STRIP)) - 1) & -(1 << min(max(start, 0), _STRIP))
+        place = _as_float(first) + _as_float(index)  # floats, since a vector holds many of them
+        on_field = (place >= _as_float(0)) & (place < _as_float(size))
+        outside = _as_float(abs(place - _as_float(centre)) > _as_float(radius))
+        out[index] = outside if on_field else _as_float(-1)
 
 
 @inlined_rule

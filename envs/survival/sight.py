@@ -1,14 +1,14 @@
 """Finds what is in a hero's window. The observation and the bot know only this.
 
-A test of each cell would be a branch that the processor cannot predict. So cells are tested four at
-a time, and a block of 7 rows and 8 columns becomes a set of bits, in which a cell has the bit
-`16 * (column % 4) + 8 * (column // 4) + row`. The margin of `Field.cells` is as wide as a hero's
-sight, which puts the corner of its window at `y * stride + x`.
+A test of each cell would be a branch that the processor cannot predict. So a block of 7 rows and 8
+columns becomes a set of bits, in which a cell has the bit `8 * row + column`. The margin of
+`Field.cells` is as wide as a hero's sight, which puts the corner of its window at `y * stride + x`.
 """
 
+from ...core.bit_sets import bits_below
 from ...core.compiler import inlined_rule, rule
 from ...core.memory import lowest_bit, part
-from ...core.records import Array, Record, i64, view
+from ...core.records import Array
 from .board import cell_at
 from .config import Rules
 from .state import EMPTY, Field, Hero
@@ -19,13 +19,7 @@ DEFAULT_SIGHT = 3  # has code of its own, in which the window's size is a consta
 OVERREAD = 8  # cells past the window that `scan_block` may read
 
 _ROWS, _COLUMNS = 7, 8
-_EACH_LANE = 0x0001_0001_0001_0001
-# Whatever a cell holds has one of its low 11 bits set, and adding these carries it into the next.
-_LOW_BITS = 0x7FF * _EACH_LANE
-
-
-class _FourCells(Record):
-    cells: i64
+_EACH_ROW = sum(1 << _COLUMNS * row for row in range(_ROWS))
 
 
 @inlined_rule
@@ -44,18 +38,15 @@ def _corner(sight: int, block: int) -> tuple[int, int]:
 def scan_block(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -> tuple[int, int]:
     """The consumables and the rivals in one block of a hero's window, as two sets of bits."""
     (left, top), side = _corner(sight, block), 2 * sight + 1
-    food = taken = 0
-    for row in range(min(_ROWS, side - top)):
-        for half in range(2):
-            column = left + 4 * half
-            lanes = _EACH_LANE >> 16 * max(0, column + 4 - side) if column < side else 0
-            start = (hero.y + top + row) * rules.stride + hero.x + column
-            four = view(_FourCells, part(field.cells, start, 4)).cells
-            food |= (four >> 15 & lanes) << 8 * half + row
-            taken |= (((four & _LOW_BITS) + _LOW_BITS) >> 11 & lanes) << 8 * half + row
+    rows, food, no_hero = min(_ROWS, side - top), 0, 0
+    for row in range(rows):
+        cells = part(field.cells, (hero.y + top + row) * rules.stride + hero.x + left, _COLUMNS)
+        food |= bits_below(_COLUMNS, cells, EMPTY) << _COLUMNS * row
+        no_hero |= bits_below(_COLUMNS, cells, EMPTY + 1) << _COLUMNS * row
+    window = ((1 << min(_COLUMNS, side - left)) - 1) * (_EACH_ROW >> _COLUMNS * (_ROWS - rows))
     x, y = sight - left, sight - top
-    own = 1 << 16 * (x % 4) + 8 * (x // 4) + y if 0 <= x < _COLUMNS and 0 <= y < _ROWS else 0
-    return food, taken & ~food & ~own
+    own = 1 << _COLUMNS * y + x if 0 <= x < _COLUMNS and 0 <= y < _ROWS else 0
+    return food & window, window & ~no_hero & ~own
 
 
 @inlined_rule
@@ -64,7 +55,7 @@ def first_found(
 ) -> tuple[int, int, int]:
     """For the lowest of `bits`: what its cell holds, and its column and row in the window."""
     (left, top), bit = _corner(sight, block), lowest_bit(bits)
-    column, row = left + (bit >> 4) + (bit >> 1 & 4), top + (bit & 7)
+    column, row = left + bit % _COLUMNS, top + bit // _COLUMNS
     return field.cells[(hero.y + row) * rules.stride + hero.x + column], column, row
 
 

@@ -6,7 +6,7 @@ from ...core.layout import Layout
 from ...core.memory import clear, local_ints, lowest_bit, part
 from ...core.records import Array
 from ...core.setup import Setup
-from .config import Rules, count_of
+from .config import MAX_SIGHT, Rules, count_of
 from .observe import (
     DOSES,
     GAME,
@@ -14,7 +14,6 @@ from .observe import (
     observed_health,
     observed_power,
     ratio,
-    run_of_bits,
     write_doses,
     write_game,
     write_hero,
@@ -24,6 +23,7 @@ from .state import KINDS, MAX_LEVEL, Field, Hero, Kind
 
 MAX_RIVALS = 12  # rows in the table; the window shows every rival
 
+_WIDEST = 2 * MAX_SIGHT + 1
 _PLANES = (
     *(kind.name.lower() for kind in Kind),
     *("rival", "rival_health", "rival_power", "off_field", "outside_zone"),
@@ -66,13 +66,19 @@ def _write_ground(field: Field, rules: Rules, hero: Hero, out: Array[float]) -> 
     """The planes `off_field` and `outside_zone`, from a set of bits for each row."""
     zone, side = field.zone, 2 * rules.sight + 1
     left, top, plane = hero.x - rules.sight, hero.y - rules.sight, side * side
-    columns = run_of_bits(-left, min(side, rules.width - left))
-    in_zone = run_of_bits(zone.x - zone.radius - left, zone.x + zone.radius + 1 - left)
+    columns = _run_of_bits(-left, min(side, rules.width - left))
+    in_zone = _run_of_bits(zone.x - zone.radius - left, zone.x + zone.radius + 1 - left)
     for row in range(side):
         inside = columns * (0 <= top + row < rules.height)
         outside = inside & ~(in_zone * (abs(top + row - zone.y) <= zone.radius))
         _write_bits(~inside & (1 << side) - 1, out, _OFF_FIELD * plane + row * side)
         _write_bits(outside * (rules.drain > 0), out, _OUTSIDE * plane + row * side)
+
+
+@rule
+def _run_of_bits(start: int, stop: int) -> int:
+    """Bits `start` to `stop` - 1, as far as a row of the widest window has them."""
+    return ((1 << min(max(stop, 0), _WIDEST)) - 1) & -(1 << min(max(start, 0), _WIDEST))
 
 
 @rule

@@ -67,4 +67,5 @@ GAME = Game(
     check_state=check_state,
     redraw_hidden=redraw_hidden,
     figures=compare_with_ceiling,
+    writes_int8=True,
 )

@@ -1,12 +1,15 @@
 """The observation: each door of this room, the fight, and a summary of the explored map."""
 
-import numpy as np
+from typing import Annotated
 
+from ...core.bit_sets import add_at_bits
 from ...core.compiler import rule
 from ...core.grids import UNREACHABLE
+from ...core.int8_rows import write_scaled
 from ...core.layout import Layout
-from ...core.memory import clear, part
-from ...core.records import Array
+from ...core.memory import clear, local, part
+from ...core.observations import INT8_SCALE
+from ...core.records import Array, Record, i8
 from .config import MAX_WOUNDS, Rules
 from .state import MAX_DOORS, Dungeon
 
@@ -34,8 +37,7 @@ _JOURNEY = (
     "must_leave",
 )
 _DOOR_SIZE = len(_DOOR)
-# The bits of each byte in turn, lowest first.
-_BITS = np.unpackbits(np.arange(256, dtype=np.uint8), bitorder="little").astype(np.float32)
+_USUAL_DOORS = 4  # the most that a generated room has
 
 LAYOUT = Layout(doors=(MAX_DOORS, _DOOR), fight=(_FIGHT,), journey=(_JOURNEY,))
 
@@ -43,10 +45,16 @@ _FIGHT_AT, _FIGHT_SIZE = LAYOUT["fight"].slice.start, len(_FIGHT)
 _JOURNEY_AT, _JOURNEY_SIZE = LAYOUT["journey"].slice.start, len(_JOURNEY)
 
 
+class _Door(Record):
+    channels: Annotated[Array[i8], _DOOR_SIZE]
+
+
 @rule
 def observe(dungeon: Dungeon, rules: Rules, seat: int, out: Array[float]) -> None:
-    clear(part(out, 0, _JOURNEY_AT))
-    for door in range(dungeon.most_doors):  # the room's own count could not be predicted
+    clear(part(out, _USUAL_DOORS * _DOOR_SIZE, _JOURNEY_AT - _USUAL_DOORS * _DOOR_SIZE))
+    for door in range(_USUAL_DOORS):  # the room's own count could not be predicted
+        _observe_door(dungeon, door, part(out, door * _DOOR_SIZE, _DOOR_SIZE))
+    for door in range(_USUAL_DOORS, dungeon.most_doors):
         _observe_door(dungeon, door, part(out, door * _DOOR_SIZE, _DOOR_SIZE))
     if dungeon.fight.wounds_left > 0:
         _observe_fight(dungeon, rules, part(out, _FIGHT_AT, _FIGHT_SIZE))
@@ -67,9 +75,9 @@ def _observe_door(dungeon: Dungeon, door: int, out: Array[float]) -> None:
     near = dungeon.rooms[index]
     bits = near.signs | 1 << 4 | (index == dungeon.previous) << 5
     bits |= (near.to_exit < room.to_exit) << 6 | (near.to_unexplored < room.to_unexplored) << 7
-    first = (bits & 255) * (door < room.door_count) * _DOOR_SIZE
-    for channel in range(_DOOR_SIZE):
-        out[channel] = _BITS[first + channel]
+    channels = local(_Door).channels
+    add_at_bits(_DOOR_SIZE, channels, bits * (door < room.door_count), INT8_SCALE)
+    write_scaled(out, 0, channels, INT8_SCALE)
 
 
 @rule

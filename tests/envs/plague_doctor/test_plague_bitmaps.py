@@ -1,22 +1,48 @@
-"""The bots' searches on bitmaps against the plain flood."""
+"""The searches on bitmaps, against a plain one."""
 
+from collections import deque
 from itertools import islice
 
 import numpy as np
 from perception import moments
 
-from playfield.core.records import as_numpy
+from playfield.core.compiler import compile_kernel
+from playfield.core.records import Array, as_numpy, i8
 from playfield.envs.plague_doctor import GAME
 from playfield.envs.plague_doctor.bitmaps import Bitmap, mark_tiles_below
 from playfield.envs.plague_doctor.geometry import cell_at
-from playfield.envs.plague_doctor.routes import FAR, flood, move_down
+from playfield.envs.plague_doctor.routes import FAR, SOLID, flood, move_down
 from playfield.envs.plague_doctor.state import CELLS, HEIGHT, WIDTH, Head, Tile
 
 
 def distances(tiles, goal, start, margin):
-    steps = [0] * CELLS
+    """Breadth first, until one step more than `margin` beyond `start`."""
+    steps = np.where(np.array(tiles) >= Tile.PLINTH, SOLID, FAR)
+    steps[goal], queue = 0, deque([goal])
+    while queue and steps[queue[0]] < min(FAR - 1, steps[start] + margin + 1):
+        cell = queue.popleft()
+        for near in (cell - WIDTH, cell - 1, cell + 1, cell + WIDTH):
+            if steps[near] == FAR:
+                steps[near] = steps[cell] + 1
+                queue.append(near)
+    return steps
+
+
+def compiled_flood(steps: Array[i8], tiles: Array[i8], goal: int, start: int, margin: int) -> None:
     flood(steps, tiles, goal, start, margin)
-    return np.array(steps)
+
+
+def test_a_flood_gives_the_distances_of_a_plain_search():
+    run, random = compile_kernel(compiled_flood, "a test"), np.random.default_rng(0)
+    winding = np.full((HEIGHT, WIDTH), Tile.TREE, np.int8)  # one lane, longer than FAR
+    winding[1:-1:2, 1:-1] = winding[2:-1:4, -2] = winding[4:-1:4, 1] = Tile.GRASS
+    villages = [as_numpy(next(moments(GAME, None, [seed], 1)).state.tiles) for seed in range(3)]
+    for tiles in (winding.ravel(), *villages):
+        for _ in range(15):
+            goal, start = random.integers(1, (HEIGHT - 1, WIDTH - 1), (2, 2)) @ (WIDTH, 1)
+            arguments = int(goal), int(start), int(random.integers(10))
+            run(steps := np.empty(CELLS, np.int8), tiles, *arguments)
+            assert np.array_equal(steps, distances(tiles, *arguments))
 
 
 def test_a_bitmap_has_the_tiles_below_a_limit():
