@@ -29,7 +29,8 @@ def bits_below(count: int, numbers: Array[int], limit: int) -> int:
 def add_at_bits(count: int, numbers: Array[int], bits: int, amount: int) -> None:
     """Adds `amount` to those of the first `count` numbers that are in the set `bits`."""
     for index in range(count):
-        numbers[index] += amount * (bits >> index & 1)
+        if bits >> index & 1:
+            numbers[index] += amount
 
 
 def _typer(result: Any) -> Any:

@@ -7,8 +7,8 @@ from pydantic import ValidationInfo, field_validator, model_validator
 
 from ...core.config import PlacedError, Settings, check_version, validate
 from .config import Config
-from .routes import FAR, flood
-from .state import CELLS, HEIGHT, MAX_PLINTHS, TILE_MARKS, WIDTH, ItemKind, Tile
+from .routes import FAR, steps_to
+from .state import HEIGHT, MAX_PLINTHS, TILE_MARKS, WIDTH, ItemKind, Tile
 
 _OUTDOORS = (Tile.GRASS, Tile.LANE)
 
@@ -82,9 +82,7 @@ def _check_contents(tiles: np.ndarray, config: Config) -> None:
 
 def _check_routes(tiles: np.ndarray) -> None:
     """Every open tile and plinth must be joined to the square, by a route that fits in a byte."""
-    steps: Any = [0] * CELLS
-    flood(steps, tiles.tolist(), int(np.argmax(tiles == Tile.SQUARE)), 0, 0)
-    steps = np.array(steps)
+    steps = np.array(steps_to(tiles.tolist(), int(np.argmax(tiles == Tile.SQUARE)), 0, 0))
     for cell in np.flatnonzero(tiles == Tile.PLINTH):
         steps[cell] = steps[[cell - WIDTH, cell - 1, cell + 1, cell + WIDTH]].min()
         if not (tiles[[cell - WIDTH, cell - 1, cell + 1, cell + WIDTH]] < Tile.PLINTH).any():

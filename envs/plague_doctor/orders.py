@@ -10,10 +10,9 @@ from ..text.situation import Situation
 from .config import FULL_STAMINA, Config, Rules, rules_of
 from .geometry import cell_at, heading_of, heading_of_move, middle_x, middle_y
 from .movement import travel
-from .routes import FAR, flood, move_down
+from .routes import FAR, move_down, steps_to
 from .sight import MISS, aim_error
 from .state import (
-    CELLS,
     HEADINGS,
     HEIGHT,
     SLOTS,
@@ -141,8 +140,7 @@ def _route(now: Situation, goal: int, sprint: bool) -> list[Action]:
     """
     view, me, rules = now.view, own_figure(now.view), _rules(now.config)
     tiles: Any = [TILE_MARKS.index(mark) for mark in "".join(view["village"]["rows"])]
-    steps: Any = [0] * CELLS
-    flood(steps, tiles, goal, cell_at(me["x"], me["y"]), 3)
+    steps = steps_to(tiles, goal, cell_at(me["x"], me["y"]), 3)
     if now.hints and steps[cell_at(me["x"], me["y"])] >= FAR:
         raise InputError("There is no way to that place.")
     walker = Player(x=me["x"], y=me["y"], winded=view["you"]["winded"])

@@ -4,14 +4,16 @@ These floods run while agents train, so unlike `core.grids.flood` they fit in a 
 early, and move a whole front at once.
 """
 
-from typing import Annotated
+import ctypes
+from collections.abc import Sequence
+from typing import Annotated, Any, cast
 
 from ...core.bit_sets import add_at_bits
 from ...core.compiler import inlined_rule, rule
 from ...core.memory import copy, local, lowest_bit, part
-from ...core.records import Array, Record, i8
+from ...core.records import Array, Record, array_of, i8
 from .bitmaps import ROW_BITS, ROWS, Bitmap, add_cell, beside, has_cell, mark_tiles_below
-from .state import HEIGHT, MOVES, WIDTH, Move, Tile
+from .state import CELLS, HEIGHT, MOVES, WIDTH, Move, Tile
 
 FAR = 126  # open, and not reached
 SOLID = 127
@@ -59,6 +61,13 @@ def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: i
         for digit in range(_DIGITS):
             add_at_bits(ROW_BITS, line, search.digits[digit].rows[row], 1 << digit)
         copy(part(steps, row * WIDTH, WIDTH), part(line, 0, WIDTH))
+
+
+def steps_to(tiles: Sequence[int], goal: int, start: int, margin: int) -> Any:
+    """`flood` for Python, into a new array."""
+    steps: Any = array_of(ctypes.c_int8, CELLS)()  # a `part` of a list would be a copy
+    flood(steps, cast(Array[int], tiles), goal, start, margin)
+    return steps
 
 
 @inlined_rule
