@@ -33,7 +33,7 @@ from playfield.scripts.timing.scaling import FEW, SOME, InTwoProcesses
 from playfield.scripts.timing.trials import Trial, run_rounds
 
 OTHER = "playfield_other"  # Playfield's own imports are relative, so it works under any name
-BATCH_GAMES, ROUNDS, SECONDS = 256, 3, 0.15
+BATCH_GAMES, ROUNDS, SECONDS = 256, 7, 0.15
 
 Pairs = dict[str, tuple[Trial, Trial]]  # by figure: it is the first rate over the second
 

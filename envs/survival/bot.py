@@ -7,6 +7,7 @@ from ...core.grids import step_x, step_y
 from ...core.memory import local, local_ints
 from ...core.records import Array, Record, i64
 from ...core.streams import Stream, below
+from .board import on_field
 from .config import Rules
 from .routes import score_routes
 from .sight import DEFAULT_SIGHT, blocks, fight_margin, first_found, moves_first, scan_block
@@ -33,8 +34,8 @@ def bot(
 ) -> None:
     hero, style, moves = field.heroes[seat], rules.styles[style_index], local(_Moves).each
     for direction, move in enumerate(moves):
-        x = min(max(hero.x + step_x(direction), 0), rules.width - 1)
-        y = min(max(hero.y + step_y(direction), 0), rules.height - 1)
+        free = on_field(rules, hero.x + step_x(direction), hero.y + step_y(direction))
+        x, y = hero.x + step_x(direction) * free, hero.y + step_y(direction) * free
         move.column, move.row = x - hero.x + rules.sight, y - hero.y + rules.sight
         move.score = below(stream, style.noise) + _score_zone(field, rules, style, hero, x, y)
         move.score += style.same_way * (direction == hero.facing)
@@ -127,7 +128,7 @@ def _score_consumable(
         meal = style.health * rules.health_gain[item] + style.power * rules.power_gain[item]
         for move in moves:
             move.meal = max(move.meal, meal * style.meal[_distance(move, column, row)])
-    else:
+    elif abs(column - rules.sight) + abs(row - rules.sight) == 1:  # no move reaches other poison
         level = style.mushroom if item < Kind.BEER * MAX_LEVEL else style.beer
         for move in moves:
             move.score += level * (item % MAX_LEVEL + 1) * (_distance(move, column, row) == 0)
