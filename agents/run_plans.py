@@ -125,12 +125,12 @@ def _role_recipe(
 def _set_imitation(setup: Setup, imitation: dict[str, Any], options: RunOptions) -> None:
     if options.imitate is not None:
         imitation["steps"] = options.imitate
-    if options.teacher is None:
-        return
-    if not imitation["steps"]:
-        raise InputError("--teacher needs --imitate STEPS: for how many steps it teaches.")
-    imitation["teacher"] = _from_anywhere(setup, options.teacher)
-    if parse_search(options.teacher, setup.game):
+    if options.teacher is not None:
+        if not imitation["steps"]:
+            raise InputError("--teacher needs --imitate STEPS: for how many steps it teaches.")
+        imitation["teacher"] = options.teacher
+    teacher = imitation["teacher"] = _from_anywhere(setup, imitation["teacher"])
+    if isinstance(teacher, str) and parse_search(teacher, setup.game):
         usual = RoleRecipe().imitation.model_dump()
         imitation |= {key: it for key, it in _FOR_SEARCH.items() if imitation[key] == usual[key]}
 

@@ -219,6 +219,12 @@ def test_a_teacher_labels_legal_moves_and_then_ppo_takes_over(tmp_path, teacher)
     assert "approx_kl" in learner.update(0.5).figures and learner.steps == 2 * 5 + 4 * 16
 
 
+def test_a_search_named_in_a_recipe_plays_as_few_games_as_one_named_as_an_option(tmp_path):
+    recipe = f'{TINY}imitation = {{ steps = 10, teacher = "search:1", horizon = 2 }}'
+    rollout, _ = started(trainer_for("treasure-dungeon", tmp_path, recipe=recipe)).gather()
+    assert len(rollout) == 8 * 2
+
+
 def test_two_workers_share_the_games_and_repeat_their_result(tmp_path):
     def weights(name, workers):
         folder = train("treasure-dungeon", tmp_path, name, hardware=Hardware(workers), steps=192)
