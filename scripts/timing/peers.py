@@ -107,7 +107,7 @@ def _magent() -> Trial:
                 env.reset()
         return living
 
-    return Trial(play)
+    return Trial(play, lambda: env.reset(seed=0))
 
 
 PEERS: dict[str, Callable[[], Trial]] = {

@@ -1,5 +1,6 @@
 """Times pieces of work in turn, round after round, so that noise falls on all alike."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -47,7 +48,11 @@ def run_rounds(
     trials: Sequence[Trial], rounds: int, seconds: float, clock: Callable[[], float]
 ) -> Iterator[float]:
     """Fills in each trial's `rates`, and yields the share that is done."""
-    for number in range(rounds):
-        for index, trial in enumerate(trials[:: -1 if number % 2 else 1]):
-            trial.rates.append(trial.measure(seconds, clock))
-            yield (number + (index + 1) / len(trials)) / rounds
+    gc.freeze()  # or one trial would pay for a search for cycles among the objects of all
+    try:
+        for number in range(rounds):
+            for index, trial in enumerate(trials[:: -1 if number % 2 else 1]):
+                trial.rates.append(trial.measure(seconds, clock))
+                yield (number + (index + 1) / len(trials)) / rounds
+    finally:
+        gc.unfreeze()
