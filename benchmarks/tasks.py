@@ -71,7 +71,7 @@ def read_results(name: str) -> dict[str, Any]:
 
 
 def write_results(name: str, results: Any) -> None:
-    rounded = json.loads(json.dumps(results), parse_float=lambda text: round(float(text), 4))
+    rounded = json.loads(json.dumps(results), parse_float=lambda text: round(float(text), 6))
     file = ROOT / "benchmarks" / "results" / f"{name}.json"
     write_atomically(file, json.dumps(rounded, indent=1) + "\n")
 

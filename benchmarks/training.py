@@ -71,7 +71,7 @@ def median_rates(cases: dict[str, tuple[Any, ...]]) -> dict[str, float]:
 def rates(ours: Path, release: Path) -> dict[str, float]:
     return median_rates(
         {
-            "The release, two threads": (release, "--threads", 2),
+            "Release 0.1, two threads": (release, "--threads", 2),
             "One worker": (ours, "--workers", 1),
             "Two workers": (ours, "--workers", 2),
         }

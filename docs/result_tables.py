@@ -131,7 +131,7 @@ def training_rates() -> str:
     results = _results("training")
     rates, ray = results["rates"], results["ray"]
     release = next(iter(rates.values()))
-    rows = [[name, _rate(it), f"{it / release:.2f} x the release"] for name, it in rates.items()]
+    rows = [[name, _rate(it), f"{it / release:.2f} x release 0.1"] for name, it in rates.items()]
     name, rate = list(ray.items())[-1]
     share = f"Each keeps {rate / 2 / ray['One worker']:.0%} of a local worker's rate"
     rows.append([name, _rate(rate), share])
