@@ -1,11 +1,13 @@
 """The contract suite's pytest plugin. Load it with `-p playfield.contract.plugin`."""
 
 import os
+import random
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
@@ -44,6 +46,21 @@ def pytest_runtest_call(item):
         if optional and item.config.getini("playfield_games"):
             pytest.skip(str(error))
         raise
+
+
+@pytest.fixture(autouse=True)
+def repeatable_chance(request):
+    """What a test leaves unseeded follows from its name, so it is the same in every run."""
+    draws = random.Random(request.node.name)
+    random.seed(draws.getrandbits(32))
+    np.random.seed(draws.getrandbits(32))
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(0)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("secrets.randbits", draws.getrandbits)
+        patch.setattr("secrets.randbelow", draws.randrange)
+        patch.setattr("numpy.random.bit_generator.randbits", draws.getrandbits, raising=False)
+        yield
 
 
 @pytest.fixture
