@@ -133,18 +133,22 @@ def train(
     elif trainer.spent >= 1:
         scores = training.latest_scores(trainer)
         print(f"Trained for {trainer.steps:,} steps in {trainer.seconds:.0f} s{scores}.")
-        _say_what_next(trainer, folder)
+        _say_what_next(trainer, folder, {"--preset": preset, "--config": config, "--level": level})
     if trainer.spent < 1:
         again = command_line(["playfield", "train", "--resume", folder])
         remark(f"Stopped at {trainer.steps:,} steps. Go on with: {again}")
         raise typer.Exit(INTERRUPTED)
 
 
-def _say_what_next(trainer: "Trainer", folder: Path) -> None:
+def _say_what_next(trainer: "Trainer", folder: Path, rules: dict[str, object]) -> None:
+    """`rules` has the options that chose the game's rules. A resumed run was given none."""
     from ..agents.policies import roles_of
 
     run = trainer.run
-    role = ["--role", run.roles[0]] if len(roles_of(run.setup)) > 1 else []
+    given = rules | {"--role": run.roles[0] if len(roles_of(run.setup)) > 1 else None}
+    more = [word for option in given.items() if option[1] is not None for word in option]
     for verb in ("eval", "watch"):
-        words = ["playfield", verb, find_entry(run.setup.game).key, "--agent", folder, *role]
+        words = ["playfield", verb, find_entry(run.setup.game).key, "--agent", folder, *more]
         say(f"  {command_line(words)}")
+    if earlier := [it for it in rules if rules[it] is None and f" {it}" in run.command]:
+        say(f"Add the {' and '.join(earlier)} that it began with: {run.command}")

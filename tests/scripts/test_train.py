@@ -37,6 +37,19 @@ def test_a_run_folder_holds_all_of_the_run(command, tmp_path):
     assert command(f"{line} --json").json["score"] == result["validation"]["player"]["score"]
 
 
+def test_the_commands_that_it_prints_play_under_the_rules_of_the_run(
+    command, tmp_path, monkeypatch
+):
+    (tmp_path / "near.toml").write_text("sight = 2")  # which changes the spaces
+    line = "train survival --recipe tiny.toml --steps 1 --preset expert --config near.toml"
+    monkeypatch.setattr("sys.argv", ["playfield", *line.split()])
+    evaluate, watch = (it.split(maxsplit=1)[1] for it in command(line).out.splitlines()[-2:])
+    assert command(f"{evaluate} --episodes 1 --json").json["preset"] == "expert"
+    command(f"{watch} --json")
+    resumed = command("train --resume runs/survival --steps 600").out
+    assert f"Add the --preset and --config that it began with: playfield {line}" in resumed
+
+
 def test_the_picture_compares_with_random_and_scripted(command, monkeypatch):
     drawn = []
     monkeypatch.setattr("playfield.agents.training.draw_curves", lambda *given: drawn.append(given))
