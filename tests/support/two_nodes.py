@@ -3,8 +3,6 @@
 The head is in the caller's namespace, which `isolated` has made. Neither has a route out.
 """
 
-import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -26,10 +24,11 @@ def _running(*command, **options):
     try:
         yield process
     finally:
-        for child in psutil.Process(process.pid).children(recursive=True):
-            with suppress(psutil.NoSuchProcess):
-                child.kill()
-        os.kill(process.pid, signal.SIGKILL)
+        if process.poll() is None:  # or this would hide the reason why it ended
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+            process.kill()
         process.wait()
 
 
