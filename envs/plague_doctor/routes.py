@@ -38,7 +38,11 @@ class _Row(Record):
 
 @rule
 def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: int) -> None:
-    """Fills `steps` with the distance to `goal`, out to `margin` steps beyond `start`."""
+    """Fills `steps` with the distance to `goal`, out to `margin` steps beyond `start`.
+
+    To write each cell as it is reached would be slow. So the distances are kept as a bitmap for
+    each binary digit, and become bytes at the end, a row at a time.
+    """
     search = local(_Flood)
     mark_tiles_below(tiles, Tile.PLINTH.value, search.passable)
     add_cell(search.passable, goal)
