@@ -30,9 +30,7 @@ def folder_of(agent: str, task: Task) -> Path:
 
 def pretrain(agent: str, task: Task) -> dict[str, int]:
     recipe = os.path.relpath(recipe_of(agent, task))
-    report = train(task, folder_of(agent, task), *OPTIONS[agent], "--recipe", recipe)
-    run = Run.load(folder_of(agent, task))
-    return report | {"imitated": run.recipe.for_role(run.roles[0]).imitation.steps}
+    return train(task, folder_of(agent, task), *OPTIONS[agent], "--recipe", recipe)
 
 
 def ship(agent: str, task: Task) -> None:

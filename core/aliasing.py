@@ -28,9 +28,6 @@ def mark_place(access: Any, place: str | None) -> Any:
     """Says that a load or a store overlaps only those of the same `place`. None is anywhere."""
     if access is not None and place is not None:
         module = access.module
-        tags = module.__dict__.setdefault("tags_by_place", {})
-        if place not in tags:
-            kind = module.add_metadata([place, module.add_metadata(["playfield"]), _OFFSET])
-            tags[place] = module.add_metadata([kind, kind, _OFFSET])
-        access.set_metadata("tbaa", tags[place])
+        kind = module.add_metadata([place, module.add_metadata(["playfield"]), _OFFSET])
+        access.set_metadata("tbaa", module.add_metadata([kind, kind, _OFFSET]))
     return access

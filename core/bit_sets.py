@@ -11,10 +11,9 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import types
-from numba.core.typing.templates import signature
 
 from .lowering import CHECKED, WORD, require, split_array
-from .memory import emitted
+from .memory import emitted, with_constant_size
 from .records import Array
 from .streams import signed
 
@@ -33,14 +32,6 @@ def add_at_bits(count: int, numbers: Array[int], bits: int, amount: int) -> None
             numbers[index] += amount
 
 
-def _typer(result: Any) -> Any:
-    def type_call(count: Any, numbers: Any, *rest: Any) -> Any:
-        constant = isinstance(count, types.IntegerLiteral)
-        return signature(result, count, numbers, *[types.int64] * len(rest)) if constant else None
-
-    return type_call
-
-
 def _vector_at(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     """A pointer to the numbers, as one vector."""
     count, (data, length) = sig.args[0].literal_value, split_array(builder, args[1])
@@ -56,7 +47,7 @@ def _in_every_lane(builder: Any, kind: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(_LANE, kind.count)(None))
 
 
-@emitted(bits_below, _typer(types.int64))
+@emitted(bits_below, with_constant_size(types.int64))
 def _emit_bits_below(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     numbers = builder.load(_vector_at(context, builder, sig, args), align=1)
     compare = (
@@ -66,7 +57,7 @@ def _emit_bits_below(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.zext(builder.bitcast(below, ir.IntType(numbers.type.count)), WORD)
 
 
-@emitted(add_at_bits, _typer(types.none))
+@emitted(add_at_bits, with_constant_size(types.none))
 def _emit_add_at_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     vector = _vector_at(context, builder, sig, args)
     numbers = builder.load(vector, align=1)

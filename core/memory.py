@@ -27,6 +27,7 @@ from .lowering import (
     make_array,
     require,
     split_array,
+    widened,
 )
 from .records import Array, Record, array_of, view
 
@@ -114,6 +115,16 @@ def emitted(function: Any, typer: Callable[..., Any]) -> Callable[[Any], Any]:
     """Registers `function`'s signature, given by `typer`, and the decorated code for it."""
     typed_as(function, typer)
     return lower_builtin(function, types.VarArg(types.Any))
+
+
+def with_constant_size(result: Any) -> Callable[..., Any]:
+    """A typer for a function of a constant, and then of arrays and integers."""
+
+    def type_call(size: Any, *rest: Any) -> Any:
+        constant = isinstance(size, types.IntegerLiteral)
+        return signature(result, size, *map(widened, rest)) if constant else None
+
+    return type_call
 
 
 def _zeroed_stack(builder: Any, size: int) -> Any:

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.typing import templates
-from numba.extending import lower_builtin
+from numba.core.typing.templates import signature
 
 from .lowering import BYTE, WORD, split_array
+from .memory import emitted, with_constant_size
 from .records import Array
 
 _INT = ir.IntType(32)
@@ -42,25 +42,7 @@ def _bytes(array: Any) -> np.ndarray:
     return np.frombuffer(array, np.uint8)
 
 
-def _emitted(function: Any) -> Any:
-    @templates.infer_global(function)
-    class Template(templates.AbstractTemplate):
-        prefer_literal = True
-
-        def generic(self, args: Any, _: Any) -> Any:
-            constant = isinstance(args[0], types.IntegerLiteral)
-            return templates.signature(types.none, *args) if constant else None
-
-    return lower_builtin(function, types.VarArg(types.Any))
-
-
-@templates.infer_global(prefetch)
-class _Prefetch(templates.AbstractTemplate):
-    def generic(self, args: Any, _: Any) -> Any:
-        return templates.signature(types.none, args[0], types.int64)
-
-
-@lower_builtin(prefetch, types.VarArg(types.Any))
+@emitted(prefetch, lambda array, _: signature(types.none, array, types.int64))
 def _emit_prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     address = builder.gep(split_array(builder, args[0])[0], [args[1]])
     shape = ir.FunctionType(ir.VoidType(), [address.type, _INT, _INT, _INT])
@@ -83,14 +65,14 @@ def _pieces(builder: Any, sig: Any, args: Any) -> Iterator[tuple[int, list[Any]]
         done += piece
 
 
-@_emitted(copy_run)
+@emitted(copy_run, with_constant_size(types.none))
 def _emit_copy(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     for _, (target, source) in _pieces(builder, sig, args):
         builder.store(builder.load(source, align=1), target, align=1)
     return context.get_dummy_value()
 
 
-@_emitted(blend_run)
+@emitted(blend_run, with_constant_size(types.none))
 def _emit_blend(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     for size, places in _pieces(builder, sig, args):
         wide = ir.VectorType(ir.IntType(16), size)

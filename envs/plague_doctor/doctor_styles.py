@@ -6,7 +6,7 @@ from ...core.records import Array
 from .config import FULL_STAMINA, Rules
 from .doctor_bot import chase, hunt, stalk
 from .geometry import cell_at, within
-from .routes import flood, move_down
+from .routes import Steps, flood, move_down
 from .state import (
     CELLS,
     HEADINGS,
@@ -22,7 +22,7 @@ from .state import (
     Tile,
     Village,
 )
-from .steering import Steps, walk
+from .steering import walk
 
 _CAMP_RADIUS = 5 * TILE
 _POUNCE_DISTANCE = 5 * TILE

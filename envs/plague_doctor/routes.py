@@ -4,14 +4,13 @@ These floods run while agents train, so unlike `core.grids.flood` they fit in a 
 early, and move a whole front at once.
 """
 
-import ctypes
 from collections.abc import Sequence
 from typing import Annotated, Any, cast
 
 from ...core.bit_sets import add_at_bits
 from ...core.compiler import inlined_rule, rule
 from ...core.memory import copy, local, lowest_bit, part
-from ...core.records import Array, Record, array_of, i8
+from ...core.records import Array, Record, i8
 from .bitmaps import ROW_BITS, ROWS, Bitmap, add_cell, beside, has_cell, mark_tiles_below
 from .state import CELLS, HEIGHT, MOVES, WIDTH, Move, Tile
 
@@ -23,6 +22,12 @@ _SOUTH = (0, 0, 1, 1, 1, 0, -1, -1, -1)
 _RANKED_MOVES = (0, 1, 3, 5, 7, 2, 4, 6, 8)  # the order in which moves win a tie
 _RANK = tuple(_RANKED_MOVES.index(move) for move in range(MOVES))
 _DIGITS = FAR.bit_length()
+
+
+class Steps(Record):
+    """Room for the result of one `flood`."""
+
+    to: Annotated[Array[i8], CELLS]
 
 
 class _Flood(Record):
@@ -69,7 +74,7 @@ def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: i
 
 def steps_to(tiles: Sequence[int], goal: int, start: int, margin: int) -> Any:
     """`flood` for Python, into a new array."""
-    steps: Any = array_of(ctypes.c_int8, CELLS)()  # a `part` of a list would be a copy
+    steps = Steps().to  # a `part` of a list would be a copy
     flood(steps, cast(Array[int], tiles), goal, start, margin)
     return steps
 

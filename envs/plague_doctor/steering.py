@@ -1,20 +1,12 @@
 """Moving and aiming, for both bots."""
 
-from typing import Annotated
-
 from ...core.compiler import rule
-from ...core.records import Array, Record, i8
+from ...core.records import Array
 from .config import Rules
 from .geometry import heading_of, heading_of_move
-from .state import CELLS, HEADINGS, TICK_RATE, Aim, Head, Move, Player, Village
+from .state import HEADINGS, TICK_RATE, Aim, Head, Move, Player, Village
 
 _LOOK_AROUND = (0, 3, 0, -3)  # headings to the side of the way ahead
-
-
-class Steps(Record):
-    """Scratch space for one `flood`."""
-
-    to: Annotated[Array[i8], CELLS]
 
 
 @rule

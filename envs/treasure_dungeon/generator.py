@@ -7,7 +7,7 @@ from ...core.records import as_numpy
 from ...core.splits import MAX_REDRAWS, split_of
 from ...core.streams import Stream, below, between, mix, seed_stream
 from .config import Rules
-from .state import CONTENTS, MAX_DOORS, Content, Dungeon, Room, Sign
+from .state import CONTENTS, GRID_DOORS, MAX_DOORS, Content, Dungeon, Room, Sign
 
 # A cell of the grid holds a room's index, or one of these.
 ROCK = -1
@@ -31,7 +31,7 @@ def generate(dungeon: Dungeon, rules: Rules, seed: int) -> None:
     stream = local(Stream)
     seed_stream(stream, seed, _GENERATOR_STREAM)
     dungeon.room_count = between(stream, rules.fewest_rooms, rules.most_rooms)
-    dungeon.most_doors = 4
+    dungeon.most_doors = GRID_DOORS
     exit_index = 0
     for attempt in range(MAX_REDRAWS):
         if attempt:

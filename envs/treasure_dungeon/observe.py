@@ -11,7 +11,7 @@ from ...core.memory import clear, local, part
 from ...core.observations import INT8_SCALE
 from ...core.records import Array, Record, i8
 from .config import MAX_WOUNDS, Rules
-from .state import MAX_DOORS, Dungeon
+from .state import GRID_DOORS, MAX_DOORS, Dungeon
 
 _DOOR = (
     "daylight",
@@ -37,7 +37,6 @@ _JOURNEY = (
     "must_leave",
 )
 _DOOR_SIZE = len(_DOOR)
-_USUAL_DOORS = 4  # the most that a generated room has
 
 LAYOUT = Layout(doors=(MAX_DOORS, _DOOR), fight=(_FIGHT,), journey=(_JOURNEY,))
 
@@ -51,10 +50,10 @@ class _Door(Record):
 
 @rule
 def observe(dungeon: Dungeon, rules: Rules, seat: int, out: Array[float]) -> None:
-    clear(part(out, _USUAL_DOORS * _DOOR_SIZE, _JOURNEY_AT - _USUAL_DOORS * _DOOR_SIZE))
-    for door in range(_USUAL_DOORS):  # the room's own count could not be predicted
+    clear(part(out, GRID_DOORS * _DOOR_SIZE, _JOURNEY_AT - GRID_DOORS * _DOOR_SIZE))
+    for door in range(GRID_DOORS):  # the room's own count could not be predicted
         _observe_door(dungeon, door, part(out, door * _DOOR_SIZE, _DOOR_SIZE))
-    for door in range(_USUAL_DOORS, dungeon.most_doors):
+    for door in range(GRID_DOORS, dungeon.most_doors):
         _observe_door(dungeon, door, part(out, door * _DOOR_SIZE, _DOOR_SIZE))
     if dungeon.fight.wounds_left > 0:
         _observe_fight(dungeon, rules, part(out, _FIGHT_AT, _FIGHT_SIZE))

@@ -8,6 +8,7 @@ from ...core.streams import Stream
 
 MAX_ROOMS = 1000
 MAX_DOORS = 8
+GRID_DOORS = 4  # the most that a generated room has
 
 # Actions 0 to 7 take a door.
 STRIKE = MAX_DOORS
