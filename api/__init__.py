@@ -8,31 +8,31 @@ imported when they are first used.
 # pyright: reportMissingImports=false
 # ruff: noqa: E402
 
-from .scripts.start_up import guard_imports
+from .scripts.common.start_up import guard_imports
 
 guard_imports()
 
 from typing import TYPE_CHECKING, Any
 
 from .core.errors import InputError, MissingExtraError, import_part
-from .envs.adapters.registry import register_all, register_game
+from .envs.adapters.registration import register_all, register_game
 
 if TYPE_CHECKING:
+    from .agents.evaluate.evaluate import evaluate
+    from .agents.integrations.sb3 import make_sb3
     from .agents.llm.grpo import GRPOEnv
     from .agents.llm.model import LanguageModel
     from .agents.llm.transcripts import export_transcripts
-    from .agents.planning.simulator import Planner
-    from .agents.players import make_agent
-    from .agents.runs import load_agent
-    from .agents.sb3 import make_sb3
-    from .agents.scoring import evaluate
+    from .agents.make_agent import make_agent
+    from .agents.search.simulator import Planner
     from .agents.tournaments.tournament import tournament
-    from .agents.train import train
-    from .core.levels import Scenario
-    from .core.replays import Replay
-    from .core.snapshots import Snapshot
+    from .agents.train.run import load_agent
+    from .agents.train.train import train
+    from .core.engine.level_pools import Scenario
+    from .core.files.replays import Replay
+    from .core.files.snapshots import Snapshot
     from .envs.adapters.batch import make_batch
-    from .envs.adapters.policies import Policy
+    from .envs.seating.policy import Policy
     from .envs.text.env import TextEnv
     from .envs.text.seat import TextSeat
     from .web.pages import use_browser
@@ -67,20 +67,20 @@ _HOMES = {
     "GRPOEnv": "agents.llm.grpo",
     "LanguageModel": "agents.llm.model",
     "export_transcripts": "agents.llm.transcripts",
-    "Planner": "agents.planning.simulator",
-    "Policy": "envs.adapters.policies",
-    "Replay": "core.replays",
-    "Scenario": "core.levels",
-    "Snapshot": "core.snapshots",
+    "Planner": "agents.search.simulator",
+    "Policy": "envs.seating.policy",
+    "Replay": "core.files.replays",
+    "Scenario": "core.engine.level_pools",
+    "Snapshot": "core.files.snapshots",
     "TextEnv": "envs.text.env",
     "TextSeat": "envs.text.seat",
-    "evaluate": "agents.scoring",
-    "load_agent": "agents.runs",
-    "make_agent": "agents.players",
+    "evaluate": "agents.evaluate.evaluate",
+    "load_agent": "agents.train.run",
+    "make_agent": "agents.make_agent",
     "make_batch": "envs.adapters.batch",
     "make_sb3": "agents.sb3",
     "tournament": "agents.tournaments.tournament",
-    "train": "agents.train",
+    "train": "agents.train.train",
     "use_browser": "web.pages",
 }
 

@@ -8,21 +8,21 @@ The names for drawing need the `render` extra, so they are imported when they ar
 
 from typing import TYPE_CHECKING, Any
 
-from .core import painting
-from .core.compiler import inlined_rule, kernel, rule
+from .core.compile.compiler import inlined_rule, kernel, rule
+from .core.compile.memory import clear, copy, fill, local, local_ints, lowest_bit, part
+from .core.compile.records import Array, Record, allocate, f32, i8, i16, i32, i64
 from .core.config import Settings, validate
 from .core.errors import InputError, import_part
+from .core.files.state_checks import check_distinct, check_ranges, require
 from .core.game import Game, Observer, Painter, Plan, Status
 from .core.grids import NOWHERE, Direction, downhill, flood, neighbour
-from .core.layout import Layout
-from .core.memory import clear, copy, fill, local, local_ints, lowest_bit, part
-from .core.records import Array, Record, allocate, f32, i8, i16, i32, i64
+from .core.observe import painting
+from .core.observe.atlas import Atlas
+from .core.observe.layout import Layout
 from .core.setup import Setup
 from .core.splits import MAX_REDRAWS, hash_layout, split_of
-from .core.state_checks import check_distinct, check_ranges, require
 from .core.streams import Stream, below, between, happens, seed_stream, shuffle, weighted
-from .core.tiles import Atlas
-from .envs.lobby import LobbySettings
+from .envs.lobby_settings import LobbySettings
 from .envs.text.reading import expect, number, pick
 from .envs.text.situation import Command, Situation
 

@@ -3,17 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..agents.policies import Agent
-from ..core.observations import ObservationKind
-from ..core.replays import Replay
+from ..agents.lookup import Agent
+from ..core.files.replays import Replay
+from ..core.observe.kinds import ObservationKind
 from ..core.setup import Setup
-from ..render.window import BaseWindow
-from . import launch, starts
-from .catalogue import key_of_game, menu_of
-from .library import Card
-from .local_match import LocalMatch
-from .new_game import NewGame
-from .shell import App
+from ..render.stage.window import BaseWindow
+from . import launch
+from .menus.catalogue import key_of_game, menu_of
+from .play import starts
+from .play.library import Card
+from .play.local_match import LocalMatch
+from .play.new_game import NewGame
+from .shell.shell import App
 
 
 class Players(NamedTuple):

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from ..render.window import BaseWindow
-from . import starts, waiting
-from .shell import App
-from .title import Title
+from ..render.stage.window import BaseWindow
+from .menus.title import Title
+from .play import starts
+from .shell import waiting
+from .shell.shell import App
 
 SWITCH_SECONDS = 0.0005  # how soon a compiling thread must give way to the window's
 _STOP_SIGNALS = [

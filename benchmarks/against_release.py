@@ -25,8 +25,8 @@ from typing import Any
 import numpy as np
 from tasks import ROOT, read_results, write_results
 
-from playfield.envs.table import GAMES
-from playfield.scripts.output import print_table
+from playfield.envs.registry import GAMES
+from playfield.scripts.common.output import print_table
 from playfield.scripts.timing.features import COMPACT, bot_trial
 from playfield.scripts.timing.games import RECORDED, Recording, Subject, record, replaying
 from playfield.scripts.timing.scaling import FEW, SOME, InTwoProcesses

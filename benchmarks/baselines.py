@@ -18,8 +18,8 @@ from learning_curves import draw_curves
 from tasks import BY_NAME, ON_EXPERT, RUNS, chosen, read_results, train, write_results
 
 import playfield
-from playfield.agents.populations import HELD_OUT, across_seeds
-from playfield.agents.tracks import EXPERT, STANDARD, TRACKS
+from playfield.agents.evaluate.populations import HELD_OUT, across_seeds
+from playfield.agents.evaluate.tracks import EXPERT, STANDARD, TRACKS
 
 Result = dict[str, Any]
 

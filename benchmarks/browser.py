@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from playfield.net.client import Client, Ended
+from playfield.net.client.client import Client, Ended
 from playfield.net.codes import Code
 from playfield.net.messages import Frame, Lobby, Ready
 from playfield.render.palette import GOLD

@@ -13,10 +13,10 @@ from collections import Counter
 
 import pygame
 
-from playfield.core.match import Match
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
 from playfield.envs.plague_doctor import GAME
-from playfield.render.stage import Stage
+from playfield.render.stage.stage import Stage
 
 FRAMES, WARM_UP = 1200, 120
 

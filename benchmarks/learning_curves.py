@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 from tasks import ROOT, TASKS
 
-from playfield.agents.curves import save_figure
+from playfield.agents.plots import save_figure
 
 CURVES = {"ppo": ("PPO, each seed", "#1f4e8c"), "ppo-memory": ("PPO with memory", "#a23b9a")}
 LEVELS = {

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from tasks import BY_NAME, ON_EXPERT, RUNS, Task, chosen, read_results, train, write_results
 
-from playfield.agents.policies import load_policy, roles_played
-from playfield.agents.runs import Run
-from playfield.agents.weights import save_weights
-from playfield.envs.table import load_game
+from playfield.agents.lookup import load_policy, roles_played
+from playfield.agents.networks.weights import save_weights
+from playfield.agents.train.run import Run
+from playfield.envs.registry import load_game
 
 OPTIONS = {"pretrained": (), "pretrained-expert": ON_EXPERT, "rival": ("--seed", 100)}
 

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from tasks import ROOT, read_results, write_results
 
 import playfield
-from playfield.agents.curves import save_figure
-from playfield.agents.planning.search import search_settings
-from playfield.envs.table import load_game
+from playfield.agents.plots import save_figure
+from playfield.agents.search.search import search_settings
+from playfield.envs.registry import load_game
 
 EPISODES = {"gem-defense": 40, "squad-defense": 40, "treasure-dungeon": 100, "survival": 100}
 SHARES_OF_DEFAULT = (1 / 8, 1 / 2.5, 1)

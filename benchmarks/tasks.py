@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from playfield.core.errors import check_choice
-from playfield.core.files import write_atomically
-from playfield.envs.table import GAMES
+from playfield.core.files.disk import write_atomically
+from playfield.envs.registry import GAMES
 
 ROOT = Path(__file__).resolve().parent.parent
 RUNS = Path("runs")

@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from .errors import InputError, check_choice, hint
-from .files import PathLike, check_format_version, read_table
+from .files.disk import PathLike, check_format_version, read_table
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 FORMAT_VERSION = 1

@@ -10,8 +10,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from . import hooks
-from .layout import Layout
-from .records import Record
+from .compile.records import Record
+from .observe.layout import Layout
 
 if TYPE_CHECKING:
     from .setup import Setup

@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
-from .compiler import rule
-from .memory import fill
-from .records import Array
+from .compile.compiler import rule
+from .compile.memory import fill
+from .compile.records import Array
 
 UNREACHABLE = 32_767
 NOWHERE = -1

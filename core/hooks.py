@@ -7,13 +7,13 @@ may name them as it likes. Only `Start`, `Step` and `Redraw` may write to the st
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Protocol
 
-from .records import Array
+from .compile.records import Array
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+    from .engine.prefetching import PrefetchQueue
     from .game import Plan
-    from .prefetching import PrefetchQueue
     from .setup import Setup
     from .streams import Stream
 

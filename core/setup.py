@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from .config import Overrides, load_config, merged, validate
 from .errors import InputError, check_choice, hint, import_part
-from .files import PathLike, read_table
+from .files.disk import PathLike, read_table
 from .game import Game
 from .splits import SPLITS
 
@@ -125,7 +125,7 @@ def role_of(seat: str) -> str:
 
 def find_game(name: str, version: int | None = None) -> Game:
     """Looks a game up in the table, which lives above the core."""
-    return import_part("envs.table").load_game(name, version)
+    return import_part("envs.registry").load_game(name, version)
 
 
 def _by_game_name(

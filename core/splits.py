@@ -1,7 +1,7 @@
 """Assigns generated levels to train, validation or test by a hash of their layout."""
 
-from .compiler import rule
-from .records import Array
+from .compile.compiler import rule
+from .compile.records import Array
 from .streams import mix
 
 SPLITS = ("train", "validation", "test")

@@ -5,8 +5,8 @@ from typing import Any
 from numba import int64, uint64
 from numba.extending import overload
 
-from .compiler import rule
-from .records import Array, Record, i64
+from .compile.compiler import rule
+from .compile.records import Array, Record, i64
 
 CERTAIN = 10_000  # chances are whole numbers out of this
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from playfield.agents.tasks import make_setup
-from playfield.core.match import Match
-from playfield.core.observations import ObservationKind
+from playfield.agents.setups import make_setup
+from playfield.core.engine.match import Match
+from playfield.core.observe.kinds import ObservationKind
 
 IMAGES = Path(__file__).parent / "images"
 ZOOM, GAP = 4, 3

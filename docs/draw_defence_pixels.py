@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from playfield.core.match import Match
-from playfield.core.observations import ObservationKind
+from playfield.core.engine.match import Match
+from playfield.core.observe.kinds import ObservationKind
 from playfield.core.setup import Setup, find_game
 
 IMAGES = Path(__file__).parent / "images"

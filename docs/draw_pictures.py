@@ -16,20 +16,20 @@ import numpy as np
 import pygame
 from PIL import Image
 
-from playfield.app.choices import GameChoices
 from playfield.app.editor.level_list import LevelListPage
-from playfield.app.games import GamesPage
 from playfield.app.launch import open_app
-from playfield.app.levels import shipped_levels
-from playfield.app.local_match import LocalMatch
-from playfield.app.timeline import Timeline
-from playfield.core.match import Match
+from playfield.app.menus.choices import GameChoices
+from playfield.app.menus.games import GamesPage
+from playfield.app.menus.levels import shipped_levels
+from playfield.app.play.local_match import LocalMatch
+from playfield.app.viewer.timeline import Timeline
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
 from playfield.envs.plague_doctor.state import TILE, ItemKind
-from playfield.envs.table import find_entry, load_game
-from playfield.render.gif import write_gif
-from playfield.render.screen import Screen
-from playfield.render.stage import Stage
+from playfield.envs.registry import find_entry, load_game
+from playfield.render.stage.gif import write_gif
+from playfield.render.stage.screen import Screen
+from playfield.render.stage.stage import Stage
 
 FOLDER = Path(__file__).parent / "images"
 WIDTH, FRAME_RATE, FRAMES = 480, 10, 50

@@ -13,8 +13,8 @@ import gymnasium
 from result_tables import BLOCKS, ROOT
 
 import playfield  # noqa: F401  (registers the ids)
-from playfield.core.files import write_atomically
-from playfield.envs.table import GAMES, Entry
+from playfield.core.files.disk import write_atomically
+from playfield.envs.registry import GAMES, Entry
 
 UNEXPLAINED = "(to be explained)"
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import InputError, hint
-from ..core.files import read_table
-from .table import Entry, Task, split_version
+from ..core.files.disk import read_table
+from .registry import Entry, Task, split_version
 
 ENTRY_FILE = "entry.toml"
 FORMAT_VERSION = 1

@@ -7,8 +7,8 @@ import secrets
 import time
 from pathlib import Path
 
-from ..core.folders import data_folder
-from ..core.replays import Replay
+from ..core.files.folders import data_folder
+from ..core.files.replays import Replay
 from .codes import Code
 from .messages import MAX_TICKETS
 

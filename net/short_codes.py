@@ -12,9 +12,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..core.errors import InputError
-from . import interfaces
 from .codes import ALPHABET, Code, digits_of, mistyped
 from .messages import RefusedError
+from .server import interfaces
 
 FORMAT_VERSION = 1
 LENGTH = 10

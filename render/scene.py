@@ -9,9 +9,9 @@ from pygame import FRect, Vector2
 
 from .canvas import Canvas, Spot
 from .effects import Effects
-from .heatmap import FAINTEST, draw_heat
 from .keys import KeyMap
 from .sound import Sound
+from .stage.heatmap import FAINTEST, draw_heat
 from .widgets import Widgets
 
 View = dict[str, Any]

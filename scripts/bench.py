@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ..agents.setups import benchmark_unless, make_setup
 from ..core.errors import InputError, MissingExtraError, import_part, install_command
-from ..envs.table import GAMES, find_entry
-from . import options
-from .output import print_json, print_table, progress_bar, remark
+from ..envs.registry import GAMES, find_entry
+from .common import options
+from .common.output import print_json, print_table, progress_bar, remark
 from .timing.peers import PEERS, PROCGEN
 from .timing.trials import Trial, peak_memory, run_rounds
 
@@ -62,8 +63,8 @@ def bench(
     if len(entries) > 1 and (config or level or preset not in (None, options.NO_PRESET)):
         raise InputError("--preset, --config and --level belong to one game, so name that game.")
     if lobby:
-        presets = {it.key: options.benchmark_unless(it.key, preset) for it in entries}
-        setups = [options.make_setup(*chosen, config, level) for chosen in presets.items()]
+        presets = {it.key: benchmark_unless(it.key, preset) for it in entries}
+        setups = [make_setup(*chosen, config, level) for chosen in presets.items()]
         import_part("scripts.timing.lobby").bench_lobbies(setups, _machine(), json)
         return
     if not seconds > 0:
@@ -72,7 +73,7 @@ def bench(
     subjects = [
         Subject(
             it,
-            {"preset": options.benchmark_unless(it.key, preset), "config": config, "level": level},
+            {"preset": benchmark_unless(it.key, preset), "config": config, "level": level},
         )
         for it in entries
     ]
@@ -128,7 +129,7 @@ def _measure(
 def _costs(subject: "Subject", envs: int, clock: Any) -> dict[str, Any]:
     from .timing import games as ours
 
-    entry, setup = subject.entry, options.make_setup(subject.entry.key, **subject.options)
+    entry, setup = subject.entry, make_setup(subject.entry.key, **subject.options)
     costs: dict[str, Any] = {**ours.sizes(setup, envs), "frame_ms": None, "worst_frame_ms": None}
     with suppress(MissingExtraError):
         if find_spec(f"{entry.render_package}.scene"):  # a game of one's own may have only text

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..agents.threads import usable_cores
+from ..agents.networks.threads import usable_cores
 from ..core.errors import import_part
-from ..envs.table import GAMES, find_entry, load_game
-from . import options
-from .output import print_json, progress_bar
+from ..envs.registry import GAMES, find_entry, load_game
+from .common import options
+from .common.output import print_json, progress_bar
 
 if TYPE_CHECKING:
     from ..core.game import Game
@@ -59,11 +59,13 @@ def _compile(key: str, part: str) -> None:
 
 
 def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
-    from ..core import compiler, copies, kernels, writers
-    from ..core.row_writing import Writing, int8_writing
+    from ..core.compile import compiler
+    from ..core.engine import copies, kernels
+    from ..core.observe import writers
+    from ..core.observe.row_writing import Writing, int8_writing
 
     raw = game.unassisted
-    for module in ("envs.adapters.seating", "agents.weights"):
+    for module in ("envs.seating.seating", "agents.networks.weights"):
         import_part(module)  # which adds its kernels to `KERNELS`
     return {
         "rules": [
@@ -73,8 +75,8 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
         "bots": [lambda: kernels.decide_kernel(game)],
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
         "no hints": [
-            lambda: raw and writers.unassisted_kernel(game, Writing.FLOATS),
-            lambda: raw and writers.unassisted_kernel(game, int8_writing(raw.writes_int8)),
+            lambda: raw and writers.no_hints_kernel(game, Writing.FLOATS),
+            lambda: raw and writers.no_hints_kernel(game, int8_writing(raw.writes_int8)),
         ],
         "others": [
             lambda: game.overview and kernels.overview_kernel(game),

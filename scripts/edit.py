@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from ..core.errors import import_part
-from ..envs.table import load_game
-from . import options
+from ..envs.registry import load_game
+from .common import options
 
 File = Annotated[
     str | None,

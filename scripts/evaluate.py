@@ -5,9 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..envs.table import load_game
-from . import options
-from .output import print_json, print_table, progress_bar, remark, say
+from ..agents.evaluate.backends import Backend
+from ..envs.registry import load_game
+from .common import options
+from .common.output import print_json, print_table, progress_bar, remark, say
 
 
 def evaluate(
@@ -58,17 +59,18 @@ def evaluate(
     no_hints: options.NoHints = False,
     seed: options.FirstSeed = 0,
     backend: Annotated[
-        options.Backend, typer.Option(help="Where the episodes are played.")
-    ] = options.Backend.LOCAL,
+        Backend, typer.Option(help="Where the episodes are played.")
+    ] = Backend.LOCAL,
     address: options.Address = None,
     workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
     """Score agents on fixed seeds, by default on test levels under the benchmark preset."""
-    from ..agents import scoring
+    from ..agents.evaluate.evaluate import caption
+    from ..agents.evaluate.evaluate import evaluate as score_agents
 
     with progress_bar(quiet_when_piped=True) as progress:
-        results = scoring.evaluate(
+        results = score_agents(
             game,
             agent or ["random", load_game(game).styles[0]],
             track=track,
@@ -96,7 +98,7 @@ def evaluate(
     if json:
         print_json(results if len(results) > 1 else results[0])
     else:
-        say(scoring.caption(results) + "\n")
+        say(caption(results) + "\n")
         _print_results(results)
     for file in filter(None, (plot, submit)):
         remark(f"Wrote {file}.")

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..core.errors import InputError, import_part
-from ..core.folders import data_folder
+from ..core.files.folders import data_folder
 from ..core.stopping import stop_requests
-from . import options
-from . import web as browser
-from .lobby import LobbyLog, print_line, print_result
-from .output import remark, say
+from .common import options
+from .common import web as browser
+from .common.lobby import LobbyLog, print_line, print_result
+from .common.output import remark, say
 
 if TYPE_CHECKING:
-    from ..net.host import Host, Notice, Played
+    from ..net.server.host import Host, Notice, Played
 
 Agent = Annotated[
     str,
@@ -100,15 +100,20 @@ def host(
     """Open a lobby for people and programs, and print its code."""
     if turn_seconds is not None and not 0.01 <= turn_seconds <= 3600:
         raise InputError("--turn-seconds must be a number from 0.01 to 3600.")
-    from ..agents.tasks import benchmark_unless, make_setup
+    from ..agents.setups import benchmark_unless, make_setup
 
-    make_host, records = import_part("net.host").Host, import_part("app.lobby.records")
+    make_host, records = import_part("net.server.host").Host, import_part("app.lobby.records")
     guests = import_part("web.guests") if browser.is_wanted(web, web_port) else None
     setup = make_setup(game, benchmark_unless(game, preset), config, level)
-    terms: dict[str, Any] = {"agent": agent, "players": players, "fast": fast, "record": record}
-    terms |= {"turn_seconds": turn_seconds, "matches": matches or (1 if players else None)}
-    terms["keep"] = partial(records.keep, records.Library(data_folder()))
-    lobby: Host = make_host(setup, bind=bind, port=port, address=address, **terms)
+    hosting: dict[str, Any] = {
+        "agent": agent,
+        "players": players,
+        "fast": fast,
+        "record": record,
+    }
+    hosting |= {"turn_seconds": turn_seconds, "matches": matches or (1 if players else None)}
+    hosting["keep"] = partial(records.keep, records.Library(data_folder()))
+    lobby: Host = make_host(setup, bind=bind, port=port, address=address, **hosting)
     with stop_requests() as stop, lobby, contextlib.ExitStack() as stack:
         link = guests and stack.enter_context(guests.GuestLink(lobby, web_port))
         _invite(lobby, link and link.url, json)
@@ -120,7 +125,7 @@ def host(
 
 
 def _invite(lobby: "Host", url: str | None, json: bool) -> None:
-    code, short, setup = lobby.code, lobby.short_code, lobby.terms.setup
+    code, short, setup = lobby.code, lobby.short_code, lobby.match_settings.setup
     if json:
         more = {"short_code": short and str(short), "url": url}
         line = {"code": str(code), **{key: value for key, value in more.items() if value}}
@@ -145,7 +150,7 @@ def _invite(lobby: "Host", url: str | None, json: bool) -> None:
 
 
 def _name_the_address(address: str) -> None:
-    from ..net.interfaces import local_interfaces
+    from ..net.server.interfaces import local_interfaces
 
     found = local_interfaces()
     chosen = next((it for it in found if it.address == address), address)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.errors import InputError, import_part
-from . import options
-from .lobby import LobbyLog, print_result
-from .output import remark
+from .common import options
+from .common.lobby import LobbyLog, print_result
+from .common.output import remark
 
 if TYPE_CHECKING:
-    from ..net.program import Program
+    from ..net.client.program import Program
 
 CodeWords = Annotated[
     list[str],
@@ -52,7 +52,7 @@ def join(
     json: options.Json = False,
 ) -> None:
     """Join a lobby, in a window or as a program. Join again to return to your seat."""
-    import_part("net.client")
+    import_part("net.client.client")
     from ..net.messages import OBSERVER, check_nickname, nickname_from
     from ..net.short_codes import read_code
 
@@ -67,11 +67,11 @@ def join(
     if agent is None and role != OBSERVER:
         raise InputError("With --json there is no window. Give --agent, or --role observer.")
     name = name or nickname_from(Path(agent or OBSERVER).name)
-    return _run(import_part("net.program").Program(code, name, agent, role), matches, json)
+    return _run(import_part("net.client.program").Program(code, name, agent, role), matches, json)
 
 
 def _run(program: "Program", matches: int, json: bool) -> None:
-    from ..net.client import Interrupted
+    from ..net.client.client import Interrupted
     from ..net.messages import Begin, Lobby, Result, Welcome
 
     log, seats, seat = LobbyLog(), [], None

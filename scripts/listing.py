@@ -4,9 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ..envs.table import GAMES, Entry, find_entry
-from .options import Json, make_setup
-from .output import print_json, print_table
+from ..agents.setups import make_setup
+from ..envs.registry import GAMES, Entry, find_entry
+from .common.options import Json
+from .common.output import print_json, print_table
 
 
 def list_games(
@@ -28,7 +29,7 @@ def list_games(
 
 
 def _facts(entry: Entry) -> dict[str, Any]:
-    from ..agents.policies import agent_names
+    from ..agents.lookup import agent_names
     from ..core.config import preset_names
     from ..core.setup import level_names
 

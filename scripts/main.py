@@ -17,6 +17,8 @@ import typer
 
 from ..core.errors import InputError, MissingExtraError
 from .bench import bench
+from .common.output import remark
+from .common.start_up import INTERRUPTED, end_guard
 from .compile import compile_games
 from .edit import edit
 from .evaluate import evaluate
@@ -24,10 +26,8 @@ from .host import host
 from .join import join
 from .listing import list_games
 from .new_game import new_game
-from .output import remark
 from .play import play
 from .replay import replay
-from .start_up import INTERRUPTED, end_guard
 from .tournament import tournament
 from .train import train
 from .transcripts import transcripts

@@ -13,8 +13,8 @@ import typer
 from ..core.errors import InputError
 from ..core.terminal import command_line
 from ..envs.entry_file import check_game_name
-from ..envs.table import GAMES
-from .output import say
+from ..envs.registry import GAMES
+from .common.output import say
 
 _TEMPLATE = Path(__file__).parents[1] / "template"
 

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..agents.tasks import make_setup
+from ..agents.setups import make_setup
 from ..core.errors import InputError, MissingExtraError, import_part
-from ..envs.table import find_entry
-from . import web as browser
-from .options import NO_PRESET, Config, Level, Opponents, Preset, Role, Seed
-from .output import remark
-from .terminal import export_dungeon, play_in_terminal
+from ..envs.registry import find_entry
+from .common import web as browser
+from .common.options import NO_PRESET, Config, Level, Opponents, Preset, Role, Seed
+from .common.output import remark
+from .common.terminal import export_dungeon, play_in_terminal
 
 if TYPE_CHECKING:
-    from ..app.local_match import LocalMatch
+    from ..app.play.local_match import LocalMatch
     from ..core.setup import Setup
 
 AnyGame = Annotated[
@@ -103,10 +103,10 @@ def play(
             _warn_in_terminal(env.match.setup, opponents)
             play_in_terminal(env, seed, record)
         return
-    from .seats import seat_people
+    from .common.seats import seat_people
 
     direct, setup = import_part("app.direct"), make_setup(game, preset, config, level)
-    seed = int(import_part("app.local_match").new_seed()) if seed is None else seed
+    seed = int(import_part("app.play.local_match").new_seed()) if seed is None else seed
     names, agents = seat_people(setup, seed, players, role, opponents or ())
     label = ", ".join(filter(None, [level and Path(level).stem, preset, config and config.name]))
     who = direct.Players(names, names.index("human"), agents, label or "usual rules")
@@ -124,7 +124,7 @@ def _make_env(
 ) -> Any:
     import gymnasium
 
-    from ..agents.policies import imported_if_dotted
+    from ..agents.lookup import imported_if_dotted
 
     options: dict[str, Any] = {"role": role} if role else {}
     if opponents:
@@ -137,14 +137,14 @@ def _warn_in_terminal(setup: "Setup", opponents: list[str] | None) -> None:
     """Gives the warning that the app would, such as of a game that may stall."""
     if len(setup.plan.seats) > 1:
         with contextlib.suppress(MissingExtraError):  # a game's menu entry needs pygame
-            menu = import_part("app.catalogue").menu_of(find_entry(setup.game).key)
+            menu = import_part("app.menus.catalogue").menu_of(find_entry(setup.game).key)
             if warning := menu.warning(setup.config, opponents or setup.game.styles[:1]):
                 remark(warning)
 
 
 def _play_in_window(setup: "Setup", seed: int, who: Any, record: Path | None, quiet: bool) -> None:
     """Plays one game after another, for as long as the person asks for more."""
-    from ..core.replays import Replay
+    from ..core.files.replays import Replay
 
     failures: list[InputError] = []
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.errors import InputError, import_part
-from . import options, showing
-from . import web as browser
-from .output import print_json, say
+from .common import options, showing
+from .common import web as browser
+from .common.output import print_json, say
 
 if TYPE_CHECKING:
-    from ..core.observations import ObservationKind
-    from ..core.replays import Replay
+    from ..core.files.replays import Replay
+    from ..core.observe.kinds import ObservationKind
 
 
 def replay(
@@ -47,7 +47,7 @@ def replay(
         raise InputError("--observation and --no-hints need a window, --gif or --minari.")
     if seats[1:] and not minari:
         raise InputError("Only --minari takes more than one --seat.")
-    datasets = import_part("agents.datasets") if minari else None
+    datasets = import_part("agents.integrations.datasets") if minari else None
     in_browser = browser.is_wanted(web, web_port, web_bind)
     quiet = (json and not in_browser) or check or bool(minari)
     way = showing.Showing(terminal, gif, speed, seats[0] if seats else None, quiet, in_browser)
@@ -73,7 +73,7 @@ def _asked_kind(
     observation: str | None, no_hints: bool, replays: "list[Replay]"
 ) -> "ObservationKind | None":
     """None keeps the kind that each replay was played with."""
-    from ..core.observations import ObservationKind
+    from ..core.observe.kinds import ObservationKind
 
     if observation is None and not no_hints:
         return None
@@ -91,7 +91,7 @@ def _files_in(path: Path) -> list[Path]:
 
 
 def _verified(file: Path) -> "Replay":
-    from ..core.replays import Replay
+    from ..core.files.replays import Replay
 
     loaded = Replay.load(file)
     try:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from ..core.errors import InputError, import_part
-from . import options
-from .output import print_json, print_table, progress_bar, remark, say
+from .common import options
+from .common.output import print_json, print_table, progress_bar, remark, say
 
 
 def tournament(
@@ -39,8 +39,8 @@ def tournament(
     json: options.Json = False,
 ) -> None:
     """Rate agents against one another, in a game of several seats."""
-    from ..agents.policies import built_in_names
-    from ..envs.table import load_game
+    from ..agents.lookup import built_in_names
+    from ..envs.registry import load_game
 
     play = import_part("agents.tournaments.tournament").tournament
     with progress_bar(quiet_when_piped=True) as progress:
@@ -73,7 +73,7 @@ def tournament(
 
 
 def _print_result(result: dict[str, Any]) -> None:
-    from ..agents.conditions import in_words
+    from ..agents.evaluate.conditions import in_words
     from ..agents.tournaments.standings import pairwise_caption
 
     ratings, table = result["ratings"], result["pairwise"]

@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..agents.backends import Backend
+from ..agents.evaluate.backends import Backend
 from ..core.errors import import_part
 from ..core.terminal import command_line
-from ..envs.table import find_entry
-from . import options
-from . import web as browser
-from .output import print_json, progress_bar, remark, say
+from ..envs.registry import find_entry
+from .common import options
+from .common import web as browser
+from .common.output import print_json, progress_bar, remark, say
 
 if TYPE_CHECKING:
-    from ..agents.training import Trainer
+    from ..agents.train.trainer import Trainer
 
 INTERRUPTED = 130  # as a shell reports Ctrl-C
 
@@ -86,9 +86,9 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train an agent, by default with PPO and under the game's benchmark preset."""
-    import_part("agents.train")
-    from ..agents import train as training
-    from ..agents.run_plans import RunOptions
+    import_part("agents.train.train")
+    from ..agents.train import train as training
+    from ..agents.train.options import RunOptions
 
     chosen = RunOptions(
         preset=preset,
@@ -142,7 +142,7 @@ def train(
 
 def _say_what_next(trainer: "Trainer", folder: Path, rules: dict[str, object]) -> None:
     """`rules` has the options that chose the game's rules. A resumed run was given none."""
-    from ..agents.policies import roles_of
+    from ..agents.lookup import roles_of
 
     run = trainer.run
     given = rules | {"--role": run.roles[0] if len(roles_of(run.setup)) > 1 else None}

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ..envs.table import load_game
-from . import options
-from .output import progress_bar, remark
+from ..envs.registry import load_game
+from .common import options
+from .common.output import progress_bar, remark
 
 
 def transcripts(

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from . import options
-from .output import print_json, say
+from .common import options
+from .common.output import print_json, say
 
 
 def verify(
@@ -17,9 +17,9 @@ def verify(
     json: options.Json = False,
 ) -> None:
     """Play a submitted result again, with none of the agent's code. Exits 2 if it does not hold."""
-    from ..agents.scoring import caption
-    from ..agents.submissions import verify_submission
-    from ..agents.tracks import TRACK_EPISODES
+    from ..agents.evaluate.evaluate import caption
+    from ..agents.evaluate.submissions import verify_submission
+    from ..agents.evaluate.tracks import TRACK_EPISODES
 
     results = []
     for file in files:

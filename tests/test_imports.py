@@ -16,8 +16,12 @@ MAY_IMPORT = {
     "agents": ("core", "envs"),
     # Errors, files, directions and the names of a game's things: never a rule.
     "render": (
-        *("core.errors", "core.files", "core.grids"),
-        *("core.compiler", "core.records", "core.memory"),  # for the first-person renderer
+        *("core.errors", "core.files.disk", "core.grids"),
+        *(
+            "core.compile.compiler",
+            "core.compile.records",
+            "core.compile.memory",
+        ),  # for the first-person renderer
         *("envs.defense.orders", "envs.defense.units", "envs.defense.view"),
         *(f"envs.{game}.{module}" for game in GAMES for module in ("state", "view")),
     ),

@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 
 from websockets.datastructures import Headers
 
-from ..core.checks import whole_number
+from ..core.arguments import whole_number
 from ..core.errors import InputError
-from ..net import addresses
 from ..net.codes import place_of
+from ..net.server import addresses
 
 USUAL_PORT = 8642  # tried first, so that one forwarded port serves run after run
 

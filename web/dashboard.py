@@ -12,19 +12,19 @@ from typing import Any
 
 from pygame import FRect
 
-from ..agents.lineups import default_opponents
-from ..agents.policies import load_policy, seats_of
-from ..core.match import Match
+from ..agents.evaluate.lineup import default_opponents
+from ..agents.lookup import load_policy, seats_of
+from ..core.engine.match import Match
 from ..core.setup import Setup
 from ..envs.adapters.display import Display
 from ..envs.adapters.follower import Follower
-from ..envs.adapters.policies import Policy
-from ..envs.adapters.seating import Seating
-from ..envs.table import find_entry
+from ..envs.registry import find_entry
+from ..envs.seating.policy import Policy
+from ..envs.seating.seating import Seating
 from ..render import fonts
 from ..render.canvas import Canvas
 from ..render.palette import GOLD, INK, MUTED, RAISED
-from ..render.stage import Stage
+from ..render.stage.stage import Stage
 from ..render.widgets import panel
 from .charts import draw_curve, short_number
 from .training import STATUS, WEIGHTS

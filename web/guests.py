@@ -2,7 +2,7 @@
 
 import time
 
-from ..net.host import Host
+from ..net.server.host import Host
 from .access import Place
 from .server import WebServer
 from .workers import Workers

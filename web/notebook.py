@@ -8,7 +8,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ..net.messages import RefusedError
-from ..render.screen import png_of
+from ..render.stage.screen import png_of
 from .pages import Page, PageWindow, advice_for
 
 LOADING_SECONDS = 4.0  # for which a game with no player waits for its page

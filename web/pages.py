@@ -7,8 +7,8 @@ import weakref
 from collections.abc import Callable
 
 from ..core.errors import InputError
-from ..net import addresses
-from ..render.window import WEB_VARIABLE, BaseWindow, in_notebook
+from ..net.server import addresses
+from ..render.stage.window import WEB_VARIABLE, BaseWindow, in_notebook
 from .access import Place
 from .messages import Hello, Input, Viewport, command
 from .server import Session, WebServer

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.errors import InputError
-from ..core.files import write_atomically
+from ..core.files.disk import write_atomically
 from .access import Place
 from .server import WebServer
 from .workers import Workers
 
 if TYPE_CHECKING:
-    from ..agents.training import Trainer
+    from ..agents.train.trainer import Trainer
 
 STATUS, WEIGHTS = "status.json", "weights.safetensors"
 MOST_VIEWERS = 3

@@ -10,7 +10,7 @@ import numpy as np
 import pygame
 
 from ..render.sound import Sound, speaker, wav_of
-from ..render.window import BaseWindow
+from ..render.stage.window import BaseWindow
 from . import messages
 from .events import Translator
 from .messages import Kind, command

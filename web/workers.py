@@ -12,7 +12,7 @@ import sys
 import tempfile
 from typing import Any
 
-from ..core.folders import FOLDER_VARIABLE
+from ..core.files.folders import FOLDER_VARIABLE
 from ..net.messages import RefusedError
 from .messages import Hello, Input
 from .server import FAREWELL_SECONDS, Session

@@ -3,7 +3,7 @@
 from collections import Counter, deque
 from typing import Any, NamedTuple, Self
 
-from ...core.match import Match
+from ...core.engine.match import Match
 from ...envs.text.markup import without_reasoning
 from ...envs.text.seat import TextSeat
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.documents import read_document, write_document
-from ..evaluation import Outcome, SeedGroup, play_group
-from ..lineups import Cast
+from ...core.files.documents import read_document, write_document
+from ..evaluate.lineup import Lineup
+from ..evaluate.playing import Outcome, SeedGroup, play_group
 from .conversation import Conversation, Message
 from .pictures import Camera
 from .policy import Ask, TextPolicy
@@ -36,16 +36,16 @@ class _Recorder(TextPolicy):
         self.ended.append(conversation)
 
 
-def play_episode(cast: Cast, index: int, seed: int, ask: Ask, camera: Camera | None) -> Episode:
+def play_episode(lineup: Lineup, index: int, seed: int, ask: Ask, camera: Camera | None) -> Episode:
     """Plays `seed` just as `evaluate` does for any agent, with `ask` in the agent's seats.
 
     `index` is the episode's place in the evaluation.
     """
     policy = _Recorder(ask, camera)
     (outcome,) = play_group(
-        dataclasses.replace(cast, agent=policy), SeedGroup(index, [seed]), record=True
+        dataclasses.replace(lineup, agent=policy), SeedGroup(index, [seed]), record=True
     )
-    names = cast.setup.plan.seats
+    names = lineup.setup.plan.seats
     transcripts = {names[it.match.engine.seat or 0]: it.transcript for it in policy.ended}
     return Episode(outcome, dict(sorted(transcripts.items())))
 

@@ -5,9 +5,9 @@ from typing import Any
 import gymnasium
 
 from ...core.errors import InputError
-from ...envs.table import find_entry
+from ...envs.registry import find_entry
 from ...envs.text.env import TextEnv
-from ..tasks import benchmark_unless
+from ..setups import benchmark_unless
 from .conversation import MAX_REFUSALS
 
 _INSTRUCTION = "Call `play` with one command at a time, until the game is over."

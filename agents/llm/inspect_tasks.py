@@ -2,7 +2,7 @@
 
 import inspect_ai
 
-from ...envs.table import GAMES, Entry, Task
+from ...envs.registry import GAMES, Entry, Task
 
 
 def _register(entry: Entry, task: Task) -> None:
@@ -21,10 +21,10 @@ def _register(entry: Entry, task: Task) -> None:
     ) -> inspect_ai.Task:
         """The options are those of `playfield eval`."""
         # Inspect imports this module whenever it starts, so what loads Numba waits until here.
-        from ..conditions import Conditions
-        from ..evaluation import seed_groups
-        from ..scoring import DEFAULT_EPISODES
-        from ..tracks import TRACK_EPISODES
+        from ..evaluate.conditions import Conditions
+        from ..evaluate.evaluate import DEFAULT_EPISODES
+        from ..evaluate.playing import seed_groups
+        from ..evaluate.tracks import TRACK_EPISODES
         from .pictures import Camera
         from .solver import game_task
 
@@ -38,11 +38,11 @@ def _register(entry: Entry, task: Task) -> None:
             split=split,
             hints=hints,
         )
-        cast = conditions.cast("random", task.role)  # the solver puts the model in its place
+        lineup = conditions.lineup("random", task.role)  # the solver puts the model in its place
         if episodes is None:
             episodes = TRACK_EPISODES if track else DEFAULT_EPISODES
-        seeds = [it for group in seed_groups(cast.setup, episodes, seed) for it in group.seeds]
-        return game_task(cast, dict(enumerate(seeds)), Camera() if pictures else None)
+        seeds = [it for group in seed_groups(lineup.setup, episodes, seed) for it in group.seeds]
+        return game_task(lineup, dict(enumerate(seeds)), Camera() if pictures else None)
 
 
 for _entry in list(GAMES.values()):

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ...core.checks import check_flag
+from ...core.arguments import check_flag
 from ...core.errors import InputError, import_part
-from ...core.files import PathLike
+from ...core.files.disk import PathLike
 from .conversation import Prompt, Reply
 from .keys import refuse_keys
 from .pictures import Camera

@@ -3,10 +3,10 @@
 import io
 from typing import Any
 
+from ...core.engine.match import Match
 from ...core.errors import import_part, missing_extra
-from ...core.match import Match
-from ...core.observations import ObservationKind
-from ...envs.table import find_entry
+from ...core.observe.kinds import ObservationKind
+from ...envs.registry import find_entry
 
 _ENLARGED = 5  # times, for a pixel observation
 
@@ -23,7 +23,7 @@ class Camera:
             return _pixels(match)
         entry = find_entry(match.setup.game)
         if entry.key not in self._screens:
-            screen = import_part("render.screen").Screen(entry.render_package, window=False)
+            screen = import_part("render.stage.screen").Screen(entry.render_package, window=False)
             self._screens[entry.key] = screen
         self._screens[entry.key].stage.clear()  # the last frame may have been of another game
         return self._screens[entry.key].png(match.describe(match.engine.seat))

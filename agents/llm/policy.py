@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import InputError
-from ...envs.adapters.policies import Policy, Request
+from ...envs.seating.policy import Policy, Request
 from .conversation import Conversation, Prompt, Reply
 from .pictures import Camera
 

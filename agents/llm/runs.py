@@ -10,9 +10,9 @@ from typing import Any
 from ...core.errors import import_part
 from ...core.setup import Setup
 from ...core.terminal import printable
-from ...envs.adapters.seating import Player
-from ..evaluation import Outcome, SeedGroup
-from ..lineups import Cast, default_opponents
+from ...envs.seating.seating import Player
+from ..evaluate.lineup import Lineup, default_opponents
+from ..evaluate.playing import Outcome, SeedGroup
 from .conversation import MAX_REFUSALS, PROTOCOL_VERSION
 from .episodes import Episode, Journal, digest, play_episode
 from .model import LanguageModel
@@ -22,7 +22,7 @@ _MOST_SAMPLES, _ENOUGH_CALLS = 8, 100  # of the bot, for an estimate
 
 
 def play_groups(
-    cast: Cast,
+    lineup: Lineup,
     groups: Sequence[SeedGroup],
     task: Mapping[str, Any],
     progress: Callable[[float], object],
@@ -30,17 +30,17 @@ def play_groups(
     """Plays each seed that an unfinished run with the same settings has not played.
 
     Args:
-        cast: its agent is a `LanguageModel`.
+        lineup: its agent is a `LanguageModel`.
         task: the agent's name and the options, as plain data. They tell one run from another.
         progress: called with the share that is done.
 
     Returns:
         The outcomes of each group, with their actions.
     """
-    model, seeds = cast.agent, [seed for group in groups for seed in group.seeds]
+    model, seeds = lineup.agent, [seed for group in groups for seed in group.seeds]
     assert isinstance(model, LanguageModel)
     model.connect()  # a wrong name or a missing key should leave no folder
-    journal = _journal(model, _settings(cast, task))
+    journal = _journal(model, _settings(lineup, task))
     to_play = {index: seed for index, seed in enumerate(seeds) if seed not in journal.episodes}
     where = f" in {journal.folder}" if journal.folder else ""
 
@@ -55,8 +55,8 @@ def play_groups(
         _remark(f"Going on from {finished():,} finished episodes{where}.")
     try:
         if to_play:
-            _announce(model, cast, len(to_play), "episodes")
-            _play(model, cast, to_play, keep, journal.folder)
+            _announce(model, lineup, len(to_play), "episodes")
+            _play(model, lineup, to_play, keep, journal.folder)
     except BaseException:
         again = "Run the same again" if journal.folder else "Evaluate the same object again"
         _remark(f"{finished():,} of {len(seeds):,} episodes are kept{where}. {again} to go on.")
@@ -72,18 +72,18 @@ def announce_tournament(player: Player, setup: Setup, role: str, seats: int) -> 
     """If `player` is a language model, says how many calls it will take to play so many seats."""
     if isinstance(player, LanguageModel):
         player.connect()
-        cast = Cast.named("random", setup, role, None)
+        lineup = Lineup.named("random", setup, role, None)
         _announce(
             player,
-            replace(cast, seats=cast.seats[:1], pools={**cast.pools, role: []}),
+            replace(lineup, seats=lineup.seats[:1], pools={**lineup.pools, role: []}),
             seats,
             f"games as {role}",
         )
 
 
-def _announce(model: LanguageModel, cast: Cast, count: int, what: str) -> None:
-    bots = default_opponents(cast.setup)
-    by_bots = replace(cast, agent=bots[0], pools=dict.fromkeys(cast.pools, bots))
+def _announce(model: LanguageModel, lineup: Lineup, count: int, what: str) -> None:
+    bots = default_opponents(lineup.setup)
+    by_bots = replace(lineup, agent=bots[0], pools=dict.fromkeys(lineup.pools, bots))
     samples: list[int] = []
     while len(samples) < min(count, _MOST_SAMPLES) and sum(samples) < _ENOUGH_CALLS:
         samples.append(count_commands(by_bots, len(samples)))
@@ -97,21 +97,21 @@ def _announce(model: LanguageModel, cast: Cast, count: int, what: str) -> None:
 
 def _play(
     model: LanguageModel,
-    cast: Cast,
+    lineup: Lineup,
     seeds: Mapping[int, int],
     keep: Callable[[Episode], None],
     folder: Path | None,
 ) -> None:
     if provider := model.connect():
-        import_part("agents.llm.solver").run(provider, cast, seeds, model.camera, keep, folder)
+        import_part("agents.llm.solver").run(provider, lineup, seeds, model.camera, keep, folder)
     else:
         for index, seed in seeds.items():
-            keep(play_episode(cast, index, seed, model.ask, model.camera))
+            keep(play_episode(lineup, index, seed, model.ask, model.camera))
 
 
-def _settings(cast: Cast, task: Mapping[str, Any]) -> dict[str, Any]:
+def _settings(lineup: Lineup, task: Mapping[str, Any]) -> dict[str, Any]:
     """All that an episode depends on, but its seed. A level's file may change under one name."""
-    config, level = cast.setup.config, cast.setup.level
+    config, level = lineup.setup.config, lineup.setup.level
     rules = {"config": config.model_dump_json(), "level": level and level.model_dump_json()}
     return {key: it for key, it in task.items() if key not in ("seed", "episodes", *rules)} | {
         "protocol": PROTOCOL_VERSION,

@@ -14,7 +14,7 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from ...core.errors import InputError
-from ..lineups import Cast
+from ..evaluate.lineup import Lineup
 from .conversation import PROTOCOL_VERSION, Prompt, Reply
 from .episodes import Episode, play_episode
 from .pictures import Camera
@@ -29,7 +29,7 @@ _playing = threading.Lock()
 
 
 def game_task(
-    cast: Cast,
+    lineup: Lineup,
     seeds: Mapping[int, int],
     camera: Camera | None,
     keep: Callable[[Episode], None] | None = None,
@@ -47,7 +47,7 @@ def game_task(
 
         with _playing:
             index = state.metadata["index"]
-            episode = play_episode(cast, index, seeds[index], ask, camera)
+            episode = play_episode(lineup, index, seeds[index], ask, camera)
             if keep:
                 keep(episode)
         return episode
@@ -62,7 +62,7 @@ def game_task(
 
         return solve
 
-    title = cast.setup.game.title
+    title = lineup.setup.game.title
     samples = [
         Sample(f"{title}, seed {seed}", id=f"seed-{seed}", metadata={"index": index})
         for index, seed in seeds.items()
@@ -91,7 +91,7 @@ def game_score() -> Scorer:
 
 def run(
     provider: Provider,
-    cast: Cast,
+    lineup: Lineup,
     seeds: Mapping[int, int],
     camera: Camera | None,
     keep: Callable[[Episode], None],
@@ -105,7 +105,7 @@ def run(
         kept.append(episode.outcome.seed)
 
     logs = inspect_ai.eval(
-        game_task(cast, seeds, camera, keep_and_count, name=cast.setup.game.name),
+        game_task(lineup, seeds, camera, keep_and_count, name=lineup.setup.game.name),
         model=provider.model,
         log_dir=str(folder),
         display="none",

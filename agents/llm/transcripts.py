@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from ...core.config import Overrides
+from ...core.engine.match import Match
 from ...core.errors import InputError
-from ...core.files import PathLike, write_atomically
-from ...core.match import Match
-from ...core.observations import ObservationKind
+from ...core.files.disk import PathLike, write_atomically
+from ...core.observe.kinds import ObservationKind
 from ...core.setup import LevelSource
-from ..conditions import Conditions
-from ..evaluation import Outcome, SeedGroup, play_group, seed_groups
-from ..lineups import Cast
-from ..policies import Agent
+from ..evaluate.conditions import Conditions
+from ..evaluate.lineup import Lineup
+from ..evaluate.playing import Outcome, SeedGroup, play_group, seed_groups
+from ..lookup import Agent
 from .conversation import Conversation, Message, Reply
 
 FORMAT_VERSION = 1
@@ -49,15 +49,15 @@ def export_transcripts(
         How many lines were written.
     """
     rules: dict[str, Any] = {"preset": preset, "config": config, "level": level, "split": split}
-    cast = Conditions(game, opponents=opponents, hints=hints, **rules).cast(agent, role)
-    seeds = [it for group in seed_groups(cast.setup, episodes, seed) for it in group.seeds]
+    lineup = Conditions(game, opponents=opponents, hints=hints, **rules).lineup(agent, role)
+    seeds = [it for group in seed_groups(lineup.setup, episodes, seed) for it in group.seeds]
     lines: list[str] = []
     for index, episode_seed in enumerate(seeds):
-        (outcome,) = play_group(cast, SeedGroup(index, [episode_seed]), record=True)
-        facts = {"version": FORMAT_VERSION, "game": cast.setup.game.name, "seed": episode_seed}
-        for seat in cast.seats:
-            facts |= {"seat": cast.setup.plan.seats[seat], "score": outcome.report["score"]}
-            chats = _chats(cast, outcome, seat)
+        (outcome,) = play_group(lineup, SeedGroup(index, [episode_seed]), record=True)
+        facts = {"version": FORMAT_VERSION, "game": lineup.setup.game.name, "seed": episode_seed}
+        for seat in lineup.seats:
+            facts |= {"seat": lineup.setup.plan.seats[seat], "score": outcome.report["score"]}
+            chats = _chats(lineup, outcome, seat)
             lines += [json.dumps(facts | {"messages": it}, ensure_ascii=False) for it in chats]
         if progress:
             progress((index + 1) / len(seeds), f"{len(lines):,} chats")
@@ -65,17 +65,17 @@ def export_transcripts(
     return len(lines)
 
 
-def count_commands(cast: Cast, seed: int) -> int:
-    """How many commands the cast's agent would give in one episode, in all its seats."""
-    (outcome,) = play_group(cast, SeedGroup(0, [seed]), record=True)
+def count_commands(lineup: Lineup, seed: int) -> int:
+    """How many commands the lineup's agent would give in one episode, in all its seats."""
+    (outcome,) = play_group(lineup, SeedGroup(0, [seed]), record=True)
     try:
-        return sum(1 for seat in cast.seats for _ in _commands(cast, outcome, seat))
+        return sum(1 for seat in lineup.seats for _ in _commands(lineup, outcome, seat))
     except InputError:  # a game whose `words` cannot say each action
-        return outcome.steps * len(cast.seats)
+        return outcome.steps * len(lineup.seats)
 
 
-def _chats(cast: Cast, outcome: Outcome, seat: int) -> Iterator[list[Message]]:
-    for conversation, command in _commands(cast, outcome, seat):
+def _chats(lineup: Lineup, outcome: Outcome, seat: int) -> Iterator[list[Message]]:
+    for conversation, command in _commands(lineup, outcome, seat):
         reply = {"role": "assistant", "content": f"Action: {command}"}
         yield [*conversation.messages(), reply]
         conversation.take(Reply(reply["content"]))
@@ -83,10 +83,12 @@ def _chats(cast: Cast, outcome: Outcome, seat: int) -> Iterator[list[Message]]:
             raise InputError(f"The game refuses its own `{command}`: {conversation.seat.reply}")
 
 
-def _commands(cast: Cast, outcome: Outcome, seat: int) -> Iterator[tuple[Conversation, str]]:
+def _commands(lineup: Lineup, outcome: Outcome, seat: int) -> Iterator[tuple[Conversation, str]]:
     """Plays the recorded game again, and says each run of the seat's actions as a command."""
     assert outcome.actions is not None
-    match = Match(cast.setup, seat, ObservationKind(hints=cast.kind.hints if cast.kind else True))
+    match = Match(
+        lineup.setup, seat, ObservationKind(hints=lineup.kind.hints if lineup.kind else True)
+    )
     match.reset(outcome.seed)
     own: Any = outcome.actions[:, seat]
     own = (own if own.shape[1] > 1 else own[:, 0]).tolist()

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ...core.compiler import kernel
+from ...core.compile.compiler import kernel
+from ...core.compile.memory import clear, copy, local, lowest_bit, part
+from ...core.compile.records import Array, Record, f32, i8, i64
 from ...core.errors import InputError
-from ...core.layout import Layout
-from ...core.memory import clear, copy, local, lowest_bit, part
-from ...core.records import Array, Record, f32, i8, i64
+from ...core.observe.layout import Layout
 
 BOARD = "board"
 

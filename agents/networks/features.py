@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiler import kernel, rule
+from ...core.compile.compiler import kernel, rule
+from ...core.compile.memory import copy, part
+from ...core.compile.records import Array, f32, i32, i64
 from ...core.errors import InputError, check_choice, hint
-from ...core.layout import Layout
-from ...core.memory import copy, part
-from ...core.records import Array, f32, i32, i64
-from ..recipes import NetworkRecipe
+from ...core.observe.layout import Layout
+from ..train.recipes import NetworkRecipe
 from .boards import BOARD, BoardReader
 from .ops import Ops, Tensor
 

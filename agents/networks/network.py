@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.layout import Layout
-from ..recipes import NetworkRecipe
+from ...core.observe.layout import Layout
+from ..train.recipes import NetworkRecipe
 from .boards import BOARD
 from .features import ROWS, Features, Reader, check_part
 from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk

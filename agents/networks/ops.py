@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...core.compiler import kernel
-from ...core.memory import part
-from ...core.records import Array, f32, i64
+from ...core.compile.compiler import kernel
+from ...core.compile.memory import part
+from ...core.compile.records import Array, f32, i64
 
 Tensor = Any  # a NumPy array or a torch tensor
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ...core.errors import InputError
-from ...core.observations import DEFAULT_KIND, ObservationKind
-from ...envs.adapters.policies import Assessment, Policy, Request
+from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
+from ...envs.seating.policy import Assessment, Policy, Request
 from .layers import Past
 from .network import Network, Output
 from .ops import Weights

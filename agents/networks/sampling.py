@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ...core.compiler import kernel
+from ...core.compile.compiler import kernel
+from ...core.compile.memory import part
+from ...core.compile.records import Array, f32, i8, i64
 from ...core.errors import InputError
-from ...core.memory import part
-from ...core.records import Array, f32, i8, i64
 
 _BELOW_ONE = 1 - 2**-22  # keeps a draw below the last total, in spite of rounding
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.engine import Engine
+from ...core.engine.engine import Engine
 from ...core.errors import InputError
-from ...core.observations import ObservationKind
+from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup, role_of
-from ...envs.adapters.policies import Policy, Request, ask
-from ...envs.adapters.seating import Player, Seating
-from ..policies import roles_of
+from ...envs.seating.policy import Policy, Request, ask
+from ...envs.seating.seating import Player, Seating
+from ..lookup import roles_of
 
 
 class Entrant(NamedTuple):

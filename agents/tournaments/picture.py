@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..conditions import in_words
-from ..curves import save_figure
+from ..evaluate.conditions import in_words
+from ..plots import save_figure
 from .ratings import ANCHOR_ELO
 from .standings import pairwise_caption
 

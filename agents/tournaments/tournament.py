@@ -9,20 +9,20 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ...core.checks import SEED_LIMIT, check_seed, whole_number
+from ...core.arguments import SEED_LIMIT, check_seed, whole_number
 from ...core.config import Overrides
 from ...core.errors import InputError, import_part
-from ...core.files import PathLike, write_atomically
-from ...core.observations import DEFAULT_KIND
+from ...core.files.disk import PathLike, write_atomically
+from ...core.observe.kinds import DEFAULT_KIND
 from ...core.setup import LevelSource, Setup
-from ...envs.adapters.policies import Policy
-from ...envs.adapters.seating import Player
-from ..conditions import Conditions
-from ..evaluation import MAX_EPISODES, games_side_by_side, replay_of
+from ...envs.seating.policy import Policy
+from ...envs.seating.seating import Player
+from ..evaluate.conditions import Conditions
+from ..evaluate.evaluate import Progress, distinct
+from ..evaluate.playing import MAX_EPISODES, games_side_by_side, replay_of
 from ..llm.runs import announce_tournament
-from ..policies import Agent, find_player, imported_if_dotted, name_of, roles_of, roles_played
-from ..scoring import Progress, distinct
-from ..threads import limited_threads
+from ..lookup import Agent, find_player, imported_if_dotted, name_of, roles_of, roles_played
+from ..networks.threads import limited_threads
 from .games import AgentError, Entrant, PlayedSeed, arrangements, play_seeds, sides_of
 from .standings import Standings
 
@@ -64,7 +64,7 @@ def tournament(
         the result is that of the finished games, and `interrupted` is true.
     """
     if plot:
-        import_part("agents.curves").check_picture_name(Path(plot))
+        import_part("agents.plots").check_picture_name(Path(plot))
     conditions = Conditions(
         game,
         preset=preset,

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from ...core.config import validate
-from ...core.documents import read_document, write_document
 from ...core.errors import InputError
-from ...core.files import read_text, write_atomically
+from ...core.files.disk import read_text, write_atomically
+from ...core.files.documents import read_document, write_document
 from ...render.level_editor import Data
 from .level_text import parsed, rewritten
 

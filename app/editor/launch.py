@@ -5,9 +5,9 @@ from pathlib import Path
 from ...core.errors import InputError
 from ...core.game import Game
 from .. import launch
-from ..choices import GameChoices
-from ..levels import find_level
-from ..shell import App
+from ..menus.choices import GameChoices
+from ..menus.levels import find_level
+from ..shell.shell import App
 from .level_list import LevelListPage
 
 

@@ -9,19 +9,19 @@ import pygame
 from pygame import FRect
 
 from ...core.errors import InputError
-from ...core.files import read_table
+from ...core.files.disk import read_table
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
-from ...render.overlays import Choice
 from ...render.palette import FAINT, MUTED, ORANGE, RED
+from ...render.stage.overlays import Choice
 from ...render.widgets import panel
-from .. import starts
-from ..choices import GameChoices
-from ..levels import shipped_levels, user_levels
-from ..local_match import new_seed
-from ..page import FOOTER, Page
-from ..pager import Pager
-from ..shell import App
+from ..menus.choices import GameChoices
+from ..menus.levels import shipped_levels, user_levels
+from ..play import starts
+from ..play.local_match import new_seed
+from ..shell.page import FOOTER, Page
+from ..shell.shell import App
+from ..widgets.pager import Pager
 from .document import Document
 from .opening import Opener
 from .page import EditorPage

@@ -7,13 +7,13 @@ from pathlib import Path
 import pygame
 
 from ...core.errors import InputError
-from ...core.files import read_table, read_text
+from ...core.files.disk import read_table, read_text
 from ...core.setup import Setup
-from ...envs.table import find_entry
+from ...envs.registry import find_entry
 from ...render.canvas import Canvas
 from ...render.level_editor import Data, LevelEditor
-from ..choices import GameChoices
-from ..levels import shipped_levels
+from ..menus.choices import GameChoices
+from ..menus.levels import shipped_levels
 from .document import Document, Draft, data_of, drafts_in
 from .plain import PlainEditor
 

@@ -17,12 +17,12 @@ from ...render.keys import key_of
 from ...render.level_editor import Data
 from ...render.palette import GOLD, GREEN, MUTED, ORANGE, RED, TEXT, WHITE
 from ...render.widgets import panel
-from .. import starts
-from ..levels import remember_level, user_folder
-from ..local_match import new_seed
-from ..page import Page
-from ..shell import App
-from ..textfield import TextField
+from ..menus.levels import remember_level, user_folder
+from ..play import starts
+from ..play.local_match import new_seed
+from ..shell.page import Page
+from ..shell.shell import App
+from ..widgets.textfield import TextField
 from .document import Document, free_path
 from .opening import NEW_NAME, Opener
 from .side_panel import SidePanel

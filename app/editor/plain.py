@@ -8,12 +8,12 @@ from functools import partial
 from pygame import FRect
 
 from ...core.errors import InputError
-from ...core.files import read_table
+from ...core.files.disk import read_table
 from ...render.canvas import HEIGHT, WIDTH, Canvas
 from ...render.level_editor import Data, LevelEditor, Row, Text
-from ..choices import GameChoices
-from ..levels import shipped_levels
-from ..posters import draw_first_view
+from ..menus.choices import GameChoices
+from ..menus.levels import shipped_levels
+from ..menus.posters import draw_first_view
 from .level_text import value_text
 
 _LONGEST_LINE = 20_000

@@ -12,9 +12,9 @@ from ...render.canvas import Canvas
 from ...render.level_editor import Button, Field, Number, Pick, Row, Text
 from ...render.palette import MUTED
 from ...render.widgets import panel
-from ..menu import Menu
-from ..pager import Pager
-from ..textfield import TextField
+from ..widgets.controls import Menu
+from ..widgets.pager import Pager
+from ..widgets.textfield import TextField
 
 _ROWS_PER_PAGE = 9
 _PITCH, _LABEL_HEIGHT, _FIELD_HEIGHT, _GAP = 59, 19, 32, 6

@@ -3,9 +3,9 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from ...agents.evaluation import play_episodes
-from ...agents.lineups import Cast
-from ...agents.policies import roles_of
+from ...agents.evaluate.lineup import Lineup
+from ...agents.evaluate.playing import play_episodes
+from ...agents.lookup import roles_of
 from ...core.setup import Setup
 
 GAMES = 24
@@ -44,7 +44,7 @@ def try_level(setup: Setup) -> Trial:
     bot, roles = setup.game.styles[0], roles_of(setup)
 
     def score(agent: str, where: Setup) -> float:
-        outcomes = play_episodes(Cast.named(agent, where, None, None), GAMES)
+        outcomes = play_episodes(Lineup.named(agent, where, None, None), GAMES)
         return fmean(outcome.report["score"] for outcome in outcomes)
 
     seat = f" for the {roles[0]} side" if roles[1:] else f" for {roles[0]} 1"

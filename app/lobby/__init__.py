@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ...core.errors import import_part
 
 if TYPE_CHECKING:
-    from ..page import Page
-    from ..shell import App
+    from ..shell.page import Page
+    from ..shell.shell import App
 
 
 def create_page(app: "App") -> "Page":

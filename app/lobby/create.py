@@ -4,17 +4,17 @@ from functools import partial
 from typing import Any
 
 from ...core.errors import import_part
-from ...net import addresses, interfaces
-from ...net.client import Client
+from ...net.client.client import Client
 from ...net.games import lobby_games
-from ...net.host import Host
+from ...net.server import addresses, interfaces
+from ...net.server.host import Host
 from ...render.canvas import Canvas
-from ...render.overlays import Choice
 from ...render.palette import ORANGE
-from ..catalogue import playable_games, title_of
-from ..form import Form
-from ..page import Page
-from ..textfield import TextField
+from ...render.stage.overlays import Choice
+from ..menus.catalogue import playable_games, title_of
+from ..shell.page import Page
+from ..widgets.form import Form
+from ..widgets.textfield import TextField
 from . import records
 from .options import MatchOptions
 from .room import RoomPage

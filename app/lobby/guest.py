@@ -2,17 +2,17 @@
 
 import time
 
-from ...net.client import Client
+from ...net.client.client import Client
 from ...net.codes import Code
 from ...render.canvas import WIDTH, Canvas
-from ...render.overlays import Choice
 from ...render.palette import GOLD
 from ...render.preferences import preferences
+from ...render.stage.overlays import Choice
 from ...web.window import BrowserWindow
 from ...web.worker import is_abandoned
-from ..form import Form
-from ..page import Page
-from ..shell import App
+from ..shell.page import Page
+from ..shell.shell import App
+from ..widgets.form import Form
 from .match import MatchPage
 from .room import RoomPage
 from .visit import Visit, nickname_field, settle_nickname

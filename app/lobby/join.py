@@ -1,15 +1,15 @@
 """The page on which a code is entered, and the app opened straight at a lobby."""
 
-from ...net.client import Client
+from ...net.client.client import Client
 from ...net.codes import LONGEST, Code
 from ...net.short_codes import read_code
 from ...render.canvas import Canvas
-from ...render.overlays import Choice
+from ...render.stage.overlays import Choice
 from .. import launch
-from ..form import Form
-from ..page import Page
-from ..shell import App
-from ..textfield import TextField
+from ..shell.page import Page
+from ..shell.shell import App
+from ..widgets.form import Form
+from ..widgets.textfield import TextField
 from .room import RoomPage
 from .visit import Visit, nickname_field, settle_nickname
 

@@ -11,20 +11,20 @@ import pygame
 from pygame import FRect
 
 from ...core.setup import role_of
-from ...envs.table import find_entry
-from ...net.client import Ended, Event
+from ...envs.registry import find_entry
+from ...net.client.client import Ended, Event
+from ...net.client.playback import Playback
 from ...net.games import lobby_settings
 from ...net.messages import OBSERVER, Act, Begin, Frame, Lobby, Ready, Result
 from ...net.patches import View
-from ...net.playback import Playback
 from ...render import fonts
 from ...render.canvas import WIDTH, Canvas
-from ...render.overlays import Choice
 from ...render.palette import GOLD, INK, faded
-from ...render.stage import Stage
+from ...render.stage.overlays import Choice
+from ...render.stage.stage import Stage
 from ...render.widgets import panel
-from ..shell import App
-from ..staged import StagedPage
+from ..shell.shell import App
+from ..shell.staged import StagedPage
 from .visit import Visit
 
 HURRY_SECONDS = 5  # a turn's clock shows once it has this little left

@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from ...core.setup import Setup
-from ...envs.table import load_game
-from ...net.host import Host
-from ...net.terms import Terms
+from ...envs.registry import load_game
+from ...net.server.host import Host
+from ...net.server.match_settings import MatchSettings
 from ...render.canvas import Canvas
 from ...render.menus import GameOptions
-from ...render.overlays import Choice
-from ..catalogue import game_options, lobby_options, opponents_option
-from ..form import Form
-from ..page import Page
-from ..shell import App
-from ..trained import TrainedAgents
+from ...render.stage.overlays import Choice
+from ..menus.catalogue import game_options, lobby_options, opponents_option
+from ..menus.trained import TrainedAgents
+from ..shell.page import Page
+from ..shell.shell import App
+from ..widgets.form import Form
 
 
 class MatchOptions:
@@ -69,10 +69,10 @@ class OptionsPage(Page):
 
     def _prepare(self) -> None:
         options = self._options
-        job = partial(Terms.prepare, options.setup(), options.agent, options.chosen.label)
+        job = partial(MatchSettings.prepare, options.setup(), options.agent, options.chosen.label)
         self.app.work("Changing the options", job, self._apply)
 
-    def _apply(self, terms: Terms) -> None:
-        self._host.change(terms)
+    def _apply(self, match_settings: MatchSettings) -> None:
+        self._host.change(match_settings)
         vars(self._in_force).update(vars(self._options))
         self.app.pop()

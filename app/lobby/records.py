@@ -4,12 +4,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...agents.players import HUMAN
-from ...agents.policies import agent_names
-from ...core.replays import Replay
+from ...agents.lookup import agent_names
+from ...agents.make_agent import HUMAN
+from ...core.files.replays import Replay
 from ...core.setup import role_of
-from ...envs.table import find_entry
-from ..library import Card, Library
+from ...envs.registry import find_entry
+from ..play.library import Card, Library
 
 
 def keep(

@@ -7,8 +7,8 @@ import pygame
 from pygame import FRect
 
 from ...core.setup import role_of
-from ...envs.table import find_entry
-from ...net.client import Ended
+from ...envs.registry import find_entry
+from ...net.client.client import Ended
 from ...net.messages import (
     OBSERVER,
     Begin,
@@ -24,15 +24,15 @@ from ...net.messages import (
 from ...net.waiting import awaited
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
-from ...render.overlays import draw_card
 from ...render.palette import FAINT, GOLD, GREEN, INK, MUTED, ORANGE, RAISED, TEXT
-from ...render.stage import scene_class
+from ...render.stage.overlays import draw_card
+from ...render.stage.stage import scene_class
+from ...render.stage.window import copy_text
 from ...render.widgets import panel
-from ...render.window import copy_text
-from .. import waiting
-from ..catalogue import agent_label, title_of
-from ..page import FOOTER, Page
-from ..shell import App
+from ..menus.catalogue import agent_label, title_of
+from ..shell import waiting
+from ..shell.page import FOOTER, Page
+from ..shell.shell import App
 from .match import MatchPage, guarded
 from .options import MatchOptions, OptionsPage
 from .visit import Visit

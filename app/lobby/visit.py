@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...core.errors import InputError
-from ...envs.table import find_entry
-from ...net.client import Client, Ended, Event, Interrupted
-from ...net.host import Host, Played
+from ...envs.registry import find_entry
+from ...net.client.client import Client, Ended, Event, Interrupted
 from ...net.messages import Begin, Lobby, Presence, Recording, Refusal, Welcome, nickname_from
-from ..shell import App
-from ..store import LONGEST_NAME, plain_name
-from ..textfield import TextField
+from ...net.server.host import Host, Played
+from ..shell.shell import App
+from ..shell.store import LONGEST_NAME, plain_name
+from ..widgets.textfield import TextField
 from . import records
 
 if TYPE_CHECKING:

@@ -16,13 +16,13 @@ from defences import RESULTS, summary
 from dungeon_mapper import Mapper
 
 import playfield
-from playfield.agents.tasks import make_setup
-from playfield.core.copies import reseed_games
-from playfield.core.engine import Engine
-from playfield.core.files import write_atomically
-from playfield.core.records import load
-from playfield.envs.survival.styles import STYLES, STYLES_IN_ROTATION
-from playfield.envs.table import find_entry, load_game
+from playfield.agents.setups import make_setup
+from playfield.core.compile.records import load
+from playfield.core.engine.copies import reseed_games
+from playfield.core.engine.engine import Engine
+from playfield.core.files.disk import write_atomically
+from playfield.envs.registry import find_entry, load_game
+from playfield.envs.survival.bots.styles import STYLES, STYLES_IN_ROTATION
 
 
 def evaluate(game: str, agent: Any, episodes: int, **options: Any) -> dict[str, Any]:

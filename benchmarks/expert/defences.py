@@ -16,9 +16,9 @@ from typing import Any
 import numpy as np
 
 import playfield
-from playfield.agents.planning.search import Search, search_settings
+from playfield.agents.search.search import Search, search_settings
 from playfield.core.errors import check_choice
-from playfield.core.files import write_atomically
+from playfield.core.files.disk import write_atomically
 from playfield.core.setup import Setup, find_game
 
 RESULTS = Path(__file__).parents[1] / "results"

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 import playfield
+from playfield.envs.treasure_dungeon.observe.no_hints import LAYOUT
 from playfield.envs.treasure_dungeon.state import PREPARE, STRIKE
-from playfield.envs.treasure_dungeon.unassisted import LAYOUT
 
 Place = tuple[int, int]
 

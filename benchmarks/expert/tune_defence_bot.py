@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from playfield.core.engine import Engine
-from playfield.core.kernels import Driver
-from playfield.core.records import load, plain
-from playfield.core.rollouts import roll_out
+from playfield.core.compile.records import load, plain
+from playfield.core.engine.engine import Engine
+from playfield.core.engine.kernels import Driver
+from playfield.core.engine.rollouts import roll_out
 from playfield.core.setup import Setup, find_game
 
 PAIRS = 8  # of opposite changes, in each generation

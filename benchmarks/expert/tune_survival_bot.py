@@ -2,7 +2,7 @@
 
     python benchmarks/expert/tune_survival_bot.py [GENERATIONS]
 
-It starts from the present weights, and prints new ones for envs/survival/styles.py. Two
+It starts from the present weights, and prints new ones for envs/survival/bots/styles.py. Two
 opposite changes to the weights play each other, four heroes each, on the train split.
 """
 
@@ -10,10 +10,10 @@ import sys
 
 import numpy as np
 
-from playfield.agents.tasks import make_setup
-from playfield.core.engine import Engine
-from playfield.core.records import load
-from playfield.envs.survival.styles import STYLES_IN_ROTATION as STYLES
+from playfield.agents.setups import make_setup
+from playfield.core.compile.records import load
+from playfield.core.engine.engine import Engine
+from playfield.envs.survival.bots.styles import STYLES_IN_ROTATION as STYLES
 
 PAIRS, GAMES = 32, 32  # in a generation, and for each pair
 RATE, MOMENTUM = 0.2, 0.7

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from playfield.envs.gem_defense.observe.no_hints import LAYOUT
 from playfield.envs.gem_defense.state import COMMANDS, HEIGHT, WIDTH, Command
-from playfield.envs.gem_defense.unassisted import LAYOUT
 
 _PLANES = LAYOUT["board"].names
 _CELLS = np.argwhere(np.ones((HEIGHT, WIDTH)))

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from playfield.agents.tasks import make_setup
+from playfield.agents.setups import make_setup
+from playfield.envs.plague_doctor.observe.no_hints import layout_of
 from playfield.envs.plague_doctor.state import ACTS, HEADINGS, Act, Aim
-from playfield.envs.plague_doctor.unassisted import layout_of
 
 SETUP = make_setup("plague-doctor", "expert")
 LAYOUT = layout_of(SETUP)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from playfield.agents.tasks import make_setup
+from playfield.agents.setups import make_setup
+from playfield.envs.squad_defense.observe.no_hints import layout
 from playfield.envs.squad_defense.state import FIRST_CHARACTER, HEIGHT, WIDTH, Command
-from playfield.envs.squad_defense.unassisted import layout
 
 LAYOUT = layout(make_setup("squad-defense", "expert"))
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from playfield.agents.tasks import make_setup
-from playfield.envs.survival.unassisted import layout_of
+from playfield.agents.setups import make_setup
+from playfield.envs.survival.observe.no_hints import layout_of
 
 LAYOUT = layout_of(make_setup("survival", "expert"))
 

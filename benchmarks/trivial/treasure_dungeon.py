@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from playfield.envs.treasure_dungeon.observe.no_hints import LAYOUT
 from playfield.envs.treasure_dungeon.state import PREPARE, STRIKE
-from playfield.envs.treasure_dungeon.unassisted import LAYOUT
 
 _random = np.random.default_rng(0)
 

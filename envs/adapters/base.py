@@ -6,17 +6,17 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from ...core.checks import check_flag
+from ...core.arguments import check_flag
 from ...core.config import Overrides
-from ...core.engine import Engine
+from ...core.engine.engine import Engine
+from ...core.engine.level_pools import LevelPool, Levels
 from ...core.errors import InputError, hint
-from ...core.layout import Layout
-from ...core.levels import LevelPool, Levels
-from ...core.observations import ObservationKind
+from ...core.observe.kinds import ObservationKind
+from ...core.observe.layout import Layout
 from ...core.setup import LevelSource, Setup, role_of
-from ..table import find_entry, load_game
+from ..registry import find_entry, load_game
+from ..seating.opponents import seat_for
 from .display import RENDER_MODES, Display
-from .opponents import seat_for
 
 Info = dict[str, Any]
 

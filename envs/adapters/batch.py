@@ -7,7 +7,7 @@ from gymnasium.spaces import Box
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
-from ...core.layout import Layout
+from ...core.observe.layout import Layout
 from .base import Info
 from .batch_base import BatchArguments, BatchBase, Seeds
 from .spaces import state_space

@@ -7,10 +7,10 @@ from typing import Any, Unpack, cast
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from ...core.checks import SEED_LIMIT, check_flag, check_seed
-from ...core.engine import Engine
+from ...core.arguments import SEED_LIMIT, check_flag, check_seed
+from ...core.engine.engine import Engine
+from ...core.engine.kernels import Task
 from ...core.errors import InputError, check_choice
-from ...core.kernels import Task
 from ...core.streams import mix
 from .base import EnvArguments, EnvBase, Info, own_seat, setup_changes
 from .batch_states import BatchStates

@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ...core.checks import whole_number
-from ...core.copies import check_snapshot, copy_games, hidden_seat, reseed_games
-from ...core.engine import Engine
+from ...core.arguments import whole_number
+from ...core.engine.copies import check_snapshot, copy_games, hidden_seat, reseed_games
+from ...core.engine.engine import Engine
+from ...core.engine.match import Match
+from ...core.engine.rollouts import roll_out
 from ...core.errors import InputError
-from ...core.match import Match
-from ...core.rollouts import roll_out
+from ...core.files.snapshots import Snapshot
 from ...core.setup import Setup
-from ...core.snapshots import Snapshot
+from ..seating.seating import Seating
 from .base import EnvBase
-from .seating import Seating
 
 
 class BatchStates(EnvBase):

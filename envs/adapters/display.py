@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 import gymnasium
 
 from ...core.errors import MissingExtraError, check_choice, import_part
-from ..table import Entry
+from ..registry import Entry
 
 if TYPE_CHECKING:
-    from ...core.match import Match
-    from ...core.replays import Replay
+    from ...core.engine.match import Match
+    from ...core.files.replays import Replay
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 
@@ -36,7 +36,7 @@ class Display:
     def screen(self) -> Any:
         """The `render.screen.Screen` behind the two picture modes."""
         if self._screen is None:
-            screens = import_part("render.screen")
+            screens = import_part("render.stage.screen")
             self._screen = screens.Screen(self.entry.render_package, window=self.mode == "human")
         return self._screen
 
@@ -66,7 +66,9 @@ class Display:
         if not match.engine.started:
             return None
         try:
-            screen = import_part("render.screen").Screen(self.entry.render_package, window=False)
+            screen = import_part("render.stage.screen").Screen(
+                self.entry.render_package, window=False
+            )
         except MissingExtraError:
             return None
         return screen.png(self.view_for(match.describe, match.engine.seat))

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import import_part
-from ...core.replays import Replay
-from ..table import find_entry
+from ...core.files.replays import Replay
+from ..registry import find_entry
 from .follower import Follower
 
 _FRAME_RATE = 12
@@ -37,7 +37,7 @@ def write_film(
 ) -> None:
     """Writes a GIF. With no `speed`, a long game is sped up to last `most_seconds`."""
     package = find_entry(replay.setup.game).render_package
-    screen = import_part("render.screen").Screen(package, window=False)
+    screen = import_part("render.stage.screen").Screen(package, window=False)
     ends, kind = list(replay_views(replay, seat, every=len(replay.steps) + 1)), screen.stage.kind
     ticks = ends[-1]["tick"] - ends[0]["tick"] if kind.real_time else len(replay.steps)
     speed = speed or max(1, ticks / kind.tick_rate / most_seconds)
@@ -46,4 +46,4 @@ def write_film(
         for view in replay_views(replay, seat, each_tick=kind.real_time)
         for frame in screen.film(view, _FRAME_RATE, speed)
     )
-    import_part("render.gif").write_gif(path, frames, _FRAME_RATE)
+    import_part("render.stage.gif").write_gif(path, frames, _FRAME_RATE)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.match import Match
-from ...core.snapshots import Snapshot
+from ...core.engine.match import Match
+from ...core.files.snapshots import Snapshot
 
 
 class Follower:

@@ -5,9 +5,9 @@ from typing import Any, Unpack
 import gymnasium
 import numpy as np
 
-from ...core.match import Match
+from ...core.engine.match import Match
+from ..seating.opponents import OpponentsSource, find_opponents
 from .base import EnvArguments, Info, own_seat
-from .opponents import OpponentsSource, find_opponents
 from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space
 

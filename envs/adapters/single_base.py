@@ -5,13 +5,13 @@ from typing import Any
 
 import gymnasium
 
-from ...core.checks import check_seed
-from ...core.engine import Engine, ObservationsAndMasks
-from ...core.files import PathLike
-from ...core.levels import LevelPool
-from ...core.match import Match
-from ...core.replays import Replay
-from ...core.snapshots import Snapshot
+from ...core.arguments import check_seed
+from ...core.engine.engine import Engine, ObservationsAndMasks
+from ...core.engine.level_pools import LevelPool
+from ...core.engine.match import Match
+from ...core.files.disk import PathLike
+from ...core.files.replays import Replay
+from ...core.files.snapshots import Snapshot
 from .base import EnvBase, Info, setup_changes
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from ...core.game import Plan
-from ...core.observations import DEFAULT_KIND, INT8_SCALE, ObservationKind
+from ...core.observe.kinds import DEFAULT_KIND, INT8_SCALE, ObservationKind
 from ...core.setup import Setup
 
 INTEGERS = frozenset({int, np.int64, np.int32})  # what actions usually are, and need no NumPy for

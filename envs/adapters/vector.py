@@ -6,11 +6,11 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ...core.checks import whole_number
+from ...core.arguments import whole_number
 from ...core.errors import InputError
+from ..seating.opponents import OpponentsSource, find_opponents
 from .base import Info
 from .batch_base import BatchArguments, BatchBase, Seeds
-from .opponents import OpponentsSource, find_opponents
 from .spaces import info_masks
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from gymnasium.spaces import Box, Space
 from pettingzoo import AECEnv, ParallelEnv
 
-from ...core.checks import whole_number
-from ...core.engine import ObservationsAndMasks
+from ...core.arguments import whole_number
+from ...core.engine.engine import ObservationsAndMasks
+from ...core.engine.level_pools import LevelPool
+from ...core.engine.match import Match
 from ...core.errors import InputError, check_choice
-from ...core.layout import Layout
-from ...core.levels import LevelPool
-from ...core.match import Match
+from ...core.observe.layout import Layout
 from ...core.setup import Setup
 from .base import EnvArguments, Info
 from .single_base import SingleGameBase

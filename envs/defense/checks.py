@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...core.records import Record, clone
-from ...core.state_checks import check_ranges, require, values
+from ...core.compile.records import Record, clone
+from ...core.files.state_checks import check_ranges, require, values
 from .orders import CANCEL, MAX_ACTIONS, clear_order
 from .units import CELL, ticks
 from .waves import MAX_GROUPS, MAX_IN_GROUP, Pacing

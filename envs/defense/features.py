@@ -1,7 +1,7 @@
 """Numbers that the observations of both games have."""
 
-from ...core.compiler import rule
-from ...core.records import Array
+from ...core.compile.compiler import rule
+from ...core.compile.records import Array
 from .tally import Tally
 from .units import TICKS_PER_SECOND
 from .waves import Schedule, is_counting_down, wave_count

@@ -1,7 +1,8 @@
 """Paints what the pictures of both games have: the two rows at the top, and health bars."""
 
-from ...core.compiler import rule
-from ...core.painting import (
+from ...core.compile.compiler import rule
+from ...core.observe.atlas import GLYPH_WIDTH, glyph
+from ...core.observe.painting import (
     Canvas,
     draw_bar,
     draw_number,
@@ -11,9 +12,8 @@ from ...core.painting import (
     mix_colours,
     number_width,
 )
-from ...core.tiles import GLYPH_WIDTH, glyph
+from .sprites import CLOCK, DOOR, FLAG, GATE_COLOURS, HEART, INK, MUTED, PANEL, WHITE
 from .tally import Tally
-from .tiles import CLOCK, DOOR, FLAG, GATE_COLOURS, HEART, INK, MUTED, PANEL, WHITE
 from .units import TICKS_PER_SECOND
 from .waves import Group, Schedule, is_counting_down, wave_count
 

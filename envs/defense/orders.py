@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import local
+from ...core.compile.records import Array, Record, i8, i16
+from ...core.engine.prefetching import PrefetchQueue, prefetch_some
 from ...core.game import Status
 from ...core.grids import NOWHERE
-from ...core.memory import local
-from ...core.prefetching import PrefetchQueue, prefetch_some
-from ...core.records import Array, Record, i8, i16
 from .tally import Rewards, Tally, battle_status
 
 WAIT = 0  # legal only between orders

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...core.compiler import rule
-from ...core.memory import part
-from ...core.records import Array
+from ...core.compile.compiler import rule
+from ...core.compile.memory import part
+from ...core.compile.records import Array
 from ...core.streams import Stream
 from .waves import MAX_IN_GROUP, Group, Schedule
 

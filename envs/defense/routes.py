@@ -1,9 +1,9 @@
 """Moves walkers along the shortest routes, and finds the cells that must stay open."""
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import fill, local_ints
+from ...core.compile.records import Array, Record, i16
 from ...core.grids import NOWHERE, UNREACHABLE, downhill, neighbour
-from ...core.memory import fill, local_ints
-from ...core.records import Array, Record, i16
 from .units import CELL
 from .view import Route
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...core.engine import Engine
-from ...core.kernels import Driver
-from ...core.match import Match
-from ...core.replays import Replay
+from ...core.engine.engine import Engine
+from ...core.engine.kernels import Driver
+from ...core.engine.match import Match
+from ...core.files.replays import Replay
 from ...core.setup import Setup
 
 COPIES = 32

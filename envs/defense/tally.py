@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.records import Record, f32, i16, i32
 from ...core.config import Settings
 from ...core.game import Status
-from ...core.records import Record, f32, i16, i32
 from .view import TallyView
 
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]

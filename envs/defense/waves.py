@@ -5,11 +5,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import part
+from ...core.compile.records import Array, Record, i8, i16, i32
 from ...core.config import PlacedError, Settings
 from ...core.errors import hint
-from ...core.memory import part
-from ...core.records import Array, Record, i8, i16, i32
 from .units import TICKS_PER_SECOND, Seconds, ticks
 from .view import GroupView, WavesView
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core.compile.memory import clear
+from ...core.compile.records import as_numpy, clone
+from ...core.files.state_checks import check_distinct, check_ranges, require, values
 from ...core.grids import NOWHERE, UNREACHABLE
-from ...core.memory import clear
-from ...core.records import as_numpy, clone
 from ...core.setup import Setup
-from ...core.state_checks import check_distinct, check_ranges, require, values
 from ...core.streams import CERTAIN
 from ..defense.checks import (
     COUNTER,
@@ -24,13 +24,14 @@ from ..defense.checks import (
     position_ranges,
 )
 from ..defense.units import CELL, length
-from .board import init_board, reroute
 from .config import Rules
-from .gems import MOST_DAMAGE, MOST_PARTS, update_bag_features
-from .monsters import MOST_GOLD, MOST_HEALTH
-from .observe import update_forecast
-from .orders import click, mask
-from .rules import NEVER
+from .observe.with_hints import update_forecast
+from .rules.board import init_board, reroute
+from .rules.gems import MOST_DAMAGE, MOST_PARTS, update_bag_features
+from .rules.monsters import MOST_GOLD, MOST_HEALTH
+from .rules.orders import click, mask
+from .rules.step import NEVER
+from .rules.towers import add_to_planes, towers_of
 from .state import (
     CELLS,
     COMMANDS,
@@ -47,7 +48,6 @@ from .state import (
     Terrain,
     TowerKind,
 )
-from .towers import add_to_planes, towers_of
 
 _CELL = (0, CELLS - 1)
 _LONGEST_RANGE = length(20)  # the most that a config allows

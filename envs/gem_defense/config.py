@@ -7,9 +7,9 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
+from ...core.compile.records import Array, Record, i8, i16, i32
 from ...core.config import PlacedError, Settings
 from ...core.errors import hint
-from ...core.records import Array, Record, i8, i16, i32
 from ..defense.tally import Rewards, RewardSettings
 from ..defense.units import Amount, Cells, Factor, Fraction, Interval, Positive, Seconds, Speed
 from ..defense.waves import Pacing, PacingSettings

@@ -13,7 +13,8 @@ from ..defense.view import Cell
 from ..defense.waves import describe_waves
 from .config import MANA, Rules
 from .levels import MARKS
-from .rules import NEVER
+from .rules.step import NEVER
+from .rules.towers import hit_damage, is_aimed, sale_value
 from .state import (
     UPGRADES,
     WIDTH,
@@ -31,7 +32,6 @@ from .state import (
     Tower,
     TowerKind,
 )
-from .towers import hit_damage, is_aimed, sale_value
 from .view import (
     GemView,
     HitView,

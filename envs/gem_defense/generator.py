@@ -1,15 +1,15 @@
 """Generated levels: a winding road through a meadow, and waves that grow."""
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import clear, fill, local, local_ints, part
+from ...core.compile.records import Array
 from ...core.grids import NOWHERE
-from ...core.memory import clear, fill, local, local_ints, part
-from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
 from ...core.streams import CERTAIN, Stream, below, between, happens, seed_stream, weighted
 from ..defense.redraw import count_enemies, groups_from, redraw_groups, ticks_waited
 from ..defense.waves import MAX_IN_GROUP, Group, add_group
-from .board import find_distances
 from .config import MAX_KINDS, Generator, Rules
+from .rules.board import find_distances
 from .state import CELLS, HEIGHT, NO_TOWER, WIDTH, Battle, Board, Terrain
 
 _USUAL_ROUTE = 25  # cells; monsters on a longer route get more health

@@ -2,9 +2,9 @@
 
 from functools import cache
 
+from ...core.compile.records import load
 from ...core.config import CONFIGS
-from ...core.files import read_table
-from ...core.records import load
+from ...core.files.disk import read_table
 from ..defense.tally import Rewards
 from ..defense.units import TICKS_PER_SECOND, fixed_point, length, length_per_tick, ticks
 from ..defense.waves import pack_pacing

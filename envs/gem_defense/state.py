@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ...core.records import Array, Record, i8, i16, i32, i64
+from ...core.compile.records import Array, Record, i8, i16, i32, i64
 from ...core.streams import Stream
 from ..defense.orders import Order
 from ..defense.routes import Walker

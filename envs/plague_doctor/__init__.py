@@ -1,17 +1,20 @@
 """Plague Doctor: survivors do their tasks in a dark village while the doctor hunts them."""
 
+from ...core.compile.records import allocate, as_numpy
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
-from ...core.records import allocate, as_numpy
-from . import bot, describe, observe, overview, rules
+from . import describe
+from .bots import scripted
+from .bots.styles import STYLES
 from .checks import check_state
 from .config import Config, Rules, rules_of
 from .levels import Level, parse_level
-from .pixels import PAINTER
+from .observe import overview, with_hints
+from .observe.no_hints import NO_HINTS
+from .pixels.picture import PAINTER
 from .redraw import redraw_hidden
+from .rules import step
 from .state import CHOICES, NONE, Village
-from .styles import STYLES
-from .unassisted import UNASSISTED
 
 
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -31,7 +34,7 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
         *(f"doctor_{index}" for index in range(config.doctors)),
     )
     table = rules_of(config, split if level is None else NONE)
-    layout, whole = observe.layout_of(config), overview.layout_of(config)
+    layout, whole = with_hints.layout_of(config), overview.layout_of(config)
     return Plan(table, blank, layout, CHOICES, seats, config.ticks_per_step, whole)
 
 
@@ -45,21 +48,21 @@ GAME = Game(
     prepare=prepare,
     state=Village,
     rules=Rules,
-    start=rules.start,
-    step=rules.step,
-    status=rules.status,
-    observe=observe.observe,
-    mask=rules.mask,
-    report=rules.report,
-    bot=bot.bot,
+    start=step.start,
+    step=step.step,
+    status=step.status,
+    observe=with_hints.observe,
+    mask=step.mask,
+    report=step.report,
+    bot=scripted.bot,
     describe=describe.describe,
-    milestones=rules.MILESTONES,
+    milestones=step.MILESTONES,
     styles=STYLES,
-    unassisted=UNASSISTED,
+    unassisted=NO_HINTS,
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,
-    hold=rules.hold,
+    hold=step.hold,
     overview=overview.overview,
     writes_int8=True,
 )

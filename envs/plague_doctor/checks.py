@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ...core.files.state_checks import check_ranges, require, values
 from ...core.setup import Setup
-from ...core.state_checks import check_ranges, require, values
 from .config import FULL_STAMINA, Rules
-from .deal import DEALING_ORDER, LONG_AGO
-from .movement import BODY
-from .routes import FAR, SOLID
-from .rules import outcome_of
+from .rules.deal import DEALING_ORDER, LONG_AGO
+from .rules.movement import BODY
+from .rules.routes import FAR, SOLID
+from .rules.step import outcome_of
 from .state import (
     CELLS,
     HEADINGS,

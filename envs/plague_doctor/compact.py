@@ -2,7 +2,7 @@
 
 from ..text.situation import Command, Situation
 from . import words
-from .steps import STEP_HELP
+from .step_command import STEP_HELP
 
 _LEGEND = (
     "# wall, + door, _ floor, ' eaves, T tree, o plinth, n grave, - fence, b barrel, 0 well, "

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from ...core.compile.records import Array, Record, f32, i16, i32, load
 from ...core.config import PlacedError, Settings
-from ...core.records import Array, Record, f32, i16, i32, load
 from .state import (
     HEADINGS,
     MAX_ITEMS,

@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from ...core.compiler import kernel
-from ...core.records import Array, i8
+from ...core.compile.compiler import kernel
+from ...core.compile.records import Array, i8
 from ...core.setup import Setup
-from .acts import acts_open
 from .config import FULL_STAMINA, Rules
-from .sight import can_see, on_map, under_cover
+from .rules.acts import acts_open
+from .rules.sight import can_see, on_map, under_cover
 from .state import (
     CELLS,
     HEADINGS,

@@ -4,9 +4,9 @@ Each plot keeps a clear border, and nothing solid stands before a door or a gate
 tile can be reached from every other.
 """
 
-from ...core.compiler import rule
-from ...core.memory import fill, local_ints, part
-from ...core.records import Array
+from ...core.compile.compiler import rule
+from ...core.compile.memory import fill, local_ints, part
+from ...core.compile.records import Array
 from ...core.streams import Stream, below, between, shuffle
 from .state import CELLS, HEIGHT, WIDTH, Tile
 

@@ -7,7 +7,7 @@ from pydantic import ValidationInfo, field_validator, model_validator
 
 from ...core.config import PlacedError, Settings, check_version, validate
 from .config import Config
-from .routes import FAR, steps_to
+from .rules.routes import FAR, steps_to
 from .state import HEIGHT, MAX_PLINTHS, TILE_MARKS, WIDTH, ItemKind, Tile
 
 _OUTDOORS = (Tile.GRASS, Tile.LANE)

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.memory import clear
-from ...core.records import allocate, as_numpy
+from ...core.compile.memory import clear
+from ...core.compile.records import allocate, as_numpy
 from ...core.setup import Setup
-from ..lobby import Heads, LobbySettings, Prediction, View
+from ..lobby_settings import Heads, LobbySettings, Prediction, View
 from . import GAME
-from .acts import acts_open, survivor_act
 from .config import FULL_STAMINA
-from .movement import travel, turn
-from .sight import take_aim
+from .rules.acts import acts_open, survivor_act
+from .rules.movement import travel, turn
+from .rules.sight import take_aim
 from .state import (
     HEIGHT,
     MAX_ITEMS,

@@ -1,19 +1,20 @@
 """Draws anew what a seat cannot know: unseen players, items and tasks, and the others' memories."""
 
-from ...core.compiler import rule
-from ...core.memory import clear, fill, local, local_ints, part
-from ...core.records import Array
+from ...core.compile.compiler import rule
+from ...core.compile.memory import clear, fill, local, local_ints, part
+from ...core.compile.records import Array
 from ...core.streams import Stream, below, between, seed_stream
 from .config import FULL_STAMINA, Rules
-from .deal import LONG_AGO, SCATTER, open_side
 from .generator import cells_of
-from .geometry import cell_at, middle_x, middle_y
-from .inventory import NEW_LIGHT_TICKS, items_needed, kind_in
-from .memory import remembered_items
-from .movement import BODY
 from .redraw_tasks import redraw_tasks
-from .rules import perceive_as
-from .sight import on_map, sees_point
+from .rules.deal import LONG_AGO, SCATTER, open_side
+from .rules.geometry import cell_at, middle_x, middle_y
+from .rules.inventory import NEW_LIGHT_TICKS, items_needed, kind_in
+from .rules.memory import remembered_items
+from .rules.movement import BODY
+from .rules.sight import on_map, sees_point
+from .rules.step import perceive_as
+from .rules.survey import Survey, fill_survey
 from .state import (
     CELLS,
     HEADINGS,
@@ -34,7 +35,6 @@ from .state import (
     Tile,
     Village,
 )
-from .survey import Survey, fill_survey
 
 # While the items are dealt, the holder of one that has no place yet: it is remembered, or not.
 _REMEMBERED, _FREE = -3, -4

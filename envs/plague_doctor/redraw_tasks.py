@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from ...core.compiler import rule
-from ...core.memory import clear, fill, local, local_ints, part
-from ...core.records import Array, Record, i8
+from ...core.compile.compiler import rule
+from ...core.compile.memory import clear, fill, local, local_ints, part
+from ...core.compile.records import Array, Record, i8
 from ...core.streams import Stream, below, between, shuffle, weighted
 from .config import Rules
-from .deal import draw_goal
 from .generator import cells_of
-from .geometry import cell_at, middle_x, middle_y
-from .sight import sees_point
+from .rules.deal import draw_goal
+from .rules.geometry import cell_at, middle_x, middle_y
+from .rules.sight import sees_point
 from .state import CELLS, MAX_PLINTHS, MAX_TASKS, NONE, LeadKind, Task, TaskKind, Tile, Village
 
 _RANDOM = 1 << 16  # a rank is what matters most, times this, plus a random number below it

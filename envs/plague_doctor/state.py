@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ...core.records import Array, Record, i8, i16, i32, i64
+from ...core.compile.records import Array, Record, i8, i16, i32, i64
 from ...core.streams import Stream
 
 WIDTH = 54
@@ -166,7 +166,7 @@ class Task(Record):
 
 
 class Lead(Record):
-    """Where a seat should go next, chosen from what it knows. See `leads.py`."""
+    """Where a seat should go next, chosen from what it knows. See `rules/leads.py`."""
 
     x: i16
     y: i16

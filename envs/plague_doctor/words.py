@@ -3,8 +3,7 @@
 from collections import Counter
 
 from ..text.situation import Command, Situation
-from .config import Config
-from .orders import (
+from .commands import (
     View,
     distance,
     in_reach,
@@ -15,8 +14,9 @@ from .orders import (
     parse,
     takeable,
 )
+from .config import Config
 from .state import HEADINGS, PUMPKINS_A_POTION, TILE
-from .steps import LONGEST_SECONDS, WAYS, say
+from .step_command import LONGEST_SECONDS, WAYS, say
 
 __all__ = ["commands", "lost_turn", "narrate", "parse", "rules", "say"]
 

@@ -1,23 +1,25 @@
 """Squad Defense: a tower defence with characters in place of towers."""
 
 from ...core.game import Game, Plan, Prefetcher
-from . import bot, observe, orders, rules
+from .bots import scripted
 from .checks import check_state
 from .config import Config, Rules
 from .describe import describe
 from .generator import redraw_hidden
 from .levels import Level, blank_battle, parse_level
+from .observe import with_hints
+from .observe.no_hints import NO_HINTS
 from .packing import FOLDER, pack_rules
-from .pixels import PAINTER
+from .pixels.picture import PAINTER
+from .rules import orders, step
 from .state import CELLS, Battle
-from .unassisted import UNASSISTED
 
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:
     table, blank = pack_rules(config, split), blank_battle(config, level)
     table.generator.in_use = level is None
     choices = (table.first_cell + CELLS,)
-    return Plan(table, blank, observe.layout_of(config), choices, ticks=config.ticks_per_step)
+    return Plan(table, blank, with_hints.layout_of(config), choices, ticks=config.ticks_per_step)
 
 
 GAME = Game(
@@ -30,20 +32,20 @@ GAME = Game(
     prepare=_prepare,
     state=Battle,
     rules=Rules,
-    start=rules.start,
-    step=rules.step,
-    status=rules.status,
-    observe=observe.observe,
+    start=step.start,
+    step=step.step,
+    status=step.status,
+    observe=with_hints.observe,
     mask=orders.mask,
-    report=rules.report,
-    bot=bot.bot,
+    report=step.report,
+    bot=scripted.bot,
     describe=describe,
-    milestones=rules.MILESTONES,
-    styles=bot.STYLES,
-    unassisted=UNASSISTED,
+    milestones=step.MILESTONES,
+    styles=scripted.STYLES,
+    unassisted=NO_HINTS,
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,
     writes_int8=True,
-    prefetcher=Prefetcher(rules.wanted, rules.prefetching_step),
+    prefetcher=Prefetcher(step.wanted, step.prefetching_step),
 )

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ...core.compile.memory import clear
+from ...core.compile.records import clone
+from ...core.files.state_checks import check_distinct, check_ranges, require, values
 from ...core.grids import NOWHERE, UNREACHABLE, Direction
-from ...core.memory import clear
-from ...core.records import clone
 from ...core.setup import Setup
-from ...core.state_checks import check_distinct, check_ranges, require, values
 from ..defense.checks import (
     COUNTER,
     LONGEST_TIMER,
@@ -24,10 +24,10 @@ from ..defense.checks import (
     position_ranges,
 )
 from ..defense.routes import cell_at
-from .board import enemies_of, gates_of, init_board, plane, standing_of
 from .config import Rules
-from .orders import click, mask
-from .squad import ground_kind, step_on, update_stats
+from .rules.board import enemies_of, gates_of, init_board, plane, standing_of
+from .rules.orders import click, mask
+from .rules.squad import ground_kind, step_on, update_stats
 from .state import (
     CELLS,
     FIRST_CHARACTER,

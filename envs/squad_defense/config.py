@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from ...core.compile.records import Array, Record, i8, i16, i32
 from ...core.config import PlacedError, Settings
-from ...core.records import Array, Record, i8, i16, i32
 from ..defense.tally import Rewards, RewardSettings
 from ..defense.units import Amount, Cells, Fraction, Interval, Positive, Seconds
 from ..defense.waves import Pacing, PacingSettings

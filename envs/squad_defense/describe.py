@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ...core.compile.memory import local_ints
 from ...core.grids import NOWHERE, Direction
-from ...core.memory import local_ints
 from ...core.setup import Setup
 from ...core.streams import CERTAIN
 from ..defense.routes import route_from
@@ -11,7 +11,6 @@ from ..defense.tally import describe_tally
 from ..defense.units import CELL, TICKS_PER_SECOND
 from ..defense.view import Cell, Route
 from ..defense.waves import describe_waves
-from .board import enemies_of, gates_of, mark_barrier_sites, pattern_cell, pattern_of
 from .config import (
     SELF,
     TARGET,
@@ -22,12 +21,13 @@ from .config import (
     Pattern,
     Rules,
 )
-from .effects import is_charged
 from .levels import MARKS
-from .observe import charge
-from .orders import can_place, chosen, destination, stage
-from .rules import stars
-from .squad import effects_of
+from .observe.with_hints import charge
+from .rules.board import enemies_of, gates_of, mark_barrier_sites, pattern_cell, pattern_of
+from .rules.effects import is_charged
+from .rules.orders import can_place, chosen, destination, stage
+from .rules.squad import effects_of
+from .rules.step import stars
 from .state import BEATS, CELLS, FIRST_CHARACTER, NOBODY, WIDTH, Battle, Do, Enemy, Routes, Stage
 from .view import BodyView, CharacterView, EnemyKindView, EnemyView, UnitView, View
 

@@ -3,10 +3,10 @@
 Lanes are carved from gate to base, so every level has its routes by construction.
 """
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import clear, local, local_ints, part
+from ...core.compile.records import Array
 from ...core.grids import NOWHERE, neighbour
-from ...core.memory import clear, local, local_ints, part
-from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, hash_layout, split_of
 from ...core.streams import Stream, below, between, happens, seed_stream, weighted
 from ..defense.redraw import count_enemies, groups_from, redraw_groups, ticks_waited

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import Any
 
+from ...core.compile.records import allocate, load
 from ...core.config import CONFIGS, merged
-from ...core.files import read_table
-from ...core.records import allocate, load
+from ...core.files.disk import read_table
 from ..defense.units import fixed_point, length, length_per_tick, ticks
 from ..defense.waves import pack_pacing
 from .config import (
@@ -19,8 +19,8 @@ from .config import (
     EnemySettings,
     Rules,
 )
-from .damage import damage
 from .powers import EffectSettings, PowerSettings, offsets_of
+from .rules.damage import damage
 from .state import CELLS, FIRST_CHARACTER, Do, Role, When
 
 FOLDER = CONFIGS / "squad_defense"

@@ -1,19 +1,22 @@
 """Survival: heroes take turns on a grid, eat what they find and fight whoever they meet."""
 
+from ...core.compile.records import allocate
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
 from ...core.grids import Direction
-from ...core.records import allocate
-from . import bot, levels, observe, rules
+from . import levels
+from .bots import scripted
+from .bots.styles import STYLES
 from .checks import check_state
 from .config import Config, Level, Rules, count_of, rules_of
 from .describe import describe
-from .pixels import PAINTER
+from .observe import with_hints
+from .observe.no_hints import NO_HINTS
+from .observe.sight import OVERREAD
+from .pixels.picture import PAINTER
 from .redraw import redraw_hidden
-from .sight import OVERREAD
+from .rules import step
 from .state import Field
-from .styles import STYLES
-from .unassisted import UNASSISTED
 
 
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -23,11 +26,11 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
     return Plan(
         table,
         allocate(Field, order=heroes, heroes=heroes, cells=cells),
-        observe.layout_of(config),
+        with_hints.layout_of(config),
         choices=(len(Direction),),
         seats=tuple(f"hero_{seat}" for seat in range(heroes)),
         ticks=heroes,
-        overview=observe.overview_of(config),
+        overview=with_hints.overview_of(config),
     )
 
 
@@ -42,20 +45,20 @@ GAME = Game(
     state=Field,
     rules=Rules,
     start=levels.start,
-    step=rules.step,
-    status=rules.status,
-    observe=observe.observe,
-    mask=rules.mask,
-    report=rules.report,
-    bot=bot.bot,
+    step=step.step,
+    status=step.status,
+    observe=with_hints.observe,
+    mask=step.mask,
+    report=step.report,
+    bot=scripted.bot,
     describe=describe,
-    milestones=rules.MILESTONES,
+    milestones=step.MILESTONES,
     styles=tuple(STYLES),
-    unassisted=UNASSISTED,
+    unassisted=NO_HINTS,
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,
-    overview=observe.overview,
-    mover=rules.mover,
+    overview=with_hints.overview,
+    mover=step.mover,
     writes_int8=True,
 )

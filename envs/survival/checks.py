@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ...core.files.state_checks import check_ranges, require, values
 from ...core.grids import Direction
 from ...core.setup import Setup
-from ...core.state_checks import check_ranges, require, values
 from ...core.streams import CERTAIN
-from .board import cell_at
 from .config import ANY, Rules
-from .rules import is_over, mover
+from .rules.board import cell_at
+from .rules.step import is_over, mover
 from .state import EMPTY, ITEMS, LOG_LENGTH, MAX_LEVEL, Cause, Field
 
 _LARGE = 1 << 30  # more than any game reaches, and what a game can add to it still fits 32 bits

@@ -13,11 +13,11 @@ from pydantic import (
     model_validator,
 )
 
+from ...core.compile.records import Array, Record, allocate, f32, i8, i16, i32, load
 from ...core.config import PlacedError, Settings
-from ...core.records import Array, Record, allocate, f32, i8, i16, i32, load
 from ...core.streams import CERTAIN
+from .bots.styles import STYLES, STYLES_IN_ROTATION, Style
 from .state import ITEMS, KINDS, MAX_LEVEL, Kind
-from .styles import STYLES, STYLES_IN_ROTATION, Style
 
 MAX_SIDE = 512
 MAX_HEROES = 1024

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ...core.compile.records import as_numpy
 from ...core.grids import Direction
-from ...core.records import as_numpy
 from ...core.setup import Setup
-from .board import cell_at, next_radius
 from .config import ANY, Rules
 from .names import names_of
-from .rules import is_over, mover, place_of
+from .rules.board import cell_at, next_radius
+from .rules.step import is_over, mover, place_of
 from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Event, Field, Hero, Kind
 from .view import BodyView, ConsumableView, EventView, HeroView, ItemView, View, ZoneView
 

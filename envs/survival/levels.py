@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import clear, local_ints, part
+from ...core.compile.records import Array
 from ...core.config import check_version, validate
 from ...core.errors import InputError
-from ...core.memory import clear, local_ints, part
-from ...core.records import Array
 from ...core.splits import MAX_REDRAWS, split_of
 from ...core.streams import below, between, mix, seed_stream, shuffle, weighted
-from .board import cell_at
 from .config import ANY, Config, Level, Placement, Rules, count_of
+from .rules.board import cell_at
 from .state import EMPTY, MAX_LEVEL, Field
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..lobby import LobbySettings, View
+from ..lobby_settings import LobbySettings, View
 from .config import MAX_SIDE, MAX_SIGHT
 from .names import initial_of
 

@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from ...core.compiler import rule
-from ...core.memory import clear, fill, local, part
-from ...core.records import Array, Record
+from ...core.compile.compiler import rule
+from ...core.compile.memory import clear, fill, local, part
+from ...core.compile.records import Array, Record
 from ...core.streams import Stream, below, between, seed_stream, weighted
-from .board import cell_at
 from .config import Rules
-from .rules import is_over
+from .rules.board import cell_at
+from .rules.step import is_over
 from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Event, Field, Hero, Kind
 
 _PRIOR_CELLS = 48  # the starting density of consumables counts as much as this many cells in sight

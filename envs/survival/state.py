@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ...core.records import Array, Record, i8, i16, i32
+from ...core.compile.records import Array, Record, i8, i16, i32
 from ...core.streams import Stream
 
 MAX_LEVEL = 5

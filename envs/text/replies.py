@@ -13,13 +13,7 @@ from typing import NamedTuple
 from ...core.errors import InputError
 from . import english
 from .markup import marked_answers, without_reasoning
-from .reading import (
-    DIRECTIONS,
-    MAX_COMMAND_LENGTH,
-    UnknownWordError,
-    is_number,
-    words_in,
-)
+from .reading import DIRECTIONS, MAX_COMMAND_LENGTH, UnknownWordError, is_number, words_in
 from .situation import Action, Command
 
 Meaning = list[Action] | str  # actions, or the name of a question such as `help`

@@ -7,11 +7,11 @@ from typing import Any, cast
 
 import numpy as np
 
-from ...core.checks import check_flag, whole_number
+from ...core.arguments import check_flag, whole_number
+from ...core.engine.match import Match
 from ...core.errors import InputError
-from ...core.match import Match
-from ..adapters.seating import callers_seat
-from ..table import find_entry
+from ..registry import find_entry
+from ..seating.seating import callers_seat
 from .reading import number, split_words
 from .replies import Meaning, ReplyReader
 from .situation import Action, Command, Compact, Situation, View, Words, mask_of

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from ...core.match import Match
-from ...core.observations import DEFAULT_KIND
-from ..table import find_entry
+from ...core.engine.match import Match
+from ...core.observe.kinds import DEFAULT_KIND
+from ..registry import find_entry
 
 Action = int | Sequence[int]  # a sequence has the heads of a MultiDiscrete
 

@@ -1,33 +1,35 @@
 """Treasure Dungeon: cross a maze, fight monsters, open chests, and get out with the points."""
 
+from ...core.compile.records import allocate, load
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
-from ...core.records import allocate, load
-from . import bot, observe, rules
+from .bots import scripted
+from .bots.solver import Solution, compare_with_ceiling, solve
 from .checks import check_state
 from .config import Config, Rules, rules_of
 from .describe import describe
 from .generator import prepare_grid, set_content
 from .levels import Level, parse_level
-from .pixels import PAINTER
+from .observe import with_hints
+from .observe.no_hints import NO_HINTS
+from .pixels.picture import PAINTER
 from .redraw import redraw_hidden
-from .solver import Solution, compare_with_ceiling, solve
+from .rules import step
 from .state import ACTIONS, MAX_DOORS, Dungeon
-from .unassisted import UNASSISTED
 
 __all__ = ["GAME", "Solution", "solve"]
 
 
 def _prepare(config: Config, level: Level | None, split: int) -> Plan:
     table = rules_of(config, split, () if level is None else level.positions())
-    table.estimates = bot.estimate(table)
+    table.estimates = scripted.estimate(table)
     if level is None:
         most = table.most_rooms
         blank = allocate(Dungeon, rooms=most, queue=most + 1, grid=table.side**2)
         prepare_grid(blank, table.side)
     else:
         blank = _from_level(level)
-    return Plan(table, blank, observe.LAYOUT, choices=(ACTIONS,))
+    return Plan(table, blank, with_hints.LAYOUT, choices=(ACTIONS,))
 
 
 def _from_level(level: Level) -> Dungeon:
@@ -53,16 +55,16 @@ GAME = Game(
     prepare=_prepare,
     state=Dungeon,
     rules=Rules,
-    start=rules.start,
-    step=rules.step,
-    status=rules.status,
-    observe=observe.observe,
-    mask=rules.mask,
-    report=rules.report,
-    bot=bot.bot,
+    start=step.start,
+    step=step.step,
+    status=step.status,
+    observe=with_hints.observe,
+    mask=step.mask,
+    report=step.report,
+    bot=scripted.bot,
     describe=describe,
-    milestones=rules.MILESTONES,
-    unassisted=UNASSISTED,
+    milestones=step.MILESTONES,
+    unassisted=NO_HINTS,
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,

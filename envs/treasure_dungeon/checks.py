@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from ...core.files.state_checks import check_ranges, require, values
 from ...core.grids import UNREACHABLE
 from ...core.setup import Setup
-from ...core.state_checks import check_ranges, require, values
 from .config import Rules
 from .generator import BORDER
-from .knowledge import is_exit
-from .rules import turn_limit
+from .rules.knowledge import is_exit
+from .rules.step import turn_limit
 from .state import MAX_DOORS, Content, Dungeon, Event, Outcome, Sign
 
 

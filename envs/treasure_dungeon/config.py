@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from ...core.compile.records import Array, Record, allocate, f32, i16, i32, load
 from ...core.config import Settings
-from ...core.records import Array, Record, allocate, f32, i16, i32, load
 from .state import CONTENTS, MAX_ROOMS
 
 MIN_ROOMS = 8

@@ -6,10 +6,10 @@ from typing import Any
 from ...core.grids import UNREACHABLE
 from ...core.setup import Setup
 from .config import Rules
-from .dice import total_points, worth_of
-from .knowledge import is_exit, is_visited
 from .levels import Level, LevelRoom
 from .positions import Doors, Place
+from .rules.dice import total_points, worth_of
+from .rules.knowledge import is_exit, is_visited
 from .state import Content, Dungeon, Event, Outcome, Room, Sign
 from .view import FightView, MapRoomView, RoomId, View
 

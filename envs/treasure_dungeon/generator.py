@@ -1,9 +1,9 @@
 """Digs a dungeon on a grid: a tree of rooms, an exit at one of its leaves, then loops."""
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import local
+from ...core.compile.records import as_numpy
 from ...core.grids import UNREACHABLE, Direction, step_x, step_y
-from ...core.memory import local
-from ...core.records import as_numpy
 from ...core.splits import MAX_REDRAWS, split_of
 from ...core.streams import Stream, below, between, mix, seed_stream
 from .config import Rules

@@ -1,9 +1,9 @@
 """Draws anew what the player cannot know: the unseen rooms, and what the signs do not tell."""
 
-from ...core.compiler import rule
+from ...core.compile.compiler import rule
+from ...core.compile.memory import clear, fill, local, local_ints, part
+from ...core.compile.records import Array
 from ...core.grids import Direction, step_x, step_y
-from ...core.memory import clear, fill, local, local_ints, part
-from ...core.records import Array
 from ...core.streams import Stream, below, between, seed_stream
 from .config import Rules
 from .generator import (
@@ -17,7 +17,7 @@ from .generator import (
     place,
     set_content,
 )
-from .knowledge import is_exit, is_unexplored, is_visited
+from .rules.knowledge import is_exit, is_unexplored, is_visited
 from .state import MAX_ROOMS, Content, Dungeon, Outcome, Room, Sign
 
 

@@ -10,11 +10,11 @@ from .. import icons
 from ..canvas import Canvas, Spot
 from ..defense.board import Cell
 from ..palette import BLUE, CYAN, GOLD, GREEN, ORANGE, PURPLE, RED, WHITE, faded, lighter
-from . import figures, monster_art, tower_art
+from .art import figures, monster_art, tower_art
+from .art.terrain import draw_terrain
 from .controls import cell_of, click_on
 from .feedback import Feedback
 from .selection import Selection, Tool, tower_at
-from .terrain import draw_terrain
 
 _BADGES = {
     "slowed": (icons.clock, CYAN),

@@ -11,7 +11,8 @@ from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import FAINT, GOLD, GREEN, MUTED, RAISED, TEXT, Colour
 from ..widgets import panel
-from . import figures, words
+from . import words
+from .art import figures
 from .controls import KEYS, click_on
 from .selection import Selection, Tool, tower_at
 

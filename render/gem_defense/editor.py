@@ -5,7 +5,7 @@ from ..defense import landmarks
 from ..defense.editor import DefenseEditor
 from ..level_editor import Data, Number, Row, Tool, put
 from ..palette import EARTH
-from . import terrain
+from .art import terrain
 
 _NEW_MAP = """\
 ############

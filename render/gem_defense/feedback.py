@@ -12,7 +12,7 @@ from ..canvas import Canvas
 from ..defense.scene import DefenseScene
 from ..palette import BONE, CYAN, GOLD, GREEN, ORANGE, RED, TEXT, WHITE, Colour
 from ..sound import Tone
-from . import figures
+from .art import figures
 
 GEM_SHOT = (Tone("sine", 1500, 900, 0.1, 0.08),)
 THUMP = (Tone("sine", 150, 60, 0.14, 0.3),)

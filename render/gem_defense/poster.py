@@ -4,7 +4,7 @@ from .. import icons
 from ..defense import landmarks
 from ..menus import Poster
 from ..palette import CYAN, EARTH, GRASS, darker
-from . import monster_art, terrain, tower_art
+from .art import monster_art, terrain, tower_art
 
 POSTER = Poster(
     darker(GRASS, 0.3),

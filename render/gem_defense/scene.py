@@ -10,7 +10,8 @@ from ..canvas import Canvas, Spot
 from ..defense.board import Board
 from ..defense.hud import draw_counter, draw_waves
 from ..defense.scene import DefenseScene
-from . import figures, shop, words
+from . import shop, words
+from .art import figures
 from .battlefield import Battlefield
 from .controls import COMMAND_NAMES, HELP, KEYS, cell_of
 from .details import draw_details

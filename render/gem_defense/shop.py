@@ -11,7 +11,8 @@ from .. import fonts, icons
 from ..canvas import Canvas, Spot
 from ..palette import BLUE, EDGE, FAINT, GOLD, INK, MUTED, TEXT, faded
 from ..widgets import keycap, panel
-from . import figures, words
+from . import words
+from .art import figures
 from .controls import KEYS, slot_name
 from .selection import Selection, Tool
 

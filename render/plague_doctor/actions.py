@@ -8,8 +8,8 @@ from pygame import FRect, Vector2
 from ...envs.plague_doctor.state import CHOICES, HEADINGS, Act, Aim, Head, Move
 from .. import fonts
 from ..canvas import WIDTH, Canvas
-from ..heatmap import draw_heat
 from ..palette import EDGE, MUTED, PINK
+from ..stage.heatmap import draw_heat
 from ..widgets import panel
 from .hud import GLASS
 

@@ -9,7 +9,7 @@ from ..defense.board import Cell
 from ..level_editor import Data, Row, Tool
 from ..map_editor import MapEditor, Rows, find_routes
 from ..palette import GOLD, RED, faded
-from . import tiles
+from .overhead import tiles
 
 _NEW_MAP = """\
 ::::::::::::::::::::::::::::::

@@ -10,8 +10,8 @@ from .. import fonts, icons
 from ..canvas import HEIGHT, WIDTH, Canvas
 from ..palette import CYAN, EDGE, FAINT, GOLD, GREEN, INK, MUTED, ORANGE, RED, TEXT, faded
 from ..widgets import Widgets, keycap, panel
-from . import art
 from .controls import KEYS
+from .overhead import art
 from .queries import colour_of, is_doctor, name_of, nicknames, role_of
 from .words import about_tasks
 

@@ -4,7 +4,7 @@ from .. import icons
 from ..menus import Poster
 from ..palette import BLUE, GOLD, GRASS, PURPLE, RED, darker
 from ..sprites import Pen
-from . import art
+from .overhead import art
 
 
 def _cloak(pen: Pen) -> None:

@@ -14,15 +14,16 @@ from ..canvas import HEIGHT, WIDTH, Canvas
 from ..palette import GOLD, INK, ORANGE, RED, faded
 from ..preferences import preferences
 from ..scene import Action, Chances, Result, Scene
-from . import actions, feedback, figures, hud, village_map, words
+from . import actions, feedback, hud, village_map, words
 from .controls import ACTS, BUTTONS, DOCTOR_HELP, HELP, KEYS, SURVIVOR_HELP, Controls, Look
 from .first_person import markers
 from .first_person.camera import RESTING_PITCH
 from .first_person.picture import Picture, is_ready, wait_until_ready, why_not_ready
 from .guide import Guide, draw_advice
-from .overhead import Overhead
+from .overhead import figures
+from .overhead.picture import Overhead
+from .overhead.scenery import Scenery
 from .queries import Pose, doctor_distance, figure_of, is_doctor, name_of, place_of, swing_of
-from .scenery import Scenery
 
 _SCREEN = FRect(0, 0, WIDTH, HEIGHT)
 _PROMPTS = Vector2(WIDTH / 2, HEIGHT - 142)  # in the first person

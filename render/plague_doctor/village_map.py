@@ -10,10 +10,10 @@ from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import EDGE, GOLD, GREEN, INK, MUTED, PANEL, RED, faded, mix
 from ..widgets import panel
-from . import art, tiles
 from .controls import KEYS
+from .overhead import art, tiles
+from .overhead.scenery import Camera, Scenery
 from .queries import Pose, flags_of, is_doctor, name_of, place_of
-from .scenery import Camera, Scenery
 
 _AREA = FRect(262, 64, 864, 560)
 _LARGEST_TILE = 30

@@ -12,7 +12,7 @@ from ..canvas import Canvas, Spot
 from ..defense.board import Cell
 from ..palette import BLUE, BONE, CYAN, GOLD, GREEN, INK, ORANGE, RED, WHITE, Colour, darker, faded
 from ..sprites import Pen
-from . import character_art, enemy_art, terrain
+from .art import character_art, enemy_art, terrain
 from .feedback import HOVER, Feedback, sign_of
 from .selection import WAYS, Selection, cell_of, standing
 

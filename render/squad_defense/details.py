@@ -11,7 +11,7 @@ from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import GOLD, GREEN, MUTED, RAISED, RED, TEXT
 from ..widgets import panel
-from . import character_art, enemy_art
+from .art import character_art, enemy_art
 from .battlefield import draw_gauges
 from .controls import KEYS
 from .selection import Selection

@@ -7,7 +7,7 @@ from ...envs.squad_defense.state import HEIGHT, WIDTH
 from ..defense import landmarks
 from ..defense.editor import DefenseEditor
 from ..level_editor import Button, Data, Number, Row, Tool, put
-from .terrain import LANE, WOODS, platform, thicket
+from .art.terrain import LANE, WOODS, platform, thicket
 
 _NEW_MAP = """\
 ##########

@@ -8,7 +8,7 @@ from ..canvas import Canvas
 from ..defense.scene import DefenseScene
 from ..palette import BLUE, BONE, CYAN, GOLD, GREEN, ORANGE, PINK, RED, STONE, WHITE, Colour, faded
 from ..sound import Tone, melody
-from .character_art import CLASS_COLOURS
+from .art.character_art import CLASS_COLOURS
 from .selection import cell_of
 
 FLASH = 0.16  # seconds

@@ -1,6 +1,6 @@
 """Squad Defense in the app's menus."""
 
 from ..defense.menu import defense_menu
-from .terrain import LANE
+from .art.terrain import LANE
 
 MENU = defense_menu("Squad Defense", "Tactics", open_ground=LANE)

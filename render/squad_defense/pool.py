@@ -9,8 +9,8 @@ from ...envs.squad_defense.view import CharacterView
 from .. import fonts, icons
 from ..canvas import Canvas
 from ..palette import EDGE, FAINT, GOLD, GREEN, INK, MUTED, PANEL, RAISED, RED, TEXT, faded, lighter
+from .art.character_art import CLASS_COLOURS, painter_of
 from .battlefield import bolt, draw_gauges
-from .character_art import CLASS_COLOURS, painter_of
 from .selection import Selection
 
 STRIP = FRect(8, 614, 1264, 100)

@@ -1,7 +1,7 @@
 """Squad Defense's picture in the app."""
 
 from ..menus import Poster
-from . import character_art, enemy_art, terrain
+from .art import character_art, enemy_art, terrain
 
 POSTER = Poster(
     terrain.WOODS,

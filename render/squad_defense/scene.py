@@ -12,7 +12,7 @@ from ..defense.board import Board
 from ..defense.hud import draw_counter, draw_waves
 from ..defense.scene import DefenseScene
 from ..widgets import tooltip
-from . import enemy_art
+from .art import enemy_art
 from .battlefield import Battlefield
 from .controls import HELP, KEYS
 from .details import about_enemy, draw_details

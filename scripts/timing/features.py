@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.kernels import Task, decide_kernel
-from ...core.levels import Scenario
-from ...core.passes import NOTHING, advance_pass
+from ...core.engine.kernels import Task, decide_kernel
+from ...core.engine.level_pools import Scenario
+from ...core.engine.passes import NOTHING, advance_pass
 from ...core.setup import Setup
 from .games import Case, Recording, Subject, replaying
 from .peers import PGX, PROCGEN

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
-from ...agents.evaluation import record_game
-from ...agents.lineups import Cast
-from ...agents.players import make_agent
-from ...core.engine import Engine
+from ...agents.evaluate.lineup import Lineup
+from ...agents.evaluate.playing import record_game
+from ...agents.make_agent import make_agent
+from ...core.engine.engine import Engine
 from ...core.errors import import_part
 from ...core.setup import Setup
 from ...envs.adapters.batch import make_batch
-from ...envs.table import Entry
+from ...envs.registry import Entry
 from .peers import CARTPOLE, ENVPOOL, MAGENT, single_trial
 from .trials import Trial
 
@@ -191,9 +191,9 @@ def sizes(setup: Setup, envs: int) -> dict[str, int]:
 
 def frame_times(entry: Entry, setup: Setup, clock: Callable[[], float]) -> dict[str, float]:
     """Milliseconds to describe and draw the first seat's view, at moments all through a game."""
-    stage = import_part("render.stage").Stage(entry.render_package, audible=False)
-    surface = import_part("render.stage").pygame.Surface(FRAME_SIZE, 0, 32)
-    replay = record_game(Cast.everywhere(setup.game.styles[0], setup), seed=0)
+    stage = import_part("render.stage.stage").Stage(entry.render_package, audible=False)
+    surface = import_part("render.stage.stage").pygame.Surface(FRAME_SIZE, 0, 32)
+    replay = record_game(Lineup.everywhere(setup.game.styles[0], setup), seed=0)
     every, times = max(1, len(replay.steps) // _FRAMES), []
     for index, match in enumerate(replay.play()):
         began = clock()

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ...core.setup import Setup, role_of
-from ...net.client import Client, Ended, Event
-from ...net.host import Host
+from ...net.client.client import Client, Ended, Event
 from ...net.messages import OBSERVER, Act, Frame, Lobby, Ready, RefusedError, Result
-from ...net.room import MAX_PLAYERS
-from ..output import print_json, print_table, remark
+from ...net.server.host import Host
+from ...net.server.room import MAX_PLAYERS
+from ..common.output import print_json, print_table, remark
 
 
 def bench_lobbies(setups: list[Setup], machine: str, json: bool) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..output import print_json, print_table, remark
+from ..common.output import print_json, print_table, remark
 from .features import COMPACT
 from .games import RECORDED, Recording, Subject, record, replaying, single_game_trial
 from .trials import Trial, peak_memory, run_rounds

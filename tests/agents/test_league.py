@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from trained import TINY, started, tiny_roles, train, trainer_for
 
-from playfield.agents.learning.curriculum import LevelReplay
-from playfield.agents.recipes import CurriculumRecipe
+from playfield.agents.train.learning.curriculum import LevelReplay
+from playfield.agents.train.recipes import CurriculumRecipe
 
 
 def test_the_pool_holds_earlier_selves(tmp_path):

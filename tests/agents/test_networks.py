@@ -2,16 +2,16 @@ import numpy as np
 import pytest
 import torch
 
-from playfield.agents.learning.losses import policy_terms
-from playfield.agents.learning.optimizer import orthogonalised
-from playfield.agents.learning.torch_ops import TorchOps
 from playfield.agents.networks.layers import MinGru, Past, Slots, Trunk
 from playfield.agents.networks.network import ConvolutionalNetwork, VectorNetwork
 from playfield.agents.networks.ops import Weights
 from playfield.agents.networks.sampling import draw, probabilities
-from playfield.agents.recipes import NetworkRecipe, PpoRecipe
+from playfield.agents.train.learning.losses import policy_terms
+from playfield.agents.train.learning.optimizer import orthogonalised
+from playfield.agents.train.learning.torch_ops import TorchOps
+from playfield.agents.train.recipes import NetworkRecipe, PpoRecipe
 from playfield.core.errors import InputError
-from playfield.core.layout import Layout
+from playfield.core.observe.layout import Layout
 
 LAYOUT = Layout(purse=(3,), board=(2, 4, 5), doors=(2, 3), bats=(4, 2))
 TORCH = TorchOps(torch.device("cpu"))

@@ -13,9 +13,9 @@ from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
 
 import playfield
-from playfield.agents.datasets import export_minari
-from playfield.core.levels import Scenario
-from playfield.core.observations import ObservationKind
+from playfield.agents.integrations.datasets import export_minari
+from playfield.core.engine.level_pools import Scenario
+from playfield.core.observe.kinds import ObservationKind
 
 DUNGEON = "playfield/TreasureDungeon-v0"
 SURVIVAL, PLAGUE = "playfield/Survival-v0", "playfield/PlagueDoctor-v0"

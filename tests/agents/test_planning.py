@@ -6,11 +6,11 @@ import pytest
 from trained import train
 
 import playfield
-from playfield.agents.planning.search import make_search
-from playfield.core.copies import copy_games, reseed_games
-from playfield.core.engine import Engine
-from playfield.core.rollouts import roll_out
-from playfield.envs.table import GAMES, load_game
+from playfield.agents.search.search import make_search
+from playfield.core.engine.copies import copy_games, reseed_games
+from playfield.core.engine.engine import Engine
+from playfield.core.engine.rollouts import roll_out
+from playfield.envs.registry import GAMES, load_game
 
 SHORT = {"coins": 12, "step_limit": 16}  # too few steps for every coin, so that the order matters
 SEARCHED = [

@@ -12,9 +12,9 @@ import pytest
 import torch
 
 import playfield
-from playfield.app.local_match import LocalMatch
+from playfield.app.play.local_match import LocalMatch
 from playfield.core.setup import Setup
-from playfield.envs.table import GAMES, load_game
+from playfield.envs.registry import GAMES, load_game
 
 SURVIVAL, PLAGUE = GAMES["survival"], GAMES["plague-doctor"]
 

@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import playfield
-from playfield.agents import lineups, populations
-from playfield.agents.submissions import verify_submission
-from playfield.agents.tasks import make_setup
-from playfield.core.documents import read_document, write_document
-from playfield.core.observations import ObservationKind
-from playfield.envs.table import GAMES
+from playfield.agents.evaluate import lineup as seats
+from playfield.agents.evaluate import populations
+from playfield.agents.evaluate.submissions import verify_submission
+from playfield.agents.setups import make_setup
+from playfield.core.files.documents import read_document, write_document
+from playfield.core.observe.kinds import ObservationKind
+from playfield.envs.registry import GAMES
 
 MEMBERS = GAMES["survival"].tasks[0].held_out
 
@@ -67,10 +68,12 @@ class Rival(playfield.Policy):
 
 
 def test_a_result_against_a_trained_member_is_verified(monkeypatch, tmp_path):
-    find, file = lineups.find_player, tmp_path / "a.json"
-    monkeypatch.setattr("playfield.agents.conditions.held_out", lambda *_: ("hunter", "rival"))
+    find, file = seats.find_player, tmp_path / "a.json"
     monkeypatch.setattr(
-        lineups, "find_player", lambda it, *rest: Rival() if it == "rival" else find(it, *rest)
+        "playfield.agents.evaluate.conditions.held_out", lambda *_: ("hunter", "rival")
+    )
+    monkeypatch.setattr(
+        seats, "find_player", lambda it, *rest: Rival() if it == "rival" else find(it, *rest)
     )
     result = playfield.evaluate("survival", "scripted", track="expert", episodes=6, submit=file)
     assert result["worst_opponent"] == "hunter"

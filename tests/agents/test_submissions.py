@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import playfield
-from playfield.agents.submissions import verify_submission
-from playfield.core.documents import read_document, write_document
+from playfield.agents.evaluate.submissions import verify_submission
+from playfield.core.files.documents import read_document, write_document
 
 
 def first_legal(observations, masks):
@@ -52,14 +52,14 @@ def leave_out_a_seed(body):
 
 def play_weaker_opponents(body, tmp_path):
     """The actions and the scores of games against `random`, claimed for the track."""
-    from playfield.agents import evaluation, submissions
-    from playfield.agents.lineups import Cast
-    from playfield.agents.tasks import make_setup
+    from playfield.agents.evaluate import playing, submissions
+    from playfield.agents.evaluate.lineup import Lineup
+    from playfield.agents.setups import make_setup
 
-    cast = Cast.named("hunter", make_setup("survival", "arena", split="test"), None, ["random"])
-    outcomes = evaluation.play_group(cast, evaluation.SeedGroup(0, list(range(6))), record=True)
-    result = body["result"] | evaluation.summarise(cast, outcomes)
-    submissions.write_submission(tmp_path / "weak.json", cast, result, outcomes)
+    lineup = Lineup.named("hunter", make_setup("survival", "arena", split="test"), None, ["random"])
+    outcomes = playing.play_group(lineup, playing.SeedGroup(0, list(range(6))), record=True)
+    result = body["result"] | playing.summarise(lineup, outcomes)
+    submissions.write_submission(tmp_path / "weak.json", lineup, result, outcomes)
     body |= read_document(tmp_path / "weak.json", "submission", 1)
 
 

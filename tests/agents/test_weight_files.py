@@ -13,14 +13,14 @@ from fuzz import scratched, twisted
 from trained import train
 
 from playfield import InputError
-from playfield.agents.curves import draw_scores
-from playfield.agents.evaluation import play_episodes
-from playfield.agents.lineups import Cast
-from playfield.agents.policies import WEIGHTS
-from playfield.agents.runs import CHECKPOINT, RUN_FILE, Budget, Run
-from playfield.agents.tensor_files import read_tensors, write_tensors
-from playfield.agents.training import Trainer
-from playfield.agents.weights import load_trained
+from playfield.agents.evaluate.lineup import Lineup
+from playfield.agents.evaluate.playing import play_episodes
+from playfield.agents.lookup import WEIGHTS
+from playfield.agents.networks.tensor_files import read_tensors, write_tensors
+from playfield.agents.networks.weights import load_trained
+from playfield.agents.plots import draw_scores
+from playfield.agents.train.run import CHECKPOINT, RUN_FILE, Budget, Run
+from playfield.agents.train.trainer import Trainer
 
 RELEASED = Path(__file__).parents[1] / "released/0.1/run"
 CHANGES = (
@@ -66,14 +66,14 @@ def damage(path, chance):
 
 @pytest.mark.parametrize("name", [WEIGHTS, CHECKPOINT, RUN_FILE])
 def test_a_damaged_run_is_refused_or_works(trained, tmp_path, monkeypatch, name):
-    monkeypatch.setattr("playfield.agents.training.draw_curves", lambda *_: None)  # slow
+    monkeypatch.setattr("playfield.agents.train.trainer.draw_curves", lambda *_: None)  # slow
     chance, fates = random.Random(0), Counter()
     for number in range(30):
         folder = shutil.copytree(trained, tmp_path / str(number))
         damage(folder / name, chance)
         try:
             run = Run.load(folder)
-            play_episodes(Cast.named(str(folder), run.setup, None, None), 1)
+            play_episodes(Lineup.named(str(folder), run.setup, None, None), 1)
             if name != WEIGHTS:
                 trainer = Trainer(replace(run, budget=Budget(steps=192)))
                 trainer.restore(folder)

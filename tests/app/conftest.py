@@ -42,4 +42,4 @@ def me(visit):
 def _known_seeds(monkeypatch):
     """Under some seeds a hero is out within a turn or two, and a test would fail by chance."""
     chance = SimpleNamespace(randbelow=random.Random(0).randrange)
-    monkeypatch.setattr("playfield.app.local_match.secrets", chance)
+    monkeypatch.setattr("playfield.app.play.local_match.secrets", chance)

@@ -1,7 +1,7 @@
 import games
 import pytest
 
-from playfield.app.advisor import Advisor
+from playfield.app.play.advisor import Advisor
 
 
 @pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)

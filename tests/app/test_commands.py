@@ -8,9 +8,9 @@ from hands import each_frame, post
 from PIL import Image
 
 from playfield.app import launch
-from playfield.app.library import Library
-from playfield.app.playing import PlayPage
-from playfield.core.replays import Replay
+from playfield.app.play.library import Library
+from playfield.app.play.playing import PlayPage
+from playfield.core.files.replays import Replay
 from playfield.scripts.main import main
 
 POLICY = """

@@ -8,16 +8,16 @@ import pytest
 from hands import post
 from visitor import SHIPPED
 
-from playfield.app.catalogue import menu_of
-from playfield.app.choices import GameChoices
 from playfield.app.editor.level_text import parsed, rewritten
 from playfield.app.editor.opening import Opener
 from playfield.app.editor.page import EditorPage
 from playfield.app.editor.trial import Trial
-from playfield.app.levels import shipped_levels
+from playfield.app.menus.catalogue import menu_of
+from playfield.app.menus.choices import GameChoices
+from playfield.app.menus.levels import shipped_levels
 from playfield.core.errors import InputError
 from playfield.core.setup import Setup
-from playfield.envs.table import load_game
+from playfield.envs.registry import load_game
 from playfield.render.level_editor import Button, Number, Pick
 
 CTRL = pygame.KMOD_LCTRL

@@ -12,10 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from visitor import SHIPPED
 
-from playfield.app import catalogue, textfield
-from playfield.app.catalogue import menu_of
-from playfield.app.textfield import TextField
-from playfield.app.waiting import Waiting
+from playfield.app.menus import catalogue
+from playfield.app.menus.catalogue import menu_of
+from playfield.app.shell.waiting import Waiting
+from playfield.app.widgets import textfield
+from playfield.app.widgets.textfield import TextField
 from playfield.core.errors import InputError
 from playfield.render import palette
 from playfield.render.canvas import Canvas

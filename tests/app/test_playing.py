@@ -7,8 +7,8 @@ import pytest
 from hands import post
 from visitor import SHIPPED
 
-from playfield.app.catalogue import menu_of
-from playfield.core.replays import Replay
+from playfield.app.menus.catalogue import menu_of
+from playfield.core.files.replays import Replay
 
 ARROWS = (pygame.K_UP, pygame.K_LEFT, pygame.K_RIGHT, pygame.K_DOWN)
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from playfield.app.store import Progress, SavedFile, Settings
-from playfield.core.folders import data_folder
+from playfield.app.shell.store import Progress, SavedFile, Settings
+from playfield.core.files.folders import data_folder
 
 HEAD = {"format": "playfield-progress", "version": 1}
 DAMAGED = {
@@ -107,7 +107,7 @@ def test_what_could_not_be_saved_is_saved_once_it_can_be(folder):
 WRITER = """
 import os, sys
 from pathlib import Path
-from playfield.app.store import Progress, SavedFile
+from playfield.app.shell.store import Progress, SavedFile
 file = SavedFile(Progress, Path(sys.argv[1]), sys.exit)
 """
 

@@ -5,16 +5,16 @@ import pytest
 from hands import post
 from visitor import SHIPPED
 
-from playfield.agents.policies import load_policy
-from playfield.app import starts
-from playfield.app.catalogue import menu_of
-from playfield.app.library import Card, Saved
-from playfield.app.local_match import LocalMatch
-from playfield.app.timeline import Timeline
-from playfield.core.replays import Replay
+from playfield.agents.lookup import load_policy
+from playfield.app.menus.catalogue import menu_of
+from playfield.app.play import starts
+from playfield.app.play.library import Card, Saved
+from playfield.app.play.local_match import LocalMatch
+from playfield.app.viewer.timeline import Timeline
+from playfield.core.files.replays import Replay
 from playfield.core.setup import Setup
-from playfield.envs.table import find_entry, load_game
-from playfield.render.stage import Stage
+from playfield.envs.registry import find_entry, load_game
+from playfield.render.stage.stage import Stage
 
 
 def recorded(name, steps=40):
@@ -27,7 +27,7 @@ def recorded(name, steps=40):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_seeking_and_branching_agree_with_playing_through(name, monkeypatch):
-    monkeypatch.setattr("playfield.app.timeline.MOST_CHECKPOINTS", 6)
+    monkeypatch.setattr("playfield.app.viewer.timeline.MOST_CHECKPOINTS", 6)
     replay, real_time = recorded(name), Stage(find_entry(name).render_package).kind.real_time
     timeline, hashes = Timeline(replay, real_time), {}
     view = timeline.view(0)

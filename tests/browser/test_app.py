@@ -8,9 +8,9 @@ import pytest
 from lobbies import SlowLine
 
 from playfield.app.launch import open_app
-from playfield.app.playing import PlayPage
+from playfield.app.play.playing import PlayPage
 from playfield.net.codes import Code
-from playfield.render.window import BaseWindow
+from playfield.render.stage.window import BaseWindow
 from playfield.web import pages
 
 
@@ -56,7 +56,7 @@ class Person:
 def sit_down(open_tab, monkeypatch):
     """Serves the app, and opens it through a forwarded port."""
     monkeypatch.setattr(BaseWindow, "in_browser", True)
-    monkeypatch.setattr("playfield.app.local_match.secrets.randbelow", lambda limit: 1)
+    monkeypatch.setattr("playfield.app.play.local_match.secrets.randbelow", lambda limit: 1)
     with contextlib.ExitStack() as stack:
 
         def start(touch=False):

@@ -54,7 +54,7 @@ try:
     report["short"] = join(first["short_code"].lower())
     subprocess.run([*inside, sys.executable, "-c", '''
 import dataclasses, sys
-from playfield.net.client import Client
+from playfield.net.client.client import Client
 from playfield.net.short_codes import read_code
 code = read_code(sys.argv[1])
 for guess in range(1, 11):

@@ -13,7 +13,7 @@ from traces import moments, trace
 CHILD = """
 import json, sys
 import games, traces
-from playfield.core.records import INTERPRETED
+from playfield.core.compile.records import INTERPRETED
 assert INTERPRETED
 given = json.load(sys.stdin)
 print(json.dumps({key: traces.trace(games.GAMES[key], it) for key, it in given.items()}))

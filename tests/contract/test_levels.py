@@ -13,9 +13,9 @@ from gymnasium.vector import SyncVectorEnv
 
 import playfield
 from playfield.core.config import preset_names
-from playfield.core.levels import Scenario
+from playfield.core.engine.level_pools import Scenario
 from playfield.core.setup import level_names
-from playfield.envs.table import load_game
+from playfield.envs.registry import load_game
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import SyncVectorEnv
 
 import playfield
-from playfield.core.observations import DEFAULT_KIND, ObservationKind
-from playfield.envs.table import load_game
+from playfield.core.observe.kinds import DEFAULT_KIND, ObservationKind
+from playfield.envs.registry import load_game
 
 KINDS = {
     "masked": {"observation": "masked"},

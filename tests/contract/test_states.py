@@ -6,8 +6,8 @@ import pytest
 from games import MULTI_AGENT, finish, make, make_vec, midgame, play
 
 import playfield
-from playfield.core.observations import ObservationKind
-from playfield.envs.table import load_game
+from playfield.core.observe.kinds import ObservationKind
+from playfield.envs.registry import load_game
 
 of_several_seats = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from playfield.core.bit_sets import add_at_bits, bits_below
-from playfield.core.compiler import compile_kernel
-from playfield.core.records import Array, i8, i16, i64
+from playfield.core.compile.bit_sets import add_at_bits, bits_below
+from playfield.core.compile.compiler import compile_kernel
+from playfield.core.compile.records import Array, i8, i16, i64
 
 
 def use_sets(narrow: Array[i8], wide: Array[i16], limit: int, out: Array[i64]) -> None:

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
-from playfield.core import threads
-from playfield.core.buffers import Recycler
-from playfield.core.threads import Spreader, spread
+from playfield.core.engine import threads
+from playfield.core.engine.buffers import Recycler
+from playfield.core.engine.threads import Spreader, spread
 
 
 @pytest.mark.parametrize("hold", [np.asarray, lambda a: a[1:].T[0], memoryview, torch.from_numpy])

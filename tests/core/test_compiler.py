@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from games import COIN_RUN, future, make, make_vec
 
-from playfield.core.compiler import compile_kernel, rule
-from playfield.core.records import Array, i64
+from playfield.core.compile.compiler import compile_kernel, rule
+from playfield.core.compile.records import Array, i64
 
 KERNEL = """
 import numpy as np
-from playfield.core.compiler import kernel
-from playfield.core.records import Array, i8
+from playfield.core.compile.compiler import kernel
+from playfield.core.compile.records import Array, i8
 from shop import price
 
 @kernel("the till")
@@ -23,7 +23,7 @@ def total(counts: Array[i8], index: int) -> int:
     return counts[index]
 """
 RULE = """
-from playfield.core.compiler import rule
+from playfield.core.compile.compiler import rule
 
 @rule
 def price() -> int:
@@ -66,7 +66,7 @@ def test_a_rule_edited_after_it_was_imported_is_not_cached_as_the_new_one(projec
 def test_kernels_compile_ahead_and_a_terminal_sees_the_seconds(project, run_python):
     code = """
 import os, till
-from playfield.core.compiler import KERNELS
+from playfield.core.compile.compiler import KERNELS
 screen, terminal = os.openpty()
 os.dup2(terminal, 2)
 KERNELS[-1]()
@@ -99,8 +99,8 @@ def test_a_constant_replaced_in_memory_reaches_the_next_kernel(monkeypatch):
 
 SCRIPT = """
 import numpy
-from playfield.core.compiler import compile_kernel, rule
-from playfield.core.records import Record, i16
+from playfield.core.compile.compiler import compile_kernel, rule
+from playfield.core.compile.records import Record, i16
 
 class Purse(Record):
     coins: i16
@@ -154,7 +154,7 @@ def test_the_public_api_keeps_apart_what_two_processes_cached_under_one_name(
     project, tmp_path, run_python
 ):
     (tmp_path / "purses.py").write_text("""
-from playfield.core.compiler import compile_kernel, rule
+from playfield.core.compile.compiler import compile_kernel, rule
 
 def kernel_for(price):
     @rule
@@ -168,7 +168,7 @@ def kernel_for(price):
 """)
     code = """
 import sys
-sys.modules["playfield.core.numba_private"] = None
+sys.modules["playfield.core.compile.numba_private"] = None
 import purses
 print([purses.kernel_for(int(price))() for price in sys.argv[1:]])
 """

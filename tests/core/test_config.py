@@ -9,7 +9,7 @@ from soak import holder, places
 
 from playfield import InputError
 from playfield.core.config import preset_names
-from playfield.core.files import read_table
+from playfield.core.files.disk import read_table
 from playfield.core.setup import Setup
 
 

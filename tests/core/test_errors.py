@@ -12,7 +12,7 @@ import pytest
 from playfield import InputError, MissingExtraError
 from playfield.core.errors import import_part, install_command
 from playfield.core.terminal import command_line, printable
-from playfield.scripts.output import print_table, remark
+from playfield.scripts.common.output import print_table, remark
 
 METADATA = """Metadata-Version: 2.4
 Name: playfield
@@ -50,7 +50,7 @@ def test_install_advice_names_where_playfield_came_from(tmp_path, monkeypatch, o
 def test_legacy_pygame_gets_advice_where_it_is_used(monkeypatch):
     legacy, drawing = ModuleType("pygame"), ModuleType("playfield.render.drawing")
     monkeypatch.setitem(sys.modules, "pygame", legacy)
-    assert import_part("core.folders")  # a user's other envs may need it
+    assert import_part("core.files.folders")  # a user's other envs may need it
     drawing.pygame = legacy
     monkeypatch.setitem(sys.modules, drawing.__name__, drawing)
     with pytest.raises(MissingExtraError, match="pip uninstall -y pygame pygame-ce"):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from playfield.core.fingerprint import Fingerprint
+from playfield.core.compile.fingerprint import Fingerprint
 
 FILES = {
     "__init__.py": "",
@@ -13,8 +13,8 @@ FILES = {
 import enum, typing
 import numba, numpy
 from numba.extending import intrinsic, overload
-from playfield.core.compiler import inlined_rule, rule
-from playfield.core.records import Array, Record, i16, i32
+from playfield.core.compile.compiler import inlined_rule, rule
+from playfield.core.compile.records import Array, Record, i16, i32
 
 LIMIT = 5
 UNUSED = 1

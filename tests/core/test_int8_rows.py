@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numba.core.errors import TypingError
 
-from playfield.core.compiler import compile_kernel
-from playfield.core.int8_rows import as_rounding, write_scaled
-from playfield.core.memory import clear, part
-from playfield.core.records import INTERPRETED, Array, i8
+from playfield.core.compile.compiler import compile_kernel
+from playfield.core.compile.memory import clear, part
+from playfield.core.compile.records import INTERPRETED, Array, i8
+from playfield.core.observe.int8_rows import as_rounding, write_scaled
 
 
 def write(row: Array[i8], numbers: Array[i8]) -> None:

@@ -7,9 +7,9 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from playfield.core.compiler import compile_kernel
-from playfield.core.memory import as_bytes, clear
-from playfield.core.records import Array, Record, i16, i64
+from playfield.core.compile.compiler import compile_kernel
+from playfield.core.compile.memory import as_bytes, clear
+from playfield.core.compile.records import Array, Record, i16, i64
 
 EDGES = [-(2**63), -(2**62) - 1, -257, -256, -7, -2, -1, 0, 1, 2, 7, 255, 256, 2**63 - 1]
 

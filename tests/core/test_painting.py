@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from playfield.core import painting
-from playfield.core.compiler import kernel, rule
-from playfield.core.painting import Canvas
-from playfield.core.records import Array, u8
-from playfield.core.tiles import CHARACTERS, Atlas, glyph, parse_art
+from playfield.core.compile.compiler import kernel, rule
+from playfield.core.compile.records import Array, u8
+from playfield.core.observe import painting
+from playfield.core.observe.atlas import CHARACTERS, Atlas, glyph, parse_art
+from playfield.core.observe.painting import Canvas
 
 WIDTH, HEIGHT, GREY = 20, 12, 100
 ATLAS = Atlas({"r": 0xFF0000, "b": 0x0000C8, "s": (0x000000, 50)})

@@ -3,7 +3,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from playfield.core.records import (
+from playfield.core.compile.records import (
     Array,
     Record,
     allocate,

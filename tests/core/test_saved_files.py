@@ -13,9 +13,10 @@ import pytest
 from games import COIN_RUN, GAMES, finish, make, midgame
 
 from playfield import InputError, Replay, Snapshot
-from playfield.core import documents, replays, setup
-from playfield.core.documents import read_document, write_document
-from playfield.core.files import write_atomically
+from playfield.core import setup
+from playfield.core.files import documents, replays
+from playfield.core.files.disk import write_atomically
+from playfield.core.files.documents import read_document, write_document
 
 
 @pytest.fixture
@@ -236,7 +237,7 @@ def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path, mode):
 def test_the_next_save_removes_the_draft_of_a_killed_writer_and_no_other(tmp_path):
     code = """
 import os, signal, sys
-from playfield.core.files import write_atomically
+from playfield.core.files.disk import write_atomically
 os.fsync = lambda _: (print(flush=True), signal.pause())
 write_atomically(sys.argv[1], "never")
 """

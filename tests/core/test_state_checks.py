@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from playfield.core.records import Array, Record, allocate, f32, i8, i16
-from playfield.core.state_checks import check_distinct, check_ranges, require, values
+from playfield.core.compile.records import Array, Record, allocate, f32, i8, i16
+from playfield.core.files.state_checks import check_distinct, check_ranges, require, values
 
 
 class Kind(IntEnum):

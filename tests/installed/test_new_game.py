@@ -85,6 +85,6 @@ def test_it_is_watched_replayed_played_and_timed(run):
 
 
 def test_it_is_in_the_apps_menu(run):
-    code = "from playfield.app.catalogue import menu_of; print(menu_of('gold-rush').title)"
+    code = "from playfield.app.menus.catalogue import menu_of; print(menu_of('gold-rush').title)"
     Path(run("python -c print(__import__('os').getcwd())").strip(), "menu.py").write_text(code)
     assert "Gold Rush" in run("python menu.py")

@@ -3,7 +3,7 @@ import contextlib
 import pytest
 from lobbies import Guest, open_lobby
 
-from playfield.net import server
+from playfield.net.server import server
 
 
 @pytest.fixture(autouse=True)

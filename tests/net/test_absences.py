@@ -6,13 +6,13 @@ import socket
 import pytest
 from lobbies import SlowLine, eventually, next_event, setup_of
 
-from playfield.core.replays import Replay
-from playfield.net import links
-from playfield.net.client import Client, Ended, Interrupted
-from playfield.net.host import Played
-from playfield.net.match import LobbyMatch
+from playfield.core.files.replays import Replay
+from playfield.net.client.client import Client, Ended, Interrupted
 from playfield.net.messages import Act, Begin, Frame, Lobby, Ready, Result
-from playfield.net.room import Member
+from playfield.net.server import links
+from playfield.net.server.host import Played
+from playfield.net.server.match import LobbyMatch
+from playfield.net.server.room import Member
 
 SHORT = {"time_limit": 8}  # 40 steps
 
@@ -42,7 +42,7 @@ def test_the_bot_stands_in_until_a_player_comes_back(lobby, guest):
     replay = Replay.load(played(host).replay)
     for match in replay.play():
         if match.steps < 40:
-            taken = memoryview(replay.steps[match.steps][1]).cast("q").tolist()[-4:]
+            taken = memoryview(replay.steps[match.steps][1]).lineup("q").tolist()[-4:]
             assert taken == (
                 [0, 7, 0, 0] if match.steps >= 10 else list(match.suggest("scripted", 4))
             )

@@ -11,7 +11,7 @@ from lobbies import next_event
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
-from playfield.net.client import Client, Ended
+from playfield.net.client.client import Client, Ended
 from playfield.net.codes import Code
 from playfield.net.messages import MAX_NEWS, Lobby
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playfield.core.errors import InputError
-from playfield.net import addresses, interfaces
 from playfield.net.codes import Code
+from playfield.net.server import addresses, interfaces
 
 CODE = Code("192.168.1.20", 40404, bytes(range(11)))
 HOSTS = st.ip_addresses().filter(lambda it: not (it.is_unspecified or it.is_multicast)).map(str)

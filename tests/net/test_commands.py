@@ -10,7 +10,7 @@ import trained
 from lobbies import PATIENCE, eventually
 
 from playfield.core.errors import install_command
-from playfield.core.replays import Replay
+from playfield.core.files.replays import Replay
 from playfield.net.codes import Code
 from playfield.scripts.main import main
 

@@ -3,15 +3,15 @@
 import pytest
 from lobbies import eventually, next_event, setup_of
 
-from playfield.app.library import Library
 from playfield.app.lobby import records
-from playfield.net import server
-from playfield.net.client import Client, Interrupted
+from playfield.app.play.library import Library
+from playfield.net.client.client import Client, Interrupted
 from playfield.net.messages import Act, Begin, Choose, Frame, Lobby, Ready, Recording, Welcome
-from playfield.net.room import Member, Room
-from playfield.net.terms import Terms
+from playfield.net.server import server
+from playfield.net.server.match_settings import MatchSettings
+from playfield.net.server.room import Member, Room
 from playfield.net.waiting import awaited
-from playfield.scripts.lobby import LobbyLog
+from playfield.scripts.common.lobby import LobbyLog
 
 BRIEF = {"step_limit": 1}
 
@@ -78,7 +78,7 @@ def test_options_change_under_the_same_code(lobby):
         client.send(Choose(role="doctor"))
         client.send(Ready(ready=True))
         next_event(client, Lobby, lambda it: it.members[0].ready)
-        host.change(Terms.prepare(setup_of(survivors=1), "reckless", "1 against 1"))
+        host.change(MatchSettings.prepare(setup_of(survivors=1), "reckless", "1 against 1"))
         welcome = next_event(client, Welcome | Interrupted)
         assert (welcome.member, welcome.seats) == (member, ["survivor_0", "doctor_0"])
         now = next_event(client, Lobby)

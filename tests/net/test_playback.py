@@ -11,12 +11,12 @@ import pytest
 from lobbies import SlowLine, next_event, setup_of
 
 from playfield.envs.plague_doctor.state import Act as Deed
-from playfield.net.client import Client
+from playfield.net.client.client import Client
+from playfield.net.client.playback import Playback
 from playfield.net.games import lobby_settings
-from playfield.net.match import LobbyMatch
 from playfield.net.messages import Frame, Lobby, Ready
-from playfield.net.playback import Playback
-from playfield.net.room import Member
+from playfield.net.server.match import LobbyMatch
+from playfield.net.server.room import Member
 
 LOBBY = lobby_settings("plague-doctor")
 WALK = 2.9 * 512 / 30  # a survivor's stride in a tick
@@ -116,7 +116,7 @@ def test_through_a_real_slow_line_moves_show_at_once_and_all_arrive(lobby):
         next_event(client, Lobby)
         client.send(Ready(ready=True))
         first = next_event(client, Frame, lambda it: it.step > 0)
-        rules = LOBBY.public_rules(host.server.terms.setup)
+        rules = LOBBY.public_rules(host.server.match_settings.setup)
         playback = Playback(first, LOBBY.prediction(rules, first.view))
         for tick in itertools.count():
             for event in client.events():

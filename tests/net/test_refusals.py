@@ -9,7 +9,8 @@ import pytest
 from lobbies import PATIENCE, eventually
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from playfield.net import guards, room, server
+from playfield.net import guards
+from playfield.net.server import room, server
 
 SHORT = {"time_limit": 4}  # 20 steps
 

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 from lobbies import setup_of
 
-from playfield.core.replays import Replay
-from playfield.net.host import Played
-from playfield.net.match import LobbyMatch
+from playfield.core.files.replays import Replay
 from playfield.net.patches import patched
-from playfield.net.room import Member
+from playfield.net.server.host import Played
+from playfield.net.server.match import LobbyMatch
+from playfield.net.server.room import Member
 
 GAMES = {"plague-doctor": {"time_limit": 24}, "survival": {"step_limit": 60}}
 FRAME_KEYS = {"type", "step", "view", "patch", "observation", "mask", "acted", "wait", "over"}

@@ -5,10 +5,10 @@ import itertools
 import pytest
 
 from playfield.core.errors import InputError
-from playfield.net import interfaces
 from playfield.net.codes import ALPHABET, Code
-from playfield.net.interfaces import Interface
 from playfield.net.messages import RefusedError
+from playfield.net.server import interfaces
+from playfield.net.server.interfaces import Interface
 from playfield.net.short_codes import MOST_GUESSES, Guesses, ShortCode, read_code
 
 CODE = ShortCode("192.168.7.20", 28512, bytes([1, 2, 3]))

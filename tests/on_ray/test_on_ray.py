@@ -5,7 +5,7 @@ import pytest
 from two_nodes import ADDRESS, two_nodes
 
 import playfield
-from playfield.agents.tensor_files import read_tensors
+from playfield.agents.networks.tensor_files import read_tensors
 
 RELEASED = Path(__file__).parents[1] / "released/ray-0.1"
 ON_RAY = "--backend ray --workers 2"

@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import playfield
-from playfield.agents.runs import Budget, Run
-from playfield.agents.training import Trainer
-from playfield.core.observations import ObservationKind
+from playfield.agents.train.run import Budget, Run
+from playfield.agents.train.trainer import Trainer
+from playfield.core.observe.kinds import ObservationKind
 
 FOLDER = Path(__file__).parent / "observations"
 

@@ -10,7 +10,7 @@ from games import SHIPPED, choose, make
 from hands import each_frame, post
 
 from playfield import InputError
-from playfield.render.screen import WindowClosed
+from playfield.render.stage.screen import WindowClosed
 
 PAGE = Path(__file__).parents[2] / "docs" / "playing.md"
 SCRIPT = re.findall(r"```python\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)[0]

@@ -8,9 +8,9 @@ from games import COIN_RUN, make
 from hands import FRAME, Hands, each_frame, post
 
 import playfield
-from playfield.render.human import HumanAgent
-from playfield.render.screen import WindowClosed
 from playfield.render.sound import speaker
+from playfield.render.stage.human import HumanAgent
+from playfield.render.stage.screen import WindowClosed
 
 LEVEL = {"cells": [1, 2, 8]}
 WINNING_KEYS = [pygame.K_RIGHT, pygame.K_RIGHT, pygame.K_DOWN]

@@ -6,13 +6,13 @@ from games import SHIPPED
 from plague_player import read
 
 from playfield import InputError
-from playfield.core.match import Match
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
-from playfield.envs.table import find_entry, load_game
+from playfield.envs.registry import find_entry, load_game
 from playfield.render import fonts, system_fonts
 from playfield.render.keys import STAGE_KEYS, KeyAction, KeyMap, key_name
 from playfield.render.preferences import preferences
-from playfield.render.stage import Stage, scene_class
+from playfield.render.stage.stage import Stage, scene_class
 
 
 @pytest.fixture

@@ -5,8 +5,8 @@ import pytest
 from games import COIN_RUN, make, make_vec
 from hands import post
 
-from playfield.render.screen import Screen, WindowClosed
-from playfield.render.window import Window
+from playfield.render.stage.screen import Screen, WindowClosed
+from playfield.render.stage.window import Window
 
 
 def test_with_no_display_frames_work_and_a_window_says_what_to_use(run_python):

@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from playfield.render.scene import Scene
-from playfield.render.stage import Move, Stage
+from playfield.render.stage.stage import Move, Stage
 
 
 class Steered(Scene):

@@ -8,12 +8,12 @@ import pytest
 from games import SHIPPED
 from plague_player import read
 
-from playfield.core.match import Match
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup, level_names
-from playfield.envs.table import find_entry, load_game
+from playfield.envs.registry import find_entry, load_game
 from playfield.render.canvas import Canvas
 from playfield.render.scene import Chances
-from playfield.render.stage import Stage
+from playfield.render.stage.stage import Stage
 
 
 class Table:

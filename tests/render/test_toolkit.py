@@ -10,8 +10,8 @@ from PIL import Image, ImageSequence
 from playfield import InputError
 from playfield.render import fonts, sound, sprites
 from playfield.render.canvas import Canvas
-from playfield.render.gif import write_gif
 from playfield.render.palette import WHITE
+from playfield.render.stage.gif import write_gif
 
 
 def test_the_picture_is_centred_and_clicks_map_back():

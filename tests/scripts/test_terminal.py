@@ -9,7 +9,7 @@ from dungeons import SAMPLE, begin
 from games import choose
 
 from playfield import Replay, TextSeat
-from playfield.app.library import Library
+from playfield.app.play.library import Library
 from playfield.scripts.main import main
 
 

@@ -7,7 +7,7 @@ from PIL import Image
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 from trained import TINY
 
-from playfield.agents.learning.learner import Learner
+from playfield.agents.train.learning.learner import Learner
 
 LINE = "train coin-run --recipe tiny.toml"
 
@@ -52,7 +52,9 @@ def test_the_commands_that_it_prints_play_under_the_rules_of_the_run(
 
 def test_the_picture_compares_with_random_and_scripted(command, monkeypatch):
     drawn = []
-    monkeypatch.setattr("playfield.agents.training.draw_curves", lambda *given: drawn.append(given))
+    monkeypatch.setattr(
+        "playfield.agents.train.trainer.draw_curves", lambda *given: drawn.append(given)
+    )
     command(f"{LINE} --steps 64")
     results = command("eval coin-run --split validation --episodes 4 --json").json
     assert drawn[-1][-1] == {"player": {result["agent"]: result["score"] for result in results}}

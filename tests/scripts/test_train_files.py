@@ -9,9 +9,9 @@ import pytest
 from trained import TINY, trainer_for
 
 from playfield import InputError
-from playfield.agents import training
-from playfield.agents.learning.learner import Learner
-from playfield.agents.runs import Run
+from playfield.agents.train import trainer as training
+from playfield.agents.train.learning.learner import Learner
+from playfield.agents.train.run import Run
 
 LINE = "train coin-run --recipe tiny.toml"
 FILES = {"run.json", "checkpoint.safetensors", "weights.safetensors", "curve.csv", "curve.png"}
@@ -20,7 +20,7 @@ FILES = {"run.json", "checkpoint.safetensors", "weights.safetensors", "curve.csv
 @pytest.fixture(autouse=True)
 def _recipe(tmp_path, monkeypatch):
     (tmp_path / "tiny.toml").write_text(f"{TINY}config.step_limit = 5")
-    monkeypatch.setattr("playfield.agents.curves.Figure.savefig", lambda *_, **__: None)  # slow
+    monkeypatch.setattr("playfield.agents.plots.Figure.savefig", lambda *_, **__: None)  # slow
 
 
 def files_in(folder):
@@ -133,7 +133,7 @@ def test_a_full_disk_is_named_and_the_last_save_stays(command, monkeypatch):
 
     def fill_the_disk(learner):
         monkeypatch.setattr(os, "fsync", full)
-        monkeypatch.setattr("playfield.agents.event_logs.RecordWriter.write", full)
+        monkeypatch.setattr("playfield.agents.train.event_logs.RecordWriter.write", full)
         return gather(learner)
 
     monkeypatch.setattr(Learner, "gather", fill_the_disk)

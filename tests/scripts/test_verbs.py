@@ -10,7 +10,7 @@ from PIL import Image
 
 import playfield
 from playfield.core.errors import install_command
-from playfield.envs.table import GAMES
+from playfield.envs.registry import GAMES
 from playfield.scripts import bench
 from playfield.scripts.timing.peers import CARTPOLE, PEERS
 

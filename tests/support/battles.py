@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from playfield.core.match import Match
-from playfield.core.observations import ObservationKind
+from playfield.core.engine.match import Match
+from playfield.core.observe.kinds import ObservationKind
 from playfield.core.setup import Setup
 
-UNASSISTED, PIXELS = ObservationKind(hints=False), ObservationKind("pixels")
+NO_HINTS, PIXELS = ObservationKind(hints=False), ObservationKind("pixels")
 PLAIN_PIXELS = ObservationKind("pixels", hints=False)
-KINDS = (ObservationKind(), UNASSISTED, PIXELS, PLAIN_PIXELS)
+KINDS = (ObservationKind(), NO_HINTS, PIXELS, PLAIN_PIXELS)
 
 
 def moments(game, every, seed=0, **options):
@@ -37,8 +37,8 @@ def seen(match, kind):
 
 def named(match, part, row=None):
     """A part of the unassisted observation, or one row of a table, as a dict by name."""
-    layout = UNASSISTED.layout(match.setup)
-    values, axes = layout.take(seen(match, UNASSISTED), part), layout[part].axes
+    layout = NO_HINTS.layout(match.setup)
+    values, axes = layout.take(seen(match, NO_HINTS), part), layout[part].axes
     if row is None:
         return dict(zip(axes[0], values, strict=True))
     return dict(zip(axes[1], values[axes[0].index(row) if axes[0] else row], strict=True))
@@ -62,7 +62,7 @@ def check_edits(match, kind, matters, hidden):
 
 def check_hints(match, worked_out):
     """No edit shows without hints. The first changes a route, which shows with them."""
-    for kind in (PLAIN_PIXELS, UNASSISTED):
+    for kind in (PLAIN_PIXELS, NO_HINTS):
         assert {after(match, edit, kind) for edit in worked_out} == {seen(match, kind).tobytes()}
     assert after(match, worked_out[0], PIXELS) != seen(match, PIXELS).tobytes()
 

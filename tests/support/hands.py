@@ -7,8 +7,8 @@ import pygame
 
 import playfield
 from playfield.render.canvas import Canvas
-from playfield.render.screen import WindowClosed
-from playfield.render.window import Window
+from playfield.render.stage.screen import WindowClosed
+from playfield.render.stage.window import Window
 
 FRAME = 0.05  # seconds
 

@@ -12,10 +12,10 @@ from dataclasses import replace
 from websockets.sync.client import connect
 
 from playfield.core.setup import Setup
-from playfield.envs.table import load_game
-from playfield.net.client import Ended
-from playfield.net.host import Host
+from playfield.envs.registry import load_game
+from playfield.net.client.client import Ended
 from playfield.net.messages import PROTOCOL
+from playfield.net.server.host import Host
 
 PATIENCE = 60  # seconds. Only a test that is failing waits this long
 

@@ -4,15 +4,15 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from playfield.core.copies import reseed_games
-from playfield.core.match import Match
-from playfield.core.observations import ObservationKind
+from playfield.core.engine.copies import reseed_games
+from playfield.core.engine.match import Match
+from playfield.core.observe.kinds import ObservationKind
 from playfield.core.setup import Setup
 
-VECTOR, UNASSISTED = ObservationKind(), ObservationKind(hints=False)
-PIXELS, UNASSISTED_PIXELS = ObservationKind("pixels"), ObservationKind("pixels", hints=False)
-KINDS = (VECTOR, UNASSISTED, PIXELS, UNASSISTED_PIXELS)
-WITHOUT_HINTS = (UNASSISTED, UNASSISTED_PIXELS)
+VECTOR, NO_HINTS = ObservationKind(), ObservationKind(hints=False)
+PIXELS, NO_HINTS_PIXELS = ObservationKind("pixels"), ObservationKind("pixels", hints=False)
+KINDS = (VECTOR, NO_HINTS, PIXELS, NO_HINTS_PIXELS)
+WITHOUT_HINTS = (NO_HINTS, NO_HINTS_PIXELS)
 
 
 def moments(game, preset, seeds, every, **options):
@@ -45,8 +45,8 @@ def perceived(match, seat, kinds=KINDS):
 
 def unassisted(match, seat, name):
     """One part of the observation without hints: a dict by channel, or a list of those by row."""
-    layout = UNASSISTED.layout(match.setup)
-    values, axes = layout.take(observed(match, seat, UNASSISTED), name), layout[name].axes
+    layout = NO_HINTS.layout(match.setup)
+    values, axes = layout.take(observed(match, seat, NO_HINTS), name), layout[name].axes
 
     def named(array, axes):
         if not axes:

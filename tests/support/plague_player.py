@@ -5,7 +5,7 @@ from unittest import mock
 import pygame
 
 from playfield.render.canvas import Canvas
-from playfield.render.stage import Stage
+from playfield.render.stage.stage import Stage
 
 PACKAGE = "playfield.render.plague_doctor"
 

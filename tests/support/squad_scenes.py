@@ -4,7 +4,7 @@ import gymnasium
 
 import playfield  # noqa: F401
 from playfield.core.config import merged
-from playfield.envs.squad_defense.enemies import spawn
+from playfield.envs.squad_defense.rules.enemies import spawn
 
 ID = "playfield/SquadDefense-v0"
 WAIT, CANCEL, ABILITY, WITHDRAW = range(4)

@@ -5,10 +5,10 @@ from dataclasses import replace
 import games  # noqa: F401
 import torch
 
-from playfield.agents.learning.teams import Team
-from playfield.agents.run_plans import RunOptions, plan_run
-from playfield.agents.runs import Budget
-from playfield.agents.training import Trainer
+from playfield.agents.train.options import RunOptions, plan_run
+from playfield.agents.train.run import Budget
+from playfield.agents.train.trainer import Trainer
+from playfield.agents.train.workers.group import Team
 
 TINY = """
 validation_episodes = 0

@@ -2,8 +2,8 @@
 
 import math
 
-from playfield.core.engine import Engine
-from playfield.core.match import Match
+from playfield.core.engine.engine import Engine
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
 from playfield.envs.plague_doctor import GAME
 from playfield.envs.plague_doctor.state import NONE, Act, Aim, ItemKind, Move, TaskKind

@@ -9,7 +9,7 @@ import pygame
 from hands import FRAME, post
 
 from playfield.app.launch import open_app
-from playfield.app.waiting import Waiting
+from playfield.app.shell.waiting import Waiting
 from playfield.render.canvas import HEIGHT, WIDTH, Canvas
 
 SHIPPED = [entry.name for entry in games.SHIPPED]

@@ -12,7 +12,7 @@ from lobbies import PATIENCE, eventually
 from PIL import Image
 
 from playfield.render import sound
-from playfield.render.window import copy_text, pasted_text
+from playfield.render.stage.window import copy_text, pasted_text
 from playfield.web import pictures
 from playfield.web.messages import Gone, Hello, Key, Kind, Pointer, Seen, Text, Viewport
 from playfield.web.pictures import Resolution, TileEncoder

@@ -12,12 +12,19 @@ from pygame import Vector2
 
 from ....envs.plague_doctor.view import CarriedView, ItemView, PrivateView, PropView, View
 from ..queries import Pose, aimed_prop, colour_of, is_doctor, lights_of, place_of
-from .buildings import PLINTH_HEIGHT
 from .camera import Camera
-from .meshes import rotation
-from .people import DOCTOR_EYES, DOCTOR_NECK, DOCTOR_SHOULDER, HIP_HEIGHT, SURVIVOR_HAND, WRIST
+from .models.buildings import PLINTH_HEIGHT
+from .models.meshes import rotation
+from .models.people import (
+    DOCTOR_EYES,
+    DOCTOR_NECK,
+    DOCTOR_SHOULDER,
+    HIP_HEIGHT,
+    SURVIVOR_HAND,
+    WRIST,
+)
+from .models.things import FLAME_HEIGHTS
 from .records import Kind
-from .things import FLAME_HEIGHTS
 from .world import MOON, Placed, place
 
 _FADE_SECONDS = 0.18  # for something that comes into sight

@@ -8,7 +8,7 @@ from pygame import Vector2
 
 from ...canvas import HEIGHT, WIDTH
 from ..queries import Pose
-from .meshes import rotation
+from .models.meshes import rotation
 
 FOCAL = 680  # canvas units. The picture is 87 degrees wide, well inside the default cone of sight
 RESTING_PITCH = -9.0

@@ -6,9 +6,9 @@ lit only every few pixels, and those between are blended.
 
 import math
 
-from ....core.compiler import inlined_rule, kernel, rule
-from ....core.memory import local, part
-from ....core.records import Array, i32
+from ....core.compile.compiler import inlined_rule, kernel, rule
+from ....core.compile.memory import local, part
+from ....core.compile.records import Array, i32
 from .lightmap import mark_visible, spread_lights
 from .records import (
     BAND,

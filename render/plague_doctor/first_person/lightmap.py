@@ -2,8 +2,8 @@
 
 import math
 
-from ....core.compiler import inlined_rule, rule
-from ....core.memory import clear, part
+from ....core.compile.compiler import inlined_rule, rule
+from ....core.compile.memory import clear, part
 from ....envs.plague_doctor.state import HEIGHT, WIDTH, Tile
 from .records import LIGHT_CELLS, LIGHT_HEIGHT, LIGHT_WIDTH, Frame, Light
 

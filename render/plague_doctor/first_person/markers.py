@@ -19,8 +19,8 @@ from ..queries import (
     place_of,
     same_place,
 )
-from .buildings import PLINTH_HEIGHT
 from .camera import Camera
+from .models.buildings import PLINTH_HEIGHT
 
 CENTRE = Vector2(WIDTH, HEIGHT) / 2
 

@@ -10,18 +10,18 @@ import numpy as np
 import pygame
 from numba.core import config
 
-from ....core.records import load
+from ....core.compile.records import load
 from ....envs.plague_doctor.view import PrivateView, View
 from ...canvas import HEIGHT, WIDTH, Canvas
 from ...preferences import preferences
+from ..overhead.scenery import Scenery
 from ..queries import Pose, is_doctor, role_of
-from ..scenery import Scenery
 from .actors import Actors
 from .camera import FOCAL, Camera
 from .frame import draw_frame
+from .models.textures import make_texels
 from .records import MOST_HALOS, MOST_LIGHTS, Face, Frame, Model
 from .resolution import Resolution
-from .textures import make_texels
 from .world import World, shared_meshes
 
 _NO_COMPILER = config.DISABLE_JIT  # pyright: ignore[reportAttributeAccessIssue]

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ....core.records import Array, Record, f32, i32, i64, u8
+from ....core.compile.records import Array, Record, f32, i32, i64, u8
 from ....envs.plague_doctor.state import CELLS, HEIGHT, WIDTH
 
 TEXTURE_BITS = 8

@@ -2,8 +2,8 @@
 
 import math
 
-from ....core.compiler import inlined_rule, rule
-from ....core.records import Array, Record, f32
+from ....core.compile.compiler import inlined_rule, rule
+from ....core.compile.records import Array, Record, f32
 from .lightmap import FAR, light_at
 from .records import (
     GROUND,

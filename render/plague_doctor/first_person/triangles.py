@@ -6,9 +6,9 @@ behind the camera needs no clipping.
 
 import math
 
-from ....core.compiler import inlined_rule, rule
-from ....core.memory import local, part
-from ....core.records import Array, Record
+from ....core.compile.compiler import inlined_rule, rule
+from ....core.compile.memory import local, part
+from ....core.compile.records import Array, Record
 from .lightmap import FAR, tile_index
 from .records import (
     GROUND,

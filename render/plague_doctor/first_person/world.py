@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ....core.records import as_numpy
+from ....core.compile.records import as_numpy
 from ....envs.plague_doctor.state import HEIGHT, WIDTH, Tile
-from ..scenery import SIDES, Cell, Scenery
-from . import buildings, people, things
-from .meshes import Mesh, rotation, vertices_of
+from ..overhead.scenery import SIDES, Cell, Scenery
+from .models import buildings, people, things
+from .models.meshes import Mesh, rotation, vertices_of
+from .models.textures import noise
 from .records import GROUND_BITS, LIGHT_CELLS, Frame, Kind, Model, Texture
-from .textures import noise
 
 Placed = tuple[float, ...]  # the floats of a `records.Instance`
 

@@ -10,8 +10,8 @@ from lobbies import Guest, eventually, open_lobby
 from playfield.app.lobby import guest as browser_guest
 from playfield.app.lobby.match import MatchPage
 from playfield.app.lobby.room import RoomPage
-from playfield.app.shell import App
-from playfield.net import server
+from playfield.app.shell.shell import App
+from playfield.net.server import server
 from playfield.web.messages import Key, Pointer, Viewport
 from playfield.web.window import BrowserWindow
 
@@ -75,7 +75,7 @@ def test_the_host_changes_options_removes_a_guest_and_starts_without_another(me,
     me.click("Start")
     until(me, lambda: isinstance(me.page, MatchPage))
     me.app.home()
-    assert host.terms.setup.plan.seats == ("survivor_0", "doctor_0")
+    assert host.match_settings.setup.plan.seats == ("survivor_0", "doctor_0")
 
 
 def test_a_guest_who_returns_hears_of_nobody_and_gets_the_replay(me, stack, tmp_path):

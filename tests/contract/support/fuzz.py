@@ -20,10 +20,10 @@ import numpy as np
 from soak import holder, places, play
 
 from playfield import InputError, Replay, Snapshot
-from playfield.core.documents import read_document, write_document
-from playfield.core.files import read_table
-from playfield.core.match import Match
-from playfield.core.observations import ObservationKind
+from playfield.core.engine.match import Match
+from playfield.core.files.disk import read_table
+from playfield.core.files.documents import read_document, write_document
+from playfield.core.observe.kinds import ObservationKind
 
 JUNK = (
     *(None, True, -1, 0, 1, 2, 255, 2**31, 2**64, -(10**30), 0.5, 1e308, float("nan")),

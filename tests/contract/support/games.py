@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 
 import playfield
-from playfield.envs.table import GAMES, find_entry
+from playfield.envs.registry import GAMES, find_entry
 
 SHIPPED = [entry for entry in GAMES.values() if entry.home is None]
 if chosen := os.environ.get("PLAYFIELD_CONTRACT_GAMES"):

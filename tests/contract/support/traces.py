@@ -8,9 +8,9 @@ import hashlib
 import games
 import numpy as np
 
-from playfield.core.match import Match
-from playfield.core.observations import ObservationKind
-from playfield.core.snapshots import Snapshot
+from playfield.core.engine.match import Match
+from playfield.core.files.snapshots import Snapshot
+from playfield.core.observe.kinds import ObservationKind
 
 SEED = 3
 

@@ -10,12 +10,12 @@ import pytest
 
 import playfield
 from playfield import InputError
-from playfield.core.copies import copy_games
-from playfield.core.engine import Engine
-from playfield.core.levels import LevelPool, Scenario
-from playfield.core.observations import ObservationKind
+from playfield.core.engine.copies import copy_games
+from playfield.core.engine.engine import Engine
+from playfield.core.engine.level_pools import LevelPool, Scenario
+from playfield.core.observe.kinds import ObservationKind
 from playfield.core.setup import Setup
-from playfield.envs.table import load_game
+from playfield.envs.registry import load_game
 
 DUNGEON, SURVIVAL = "playfield/TreasureDungeon-v0", "playfield/Survival-v0"
 

@@ -8,7 +8,7 @@ import pytest
 
 import playfield
 from playfield import authoring
-from playfield.envs.table import GAMES, load_game
+from playfield.envs.registry import GAMES, load_game
 
 
 @pytest.mark.parametrize("driver", ["alsa", None])
@@ -92,14 +92,14 @@ def test_plug_ins_are_found_without_being_imported_and_a_broken_one_is_left_out(
 
 
 def test_what_the_first_release_showed_to_authors_still_imports():
-    from playfield.core.compiler import inlined_rule, kernel, rule  # noqa: F401
+    from playfield.core.compile.compiler import inlined_rule, kernel, rule  # noqa: F401
+    from playfield.core.compile.memory import clear, copy, fill, local, local_ints, part  # noqa: F401
+    from playfield.core.compile.records import Array, Record, allocate, i8, i16  # noqa: F401
     from playfield.core.game import Game, Plan, Status  # noqa: F401
-    from playfield.core.memory import clear, copy, fill, local, local_ints, part  # noqa: F401
-    from playfield.core.records import Array, Record, allocate, i8, i16  # noqa: F401
     from playfield.core.streams import Stream, happens, seed_stream, sow  # noqa: F401
     from playfield.envs.text.reading import expect, number, pick  # noqa: F401
-    from playfield.render.stage import Stage  # noqa: F401
-    from playfield.render.window import Window  # noqa: F401
+    from playfield.render.stage.stage import Stage  # noqa: F401
+    from playfield.render.stage.window import Window  # noqa: F401
 
     assert sow is seed_stream
     assert all(getattr(authoring, name) is not None for name in authoring.__all__)

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 from battles import KINDS, copy_of, moments, seen
 
-from playfield.core.copies import reseed_games
-from playfield.core.records import plain
+from playfield.core.compile.records import plain
+from playfield.core.engine.copies import reseed_games
 
 
 def redrawn(match, seed):

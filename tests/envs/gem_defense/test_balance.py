@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from playfield.core.engine import Engine
+from playfield.core.engine.engine import Engine
 from playfield.core.setup import Setup, level_names
 from playfield.envs.gem_defense import GAME
 

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from playfield.core.records import as_numpy
-from playfield.envs.gem_defense.bot_lanes import Lanes, exposure_of
-from playfield.envs.gem_defense.bot_shapes import cell_of, place_of
+from playfield.core.compile.records import as_numpy
+from playfield.envs.gem_defense.bots.lanes import Lanes, exposure_of
+from playfield.envs.gem_defense.bots.shapes import cell_of, place_of
 from playfield.envs.gem_defense.config import TowerStats
+from playfield.envs.gem_defense.rules.towers import reaches
 from playfield.envs.gem_defense.state import CELLS, Tower, TowerKind
-from playfield.envs.gem_defense.towers import reaches
 
 
 @pytest.mark.parametrize("kind", TowerKind)

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from playfield import InputError
-from playfield.core.engine import Engine
+from playfield.core.compile.records import bytes_of
+from playfield.core.engine.engine import Engine
 from playfield.core.grids import UNREACHABLE
-from playfield.core.records import bytes_of
 from playfield.core.setup import Setup, level_names
 from playfield.envs.gem_defense import GAME
 from playfield.envs.gem_defense.state import Battle, Terrain

@@ -6,12 +6,12 @@ from itertools import islice
 import numpy as np
 from perception import moments
 
-from playfield.core.compiler import compile_kernel
-from playfield.core.records import Array, as_numpy, i8
+from playfield.core.compile.compiler import compile_kernel
+from playfield.core.compile.records import Array, as_numpy, i8
 from playfield.envs.plague_doctor import GAME
-from playfield.envs.plague_doctor.bitmaps import Bitmap, mark_tiles_below
-from playfield.envs.plague_doctor.geometry import cell_at
-from playfield.envs.plague_doctor.routes import FAR, SOLID, flood, move_down
+from playfield.envs.plague_doctor.rules.bitmaps import Bitmap, mark_tiles_below
+from playfield.envs.plague_doctor.rules.geometry import cell_at
+from playfield.envs.plague_doctor.rules.routes import FAR, SOLID, flood, move_down
 from playfield.envs.plague_doctor.state import CELLS, HEIGHT, WIDTH, Head, Tile
 
 

@@ -7,7 +7,7 @@ import random
 import numpy as np
 import pytest
 
-from playfield.core.match import Match
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
 from playfield.envs.plague_doctor import GAME
 from playfield.envs.plague_doctor.state import NONE, Tile

@@ -5,7 +5,7 @@ import pytest
 from villages import MAP, play_out, started
 
 from playfield import InputError
-from playfield.core.records import as_numpy, bytes_of
+from playfield.core.compile.records import as_numpy, bytes_of
 from playfield.core.setup import Setup
 from playfield.envs.plague_doctor import GAME
 from playfield.envs.plague_doctor.state import HEIGHT, WIDTH, ItemKind, TaskKind, Tile

@@ -8,8 +8,8 @@ import pytest
 from referees.squad_defense import cells_marked, steps_to_base
 
 from playfield import Replay
-from playfield.core.engine import Engine
-from playfield.core.records import as_numpy, bytes_of
+from playfield.core.compile.records import as_numpy, bytes_of
+from playfield.core.engine.engine import Engine
 from playfield.core.setup import Setup, level_names
 from playfield.envs.defense.search import search
 from playfield.envs.squad_defense import GAME

@@ -4,9 +4,9 @@ from functools import partial
 
 import pytest
 from battles import (
+    NO_HINTS,
     PIXELS,
     PLAIN_PIXELS,
-    UNASSISTED,
     check_edits,
     check_hints,
     check_row,
@@ -53,7 +53,7 @@ def match():
     return scene.match
 
 
-@pytest.mark.parametrize("kind", [PIXELS, PLAIN_PIXELS, UNASSISTED], ids=str)
+@pytest.mark.parametrize("kind", [PIXELS, PLAIN_PIXELS, NO_HINTS], ids=str)
 def test_all_that_matters_shows_and_nothing_hidden(match, kind):
     check_edits(match, kind, MATTERS, HIDDEN)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from playfield.core.engine import Engine
+from playfield.core.engine.engine import Engine
 from playfield.core.setup import Setup
 from playfield.envs.survival import GAME
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from survival_scenes import LEFT, RIGHT, UP, deal, hero, item, turns
 
-from playfield.core.match import Match
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
 from playfield.envs.survival import GAME
 

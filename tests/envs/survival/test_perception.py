@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from perception import (
     KINDS,
+    NO_HINTS_PIXELS,
     PIXELS,
-    UNASSISTED_PIXELS,
     WITHOUT_HINTS,
     assert_all_differ,
     assert_redraw_is_sound,
@@ -18,10 +18,10 @@ from perception import (
 )
 from survival_scenes import hero, item
 
-from playfield.core.match import Match
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
 from playfield.envs.survival import GAME
-from playfield.envs.survival.sprites import GREEN, RED, WHITE
+from playfield.envs.survival.pixels.sprites import GREEN, RED, WHITE
 
 HEROES = [hero(1, 5), hero(4, 3, health=60, power=30), hero(1, 6, power=9), hero(12, 12)]
 
@@ -92,8 +92,8 @@ def test_what_is_outside_the_window_changes_nothing():
     [
         (PIXELS, 9, GREEN),
         (PIXELS, 11, RED),
-        (UNASSISTED_PIXELS, 9, WHITE),
-        (UNASSISTED_PIXELS, 11, WHITE),
+        (NO_HINTS_PIXELS, 9, WHITE),
+        (NO_HINTS_PIXELS, 11, WHITE),
     ],
 )
 def test_only_hints_colour_a_rivals_power_by_who_would_win(kind, power, colour):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from dungeons import ENV_ID, begin
 
-from playfield.core.records import as_numpy
+from playfield.core.compile.records import as_numpy
 
 DAYLIGHT = 1
 

@@ -11,8 +11,8 @@ from hands import Hands, post
 
 from playfield.envs.adapters.follower import Follower
 from playfield.render import sound
-from playfield.render.gem_defense.figures import look_of
-from playfield.render.screen import Screen
+from playfield.render.gem_defense.art.figures import look_of
+from playfield.render.stage.screen import Screen
 
 GEM_DEFENSE = GAMES["gem-defense"]
 LEVEL = {

@@ -15,7 +15,7 @@ from playfield.render.plague_doctor.first_person.resolution import BUDGET, WIDTH
 from playfield.render.plague_doctor.queries import Pose, place_of
 from playfield.render.preferences import preferences
 from playfield.render.scene import Chances
-from playfield.render.stage import Stage, scene_class
+from playfield.render.stage.stage import Stage, scene_class
 
 MIDDLE = np.s_[200:440, 60:300]  # of a 640 x 360 picture, clear of the panels
 GROUND = np.s_[200:440, 260:310, 0]  # the red of what lies just ahead

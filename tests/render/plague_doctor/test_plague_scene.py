@@ -6,7 +6,7 @@ from plague_player import PACKAGE, Player
 from villages import DOCTOR, Scene, started
 
 from playfield.envs.plague_doctor import GAME
-from playfield.render.stage import Stage
+from playfield.render.stage.stage import Stage
 
 
 @pytest.mark.parametrize("layout", ["wasd", "zqsd", "цфыв"])

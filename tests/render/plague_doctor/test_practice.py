@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pygame
 from plague_player import Player
 
-from playfield.core.match import Match
+from playfield.core.engine.match import Match
 from playfield.core.setup import Setup
 from playfield.envs.plague_doctor import GAME
 from playfield.envs.plague_doctor.state import Move

@@ -9,8 +9,8 @@ from hands import Hands
 from squad_scenes import FORK, ID, QUIET
 
 from playfield.render import palette
-from playfield.render.squad_defense import character_art, enemy_art
-from playfield.render.stage import Stage
+from playfield.render.squad_defense.art import character_art, enemy_art
+from playfield.render.stage.stage import Stage
 
 
 class Selection(Hands):

@@ -10,7 +10,7 @@ from survival_scenes import ID, UP, hero, item, scene
 
 import playfield
 from playfield import Replay
-from playfield.render.stage import Stage
+from playfield.render.stage.stage import Stage
 from playfield.scripts.main import main
 
 DUEL = scene(

@@ -1,0 +1,1 @@
+"""Scores agents over fixed seeds, and checks submitted scores."""

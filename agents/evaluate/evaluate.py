@@ -1,0 +1,234 @@
+"""`playfield.evaluate`: the protocol by which any agent is scored. `playfield eval` calls it."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ...core.config import Overrides
+from ...core.errors import InputError, import_part
+from ...core.files.disk import PathLike
+from ...core.setup import LevelSource
+from ..llm import runs as llm_runs
+from ..llm.model import LanguageModel
+from ..lookup import Agent, imported_if_dotted, name_of
+from ..networks.threads import limited_threads
+from . import playing, populations
+from .backends import check_backend, ray_cluster
+from .conditions import Conditions, in_words
+from .lineup import Lineup
+from .submissions import TEST, write_submission
+from .tracks import STANDARD, TRACK_EPISODES
+
+MEAN = "mean"  # the name of the result across training seeds
+
+Result = dict[str, Any]
+Progress = Callable[[float, str], None]
+
+DEFAULT_EPISODES = 500
+_LONGEST_STEM = 120  # of a replay's file name
+
+
+def evaluate(
+    game: str,
+    agent: Agent | Sequence[Agent],
+    *,
+    track: str | None = None,
+    episodes: int | None = None,
+    seed: int = 0,
+    role: str | None = None,
+    opponents: Agent | Sequence[Agent] | None = None,
+    preset: str | None = None,
+    config: Overrides = None,
+    level: LevelSource = None,
+    split: str = "test",
+    observation: str | None = None,
+    hints: bool | None = None,
+    dtype: str | None = None,
+    across_seeds: bool = False,
+    plot: PathLike | None = None,
+    record: PathLike | None = None,
+    submit: PathLike | None = None,
+    backend: str = "local",
+    address: str | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Any:
+    """Scores an agent on fixed seeds, by default on test levels under the benchmark preset.
+
+    Args:
+        game: A game's name or env id.
+        agent: A `Policy`, a function, a class, a name such as `scripted`, or a run folder. With a
+            list, each agent plays the same seeds.
+        track: `standard` or `expert`. It fixes the rules, the hints and the opponents.
+        episodes: How many seeds to play. The default is 500, or 1,000 on a track.
+        seed: The first of them.
+        role: The side that the agent takes, in a game that has several. It takes all its seats.
+        opponents: Who takes the other seats. A list is a pool, from which each seat draws.
+            `"held-out"` is the task's population: each episode meets one member in all of them.
+        preset: By default the game's benchmark preset. `"none"` gives the plain rules.
+        config: Overrides of the preset, as a dict or a file.
+        level: One level's name or file, in place of generated levels.
+        split: Which generated levels: `train`, `validation` or `test`.
+        observation, hints, dtype: What policies are shown, as in an env. A trained agent is shown
+            what it was trained on, and is refused if these ask for something else.
+        across_seeds: The agents are runs of one method, so add a last result with their mean.
+        plot: A PNG, SVG or PDF file, in which to draw the scores.
+        record: A folder, in which to save each episode as a replay.
+        submit: A file, in which to save the result with its evidence, for `playfield verify`.
+            It needs a track, which by default is `standard`.
+        backend: `local`, or `ray` to play on a Ray cluster's workers.
+        address: The Ray cluster. By default a local Ray is started.
+        workers: How many of Ray's workers to use.
+        progress: Called now and then with the share that is done, and the agent's name.
+
+    Returns:
+        The dict that `playfield eval --json` prints, with `scores`: one for each episode, in the
+        order of seeds. Against a population it also has `by_opponent`, `worst` and
+        `worst_opponent`. For a list of agents, a list of such dicts.
+    """
+    check_backend(backend, address, workers)
+    if plot:
+        import_part("agents.plots").check_picture_name(Path(plot))
+    several = isinstance(agent, Sequence) and not isinstance(agent, str)
+    agents = load_agents(agent if several else [agent])
+    if across_seeds and len(agents) < 2:
+        raise InputError("--across-seeds needs two runs or more, each named with --agent.")
+    if submit is not None:
+        _check_submission(submit, len(agents), seed, split)
+        track = track or STANDARD
+    conditions = Conditions(
+        game,
+        track=track,
+        opponents=opponents,
+        preset=preset,
+        config=config,
+        level=level,
+        split=split,
+        observation=observation,
+        hints=hints,
+        dtype=dtype,
+    )
+    if episodes is None:
+        episodes = TRACK_EPISODES if track else DEFAULT_EPISODES
+    groups = playing.seed_groups(conditions.setup, episodes, seed)
+    role = conditions.role_for(agents.values()) if role is None else role
+    lineups = {name: conditions.lineup(it, role) for name, it in agents.items()}
+    task = conditions.described | {"seed": int(seed), "episodes": int(episodes)}
+    task |= conditions.describe_seats(role)
+    results = [
+        {"agent": name, **task, **conditions.describe_kind(name, lineup.agent)}
+        for name, lineup in lineups.items()
+    ]
+    if backend == "ray" and any(map(_has_language_model, lineups.values())):
+        raise InputError("A language model is asked from this process, so leave out the backend.")
+
+    cluster = ray_cluster(address, workers) if backend == "ray" else None
+    scorer = _Scorer(groups, cluster, record, submit, progress, len(lineups))
+    with cluster or nullcontext(), limited_threads(1):
+        for result, lineup, stem in zip(
+            results, lineups.values(), file_stems(lineups), strict=True
+        ):
+            scorer.score(lineup, result, stem)
+    if across_seeds:
+        mean = populations.across_seeds(scorer.summaries)
+        results.append({"agent": MEAN, **task, **conditions.asked, **mean})
+    if plot:
+        scores = {result["agent"]: (result["score"], result["ci95"]) for result in results}
+        import_part("agents.plots").draw_scores(Path(plot), caption(results), scores)
+    return results if several else results[0]
+
+
+@dataclass
+class _Scorer:
+    """Plays the same seeds for one agent after another."""
+
+    groups: Sequence[playing.SeedGroup]
+    cluster: Any
+    record: PathLike | None
+    submit: PathLike | None
+    progress: Progress | None
+    agents: int
+    summaries: list[Result] = field(default_factory=list)
+
+    def score(self, lineup: Lineup, result: Result, stem: str) -> None:
+        """Adds the agent's figures to `result`. `stem` starts the names of its replays."""
+
+        def show(share: float) -> None:
+            if self.progress:
+                self.progress((len(self.summaries) + share) / self.agents, result["agent"])
+
+        if isinstance(lineup.agent, LanguageModel):
+            played = llm_runs.play_groups(lineup, self.groups, result, show)
+        else:
+            keep_actions = self.record is not None or self.submit is not None
+            played = (self.cluster or playing).play_groups(lineup, self.groups, keep_actions)
+        outcomes: list[playing.Outcome] = []
+        for group in played:
+            if self.record is not None:
+                _save_replays(lineup, group, Path(self.record, stem))
+            outcomes += [it if self.submit else replace(it, actions=None) for it in group]
+            show(len(outcomes) / result["episodes"])
+        self.summaries.append(populations.summarise(lineup, outcomes))
+        result |= self.summaries[-1]
+        if self.submit is not None:
+            write_submission(self.submit, lineup, result, outcomes)
+
+
+def load_agents(agents: Any) -> dict[str, Agent]:
+    """The agents that a user gave, by name. A name that is given twice counts once."""
+    if not agents:
+        raise InputError("The list of agents is empty.")
+    unique = {it if isinstance(it, str) else id(it): it for it in agents}.values()
+    names = distinct(map(name_of, unique))
+    return {name: imported_if_dotted(it) for name, it in zip(names, unique, strict=True)}
+
+
+def caption(results: Sequence[Result]) -> str:
+    """One line that says what the results of one evaluation have in common."""
+    result = {key: it for key, it in results[0].items() if all(r.get(key) == it for r in results)}
+    parts = [in_words(result)]
+    if "role" in result:
+        names, in_turn = result["opponents"], populations.BY_OPPONENT in results[0]
+        rivals = f"{', '.join(names)} in turn" if in_turn else " and ".join(names)
+        parts.append(f"as {result['role']} against {rivals}")
+    return f"{', '.join(parts)}: the mean of {result['episodes']:,} episodes"
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names, with `~2`, `~3` and so on after those that came before, in any case."""
+    taken: dict[str, str] = {}
+    for name in names:
+        choices = (name if number == 1 else f"{name}~{number}" for number in count(1))
+        free = next(choice for choice in choices if choice.casefold() not in taken)
+        taken[free.casefold()] = free
+    return list(taken.values())
+
+
+def file_stems(names: Iterable[str]) -> list[str]:
+    """A different piece of a file name for each agent: `win+1` and `win-1` must not share one."""
+    return distinct(re.sub(r"\W+", "-", it).strip("-")[-_LONGEST_STEM:] or "agent" for it in names)
+
+
+def _check_submission(path: PathLike, agents: int, seed: int, split: str) -> None:
+    if agents > 1:
+        raise InputError("A submission is one agent's. Name just one, with --agent.")
+    if (seed, split) != (0, TEST):
+        raise InputError(f"A submission plays the {TEST} split from seed 0.")
+    if Path(path).expanduser().is_dir():
+        raise InputError(f"{path} is a folder. A submission is a file, such as result.json.")
+
+
+def _has_language_model(lineup: Lineup) -> bool:
+    players = [lineup.agent, *(player for pool in lineup.pools.values() for player in pool)]
+    return any(isinstance(player, LanguageModel) for player in players)
+
+
+def _save_replays(lineup: Lineup, outcomes: Sequence[playing.Outcome], stem: Path) -> None:
+    for outcome in outcomes:
+        assert outcome.actions is not None
+        replay = playing.replay_of(lineup.setup, outcome.seed, outcome.actions, lineup.agent_kind)
+        replay.save(f"{stem}-{outcome.seed}.json")

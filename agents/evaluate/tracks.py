@@ -1,0 +1,42 @@
+"""Tracks: the fixed conditions under which published scores can be compared."""
+
+from typing import Any, NamedTuple
+
+from ...core.config import preset_names
+from ...core.errors import InputError, check_choice
+from ...core.game import Game
+from ...envs.registry import find_entry
+from .populations import HELD_OUT
+
+STANDARD, EXPERT = "standard", "expert"
+TRACKS = (STANDARD, EXPERT)
+TRACK_EPISODES = 1000
+
+
+class Track(NamedTuple):
+    """One track of one game."""
+
+    name: str
+    preset: str | None
+    hints: bool | None  # None leaves it to the agent
+
+    @classmethod
+    def of(cls, game: Game, name: str) -> "Track":
+        if check_choice("track", name, TRACKS) == STANDARD:
+            return cls(name, find_entry(game).benchmark, None)
+        if EXPERT not in preset_names(game.folder):
+            raise InputError(f"{game.title} has no expert track: it has no preset {EXPERT!r}.")
+        return cls(name, EXPERT, False)
+
+    @property
+    def opponents(self) -> str | None:
+        """As `opponents=`. None is the bot, which a task with nobody held out gets too."""
+        return HELD_OUT if self.name == EXPERT else None
+
+    def refuse_changes(self, **given: Any) -> None:
+        """`given` are options that a track fixes. Each must be None, or what the track has."""
+        fixed = {"preset": self.preset, "hints": self.hints, "opponents": self.opponents}
+        for name, value in given.items():
+            if value is None or value == fixed.get(name) or (name, self.hints) == ("hints", None):
+                continue
+            raise InputError(f"The {self.name} track fixes `{name}`. Leave out one or the other.")

@@ -1,1 +1,0 @@
-"""How networks learn. `agents/training.py` carries out a run with these parts."""

@@ -1,0 +1,237 @@
+"""`Planner`, and the simulator that it gets, which knows only what its seat knows."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...core.arguments import SEED_LIMIT, whole_number
+from ...core.engine.copies import copy_games, reseed_games
+from ...core.engine.engine import Engine
+from ...core.engine.kernels import Driver
+from ...core.engine.rollouts import roll_out
+from ...core.errors import InputError
+from ...core.streams import mix
+from ...envs.seating.policy import Policy, Request
+from ...envs.seating.seating import Player, Seating
+
+MAX_WORLDS = 1 << 16  # at once
+
+_PLANNING = -17  # sets a planner's draws apart from all else that is made from an episode's seed
+
+
+class Planner(Policy):
+    """An agent that looks ahead. Write `plan`, and score it as any other policy."""
+
+    @abstractmethod
+    def plan(self, simulator: "Simulator") -> Any:
+        """The action for one seat now: a number, or a row of heads."""
+
+    def act(self, observations: Any, masks: np.ndarray, ids: np.ndarray, starts: np.ndarray) -> Any:
+        raise InputError(
+            "A planner needs the game, to simulate it. Play it through playfield.make_agent or "
+            "playfield.evaluate."
+        )
+
+    def act_on(self, request: Request) -> Any:
+        for name in ("simulations", "simulated_steps"):  # so that a result has them, even at 0
+            request.count(0, name, 0)
+        return [self.plan(Simulator(request, row)) for row in range(len(request.ids))]
+
+
+class Simulator:
+    """One seat's moment in a game, from which possible worlds can be drawn.
+
+    Attributes:
+        id: As in `Policy.act`, for a planner that keeps a memory.
+        start: Whether this is the first decision of that id.
+        rng: A NumPy generator. It follows from the episode and the step, so results repeat.
+    """
+
+    def __init__(self, request: Request, row: int) -> None:
+        self._request, self._row = request, row
+        self._env, self._seat = int(request.envs[row]), int(request.seats[row])
+        self.id, self.start = int(request.ids[row]), bool(request.starts[row])
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(
+            mix(int(self._request.seeds[self._row]), _PLANNING) % SEED_LIMIT
+        )
+
+    @property
+    def observation(self) -> Any:
+        """What the seat observes now."""
+        engine, kind = self._request.engine, self._request.kind
+        observed = engine.observe_rows(self._env, self._seat, kind)
+        return kind.present(kind.layout(engine.setup), *observed) if kind.is_dict else observed[0]
+
+    @property
+    def mask(self) -> np.ndarray:
+        """int8 (width,): 1 where an action is legal now."""
+        return self._request.engine.observe_rows(self._env, self._seat)[1]
+
+    def sample(self, count: int) -> "Worlds":
+        """`count` copies of the game. In each, the hidden things and the future rolls are new."""
+        envs = np.arange(whole_number("count", count, 1, MAX_WORLDS))
+        copies = self._copies(len(envs))
+        reseed_games(copies, envs, self.rng.integers(1 << 63, size=len(envs)), self._seat)
+        return Worlds(copies, self._count)
+
+    def peek(self, count: int = 1) -> "Worlds":
+        """Copies of the true game, with every secret and roll, to check that it can be won.
+
+        A result that used it says so, in `peeks`, and is not a fair score.
+        """
+        self._count("peeks", 1)
+        copies = self._copies(whole_number("count", count, 1, MAX_WORLDS))
+        copies.episodes["seed"][1:] += np.arange(1, count)  # so that a noisy bot varies in them
+        return Worlds(copies, self._count)
+
+    def _copies(self, count: int) -> Engine:
+        engine = self._request.engine
+        copies = Engine(engine.setup_of(self._env), count, 1, self._seat, self._request.kind)
+        copy_games(engine, self._env, copies, np.arange(count))
+        return copies
+
+    def _count(self, name: str, amount: float) -> None:
+        self._request.count(self._row, name, amount)
+
+
+class Worlds:
+    """Copies of a game that a planner may play. The game's bot takes the other seats.
+
+    Every array has a row for each world. A world whose episode has ended stays as it is.
+    """
+
+    def __init__(self, engine: Engine, count: Callable[[str, float], None]) -> None:
+        assert engine.seat is not None
+        self._engine, self._seat, self._count = engine, engine.seat, count
+        self._played = np.zeros(engine.count, np.bool_)
+        drivers = np.full(len(engine.setup.plan.seats), Driver.BOT)
+        drivers[self._seat] = Driver.CALLER
+        engine.drive(drivers)
+
+    def __len__(self) -> int:
+        return self._engine.count
+
+    @property
+    def ended(self) -> np.ndarray:
+        """bool (worlds,)."""
+        return self._engine.ended.copy()
+
+    @property
+    def scores(self) -> np.ndarray:
+        """float (worlds,): the seat's score, or NaN where its episode goes on."""
+        return np.where(self._engine.ended, self._engine.reports[:, self._seat, 0], np.nan)
+
+    def observe(self) -> tuple[Any, np.ndarray]:
+        """The seat's observations and masks."""
+        engine = self._engine
+        observations, masks = engine.observe()
+        if engine.kind.is_dict:
+            return engine.kind.present(engine.kind.layout(engine.setup), observations, masks), masks
+        return observations, masks
+
+    def suggest(self, agent: str = "scripted") -> np.ndarray:
+        """The actions that `random`, or a style of the bot, would take."""
+        actions = self._engine.suggest(agent, self._seat)[:, self._seat]
+        return actions if actions.shape[1] > 1 else actions[:, 0]
+
+    def step(self, actions: Any) -> np.ndarray:
+        """Plays one action in each world, and returns the rewards: float (worlds,)."""
+        engine = self._engine
+        engine.actions[:, self._seat] = engine.checked(actions, (len(self),))
+        before = self._steps()
+        engine.step_unseen()
+        self._tally(before)
+        return engine.rewards[:, self._seat].astype(np.float64)
+
+    def rollout(
+        self,
+        agent: Player = "scripted",
+        steps: int | None = None,
+        openings: Sequence[Sequence[Any]] = (),
+    ) -> np.ndarray:
+        """Lets an agent play on in each world, and returns `scores`.
+
+        Args:
+            agent: `random`, a style of the bot, or a `Policy`.
+            steps: The most steps that it plays. By default it plays to the end.
+            openings: For each world, a list of actions that are played before the agent's.
+        """
+        engine, before = self._engine, self._steps()
+        if openings and len(openings) != len(self):
+            raise InputError(f"There are {len(self)} worlds, but {len(openings)} openings.")
+        with self._seated([agent] * len(self)) as seating:
+            drivers = engine.drivers.copy()
+            for step in range(max(map(len, openings), default=0)):
+                worlds = [world for world, actions in enumerate(openings) if step < len(actions)]
+                actions = engine.checked([openings[it][step] for it in worlds], (len(worlds),))
+                seating.act(engine)
+                engine.drivers[worlds, self._seat] = Driver.CALLER
+                engine.actions[worlds, self._seat] = actions
+                engine.step_unseen()
+                engine.drive(drivers)
+            roll_out(engine, drivers, steps, seating.act if seating.has_policies else None)
+        self._tally(before)
+        return self.scores
+
+    def next_orders(self, agents: Sequence[Player], wait_action: int | None) -> list[list[int]]:
+        """Lets one agent in each world give one order, and returns its actions.
+
+        An order lasts until `wait_action` is legal again. Without one, it is a single action.
+        """
+        engine, orders = self._engine, [[] for _ in agents]
+        with self._seated(agents) as seating:
+            ended = engine.ended.copy()
+            while not engine.ended.all():
+                seating.act(engine)
+                engine.drivers[np.flatnonzero(engine.ended)] = Driver.CALLER
+                acting = np.flatnonzero(~engine.ended)
+                engine.step_unseen()
+                for world in acting.tolist():
+                    orders[world].append(int(engine.actions[world, self._seat, 0]))
+                ended[acting] = engine.ended[acting]
+                # Marking a world as ended keeps it still until the others have finished.
+                engine.ended[:] |= wait_action is None or engine.observe()[1][:, wait_action] > 0
+            engine.ended[:] = ended
+        self._count("simulated_steps", sum(map(len, orders)))
+        return orders
+
+    def branch(self, worlds: Any) -> "Worlds":
+        """New worlds that copy these, by index, with the same hidden things and the same rolls."""
+        engine, sources = self._engine, np.arange(len(self))[worlds].ravel()
+        count = whole_number("the number of worlds", len(sources), 1, MAX_WORLDS)
+        copies = Engine(engine.setup, count, 1, self._seat, engine.kind)
+        copy_games(engine, sources, copies, np.arange(count))
+        return Worlds(copies, self._count)
+
+    @contextmanager
+    def _seated(self, agents: Sequence[Player]) -> Iterator[Seating]:
+        """Gives the seat to one of `agents` in each world, for a while."""
+        engine, own = self._engine, self._engine.drivers.copy()
+        distinct = {id(agent): agent for agent in agents}
+        places = {key: place for place, key in enumerate(distinct, 1)}
+        seated = np.zeros(own.shape, np.int64)
+        seated[:, self._seat] = [places[id(agent)] for agent in agents]
+        players = [engine.setup.game.styles[0], *distinct.values()]
+        seating = Seating.fixed(engine, players, seated, None, engine.kind)
+        try:
+            yield seating
+        finally:
+            seating.finish()
+            engine.drive(own)
+
+    def _steps(self) -> np.ndarray:
+        return self._engine.episodes["steps"].copy()
+
+    def _tally(self, before: np.ndarray) -> None:
+        """A simulation is a world in which at least one step was played."""
+        steps = self._steps() - before
+        self._count("simulations", int(((steps > 0) & ~self._played).sum()))
+        self._count("simulated_steps", int(steps.sum()))
+        self._played |= steps > 0

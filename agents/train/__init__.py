@@ -1,0 +1,1 @@
+"""Trains networks. `train.py` starts a run, and `trainer.py` carries it out."""

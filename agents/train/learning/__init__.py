@@ -1,0 +1,1 @@
+"""How networks learn: rollouts, losses and gradient steps."""

@@ -1,0 +1,193 @@
+"""Plays a learner's games, and turns them into rollouts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....core.engine.engine import Engine
+from ....core.engine.passes import NOTHING
+from ...networks.features import Features
+from ...networks.layers import Past
+from ...networks.ops import Weights
+from ...networks.sampling import check_finite, draw
+from ..recipes import PpoRecipe
+from ..workers.group import WorkerGroup
+from .curriculum import LevelReplay
+from .league import League
+from .model import Model
+from .rollouts import RewardScale, Rollout, estimate_advantages
+from .teachers import Teacher
+
+
+class _Look(NamedTuple):
+    """What the network makes of some seats, with a row for each."""
+
+    features: Features
+    masks: np.ndarray
+    logits: np.ndarray
+    values: np.ndarray
+    memories: np.ndarray | None
+
+
+class _Step(NamedTuple):
+    """One step of the learner's seats, with a row for each."""
+
+    slots: np.ndarray
+    seeds: np.ndarray
+    masks: np.ndarray
+    actions: np.ndarray
+    log_probabilities: np.ndarray
+    values: np.ndarray
+    rewards: np.ndarray
+    discounted: np.ndarray  # the return so far, by whose deviation rewards are scaled
+    continues: np.ndarray
+    bootstrap_values: np.ndarray  # of an episode that was truncated, and otherwise 0
+
+
+class Collector:
+    """One worker's games. Arrays of a slot have a row for each seat of each env, env by env."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        model: Model,
+        league: League,
+        curriculum: LevelReplay | None,
+        recipe: PpoRecipe,
+        rng: np.random.Generator,
+    ) -> None:
+        self.engine, self._model, self._league, self._curriculum = engine, model, league, curriculum
+        self._recipe, self._rng = recipe, rng
+        self.seating = league.seat(engine)
+        slots, width = engine.playing.size, model.network.memory_size
+        self._memories = np.zeros((slots, width), np.float32) if width else None
+        self._discounted, self._returns = np.zeros(slots, np.float32), np.zeros(slots)
+        self._endings: list[np.ndarray] = []
+        self._start(np.ones(engine.count, bool))
+        engine.choose()  # compiles the bots before any clock is started
+        self._look(model.for_acting(), self._playing())
+
+    def gather(
+        self,
+        horizon: int,
+        scale: RewardScale,
+        group: WorkerGroup,
+        teacher: Teacher | None,
+        led: float,
+    ) -> tuple[Rollout, np.ndarray]:
+        """Plays `horizon` steps. A `teacher` labels them all, and plays the share `led` of them.
+
+        Returns the rollout, and a row of score and total reward for each episode that ended.
+        """
+        weights, ops = self._model.for_acting(), self._model.ops
+        memories = None if self._memories is None else self._memories.copy()
+        self._endings = [np.empty((0, 2))]
+        taken = [self._step(weights, teacher, led) for _ in range(horizon)]
+        seen, played = zip(*taken, strict=True)
+        features = Features.concat(weights.ops, seen)
+        steps = _Step(*map(np.concatenate, zip(*played, strict=True)))
+        rollout = Rollout(
+            ops,
+            features if weights.ops is ops else features.map(ops.array),
+            np.arange(horizon).repeat([len(it.slots) for it in played]),
+            steps.slots,
+            steps.masks,
+            steps.actions,
+            steps.log_probabilities,
+            steps.values,
+            self._advantages(weights, steps, scale, group),
+            steps.continues,
+            memories,
+        )
+        if self._curriculum:
+            self._curriculum.record(steps.seeds, rollout.advantages, self.engine.episodes["seed"])
+        return rollout, np.concatenate(self._endings)
+
+    def _advantages(
+        self, weights: Weights, steps: _Step, scale: RewardScale, group: WorkerGroup
+    ) -> np.ndarray:
+        gamma, returns = self._recipe.gamma, steps.discounted.astype(np.float64)
+        for moments in group.gather((returns.mean(), returns.var(), len(returns))):
+            scale.add(*moments)
+        last_values, slots = np.zeros(len(self._returns), np.float32), self._playing()
+        last_values[slots] = self._look(weights, slots).values
+        rewards = scale(steps.rewards) + gamma * steps.bootstrap_values
+        given = steps.slots, rewards, steps.values, steps.continues, last_values
+        return estimate_advantages(*given, gamma, self._recipe.gae_lambda)
+
+    def _step(
+        self, weights: Weights, teacher: Teacher | None, led: float
+    ) -> tuple[Features, _Step]:
+        engine, slots, choices = self.engine, self._playing(), self._model.network.choices
+        envs, seats = np.divmod(slots, engine.playing.shape[1])
+        look = self._look(weights, slots)
+        chances = self._rng.random((len(slots), len(choices)), np.float32)
+        played, log_probabilities = draw(look.logits, look.masks, choices, chances)
+        actions = played  # that are learned from
+        if teacher:
+            actions = teacher.label(engine, envs, seats).astype(np.int64)
+            played = np.where(self._rng.random((len(slots), 1)) < led, actions, played)
+        engine.actions[envs, seats] = played
+        if self._memories is not None:
+            self._memories[slots] = look.memories
+        seeds = engine.episodes["seed"][envs]
+        self.seating.act(engine)
+        engine.step_unseen()
+        chosen = slots, seeds, look.masks, actions, log_probabilities, look.values
+        return look.features, _Step(*chosen, *self._outcomes(weights, slots))
+
+    def _outcomes(self, weights: Weights, slots: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The last four fields of a `_Step`. It starts new games where the learner is out."""
+        engine = self.engine
+        rewards, continues = engine.rewards.take(slots), engine.playing.take(slots)
+        discounted = self._discounted[slots] * self._recipe.gamma + rewards
+        self._discounted[slots] = discounted * continues
+        self._returns[slots] += rewards
+        bootstrap_values = np.zeros(len(slots), np.float32)
+        if not continues.all():
+            if (cut := ~continues & engine.truncated.take(slots)).any():
+                bootstrap_values[cut] = self._look(weights, slots[cut]).values
+            self._end(slots[~continues])
+        return rewards, discounted, continues, bootstrap_values
+
+    def _end(self, slots: np.ndarray) -> None:
+        engine = self.engine
+        scores = engine.reports.reshape(engine.playing.size, -1)[slots, 0]
+        self._endings.append(np.column_stack([scores, self._returns[slots]]))
+        self._returns[slots] = 0
+        if self._memories is not None:
+            self._memories[slots] = 0
+        finished = np.ones(engine.count, bool)
+        finished[self._playing() // engine.playing.shape[1]] = False
+        if finished.any():
+            self._league.record(self.seating, engine, np.flatnonzero(finished))
+            self._start(finished)
+
+    def _start(self, which: np.ndarray) -> None:
+        engine, envs, seeds = self.engine, np.flatnonzero(which), None
+        if self._curriculum:
+            seeds = np.full(engine.count, None)
+            seeds[envs] = self._curriculum.draw(len(envs), self._rng).tolist()
+        elif not engine.started:  # later seeds follow from these
+            seeds = self._rng.integers(1 << 63, size=engine.count)
+        engine.reset(None if seeds is None else seeds.tolist(), which, (NOTHING, NOTHING))
+        self._league.draw(self.seating, engine, envs, self._rng)
+        self._own = self.seating.seated == 0
+
+    def _playing(self) -> np.ndarray:
+        """The slots in which the learner is still in the game."""
+        return np.flatnonzero(self._own & self.engine.playing)
+
+    def _look(self, weights: Weights, slots: np.ndarray) -> _Look:
+        engine, model, ops = self.engine, self._model, weights.ops
+        envs, seats = np.divmod(slots, engine.playing.shape[1])
+        observations, masks = engine.observe_rows(envs, seats)
+        features = model.network.read(observations.reshape(len(slots), -1), masks)
+        if model.critic:
+            model.critic.read(features, engine, envs, seats)
+        features = features.map(ops.compact)
+        past = None if self._memories is None else Past(ops.array(self._memories[slots]))
+        output, values = model(weights, features, past)
+        logits, values = ops.numpy(output.logits), ops.numpy(values)
+        check_finite(logits, values)
+        return _Look(features, masks, logits, values, past and ops.numpy(output.state))

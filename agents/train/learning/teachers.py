@@ -1,0 +1,39 @@
+"""Who labels the steps that a network imitates."""
+
+import numpy as np
+
+from ....core.engine.engine import Engine
+from ....core.setup import Setup
+from ....envs.seating.policy import Policy, Request, ask
+from ....envs.seating.seat_ids import SeatIds
+from ...lookup import find_player, parse_search
+from ...networks.policy import TrainedPolicy
+from ...search.search import make_search
+from ...search.simulator import Planner
+from ..recipes import SELF
+
+
+class Teacher:
+    """A bot, a trained agent or a search. Under `search:N:self`, the learner guides the search."""
+
+    def __init__(self, name: str, setup: Setup, role: str, student: TrainedPolicy) -> None:
+        search = parse_search(name, setup.game)
+        if search and search[1] == SELF:
+            self._player = make_search(setup.game, search[0], student)
+        else:
+            self._player = find_player(name, setup, role)
+        # A planner's order may take several clicks, so it must also be the one who plays them.
+        self.must_play = isinstance(self._player, Planner)
+        self._ids: SeatIds | None = None
+
+    def label(self, engine: Engine, envs: np.ndarray, seats: np.ndarray) -> np.ndarray:
+        """What it would do in each of these seats: int (rows, heads)."""
+        player = self._player
+        if not isinstance(player, Policy):
+            only = int(seats[0]) if (seats == seats[0]).all() else None
+            return engine.suggest(str(player), only)[envs, seats]
+        self._ids = self._ids or SeatIds(*engine.playing.shape)
+        for _, finished in self._ids.update(engine):
+            player.end(finished)
+        ids, starts = self._ids.take(0, envs, seats)
+        return ask(player, Request(engine, envs, seats, ids, starts, engine.kind))

@@ -1,0 +1,86 @@
+"""The networks' operations in torch, on any device."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from ....core.errors import InputError, check_choice
+from ...networks.ops import Ops
+
+DEVICES = ("cpu", "cuda", "mps", "auto")
+
+
+def find_device(name: str) -> torch.device:
+    """The device for `--device`. `auto` is a GPU if there is one."""
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    if check_choice("device", name, DEVICES) == "auto":
+        return torch.device(next((it for it in present if present[it]), "cpu"))
+    if not present.get(name, True):
+        raise InputError(
+            f"torch {torch.__version__} finds no {name} device here. "
+            "Install a build of torch for your GPU, or use --device cpu."
+        )
+    return torch.device(name)
+
+
+class TorchOps(Ops):
+    def __init__(self, device: torch.device) -> None:
+        self.device, self.is_cpu = device, device.type == "cpu"
+
+    def array(self, array: np.ndarray) -> Tensor:
+        tensor = torch.from_numpy(array)
+        return tensor if self.is_cpu else tensor.to(self.device)
+
+    def compact(self, array: np.ndarray) -> Tensor:
+        """Floats cross to a GPU as 16 bits. Torch narrows them far more quickly than NumPy."""
+        tensor = torch.from_numpy(array)
+        if self.is_cpu:
+            return tensor
+        return (tensor.half() if tensor.is_floating_point() else tensor).to(self.device)
+
+    def numpy(self, tensor: Tensor) -> np.ndarray:
+        return tensor.detach().cpu().numpy()
+
+    def floats(self, tensor: Tensor) -> Tensor:
+        return tensor.float()
+
+    def linear(self, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        return functional.linear(inputs, weight, bias)
+
+    def convolve(
+        self, pictures: Tensor, weight: Tensor, bias: Tensor, stride: int, padding: tuple[int, int]
+    ) -> Tensor:
+        # Channels stay last in memory, where convolutions are fastest.
+        outputs = functional.conv2d(pictures.permute(0, 3, 1, 2), weight, bias, stride, padding)
+        return outputs.permute(0, 2, 3, 1)
+
+    def relu(self, tensor: Tensor) -> Tensor:
+        return tensor.relu_()
+
+    def sigmoid(self, tensor: Tensor) -> Tensor:
+        return tensor.sigmoid()
+
+    def dot(self, one: Tensor, other: Tensor) -> Tensor:
+        return (one * other).sum(-1)
+
+    def concat(self, tensors: Sequence[Tensor], axis: int = 0) -> Tensor:
+        return torch.cat(list(tensors), axis)
+
+    def split(self, tensor: Tensor, size: int) -> Sequence[Tensor]:
+        return tensor.split(size)
+
+    def take(self, tensor: Tensor, rows: np.ndarray) -> Tensor:
+        return tensor.index_select(0, self.array(rows))
+
+    def place(self, tensor: Tensor, rows: np.ndarray, count: int) -> Tensor:
+        return tensor.new_zeros(count, *tensor.shape[1:]).index_copy_(0, self.array(rows), tensor)
+
+    def repeat_rows(self, tensor: Tensor, counts: np.ndarray) -> Tensor:
+        return self.take(tensor, np.arange(len(counts)).repeat(counts))
+
+    def sum_rows(self, tensor: Tensor, counts: np.ndarray) -> Tensor:
+        rows = self.array(np.arange(len(counts)).repeat(counts))
+        return tensor.new_zeros(len(counts), tensor.shape[1]).index_add_(0, rows, tensor)

@@ -1,0 +1,45 @@
+"""Where a run's workers are: in this process and its children, or on Ray."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...networks.threads import limited_threads
+from ..learning.learners import Learners, Report
+from ..learning.torch_ops import find_device
+from ..run import Run
+from .group import WorkerGroup
+
+# Makes one update, with this share of the budget left. The trainer's `Learners` is then up to date.
+Advance = Callable[[float], Report]
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """What a run trains on. It is no part of the run, so it may change when a run is resumed."""
+
+    workers: int | None = 1  # on Ray, None is one for each CPU, or for each GPU
+    threads: int = 1  # of each worker, for its games and its network
+    device: str = "cpu"
+    address: str | None = None  # of a Ray cluster
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that another process needs to be a worker."""
+
+    run: Run
+    hardware: Hardware
+    module: Any  # the user's torch network, or None
+
+    @contextmanager
+    def started(self, group: WorkerGroup, tensors: dict[str, np.ndarray]) -> Iterator[Learners]:
+        """Learners that go on from the checkpoint `tensors`."""
+        with limited_threads(self.hardware.threads):
+            learners = Learners(self.run, self.module)
+            learners.restore(tensors, "The checkpoint")
+            learners.start(group, find_device(self.hardware.device), self.hardware.threads)
+            yield learners

@@ -1,0 +1,1 @@
+"""The window, its stack of pages, and what the app saves."""

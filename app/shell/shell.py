@@ -1,0 +1,210 @@
+"""The window, its loop, the stack of pages and the notices over them."""
+
+import concurrent.futures
+import contextlib
+import copy
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pygame
+from pygame import FRect
+
+from ...agents.lookup import Agent
+from ...core.errors import InputError, MissingExtraError
+from ...core.files.folders import data_folder
+from ...render import fonts
+from ...render.canvas import WIDTH, Canvas
+from ...render.palette import GOLD, INK, faded
+from ...render.preferences import preferences
+from ...render.sound import speaker
+from ...render.stage.window import BaseWindow, open_window
+from ...render.widgets import panel
+from ..play.library import Library
+from ..play.local_match import LocalMatch
+from . import waiting
+from .layer import Layer
+from .store import Progress, SavedFile, Settings
+
+T = TypeVar("T")
+
+COMPILING = (
+    "The first time, a game is compiled for this computer, which can take a minute. "
+    "After that it starts at once."
+)
+LOADING = "The first time, an agent takes some seconds to load."
+NOTICE_WIDTH = 820
+MOST_NOTICES = 3
+
+
+class App:
+    def __init__(self, window: BaseWindow | None = None, folder: Path | None = None) -> None:
+        """By default it opens a window of its own, and saves in the user's data folder."""
+        self.window = window or open_window("Playfield")
+        self.pages: list[Layer] = []
+        self.notices: dict[str, float] = {}  # each with the seconds that it has left
+        self.folder = folder or data_folder()
+        self._settings = SavedFile(Settings, self.folder / "settings.json", self.notify)
+        self.progress = SavedFile(Progress, self.folder / "progress.json", self.notify)
+        self.library = Library(self.folder)
+        self.on_drop: Callable[[Path], object] = lambda file: None
+        self.on_game_left: Callable[[LocalMatch], object] = lambda local_match: None
+        self.agents: Mapping[str, Agent] = {}  # the policies that a user named on the command line
+        self._painted: Layer | None = None
+        self._owns_preferences = folder is None  # they are the process's, and a guest shares them
+        for field in fields(preferences) if self._owns_preferences else ():
+            setattr(preferences, field.name, copy.deepcopy(getattr(self.settings, field.name)))
+        speaker.volume = self.settings.volume
+        if self.settings.fullscreen:
+            self.window.fullscreen = True
+        self._saved_switches = self._switches()
+
+    @property
+    def settings(self) -> Settings:
+        """Some are set on `speaker`, `window` and `preferences`, and are saved from there."""
+        return self._settings.value
+
+    def agents_for(self, names: Sequence[str]) -> list[Agent]:
+        """A name in a file never imports code: only `agents` can make it a user's policy."""
+        return [self.agents.get(name, name) for name in names]
+
+    def edit_settings(self, edit: Callable[[Settings], object]) -> None:
+        self._settings.change(edit)
+
+    def change_settings(self, **values: Any) -> None:
+        self.edit_settings(lambda settings: vars(settings).update(values))
+
+    def remember_choices(self, game: str, choices: dict[str, Any]) -> None:
+        self.edit_settings(lambda settings: settings.choices.update({game: choices}))
+
+    @property
+    def page(self) -> Layer:
+        return self.pages[-1]
+
+    def push(self, page: Layer) -> None:
+        if self.pages:
+            self.page.ui.release()
+            page.ui.pointer = self.page.ui.pointer.copy()
+        self.pages.append(page)
+        page.enter()
+        gc.freeze()  # a full collection over all of Numba's objects would stall several frames
+
+    def pop(self) -> None:
+        """Leaving the last page ends the app."""
+        self.unwind(len(self.pages) - 1)
+
+    def replace(self, page: Layer) -> None:
+        notices = self.notices
+        self.pop()
+        self.notices = notices | self.notices
+        self.push(page)
+
+    def home(self) -> None:
+        self.unwind(1)
+
+    def quit(self) -> None:
+        self.unwind(0)
+
+    def unwind(self, depth: int) -> None:
+        """Leaves every page but the lowest `depth`."""
+        gc.unfreeze()
+        if self.pages and depth == 0:
+            self.notices = {}  # they have been seen, so `run` need not return them
+        while len(self.pages) > depth:
+            gone = self.pages.pop()
+            if self.pages:
+                self.page.ui.pointer = gone.ui.pointer.copy()
+            with self._errors_as_notices():
+                gone.leave()
+        if self.pages:
+            self.page.enter()
+
+    def notify(self, text: str) -> None:
+        """Shows `text` over whatever page is up, for long enough to read it."""
+        self.notices[text] = 3 + len(text) / 14
+        self.notices = dict(list(self.notices.items())[-MOST_NOTICES:])
+
+    def work(
+        self, label: str, job: Callable[[], T], then: Callable[[T], object], why: str = COMPILING
+    ) -> None:
+        """Runs `job` off the window's thread, then gives its result to `then`, unless cancelled."""
+        future = waiting.start(job)
+        if concurrent.futures.wait([future], waiting.QUICK).done:
+            then(future.result())
+        else:
+            self.push(waiting.Waiting(label, why, future, then, self.pop))
+
+    def run(self) -> list[str]:
+        """Until the last page is left or the window closes. Returns any last notices, unseen."""
+        try:
+            while self.pages and not self.window.close_asked:
+                self.frame()
+        finally:
+            self.quit()
+            self._save_switches()
+            self.window.close()
+        return list(self.notices)
+
+    def frame(self) -> None:
+        seconds = self.window.wait()
+        for event in self.window.events():
+            if event.type in _ACTS and self.pages:
+                self._paint(stale_only=True)
+                self._painted = None  # the next event must meet the widgets as this one leaves them
+            if self.pages:
+                with self._errors_as_notices():
+                    self.page.handle(event)
+                    if event.type == pygame.DROPFILE:
+                        self.on_drop(Path(event.file))
+        if self.pages:
+            with self._errors_as_notices():
+                self.page.ui.advance(seconds)
+                self.page.update(seconds)
+        self.notices = {text: left - seconds for text, left in self.notices.items() if left > 0}
+        if self.pages:
+            if not self.page.ui.dragging:
+                self._save_switches()
+            self._paint()
+            self.window.captures_mouse = self.page.captures_mouse
+            self.window.takes_text = self.page.takes_text
+            self.window.flip()
+
+    def _paint(self, stale_only: bool = False) -> None:
+        if stale_only and self._painted is self.page:
+            return
+        canvas, self._painted = Canvas(self.window.surface), self.page
+        self.page.paint(canvas)
+        top = self.page.notices_top
+        for text in self.notices:
+            top = _draw_notice(canvas, text, top)
+
+    def _switches(self) -> dict[str, Any]:
+        shared = asdict(preferences) if self._owns_preferences else {}
+        return shared | {"volume": speaker.volume, "fullscreen": self.window.fullscreen}
+
+    def _save_switches(self) -> None:
+        """Keys change these in any game, so they are saved by watching them."""
+        before, self._saved_switches = self._saved_switches, self._switches()
+        if changed := {key: it for key, it in self._saved_switches.items() if it != before[key]}:
+            self.change_settings(**changed)
+
+    @contextlib.contextmanager
+    def _errors_as_notices(self) -> Iterator[None]:
+        try:
+            yield
+        except (InputError, MissingExtraError) as error:
+            self.notify(str(error))
+
+
+_ACTS = (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
+
+
+def _draw_notice(canvas: Canvas, text: str, top: float) -> float:
+    lines = fonts.wrap(text, fonts.BODY, NOTICE_WIDTH)
+    width = max(map(fonts.width, lines)) + 40
+    box = FRect((WIDTH - width) / 2, top, width, len(lines) * fonts.BODY * fonts.LEADING + 22)
+    panel(canvas, box, faded(INK, 0.96), GOLD)
+    canvas.paragraph(text, (WIDTH / 2 - NOTICE_WIDTH / 2, top + 11), NOTICE_WIDTH, centred=True)
+    return box.bottom + 8

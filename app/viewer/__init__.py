@@ -1,0 +1,1 @@
+"""The page on which replays and agents are watched."""

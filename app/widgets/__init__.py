@@ -1,0 +1,1 @@
+"""The widgets that the app's pages are made of."""

@@ -1,0 +1,1 @@
+"""Turns rules and records into machine code. See docs/compiling.md."""

@@ -1,0 +1,1 @@
+"""Reads and writes files: snapshots, replays, and what all formats share."""

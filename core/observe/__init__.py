@@ -1,0 +1,1 @@
+"""Writes observations: their kinds and layouts, int8 rows and pixels."""

@@ -1,0 +1,68 @@
+"""Distances on the board, and sets of cells."""
+
+import math
+
+from ....core.compile.compiler import rule
+from ...defense.routes import centre_x, centre_y, column_of, row_of
+from ...defense.units import CELL
+from ..state import WIDTH, WORD_CELLS, CellSet
+
+
+@rule
+def x_of(cell: int) -> int:
+    return centre_x(cell, WIDTH)
+
+
+@rule
+def y_of(cell: int) -> int:
+    return centre_y(cell, WIDTH)
+
+
+@rule
+def within(dx: int, dy: int, radius: int) -> bool:
+    return dx * dx + dy * dy <= radius * radius
+
+
+@rule
+def cells_within(cell: int, other: int, radius: int) -> bool:
+    return within(x_of(other) - x_of(cell), y_of(other) - y_of(cell), radius)
+
+
+@rule
+def isqrt(square: int) -> int:
+    """The whole part of a square root, exact on any machine."""
+    guess = int(math.sqrt(square))
+    if guess * guess > square:
+        return guess - 1
+    return guess + 1 if (guess + 1) * (guess + 1) <= square else guess
+
+
+@rule
+def scaled(value: int, times: int, over: int) -> int:
+    """`value * times / over`, rounded toward 0 so that left and right behave alike."""
+    size = abs(value) * times // over
+    return size if value >= 0 else -size
+
+
+@rule
+def on_line(origin: int, toward: int, reach: int, cell: int) -> bool:
+    """Whether the centre of `cell` is within half a cell of the ray from `origin`."""
+    ax, ay = x_of(toward) - x_of(origin), y_of(toward) - y_of(origin)
+    bx, by = x_of(cell) - x_of(origin), y_of(cell) - y_of(origin)
+    aside = ax * by - ay * bx
+    return (
+        ax * bx + ay * by > 0
+        and 4 * aside * aside <= CELL * CELL * (ax * ax + ay * ay)
+        and within(bx, by, reach)
+    )
+
+
+@rule
+def add_cell(cells: CellSet, cell: int) -> None:
+    cells.words[row_of(cell, WORD_CELLS)] |= 1 << column_of(cell, WORD_CELLS)
+
+
+@rule
+def overlap(one: CellSet, other: CellSet) -> bool:
+    a, b = one.words, other.words
+    return (a[0] & b[0]) | (a[1] & b[1]) | (a[2] & b[2]) != 0

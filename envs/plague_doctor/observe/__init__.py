@@ -1,0 +1,1 @@
+"""What an agent observes as a vector, with hints and without."""

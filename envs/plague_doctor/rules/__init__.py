@@ -1,0 +1,1 @@
+"""The rules. `step.py` has the order in which they run."""

@@ -1,0 +1,209 @@
+"""A match from its start to its end: the order of a step, the mask and the score."""
+
+from collections.abc import Sequence
+
+from ....core.compile.compiler import rule
+from ....core.compile.memory import fill, local, local_ints, part
+from ....core.compile.records import Array
+from ....core.game import Status
+from ....core.splits import MAX_REDRAWS, hash_layout, split_of
+from ....core.streams import seed_stream
+from ..config import Rules
+from ..generator import draw_village
+from ..state import (
+    ACTS,
+    AIMS,
+    HEADS,
+    MAX_ITEMS,
+    MAX_SEATS,
+    MOVES,
+    NONE,
+    Act,
+    Box,
+    Head,
+    LeadKind,
+    Move,
+    Outcome,
+    Village,
+)
+from .acts import acts_open, strike, survivor_act
+from .deal import deal
+from .inventory import carry_flame
+from .leads import renew_lead, steps_left
+from .memory import note_foes, note_items, note_props
+from .movement import travel, turn
+from .routes import FAR
+from .sight import box_around, look, mark_light, take_aim
+from .survey import Survey, fill_survey, items_in, tasks_in
+
+MILESTONES = ("won", "tasks_done", "survivors_dead", "own_tally", "timed_out")
+
+_FIRST_ACT = MOVES + AIMS + 2
+
+
+@rule
+def start(village: Village, rules: Rules, seed: int) -> None:
+    seed_stream(village.stream, seed, 0)
+    for _ in range(0 if rules.split == NONE else MAX_REDRAWS):
+        draw_village(village.tiles, village.stream)
+        if split_of(hash_layout(0, village.tiles)) == rules.split:
+            break
+    deal(village, rules)
+    perceive(village, rules)
+
+
+@rule
+def perceive(village: Village, rules: Rules) -> None:
+    """Brings what each living seat sees, aims at and remembers up to date."""
+    mark_light(village, rules)
+    survey = local(Survey)
+    fill_survey(survey, village)
+    for seat, player in enumerate(village.players):
+        if player.health > 0:
+            perceive_as(village, rules, seat, survey)
+
+
+@rule
+def perceive_as(village: Village, rules: Rules, seat: int, survey: Survey) -> None:
+    player = village.players[seat]
+    look(village, rules, seat)
+    note_foes(village, player)
+    note_props(village, rules, seat, tasks_in(survey, player.glance))
+    if not player.doctor:
+        nearby = items_in(survey, village, player.glance, local_ints(MAX_ITEMS))
+        note_items(village, rules, seat, nearby)
+        in_reach = tasks_in(survey, box_around(player, rules.reach, local(Box)))
+        take_aim(village, rules, seat, nearby, in_reach)
+    renew_lead(village, rules, seat)
+
+
+@rule
+def step(
+    village: Village,
+    rules: Rules,
+    actions: Array[int],
+    ticks: int,
+    rewards: Array[float],
+    illegal: Array[bool],
+) -> None:
+    """Survivors act, everyone turns, doctors strike, and then everyone moves."""
+    ticks = min(ticks, rules.tick_limit - village.tick)
+    acts = local_ints(MAX_SEATS)
+    for seat, player in enumerate(village.players):
+        action = part(actions, seat * HEADS, HEADS)
+        applies = acts_open(village, player) >> action[Head.ACT] & 1
+        acts[seat] = action[Head.ACT] * applies
+        moves = action[Head.MOVE] + action[Head.AIM] + action[Head.SPRINT] > 0
+        illegal[seat] = not applies or (player.health == 0 and moves)
+    if ticks > 0:
+        for seat in range(rules.survivors):
+            survivor_act(village, rules, seat, acts[seat], ticks, rewards)
+        for seat, player in enumerate(village.players):
+            if player.health > 0 and player.working == NONE:
+                turn(player, actions[seat * HEADS + Head.AIM], actions[seat * HEADS + Head.MOVE])
+            if player.doctor and acts[seat] == Act.PRIMARY and village.done < rules.needed:
+                strike(village, rules, seat, rewards)
+        village.tick += ticks
+        for seat in range(len(village.players)):
+            _move(village, rules, seat, part(actions, seat * HEADS, HEADS), ticks, rewards)
+        _check_ending(village, rules, rewards)
+    perceive(village, rules)
+
+
+def hold(village: Village, seat: int, heads: Sequence[int]) -> list[int]:
+    """An action, one tick later. Work at a coffin goes on, and any other act is done once."""
+    working = village.players[seat].working != NONE
+    return [*heads[: Head.ACT], Act.USE if working else Act.NOTHING]
+
+
+@rule
+def _move(
+    village: Village, rules: Rules, seat: int, action: Array[int], ticks: int, rewards: Array[float]
+) -> None:
+    """Work at a coffin holds a survivor still."""
+    player = village.players[seat]
+    if player.health == 0:
+        return
+    before = player.lead.steps
+    move = action[Head.MOVE] if player.working == NONE else Move.STAND.value
+    travel(village.tiles, rules, player, move, action[Head.SPRINT] == 1, ticks)
+    carry_flame(village, player)
+    after = steps_left(village, player)
+    if player.lead.kind != LeadKind.NOTHING and before < FAR:
+        rewards[seat] += rules.weights.approach * (before - after if after < FAR else -1)
+
+
+@rule
+def living_survivors(village: Village, rules: Rules) -> int:
+    living = 0
+    for seat in range(rules.survivors):
+        living += village.players[seat].health > 0
+    return living
+
+
+@rule
+def outcome_of(village: Village, rules: Rules) -> int:
+    if village.done >= rules.needed:
+        return Outcome.SURVIVORS
+    if living_survivors(village, rules) == 0:
+        return Outcome.DOCTORS
+    return Outcome.NOBODY if village.tick >= rules.tick_limit else Outcome.OPEN
+
+
+@rule
+def _check_ending(village: Village, rules: Rules, rewards: Array[float]) -> None:
+    village.outcome = outcome_of(village, rules)
+    if village.outcome == Outcome.OPEN or village.outcome == Outcome.NOBODY:
+        return
+    for seat, player in enumerate(village.players):
+        won = player.doctor == (village.outcome == Outcome.DOCTORS)
+        rewards[seat] += rules.weights.win if won else rules.weights.loss
+
+
+@rule
+def status(village: Village, rules: Rules, seat: int) -> int:
+    """Dead players keep playing until the end, so that they get their side's reward."""
+    if village.outcome == Outcome.OPEN:
+        return Status.PLAYING
+    return Status.TRUNCATED if village.outcome == Outcome.NOBODY else Status.TERMINATED
+
+
+@rule
+def mask(village: Village, rules: Rules, seat: int, out: Array[int]) -> None:
+    player = village.players[seat]
+    fill(part(out, 0, _FIRST_ACT), int(player.health > 0))
+    out[0], out[MOVES], out[MOVES + AIMS] = 1, 1, 1
+    acts = acts_open(village, player)
+    for act in range(ACTS):
+        out[_FIRST_ACT + act] = acts >> act & 1
+
+
+@rule
+def _task_score(village: Village, rules: Rules) -> float:
+    """The mean progress of the most advanced tasks, over as many as a win needs."""
+    total, counted = 0.0, 0
+    for _ in range(rules.needed):
+        best, most = 0, -1.0
+        for index, task in enumerate(village.tasks):
+            if not counted >> index & 1 and task.progress / task.goal > most:
+                best, most = index, task.progress / task.goal
+        counted |= 1 << best
+        total += most
+    return total / rules.needed
+
+
+@rule
+def report(village: Village, rules: Rules, seat: int, out: Array[float]) -> None:
+    player = village.players[seat]
+    if player.doctor:
+        health = 0
+        for survivor in range(rules.survivors):
+            health += village.players[survivor].health
+        out[0] = 1 - health / (rules.survivors * rules.roles[0].health)
+    else:
+        out[0] = _task_score(village, rules)
+    out[1] = village.outcome == (Outcome.DOCTORS if player.doctor else Outcome.SURVIVORS)
+    out[2] = village.done
+    out[3] = rules.survivors - living_survivors(village, rules)
+    out[4] = player.finished
+    out[5] = village.outcome == Outcome.NOBODY

@@ -1,0 +1,1 @@
+"""Who plays each seat, and how each is asked for its actions."""

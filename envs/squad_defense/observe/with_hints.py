@@ -1,0 +1,250 @@
+"""The default observation: board planes, the battle, the order, the squad and the enemies."""
+
+from typing import Annotated
+
+from ....core.compile.compiler import rule
+from ....core.compile.memory import clear, fill, local, local_ints, part
+from ....core.compile.records import Array, Record, f32, i8
+from ....core.grids import NOWHERE, neighbour, step_x, step_y
+from ....core.observe.int8_rows import write_scaled
+from ....core.observe.layout import Layout
+from ...defense.routes import column_of, row_of
+from ...defense.waves import wave_count
+from ..config import Config, Rules
+from ..rules.board import cell_offset, enemies_of, pattern_cell, plane, standing_of
+from ..rules.orders import can_place, chosen, stage
+from ..rules.squad import ground_kind
+from ..state import (
+    CELLS,
+    FULL,
+    HEIGHT,
+    MAX_KINDS,
+    NOBODY,
+    READY_PLANES,
+    WIDTH,
+    Battle,
+    Plane,
+    Role,
+    Stage,
+    Terrain,
+)
+
+BATTLE = ("currency", "lives", "room", "time", "waves", "countdown", "entering", "killed")
+FACINGS = ("up", "left", "right", "down")
+# Each facing's row.
+PROSPECTS = ("route", "allies", "upstream", "blockers", "air_route", "prospect")
+# Each character's row.
+COLUMNS = (
+    "placeable",
+    "chosen",
+    "cooldown",
+    "health",
+    "shield",
+    "charge",
+    "ready",
+    "x",
+    "y",
+    "dx",
+    "dy",
+    "engaged",
+)
+
+_BATTLE_AT = len(Plane) * CELLS
+_STAGE_AT = _BATTLE_AT + len(BATTLE)
+_FACINGS_AT = _STAGE_AT + len(Stage)
+_SQUAD_AT = _FACINGS_AT + len(FACINGS) * len(PROSPECTS)
+_ROW = len(COLUMNS)
+# The board is padded with zeros on its right, so that a shifted row never meets the next row.
+_PITCH = 2 * WIDTH
+_SPREAD = _PITCH * HEIGHT
+_THREE_SPREADS = 3 * _SPREAD  # padded above and below too
+
+# The amounts that are observed as 1.
+MOST_ENEMIES = 16  # enemies of one kind
+MOST_HEALTH = 8000  # health in one cell
+BLOCKS = 5
+WATCHERS = 4  # characters with one cell in range
+RANGE = 8  # cells of a route in one range
+
+
+def layout_of(config: Config) -> Layout:
+    return Layout(
+        board=([one.name.lower() for one in Plane], HEIGHT, WIDTH),
+        battle=(BATTLE,),
+        stage=([one.name.lower() for one in Stage],),
+        facings=(FACINGS, PROSPECTS),
+        squad=(list(config.characters), COLUMNS),
+        present=(list(config.enemies),),
+        coming=(list(config.enemies),),
+    )
+
+
+class Crowds(Record):
+    """The planes of enemies on foot and of flyers, and each kind's count, as they are summed."""
+
+    sizes: Annotated[Array[f32], 2 * CELLS]
+    kinds: Annotated[Array[i8], MAX_KINDS]
+
+
+@rule
+def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
+    write_scaled(out, 0, part(battle.planes, 0, Plane.COVER * CELLS), FULL)
+    for index in range(Plane.COVER * CELLS, READY_PLANES * CELLS):
+        out[index] = to_f32(min(WATCHERS, battle.planes[index])) * to_f32(1 / WATCHERS)
+    clear(part(out, READY_PLANES * CELLS, len(out) - READY_PLANES * CELLS))
+    _observe_battle(battle, rules, part(out, _BATTLE_AT, _STAGE_AT - _BATTLE_AT))
+    _observe_order(battle, rules, out)
+    present, engaged, crowds = _SQUAD_AT + _ROW * rules.character_count, 0, local(Crowds)
+    for enemy in enemies_of(battle):
+        at = enemy.flying * CELLS + enemy.cell
+        crowds.sizes[at] = min(1.0, crowds.sizes[at] + 0.125 + enemy.health * (1 / MOST_HEALTH))
+        crowds.kinds[enemy.kind] = min(MOST_ENEMIES, crowds.kinds[enemy.kind] + 1)
+        out[Plane.ENEMIES * CELLS + at] = crowds.sizes[at]
+        out[present + enemy.kind] = crowds.kinds[enemy.kind] * (1 / MOST_ENEMIES)
+        engaged |= battle.watchers[enemy.cell]
+    _observe_squad(battle, rules, engaged, out)
+    for kind in range(rules.kind_count):
+        out[present + rules.kind_count + kind] = min(MOST_ENEMIES, battle.coming[kind]) * (
+            1 / MOST_ENEMIES
+        )
+
+
+@rule
+def to_f32(value: float) -> float:
+    """A 32-bit float, so that a vector instruction handles twice as many values."""
+    return value
+
+
+@rule
+def _observe_battle(battle: Battle, rules: Rules, out: Array[float]) -> None:
+    tally, schedule, pacing = battle.tally, battle.schedule, rules.pacing
+    out[0] = battle.currency / rules.most_currency
+    out[1] = tally.lives / tally.full_lives
+    out[2] = (battle.limit - battle.standing_count) / battle.limit
+    out[3] = tally.tick / tally.tick_limit
+    out[4] = schedule.begun / wave_count(schedule)
+    out[5] = schedule.countdown / max(1, pacing.first_wave, pacing.between_waves)
+    out[6] = min(1.0, schedule.entering * (0.5 / MOST_ENEMIES))
+    out[7] = tally.killed / tally.scheduled
+
+
+@rule
+def _observe_squad(battle: Battle, rules: Rules, engaged: int, out: Array[float]) -> None:
+    now = battle.tally.tick
+    for who in range(rules.character_count):
+        row = part(out, _SQUAD_AT + _ROW * who, _ROW)
+        row[0] = can_place(battle, rules, who)
+        rest = max(0, battle.units[who].returns_at - now) / max(1, rules.characters[who].cooldown)
+        row[2] = rest if battle.squad >> who & 1 else -1.0
+    for who in standing_of(battle):
+        unit, character = battle.units[who], rules.characters[who]
+        row, per_point = part(out, _SQUAD_AT + _ROW * who, _ROW), 1 / character.body.health
+        row[3] = out[Plane.CHARACTER * CELLS + unit.cell] = unit.health * per_point
+        row[4] = min(1.0, unit.shield * per_point)
+        row[5] = charge(battle, rules, who)
+        row[6] = (unit.charged_at <= now) & (not unit.active)
+        row[7] = (column_of(unit.cell, WIDTH) + 1) * (1 / WIDTH)
+        row[8] = (row_of(unit.cell, WIDTH) + 1) * (1 / HEIGHT)
+        row[9], row[10] = step_x(unit.facing), step_y(unit.facing)
+        row[11] = engaged >> who & 1
+        out[Plane.BLOCK * CELLS + unit.cell] = min(BLOCKS, unit.block - unit.holding) * (1 / BLOCKS)
+
+
+@rule
+def charge(battle: Battle, rules: Rules, who: int) -> float:
+    """From 0 to 1 as the ability charges. While it runs, minus the share of it that is left."""
+    unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
+    if unit.active:
+        return (now - unit.active_until) / character.duration
+    return max(0.0, 1 - max(0, unit.charged_at - now) / character.charge)
+
+
+@rule
+def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
+    now, who, cell = stage(battle), chosen(battle), battle.order.cell
+    out[_STAGE_AT + now] = 1.0
+    if who == NOBODY:
+        return
+    out[_SQUAD_AT + _ROW * who + 1] = 1.0
+    if battle.units[who].cell != NOWHERE:
+        out[Plane.CHOSEN * CELLS + battle.units[who].cell] = -1.0
+    if now == Stage.PLACE:
+        _observe_placements(battle, rules, who, part(out, Plane.PROSPECT * CELLS, CELLS))
+    elif now == Stage.FACING:
+        out[Plane.CHOSEN * CELLS + cell] = 1.0
+        for facing in range(4):
+            row = part(out, _FACINGS_AT + facing * len(PROSPECTS), len(PROSPECTS))
+            _observe_facing(battle, rules, who, facing, row)
+
+
+@rule
+def _interest(battle: Battle, rules: Rules, who: int, cell: int) -> int:
+    """The value of a cell in range: an ally for a Medic, and for others a route or a blocker."""
+    other = battle.occupant[cell]
+    ally = (other != NOBODY) & (other != who)
+    blocker = ally & (battle.terrain[cell] == Terrain.GROUND)
+    if rules.characters[who].role == Role.MEDIC:
+        return FULL * ally + FULL * blocker
+    return plane(battle, Plane.UNGUARDED)[cell] * (1 + 3 * blocker)
+
+
+@rule
+def _observe_placements(battle: Battle, rules: Rules, who: int, out: Array[float]) -> None:
+    """For each free cell, the most that the character would have in range there."""
+    pattern, interest = rules.patterns[rules.characters[who].range], local_ints(_THREE_SPREADS)
+    best, totals = local_ints(_SPREAD), local_ints(_SPREAD)
+    for y in range(HEIGHT):
+        for x in range(WIDTH):
+            interest[_SPREAD + y * _PITCH + x] = _interest(battle, rules, who, y * WIDTH + x)
+    for facing in range(4):
+        clear(totals)
+        for index in range(pattern.size):
+            across, down = cell_offset(pattern, index, facing)
+            if abs(across) < WIDTH and abs(down) < HEIGHT:
+                shifted = part(interest, _SPREAD + down * _PITCH + across, _SPREAD)
+                for at in range(_SPREAD):
+                    totals[at] += shifted[at]
+        for at in range(_SPREAD):
+            best[at] = max(best[at], totals[at])
+    if pattern.everywhere:
+        fill(best, _sum_of(interest))
+    vacant = plane(battle, ground_kind(rules, who))
+    for y in range(HEIGHT):
+        for x in range(WIDTH):
+            out[y * WIDTH + x] = _as_prospect(best[y * _PITCH + x] * (vacant[y * WIDTH + x] > 0))
+
+
+@rule
+def _sum_of(numbers: Array[int]) -> int:
+    total = 0
+    for number in numbers:
+        total += number
+    return total
+
+
+@rule
+def _as_prospect(interest: int) -> float:
+    return to_f32(interest) / to_f32(interest + 4 * FULL)
+
+
+@rule
+def _observe_facing(battle: Battle, rules: Rules, who: int, facing: int, out: Array[float]) -> None:
+    """What the chosen character would have in range with this facing."""
+    origin, route, onward = battle.order.cell, plane(battle, Plane.ROUTE), battle.routes[0].onward
+    pattern = rules.patterns[rules.characters[who].range]
+    on_route = allies = blockers = in_air = interest = 0
+    for index in range(pattern.size):
+        cell = pattern_cell(pattern, index, origin, facing)
+        if cell != NOWHERE:
+            on_route += route[cell] > 0
+            ally = battle.occupant[cell] != NOBODY and battle.occupant[cell] != who
+            allies += ally
+            blockers += ally and battle.terrain[cell] == Terrain.GROUND
+            in_air += plane(battle, Plane.AIR_ROUTE)[cell] > 0
+            interest += _interest(battle, rules, who, cell)
+    out[0], out[1] = min(1.0, on_route / RANGE), min(1.0, allies / WATCHERS)
+    out[3], out[4] = min(1.0, blockers / WATCHERS), min(1.0, in_air / RANGE)
+    out[5] = _as_prospect(interest)
+    ahead = neighbour(origin, facing, WIDTH, HEIGHT)
+    if ahead != NOWHERE and route[ahead] > 0:
+        out[2] = 1.0 if onward[ahead] == origin else -1.0 if onward[origin] == ahead else 0.0

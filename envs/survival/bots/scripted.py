@@ -1,0 +1,141 @@
+"""The scripted hero: it scores its four moves by what it sees, with the weights of its style."""
+
+from typing import Annotated
+
+from ....core.compile.compiler import inlined_rule, rule
+from ....core.compile.memory import local, local_ints
+from ....core.compile.records import Array, Record, i64
+from ....core.grids import step_x, step_y
+from ....core.streams import Stream, below
+from ..config import Rules
+from ..observe.sight import (
+    DEFAULT_SIGHT,
+    blocks,
+    fight_margin,
+    first_found,
+    moves_first,
+    scan_block,
+)
+from ..rules.board import on_field
+from ..state import MAX_LEVEL, Field, Hero, Kind
+from .routes import score_routes
+from .styles import REACH, Style
+
+_SOON = 3  # rounds
+
+
+class _Move(Record):
+    column: i64  # where it leads, in the hero's window
+    row: i64
+    score: i64
+    meal: i64  # the score of the best food near it; with a sum, the hero would stall between two
+
+
+class _Moves(Record):
+    each: Annotated[Array[_Move], 4]
+
+
+@rule
+def bot(
+    field: Field, rules: Rules, seat: int, style_index: int, stream: Stream, out: Array[int]
+) -> None:
+    hero, style, moves = field.heroes[seat], rules.styles[style_index], local(_Moves).each
+    for direction, move in enumerate(moves):
+        free = on_field(rules, hero.x + step_x(direction), hero.y + step_y(direction))
+        x, y = hero.x + step_x(direction) * free, hero.y + step_y(direction) * free
+        move.column, move.row = x - hero.x + rules.sight, y - hero.y + rules.sight
+        move.score = below(stream, style.noise) + _score_zone(field, rules, style, hero, x, y)
+        move.score += style.same_way * (direction == hero.facing)
+
+    if rules.sight == DEFAULT_SIGHT:
+        _score_sight(field, rules, style, hero, DEFAULT_SIGHT, moves)
+    else:
+        _score_sight(field, rules, style, hero, rules.sight, moves)
+
+    routes, best, most = local_ints(4), 0, 0
+    if style.route[0] != 0:
+        score_routes(field, rules, style, hero, routes)
+    for direction, move in enumerate(moves):
+        move.score += move.meal // 100 + routes[direction]
+        if direction == 0 or move.score > most:
+            best, most = direction, move.score
+    out[0] = best
+
+
+@inlined_rule
+def _score_sight(
+    field: Field, rules: Rules, style: Style, hero: Hero, sight: int, moves: Array[_Move]
+) -> None:
+    for block in range(blocks(sight)):
+        food, rivals = scan_block(field, rules, hero, sight, block)
+        while food:
+            held, column, row = first_found(field, rules, hero, sight, block, food)
+            _score_consumable(rules, style, -1 - held, column, row, moves)
+            food &= food - 1
+        while rivals:
+            held, column, row = first_found(field, rules, hero, sight, block, rivals)
+            _score_rival(field, rules, style, hero, field.heroes[held - 1], column, row, moves)
+            rivals &= rivals - 1
+
+
+@inlined_rule
+def _score_rival(
+    field: Field,
+    rules: Rules,
+    style: Style,
+    hero: Hero,
+    rival: Hero,
+    column: int,
+    row: int,
+    moves: Array[_Move],
+) -> None:
+    margin, close = fight_margin(rules, hero, rival), rules.close_margin
+    standing = (margin > -close) * 1 + (margin > 0) * 1 + (margin > close) * 1
+    # Whoever opens this round goes last in the next one.
+    swaps = rules.rotate_turns and min(hero.turn, rival.turn) == field.turn
+    by_distance = style.rival[8 * swaps + 2 * standing + moves_first(field, rival, hero)]
+    for move in moves:
+        move.score += by_distance[_distance(move, column, row)]
+    if style.diagonal[standing]:
+        for move in moves:
+            diagonal = (abs(move.column - column) == 1) & (abs(move.row - row) == 1)
+            move.score += style.diagonal[standing] * diagonal
+
+
+@rule
+def _distance(move: _Move, column: int, row: int) -> int:
+    return min(abs(column - move.column) + abs(row - move.row), REACH - 1)
+
+
+@rule
+def _score_zone(field: Field, rules: Rules, style: Style, hero: Hero, x: int, y: int) -> int:
+    zone = field.zone
+    if rules.drain == 0 or zone.radius < 0:
+        return 0
+    radius = zone.radius - (zone.wait == 1)  # as it will be when it next drains
+    across, down = abs(x - zone.x), abs(y - zone.y)
+    steps_outside = max(0, across - radius) + max(0, down - radius)
+    ring = max(0, min(radius - max(across, down), len(style.ring) - 1))
+    score = style.ring[ring] - style.inward * (across + down)
+    if zone.wait <= _SOON:
+        score += style.closing * (ring == 0)
+    if steps_outside > 0:
+        drained = 100 * steps_outside * rules.drain // (hero.health + 1)
+        score += (
+            style.outside * steps_outside + style.drained * drained + style.fatal * (drained >= 100)
+        )
+    return score
+
+
+@inlined_rule
+def _score_consumable(
+    rules: Rules, style: Style, item: int, column: int, row: int, moves: Array[_Move]
+) -> None:
+    if item < Kind.MUSHROOM * MAX_LEVEL:
+        meal = style.health * rules.health_gain[item] + style.power * rules.power_gain[item]
+        for move in moves:
+            move.meal = max(move.meal, meal * style.meal[_distance(move, column, row)])
+    elif abs(column - rules.sight) + abs(row - rules.sight) == 1:  # no move reaches other poison
+        level = style.mushroom if item < Kind.BEER * MAX_LEVEL else style.beer
+        for move in moves:
+            move.score += level * (item % MAX_LEVEL + 1) * (_distance(move, column, row) == 0)

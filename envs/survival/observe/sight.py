@@ -1,0 +1,99 @@
+"""Finds what is in a hero's window. The observation and the bot know only this.
+
+A test of each cell would be a branch that the processor cannot predict. So a block of 7 rows and 8
+columns becomes a set of bits, in which a cell has the bit `8 * row + column`. The margin of
+`Field.cells` is as wide as a hero's sight, which puts the corner of its window at `y * stride + x`.
+"""
+
+from ....core.compile.bit_sets import bits_below
+from ....core.compile.compiler import inlined_rule, rule
+from ....core.compile.memory import lowest_bit, part
+from ....core.compile.records import Array
+from ..config import Rules
+from ..rules.board import cell_at
+from ..state import EMPTY, Field, Hero
+
+_DECIDED = 1 << 40  # the margin when poison kills one of the two first
+
+DEFAULT_SIGHT = 3  # has code of its own, in which the window's size is a constant
+OVERREAD = 8  # cells past the window that `scan_block` may read
+
+_ROWS, _COLUMNS = 7, 8
+_EACH_ROW = sum(1 << _COLUMNS * row for row in range(_ROWS))
+
+
+@inlined_rule
+def blocks(sight: int) -> int:
+    """How many blocks cover a window. One covers the default window."""
+    return (2 * sight // _ROWS + 1) * (2 * sight // _COLUMNS + 1)
+
+
+@inlined_rule
+def _corner(sight: int, block: int) -> tuple[int, int]:
+    across = 2 * sight // _COLUMNS + 1
+    return block % across * _COLUMNS, block // across * _ROWS
+
+
+@inlined_rule
+def scan_block(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -> tuple[int, int]:
+    """The consumables and the rivals in one block of a hero's window, as two sets of bits."""
+    (left, top), side = _corner(sight, block), 2 * sight + 1
+    rows, food, no_hero = min(_ROWS, side - top), 0, 0
+    for row in range(rows):
+        cells = part(field.cells, (hero.y + top + row) * rules.stride + hero.x + left, _COLUMNS)
+        food |= bits_below(_COLUMNS, cells, EMPTY) << _COLUMNS * row
+        no_hero |= bits_below(_COLUMNS, cells, EMPTY + 1) << _COLUMNS * row
+    window = ((1 << min(_COLUMNS, side - left)) - 1) * (_EACH_ROW >> _COLUMNS * (_ROWS - rows))
+    x, y = sight - left, sight - top
+    own = 1 << _COLUMNS * y + x if 0 <= x < _COLUMNS and 0 <= y < _ROWS else 0
+    return food & window, window & ~no_hero & ~own
+
+
+@inlined_rule
+def first_found(
+    field: Field, rules: Rules, hero: Hero, sight: int, block: int, bits: int
+) -> tuple[int, int, int]:
+    """For the lowest of `bits`: what its cell holds, and its column and row in the window."""
+    (left, top), bit = _corner(sight, block), lowest_bit(bits)
+    column, row = left + bit % _COLUMNS, top + bit // _COLUMNS
+    return field.cells[(hero.y + row) * rules.stride + hero.x + column], column, row
+
+
+@rule
+def nearest_rivals(field: Field, rules: Rules, hero: Hero, out: Array[int]) -> Array[int]:
+    """The seats of the rivals in sight, nearest first, as many as fit at the start of `out`."""
+    count, sight, middle = 0, rules.sight, cell_at(rules, hero.x, hero.y)
+    for distance in range(1, 2 * sight + 1):
+        for dy in range(-min(distance, sight), min(distance, sight) + 1):
+            across = distance - abs(dy)
+            if across > sight:
+                continue
+            for dx in range(-across, across + 1, max(1, 2 * across)):
+                held = field.cells[middle + dy * rules.stride + dx]
+                if held > EMPTY and count < len(out):
+                    out[count] = held - 1
+                    count += 1
+    return part(out, 0, count)
+
+
+@inlined_rule
+def fight_margin(rules: Rules, hero: Hero, rival: Hero) -> int:
+    """How a fight would go now, once poison had acted on both. Above 0, `hero` would win.
+
+    It is twice the difference in power, or 1 or -1 where health decides.
+    """
+    health = hero.health - hero.mushrooms.count * rules.mushroom_health
+    other_health = rival.health - rival.mushrooms.count * rules.mushroom_health
+    if health < 0 or other_health < 0:
+        return -_DECIDED if health < 0 else _DECIDED
+    power = max(0, hero.power - hero.beers.count * rules.beer_power)
+    other_power = max(0, rival.power - rival.beers.count * rules.beer_power)
+    if power != other_power:
+        return 2 * (power - other_power)
+    return max(-1, min(1, health - other_health))
+
+
+@rule
+def moves_first(field: Field, rival: Hero, hero: Hero) -> bool:
+    """Whether the rival's next turn comes before the hero's."""
+    return (rival.turn < hero.turn) ^ (rival.turn < field.turn) ^ (hero.turn < field.turn)

@@ -1,0 +1,258 @@
+"""A turn, a round, and how a game ends."""
+
+from ....core.compile.compiler import inlined_rule, rule
+from ....core.compile.records import Array
+from ....core.game import Status
+from ....core.grids import step_x, step_y
+from ....core.streams import CERTAIN, between
+from ..config import ANY, Rules
+from ..levels import draw_consumable
+from ..state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Doses, Field, Hero, Kind
+from .board import cell_at, next_radius, on_field, zone_depth
+
+MILESTONES = ("won", "kills", "meals", "rounds")
+
+
+@rule
+def step(
+    field: Field,
+    rules: Rules,
+    actions: Array[int],
+    ticks: int,
+    rewards: Array[float],
+    illegal: Array[bool],
+) -> None:
+    """Plays `ticks` turns, or fewer if the round or the game ends first."""
+    living, heroes = field.living, len(field.heroes)
+    for _ in range(ticks):
+        seat = field.order[field.turn]
+        _take_turn(field, rules, seat, actions[seat], rewards)
+        if field.living <= 1:
+            break
+        field.turn = _next_living(field, field.turn + 1)
+        if field.turn == heroes:
+            _end_round(field, rules)
+            break
+    if field.living < living or field.round >= rules.step_limit:
+        _pay_places(field, rules, rewards)
+
+
+@rule
+def mover(field: Field, rules: Rules) -> int:
+    return field.order[field.turn]
+
+
+@rule
+def _next_living(field: Field, turn: int) -> int:
+    while turn < len(field.order) and not field.heroes[field.order[turn]].alive:
+        turn += 1
+    return turn
+
+
+@rule
+def _take_turn(
+    field: Field, rules: Rules, seat: int, direction: int, rewards: Array[float]
+) -> None:
+    hero, living = field.heroes[seat], field.living
+    hero.facing = direction
+    x, y = hero.x + step_x(direction), hero.y + step_y(direction)
+    target = cell_at(rules, x, y)
+    rival = field.cells[target] - 1  # negative if there is none
+
+    _apply_poison(field, rules, seat, rewards)
+    if hero.alive and rules.drain > 0 and zone_depth(field, hero.x, hero.y) < 0:
+        _change(field, rules, seat, -rules.drain, 0, rewards)
+        if hero.health < 0:
+            _die(field, rules, seat, Cause.ZONE, ANY)
+    if rival >= 0:
+        _apply_poison(field, rules, rival, rewards)
+        if hero.alive and field.heroes[rival].alive:
+            _fight(field, rules, seat, rival, rewards)
+
+    if hero.alive and on_field(rules, x, y):
+        if field.cells[target] < EMPTY:
+            _eat(field, rules, seat, -1 - field.cells[target], rewards)
+        field.cells[cell_at(rules, hero.x, hero.y)] = EMPTY
+        field.cells[target] = seat + 1
+        hero.x, hero.y = x, y
+    if living - field.living == 2:  # two who die in one turn share their places
+        hero.place = field.heroes[rival].place = 2 * (len(field.heroes) - living) + 1
+
+
+@rule
+def _change(
+    field: Field, rules: Rules, seat: int, health: int, power: int, rewards: Array[float]
+) -> None:
+    hero = field.heroes[seat]
+    power = max(power, -hero.power)
+    hero.health += health
+    hero.power += power
+    rewards[seat] += rules.health_reward * health + rules.power_reward * power
+
+
+@inlined_rule
+def _apply_poison(field: Field, rules: Rules, seat: int, rewards: Array[float]) -> None:
+    hero = field.heroes[seat]
+    if hero.mushrooms.count + hero.beers.count == 0:
+        return
+    health, power = (
+        hero.mushrooms.count * rules.mushroom_health,
+        hero.beers.count * rules.beer_power,
+    )
+    _change(field, rules, seat, -health, -power, rewards)
+    _wear_off(hero.mushrooms)
+    _wear_off(hero.beers)
+    if hero.health < 0:
+        _die(field, rules, seat, Cause.POISON, ANY)
+
+
+@rule
+def _wear_off(doses: Doses) -> None:
+    doses.count -= doses.lasting[0]
+    for left in range(1, MAX_LEVEL):
+        doses.lasting[left - 1] = doses.lasting[left]
+    doses.lasting[MAX_LEVEL - 1] = 0
+
+
+@rule
+def _fight(field: Field, rules: Rules, seat: int, rival: int, rewards: Array[float]) -> None:
+    hero, other = field.heroes[seat], field.heroes[rival]
+    if hero.power != other.power:
+        cause, margin = Cause.POWER, hero.power - other.power
+    elif hero.health != other.health:
+        cause, margin = Cause.HEALTH, hero.health - other.health
+    else:
+        _die(field, rules, seat, Cause.TIE, rival)
+        _die(field, rules, rival, Cause.TIE, seat)
+        return
+    winner, loser = (seat, rival) if margin > 0 else (rival, seat)
+    _die(field, rules, loser, cause, winner)
+    field.heroes[winner].kills += 1
+    rewards[winner] += rules.kill_reward
+
+
+@rule
+def _die(field: Field, rules: Rules, seat: int, cause: int, rival: int) -> None:
+    hero = field.heroes[seat]
+    hero.alive, hero.died = False, field.round
+    hero.place = 2 * (len(field.heroes) - field.living)
+    field.living -= 1
+    field.cells[cell_at(rules, hero.x, hero.y)] = EMPTY
+    if rival == ANY:
+        _log(field, cause, seat, ANY, hero.health, 0)
+    elif cause == Cause.HEALTH:
+        _log(field, cause, seat, rival, hero.health, field.heroes[rival].health)
+    else:
+        _log(field, cause, seat, rival, hero.power, field.heroes[rival].power)
+
+
+@inlined_rule
+def _eat(field: Field, rules: Rules, seat: int, item: int, rewards: Array[float]) -> None:
+    hero, kind = field.heroes[seat], item // MAX_LEVEL
+    if kind >= Kind.MUSHROOM:
+        doses = hero.mushrooms if kind == Kind.MUSHROOM else hero.beers
+        doses.count += 1
+        doses.lasting[item % MAX_LEVEL] += 1
+    else:
+        _change(field, rules, seat, rules.health_gain[item], rules.power_gain[item], rewards)
+        hero.meals += 1
+    field.food -= 1
+    _log(field, Cause.MEAL, seat, ANY, item, 0)
+
+
+@rule
+def _log(field: Field, cause: int, seat: int, rival: int, mine: int, theirs: int) -> None:
+    event = field.log[field.logged % LOG_LENGTH]
+    event.round, event.cause, event.seat, event.rival = field.round, cause, seat, rival
+    event.mine, event.theirs = mine, theirs
+    field.logged += 1
+
+
+@rule
+def _end_round(field: Field, rules: Rules) -> None:
+    field.round += 1
+    if rules.rotate_turns:
+        _move_first_to_last(field)
+    field.turn = _next_living(field, 0)
+    zone = field.zone
+    if rules.drain > 0 and zone.radius >= 0:
+        zone.wait -= 1
+        if zone.wait == 0:
+            zone.radius = next_radius(field, rules)
+            zone.wait = rules.pace if zone.radius > rules.last_radius else rules.last_stand
+    if rules.regrowth > 0 and zone.radius >= 0:
+        _regrow(field, rules)
+
+
+@rule
+def _move_first_to_last(field: Field) -> None:
+    """Moving first is a large advantage, so the living heroes take turns at it."""
+    last, first = len(field.order) - 1, _next_living(field, 0)
+    seat = field.order[first]
+    for turn in range(first, last + 1):
+        field.order[turn] = field.order[turn + 1] if turn < last else seat
+        field.heroes[field.order[turn]].turn = turn
+
+
+@rule
+def _regrow(field: Field, rules: Rules) -> None:
+    """Adds consumables on random cells of the zone, up to `rules.food`. A taken cell gets none."""
+    zone = field.zone
+    left, right = max(zone.x - zone.radius, 0), min(zone.x + zone.radius, rules.width - 1)
+    top, bottom = max(zone.y - zone.radius, 0), min(zone.y + zone.radius, rules.height - 1)
+    growth = field.growth + rules.regrowth * (right - left + 1) * (bottom - top + 1)
+    field.growth = growth % CERTAIN
+    for _ in range(min(growth // CERTAIN, rules.food - field.food)):
+        x, y = between(field.stream, left, right), between(field.stream, top, bottom)
+        if field.cells[cell_at(rules, x, y)] == EMPTY:
+            field.cells[cell_at(rules, x, y)] = draw_consumable(field, rules, ANY, ANY)
+            field.food += 1
+
+
+@rule
+def is_over(field: Field, rules: Rules) -> bool:
+    return field.living <= 1 or field.round >= rules.step_limit
+
+
+@rule
+def place_of(field: Field, rules: Rules, hero: Hero) -> int:
+    """Twice the place, as in `Hero.place`. For a living hero, the worst that it can still get."""
+    if not hero.alive:
+        return hero.place
+    out = len(field.heroes) - field.living
+    return 2 * out + (field.living - 1 if is_over(field, rules) else 0)
+
+
+@rule
+def _pay_places(field: Field, rules: Rules, rewards: Array[float]) -> None:
+    """Pays for each place as soon as it is sure, so that the rewards add up to the score."""
+    half_place = rules.place_reward / (2 * len(field.heroes) - 2)
+    for seat, hero in enumerate(field.heroes):
+        place = place_of(field, rules, hero)
+        rewards[seat] += half_place * (place - hero.paid)
+        hero.paid = place
+        if hero.alive and field.living == 1:
+            rewards[seat] += rules.win_reward
+
+
+@rule
+def status(field: Field, rules: Rules, seat: int) -> int:
+    if not field.heroes[seat].alive or field.living == 1:
+        return Status.TERMINATED
+    return Status.TRUNCATED if field.round >= rules.step_limit else Status.PLAYING
+
+
+@rule
+def mask(field: Field, rules: Rules, seat: int, out: Array[int]) -> None:
+    for direction in range(4):
+        out[direction] = 1
+
+
+@rule
+def report(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
+    hero = field.heroes[seat]
+    out[0] = place_of(field, rules, hero) / (2 * len(field.heroes) - 2)
+    out[1] = hero.alive and field.living == 1
+    out[2] = hero.kills
+    out[3] = hero.meals
+    out[4] = field.round if hero.alive else hero.died

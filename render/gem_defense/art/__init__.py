@@ -1,0 +1,1 @@
+"""How Gem Defense's towers, monsters and ground look."""

@@ -1,0 +1,1 @@
+"""The solids and textures that the village is built from."""

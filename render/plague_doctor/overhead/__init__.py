@@ -1,0 +1,1 @@
+"""Plague Doctor from above."""

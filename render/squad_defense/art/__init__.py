@@ -1,0 +1,1 @@
+"""How Squad Defense's characters, enemies and ground look."""

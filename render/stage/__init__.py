@@ -1,0 +1,1 @@
+"""Runs a game's scene in a window, on an array or into a GIF."""
