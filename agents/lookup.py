@@ -4,26 +4,33 @@ import os
 import pkgutil
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError, check_choice, hint, import_part
+from ..core.errors import InputError, hint
 from ..core.files.disk import PathLike
 from ..core.game import Game
 from ..core.setup import Setup, role_of
+from ..envs.seating.lineup import Lineup
+from ..envs.seating.opponents import OpponentsSource
 from ..envs.seating.policy import Policy
 from ..envs.seating.policy_forms import FORMS, as_policy, is_policy_form
+from ..envs.seating.roles import check_role, roles_of, seats_of
 from ..envs.seating.seating import Player
 from .llm.model import PREFIX as LLM_PREFIX
 from .llm.model import LanguageModel
+from .networks.policy import TrainedPolicy
+from .networks.weights import load_trained, trained_roles
+from .search import SEARCH_FILE
+from .search.search import make_search
 
 # A built-in agent's name, `pretrained`, a run folder, or a form that `as_policy` takes.
 Agent = PathLike | Policy | Callable[..., Any]
 
 PRETRAINED = "pretrained"
-SEARCH, SEARCH_FILE = "search", "search.toml"  # the file is in the game's folder
-WEIGHTS = "weights.safetensors"  # in a run folder
+SEARCH = "search"
+RUN_FILE, WEIGHTS = "run.json", "weights.safetensors"  # in a run folder
 
 _SUFFIX = ".safetensors"
 # `search:name` stays a user's own module, so a guide comes after a second colon.
@@ -42,14 +49,6 @@ def agent_names(game: Game) -> list[str]:
     return [*built_in_names(game), *_shipped_names(game), *search]
 
 
-def roles_of(setup: Setup) -> list[str]:
-    return list(dict.fromkeys(map(role_of, setup.plan.seats)))
-
-
-def check_role(setup: Setup, role: str) -> str:
-    return check_choice("role", role, roles_of(setup))
-
-
 def roles_played(agent: Agent, setup: Setup) -> list[str]:
     """The roles that an agent can take."""
     if is_policy_form(agent) or agent in built_in_names(setup.game):
@@ -57,7 +56,7 @@ def roles_played(agent: Agent, setup: Setup) -> list[str]:
     if search := parse_search(agent, setup.game):
         return roles_played(search[1], setup)
     file = _find_weights(agent, setup)
-    return import_part("agents.networks.weights").trained_roles(file, setup)
+    return trained_roles(file, setup)
 
 
 def find_player(agent: Agent, setup: Setup, role: str) -> Player:
@@ -71,30 +70,45 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
         return agent
     if search := parse_search(agent, setup.game):
         simulations, guide = search[0], find_player(search[1], setup, role)
-        return import_part("agents.search.search").make_search(setup.game, simulations, guide)
+        return make_search(setup.game, simulations, guide)
     return load_policy(agent, setup, role)
 
 
-def name_of(agent: Agent) -> str:
-    """What to call an agent in a result."""
-    if isinstance(agent, str | os.PathLike):
-        return os.fspath(agent)
-    return getattr(agent, "__name__", None) or type(agent).__name__
+def player_finder(setup: Setup, typed: bool = False) -> Callable[[Agent, str], Player]:
+    """`find_player`, by agent and role. A network that is named twice is loaded once.
+
+    With `typed`, the names came from the user, and so may name a module or a language model.
+    """
+    found: dict[tuple[Any, str], Player] = {}
+
+    def find(agent: Agent, role: str) -> Player:
+        key = agent if isinstance(agent, str) else id(agent), role
+        if key not in found:
+            found[key] = find_player(imported_if_dotted(agent) if typed else agent, setup, role)
+        return found[key]
+
+    return find
 
 
-def seats_of(setup: Setup, role: str) -> list[int]:
-    """The seats that one agent takes: a whole side, or the first where each plays for itself."""
-    side = [index for index, seat in enumerate(setup.plan.seats) if role_of(seat) == role]
-    return side if len(roles_of(setup)) > 1 else side[:1]
+def find_players(agents: Sequence[Agent | None], setup: Setup) -> list[Player]:
+    """The player for each seat, from an agent for each. None leaves a seat to the caller."""
+    find = player_finder(setup)
+    by_seat = zip(agents, setup.plan.seats, strict=True)
+    return [None if agent is None else find(agent, role_of(seat)) for agent, seat in by_seat]
 
 
-def other_seats(setup: Setup, role: str) -> dict[str, list[int]]:
-    """The seats that `seats_of` leaves to opponents, by their role."""
-    own, seats = seats_of(setup, role), {}
-    for index, seat in enumerate(setup.plan.seats):
-        if index not in own:
-            seats.setdefault(role_of(seat), []).append(index)
-    return seats
+def lineup_for(
+    agent: Agent,
+    setup: Setup,
+    role: str | None = None,
+    opponents: OpponentsSource = None,
+    typed: bool = False,
+) -> Lineup:
+    """`agent` in the seats of `role`, by default the first role that it can play."""
+    if role is None:
+        role = roles_played(imported_if_dotted(agent) if typed else agent, setup)[0]
+    seats = seats_of(setup, check_role(setup, role))
+    return Lineup.around(agent, setup, seats, opponents, player_finder(setup, typed))
 
 
 def load_policy(
@@ -107,7 +121,17 @@ def load_policy(
     the run trained one.
     """
     file = _find_weights(run_folder, setup)
-    return import_part("agents.networks.weights").load_trained(file, setup, role, network)
+    return load_trained(file, setup, role, network)
+
+
+def run_folder_of(agent: Agent, game: Game) -> Path | None:
+    """The run that an agent comes from: by its folder, its weights file or `load_agent`."""
+    source = agent.source if isinstance(agent, TrainedPolicy) else agent
+    if not isinstance(source, str | os.PathLike) or source in (PRETRAINED, *built_in_names(game)):
+        return None
+    path = Path(source).expanduser()
+    folder = path.parent if path.name == WEIGHTS else path
+    return folder if os.path.isfile(folder / RUN_FILE) else None  # noqa: PTH113 (a name may be too long)
 
 
 def imported_if_dotted(agent: Agent) -> Agent:
@@ -125,7 +149,7 @@ def imported_if_dotted(agent: Agent) -> Agent:
     found = _imported(agent)
     if not is_policy_form(found):
         raise InputError(f"{agent} is not a policy. Give {FORMS}.")
-    return as_policy(found)
+    return found
 
 
 def parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
@@ -135,7 +159,7 @@ def parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
         return None
     if SEARCH not in agent_names(game):
         raise InputError(f"{game.title} has no agent `search`: it has no {SEARCH_FILE}.")
-    return int(found[1]) if found[1] else None, found[2] or game.styles[0]
+    return int(found[1]) if found[1] else None, found[2] or game.best_bot
 
 
 def _imported(name: str) -> Any:
@@ -154,8 +178,8 @@ def _shipped_names(game: Game) -> list[str]:
 
 def pretrained_for(setup: Setup) -> str:
     """What `pretrained` stands for: a preset may have an agent of its own."""
-    own = f"{PRETRAINED}-{setup.given[0]}" if setup.given else None
-    return own if own and own in _shipped_names(setup.game) else PRETRAINED
+    own = f"{PRETRAINED}-{setup.preset}"
+    return own if own in _shipped_names(setup.game) else PRETRAINED
 
 
 def _find_weights(name: Agent, setup: Setup) -> Path:

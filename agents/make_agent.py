@@ -35,7 +35,7 @@ def make_agent(name: Agent, env: Any, seat: str | int | None = None) -> Callable
     if isinstance(name, str) and name == HUMAN:
         if not place.single:
             raise InputError("A person plays one game at a time, and this is a vector env.")
-        return import_part("render.stage.human").HumanAgent(env, seat)
+        return import_part("render.stage.human").HumanAgent(env, place.seat)
     player = find_player(imported_if_dotted(name), setup, role_of(setup.plan.seats[place.seat]))
     if isinstance(player, Policy):
         return _PolicyAgent(player, place)

@@ -13,7 +13,7 @@ from matplotlib.ticker import EngFormatter
 from pydantic import Field
 
 from ..core.errors import InputError
-from ..core.files.disk import write_atomically
+from ..core.files.disk import check_writable, write_atomically
 from ..core.terminal import printable
 
 TRAINING, VALIDATION, RATING = "training", "validation", "rating"
@@ -94,6 +94,7 @@ def draw_scores(path: Path, title: str, scores: Mapping[str, tuple[float, float 
 def check_picture_name(path: Path) -> None:
     if path.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError(f"{path}: the name of a plot must end in .png, .svg or .pdf.")
+    check_writable(path)
 
 
 def save_figure(path: Path, figure: Figure) -> None:

@@ -2,13 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from ..envs.registry import find_entry, load_game
+from ..core.registry import load_game, split_track
 
 if TYPE_CHECKING:
     from ..core.config import Overrides
     from ..core.setup import LevelSource, Setup
-
-NO_PRESET = "none"
 
 
 def make_setup(
@@ -18,14 +16,8 @@ def make_setup(
     level: "LevelSource" = None,
     split: str = "train",
 ) -> "Setup":
+    """`game` is a name or an env id. An Expert id brings its preset."""
     from ..core.setup import Setup  # it loads Numba, for which `--help` should not wait
 
-    preset = None if preset == NO_PRESET else preset
-    return Setup.create(load_game(game), preset, config, level, split)
-
-
-def benchmark_unless(game: str, preset: str | None) -> str | None:
-    """The preset that was asked for, or else the one that the game's scores are reported under."""
-    if preset is None:
-        return find_entry(game).benchmark
-    return None if preset == NO_PRESET else preset
+    game, track = split_track(game)
+    return Setup.create(load_game(game), preset or track, config, level, split)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from .core.errors import InputError, MissingExtraError, import_part
 from .envs.adapters.registration import register_all, register_game
+from .providers import provide_all
 
 if TYPE_CHECKING:
     from .agents.evaluate.evaluate import evaluate
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
     from .envs.text.seat import TextSeat
     from .web.pages import use_browser
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "GRPOEnv",
@@ -78,7 +79,7 @@ _HOMES = {
     "load_agent": "agents.train.run",
     "make_agent": "agents.make_agent",
     "make_batch": "envs.adapters.batch",
-    "make_sb3": "agents.sb3",
+    "make_sb3": "agents.integrations.sb3",
     "tournament": "agents.tournaments.tournament",
     "train": "agents.train.train",
     "use_browser": "web.pages",
@@ -95,4 +96,5 @@ def __dir__() -> list[str]:
     return sorted([*__all__, "__version__"])
 
 
+provide_all()
 register_all()

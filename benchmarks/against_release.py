@@ -25,7 +25,7 @@ from typing import Any
 import numpy as np
 from tasks import ROOT, read_results, write_results
 
-from playfield.envs.registry import GAMES
+from playfield.core.registry import GAMES
 from playfield.scripts.common.output import print_table
 from playfield.scripts.timing.features import COMPACT, bot_trial
 from playfield.scripts.timing.games import RECORDED, Recording, Subject, record, replaying
@@ -79,7 +79,7 @@ def compile_ours(subject: Subject) -> None:
     """Once the other checkout has registered its types with Numba, our cache no longer fits."""
     for env in (subject.make(1), subject.make(1, **COMPACT), subject.make(1, "vector")):
         env.reset(seed=0)
-        env.engine.suggest(env.engine.setup.game.styles[0])
+        env.engine.suggest(env.engine.setup.game.best_bot)
         env.step(env.action_space.sample())
 
 

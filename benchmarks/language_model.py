@@ -13,7 +13,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 import playfield
 from playfield.agents.llm.conversation import Prompt
-from playfield.envs.registry import GAMES
+from playfield.core.registry import GAMES
 
 
 class Greedy:

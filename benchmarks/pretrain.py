@@ -15,7 +15,7 @@ from tasks import BY_NAME, ON_EXPERT, RUNS, Task, chosen, read_results, train, w
 from playfield.agents.lookup import load_policy, roles_played
 from playfield.agents.networks.weights import save_weights
 from playfield.agents.train.run import Run
-from playfield.envs.registry import load_game
+from playfield.core.registry import load_game
 
 OPTIONS = {"pretrained": (), "pretrained-expert": ON_EXPERT, "rival": ("--seed", 100)}
 

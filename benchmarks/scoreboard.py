@@ -16,10 +16,10 @@ from typing import Any
 from tasks import ROOT, TASKS, Task, read_results, write_results
 
 import playfield
-from playfield.agents.evaluate.conditions import Conditions
+from playfield.agents.evaluate.conditions import Conditions, describe_seats
 from playfield.agents.lookup import agent_names
 from playfield.core.files.documents import read_document
-from playfield.envs.registry import load_game
+from playfield.core.registry import load_game
 
 FOLDER = ROOT / "benchmarks" / "submissions"
 NOISY_EPISODES = {"survivor": 100}  # for `random` and `trivial`, whose actions do not compress
@@ -29,8 +29,8 @@ SEARCH_EPISODES = 30  # it takes seconds for each
 def is_current(task: Task, file: Path) -> bool:
     if not file.exists():
         return False
-    track, body = Conditions(task.game, track="expert"), read_document(file, "submission", 1)
-    seats = track.describe_seats(track.lineup("random", task.role).role)
+    track, body = Conditions(task.game, track="expert"), read_document(file, "submission", 2)
+    seats = describe_seats(track.lineup("random", task.role))
     return body["rules"] == track.setup.to_plain() and body["result"] | seats == body["result"]
 
 

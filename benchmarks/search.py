@@ -14,7 +14,7 @@ from tasks import ROOT, read_results, write_results
 import playfield
 from playfield.agents.plots import save_figure
 from playfield.agents.search.search import search_settings
-from playfield.envs.registry import load_game
+from playfield.core.registry import load_game
 
 EPISODES = {"gem-defense": 40, "squad-defense": 40, "treasure-dungeon": 100, "survival": 100}
 SHARES_OF_DEFAULT = (1 / 8, 1 / 2.5, 1)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from playfield.core.errors import check_choice
 from playfield.core.files.disk import write_atomically
-from playfield.envs.registry import GAMES
+from playfield.core.registry import GAMES
 
 ROOT = Path(__file__).resolve().parent.parent
 RUNS = Path("runs")

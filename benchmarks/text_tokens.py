@@ -10,7 +10,7 @@ import gymnasium
 from tokenizers import Tokenizer
 
 import playfield
-from playfield.envs.registry import GAMES, Entry
+from playfield.core.registry import GAMES, Entry
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("games", nargs="*", default=list(GAMES))

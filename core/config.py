@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from .errors import InputError, check_choice, hint
 from .files.disk import PathLike, check_format_version, read_table
+from .registry import NO_PRESET
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 FORMAT_VERSION = 1
@@ -140,11 +141,11 @@ def read_overrides(folder: Path, overrides: Overrides) -> tuple[dict[str, Any], 
     changes = check_version(overrides or {}, source)
     if "presets" in changes:
         # A copy of game.toml. If all of it counted, it would undo whichever preset is chosen.
-        changes = _differences(changes, _defaults(folder))
+        changes = differences(changes, _defaults(folder))
     return changes, source
 
 
-def load_config(model: type[M], folder: Path, preset: str | None, overrides: Overrides) -> M:
+def load_config(model: type[M], folder: Path, preset: str, overrides: Overrides) -> M:
     """The config in `folder`'s `game.toml`, under `preset` and then `overrides`."""
     table, (changes, source) = dict(_defaults(folder)), read_overrides(folder, overrides)
     presets, changed_presets = table.pop("presets", {}), changes.pop("presets", {})
@@ -152,19 +153,18 @@ def load_config(model: type[M], folder: Path, preset: str | None, overrides: Ove
         isinstance(it, Mapping) for it in changed_presets.values()
     ):
         raise InputError(f"{source}: presets should hold a table for each preset.")
-    if preset is not None:
-        check_choice("preset", preset, {**presets, **changed_presets})
+    if check_choice("preset", preset, [*presets, *changed_presets, NO_PRESET]) != NO_PRESET:
         table = merged(table, presets.get(preset, {}))
         changes = merged(changes, changed_presets.get(preset, {}))
     return validate(model, merged(table, changes), source)
 
 
-def _differences(table: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
+def differences(table: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:
     """What `table` holds that `base` does not."""
     found = {}
     for key, value in table.items():
         if isinstance(value, Mapping) and isinstance(base.get(key), Mapping):
-            found[key] = _differences(value, base[key])
+            found[key] = differences(value, base[key])
         elif key not in base or repr(value) != repr(base[key]):  # `==` takes true for 1
             found[key] = value
     return {key: value for key, value in found.items() if value != {} or key not in base}

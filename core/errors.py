@@ -10,7 +10,7 @@ from .installing import install_command
 from .terminal import printable
 
 _PACKAGE = __name__.partition(".")[0]
-_EXTRA_OF = {
+EXTRA_OF = {
     "pygame": "render",
     "filelock": "render",
     "PIL": "render",
@@ -73,15 +73,15 @@ def missing_extra(library: str, extra: str) -> MissingExtraError:
 
 
 def import_part(name: str) -> ModuleType:
-    """Imports `playfield.<name>` at first use, turning a missing library into advice."""
+    """Imports `playfield.<name>`, which needs an extra. A missing library becomes advice."""
     try:
         module = importlib.import_module(f"{_PACKAGE}.{name}")
     except (ImportError, AttributeError) as error:
         library = (error.name or "").partition(".")[0]
         if "pygame" in str(error) and _legacy_pygame():
             raise _wrong_pygame() from error
-        if isinstance(error, ModuleNotFoundError) and library in _EXTRA_OF:
-            raise missing_extra(library, _EXTRA_OF[library]) from error
+        if isinstance(error, ModuleNotFoundError) and library in EXTRA_OF:
+            raise missing_extra(library, EXTRA_OF[library]) from error
         raise
     # The user's other envs may need the old pygame, so it is refused only where we would use it.
     if (legacy := _legacy_pygame()) and any(

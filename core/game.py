@@ -36,6 +36,7 @@ class Plan:
     seats: tuple[str, ...] = ("player",)  # where there are several, each is `<role>_<number>`
     ticks: int = 1  # what `step` gets as `ticks`, unless the caller chooses
     overview: Layout | None = None  # of what the `overview` hook writes
+    steps_per_second: float = 10  # at which a video of its steps is played
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +105,14 @@ class Game:
     # Without this hook, all seats move at once.
     mover: hooks.Mover | None = None
     figures: hooks.Figures | None = None
+    own_score: hooks.OwnScore | None = None  # where a side has several seats
 
     # These only add speed. With `writes_int8`, `observe` is compiled a second time for an `out`
     # that rounds what it is given, and so `observe` must never read `out`.
     writes_int8: bool = False
     prefetcher: Prefetcher | None = None
+
+    @property
+    def best_bot(self) -> str:
+        """The style that plays wherever no other is named."""
+        return self.styles[0]

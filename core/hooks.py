@@ -65,6 +65,12 @@ class Migration(Protocol):
         ...
 
 
+class OwnScore(Protocol):
+    def __call__(self, setup: "Setup", seat: int, report: dict[str, float], /) -> float:
+        """What one seat achieved itself, from 0 to 1. The score in `report` is its side's."""
+        ...
+
+
 class Figures(Protocol):
     def __call__(self, setup: "Setup", seed: int, report: dict[str, float], /) -> dict[str, float]:
         """More figures about an episode, from a seat's score and milestones. They may be slow.

@@ -9,9 +9,10 @@ import numpy as np
 from pydantic import BaseModel
 
 from .config import Overrides, load_config, merged, validate
-from .errors import InputError, check_choice, hint, import_part
+from .errors import InputError, check_choice, hint
 from .files.disk import PathLike, read_table
 from .game import Game
+from .registry import NO_PRESET, benchmark_of, load_game
 from .splits import SPLITS
 
 LevelSource = PathLike | int | np.integer | Mapping[str, Any] | None
@@ -30,7 +31,7 @@ class Setup:
         config: BaseModel,
         level: BaseModel | None,
         split: str,
-        given: tuple[str | None, Mapping[str, Any]] | None = None,
+        given: tuple[str, Mapping[str, Any]] | None = None,
     ) -> None:
         self.game = game
         self.config: Any = config
@@ -48,10 +49,19 @@ class Setup:
         level: LevelSource = None,
         split: str = "train",
     ) -> "Setup":
-        """From the arguments that every env's constructor takes."""
+        """From the arguments that every env's constructor takes.
+
+        The default `preset` is the game's benchmark, and `"none"` gives the plain rules.
+        """
+        preset = benchmark_of(game) if preset is None else preset
         settings = load_config(game.config, game.folder, preset, _plain(config))
         level_model = _find_level(game, level, settings)
         return cls(game, settings, level_model, split, (preset, _as_table(config)))
+
+    @property
+    def preset(self) -> str | None:
+        """The name of the preset under `config`. A setup that came from a file has none."""
+        return self.given and self.given[0]
 
     def changed(
         self,
@@ -71,7 +81,10 @@ class Setup:
             found = self.level if level is _SAME else _find_level(self.game, level, self.config)
             return Setup(self.game, self.config, found, split, self.given)
         plain = self.to_plain()
-        own_preset, own_config = self.given or (None, plain["config"] if preset is _SAME else {})
+        own_preset, own_config = self.given or (
+            NO_PRESET,
+            plain["config"] if preset is _SAME else {},
+        )
         config = own_config if config is _SAME else config
         if more_config is not None:
             config = merged(_as_table(config), _as_table(more_config)) if config else more_config
@@ -102,7 +115,7 @@ class Setup:
     @classmethod
     def from_plain(cls, data: Mapping[str, Any], source: object) -> "Setup":
         try:
-            game = find_game(data["game"], data["game_version"])
+            game = load_game(data["game"], data["game_version"])
             split = check_choice("split", data["split"], SPLITS)
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
@@ -123,15 +136,10 @@ def role_of(seat: str) -> str:
     return seat.rpartition("_")[0] or seat
 
 
-def find_game(name: str, version: int | None = None) -> Game:
-    """Looks a game up in the table, which lives above the core."""
-    return import_part("envs.registry").load_game(name, version)
-
-
 def _by_game_name(
     name: str, config: Any, level: Any, split: str, version: int = 0, given: Any = None
 ) -> Setup:
-    return Setup(find_game(name, version), config, level, split, given)
+    return Setup(load_game(name, version), config, level, split, given)
 
 
 def _as_table(config: Overrides) -> Mapping[str, Any]:

@@ -9,7 +9,8 @@ from PIL import Image
 
 from playfield.core.engine.match import Match
 from playfield.core.observe.kinds import ObservationKind
-from playfield.core.setup import Setup, find_game
+from playfield.core.registry import load_game
+from playfield.core.setup import Setup
 
 IMAGES = Path(__file__).parent / "images"
 SCALE, GAP = 4, 4
@@ -28,7 +29,7 @@ MOMENTS: dict[str, list[tuple[int, Callable[[Any], bool]]]] = {
 
 
 def picture(game: str, level: int, is_the_moment: Callable[[Any], bool], hints: bool) -> np.ndarray:
-    match = Match(Setup.create(find_game(game), level=level))
+    match = Match(Setup.create(load_game(game), level=level))
     match.reset(1)
     while not (match.ended or is_the_moment(match.state)):
         match.actions[0] = int(match.suggest("scripted", 0)[0])

@@ -24,9 +24,9 @@ from playfield.app.menus.levels import shipped_levels
 from playfield.app.play.local_match import LocalMatch
 from playfield.app.viewer.timeline import Timeline
 from playfield.core.engine.match import Match
+from playfield.core.registry import find_entry, load_game
 from playfield.core.setup import Setup
 from playfield.envs.plague_doctor.state import TILE, ItemKind
-from playfield.envs.registry import find_entry, load_game
 from playfield.render.stage.gif import write_gif
 from playfield.render.stage.screen import Screen
 from playfield.render.stage.stage import Stage

@@ -14,7 +14,7 @@ from result_tables import BLOCKS, ROOT
 
 import playfield  # noqa: F401  (registers the ids)
 from playfield.core.files.disk import write_atomically
-from playfield.envs.registry import GAMES, Entry
+from playfield.core.registry import GAMES, Entry
 
 UNEXPLAINED = "(to be explained)"
 

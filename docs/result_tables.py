@@ -9,7 +9,7 @@ from typing import Any
 
 from playfield.agents.evaluate.submissions import read_result
 from playfield.agents.evaluate.tracks import TRACK_EPISODES
-from playfield.envs.registry import GAMES, find_entry, load_game
+from playfield.core.registry import GAMES, find_entry, load_game
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..core.errors import InputError, hint
 from ..core.files.disk import read_table
-from .registry import Entry, Task, split_version
+from ..core.registry import Entry, Task, split_version
 
 ENTRY_FILE = "entry.toml"
 FORMAT_VERSION = 1
@@ -16,6 +16,7 @@ _ENTRY_KEYS = {
     "version": int,
     "name": str,
     "id": str,
+    "expert_id": str,
     "summary": str,
     "benchmark": str,
     "multi_agent": bool,
@@ -46,8 +47,11 @@ def parse_entry(table: dict[str, Any], source: object, home: str | None) -> Entr
             f"{FORMAT_VERSION}. The game's own version is the end of its `id`."
         )
     name = check_game_name(table["name"])
-    if not _ENV_ID.fullmatch(table["id"]):
-        raise InputError(f"{source}: `id` must look like maker/MyGame-v0, not {table['id']!r}.")
+    for key in table.keys() & {"id", "expert_id"}:
+        if not _ENV_ID.fullmatch(table[key]):
+            raise InputError(
+                f"{source}: `{key}` must look like maker/MyGame-v0, not {table[key]!r}."
+            )
     return Entry(
         name,
         table["id"],
@@ -58,6 +62,7 @@ def parse_entry(table: dict[str, Any], source: object, home: str | None) -> Entr
         table.get("open_board", False),
         table.get("text_first", False),
         tuple(_parse_task(task, name, source) for task in table.get("tasks", [{}])),
+        table.get("expert_id"),
     )
 
 

@@ -2,8 +2,8 @@
 
 from ..core.errors import InputError, hint
 from ..core.game import Game
+from ..core.registry import GAMES, find_entry
 from ..envs.lobby_settings import LobbySettings
-from ..envs.registry import GAMES, find_entry
 
 
 def lobby_games() -> list[str]:

@@ -37,7 +37,7 @@ class GameOptions(NamedTuple):
     """What the choices mean to the game."""
 
     label: str  # a few words, for the list of replays
-    preset: str | None = None
+    preset: str | None = None  # the default is the game's benchmark preset
     config: dict[str, Any] | None = None
     role: str | None = None  # the people's side
     people: int = 1

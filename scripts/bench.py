@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..agents.setups import benchmark_unless, make_setup
+from ..agents.setups import make_setup
 from ..core.errors import InputError, MissingExtraError, import_part, install_command
-from ..envs.registry import GAMES, find_entry
+from ..core.registry import GAMES, find_entry
 from .common import options
 from .common.output import print_json, print_table, progress_bar, remark
 from .timing.peers import PEERS, PROCGEN
@@ -63,8 +63,7 @@ def bench(
     if len(entries) > 1 and (config or level or preset not in (None, options.NO_PRESET)):
         raise InputError("--preset, --config and --level belong to one game, so name that game.")
     if lobby:
-        presets = {it.key: benchmark_unless(it.key, preset) for it in entries}
-        setups = [make_setup(*chosen, config, level) for chosen in presets.items()]
+        setups = [make_setup(it.key, preset, config, level) for it in entries]
         import_part("scripts.timing.lobby").bench_lobbies(setups, _machine(), json)
         return
     if not seconds > 0:
@@ -73,7 +72,7 @@ def bench(
     subjects = [
         Subject(
             it,
-            {"preset": benchmark_unless(it.key, preset), "config": config, "level": level},
+            {"preset": preset or it.benchmark, "config": config, "level": level},
         )
         for it in entries
     ]

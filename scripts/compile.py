@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..agents.networks.threads import usable_cores
-from ..core.errors import import_part
-from ..envs.registry import GAMES, find_entry, load_game
+from ..core.registry import GAMES, find_entry, load_game
 from .common import options
 from .common.output import print_json, progress_bar
 
@@ -59,14 +58,13 @@ def _compile(key: str, part: str) -> None:
 
 
 def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
+    from ..agents.networks import weights  # noqa: F401  (it adds kernels to `KERNELS`)
     from ..core.compile import compiler
     from ..core.engine import copies, kernels
     from ..core.observe import writers
     from ..core.observe.row_writing import Writing, int8_writing
 
     raw = game.unassisted
-    for module in ("envs.seating.seating", "agents.networks.weights"):
-        import_part(module)  # which adds its kernels to `KERNELS`
     return {
         "rules": [
             lambda: kernels.advance_kernel(game, Writing.FLOATS),

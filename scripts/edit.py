@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ..core.errors import import_part
-from ..envs.registry import load_game
+from ..core.registry import load_game
 from .common import options
 
 File = Annotated[

@@ -1,14 +1,18 @@
 """`playfield eval`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from ..agents.evaluate.backends import Backend
-from ..envs.registry import load_game
+from ..core.registry import load_game, split_track
+from ..core.terminal import printable
 from .common import options
-from .common.output import print_json, print_table, progress_bar, remark, say
+from .common.output import keeping_result, print_json, print_table, progress_bar, remark, say
+
+_MOSTLY = 0.5
 
 
 def evaluate(
@@ -65,14 +69,13 @@ def evaluate(
     workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
-    """Score agents on fixed seeds, by default on test levels under the benchmark preset."""
-    from ..agents.evaluate.evaluate import caption
+    """Score agents on fixed seeds, by default on test levels. A run is scored as it trained."""
     from ..agents.evaluate.evaluate import evaluate as score_agents
 
-    with progress_bar(quiet_when_piped=True) as progress:
+    with keeping_result(partial(_print, json)), progress_bar(quiet_when_piped=True) as progress:
         results = score_agents(
             game,
-            agent or ["random", load_game(game).styles[0]],
+            agent or ["random", load_game(split_track(game)[0]).best_bot],
             track=track,
             episodes=episodes,
             seed=seed,
@@ -93,15 +96,24 @@ def evaluate(
             workers=workers,
             progress=progress,
         )
+    _print(json, results)
+    for file in filter(None, (plot, submit)):
+        remark(f"Wrote {file}.")
+
+
+def _print(json: bool, results: list[dict[str, Any]]) -> None:
+    from ..agents.evaluate.evaluate import caption
+
     for result in results:
         del result["scores"]
     if json:
         print_json(results if len(results) > 1 else results[0])
     else:
-        say(caption(results) + "\n")
+        say(printable(caption(results)) + "\n")
         _print_results(results)
-    for file in filter(None, (plot, submit)):
-        remark(f"Wrote {file}.")
+    for result in results:
+        if (share := result["illegal_actions"]) > _MOSTLY:
+            remark(f"{share:.0%} of the actions of {result['agent']} were masked, and did nothing.")
 
 
 def _print_results(results: list[dict[str, Any]]) -> None:

@@ -100,11 +100,11 @@ def host(
     """Open a lobby for people and programs, and print its code."""
     if turn_seconds is not None and not 0.01 <= turn_seconds <= 3600:
         raise InputError("--turn-seconds must be a number from 0.01 to 3600.")
-    from ..agents.setups import benchmark_unless, make_setup
+    from ..agents.setups import make_setup
 
     make_host, records = import_part("net.server.host").Host, import_part("app.lobby.records")
-    guests = import_part("web.guests") if browser.is_wanted(web, web_port) else None
-    setup = make_setup(game, benchmark_unless(game, preset), config, level)
+    guests = import_part("app.lobby.guest_link") if browser.is_wanted(web, web_port) else None
+    setup = make_setup(game, preset, config, level)
     hosting: dict[str, Any] = {
         "agent": agent,
         "players": players,

@@ -63,7 +63,7 @@ def join(
         remark("An observer does not act, so --agent has no effect.")
         agent = None
     elif agent is None and not json:
-        return import_part("app.lobby.join").join_in_window(code, name, role)
+        return import_part("app.lobby.launch").join_in_window(code, name, role)
     if agent is None and role != OBSERVER:
         raise InputError("With --json there is no window. Give --agent, or --role observer.")
     name = name or nickname_from(Path(agent or OBSERVER).name)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from ..agents.setups import make_setup
-from ..envs.registry import GAMES, Entry, find_entry
+from ..core.registry import GAMES, Entry, find_entry
 from .common.options import Json
 from .common.output import print_json, print_table
 
@@ -33,7 +33,7 @@ def _facts(entry: Entry) -> dict[str, Any]:
     from ..core.config import preset_names
     from ..core.setup import level_names
 
-    setup = make_setup(entry.name, entry.benchmark)
+    setup = make_setup(entry.key)
     game, plan = setup.game, setup.plan
     return {
         "game": entry.name,

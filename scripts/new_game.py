@@ -11,9 +11,9 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError
+from ..core.registry import GAMES
 from ..core.terminal import command_line
 from ..envs.entry_file import check_game_name
-from ..envs.registry import GAMES
 from .common.output import say
 
 _TEMPLATE = Path(__file__).parents[1] / "template"

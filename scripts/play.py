@@ -8,9 +8,10 @@ import typer
 
 from ..agents.setups import make_setup
 from ..core.errors import InputError, MissingExtraError, import_part
-from ..envs.registry import find_entry
+from ..core.files.disk import check_writable
+from ..core.registry import find_entry, split_track
 from .common import web as browser
-from .common.options import NO_PRESET, Config, Level, Opponents, Preset, Role, Seed
+from .common.options import Config, Level, Opponents, Preset, Role, Seed
 from .common.output import remark
 from .common.terminal import export_dungeon, play_in_terminal
 
@@ -71,6 +72,8 @@ def play(
     given = {"level": level, "preset": preset, "config": config, "seed": seed, "role": role}
     given |= {"opponents": opponents, "record": record, "terminal": terminal, "export": export}
     in_browser = browser.is_wanted(web, web_port, web_bind)
+    if record:
+        check_writable(record)
     if json and not in_browser:
         raise InputError("--json goes with --web, whose link it prints.")
     if in_browser and (terminal or export):
@@ -84,13 +87,12 @@ def play(
         browser.serve(web, web_port, web_bind, json)
         launch.main()
         return
-    entry = find_entry(game)
+    game, track = split_track(game)
+    entry, preset = find_entry(game), preset or track
     if (role or opponents) and not entry.multi_agent:
         raise InputError(
             f"--{'role' if role else 'opponents'} is for games of several seats, not {entry.name}."
         )
-    if entry.multi_agent and preset is None and config is None:
-        preset = entry.benchmark  # under the plain rules, a bot may flee for ever
     if players > 1 and (terminal or export):
         raise InputError("--players needs the window, so not --terminal or --export.")
     if terminal is None:
@@ -129,7 +131,6 @@ def _make_env(
     options: dict[str, Any] = {"role": role} if role else {}
     if opponents:
         options["opponents"] = [imported_if_dotted(name) for name in opponents]
-    preset = None if preset == NO_PRESET else preset
     return gymnasium.make(env_id, preset=preset, config=config, level=level, **options).unwrapped
 
 

@@ -1,5 +1,6 @@
 """`playfield tournament`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ import typer
 
 from ..core.errors import InputError, import_part
 from .common import options
-from .common.output import print_json, print_table, progress_bar, remark, say
+from .common.output import keeping_result, print_json, print_table, progress_bar, remark, say
 
 
 def tournament(
@@ -40,13 +41,13 @@ def tournament(
 ) -> None:
     """Rate agents against one another, in a game of several seats."""
     from ..agents.lookup import built_in_names
-    from ..envs.registry import load_game
+    from ..core.registry import load_game, split_track
 
     play = import_part("agents.tournaments.tournament").tournament
-    with progress_bar(quiet_when_piped=True) as progress:
+    with keeping_result(partial(_print, json)), progress_bar(quiet_when_piped=True) as progress:
         result = play(
             game,
-            agent or built_in_names(load_game(game)),
+            agent or built_in_names(load_game(split_track(game)[0])),
             games=games,
             seed=seed,
             preset=preset,
@@ -59,10 +60,7 @@ def tournament(
             record=record,
             progress=progress,
         )
-    if json:
-        print_json(result)
-    elif result["games"]:
-        _print_result(result)
+    _print(json, result)
     if plot and result["games"]:
         remark(f"Wrote {plot}.")
     if result["interrupted"]:
@@ -70,6 +68,13 @@ def tournament(
     if failures := [f"{it['agent']} failed with {it['error']}" for it in result["failed"]]:
         kept = f"The {result['games']:,} finished games are kept."
         raise InputError("\n".join([*failures, kept]))
+
+
+def _print(json: bool, result: dict[str, Any]) -> None:
+    if json:
+        print_json(result)
+    elif result["games"]:
+        _print_result(result)
 
 
 def _print_result(result: dict[str, Any]) -> None:

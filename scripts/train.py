@@ -8,8 +8,8 @@ import typer
 
 from ..agents.evaluate.backends import Backend
 from ..core.errors import import_part
+from ..core.registry import find_entry
 from ..core.terminal import command_line
-from ..envs.registry import find_entry
 from .common import options
 from .common import web as browser
 from .common.output import print_json, progress_bar, remark, say
@@ -142,7 +142,7 @@ def train(
 
 def _say_what_next(trainer: "Trainer", folder: Path, rules: dict[str, object]) -> None:
     """`rules` has the options that chose the game's rules. A resumed run was given none."""
-    from ..agents.lookup import roles_of
+    from ..envs.seating.roles import roles_of
 
     run = trainer.run
     given = rules | {"--role": run.roles[0] if len(roles_of(run.setup)) > 1 else None}

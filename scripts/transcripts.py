@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..envs.registry import load_game
+from ..core.registry import load_game
 from .common import options
 from .common.output import progress_bar, remark
 
@@ -32,7 +32,7 @@ def transcripts(
     with progress_bar() as progress:
         lines = export_transcripts(
             game,
-            agent or load_game(game).styles[0],
+            agent or load_game(game).best_bot,
             file,
             episodes=episodes,
             seed=seed,

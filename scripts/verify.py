@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from ..core.terminal import printable
 from .common import options
 from .common.output import print_json, say
 
@@ -26,8 +27,12 @@ def verify(
         results.append(result := verify_submission(file))
         if not json:
             interval = f" ± {result['ci95']:.3f}" if result["ci95"] is not None else ""
-            say(f"{file} holds: {result['agent']} scores {result['score']:.3f}{interval}.")
-            say(f"  {caption([result])}.")
+            say(
+                printable(
+                    f"{file} holds: {result['agent']} scores {result['score']:.3f}{interval}."
+                )
+            )
+            say(printable(f"  {caption([result])}."))
             if result["episodes"] < TRACK_EPISODES:
                 say(f"  The whole track has {TRACK_EPISODES:,} episodes.")
     if json:

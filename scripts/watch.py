@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..core.errors import import_part
-from ..envs.registry import load_game
+from ..core.files.disk import check_writable
 from .common import options, showing
 from .common import web as browser
 from .common.output import print_json, remark
 
 if TYPE_CHECKING:
-    from ..agents.evaluate.lineup import Lineup
     from ..agents.lookup import Agent
     from ..app.direct import Players
     from ..core.files.replays import Replay
+    from ..envs.seating.lineup import Lineup
 
 
 def watch(
@@ -52,26 +52,34 @@ def watch(
 ) -> None:
     """Watch an agent play, and see what it thinks. A trained one plays as it trained."""
     from ..agents.evaluate.conditions import Conditions
-    from ..agents.evaluate.lineup import Lineup
     from ..agents.evaluate.playing import record_game
-    from ..agents.lookup import built_in_names
+    from ..agents.lookup import player_finder, roles_played
     from ..core.observe.kinds import ObservationKind
+    from ..envs.seating.lineup import Lineup
+    from ..envs.seating.opponents import OpponentsSource
+    from ..envs.seating.roles import check_role, other_seats, seats_of
     from .common.seats import typed_agent
 
     in_browser = browser.is_wanted(web, web_port, web_bind)
     way = showing.Showing(terminal, gif, speed, seat, json and not in_browser, in_browser)
-    if preset is None and agent in built_in_names(load_game(game)):
-        preset = options.NO_PRESET
+    if record:
+        check_writable(record)
     rules = {"preset": preset, "config": config, "level": level, "split": split}
     conditions = Conditions(
-        game, observation=observation, hints=False if no_hints else None, **rules
+        game, [agent], observation=observation, hints=False if no_hints else None, **rules
     )
     setup = conditions.setup
     own, *rivals = typed = [typed_agent(name, setup) for name in (agent, *(opponents or ()))]
-    if role is None and not rivals:
-        lineup = Lineup.everywhere(own[1], setup)
-    else:
-        lineup = Lineup.named(own[1], setup, role, [rival for _, rival in rivals])
+    agents = {setup.game.best_bot: setup.game.best_bot, **dict(typed)}
+    pool: OpponentsSource = [name for name, _ in rivals] or None
+    if role is None and pool is None:
+        roles = roles_played(own[1], setup)
+        pool = {it: own[0] for it in other_seats(setup, roles[0]) if it in roles} or None
+    role = check_role(setup, role) if role else roles_played(own[1], setup)[0]
+    seats, find = seats_of(setup, role), player_finder(setup)
+    lineup = Lineup.around(
+        own[0], setup, seats, pool, lambda it, side: find(agents.get(it, it), side)
+    )
     kind = ObservationKind(**conditions.describe_kind(agent, lineup.agent))
     lineup = replace(lineup, kind=conditions.kind)
     browser.serve(web, web_port, web_bind, json)
@@ -80,26 +88,17 @@ def watch(
         replay.save(record)
         remark(f"Saved the replay to {record}.")
     way.show(
-        replay, None, partial(_players, lineup, replay, typed), kind if conditions.asked else None
+        replay,
+        None,
+        partial(_players, lineup, replay, own[0], agents),
+        kind if conditions.asked else None,
     )
     outcome = showing.outcome_of(replay)
     print_json(outcome) if json else print(showing.in_words(outcome))
 
 
-def _players(lineup: "Lineup", replay: "Replay", typed: "list[tuple[str, Agent]]") -> "Players":
-    """Who played each seat of `replay`. `typed` has the agent, and then the opponents."""
-    from ..core.setup import role_of
-    from .common.seats import drawn_names
-
-    setup, (own, *rivals) = lineup.setup, [name for name, _ in typed]
-    bot = setup.game.styles[0]
-
-    def pool(role: str) -> list[str]:
-        """With no opponents named, it is the bot or else the agent itself."""
-        return rivals or [bot if lineup.pools[role][0] == bot else own]
-
-    seats = enumerate(setup.plan.seats)
-    pools = [[own] if at in lineup.seats else pool(role_of(seat)) for at, seat in seats]
-    agents = {bot: bot, **dict(typed)}
-    names = drawn_names(setup, replay.begin().seed, pools, agents)
+def _players(lineup: "Lineup", replay: "Replay", own: str, agents: "dict[str, Agent]") -> "Players":
+    """Who played each seat of `replay`. `own` is the watched agent's name in `agents`."""
+    names = lineup.names_at(replay.begin().seed, own)
+    agents = {name: name for name in names} | agents
     return import_part("app.direct").Players(names, lineup.seats[0], agents, "from a watched game")

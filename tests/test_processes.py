@@ -78,7 +78,7 @@ def test_vector_envs_of_processes_work_after_a_threaded_batch(method, run_python
 import functools, sys, gymnasium, numpy, playfield
 from stable_baselines3.common.vec_env import SubprocVecEnv
 name, method = "playfield:playfield/TreasureDungeon-v0", sys.argv[1]
-threaded = gymnasium.make_vec(name, 2, threads=2)
+threaded = gymnasium.make_vec(name, 2, threads=2, seeding="consecutive")
 threaded.reset(seed=5)
 wanted = threaded.step([0, 0])[0]
 makers = [functools.partial(gymnasium.make, name)] * 2

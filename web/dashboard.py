@@ -12,14 +12,14 @@ from typing import Any
 
 from pygame import FRect
 
-from ..agents.evaluate.lineup import default_opponents
-from ..agents.lookup import load_policy, seats_of
+from ..agents.lookup import load_policy
+from ..core.engine.follower import Follower
 from ..core.engine.match import Match
+from ..core.registry import find_entry
 from ..core.setup import Setup
 from ..envs.adapters.display import Display
-from ..envs.adapters.follower import Follower
-from ..envs.registry import find_entry
 from ..envs.seating.policy import Policy
+from ..envs.seating.roles import seats_of
 from ..envs.seating.seating import Seating
 from ..render import fonts
 from ..render.canvas import Canvas
@@ -74,7 +74,7 @@ class Games:
         setup, self.role = self._setup, next(self._roles)
         match, seats, follower = Match(setup), seats_of(setup, self.role), Follower()
         match.reset()
-        seating = Seating(match.engine, [default_opponents(setup)] * len(setup.plan.seats))
+        seating = Seating(match.engine, [[setup.game.best_bot]] * len(setup.plan.seats))
         own = seats[0] if len(setup.plan.seats) == 1 or self._display.entry.open_board else None
         yield self._display.view_for(match.describe, own)
         while any(match.playing[seat] for seat in seats):

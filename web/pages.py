@@ -1,14 +1,12 @@
 """Shows this process's own windows in a browser: each has a link, and one tab at a time."""
 
 import atexit
-import os
 import sys
 import weakref
 from collections.abc import Callable
 
-from ..core.errors import InputError
 from ..net.server import addresses
-from ..render.stage.window import WEB_VARIABLE, BaseWindow, in_notebook
+from ..render.stage.window import BaseWindow
 from .access import Place
 from .messages import Hello, Input, Viewport, command
 from .server import Session, WebServer
@@ -81,19 +79,13 @@ def use_browser(
     BaseWindow.in_browser = True
 
 
-def open_page(title: str) -> BrowserWindow:
-    if os.environ.get(WEB_VARIABLE, "").strip() not in ("", "0", "1"):
-        raise InputError(f"{WEB_VARIABLE} must be 1 or 0. A port goes in {WEB_VARIABLE}_PORT.")
-    if in_notebook():
-        from .notebook import CellWindow
-
-        return CellWindow(title, Page(_server or _server_at(Place.chosen())))
-    return PageWindow(title, free_page())
+def running_server() -> WebServer:
+    return _server or _server_at(Place.chosen())
 
 
 def free_page(announce: Callable[[str], object] | None = None) -> Page:
     """A page with no window. A new one's link goes to `announce`, or else to stderr."""
-    server = _server or _server_at(Place.chosen())
+    server = running_server()
     page = next((it for it in _pages if it.server is server and not it.in_use), None)
     if page is None:
         _pages.append(page := Page(server))

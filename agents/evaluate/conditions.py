@@ -1,29 +1,31 @@
 """The conditions that agents are scored under: rules, seats, opponents and observations."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...core.config import Overrides
+from ...core.config import Overrides, merged, read_overrides
 from ...core.errors import InputError
+from ...core.game import Game
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
-from ...core.setup import LevelSource
-from ...envs.registry import load_game
-from ...envs.seating.opponents import as_pool
+from ...core.registry import NO_PRESET, load_game, split_track
+from ...core.setup import GENERATED, LevelSource, Setup
+from ...envs.adapters.arguments import for_json
+from ...envs.seating.lineup import Lineup
+from ...envs.seating.opponents import HELD_OUT, OpponentsSource, held_out, is_held_out
 from ...envs.seating.policy import Policy, same_arrays
 from ...envs.seating.seating import Player
-from ..lookup import Agent, check_role, imported_if_dotted, name_of, roles_played
-from ..setups import benchmark_unless, make_setup
-from .lineup import Lineup, default_opponents
-from .populations import HELD_OUT, PopulationLineup, held_out
+from ..lookup import Agent, imported_if_dotted, lineup_for, roles_played
 from .tracks import Track
+from .trained_rules import trained_rules
 
 
 class Conditions:
     """The options of `evaluate`, checked. That function's docstring explains each.
 
     Attributes:
-        setup: The game, with its rules.
+        setup: The game, with its rules: those named, or else those of the trained `agents`.
+        track: The track that was named, by `track` or by an Expert id.
         kind: What policies observe, unless they were trained on another kind.
         asked: Those of the observation's arguments that were given.
         described: The rules that were asked for, as plain JSON data.
@@ -32,9 +34,10 @@ class Conditions:
     def __init__(
         self,
         game: str,
+        agents: Iterable[Agent] = (),
         *,
         track: str | None = None,
-        opponents: Agent | Sequence[Agent] | None = None,
+        opponents: OpponentsSource = None,
         preset: str | None = None,
         config: Overrides = None,
         level: LevelSource = None,
@@ -43,20 +46,21 @@ class Conditions:
         hints: bool | None = None,
         dtype: str | None = None,
     ) -> None:
-        self._opponents = [] if opponents is None else as_pool(opponents)
-        self._held_out = any(isinstance(it, str) and it == HELD_OUT for it in self._opponents)
-        if self._held_out and len(self._opponents) > 1:
-            raise InputError(f"`{HELD_OUT}` is a whole population, so name no other opponent.")
-        self._track = None if track is None else Track.of(load_game(game), track)
-        if self._track:
-            rivals = HELD_OUT if self._held_out else self._opponents or None
-            self._track.refuse_changes(
+        game, named = split_track(game)
+        if named and track not in (None, named):
+            raise InputError(f"This id names the {named} track, so leave out the track {track!r}.")
+        self.track = Track.of(load_game(game), track) if (track := track or named) else None
+        self._opponents = opponents
+        if self.track:
+            rivals = HELD_OUT if is_held_out(opponents) else opponents
+            self.track.refuse_changes(
                 preset=preset, config=config, level=level, hints=hints, opponents=rivals
             )
-            preset = self._track.preset
-            hints = hints if self._track.hints is None else self._track.hints
-        preset = benchmark_unless(game, preset)
-        self.setup = make_setup(game, preset, config, level, split)
+            preset = self.track.preset
+            hints = hints if self.track.hints is None else self.track.hints
+        else:
+            preset, config, level = _with_trained(load_game(game), agents, preset, config, level)
+        self.setup = Setup.create(load_game(game), preset, config, level, split)
 
         given = {"observation": observation, "hints": hints, "dtype": dtype}
         self.kind = ObservationKind(**{key: it for key, it in given.items() if it is not None})
@@ -66,33 +70,23 @@ class Conditions:
             "game": self.setup.game.name,
             "game_version": self.setup.game.version,
             **({"track": track} if track else {}),
-            "preset": preset,
+            "preset": None if self.setup.preset == NO_PRESET else self.setup.preset,
             "config": _plain(config),
-            "level": _plain(level),
+            "level": _plain(level) if self.setup.level else None,
             "split": split,
         }
 
     def role_for(self, agents: Iterable[Agent]) -> str:
         """The default role: the same for all, and one that the trained agents can play."""
-        return min((roles_played(agent, self.setup) for agent in agents), key=len)[0]
+        return min((roles_played(imported_if_dotted(it), self.setup) for it in agents), key=len)[0]
 
     def lineup(self, agent: Agent, role: str | None = None) -> Lineup:
         """`agent` in the seats of `role`, with the opponents around it."""
-        agent = imported_if_dotted(agent)
-        role = self.role_for([agent]) if role is None else role
-        if members := self._population(check_role(self.setup, role)):
-            return replace(
-                PopulationLineup.against(agent, self.setup, role, members), kind=self.kind
-            )
-        rivals = [imported_if_dotted(it) for it in self._opponents]
-        return replace(Lineup.named(agent, self.setup, role, rivals), kind=self.kind)
-
-    def describe_seats(self, role: str) -> dict[str, Any]:
-        """The role and the opponents' names, for a game of several seats."""
-        if len(self.setup.plan.seats) == 1:
-            return {}
-        pool = self._population(role) or self._opponents or default_opponents(self.setup)
-        return {"role": role, "opponents": [name_of(it) for it in pool]}
+        role, opponents = role or self.role_for([agent]), self._opponents
+        meets_held_out = self.track and self.track.opponents and held_out(self.setup.game, role)
+        if opponents is None and meets_held_out:
+            opponents = HELD_OUT
+        return replace(lineup_for(agent, self.setup, role, opponents, typed=True), kind=self.kind)
 
     def describe_kind(self, name: str, player: Player) -> dict[str, Any]:
         """What an agent observes, where that is not the default. It must agree with `asked`."""
@@ -102,12 +96,30 @@ class Conditions:
         plain, default = (own or self.kind).to_plain(), DEFAULT_KIND.to_plain()
         return {key: value for key, value in plain.items() if value != default[key]}
 
-    def _population(self, role: str) -> tuple[str, ...]:
-        """The held-out opponents, if they were asked for by name or by the track."""
-        game, members = self.setup.game, held_out(self.setup.game, role)
-        if self._held_out and not members:
-            raise InputError(f"{game.title} has no held-out opponents.")
-        return members if self._held_out or (self._track and self._track.opponents) else ()
+
+def describe_seats(lineup: Lineup) -> dict[str, Any]:
+    """The role and the opponents' names, for a game of several seats."""
+    names = [name for pool in lineup.names.values() for name in pool]
+    return {"role": lineup.role, "opponents": names} if names else {}
+
+
+def _with_trained(
+    game: Game, agents: Iterable[Agent], preset: str | None, config: Overrides, level: LevelSource
+) -> tuple[str | None, Overrides, LevelSource]:
+    """The rules that were named, with those of the trained agents for the rest."""
+    trained = trained_rules(agents, game)
+    if preset is None and trained:
+        if any(it[:2] != trained[0][:2] for it in trained):
+            raise InputError("These agents were trained under different rules. Name a preset.")
+        preset, own = trained[0][:2]
+        config = merged(own, read_overrides(game.folder, config)[0]) if own else config
+    if level is None and trained:
+        if any(it.level != trained[0].level for it in trained):
+            raise InputError(
+                f"These agents were trained on different levels. Name a level, or {GENERATED!r}."
+            )
+        level = trained[0].level
+    return preset, config, level
 
 
 def in_words(described: Mapping[str, Any]) -> str:
@@ -130,5 +142,5 @@ def in_words(described: Mapping[str, Any]) -> str:
 
 def _plain(given: Any) -> Any:
     if isinstance(given, Mapping):
-        return dict(given)
+        return for_json(given)
     return None if given is None else str(given)

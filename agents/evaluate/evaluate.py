@@ -1,7 +1,7 @@
 """`playfield.evaluate`: the protocol by which any agent is scored. `playfield eval` calls it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -11,17 +11,22 @@ from typing import Any
 from ...core.config import Overrides
 from ...core.errors import InputError, import_part
 from ...core.files.disk import PathLike
+from ...core.registry import EXPERT, load_game, split_track
 from ...core.setup import LevelSource
+from ...envs.seating.lineup import Lineup
+from ...envs.seating.opponents import OpponentsSource
+from ...envs.seating.policy_forms import name_of
 from ..llm import runs as llm_runs
 from ..llm.model import LanguageModel
-from ..lookup import Agent, imported_if_dotted, name_of
+from ..lookup import Agent, imported_if_dotted
 from ..networks.threads import limited_threads
 from . import playing, populations
 from .backends import check_backend, ray_cluster
-from .conditions import Conditions, in_words
-from .lineup import Lineup
+from .conditions import Conditions, describe_seats, in_words
+from .outputs import Outputs
 from .submissions import TEST, write_submission
 from .tracks import STANDARD, TRACK_EPISODES
+from .trained_rules import check_own_seeds, trained_rules
 
 MEAN = "mean"  # the name of the result across training seeds
 
@@ -40,7 +45,7 @@ def evaluate(
     episodes: int | None = None,
     seed: int = 0,
     role: str | None = None,
-    opponents: Agent | Sequence[Agent] | None = None,
+    opponents: OpponentsSource = None,
     preset: str | None = None,
     config: Overrides = None,
     level: LevelSource = None,
@@ -57,29 +62,30 @@ def evaluate(
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Any:
-    """Scores an agent on fixed seeds, by default on test levels under the benchmark preset.
+    """Scores an agent on fixed seeds, by default on test levels.
 
     Args:
-        game: A game's name or env id.
+        game: A game's name or env id. An Expert id names the expert track.
         agent: A `Policy`, a function, a class, a name such as `scripted`, or a run folder. With a
             list, each agent plays the same seeds.
         track: `standard` or `expert`. It fixes the rules, the hints and the opponents.
         episodes: How many seeds to play. The default is 500, or 1,000 on a track.
         seed: The first of them.
         role: The side that the agent takes, in a game that has several. It takes all its seats.
-        opponents: Who takes the other seats. A list is a pool, from which each seat draws.
+        opponents: Who takes the other seats, as in an env. A list is a pool for each to draw from.
             `"held-out"` is the task's population: each episode meets one member in all of them.
-        preset: By default the game's benchmark preset. `"none"` gives the plain rules.
+        preset: By default the rules that a run was trained under, or else the game's benchmark
+            preset. `"none"` gives the plain rules.
         config: Overrides of the preset, as a dict or a file.
-        level: One level's name or file, in place of generated levels.
+        level: One level's name or file. By default a run's own, or else generated levels.
         split: Which generated levels: `train`, `validation` or `test`.
         observation, hints, dtype: What policies are shown, as in an env. A trained agent is shown
             what it was trained on, and is refused if these ask for something else.
         across_seeds: The agents are runs of one method, so add a last result with their mean.
         plot: A PNG, SVG or PDF file, in which to draw the scores.
-        record: A folder, in which to save each episode as a replay.
+        record: A new folder, in which to save each episode as a replay.
         submit: A file, in which to save the result with its evidence, for `playfield verify`.
-            It needs a track, which by default is `standard`.
+            The default track is `standard`, or `expert` for a run that trained on it.
         backend: `local`, or `ray` to play on a Ray cluster's workers.
         address: The Ray cluster. By default a local Ray is started.
         workers: How many of Ray's workers to use.
@@ -89,19 +95,26 @@ def evaluate(
         The dict that `playfield eval --json` prints, with `scores`: one for each episode, in the
         order of seeds. Against a population it also has `by_opponent`, `worst` and
         `worst_opponent`. For a list of agents, a list of such dicts.
+
+    Raises:
+        InputError: If a file cannot be written after all was played, its `result` has the result.
     """
     check_backend(backend, address, workers)
-    if plot:
-        import_part("agents.plots").check_picture_name(Path(plot))
+    outputs = Outputs(plot, record, submit)
     several = isinstance(agent, Sequence) and not isinstance(agent, str)
     agents = load_agents(agent if several else [agent])
-    if across_seeds and len(agents) < 2:
-        raise InputError("--across-seeds needs two runs or more, each named with --agent.")
+    played = load_game(split_track(game)[0])
+    if across_seeds:
+        if len(agents) < 2:
+            raise InputError("--across-seeds needs two runs or more, each named with --agent.")
+        check_own_seeds(agents.values(), played)
     if submit is not None:
-        _check_submission(submit, len(agents), seed, split)
-        track = track or STANDARD
+        _check_submission(len(agents), seed, split)
+        is_expert = any(it.preset == EXPERT for it in trained_rules(agents.values(), played))
+        track = track or split_track(game)[1] or (EXPERT if is_expert else STANDARD)
     conditions = Conditions(
         game,
+        agents.values(),
         track=track,
         opponents=opponents,
         preset=preset,
@@ -113,21 +126,23 @@ def evaluate(
         dtype=dtype,
     )
     if episodes is None:
-        episodes = TRACK_EPISODES if track else DEFAULT_EPISODES
-    groups = playing.seed_groups(conditions.setup, episodes, seed)
+        episodes = TRACK_EPISODES if conditions.track else DEFAULT_EPISODES
     role = conditions.role_for(agents.values()) if role is None else role
     lineups = {name: conditions.lineup(it, role) for name, it in agents.items()}
+    groups = {name: playing.seed_groups(it, episodes, seed) for name, it in lineups.items()}
     task = conditions.described | {"seed": int(seed), "episodes": int(episodes)}
-    task |= conditions.describe_seats(role)
+    task |= describe_seats(next(iter(lineups.values())))
     results = [
         {"agent": name, **task, **conditions.describe_kind(name, lineup.agent)}
         for name, lineup in lineups.items()
     ]
-    if backend == "ray" and any(map(_has_language_model, lineups.values())):
+    if backend == "ray" and any(
+        isinstance(it, LanguageModel) for lineup in lineups.values() for it in lineup.players
+    ):
         raise InputError("A language model is asked from this process, so leave out the backend.")
 
     cluster = ray_cluster(address, workers) if backend == "ray" else None
-    scorer = _Scorer(groups, cluster, record, submit, progress, len(lineups))
+    scorer = _Scorer(groups, outputs, cluster, record, submit, progress, len(lineups))
     with cluster or nullcontext(), limited_threads(1):
         for result, lineup, stem in zip(
             results, lineups.values(), file_stems(lineups), strict=True
@@ -136,17 +151,20 @@ def evaluate(
     if across_seeds:
         mean = populations.across_seeds(scorer.summaries)
         results.append({"agent": MEAN, **task, **conditions.asked, **mean})
+    scores = {result["agent"]: (result["score"], result["ci95"]) for result in results}
     if plot:
-        scores = {result["agent"]: (result["score"], result["ci95"]) for result in results}
-        import_part("agents.plots").draw_scores(Path(plot), caption(results), scores)
-    return results if several else results[0]
+        with outputs.writing("plot"):
+            import_part("agents.plots").draw_scores(Path(plot), caption(results), scores)
+    summary = " ".join(f"{name} scored {score:.3f}." for name, (score, _) in scores.items())
+    return outputs.finish(results if several else results[0], summary)
 
 
 @dataclass
 class _Scorer:
     """Plays the same seeds for one agent after another."""
 
-    groups: Sequence[playing.SeedGroup]
+    groups: Mapping[str, Sequence[playing.SeedGroup]]  # by the agent's name
+    outputs: Outputs
     cluster: Any
     record: PathLike | None
     submit: PathLike | None
@@ -161,21 +179,24 @@ class _Scorer:
             if self.progress:
                 self.progress((len(self.summaries) + share) / self.agents, result["agent"])
 
+        groups = self.groups[result["agent"]]
         if isinstance(lineup.agent, LanguageModel):
-            played = llm_runs.play_groups(lineup, self.groups, result, show)
+            played = llm_runs.play_groups(lineup, groups, result, show)
         else:
             keep_actions = self.record is not None or self.submit is not None
-            played = (self.cluster or playing).play_groups(lineup, self.groups, keep_actions)
+            played = (self.cluster or playing).play_groups(lineup, groups, keep_actions)
         outcomes: list[playing.Outcome] = []
         for group in played:
             if self.record is not None:
-                _save_replays(lineup, group, Path(self.record, stem))
+                with self.outputs.writing("record"):
+                    _save_replays(lineup, group, Path(self.record, stem))
             outcomes += [it if self.submit else replace(it, actions=None) for it in group]
             show(len(outcomes) / result["episodes"])
         self.summaries.append(populations.summarise(lineup, outcomes))
         result |= self.summaries[-1]
         if self.submit is not None:
-            write_submission(self.submit, lineup, result, outcomes)
+            with self.outputs.writing("submit"):
+                write_submission(self.submit, lineup, result, outcomes)
 
 
 def load_agents(agents: Any) -> dict[str, Agent]:
@@ -213,22 +234,17 @@ def file_stems(names: Iterable[str]) -> list[str]:
     return distinct(re.sub(r"\W+", "-", it).strip("-")[-_LONGEST_STEM:] or "agent" for it in names)
 
 
-def _check_submission(path: PathLike, agents: int, seed: int, split: str) -> None:
+def _check_submission(agents: int, seed: int, split: str) -> None:
     if agents > 1:
         raise InputError("A submission is one agent's. Name just one, with --agent.")
     if (seed, split) != (0, TEST):
         raise InputError(f"A submission plays the {TEST} split from seed 0.")
-    if Path(path).expanduser().is_dir():
-        raise InputError(f"{path} is a folder. A submission is a file, such as result.json.")
-
-
-def _has_language_model(lineup: Lineup) -> bool:
-    players = [lineup.agent, *(player for pool in lineup.pools.values() for player in pool)]
-    return any(isinstance(player, LanguageModel) for player in players)
 
 
 def _save_replays(lineup: Lineup, outcomes: Sequence[playing.Outcome], stem: Path) -> None:
     for outcome in outcomes:
         assert outcome.actions is not None
-        replay = playing.replay_of(lineup.setup, outcome.seed, outcome.actions, lineup.agent_kind)
+        replay = playing.replay_of(
+            lineup.setup, outcome.seed, outcome.actions, lineup.agent_kind, lineup.named_pools
+        )
         replay.save(f"{stem}-{outcome.seed}.json")

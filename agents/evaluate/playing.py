@@ -1,9 +1,8 @@
 """Scores an agent over fixed seeds, many games at a time."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,18 +10,18 @@ import numpy as np
 from ...core.arguments import SEED_LIMIT, check_seed, whole_number
 from ...core.engine.engine import Engine
 from ...core.engine.match import Match
-from ...core.files.replays import Replay
+from ...core.files.replays import Players, Replay
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup
-from .lineup import Lineup
+from ...envs.seating.lineup import Lineup
+from ...envs.seating.policy import Policy
+from .intervals import mean_and_interval
 
 MAX_EPISODES = 1_000_000
 
 # Seeds are played in groups that depend on nothing but the setup, because a network's rounding
 # can depend on the size of its batch.
 _MOST_GAMES, _MOST_SEATS = 128, 4096
-
-_STUDENT_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)  # 95%, by freedom
 
 
 class SeedGroup(NamedTuple):
@@ -42,6 +41,8 @@ class Outcome:
     steps: int
     actions: np.ndarray | None = field(default=None, compare=False)  # by step, seat and head
     counts: dict[str, float] = field(default_factory=dict)  # summed over the agent's seats
+    moves: int = 0  # how many actions its seats took
+    illegal_moves: int = 0  # how many of them were masked
 
 
 def play_group(lineup: Lineup, group: SeedGroup, record: bool = False) -> list[Outcome]:
@@ -51,13 +52,16 @@ def play_group(lineup: Lineup, group: SeedGroup, record: bool = False) -> list[O
     seating = lineup.seat(engine, group.first_episode)
     engine.reset(seeds)
     rewards, steps = np.zeros(len(seeds)), np.zeros(len(seeds), np.int64)
+    moves, illegal = np.zeros((2, len(seeds), len(seats)), np.int64)
     history: list[np.ndarray] = []
-    while (playing := engine.playing[:, seats].any(1)).any():
+    while (playing := (acting := engine.playing[:, seats]).any(1)).any():
         engine.ended[:] = ~playing  # what the others do from here changes no result
         seating.act(engine)
         engine.step_unseen()
         rewards += engine.rewards[:, seats].mean(1)
         steps += playing
+        moves += acting
+        illegal += engine.illegal[:, seats]
         if record:
             history.append(engine.actions.copy())
     seating.finish()
@@ -72,6 +76,8 @@ def play_group(lineup: Lineup, group: SeedGroup, record: bool = False) -> list[O
             int(steps[game]),
             None if actions is None else actions[game, : steps[game]],
             {name: float(it[game, seats].sum()) for name, it in seating.counts.items()},
+            int(moves[game].sum()),
+            int(illegal[game].sum()),
         )
         for game, seed in enumerate(seeds)
     ]
@@ -81,11 +87,12 @@ def games_side_by_side(setup: Setup) -> int:
     return min(_MOST_GAMES, max(1, _MOST_SEATS // len(setup.plan.seats)))
 
 
-def seed_groups(setup: Setup, episodes: int, seed: int = 0) -> list[SeedGroup]:
+def seed_groups(lineup: Lineup, episodes: int, seed: int = 0) -> list[SeedGroup]:
     """The seeds from `seed` on, in the groups that are played side by side."""
     episodes, seed = whole_number("episodes", episodes, 1, MAX_EPISODES), check_seed(seed)
     seeds = [(seed + index) % SEED_LIMIT for index in range(episodes)]
-    size = games_side_by_side(setup)
+    together = all(it.side_by_side for it in lineup.players if isinstance(it, Policy))
+    size = games_side_by_side(lineup.setup) if together else 1
     return [SeedGroup(first, seeds[first : first + size]) for first in range(0, episodes, size)]
 
 
@@ -96,14 +103,13 @@ def play_groups(
 
 
 def play_episodes(lineup: Lineup, episodes: int, seed: int = 0) -> list[Outcome]:
-    groups = play_groups(lineup, seed_groups(lineup.setup, episodes, seed))
+    groups = play_groups(lineup, seed_groups(lineup, episodes, seed))
     return [outcome for group in groups for outcome in group]
 
 
 def mean_score(outcomes: Sequence[Outcome]) -> tuple[float, float | None]:
     """The mean, and half the width of its 95% interval, which one episode does not have."""
-    scores = [outcome.report["score"] for outcome in outcomes]
-    return fmean(scores), 1.96 * stdev(scores) / math.sqrt(len(scores)) if scores[1:] else None
+    return mean_and_interval([outcome.report["score"] for outcome in outcomes])
 
 
 def summarise(lineup: Lineup, outcomes: Sequence[Outcome]) -> dict[str, Any]:
@@ -122,6 +128,8 @@ def summarise(lineup: Lineup, outcomes: Sequence[Outcome]) -> dict[str, Any]:
         **{name: fmean(values) for name, values in figures.items()},
         "reward": fmean(outcome.reward for outcome in outcomes),
         "steps": fmean(outcome.steps for outcome in outcomes),
+        "illegal_actions": sum(it.illegal_moves for it in outcomes)
+        / max(1, sum(it.moves for it in outcomes)),
         "milestones": {
             name: fmean(outcome.report[name] for outcome in outcomes) for name in game.milestones
         },
@@ -131,9 +139,7 @@ def summarise(lineup: Lineup, outcomes: Sequence[Outcome]) -> dict[str, Any]:
 
 def across_seeds(summaries: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """The mean of several training runs' summaries, with Student's interval over their scores."""
-    scores, freedom = [summary["score"] for summary in summaries], len(summaries) - 1
-    t = _STUDENT_T[freedom - 1] if freedom <= len(_STUDENT_T) else 1.96 + 2.7 / freedom
-    return _means(summaries) | {"ci95": t * stdev(scores) / math.sqrt(len(scores))}
+    return _means(summaries) | {"ci95": mean_and_interval([it["score"] for it in summaries])[1]}
 
 
 def _means(tables: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -151,7 +157,11 @@ def _mean(values: list[Any]) -> Any:
 
 
 def replay_of(
-    setup: Setup, seed: int, actions: np.ndarray, kind: ObservationKind | None = None
+    setup: Setup,
+    seed: int,
+    actions: np.ndarray,
+    kind: ObservationKind | None = None,
+    players: Players = None,
 ) -> Replay:
     """The game that was scored, from its recorded actions: by step, seat and head."""
     match = Match(setup)
@@ -159,7 +169,7 @@ def replay_of(
     for step in actions:
         match.engine.actions[0] = step
         match.step_unseen()
-    return Replay.of(match, kind)
+    return Replay.of(match, kind, players)
 
 
 def record_game(lineup: Lineup, seed: int | None = None) -> Replay:
@@ -171,4 +181,4 @@ def record_game(lineup: Lineup, seed: int | None = None) -> Replay:
         seating.act(match.engine)
         match.step_unseen()
     seating.finish()
-    return Replay.of(match, lineup.agent_kind)
+    return Replay.of(match, lineup.agent_kind, lineup.named_pools)

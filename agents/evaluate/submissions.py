@@ -19,21 +19,23 @@ from ...core.config import validate
 from ...core.errors import InputError
 from ...core.files.disk import PathLike
 from ...core.files.documents import read_document, write_document
+from ...core.files.setup_files import SetupFile
+from ...core.registry import find_entry
 from ...core.setup import Setup
-from ...envs.registry import find_entry
+from ...envs.seating.lineup import Lineup
 from ...envs.seating.policy import Policy, Request
 from ..networks.threads import limited_threads
 from . import playing, populations
-from .conditions import Conditions
-from .lineup import Lineup
+from .conditions import Conditions, describe_seats
 from .playing import Outcome
 from .tracks import Track
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TEST = "test"
 
 _MOST_NUMBERS = 1 << 28  # of actions: a small file must not unfold into more than fits in memory
 _MOST_LZMA_MEMORY = 128 << 20
+_SINCE_VERSION_2 = ("ci95", "illegal_actions")  # version 1 has a normal interval, not Student's
 _ROUNDING = 1e-9  # means may be summed in another order
 
 
@@ -44,9 +46,10 @@ class _Episode(BaseModel, strict=True):
 
 
 class _File(BaseModel, strict=True):
+    version: int
     playfield_version: str
     track: str
-    rules: dict[str, Any]
+    rules: SetupFile
     result: dict[str, Any]
     episodes: Annotated[list[_Episode], Field(min_length=1, max_length=playing.MAX_EPISODES)]
     actions: str
@@ -83,16 +86,18 @@ def verify_submission(path: PathLike) -> dict[str, Any]:
     """Plays a submission again, and returns its result. Raises InputError if it does not hold."""
     file = _read(path)
     try:
-        lineup = _lineup_of_track(file, Setup.from_plain(file.rules, "its rules"))
+        lineup = _lineup_of_track(file, file.rules.to_setup("its rules"))
         _check_seeds(file)
         lineup = replace(lineup, agent=_Recording(_unpack(file, lineup), lineup))
         with limited_threads(1):
             outcomes = playing.play_episodes(lineup, len(file.episodes))
         _check_episodes(file, outcomes)
-        _check_figures(file.result, populations.summarise(lineup, outcomes))
+        measured = populations.summarise(lineup, outcomes)
+        del measured["scores"]
+        _check_figures(file.result, measured, _SINCE_VERSION_2 if file.version == 1 else ())
     except InputError as error:
         raise InputError(f"{path} does not hold: {error}") from None
-    return file.result
+    return file.result | measured
 
 
 def _read(path: PathLike) -> _File:
@@ -111,9 +116,15 @@ def _lineup_of_track(file: _File, claimed: Setup) -> Lineup:
         raise InputError(f"its rules are not the {track.name} track's: see {', '.join(changed)}.")
     lineup = conditions.lineup("random", result.get("role"))
     expected = {"game": game.name, "game_version": game.version, "track": track.name}
-    expected |= {"preset": track.preset, "config": None, "level": None, "split": TEST, "seed": 0}
+    expected |= {
+        "preset": conditions.described["preset"],
+        "config": None,
+        "level": None,
+        "split": TEST,
+        "seed": 0,
+    }
     expected |= {"episodes": len(file.episodes)} | ({} if track.hints is None else {"hints": False})
-    expected |= conditions.describe_seats(lineup.role)
+    expected |= describe_seats(lineup)
     for key, value in expected.items():
         if result.get(key) != value:
             raise InputError(f"its {key} must be {value!r}, and is {result.get(key)!r:.60}.")
@@ -180,12 +191,12 @@ def _check_episodes(file: _File, outcomes: Sequence[Outcome]) -> None:
             )
 
 
-def _check_figures(claimed: Any, played: dict[str, Any]) -> None:
+def _check_figures(claimed: Any, played: dict[str, Any], skipped: Sequence[str]) -> None:
     for name, value in played.items():
         theirs = claimed.get(name) if isinstance(claimed, dict) else None
         if isinstance(value, dict):
-            _check_figures(theirs, value)
-        elif name != "scores" and not _agree(value, theirs):
+            _check_figures(theirs, value, skipped)
+        elif name not in skipped and not _agree(value, theirs):
             raise InputError(f"its {name} is {value}, and it claims {theirs!r:.60}.")
 
 

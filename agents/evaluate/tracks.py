@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 from ...core.config import preset_names
 from ...core.errors import InputError, check_choice
 from ...core.game import Game
-from ...envs.registry import find_entry
-from .populations import HELD_OUT
+from ...core.registry import EXPERT, benchmark_of
+from ...envs.seating.opponents import HELD_OUT
 
-STANDARD, EXPERT = "standard", "expert"
+STANDARD = "standard"
 TRACKS = (STANDARD, EXPERT)
 TRACK_EPISODES = 1000
 
@@ -17,13 +17,13 @@ class Track(NamedTuple):
     """One track of one game."""
 
     name: str
-    preset: str | None
+    preset: str
     hints: bool | None  # None leaves it to the agent
 
     @classmethod
     def of(cls, game: Game, name: str) -> "Track":
         if check_choice("track", name, TRACKS) == STANDARD:
-            return cls(name, find_entry(game).benchmark, None)
+            return cls(name, benchmark_of(game), None)
         if EXPERT not in preset_names(game.folder):
             raise InputError(f"{game.title} has no expert track: it has no preset {EXPERT!r}.")
         return cls(name, EXPERT, False)

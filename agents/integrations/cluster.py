@@ -10,7 +10,7 @@ import ray
 from ray.exceptions import RayTaskError
 
 from ...core.errors import InputError
-from ..evaluate.lineup import Lineup
+from ...envs.seating.lineup import Lineup
 from ..evaluate.playing import Outcome, SeedGroup, play_group
 
 _RETRIES = 5  # of a group of episodes whose worker has died

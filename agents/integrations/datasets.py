@@ -1,5 +1,7 @@
 """Replays as a Minari dataset: an episode for each seat that is asked for, in each replay."""
 
+import json
+import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
@@ -14,12 +16,13 @@ from minari.data_collector import EpisodeBuffer
 from minari.dataset.minari_dataset import parse_dataset_id
 from minari.storage import get_dataset_path
 
+from ...core.engine.level_pools import Scenario
 from ...core.errors import InputError
 from ...core.files.replays import Replay
 from ...core.observe.kinds import ObservationKind
-from ...core.setup import Setup
-from ...envs.adapters.spaces import observation_space
-from ...envs.registry import find_entry
+from ...core.registry import NO_PRESET, find_entry
+from ...core.setup import GENERATED, Setup, role_of
+from ...envs.adapters.spaces import action_space, observation_space
 
 
 def export_minari(
@@ -34,7 +37,7 @@ def export_minari(
         replays: By file. All must have the same game and spaces.
         name: The dataset's id, such as `playfield/mine-v0`.
         seats: Whose moves to export. The default is the first seat. The dataset's env plays the
-            first of these, on the first replay's level.
+            first of these.
         kind: The observations to store. The default is what the replays' players observed.
     """
     folder = _check_unused(name)
@@ -58,7 +61,7 @@ def export_minari(
             dataset = minari.create_dataset_from_buffers(
                 name,
                 [opening],
-                _env(setup, chosen[0], shown),
+                **_env_or_spaces(list(replays.values()), chosen[0], shown),
                 description=about,
                 data_format="hdf5",
                 jpeg_encoding=False,  # it would change the pixels
@@ -87,13 +90,45 @@ def _spaces_of(setup: Setup, kind: ObservationKind) -> tuple[Any, ...]:
     return setup.game, observation_space(setup, kind), setup.plan.choices, setup.plan.seats
 
 
-def _env(setup: Setup, seat: int, kind: ObservationKind) -> gymnasium.Env[Any, Any]:
-    """What `recover_environment` makes again."""
-    plain = setup.to_plain()
-    options = {key: plain[key] for key in ("config", "level", "split")}
-    if len(setup.plan.seats) > 1:
-        options["seat"] = setup.plan.seats[seat]
-    return gymnasium.make(find_entry(setup.game).env_id, **options, **kind.to_plain())
+def _env_or_spaces(replays: Sequence[Replay], seat: int, kind: ObservationKind) -> dict[str, Any]:
+    """The env that `recover_environment` makes again. With none, Minari needs the spaces."""
+    setup = replays[0].setup
+    try:
+        arguments = _rules_of(replays) | _seats_of(replays, seat) | kind.to_plain()
+        return {"env": gymnasium.make(find_entry(setup.game).env_id, **arguments)}
+    except InputError as error:
+        message = f"This dataset has no env for recover_environment() to make. {error}"
+        print(message, file=sys.stderr)
+        return {
+            "observation_space": observation_space(setup, kind),
+            "action_space": action_space(setup.plan, kind.is_dict),
+        }
+
+
+def _rules_of(replays: Sequence[Replay]) -> dict[str, Any]:
+    """The first replay's rules, with a pool of levels if the replays differ."""
+    plains = list({json.dumps(it): it for it in (r.setup.to_plain() for r in replays)}.values())
+    rules = {"preset": NO_PRESET} | {key: plains[0][key] for key in ("config", "level", "split")}
+    if plains[1:]:
+        rules["levels"] = [Scenario(it["level"] or GENERATED, config=it["config"]) for it in plains]
+    return rules
+
+
+def _seats_of(replays: Sequence[Replay], seat: int) -> dict[str, Any]:
+    """The seat and its opponents. An env with other opponents would give other scores."""
+    seats = replays[0].setup.plan.seats
+    if len(seats) == 1:
+        return {}
+    opponents: dict[str, list[str]] = {}
+    for replay in replays:
+        for at, pool in enumerate(replay.players or [None] * len(seats)):
+            if at == seat:
+                continue
+            if pool is None:
+                raise InputError(f"The replays name no agent for {seats[at]}.")
+            if opponents.setdefault(role_of(seats[at]), list(pool)) != list(pool):
+                raise InputError("The other seats had different agents from game to game.")
+    return {"seat": seats[seat], "opponents": opponents}
 
 
 def _episodes(

@@ -13,9 +13,10 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
 from ...core.errors import InputError
+from ...envs.adapters.arguments import BatchArguments
 from ...envs.adapters.base import Info
-from ...envs.adapters.batch_base import BatchArguments, BatchBase, read_autoreset_mode
-from ...envs.seating.opponents import OpponentsSource, find_opponents
+from ...envs.adapters.batch_base import BatchBase, read_autoreset_mode
+from ...envs.seating.opponents import OpponentsSource
 
 
 def make_sb3(
@@ -37,9 +38,7 @@ def make_sb3(
         seat: Or it takes this seat, such as `hero_3`.
         opponents: Who plays the other seats. The default is the scripted bot.
         autoreset_mode: Only `same_step`, which is what SB3 expects.
-        arguments: `preset`, `config`, `level`, `split`, `levels`, `num_levels`, `start_level`,
-            `observation`, `hints`, `dtype`, `fixed_info`, `seeding`, `copy`, `threads` and
-            `render_mode`, as for `gymnasium.make_vec`.
+        arguments: As for `gymnasium.make_vec`. See `BatchArguments`.
     """
     if read_autoreset_mode(autoreset_mode) is not AutoresetMode.SAME_STEP:
         raise InputError(
@@ -70,7 +69,7 @@ class GameVecEnv(BatchBase, VecEnv):
     ) -> None:
         self._open(game, num_envs, role, seat, AutoresetMode.SAME_STEP, **arguments)
         self.seat = cast(int, self.engine.seat)
-        self.opponents = find_opponents(self.engine, opponents)
+        self._seat_opponents(opponents)
         space, self._keys = self.single_observation_space, []
         if isinstance(space, gymnasium.spaces.Dict):
             # SB3 makes each key an attribute of a torch module, where `items` is already taken.
@@ -105,8 +104,8 @@ class GameVecEnv(BatchBase, VecEnv):
 
     def step_wait(self) -> tuple[Any, np.ndarray, np.ndarray, list[Info]]:
         engine, seat = self.engine, self.seat
-        if self.opponents:
-            self.opponents.act(engine)
+        if self._asks_opponents and self._seating:
+            self._seating.act(engine)
         observations, endings = self._advance()
         rewards, ended = engine.rewards[:, seat].copy(), ~engine.playing[:, seat]
         self._returns += rewards
@@ -137,7 +136,7 @@ class GameVecEnv(BatchBase, VecEnv):
         return {
             "action_mask": self._masks[env].copy(),
             "illegal_action": False,
-            **self.engine.report(env, self.seat),
+            **self.seat_report(env, self.seat),
             **self._level_info(env),
             "TimeLimit.truncated": False,
         }
@@ -145,7 +144,7 @@ class GameVecEnv(BatchBase, VecEnv):
     def _ending(self, env: int, observation: np.ndarray) -> Info:
         engine = self.engine
         return {
-            **engine.report(env, self.seat),
+            **self.seat_report(env, self.seat),
             **self._level_info(env),
             "terminal_observation": self._present(observation.copy(), self._masks[env].copy()),
             "TimeLimit.truncated": bool(engine.truncated[env, self.seat]),
@@ -172,9 +171,9 @@ class GameVecEnv(BatchBase, VecEnv):
         return self._get_each(attr_name, self._get_indices(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """A new `level`, `preset`, `config` or `split` starts with each env's next episode."""
+        """A new level, pool, preset, config or opponent starts with each env's next episode."""
         self._require_all(attr_name, self._get_indices(indices))
-        setattr(self, attr_name, value)
+        self._set_argument(attr_name, value)
 
     def env_method(
         self,

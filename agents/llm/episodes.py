@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.files.documents import read_document, write_document
-from ..evaluate.lineup import Lineup
+from ...envs.seating.lineup import Lineup
 from ..evaluate.playing import Outcome, SeedGroup, play_group
 from .conversation import Conversation, Message
 from .pictures import Camera

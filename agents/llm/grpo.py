@@ -5,9 +5,8 @@ from typing import Any
 import gymnasium
 
 from ...core.errors import InputError
-from ...envs.registry import find_entry
+from ...core.registry import find_entry, split_track
 from ...envs.text.env import TextEnv
-from ..setups import benchmark_unless
 from .conversation import MAX_REFUSALS
 
 _INSTRUCTION = "Call `play` with one command at a time, until the game is over."
@@ -28,8 +27,10 @@ class GRPOEnv:
     """
 
     def __init__(self, game: str, preset: str | None = None, **options: Any) -> None:
-        preset = benchmark_unless(game, preset)
-        env = gymnasium.make(find_entry(game).env_id, preset=preset, **options)
+        env_id = game if split_track(game)[1] else find_entry(game).env_id
+        if preset is not None:
+            options["preset"] = preset
+        env = gymnasium.make(env_id, **options)
         self._env = TextEnv(env, compact=True, max_refusals=MAX_REFUSALS)
         self._return, self.score = 0.0, None
 

@@ -6,7 +6,7 @@ from typing import Any
 from ...core.engine.match import Match
 from ...core.errors import import_part, missing_extra
 from ...core.observe.kinds import ObservationKind
-from ...envs.registry import find_entry
+from ...core.registry import find_entry
 
 _ENLARGED = 5  # times, for a pixel observation
 

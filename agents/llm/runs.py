@@ -10,9 +10,10 @@ from typing import Any
 from ...core.errors import import_part
 from ...core.setup import Setup
 from ...core.terminal import printable
+from ...envs.seating.lineup import Lineup
 from ...envs.seating.seating import Player
-from ..evaluate.lineup import Lineup, default_opponents
 from ..evaluate.playing import Outcome, SeedGroup
+from ..lookup import lineup_for
 from .conversation import MAX_REFUSALS, PROTOCOL_VERSION
 from .episodes import Episode, Journal, digest, play_episode
 from .model import LanguageModel
@@ -72,7 +73,7 @@ def announce_tournament(player: Player, setup: Setup, role: str, seats: int) -> 
     """If `player` is a language model, says how many calls it will take to play so many seats."""
     if isinstance(player, LanguageModel):
         player.connect()
-        lineup = Lineup.named("random", setup, role, None)
+        lineup = lineup_for("random", setup, role, None)
         _announce(
             player,
             replace(lineup, seats=lineup.seats[:1], pools={**lineup.pools, role: []}),
@@ -82,7 +83,7 @@ def announce_tournament(player: Player, setup: Setup, role: str, seats: int) -> 
 
 
 def _announce(model: LanguageModel, lineup: Lineup, count: int, what: str) -> None:
-    bots = default_opponents(lineup.setup)
+    bots = [lineup.setup.game.best_bot]
     by_bots = replace(lineup, agent=bots[0], pools=dict.fromkeys(lineup.pools, bots))
     samples: list[int] = []
     while len(samples) < min(count, _MOST_SAMPLES) and sum(samples) < _ENOUGH_CALLS:

@@ -14,7 +14,7 @@ from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
 from ...core.errors import InputError
-from ..evaluate.lineup import Lineup
+from ...envs.seating.lineup import Lineup
 from .conversation import PROTOCOL_VERSION, Prompt, Reply
 from .episodes import Episode, play_episode
 from .pictures import Camera

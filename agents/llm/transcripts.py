@@ -10,8 +10,8 @@ from ...core.errors import InputError
 from ...core.files.disk import PathLike, write_atomically
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import LevelSource
+from ...envs.seating.lineup import Lineup
 from ..evaluate.conditions import Conditions
-from ..evaluate.lineup import Lineup
 from ..evaluate.playing import Outcome, SeedGroup, play_group, seed_groups
 from ..lookup import Agent
 from .conversation import Conversation, Message, Reply
@@ -49,8 +49,10 @@ def export_transcripts(
         How many lines were written.
     """
     rules: dict[str, Any] = {"preset": preset, "config": config, "level": level, "split": split}
-    lineup = Conditions(game, opponents=opponents, hints=hints, **rules).lineup(agent, role)
-    seeds = [it for group in seed_groups(lineup.setup, episodes, seed) for it in group.seeds]
+    lineup = Conditions(game, [agent], opponents=opponents, hints=hints, **rules).lineup(
+        agent, role
+    )
+    seeds = [it for group in seed_groups(lineup, episodes, seed) for it in group.seeds]
     lines: list[str] = []
     for index, episode_seed in enumerate(seeds):
         (outcome,) = play_group(lineup, SeedGroup(index, [episode_seed]), record=True)

@@ -29,7 +29,7 @@ class TrainedPolicy(Policy):
     ) -> None:
         """`source` is the file that errors name."""
         self.network, self.weights, self.observation_kind = network, weights, kind
-        self._source = source
+        self.source = source
         self._memories: dict[int, np.ndarray] = {}  # by id
 
     def __call__(
@@ -105,7 +105,7 @@ class TrainedPolicy(Policy):
         rows, network = np.require(observations, self.network.input_dtype, ["C", "W"]), self.network
         if math.prod(rows.shape[1:]) != network.layout.size:
             raise InputError(
-                f"{self._source or 'The network'} was trained on {self.observation_kind}, with "
+                f"{self.source or 'The network'} was trained on {self.observation_kind}, with "
                 f"{network.layout.size:,} numbers in each observation, and was given an array of "
                 f"shape {rows.shape}."
             )
@@ -120,5 +120,5 @@ class TrainedPolicy(Policy):
         with np.errstate(all="ignore"):
             output = network(self.weights, network.read(rows, masks), past)
             logits = output.logits / max(network.recipe.temperature, _LEAST_TEMPERATURE)
-        check_finite(logits, output.values, source=self._source)
+        check_finite(logits, output.values, source=self.source)
         return output._replace(logits=logits)

@@ -11,7 +11,7 @@ from ...core.config import validate
 from ...core.errors import InputError, import_part
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...core.setup import Setup
-from ..lookup import check_role
+from ...envs.seating.roles import check_role
 from ..train.recipes import OWN, NetworkRecipe, SB3Algo
 from .network import ConvolutionalNetwork, Network, VectorNetwork
 from .ops import Weights

@@ -1,1 +1,3 @@
 """Agents that plan: the simulator that they are given, and the agent `search`."""
+
+SEARCH_FILE = "search.toml"  # in a game's folder, with its settings for `search`

@@ -17,7 +17,7 @@ from ...core.config import Settings, check_version, validate
 from ...core.files.disk import read_table
 from ...core.game import Game
 from ...envs.seating.seating import Player
-from ..lookup import SEARCH_FILE
+from . import SEARCH_FILE
 from .simulator import MAX_WORLDS, Planner, Simulator
 
 _WORLDS_A_CANDIDATE = 4  # on average, at the least. With fewer, the choice would be mostly luck.

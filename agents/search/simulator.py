@@ -15,7 +15,9 @@ from ...core.engine.kernels import Driver
 from ...core.engine.rollouts import roll_out
 from ...core.errors import InputError
 from ...core.streams import mix
+from ...envs.seating.draws import as_arranged
 from ...envs.seating.policy import Policy, Request
+from ...envs.seating.policy_forms import as_policy
 from ...envs.seating.seating import Player, Seating
 
 MAX_WORLDS = 1 << 16  # at once
@@ -152,14 +154,14 @@ class Worlds:
 
     def rollout(
         self,
-        agent: Player = "scripted",
+        agent: Any = "scripted",
         steps: int | None = None,
         openings: Sequence[Sequence[Any]] = (),
     ) -> np.ndarray:
         """Lets an agent play on in each world, and returns `scores`.
 
         Args:
-            agent: `random`, a style of the bot, or a `Policy`.
+            agent: `random`, a style of the bot, a `Policy`, a function or a class.
             steps: The most steps that it plays. By default it plays to the end.
             openings: For each world, a list of actions that are played before the agent's.
         """
@@ -215,11 +217,13 @@ class Worlds:
         """Gives the seat to one of `agents` in each world, for a while."""
         engine, own = self._engine, self._engine.drivers.copy()
         distinct = {id(agent): agent for agent in agents}
-        places = {key: place for place, key in enumerate(distinct, 1)}
-        seated = np.zeros(own.shape, np.int64)
-        seated[:, self._seat] = [places[id(agent)] for agent in agents]
-        players = [engine.setup.game.styles[0], *distinct.values()]
-        seating = Seating.fixed(engine, players, seated, None, engine.kind)
+        place_of = {key: place for place, key in enumerate(distinct)}
+        places = np.zeros(own.shape, np.int64)
+        places[:, self._seat] = [place_of[id(agent)] for agent in agents]
+        pools: list[Sequence[Player]] = [[engine.setup.game.best_bot]] * own.shape[1]
+        pools[self._seat] = [_as_player(agent) for agent in distinct.values()]
+        seating = Seating(engine, pools, draw=as_arranged(places))
+        seating.draw(engine)
         try:
             yield seating
         finally:
@@ -235,3 +239,7 @@ class Worlds:
         self._count("simulations", int(((steps > 0) & ~self._played).sum()))
         self._count("simulated_steps", int(steps.sum()))
         self._played |= steps > 0
+
+
+def _as_player(agent: Any) -> Player:
+    return agent if isinstance(agent, str) else as_policy(agent)

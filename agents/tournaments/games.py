@@ -11,9 +11,10 @@ from ...core.engine.engine import Engine
 from ...core.errors import InputError
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup, role_of
+from ...envs.seating.draws import as_arranged
 from ...envs.seating.policy import Policy, Request, ask
+from ...envs.seating.roles import roles_of
 from ...envs.seating.seating import Player, Seating
-from ..lookup import roles_of
 
 
 class Entrant(NamedTuple):
@@ -84,7 +85,7 @@ def play_seeds(
     seated = np.concatenate(list(seated_by_seed.values()))
     engine = Engine(setup, len(seeds))
     players = [_Named(it) if isinstance(it.player, Policy) else it.player for it in entrants]
-    seating = Seating.fixed(engine, players, seated, first_game, kind)
+    seating = Seating(engine, [players] * seated.shape[1], first_game, kind, as_arranged(seated))
     engine.reset(seeds)
     history: list[np.ndarray] = []
     finished = np.zeros(len(seated_by_seed), np.bool_)

@@ -29,3 +29,15 @@ def resampled_elo(wins_by_seed: np.ndarray, anchors: np.ndarray) -> np.ndarray:
     seeds = len(wins_by_seed)
     counts = np.random.default_rng(0).multinomial(seeds, np.full(seeds, 1 / seeds), RESAMPLES)
     return np.array([fit_elo(np.tensordot(it, wins_by_seed, 1), anchors) for it in counts])
+
+
+def least_error(wins: np.ndarray, elo: np.ndarray, contrast: np.ndarray) -> float:
+    """The standard error of `contrast @ elo` if every meeting were independent.
+
+    A bootstrap over a few one-sided games finds no spread, so this is its floor.
+    """
+    chances = 1 / (1 + np.exp(np.subtract.outer(elo, elo) / _ELO_PER_LOGIT))
+    met = wins + wins.T
+    information = (met + (met > 0)) * chances * (1 - chances)
+    covariance = np.linalg.pinv(np.diag(information.sum(1)) - information)
+    return _ELO_PER_LOGIT * math.sqrt(max(0.0, contrast @ covariance @ contrast))

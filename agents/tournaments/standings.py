@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .games import Entrant, PlayedSeed
-from .ratings import fit_elo, resampled_elo
+from .ratings import fit_elo, least_error, resampled_elo
 
 
 class Standings:
@@ -48,7 +48,13 @@ class Standings:
         resampled = resampled_elo(wins, self._anchors) if self.seeds > 1 else None
 
         def rating(entrants: list[int]) -> dict[str, Any]:
-            spread = None if resampled is None else resampled[:, entrants].mean(1).std(ddof=1)
+            contrast = np.zeros(len(elo))
+            contrast[entrants] += 1 / len(entrants)
+            contrast[self._anchors[entrants]] -= 1 / len(entrants)
+            spread = None
+            if resampled is not None:
+                floor = least_error(wins.sum(0), elo, contrast)
+                spread = max(floor, resampled[:, entrants].mean(1).std(ddof=1))
             return {
                 "elo": float(elo[entrants].mean()),
                 "ci95": None if spread is None else 1.96 * float(spread),

@@ -16,12 +16,15 @@ from ...core.files.disk import PathLike, write_atomically
 from ...core.observe.kinds import DEFAULT_KIND
 from ...core.setup import LevelSource, Setup
 from ...envs.seating.policy import Policy
+from ...envs.seating.policy_forms import name_of
+from ...envs.seating.roles import roles_of
 from ...envs.seating.seating import Player
 from ..evaluate.conditions import Conditions
 from ..evaluate.evaluate import Progress, distinct
+from ..evaluate.outputs import Outputs
 from ..evaluate.playing import MAX_EPISODES, games_side_by_side, replay_of
 from ..llm.runs import announce_tournament
-from ..lookup import Agent, find_player, imported_if_dotted, name_of, roles_of, roles_played
+from ..lookup import Agent, find_player, imported_if_dotted, roles_played
 from ..networks.threads import limited_threads
 from .games import AgentError, Entrant, PlayedSeed, arrangements, play_seeds, sides_of
 from .standings import Standings
@@ -55,7 +58,7 @@ def tournament(
         seed: The first seed.
         preset, config, level, split, observation, hints, dtype: As in `evaluate`.
         plot: A PNG, SVG or PDF file, in which to draw the ratings and the pairwise table.
-        record: A folder, in which to save each game as a replay.
+        record: A new folder, in which to save each game as a replay.
         progress: Called now and then with the share that is done.
 
     Returns:
@@ -63,10 +66,12 @@ def tournament(
         raises or returns nonsense leaves the tournament, and is listed in `failed`. After Ctrl-C,
         the result is that of the finished games, and `interrupted` is true.
     """
-    if plot:
-        import_part("agents.plots").check_picture_name(Path(plot))
+    if isinstance(agents, str) or not isinstance(agents, Sequence):
+        raise InputError(f"agents must be a list of agents, not {agents!r:.60}.")
+    outputs = Outputs(plot, record)
     conditions = Conditions(
         game,
+        agents,
         preset=preset,
         config=config,
         level=level,
@@ -75,7 +80,7 @@ def tournament(
         hints=hints,
         dtype=dtype,
     )
-    event = _Tournament(conditions, agents, record)
+    event = _Tournament(conditions, agents, record, outputs)
     interrupted = False
     try:
         with limited_threads(1):
@@ -97,8 +102,10 @@ def tournament(
         "interrupted": interrupted,
     }
     if plot and standings.games:
-        import_part("agents.tournaments.picture").draw_tournament(Path(plot), result)
-    return result
+        with outputs.writing("plot"):
+            import_part("agents.tournaments.picture").draw_tournament(Path(plot), result)
+    summary = " ".join(f"{it['agent']} is rated {it['elo']:.0f}." for it in result["ratings"])
+    return outputs.finish(result, summary)
 
 
 def rate(
@@ -125,11 +132,15 @@ def rate(
 
 class _Tournament:
     def __init__(
-        self, conditions: Conditions, agents: Sequence[Agent], record: PathLike | None
+        self,
+        conditions: Conditions,
+        agents: Sequence[Agent],
+        record: PathLike | None,
+        outputs: Outputs,
     ) -> None:
         self._setup = setup = conditions.setup
-        self._kind, self._record = conditions.kind, record
-        sides, self._anchor = sides_of(setup), setup.game.styles[0]
+        self._kind, self._record, self._outputs = conditions.kind, record, outputs
+        sides, self._anchor = sides_of(setup), setup.game.best_bot
         self._entrants = _entrants(setup, agents, self._anchor)
         for entrant in self._entrants:
             conditions.describe_kind(entrant.agent, entrant.player)
@@ -168,22 +179,29 @@ class _Tournament:
         if self._record and self._seats[1:]:
             text = io.StringIO()
             csv.writer(text, lineterminator="\n").writerows(self._seats)
-            write_atomically(Path(self._record, SEATS_FILE), text.getvalue())
+            with self._outputs.writing("record"):
+                write_atomically(Path(self._record, SEATS_FILE), text.getvalue())
 
     def _keep(self, played: PlayedSeed) -> None:
         self.standings.add(played)
         for game, actions in enumerate(played.actions or ()):
             name = f"seed-{played.seed}-game-{game}.json"
-            replay_of(self._setup, played.seed, actions, self._kind).save(
-                Path(self._record or "", name)
+            agents = [self._entrants[it].agent for it in played.seated[game]]
+            replay = replay_of(
+                self._setup, played.seed, actions, self._kind, [[it] for it in agents]
             )
-            self._seats.append([name, *(self._entrants[it].agent for it in played.seated[game])])
+            with self._outputs.writing("record"):
+                replay.save(Path(self._record or "", name))
+                self._seats.append([name, *map(_as_text, agents)])
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would take a name such as `=1+1` for a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _entrants(setup: Setup, agents: Sequence[Agent], anchor: str) -> list[Entrant]:
     """The anchor comes first, so that it keeps its name and has the first role first."""
-    if isinstance(agents, str) or not isinstance(agents, Sequence):
-        raise InputError(f"agents must be a list of agents, not {agents!r:.60}.")
     others = list(agents)
     for index, agent in enumerate(others):
         if isinstance(agent, str) and agent == anchor:

@@ -9,20 +9,14 @@ from ...core.arguments import check_flag, check_seed
 from ...core.config import Overrides, merged, read_overrides, validate
 from ...core.errors import InputError, check_choice
 from ...core.observe.kinds import ObservationKind
+from ...core.registry import split_track
 from ...core.setup import LevelSource, Setup
+from ...envs.seating.opponents import read_opponents
+from ...envs.seating.roles import check_role, roles_of
 from ..evaluate.backends import Backend
-from ..evaluate.lineup import check_opponents
-from ..lookup import (
-    PRETRAINED,
-    WEIGHTS,
-    built_in_names,
-    check_role,
-    parse_search,
-    pretrained_for,
-    roles_of,
-)
+from ..lookup import PRETRAINED, WEIGHTS, built_in_names, parse_search, pretrained_for
 from ..networks.weights import trained_kind
-from ..setups import benchmark_unless, make_setup
+from ..setups import make_setup
 from .recipe_files import Changes, check_stock, load_recipe
 from .recipes import EXPLOITER, OUR_PPO, OWN, PAST, SELF, Curriculum, Recipe, RoleRecipe, SB3Algo
 from .run import Budget, Run
@@ -59,14 +53,14 @@ class RunOptions:
 
 def plan_run(game: str, options: RunOptions, command: str = "", own_network: bool = False) -> Run:
     """A new run of one role, or of all."""
-    preset = benchmark_unless(game, options.preset)
-    setup = make_setup(game, preset, options.config, options.level, options.split)
-    kind = trained_kind(ObservationKind(options.observation or "vector", options.hints))
+    setup = make_setup(game, options.preset, options.config, options.level, options.split)
+    hints = options.hints and not split_track(game)[1]
+    kind = trained_kind(ObservationKind(options.observation or "vector", hints))
     recipe = load_recipe(setup, kind, options.recipe, options.algo)
     if recipe.config:  # the user's config goes over it
         changes = merged(recipe.config, read_overrides(setup.game.folder, options.config)[0])
         try:
-            setup = Setup.create(setup.game, preset, changes, options.level, options.split)
+            setup = setup.changed(config=changes, level=options.level)
         except InputError as error:
             source = options.recipe if isinstance(options.recipe, str | Path) else "The recipe"
             raise InputError(f"{source}: {error}") from None
@@ -84,7 +78,7 @@ def _check_opponents(setup: Setup, options: RunOptions, roles: list[str]) -> Non
     opponents = options.opponents
     if isinstance(opponents, str):
         raise InputError(f"opponents must be a list of agents' names, such as [{opponents!r:.60}].")
-    check_opponents(setup, opponents)
+    read_opponents(opponents or None, setup, [0])
     if check_flag("league", options.league) and len(setup.plan.seats) == 1:
         raise InputError(f"{setup.game.title} is for one player, so it has no league.")
     if roles != roles_of(setup) and {SELF, PAST} & set(opponents or ()):

@@ -8,7 +8,7 @@ from ...core.errors import InputError, check_choice, hint
 from ...core.files.disk import PathLike, read_table
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...core.setup import Setup
-from ..lookup import roles_of
+from ...envs.seating.roles import roles_of
 from ..networks.boards import has_board
 from .recipes import DQN, EXPLOITER, OUR_PPO, PAST, RECURRENT_PPO, SELF, Algo, Recipe, RoleRecipe
 

@@ -16,11 +16,11 @@ from ...core.files.setup_files import Seed, SetupFile, setup_keys
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...core.setup import Setup
 from ...envs.seating.policy import Policy
-from ..lookup import load_policy, roles_of
+from ...envs.seating.roles import roles_of
+from ..lookup import RUN_FILE, load_policy
 from ..networks.weights import trained_kind
 from .recipes import MAX_STEPS, Recipe
 
-RUN_FILE = "run.json"
 CHECKPOINT = "checkpoint.safetensors"
 _FORMAT = "playfield-run"
 _VERSION = 2  # it adds `observation`, and keys of the recipe

@@ -9,7 +9,7 @@ import filelock
 
 from ...core.errors import InputError
 from ...core.terminal import command_line
-from .run import RUN_FILE
+from ..lookup import RUN_FILE
 
 _LOCK = ".lock"
 _DRAFTS = ".*.tmp"

@@ -10,9 +10,9 @@ from ...core.arguments import whole_number
 from ...core.config import Overrides, validate
 from ...core.errors import InputError, check_choice
 from ...core.files.disk import PathLike
+from ...core.registry import find_entry, split_track
 from ...core.setup import LevelSource
 from ...core.stopping import stop_requests
-from ...envs.registry import find_entry
 from ..evaluate.backends import Backend
 from ..networks.threads import usable_cores
 from ..plots import TRAINING, VALIDATION
@@ -142,7 +142,7 @@ def _resumed(folder: Path, game: str | None, options: RunOptions, out: PathLike 
         raise InputError(f"A run goes on as it began, so --resume takes no --{flag}.")
     run = Run.load(folder)
     own = find_entry(run.setup.game)
-    if game is not None and find_entry(game).name != own.name:
+    if game is not None and find_entry(split_track(game)[0]).name != own.name:
         raise InputError(f"{folder} is a run of {own.key}, not of {game}.")
     return run
 

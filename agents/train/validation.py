@@ -5,9 +5,9 @@ from dataclasses import replace
 from ...core.errors import import_part
 from ...core.setup import Setup
 from ...envs.seating.policy import Policy
-from ..evaluate.lineup import Lineup
+from ...envs.seating.roles import roles_of
 from ..evaluate.playing import mean_score, play_episodes
-from ..lookup import find_player, roles_of
+from ..lookup import find_player, lineup_for
 from ..plots import VALIDATION
 from .run import Run
 
@@ -21,7 +21,7 @@ class Validation:
         self._setup = Setup(setup.game, setup.config, setup.level, VALIDATION)
         has_rivals = len(setup.plan.seats) > 1
         self._rivals = recipe.validation if has_rivals else None
-        self._lineup = Lineup.named("random", self._setup, role, self._rivals)
+        self._lineup = lineup_for("random", self._setup, role, self._rivals)
         self.is_rated = has_rivals and recipe.by_record and len(roles_of(setup)) <= 2
         if self.is_rated:
             self._rate = import_part("agents.tournaments.tournament").rate
@@ -32,12 +32,12 @@ class Validation:
 
     def anchors(self) -> dict[str, float]:
         """The scores of `random` and of the bot."""
-        names = ("random", self._setup.game.styles[0]) if self.episodes else ()
+        names = ("random", self._setup.game.best_bot) if self.episodes else ()
         return {name: self.score(name)[0] for name in names}
 
     def rating(self, policy: Policy) -> tuple[float, float | None]:
         """Its Elo in a tournament with the bot, which has 1000, and the validation opponents."""
-        setup, names = self._setup, [self._setup.game.styles[0], *(self._rivals or ())]
+        setup, names = self._setup, [self._setup.game.best_bot, *(self._rivals or ())]
         rivals = {
             (name, role): find_player(name, setup, role)
             for name in names

@@ -8,8 +8,8 @@ import pygame
 
 from ...core.errors import InputError
 from ...core.files.disk import read_table, read_text
+from ...core.registry import find_entry
 from ...core.setup import Setup
-from ...envs.registry import find_entry
 from ...render.canvas import Canvas
 from ...render.level_editor import Data, LevelEditor
 from ..menus.choices import GameChoices

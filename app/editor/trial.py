@@ -3,10 +3,10 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from ...agents.evaluate.lineup import Lineup
 from ...agents.evaluate.playing import play_episodes
-from ...agents.lookup import roles_of
+from ...agents.lookup import lineup_for
 from ...core.setup import Setup
+from ...envs.seating.roles import roles_of
 
 GAMES = 24
 _CLEAR_GAP, _WIDE_GAP = 0.1, 0.35  # in score, from the bot's usual
@@ -41,10 +41,10 @@ class Trial(NamedTuple):
 
 def try_level(setup: Setup) -> Trial:
     """The bot plays every other seat. It may compile, so call it through `App.work`."""
-    bot, roles = setup.game.styles[0], roles_of(setup)
+    bot, roles = setup.game.best_bot, roles_of(setup)
 
     def score(agent: str, where: Setup) -> float:
-        outcomes = play_episodes(Lineup.named(agent, where, None, None), GAMES)
+        outcomes = play_episodes(lineup_for(agent, where, None, None), GAMES)
         return fmean(outcome.report["score"] for outcome in outcomes)
 
     seat = f" for the {roles[0]} side" if roles[1:] else f" for {roles[0]} 1"

@@ -78,7 +78,7 @@ class CreatePage(Page):
         name = settle_nickname(self.app, self._nickname)
         host.open()
         try:
-            link = import_part("web.guests").GuestLink(host) if self._browsers else None
+            link = import_part("app.lobby.guest_link").GuestLink(host) if self._browsers else None
         except BaseException:
             host.close()
             raise

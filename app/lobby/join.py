@@ -1,11 +1,10 @@
-"""The page on which a code is entered, and the app opened straight at a lobby."""
+"""The page on which a code is entered."""
 
 from ...net.client.client import Client
 from ...net.codes import LONGEST, Code
 from ...net.short_codes import read_code
 from ...render.canvas import Canvas
 from ...render.stage.overlays import Choice
-from .. import launch
 from ..shell.page import Page
 from ..shell.shell import App
 from ..widgets.form import Form
@@ -47,7 +46,3 @@ class JoinPage(Page):
 def enter(app: App, code: Code, name: str, role: str | None = None) -> None:
     JoinPage.last_code = str(code)
     app.push(RoomPage(app, Visit(app, Client(code, name, role, replays=True))))
-
-
-def join_in_window(code: Code, name: str | None, role: str | None) -> None:
-    launch.main(lambda app: enter(app, code, name or app.settings.nickname, role))

@@ -10,8 +10,8 @@ import numpy as np
 import pygame
 from pygame import FRect
 
+from ...core.registry import find_entry
 from ...core.setup import role_of
-from ...envs.registry import find_entry
 from ...net.client.client import Ended, Event
 from ...net.client.playback import Playback
 from ...net.games import lobby_settings

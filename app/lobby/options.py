@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from ...core.registry import load_game
 from ...core.setup import Setup
-from ...envs.registry import load_game
 from ...net.server.host import Host
 from ...net.server.match_settings import MatchSettings
 from ...render.canvas import Canvas

@@ -7,8 +7,8 @@ from pathlib import Path
 from ...agents.lookup import agent_names
 from ...agents.make_agent import HUMAN
 from ...core.files.replays import Replay
+from ...core.registry import find_entry
 from ...core.setup import role_of
-from ...envs.registry import find_entry
 from ..play.library import Card, Library
 
 
@@ -22,7 +22,7 @@ def keep(
         seat: The one to follow in the viewer. By default, the first with a nickname.
     """
     game = replay.setup.game
-    bot = agent if agent in agent_names(game) else game.styles[0]  # never a path on the host
+    bot = agent if agent in agent_names(game) else game.best_bot  # never a path on the host
     people = [name for name in names if name]
     card = Card(
         game=find_entry(game).key,

@@ -6,8 +6,8 @@ from functools import partial
 import pygame
 from pygame import FRect
 
+from ...core.registry import find_entry
 from ...core.setup import role_of
-from ...envs.registry import find_entry
 from ...net.client.client import Ended
 from ...net.messages import (
     OBSERVER,

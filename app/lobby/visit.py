@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...core.errors import InputError
-from ...envs.registry import find_entry
+from ...core.registry import find_entry
 from ...net.client.client import Client, Ended, Event, Interrupted
 from ...net.messages import Begin, Lobby, Presence, Recording, Refusal, Welcome, nickname_from
 from ...net.server.host import Host, Played
@@ -14,7 +14,7 @@ from ..widgets.textfield import TextField
 from . import records
 
 if TYPE_CHECKING:
-    from ...web.guests import GuestLink
+    from .guest_link import GuestLink
 
 
 def nickname_field(app: App) -> TextField:

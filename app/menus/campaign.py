@@ -119,8 +119,8 @@ class CampaignPage(Page):
         starts.play(self.app, self._new_game(name, HUMAN))
 
     def _watch(self, name: str) -> None:
-        starts.watch(self.app, self._new_game(name, self._setup.game.styles[0]))
+        starts.watch(self.app, self._new_game(name, self._setup.game.best_bot))
 
     def _new_game(self, name: str, player: str) -> NewGame:
-        bots = [self._setup.game.styles[0]] * (len(self._setup.plan.seats) - 1)
+        bots = [self._setup.game.best_bot] * (len(self._setup.plan.seats) - 1)
         return NewGame.in_campaign(self._setup, name, [player, *bots])

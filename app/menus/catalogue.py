@@ -4,11 +4,12 @@ import logging
 from functools import cache
 from pathlib import Path
 
-from ...agents.lookup import PRETRAINED, roles_of
+from ...agents.lookup import PRETRAINED
 from ...core.config import preset_names
 from ...core.game import Game
+from ...core.registry import GAMES, NO_PRESET, benchmark_of, find_entry, load_game
 from ...core.setup import Setup
-from ...envs.registry import GAMES, find_entry, load_game
+from ...envs.seating.roles import roles_of
 from ...render.menus import (
     LEVEL,
     NAMES,
@@ -85,16 +86,16 @@ def _loads(game: str) -> bool:
 
 
 def _default_menu(name: str) -> MenuEntry:
-    game, entry = load_game(name), find_entry(name)
-    presets = {None: "Standard"} | {it: _in_words(it) for it in preset_names(game.folder)}
-    options = [Option(_RULES, list(presets.items()), entry.benchmark, in_lobby=True)]
-    setup = Setup.create(game, entry.benchmark)
+    game = load_game(name)
+    presets = {NO_PRESET: "Plain"} | {it: _in_words(it) for it in preset_names(game.folder)}
+    options = [Option(_RULES, list(presets.items()), benchmark_of(game), in_lobby=True)]
+    setup = Setup.create(game)
     if len(roles := roles_of(setup)) > 1:
         options.append(Option(_ROLE, [(role, _in_words(role)) for role in roles], roles[0]))
     if len(setup.plan.seats) > 1:
         bots = [(bot, _in_words(bot)) for bot in ("random", *game.styles)]
         sides = [OPPONENTS, TEAMMATES] if len(roles) > 1 else [OPPONENTS]
-        options += [Option(side, bots, game.styles[0]) for side in sides]
+        options += [Option(side, bots, game.best_bot) for side in sides]
 
     def choose(choices: Choices) -> GameOptions:
         return GameOptions(presets[choices[_RULES]], choices[_RULES], role=choices.get(_ROLE))

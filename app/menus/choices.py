@@ -6,15 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...agents.lookup import roles_of
 from ...agents.make_agent import HUMAN
 from ...core.config import load_config
 from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...core.game import Game
+from ...core.registry import NO_PRESET, benchmark_of
 from ...core.setup import LevelSource, Setup, role_of
-from ...envs.registry import find_entry
-from ...envs.seating.opponents import seat_for
+from ...envs.seating.roles import roles_of, seat_for
 from ...render.menus import (
     LEVEL,
     NAMES,
@@ -42,7 +41,7 @@ class GameChoices:
         self.names: Sequence[str] = [app.settings.nickname]
         self._app = app
         self._trained = TrainedAgents(game, Path.cwd(), app.folder)
-        self._roles = roles_of(Setup.create(game, find_entry(self.key).benchmark))
+        self._roles = roles_of(Setup.create(game))
         self.refresh_levels()
 
     def refresh_levels(self) -> None:
@@ -67,7 +66,7 @@ class GameChoices:
                 values.setdefault(option.label, option.default)
         values[WATCHED] = self.options(values).agent
         if values[WATCHED] is None:
-            bots = [(it, agent_label(self.key, it)) for it in (self.game.styles[0], "random")]
+            bots = [(it, agent_label(self.key, it)) for it in (self.game.best_bot, "random")]
             shown.append(option := self._with_trained(Option(WATCHED, bots, bots[0][0]), values))
             values[WATCHED] = self.value_of(option)
         return shown, values
@@ -94,12 +93,14 @@ class GameChoices:
     def parse_level(self, level: dict[str, Any], source: object) -> Any:
         """As `setup`, but it only checks, which is quick. An error names `source`."""
         options, game = self.options(self.settle(level)[1]), self.game
-        config = load_config(game.config, game.folder, options.preset, options.config)
+        config = load_config(
+            game.config, game.folder, options.preset or benchmark_of(game), options.config
+        )
         return game.parse_level(level, source, config)
 
     def training_note(self, level: dict[str, Any]) -> str:
         """What to know before training on a valid level, under the benchmark preset."""
-        create = partial(Setup.create, self.game, find_entry(self.key).benchmark, level=level)
+        create = partial(Setup.create, self.game, level=level)
         try:
             create()
         except InputError as error:
@@ -121,7 +122,7 @@ class GameChoices:
         setup = Setup.create(self.game, options.preset, options.config, source)
         roles = [role_of(seat) for seat in setup.plan.seats]
         sides = (TEAMMATES if role == options.role else OPPONENTS for role in roles)
-        players = [options.agent or values.get(side, self.game.styles[0]) for side in sides]
+        players = [options.agent or values.get(side, self.game.best_bot) for side in sides]
         first = roles.index(options.role) if options.role else 0
         own = values[WATCHED] if watched else HUMAN
         players[first : first + options.people] = [own] * options.people
@@ -130,7 +131,7 @@ class GameChoices:
 
     def practice_game(self, practice: Practice) -> NewGame:
         """The person takes the first seat of the chosen role."""
-        setup = Setup.create(self.game, None, practice.config, practice.level)
+        setup = Setup.create(self.game, NO_PRESET, practice.config, practice.level)
         own = seat_for(setup, self.options(self.settle()[1]).role)
         players = [HUMAN if at == own else practice.agent for at in range(len(setup.plan.seats))]
         return NewGame.of(setup, practice.seed, players, "practice", own)._replace(guided=True)

@@ -5,8 +5,8 @@ from functools import partial
 import pygame
 from pygame import FRect
 
+from ...core.registry import find_entry, load_game
 from ...core.setup import level_names
-from ...envs.registry import find_entry, load_game
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
 from ...render.palette import GOLD, MUTED

@@ -5,7 +5,7 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from ...envs.registry import find_entry
+from ...core.registry import find_entry
 from ...render.canvas import WIDTH, Canvas
 from ...render.keys import STAGE_KEYS, KeyMap, key_name, key_of
 from ...render.stage.overlays import Choice

@@ -8,8 +8,8 @@ from typing import Any
 
 import pygame
 
+from ...core.registry import find_entry, load_game
 from ...core.setup import Setup
-from ...envs.registry import find_entry, load_game
 from ...render import icons
 from ...render.canvas import HEIGHT, WIDTH, Box, Canvas
 from ...render.menus import Poster

@@ -6,7 +6,7 @@ import pygame
 from pygame import FRect
 
 from ...agents.make_agent import HUMAN
-from ...envs.registry import GAMES
+from ...core.registry import GAMES
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
 from ...render.palette import FAINT, GOLD, MUTED, RED, TEXT

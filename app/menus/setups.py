@@ -8,7 +8,7 @@ from pygame import FRect
 
 from ...core.engine.engine import SEED_LIMIT
 from ...core.errors import InputError
-from ...envs.registry import find_entry
+from ...core.registry import find_entry
 from ...render import fonts
 from ...render.canvas import Canvas
 from ...render.menus import NAMES, GameOptions, Practice, SeatNames

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...agents.lookup import PRETRAINED, WEIGHTS, agent_names
-from ...agents.train.run import RUN_FILE
+from ...agents.lookup import PRETRAINED, RUN_FILE, WEIGHTS, agent_names
 from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...core.game import Game

@@ -37,7 +37,7 @@ class Advisor:
                 policy = load_policy(PRETRAINED, setup, role_of(setup.plan.seats[seat]))
                 if isinstance(policy, TrainedPolicy) and not policy.network.memory_size:
                     return cls(PRETRAINED, policy, setup, seat)
-        return cls(setup.game.styles[0], setup.game.styles[0], setup, seat)
+        return cls(setup.game.best_bot, setup.game.best_bot, setup, seat)
 
     def assess(self, match: Match) -> Assessment | None:
         """One row. A bot is sure of its choice, and has no value. None if a policy does not say."""

@@ -36,7 +36,7 @@ class Comparison:
     def __init__(self, played: Replay, players: Sequence[Agent]) -> None:
         self._played, self._players, self._cancelled = played, players, False
         game = played.setup.game
-        labels = {game.styles[0]: "The bot"}
+        labels = {game.best_bot: "The bot"}
         if PRETRAINED in agent_names(game):
             labels[PRETRAINED] = "Pretrained agent"
         if not all(isinstance(player, str) for player in players):

@@ -15,7 +15,7 @@ from ...core.config import validate
 from ...core.errors import InputError
 from ...core.files.disk import read_table, write_atomically
 from ...core.files.replays import Replay
-from ...envs.registry import GAMES
+from ...core.registry import GAMES
 
 _STAMP = "%Y%m%d-%H%M%S"
 

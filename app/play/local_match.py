@@ -3,13 +3,12 @@
 import secrets
 from collections.abc import Mapping, Sequence
 
-from ...agents.evaluate.lineup import find_players
-from ...agents.lookup import Agent
+from ...agents.lookup import Agent, find_players
 from ...agents.make_agent import HUMAN
 from ...core.engine.match import Match
 from ...core.files.replays import Replay
+from ...core.registry import find_entry
 from ...core.setup import Setup
-from ...envs.registry import find_entry
 from ...envs.seating.seating import Seating
 from ...render.scene import Action, View
 

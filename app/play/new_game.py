@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...agents.lookup import roles_of
 from ...core.setup import Setup, level_names, role_of
+from ...envs.seating.roles import roles_of
 from ..menus.catalogue import key_of_game, menu_of
 from .library import Card
 

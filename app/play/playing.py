@@ -9,8 +9,8 @@ import pygame
 
 from ...agents.make_agent import HUMAN
 from ...core.files.replays import Replay
+from ...core.registry import find_entry
 from ...core.setup import level_names, role_of
-from ...envs.registry import find_entry
 from ...render.canvas import Canvas
 from ...render.scene import Result
 from ...render.stage.overlays import Choice

@@ -8,8 +8,8 @@ from ...agents.make_agent import HUMAN
 from ...core.engine.match import Match
 from ...core.errors import InputError, MissingExtraError
 from ...core.files.replays import Replay
+from ...core.registry import find_entry
 from ...core.setup import Setup
-from ...envs.registry import find_entry
 from ...render.stage.stage import scene_class
 from ..menus.catalogue import key_of_game, title_of
 from ..shell.layer import Layer
@@ -103,7 +103,7 @@ def resume(app: App, saved: Saved) -> None:
 
 def take_over(app: App, timeline: Timeline, card: Card, seat: int) -> None:
     """Goes on from the timeline's position, as a new game. The replay stays as it was."""
-    players, bot = _players(card, timeline.match), timeline.replay.setup.game.styles[0]
+    players, bot = _players(card, timeline.match), timeline.replay.setup.game.best_bot
     own = players[seat] == HUMAN
     if not (own and find_entry(card.game).open_board):
         players = [bot if name == HUMAN else name for name in players]
@@ -134,7 +134,7 @@ def _seat(app: App, match: Match, saved: Saved, show: Show) -> None:
             return LocalMatch(match, app.agents_for(card.players))
         except (InputError, MissingExtraError) as error:  # such as a run that has been deleted
             troubles.append(f"{error} The scripted bot stands in.")
-            bot = match.setup.game.styles[0]
+            bot = match.setup.game.best_bot
             card.players = [name if name == HUMAN else bot for name in card.players]
             return LocalMatch(match, card.players)
 
@@ -148,9 +148,7 @@ def _seat(app: App, match: Match, saved: Saved, show: Show) -> None:
 
 def _players(card: Card, match: Match) -> list[str]:
     seats = len(match.playing)
-    return (
-        list(card.players) if len(card.players) == seats else [match.setup.game.styles[0]] * seats
-    )
+    return list(card.players) if len(card.players) == seats else [match.setup.game.best_bot] * seats
 
 
 def _load(path: Path) -> tuple[Replay, Match]:

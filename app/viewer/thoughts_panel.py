@@ -102,7 +102,7 @@ class ThoughtsPanel:
     def _agents(self, seat: int, current: str) -> list[tuple[str, str]]:
         setup, own = self._timeline.replay.setup, self._player_of(seat)
         trained = dict(self._trained.options(role_of(setup.plan.seats[seat])))
-        names = dict.fromkeys([own, setup.game.styles[0], *trained, current])
+        names = dict.fromkeys([own, setup.game.best_bot, *trained, current])
         return [(it, agent_label(self._card.game, it)) for it in names if it and it != HUMAN]
 
 

@@ -133,5 +133,5 @@ class Timeline:
 
     def _take_part(self, match: Match) -> None:
         match.ticks = self._part
-        match.actions.lineup("B")[:] = self.replay.steps[self._index][1]
+        match.actions.cast("B")[:] = self.replay.steps[self._index][1]
         match.step_unseen()

@@ -7,8 +7,8 @@ import pygame
 from pygame import FRect
 
 from ...agents.make_agent import HUMAN
+from ...core.registry import find_entry
 from ...envs.defense.orders import WAIT
-from ...envs.registry import find_entry
 from ...net.games import lobby_settings
 from ...render import fonts, icons
 from ...render.canvas import HEIGHT, WIDTH, Canvas

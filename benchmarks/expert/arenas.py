@@ -21,7 +21,7 @@ from playfield.core.compile.records import load
 from playfield.core.engine.copies import reseed_games
 from playfield.core.engine.engine import Engine
 from playfield.core.files.disk import write_atomically
-from playfield.envs.registry import find_entry, load_game
+from playfield.core.registry import find_entry, load_game
 from playfield.envs.survival.bots.styles import STYLES, STYLES_IN_ROTATION
 
 

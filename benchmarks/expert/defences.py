@@ -19,7 +19,8 @@ import playfield
 from playfield.agents.search.search import Search, search_settings
 from playfield.core.errors import check_choice
 from playfield.core.files.disk import write_atomically
-from playfield.core.setup import Setup, find_game
+from playfield.core.registry import load_game
+from playfield.core.setup import Setup
 
 RESULTS = Path(__file__).parents[1] / "results"
 BOT_LEVELS, SIMULATIONS = 300, 32
@@ -58,7 +59,7 @@ def summary(values: np.ndarray) -> dict[str, float]:
 
 
 def check(name: str, levels: int, picked: list[str]) -> dict[str, Any]:
-    game = find_game(name)
+    game = load_game(name)
     settings = search_settings(game).model_copy(update={"simulations": SIMULATIONS})
     search = Search(settings, "scripted", see_hidden=True)
     limits_of = gem_limits if name == "gem-defense" else squad_limits

@@ -14,7 +14,8 @@ from playfield.core.compile.records import load, plain
 from playfield.core.engine.engine import Engine
 from playfield.core.engine.kernels import Driver
 from playfield.core.engine.rollouts import roll_out
-from playfield.core.setup import Setup, find_game
+from playfield.core.registry import load_game
+from playfield.core.setup import Setup
 
 PAIRS = 8  # of opposite changes, in each generation
 SPREAD = 0.3  # of a change, as a logarithm
@@ -57,5 +58,5 @@ def tune(setup: Setup, generations: int, episodes: int) -> dict[str, Any]:
 
 if __name__ == "__main__":
     game, generations, episodes = sys.argv[1:]
-    setup = Setup.create(find_game(game), "expert", split="validation")
+    setup = Setup.create(load_game(game), "expert", split="validation")
     print(tune(setup, int(generations), int(episodes)))

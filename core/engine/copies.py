@@ -67,7 +67,7 @@ def _copy(
 
 
 def check_snapshot(engine: Engine, snapshot: Any) -> None:
-    """Raises unless `snapshot` is of the engine's game and, without a level pool, its config."""
+    """Raises unless `snapshot` is of the engine's game."""
     if not isinstance(snapshot, Snapshot):
         raise InputError(
             f"set_state takes what get_state() or Snapshot.load() gave, not {snapshot!r:.60}."
@@ -75,10 +75,6 @@ def check_snapshot(engine: Engine, snapshot: Any) -> None:
     own, other = engine.setup, snapshot.setup
     if other.game is not own.game:
         raise InputError(f"This snapshot is of {other.game.title}, not {own.game.title}.")
-    if not engine.pool.draws and other is not own and other.config != own.config:
-        theirs = dict(other.config)
-        keys = [key for key, value in own.config if theirs[key] != value]
-        raise InputError(f"This snapshot was taken under another config: see {', '.join(keys)}.")
 
 
 def hidden_seat(engine: Engine, reseed: int | None, redraw_hidden: Any) -> int | None:
@@ -86,9 +82,14 @@ def hidden_seat(engine: Engine, reseed: int | None, redraw_hidden: Any) -> int |
     if reseed is not None:
         check_seed(reseed)
     seats = engine.setup.plan.seats
+    if redraw_hidden is None:
+        has_one_seat = engine.seat is not None or len(seats) == 1
+        redraw_hidden = bool(
+            reseed is not None and has_one_seat and engine.setup.game.redraw_hidden
+        )
     if isinstance(redraw_hidden, str):
         seat = engine.setup.seat_index(redraw_hidden)
-    elif redraw_hidden is None or not check_flag("redraw_hidden", redraw_hidden):
+    elif not check_flag("redraw_hidden", redraw_hidden):
         return None
     elif engine.seat is None and len(seats) > 1:
         raise InputError(f"This env has several seats, so say whose: redraw_hidden={seats[0]!r}.")

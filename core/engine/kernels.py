@@ -80,7 +80,7 @@ class Draw(Record):
     seed: i64  # what it drew with. The env's next seed follows from this one.
     index: i64  # of the entry, or of the seed among those of `num_levels`
     setup: i32
-    has_seed: bool  # whether the pool gave the game another seed than the one above
+    has_seed: bool  # whether the game has another seed than this, from the pool or from a copy
 
 
 class Batch(Record):

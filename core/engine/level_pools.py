@@ -4,7 +4,7 @@ import copy
 import json
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..errors import InputError
 from ..setup import LevelSource, Setup
 from .kernels import TOTAL_WEIGHT, PoolEntry
 
+_SCENARIO = "scenario"
 _MOST_SEEDS = (1 << 63) - 1
 _MOST_WEIGHTED_SEEDS = 1 << 24
 
@@ -46,6 +47,11 @@ class Scenario:
     def __hash__(self) -> int:
         return hash((_setup_key(self), self.seed))
 
+    def to_plain(self) -> dict[str, Any]:
+        """A form that `levels` also takes, and that JSON can hold."""
+        given = {it.name: getattr(self, it.name) for it in fields(self)}
+        return {_SCENARIO: {name: value for name, value in given.items() if value is not None}}
+
 
 Levels = Iterable[LevelSource | Scenario]
 
@@ -65,7 +71,8 @@ class LevelPool:
     first_seed: int = 0
     seed_count: int = 0  # 0: an episode keeps the seed that it has
     scenarios: tuple[Scenario, ...] = ()
-    entries: np.ndarray = field(default_factory=_new_entries)  # a `PoolEntry` for each scenario
+    # A `PoolEntry` for each scenario. With none, one for each seed if the seeds have weights.
+    entries: np.ndarray = field(default_factory=_new_entries)
     # For each setup after the first, by its key: its scenario, and when its files were changed.
     sources: dict[str, tuple[Scenario, Any]] = field(default_factory=dict)
 
@@ -74,6 +81,7 @@ class LevelPool:
         cls,
         setup: Setup,
         levels: Levels | None = None,
+        weights: Any = None,
         num_levels: int | None = None,
         start_level: int = 0,
     ) -> "LevelPool":
@@ -81,12 +89,17 @@ class LevelPool:
         first = whole_number("start_level", start_level, 0, SEED_LIMIT - 1)
         most = min(_MOST_SEEDS, SEED_LIMIT - first)
         count = 0 if num_levels is None else whole_number("num_levels", num_levels, 0, most)
-        return cls((setup,), first, count or (most if first else 0)).with_levels(levels)
+        pool = cls((setup,), first, count or (most if first else 0)).with_levels(levels)
+        return pool if weights is None else pool.with_weights(weights)
 
     @property
     def setup(self) -> Setup:
         """The env's own."""
         return self.setups[0]
+
+    @property
+    def levels(self) -> tuple[Scenario, ...] | None:
+        return self.scenarios or None
 
     @property
     def draws(self) -> bool:
@@ -112,7 +125,7 @@ class LevelPool:
 
     def with_weights(self, weights: Any) -> "LevelPool":
         """The same levels, drawn in proportion to `weights`. None makes them equal."""
-        pool = self if self.scenarios else self._with_seeds_listed()
+        pool = self if len(self.entries) else self._with_seeds_listed()
         count = len(pool.entries)
         totals = np.cumsum(np.ones(count) if weights is None else _checked(weights, count))
         entries = pool.entries.copy()
@@ -122,6 +135,8 @@ class LevelPool:
     def with_setup(self, setup: Setup) -> "LevelPool":
         """The same levels and weights, for an env whose own setup is now another."""
         pool = LevelPool((setup,), self.first_seed, self.seed_count)._filled(self.scenarios, {})
+        if not self.scenarios:
+            return replace(pool, entries=self.entries)
         pool.entries["weight_so_far"] = self.entries["weight_so_far"]
         return pool
 
@@ -169,8 +184,10 @@ class LevelPool:
                 "There are no levels to give weights to. Pass levels too, or make the env with "
                 f"num_levels from 1 to {_MOST_WEIGHTED_SEEDS:,}."
             )
-        seeds = range(self.first_seed, self.first_seed + self.seed_count)
-        return self._filled(tuple(Scenario(seed=seed) for seed in seeds), {})
+        entries = _new_entries(self.seed_count)
+        seeds = np.arange(self.seed_count, dtype=np.uint64) + np.uint64(self.first_seed)
+        entries["seed"], entries["has_seed"] = seeds.view(np.int64), True
+        return replace(self, entries=entries)
 
 
 def _same(one: Setup, other: Setup) -> bool:
@@ -182,10 +199,19 @@ def _as_scenarios(levels: Any) -> tuple[Scenario, ...]:
         levels, Iterable
     ):
         raise InputError(f"levels must be a list of levels or Scenarios, not {levels!r:.60}.")
-    scenarios = tuple([it if isinstance(it, Scenario) else Scenario(it) for it in levels])
+    scenarios = tuple([it if isinstance(it, Scenario) else _as_scenario(it) for it in levels])
     if not scenarios:
         raise InputError("levels is empty: a pool needs at least one level.")
     return scenarios
+
+
+def _as_scenario(entry: Any) -> Scenario:
+    if not isinstance(entry, Mapping) or list(entry) != [_SCENARIO]:
+        return Scenario(entry)
+    try:
+        return Scenario(**entry[_SCENARIO])
+    except TypeError:
+        raise InputError(f"{entry!r:.80} must have the keys of a Scenario.") from None
 
 
 def _setup_key(scenario: Scenario) -> str:

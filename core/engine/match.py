@@ -173,13 +173,14 @@ class Match:
         return Snapshot(self.setup, self._game_bytes.tobytes())
 
     def set_state(
-        self, snapshot: Snapshot, reseed: int | None = None, redraw_hidden: bool | str = False
+        self, snapshot: Snapshot, reseed: int | None = None, redraw_hidden: bool | str | None = None
     ) -> None:
-        """Returns to `snapshot`, and to its level if that is another.
+        """Returns to `snapshot`. It brings its level and its rules, for this game only.
 
         Args:
             reseed: With a seed, the rolls still to come are new ones.
-            redraw_hidden: True, or a seat's name: all that it cannot know is drawn anew too.
+            redraw_hidden: True, or a seat's name: all that it cannot know is drawn anew too. With
+                `reseed`, that is the default where there is one seat.
         """
         engine, seat = self.engine, None
         if reseed is not None or redraw_hidden:
@@ -201,11 +202,8 @@ class Match:
     def _adopt(self, other: Setup) -> None:
         """Makes the engine ready for a state of `other`."""
         engine, own = self.engine, self.engine.setup
-        if self._pooled:  # the pool chooses later levels, so only this game changes
+        if self._pooled or (other.level, other.config) != (own.level, own.config):
             own = other
-        elif other.level != own.level:
-            own = Setup(own.game, own.config, other.level, own.split, own.given)
-            engine.set_pool(engine.pool.with_setup(own))
         if own is not self.setup:
             engine.assign(0, own)
             self._attach(engine)

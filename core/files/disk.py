@@ -6,6 +6,7 @@ import os
 import platform
 import re
 import stat
+import tempfile
 import time
 import tomllib
 import uuid
@@ -219,3 +220,20 @@ def _is_abandoned(draft: Path, process: int) -> bool:
 
 def _reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
+
+
+def check_writable(path: PathLike) -> None:
+    """Raises what `write_atomically` would, so that long work need not be done in vain."""
+    try:
+        target = Path(path).expanduser()
+        if target.is_dir():
+            raise InputError(f"{path} is a folder. Name a file in it.")
+        if target.exists() and not target.is_file():
+            return
+        tempfile.TemporaryFile(
+            dir=next(it for it in target.resolve().parents if it.exists())
+        ).close()
+    except InputError:
+        raise
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot write {path}: {_reason(error)}.") from error

@@ -1,6 +1,6 @@
 """Replays: a setup, a seed and the actions, from which a whole game is played again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Annotated, Any
@@ -8,11 +8,13 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
+from .. import providers
 from ..compile.records import layout_hash
 from ..config import validate
 from ..engine.engine import MAX_TICKS
+from ..engine.follower import Follower
 from ..engine.match import Match
-from ..errors import InputError, import_part
+from ..errors import InputError
 from ..observe.kinds import DEFAULT_KIND, ObservationKind
 from ..setup import Setup
 from .disk import PathLike, write_atomically
@@ -27,6 +29,7 @@ MAX_STEPS = 10_000_000
 _SHORT_RUN = 100
 
 Report = dict[str, float]
+Players = Sequence[Sequence[str] | None] | None
 
 _Action = Annotated[int, Field(ge=0, lt=1 << 31)]
 _Run = tuple[Annotated[int, Field(ge=1)], Annotated[int, Field(ge=0, le=MAX_TICKS)], list[_Action]]
@@ -40,6 +43,7 @@ class _ReplayFile(SetupFile):
     state_layout: str
     reports: list[Report | None]
     observation: dict[str, Any] | None = None
+    players: list[tuple[str, ...] | None] | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,9 +57,13 @@ class Replay:
     state_layout: str
     reports: list[Report | None]  # by seat; None for one that had not ended
     kind: ObservationKind = DEFAULT_KIND  # what the player observed
+    # In a game of several seats: each seat's pool of agents, by name, where that is known.
+    players: Players = None
 
     @classmethod
-    def of(cls, match: Match, kind: ObservationKind | None = None) -> "Replay":
+    def of(
+        cls, match: Match, kind: ObservationKind | None = None, players: Players = None
+    ) -> "Replay":
         """The match so far, since its last reset or `set_state`.
 
         `kind` is what its player observed, if that is not the match's own kind.
@@ -68,6 +76,7 @@ class Replay:
             state_layout=layout_hash(match.setup.game.state),
             reports=_reports(match),
             kind=kind or match.engine.kind,
+            players=list(players) if players and len(players) > 1 else None,
         )
 
     def begin(self) -> Match:
@@ -98,6 +107,21 @@ class Replay:
         for index in range(len(self.steps)):
             self.apply(match, index)
             yield match
+
+    def views(
+        self, seat: str | None = None, every: int = 1, each_tick: bool = False
+    ) -> Iterator[dict[str, Any]]:
+        """What `seat` saw, or else the whole game.
+
+        Args:
+            every: Gives only every so many steps, and the last.
+            each_tick: Also gives the ticks within each step.
+        """
+        follower, seats = Follower(), self.setup.plan.seats
+        seat = seat or (seats[0] if len(seats) == 1 else None)
+        for index, match in enumerate(self.play()):
+            if index % every == 0 or index == len(self.steps):
+                yield from follower.views(match, seat) if each_tick else [match.describe(seat)]
 
     def verify(self) -> Match:
         """Plays to the end, and returns that match. Raises InputError if the end is another."""
@@ -137,6 +161,8 @@ class Replay:
         }
         if self.kind != DEFAULT_KIND:
             body["observation"] = self.kind.to_plain()
+        if self.players:
+            body["players"] = self.players
         return document_text("replay", FORMAT_VERSION, body)
 
     def _runs(self) -> Iterator[list[Any]]:
@@ -160,6 +186,8 @@ class Replay:
             raise InputError(
                 f"{path} must have a report for each of {len(setup.plan.seats)} seats."
             )
+        if file.players and len(file.players) != len(file.reports):
+            raise InputError(f"{path} must have players for each of {len(file.reports)} seats.")
         return cls(
             setup=setup,
             origin=_origin(file, setup, path),
@@ -168,6 +196,7 @@ class Replay:
             state_layout=file.state_layout,
             reports=file.reports,
             kind=ObservationKind.from_plain(file.observation, path),
+            players=file.players,
         )
 
     def __repr__(self) -> str:
@@ -176,7 +205,7 @@ class Replay:
 
     def _repr_html_(self) -> str | None:
         """In a notebook, a short film of the game."""
-        return import_part("envs.adapters.display").replay_html(self)
+        return providers.replay_html(self)
 
 
 def _origin(file: _ReplayFile, setup: Setup, path: PathLike) -> Snapshot | int:

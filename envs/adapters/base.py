@@ -1,88 +1,103 @@
 """The base of every env, of one game or of many: its arguments, its levels and its options."""
 
-import warnings
 from collections.abc import Mapping
-from typing import Any, TypedDict, Unpack
+from typing import Any, Unpack
 
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 
+from ...core import providers
 from ...core.arguments import check_flag
-from ...core.config import Overrides
 from ...core.engine.engine import Engine
 from ...core.engine.level_pools import LevelPool, Levels
 from ...core.errors import InputError, hint
 from ...core.observe.kinds import ObservationKind
 from ...core.observe.layout import Layout
-from ...core.setup import LevelSource, Setup, role_of
-from ..registry import find_entry, load_game
-from ..seating.opponents import seat_for
+from ...core.registry import EXPERT_ARGUMENTS, find_entry, load_game, split_track
+from ...core.setup import Setup
+from ..seating.lineup import Lineup
+from ..seating.opponents import OpponentsSource
+from ..seating.seating import Seating
+from .arguments import KIND_KEYS, POOL_KEYS, SETUP_KEYS, EnvArguments, check_arguments, for_json
 from .display import RENDER_MODES, Display
 
 Info = dict[str, Any]
 
+CHANGEABLE = (*SETUP_KEYS, *POOL_KEYS, "opponents")
+TEAM_SCORE = "team_score"
 
-class EnvArguments(TypedDict, total=False):
-    """The keyword arguments that every kind of env takes."""
-
-    preset: str | None
-    config: Overrides  # a dict or a TOML file, laid over the preset
-    level: LevelSource  # a name, a number, a file or a dict; None for generated levels
-    split: str  # of generated levels: train, validation or test
-    levels: Levels | None  # a pool, from which each episode draws a level or a Scenario
-    num_levels: int | None  # with this, only the games of so many seeds are played
-    start_level: int  # the first of those seeds
-    observation: str  # vector, masked, dict or pixels
-    hints: bool  # False: only what the seat perceives now
-    dtype: Any  # of the vector: float32 or int8
-    fixed_info: bool  # True: every info has the same keys and shapes
-    render_mode: str | None
+_DEFAULTS: dict[str, Any] = dict.fromkeys(CHANGEABLE) | {"split": "train", "start_level": 0}
 
 
-_SETUP_DEFAULTS = {"preset": None, "config": None, "level": None, "split": "train"}
-_POOL_KEYS = ("levels", "num_levels", "start_level")
-_KIND_KEYS = ("observation", "hints", "dtype")
-_ADVICE = {
-    "seeding": "It is for Playfield's own vector envs and batches, which seed many games at once.",
-    "copy": "It is for Playfield's own vector envs and batches.",
-}
-
-
-def _setup_argument(name: str) -> Any:
+def _changeable(name: str) -> Any:
     def read(env: "EnvBase") -> Any:
-        setup = env._engine.setup
-        if name == "level" and setup.level != env._given_level:  # `set_state` brought another
-            return setup.to_plain()["level"]
-        return env._given[name]
+        return env._engine.setup.preset if name == "preset" else env._given[name]
 
     def write(env: "EnvBase", value: Any) -> None:
-        env._change_setup({name: value})
+        env._change({name: value})
 
     return property(read, write, doc=f"The env's own `{name}`. Set it for later episodes.")
+
+
+def _fixed(name: str) -> Any:
+    def refuse(env: "EnvBase", value: Any) -> None:
+        raise _fixed_error(name)
+
+    return property(lambda env: getattr(env.kind, name), refuse, doc=f"The env's `{name}`.")
+
+
+def _fixed_error(name: str) -> InputError:
+    return InputError(f"An env's `{name}` is fixed when it is made. Make a new env to change it.")
 
 
 class EnvBase:
     metadata: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 10}
 
-    preset = _setup_argument("preset")
-    config = _setup_argument("config")
-    level = _setup_argument("level")
-    split = _setup_argument("split")
+    preset, config, level, split = map(_changeable, SETUP_KEYS)
+    levels, weights, num_levels, start_level = map(_changeable, POOL_KEYS)
+    opponents = _changeable("opponents")
+    observation, hints, dtype = map(_fixed, KIND_KEYS)
+
+    _lineup: Lineup | None = None  # of an env in which the caller plays one of several seats
+    _seating: Seating | None = None
+    _asks_opponents = False  # False if the kernel plays them all with no more help
+    _spec: EnvSpec | None = None
 
     def _read_arguments(self, game: str, **arguments: Unpack[EnvArguments]) -> LevelPool:
         """Sets the attributes that the arguments stand for. Returns what the engine is to play."""
-        given: dict[str, Any] = dict(arguments)
-        for key in given.keys() - EnvArguments.__optional_keys__:
-            advice = _ADVICE.get(key) or hint(key, EnvArguments.__annotations__)
-            raise TypeError(f"This env got an unexpected keyword argument {key!r}. {advice}")
+        check_arguments(arguments)
+        game, track = split_track(game)
+        given: dict[str, Any] = {**(EXPERT_ARGUMENTS if track else {}), **arguments}
+        given["preset"] = track if given.get("preset") is None else given["preset"]
         self.render_mode: str | None = given.get("render_mode")
         self.display = Display(find_entry(game), self.render_mode)
-        self.kind = ObservationKind(**{key: given[key] for key in _KIND_KEYS if key in given})
+        self.kind = ObservationKind(**{key: given[key] for key in KIND_KEYS if key in given})
         self.fixed_info = check_flag("fixed_info", given.get("fixed_info", False))
-        self._given = {key: given.get(key, default) for key, default in _SETUP_DEFAULTS.items()}
-        setup = self._adjusted(Setup.create(load_game(game), **self._given))
-        self._given_level = setup.level
+        self._given: dict[str, Any] = {
+            key: given.get(key, default) for key, default in _DEFAULTS.items()
+        }
+        self._changed: set[str] = set()  # the arguments that are no longer as the env was made
+        rules = {key: self._given[key] for key in SETUP_KEYS}
+        setup = self._adjusted(Setup.create(load_game(game), **rules))
         self.layout: Layout = self.kind.layout(setup)  # names the parts of an observation
-        return LevelPool.create(setup, **{key: given[key] for key in _POOL_KEYS if key in given})
+        self.metadata = {**self.metadata, "render_fps": setup.plan.steps_per_second}
+        pool = LevelPool.create(setup, *(self._given[key] for key in POOL_KEYS))
+        self._given["levels"] = pool.levels  # a generator can be read only once
+        return pool
+
+    def _current_spec(self) -> EnvSpec | None:
+        if spec := self._spec:
+            known = self._given | self.kind.to_plain()
+            keys = [*spec.kwargs, *sorted(self._changed)]
+            spec.kwargs = {key: for_json(known.get(key, spec.kwargs.get(key))) for key in keys}
+        return spec
+
+    def _keep_spec(self, spec: EnvSpec | None) -> None:
+        self._spec = spec
+
+    spec: Any = property(
+        _current_spec, _keep_spec, doc="Makes this env again, with every lasting change."
+    )
 
     @property
     def _engine(self) -> Engine:
@@ -103,10 +118,8 @@ class EnvBase:
                 levels stay as they are. With neither, the env goes back to its own level.
             weights: A number from 0 for each level, shaped (levels,). The default is all equal.
         """
-        pool = self._engine.pool
-        if levels is not None or weights is None:
-            pool = pool.with_levels(levels)
-        self._set_pool(pool if weights is None else pool.with_weights(weights))
+        keeps_levels = levels is None and weights is not None
+        self._change({"weights": weights} | ({} if keeps_levels else {"levels": levels}))
 
     @property
     def level_indexes(self) -> np.ndarray:
@@ -138,41 +151,79 @@ class EnvBase:
         seed = np.array(seed) if self.fixed_info else seed
         return {"level_index": int(engine.draws["index"][env]), "episode_seed": seed}
 
+    def seat_report(self, env: int, seat: int) -> Info:
+        """The score and milestones of a seat. They are 0 until it has ended."""
+        report = self._engine.report(env, seat)
+        if self._has_team_score:
+            own = self._own_score(env, report)
+            return {"score": own, TEAM_SCORE: report.pop("score"), **report}
+        return report
+
+    @property
+    def _has_team_score(self) -> bool:
+        """Where bots may be the caller's teammates, their work must not count as its own."""
+        return self._engine.seat is not None and self._engine.setup.game.own_score is not None
+
+    def _own_score(self, env: int, report: dict[str, float]) -> float:
+        engine = self._engine
+        assert engine.seat is not None and engine.setup.game.own_score
+        return engine.setup.game.own_score(engine.setup_of(env), engine.seat, report)
+
     def _present(self, observations: np.ndarray, masks: np.ndarray) -> Any:
         return self.kind.present(self.layout, observations, masks)
 
-    def _change_setup(self, changes: Mapping[str, Any]) -> None:
-        """Changes the env's own preset, config, level or split. A level takes a pool's place."""
-        pool = self._engine.pool
-        setup = self._adjusted(pool.setup.changed(**changes))
-        self._set_pool((pool.with_levels(None) if "level" in changes else pool).with_setup(setup))
-        self._given = self._given | dict(changes)
-        if "level" in changes:
-            self._given_level = setup.level
-        self.layout = self.kind.layout(setup)
+    def _seat_opponents(self, source: OpponentsSource) -> None:
+        """Says who plays the other seats, from each env's next episode."""
+        engine = self._engine
+        if engine.seat is None:
+            raise InputError("You play every seat of this env, so it has no opponents.")
+        setup = engine.setup
+        lineup = Lineup.around(
+            None,
+            setup,
+            [engine.seat],
+            source,
+            lambda it, role: providers.find_player(it, setup, role),
+        )
+        self._given["opponents"] = source
+        if lineup.pools:
+            if self._seating is None:
+                self._seating = lineup.seat(engine)
+            else:
+                self._seating.set_pools(engine, lineup.pools_by_seat(), lineup.draw)
+            self._lineup, self._asks_opponents = lineup, self._seating.needs_act(engine)
 
+    def _set_argument(self, name: str, value: Any) -> None:
+        """For `set_attr`, which must not take a name that nothing reads."""
+        if name in (*KIND_KEYS, "role", "seat", "fixed_info", "render_mode", "threads", "copy"):
+            raise _fixed_error(name)
+        if name not in CHANGEABLE:
+            raise InputError(f"set_attr cannot set {name!r}. {hint(name, CHANGEABLE)}")
+        self._change({name: value})
 
-def own_seat(setup: Setup, role: str | None, seat: str | int | None) -> int:
-    """The seat that the caller of a one-seat env plays."""
-    first = seat_for(setup, role)
-    if seat is None:
-        return first
-    index = setup.seat_index(seat)
-    if role is not None and role_of(setup.plan.seats[index]) != role:
-        raise InputError(f"The seat {setup.plan.seats[index]} does not play the role {role!r}.")
-    return index
+    def _change(self, changes: Mapping[str, Any]) -> None:
+        """Gives arguments new values for later episodes. A level takes the place of a pool."""
+        if "level" in changes and self._given["levels"] is not None:
+            changes = {**changes, "levels": None}
+        if changes.keys() & {"levels", "num_levels"}:  # the old weights were of other entries
+            changes = {"weights": None, **changes}
+        if "opponents" in changes:
+            self._seat_opponents(changes["opponents"])
+        else:
+            pool = self._changed_pool(changes)
+            self._set_pool(pool)
+            self._given |= {**changes, "levels": pool.levels}
+            self.layout = self.kind.layout(pool.setup)
+        self._changed.update(changes)
 
-
-def setup_changes(options: Any, *other_keys: str) -> dict[str, Any]:
-    """Those of `reset`'s options that change the setup. Warns of a key that nothing reads."""
-    if options is None:
-        return {}
-    if not isinstance(options, Mapping):
-        raise InputError(f"options must be a dict, not {options!r:.60}.")
-    known = [*_SETUP_DEFAULTS, *other_keys]
-    for key in options:
-        # PettingZoo's own tests pass `{"options": 1}`, and people run them with warnings as errors.
-        if key not in known and key != "options":
-            message = f"reset() ignores the option {key!r}. {hint(key, known)}"
-            warnings.warn(message, stacklevel=4)
-    return {key: options[key] for key in _SETUP_DEFAULTS if key in options}
+    def _changed_pool(self, changes: Mapping[str, Any]) -> LevelPool:
+        pool, given = self._engine.pool, self._given | dict(changes)
+        if changes.keys() & {"num_levels", "start_level"}:
+            return LevelPool.create(pool.setup, *(given[key] for key in POOL_KEYS))
+        if "levels" in changes:
+            pool = pool.with_levels(changes["levels"])
+        if rules := {key: changes[key] for key in SETUP_KEYS if key in changes}:
+            pool = pool.with_setup(self._adjusted(pool.setup.changed(**rules)))
+        if "weights" in changes and (changes["weights"] is not None or pool.levels is not None):
+            return pool.with_weights(changes["weights"])
+        return pool.with_levels(None) if "weights" in changes else pool

@@ -8,8 +8,9 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
 from ...core.observe.layout import Layout
+from .arguments import BatchArguments
 from .base import Info
-from .batch_base import BatchArguments, BatchBase, Seeds
+from .batch_base import BatchBase, Seeds
 from .spaces import state_space
 
 
@@ -26,9 +27,7 @@ def make_batch(
         game: A game's name or env id.
         num_envs: How many games run side by side.
         autoreset_mode: `next_step`, `same_step` or `disabled`.
-        arguments: `preset`, `config`, `level`, `split`, `levels`, `num_levels`, `start_level`,
-            `observation`, `hints`, `dtype`, `fixed_info`, `seeding`, `copy`, `threads` and
-            `render_mode`, as for `gymnasium.make_vec`.
+        arguments: As for `gymnasium.make_vec`. See `BatchArguments`.
     """
     return GameBatch(game, num_envs, autoreset_mode, **arguments)
 

@@ -7,28 +7,17 @@ from typing import Any, Unpack, cast
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from ...core.arguments import SEED_LIMIT, check_flag, check_seed
+from ...core.arguments import check_flag, check_seed
 from ...core.engine.engine import Engine
 from ...core.engine.kernels import Task
 from ...core.errors import InputError, check_choice
-from ...core.streams import mix
-from .base import EnvArguments, EnvBase, Info, own_seat, setup_changes
-from .batch_states import BatchStates
+from ..seating.roles import seat_for
+from .arguments import BatchArguments, EnvArguments, setup_changes
+from .base import EnvBase, Info
+from .batch_states import SEEDINGS, BatchStates
 from .spaces import action_space, observation_space
 
 Seeds = int | Sequence[int | None] | None
-
-SEEDINGS = ("consecutive", "independent")
-
-_SLOT_SEEDS = -13  # keeps these hashes apart from all else that is made from a seed
-
-
-class BatchArguments(EnvArguments, total=False):
-    """The keyword arguments that every env of many games takes."""
-
-    threads: int
-    seeding: str  # of env i: `seed + i` for consecutive, a hash of both for independent
-    copy: bool  # False: a later call may write to the observations and masks that one returned
 
 
 def read_autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
@@ -61,7 +50,7 @@ class BatchBase(BatchStates):
         reuse = 0 if check_flag("copy", arguments.pop("copy", True)) else self._arrays_reused
         threads = arguments.pop("threads", 1)
         pool = self._read_arguments(game, **cast(EnvArguments, arguments))
-        seat = own_seat(pool.setup, role, seat) if self._one_seat else None
+        seat = seat_for(pool.setup, role, seat) if self._one_seat else None
         self.engine = Engine(pool, num_envs, threads, seat, self.kind, reuse)
         self.num_envs = self.engine.count
         self.single_observation_space = observation_space(pool.setup, self.kind)
@@ -117,11 +106,7 @@ class BatchBase(BatchStates):
             if len(seed) != self.num_envs:
                 raise InputError(f"There are {self.num_envs} envs, but {len(seed)} seeds.")
             return [None if it is None else check_seed(it) for it in seed]
-        first = check_seed(seed)
-        if self.seeding == "independent":
-            key = mix(first, _SLOT_SEEDS)
-            return [mix(key, env) % SEED_LIMIT for env in range(self.num_envs)]
-        return [(first + env) % SEED_LIMIT for env in range(self.num_envs)]
+        return list(self._spread_seed(check_seed(seed), self.num_envs))
 
     def _reset(self, seed: Seeds, options: Info | None) -> np.ndarray:
         """Carries out a vector `reset`. A bad seed or option leaves the games as they were."""
@@ -134,7 +119,7 @@ class BatchBase(BatchStates):
         if changes:
             if which is not None and not which.all():
                 raise _shared_error(next(iter(changes)), "this option must reset them all")
-            self._change_setup(changes)
+            self._change(changes)
         observations, self._masks = self.engine.reset(seeds, which)
         return observations
 

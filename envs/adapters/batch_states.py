@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arguments import whole_number
+from ...core.arguments import SEED_LIMIT, whole_number
 from ...core.engine.copies import check_snapshot, copy_games, hidden_seat, reseed_games
 from ...core.engine.engine import Engine
 from ...core.engine.match import Match
@@ -12,13 +12,17 @@ from ...core.engine.rollouts import roll_out
 from ...core.errors import InputError
 from ...core.files.snapshots import Snapshot
 from ...core.setup import Setup
-from ..seating.seating import Seating
+from ...core.streams import mix
 from .base import EnvBase
+
+SEEDINGS = ("independent", "consecutive")
+
+_SLOT_SEEDS = -13  # keeps these hashes apart from all else that is made from a seed
 
 
 class BatchStates(EnvBase):
     engine: Engine
-    opponents: Seating | None = None
+    seeding: str
 
     _spare: Match | None = None  # snapshots pass through it, so they are those of a single env
 
@@ -35,16 +39,16 @@ class BatchStates(EnvBase):
         state: Snapshot,
         envs: Any = None,
         reseed: int | None = None,
-        redraw_hidden: bool | str = False,
+        redraw_hidden: bool | str | None = None,
     ) -> None:
         """Puts a snapshot into some envs. Call `observe` for the new observations.
 
         Args:
             state: From any env's `get_state`, or from `Snapshot.load`.
             envs: An index, a list of them, or bools shaped (env,). The default is all.
-            reseed: With a seed, the i-th of `envs` gets new rolls from the seed `reseed + i`.
-            redraw_hidden: With `reseed`, also draws anew all that the seat cannot know. In a batch
-                of several seats, pass a seat's name in place of True.
+            reseed: With a seed, each of `envs` gets new rolls, from a seed as `seeding` says.
+            redraw_hidden: Whether `reseed` also draws anew all that the seat cannot know. It does
+                by default. Where you play several seats it does not, unless this names a seat.
         """
         engine, targets = self.engine, self._indexes(envs)
         seat = hidden_seat(engine, reseed, redraw_hidden)
@@ -53,20 +57,27 @@ class BatchStates(EnvBase):
             raise RuntimeError("Reset every env before setting the state of only some.")
         spare = self._spare_for(state.setup)
         spare.set_state(state)
+        if not engine.started:  # then no reset has given each env a series of seeds
+            first = spare.seed if reseed is None else int(reseed)
+            engine.draws["seed"].view(np.uint64)[:] = self._spread_seed(first, engine.count)
         copy_games(spare.engine, 0, engine, targets)
         if engine.pool.draws:
             engine.draws["index"][targets] = engine.pool.index_of(state.setup, spare.seed)
-        self._reseed(targets, reseed, seat)
+        self._after_copying(targets, reseed, seat)
 
     def copy_state(
-        self, source: int, envs: Any, reseed: int | None = None, redraw_hidden: bool | str = False
+        self,
+        source: int,
+        envs: Any,
+        reseed: int | None = None,
+        redraw_hidden: bool | str | None = None,
     ) -> None:
         """Makes `envs` copies of env number `source`. The other arguments are as in `set_state`."""
         engine, targets = self.engine, self._indexes(envs)
         source = whole_number("source", source, 0, engine.count - 1)
         seat = hidden_seat(engine, reseed, redraw_hidden)
         copy_games(engine, source, engine, targets)
-        self._reseed(targets, reseed, seat)
+        self._after_copying(targets, reseed, seat)
 
     def rollout(self, agent: str | None = None, steps: int | None = None) -> np.ndarray:
         """Lets a built-in agent play every game on, without observing. No game restarts.
@@ -79,10 +90,10 @@ class BatchStates(EnvBase):
         Returns:
             The scores, shaped (env,), or (env, seat) in a batch. NaN where a seat plays on.
         """
-        engine, opponents = self.engine, self.opponents
+        engine, opponents = self.engine, self._seating
         engine.require_started()
         steps = None if steps is None else whole_number("steps", steps, 0, 10**18)
-        driver = engine.driver_of(engine.setup.game.styles[0] if agent is None else agent)
+        driver = engine.driver_of(engine.setup.game.best_bot if agent is None else agent)
         if opponents:
             opponents.draw(engine)
         own = slice(None) if engine.seat is None else engine.seat
@@ -91,7 +102,16 @@ class BatchStates(EnvBase):
         self._games_changed(np.arange(engine.count))
         before_step = opponents.act if opponents and opponents.has_policies else None
         roll_out(engine, drivers, steps, before_step)
-        return np.where(engine.playing, np.nan, engine.reports[..., 0].astype(np.float64))[:, own]
+        scores = np.where(engine.playing, np.nan, engine.reports[..., 0].astype(np.float64))[:, own]
+        return self._own_scores(scores) if self._has_team_score else scores
+
+    def _own_scores(self, team_scores: np.ndarray) -> np.ndarray:
+        """What the caller's seat achieved itself, in each env where it has ended."""
+        engine, scores = self.engine, team_scores.copy()
+        assert engine.seat is not None
+        for env in np.flatnonzero(~engine.playing[:, engine.seat]).tolist():
+            scores[env] = self._own_score(env, engine.report(env, engine.seat))
+        return scores
 
     @property
     def _engine(self) -> Engine:
@@ -105,9 +125,17 @@ class BatchStates(EnvBase):
             self._spare = Match(setup, self.engine.seat)
         return self._spare
 
-    def _reseed(self, envs: np.ndarray, reseed: int | None, seat: int | None) -> None:
+    def _spread_seed(self, seed: int, count: int) -> list[int]:
+        """A seed for each of `count` envs."""
+        if self.seeding == "consecutive":
+            return [(seed + env) % SEED_LIMIT for env in range(count)]
+        key = mix(seed, _SLOT_SEEDS)
+        return [mix(key, env) % SEED_LIMIT for env in range(count)]
+
+    def _after_copying(self, envs: np.ndarray, reseed: int | None, seat: int | None) -> None:
+        self.engine.draws["has_seed"][envs] = True  # so that each env's later episodes stay its own
         if reseed is not None:
-            seeds = np.arange(len(envs), dtype=np.uint64) + np.uint64(reseed)
+            seeds = np.array(self._spread_seed(int(reseed), len(envs)), np.uint64)
             reseed_games(self.engine, envs, seeds, seat)
         self._games_changed(envs)
 

@@ -1,25 +1,21 @@
 """The render modes. Drawing lives in `render/`, and is imported only when it is first used."""
 
-import base64
 import importlib
 import sys
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
 
-from ...core.errors import MissingExtraError, check_choice, import_part
-from ..registry import Entry
+from ...core import providers
+from ...core.engine.follower import Follower
+from ...core.errors import MissingExtraError, check_choice
+from ...core.registry import Entry
 
 if TYPE_CHECKING:
     from ...core.engine.match import Match
-    from ...core.files.replays import Replay
 
 RENDER_MODES = ["human", "rgb_array", "ansi"]
-
-_CELL_FILM_SECONDS = 12
 
 
 class Display:
@@ -34,10 +30,9 @@ class Display:
 
     @property
     def screen(self) -> Any:
-        """The `render.screen.Screen` behind the two picture modes."""
+        """The `Screen` behind the two picture modes."""
         if self._screen is None:
-            screens = import_part("render.stage.screen")
-            self._screen = screens.Screen(self.entry.render_package, window=self.mode == "human")
+            self._screen = providers.open_screen(self.entry.render_package, self.mode == "human")
         return self._screen
 
     def view_for(self, describe: Callable[[Any], Any], seat: str | int | None) -> dict[str, Any]:
@@ -56,7 +51,7 @@ class Display:
             return self.show(self.screen.viewpoint())
         if self.mode != "human" or not self.screen.stage.kind.real_time:
             return self.show(self.view_for(match.describe, seat))
-        self._follower = self._follower or import_part("envs.adapters.follower").Follower()
+        self._follower = self._follower or Follower()
         for view in self._follower.views(match, seat):
             self.show(view)
         return None
@@ -66,9 +61,7 @@ class Display:
         if not match.engine.started:
             return None
         try:
-            screen = import_part("render.stage.screen").Screen(
-                self.entry.render_package, window=False
-            )
+            screen = providers.open_screen(self.entry.render_package, False)
         except MissingExtraError:
             return None
         return screen.png(self.view_for(match.describe, match.engine.seat))
@@ -86,18 +79,6 @@ class Display:
     def __getstate__(self) -> dict[str, Any]:
         """A copy opens a window of its own."""
         return {**self.__dict__, "_screen": None, "_follower": None}
-
-
-def replay_html(replay: "Replay") -> str | None:
-    """A short film for a notebook, which keeps it when saved. None with no way to draw."""
-    with tempfile.TemporaryDirectory() as folder:
-        path, films = Path(folder, "film.gif"), import_part("envs.adapters.films")
-        try:
-            films.write_film(replay, path, most_seconds=_CELL_FILM_SECONDS)
-        except MissingExtraError:
-            return None
-        data = base64.b64encode(path.read_bytes()).decode()
-    return f'<img src="data:image/gif;base64,{data}" alt="A replay">'
 
 
 def _show_wrapped_envs() -> None:

@@ -16,14 +16,15 @@ import gymnasium
 
 from ...core.errors import InputError
 from ...core.files.disk import read_table
+from ...core.registry import EXPERT_ARGUMENTS, GAMES, Entry
 from ..entry_file import ENTRY_FILE, parse_entry, read_entries
-from ..registry import GAMES, Entry
 
 if TYPE_CHECKING:
     from ...core.game import Game
 
 ENTRY_POINT_GROUP = "playfield.games"
 
+_PETTINGZOO_FORMS = (("aec", "GameAECEnv"), ("parallel", "GameParallelEnv"))
 _OWN_GAMES = Path(__file__).parents[2] / "configs"
 
 
@@ -60,28 +61,38 @@ def register_all() -> None:
 
 def register(entry: Entry) -> None:
     """A package may register its game again, as when a notebook's cell is run twice."""
+    ids = list(filter(None, (entry.env_id, entry.expert_id)))
     for other in GAMES.values():
-        clashes = entry.key == other.key or entry.env_id == other.env_id
+        clashes = entry.key == other.key or not {other.env_id, other.expert_id}.isdisjoint(ids)
         if clashes and (entry.key, entry.home) != (other.key, other.home):
             raise InputError(
                 f"{entry.key} ({entry.env_id}) has the name or the id of {other.key} "
                 f"({other.env_id}) in {other.rules_package}. Give it another, or a new version."
             )
+    for env_id in ids:
+        _check_unclaimed(env_id)
     GAMES[entry.key] = entry
-    kwargs = {"game": entry.key}
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*Overriding environment")
-        gymnasium.register(
-            entry.env_id,
-            entry_point=f"{__package__}.single:GameEnv",
-            vector_entry_point=f"{__package__}.vector:GameVectorEnv",
-            kwargs=kwargs,
-        )
-        if entry.multi_agent:
-            for form, name in (("aec", "GameAECEnv"), ("parallel", "GameParallelEnv")):
-                _pettingzoo().register(
-                    form, entry.env_id, f"{__package__}.zoo:{name}", kwargs=kwargs
-                )
+        for env_id in ids:
+            kwargs = {"game": entry.key, **(EXPERT_ARGUMENTS if env_id != entry.env_id else {})}
+            gymnasium.register(
+                env_id,
+                entry_point=f"{__package__}.single:GameEnv",
+                vector_entry_point=f"{__package__}.vector:GameVectorEnv",
+                kwargs=kwargs,
+            )
+            for form, name in _PETTINGZOO_FORMS if entry.multi_agent else ():
+                _pettingzoo().register(form, env_id, f"{__package__}.zoo:{name}", kwargs=kwargs)
+
+
+def _check_unclaimed(env_id: str) -> None:
+    """A game must not take the id of an env from another package."""
+    zoo = _pettingzoo()
+    for registry in (gymnasium.registry, zoo.aec_registry, zoo.parallel_registry):
+        spec = registry.get(env_id)
+        if spec and not str(spec.entry_point).startswith(f"{__package__}."):
+            raise InputError(f"Another package has the env id {env_id}. Give the game another.")
 
 
 def _entry_for(game: "Game", keys: dict[str, Any]) -> Entry:

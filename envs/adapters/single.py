@@ -6,8 +6,10 @@ import gymnasium
 import numpy as np
 
 from ...core.engine.match import Match
-from ..seating.opponents import OpponentsSource, find_opponents
-from .base import EnvArguments, Info, own_seat
+from ..seating.opponents import OpponentsSource
+from ..seating.roles import seat_for
+from .arguments import EnvArguments
+from .base import Info
 from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space
 
@@ -34,9 +36,9 @@ class GameEnv(SingleGameBase, gymnasium.Env[Any, Any]):
     ) -> None:
         pool = self._read_arguments(game, **arguments)
         plan = pool.setup.plan
-        self.seat = own_seat(pool.setup, role, seat)
+        self.seat = seat_for(pool.setup, role, seat)
         self.match = Match(pool, self.seat, self.kind)
-        self.opponents = find_opponents(self.match.engine, opponents)
+        self._seat_opponents(opponents)
         self.observation_space = observation_space(pool.setup, self.kind)
         self.action_space = action_space(plan, self.fixed_info or self.kind.is_dict)
         # A lone head takes a short cut past NumPy, which would cost more than the step itself.
@@ -65,8 +67,8 @@ class GameEnv(SingleGameBase, gymnasium.Env[Any, Any]):
             match.actions[seat] = action
         else:
             match.engine.actions[0, seat] = match.engine.checked(action, ())
-        if self.opponents:
-            self.opponents.act(match.engine)
+        if self._asks_opponents and self._seating:
+            self._seating.act(match.engine)
         observation, mask, _ = match.step()
         self._mask = mask
         if self._plain:

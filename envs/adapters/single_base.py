@@ -12,7 +12,8 @@ from ...core.engine.match import Match
 from ...core.files.disk import PathLike
 from ...core.files.replays import Replay
 from ...core.files.snapshots import Snapshot
-from .base import EnvBase, Info, setup_changes
+from .arguments import setup_changes
+from .base import EnvBase, Info
 
 
 class SingleGameBase(EnvBase):
@@ -23,15 +24,15 @@ class SingleGameBase(EnvBase):
         return self.match.get_state()
 
     def set_state(
-        self, state: Snapshot, reseed: int | None = None, redraw_hidden: bool | str = False
+        self, state: Snapshot, reseed: int | None = None, redraw_hidden: bool | str | None = None
     ) -> None:
         """Returns to a moment.
 
         Args:
             state: From `get_state` or `Snapshot.load`.
             reseed: With a seed, the rolls still to come are new ones.
-            redraw_hidden: With `reseed`, also draws anew all that the seat cannot know. In a
-                PettingZoo env, pass the agent's name in place of True.
+            redraw_hidden: Whether `reseed` also draws anew all that the seat cannot know. It does
+                by default. A PettingZoo env does not, unless this names an agent.
         """
         self.match.set_state(state, reseed, redraw_hidden)
         self.display.cut()
@@ -47,7 +48,8 @@ class SingleGameBase(EnvBase):
 
     def save_replay(self, path: PathLike) -> None:
         """Writes the episode so far, for `playfield replay` or `playfield.Replay.load`."""
-        Replay.of(self.match).save(path)
+        players = self._lineup.named_pools if self._lineup else None
+        Replay.of(self.match, players=players).save(path)
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -76,10 +78,10 @@ class SingleGameBase(EnvBase):
         """Resets the match. A bad seed or option leaves the game in progress as it was."""
         seed = None if seed is None else check_seed(seed)
         if changes := setup_changes(options):
-            self._change_setup(changes)
+            self._change(changes)
         self.display.cut()
         return self.match.reset(seed)
 
     def _results(self, seat: int) -> Info:
         """What an info gains as a seat ends. Until then, the score and milestones are 0."""
-        return self.match.report(seat) | self._level_info(0)
+        return self.seat_report(0, seat) | self._level_info(0)

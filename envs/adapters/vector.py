@@ -8,9 +8,10 @@ from gymnasium.vector.utils import batch_space
 
 from ...core.arguments import whole_number
 from ...core.errors import InputError
-from ..seating.opponents import OpponentsSource, find_opponents
-from .base import Info
-from .batch_base import BatchArguments, BatchBase, Seeds
+from ..seating.opponents import OpponentsSource
+from .arguments import BatchArguments
+from .base import TEAM_SCORE, Info
+from .batch_base import BatchBase, Seeds
 from .spaces import info_masks
 
 
@@ -46,7 +47,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
             self._step_limit = whole_number("max_episode_steps", max_episode_steps, 1, 10**18)
         self._open(game, num_envs, role, seat, autoreset_mode, **arguments)
         self.seat = cast(int, self.engine.seat)
-        self.opponents = find_opponents(self.engine, opponents)
+        self._seat_opponents(opponents)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._everyone = np.ones(self.num_envs, np.bool_)
@@ -79,8 +80,8 @@ class GameVectorEnv(BatchBase, VectorEnv):
         """`actions` is ints shaped (env,), or (env, head) where the space is a `MultiDiscrete`."""
         engine, seat = self.engine, self.seat
         engine.actions[:, seat] = engine.checked(actions, (self.num_envs,))
-        if self.opponents:
-            self.opponents.act(engine)
+        if self._asks_opponents and self._seating:
+            self._seating.act(engine)
         observations, endings = self._advance()
         rewards = engine.rewards[:, seat].astype(np.float64)
         terminated, truncated = engine.terminated[:, seat].copy(), engine.truncated[:, seat].copy()
@@ -113,12 +114,17 @@ class GameVectorEnv(BatchBase, VectorEnv):
 
     def set_attr(self, name: str, values: Any) -> None:
         """As in `SyncVectorEnv`, but a list must have the same value for every env."""
-        if isinstance(values, list | tuple):
+        is_list = type(values) in (list, tuple) and len(values) > 0
+        # The value of these two is a list itself, so only a list of lists has one for each env.
+        if is_list and (name not in ("levels", "weights") or isinstance(values[0], list | tuple)):
             if len(values) != self.num_envs:
-                raise InputError(f"There are {self.num_envs} envs, but {len(values)} values.")
+                raise InputError(
+                    f"A list has a value for each env. There are {self.num_envs} envs, but "
+                    f"{len(values)} values."
+                )
             self._require_all(name, (env for env, it in enumerate(values) if it == values[0]))
             values = values[0]
-        setattr(self, name, values)
+        self._set_argument(name, values)
 
     def close_extras(self, **kwargs: Any) -> None:
         if hasattr(self, "display"):  # a constructor that raised is closed too
@@ -148,6 +154,9 @@ class GameVectorEnv(BatchBase, VectorEnv):
         reports = self.engine.reports[:, self.seat].T.astype(np.float64, order="C")
         info.update(zip(self._reported, reports, strict=False))
         info.update(zip(self._report_flags, present[None].repeat(len(reports), 0), strict=False))
+        if self._has_team_score:
+            info[TEAM_SCORE], info[f"_{TEAM_SCORE}"] = info["score"], present.copy()
+            info["score"] = self._own_scores(info["score"])
         if self._reports_level:
             info.update(self._levels_info(present))
 

@@ -9,12 +9,12 @@ from pettingzoo import AECEnv, ParallelEnv
 
 from ...core.arguments import whole_number
 from ...core.engine.engine import ObservationsAndMasks
-from ...core.engine.level_pools import LevelPool
 from ...core.engine.match import Match
 from ...core.errors import InputError, check_choice
 from ...core.observe.layout import Layout
 from ...core.setup import Setup
-from .base import EnvArguments, Info
+from .arguments import EnvArguments
+from .base import Info
 from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space, state_space
 
@@ -47,7 +47,8 @@ class PettingZooBase(SingleGameBase):
         }
         flat_masks = self.fixed_info or self.kind.is_dict
         self.action_spaces = {agent: action_space(plan, flat_masks) for agent in plan.seats}
-        self.state_space: Box = state_space(plan)
+        self._state_space = plan, state_space(plan)
+        self.np_random = np.random.default_rng()  # for wrappers. The game has streams of its own
         self._seats = {agent: seat for seat, agent in enumerate(plan.seats)}
 
     def _adjusted(self, setup: Setup) -> Setup:
@@ -59,11 +60,19 @@ class PettingZooBase(SingleGameBase):
         except InputError as error:
             raise InputError(f"max_cycles: {error}") from None
 
-    def _set_pool(self, pool: LevelPool) -> None:
-        before = self.state_layout
-        super()._set_pool(pool)
-        if self.state_layout is not before:
-            self.state_space = state_space(pool.setup.plan)
+    def _start(self, seed: int | None, options: Mapping[str, Any] | None) -> ObservationsAndMasks:
+        observed = super()._start(seed, options)
+        if seed is not None:
+            self.np_random = np.random.default_rng(int(seed))
+        return observed
+
+    @property
+    def state_space(self) -> Box:
+        """That of the game in progress, which may come from a snapshot of other rules."""
+        plan = self.match.setup.plan
+        if plan is not self._state_space[0]:
+            self._state_space = plan, state_space(plan)
+        return self._state_space[1]
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
@@ -78,7 +87,7 @@ class PettingZooBase(SingleGameBase):
     @property
     def state_layout(self) -> Layout | None:
         """Names the slices of `state()`. None where the game has no `state()`."""
-        return self.match.engine.setup.plan.overview
+        return self.match.setup.plan.overview
 
     def observe(self, agent: str) -> Any:
         """What `agent` sees now."""

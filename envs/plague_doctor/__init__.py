@@ -14,7 +14,7 @@ from .observe.no_hints import NO_HINTS
 from .pixels.picture import PAINTER
 from .redraw import redraw_hidden
 from .rules import step
-from .state import CHOICES, NONE, Village
+from .state import CHOICES, NONE, TICK_RATE, Village
 
 
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -35,7 +35,16 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
     )
     table = rules_of(config, split if level is None else NONE)
     layout, whole = with_hints.layout_of(config), overview.layout_of(config)
-    return Plan(table, blank, layout, CHOICES, seats, config.ticks_per_step, whole)
+    return Plan(
+        table,
+        blank,
+        layout,
+        CHOICES,
+        seats,
+        config.ticks_per_step,
+        whole,
+        TICK_RATE / config.ticks_per_step,
+    )
 
 
 GAME = Game(
@@ -63,6 +72,7 @@ GAME = Game(
     check_state=check_state,
     redraw_hidden=redraw_hidden,
     hold=step.hold,
+    own_score=step.own_score,
     overview=overview.overview,
     writes_int8=True,
 )

@@ -5,6 +5,7 @@ from typing import Any
 
 from ...core.compile.memory import clear
 from ...core.compile.records import allocate, as_numpy
+from ...core.registry import NO_PRESET
 from ...core.setup import Setup
 from ..lobby_settings import Heads, LobbySettings, Prediction, View
 from . import GAME
@@ -42,7 +43,7 @@ class OwnMoves(Prediction):
     """Plays the pending actions in a village of one player, made from the seat's newest view."""
 
     def __init__(self, rules: dict[str, Any], view: View) -> None:
-        self._rules: Any = Setup.create(GAME, config=rules).plan.rules
+        self._rules: Any = Setup.create(GAME, NO_PRESET, rules).plan.rules
         self._tiles = [TILE_MARKS.index(mark) for row in view["village"]["rows"] for mark in row]
         self._villages: dict[tuple[int, int], Village] = {}  # by its counts of tasks and items
         self._place: complex | None = None  # as last shown

@@ -1,70 +1,74 @@
-"""Reads `opponents=`: who plays the other seats of a one-seat env."""
+"""Reads `opponents=`, for envs, `evaluate` and the commands alike."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ...core.engine.engine import Engine
-from ...core.errors import InputError, check_choice, import_part
+from ...core.errors import InputError, check_choice
 from ...core.files.disk import PathLike
+from ...core.game import Game
+from ...core.registry import find_entry
 from ...core.setup import Setup, role_of
 from .policy import Policy
-from .policy_forms import as_policy, is_policy_form
-from .seating import Player, Seating
+from .policy_forms import is_policy_form
+from .roles import roles_of
+
+HELD_OUT = "held-out"  # stands for all the opponents that training must not meet
 
 Opponent = PathLike | Policy | Callable[..., Any]
 Pool = Opponent | Sequence[Opponent]
 OpponentsSource = Pool | Mapping[str, Pool] | None
 
 
-def seat_for(setup: Setup, role: str | None) -> int:
-    """The first seat of `role`, or the first of all."""
-    roles = [role_of(seat) for seat in setup.plan.seats]
-    return 0 if role is None else roles.index(check_choice("role", role, roles))
+def read_opponents(
+    source: OpponentsSource, setup: Setup, own_seats: Sequence[int]
+) -> dict[str, list[Opponent]]:
+    """A pool for each role that has a seat outside `own_seats`. The default is the bot.
+
+    Where there are teams, anything but a dict is for the other teams.
+    """
+    seats = setup.plan.seats
+    roles = list(dict.fromkeys(role_of(it) for at, it in enumerate(seats) if at not in own_seats))
+    own = role_of(seats[own_seats[0]])
+    if source is not None and not roles:
+        why = "is for one player" if len(seats) == 1 else "has no seat left"
+        raise InputError(f"{setup.game.title} {why}, so it takes no opponents.")
+    if isinstance(source, Mapping):
+        if list(source) == [own] and own not in roles:
+            raise InputError(f"The agent takes every seat of {own!r}, so no opponent can.")
+        given = {check_choice("role", role, roles_of(setup)): it for role, it in source.items()}
+    else:
+        given = {} if source is None else dict.fromkeys(set(roles) - {own} or {own}, source)
+    return {role: _checked_pool(given.get(role, setup.game.best_bot)) for role in roles}
 
 
-def find_opponents(engine: Engine, source: OpponentsSource) -> Seating | None:
-    """Seats the opponents. Returns None if the kernel plays them all with no more help."""
-    setup = engine.setup
-    if len(setup.plan.seats) == 1:
-        if source is not None:
-            raise InputError(f"{setup.game.title} has one player, and so no opponents.")
-        return None
-    assert engine.seat is not None
-    roles = [role_of(seat) for seat in setup.plan.seats]
-    given = _by_role(source, roles, roles[engine.seat])
-    pools = {
-        role: [_player(it, setup, role) for it in as_pool(given.get(role, setup.game.styles[0]))]
-        for role in dict.fromkeys(roles)
-    }
-    seating = Seating(
-        engine, [[None] if seat == engine.seat else pools[role] for seat, role in enumerate(roles)]
-    )
-    return seating if seating.needs_act(engine) else None
+def held_out(game: Game, role: str) -> tuple[str, ...]:
+    """The names of the opponents that training for this role must not meet."""
+    tasks = (task for task in find_entry(game).tasks if task.role in (None, role))
+    return next((task.held_out for task in tasks), ())
 
 
-def as_pool(pool: Any) -> list[Any]:
+def is_held_out(pool: Any) -> bool:
+    """Whether `pool` asks for the held-out opponents."""
+    return any(isinstance(it, str) and it == HELD_OUT for it in _as_list(pool))
+
+
+def _as_list(pool: Any) -> list[Any]:
     """One opponent, or any sequence of them (such as Hydra's list), as a list."""
     is_many = isinstance(pool, Sequence) and not isinstance(pool, str | bytes)
-    if is_many and not pool:
-        raise InputError("opponents is an empty pool: it needs at least one member.")
     return list(pool) if is_many else [pool]
 
 
-def _by_role(source: OpponentsSource, roles: list[str], own: str) -> dict[str, Any]:
-    """Where there are teams, a plain value is for the other teams, and teammates are scripted."""
-    if isinstance(source, Mapping):
-        return {check_choice("role", role, roles): pool for role, pool in source.items()}
-    return {} if source is None else dict.fromkeys(set(roles) - {own} or {own}, source)
-
-
-def _player(member: Any, setup: Setup, role: str) -> Player:
-    if is_policy_form(member):
-        # An object stays the caller's own, so that a learner can go on changing it.
-        return as_policy(member, copy_objects=False)
-    if not isinstance(member, str | os.PathLike):
-        raise InputError(
-            "opponents takes 'random', a style of the bot, a run folder, a policy, or a list "
-            f"of these, not {member!r:.60}."
-        )
-    return import_part("agents.lookup").find_player(member, setup, role)
+def _checked_pool(pool: Pool) -> list[Opponent]:
+    members = _as_list(pool)
+    if not members:
+        raise InputError("opponents is an empty pool: it needs at least one member.")
+    if is_held_out(members) and len(members) > 1:
+        raise InputError(f"`{HELD_OUT}` is a whole population, so name no other opponent.")
+    for member in members:
+        if not is_policy_form(member) and not isinstance(member, str | os.PathLike):
+            raise InputError(
+                "opponents takes 'random', a style of the bot, a run folder, a policy, or a list "
+                f"of these, not {member!r:.60}."
+            )
+    return members

@@ -26,6 +26,8 @@ class Policy(ABC):
 
     # What it must be shown, if that differs from what the env or the evaluation gives.
     observation_kind: ObservationKind | None = None
+    # False for one that cannot keep games apart. `evaluate` then plays one episode at a time.
+    side_by_side = True
 
     @abstractmethod
     def act(self, observations: Any, masks: np.ndarray, ids: np.ndarray, starts: np.ndarray) -> Any:

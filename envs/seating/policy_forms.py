@@ -1,47 +1,51 @@
 """Turns the functions, objects and classes that users write into a `Policy`."""
 
-import copy
 import inspect
-import re
-import sys
-import warnings
+import os
 from collections.abc import Callable, Mapping
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from ...core.errors import InputError
-from .policy import Policy
+from .agent_copies import Copier, Instances, may_remember
+from .policy import Policy, Request
 
 FORMS = (
     "a playfield.Policy, a function of (observations, masks), a function of one observation, "
     "or a class that makes one of these"
 )
 
-_MASKS = re.compile("mask|legal|valid|avail", re.IGNORECASE)
+_MASK_WORDS = {"mask", "masks", "legal", "legals", "valid", "avail", "available"}
 
 
 def is_policy_form(agent: object) -> bool:
     return isinstance(agent, Policy) or callable(agent)
 
 
-def as_policy(agent: Any, copy_objects: bool = True) -> Policy:
+def name_of(agent: Any) -> str:
+    """What to call an agent in a result."""
+    if isinstance(agent, str | os.PathLike):
+        return os.fspath(agent)
+    return getattr(agent, "__name__", None) or type(agent).__name__
+
+
+def as_policy(agent: Any) -> Policy:
     """`agent` as a `Policy`.
 
     An agent of one observation may remember things, so each seat of each episode gets its own:
-    a new instance of a class, or with `copy_objects` a copy of an object.
+    a new instance of a class, or a copy of an object.
     """
-    is_class = isinstance(agent, type)
-    made = _instance_of(agent) if is_class else agent
+    made = _instance_of(agent) if isinstance(agent, type) else agent
     if isinstance(made, Policy):
         return made
     if not callable(made):
-        raise InputError(f"{_name_of(agent)} is not a policy. Give {FORMS}.")
+        raise InputError(f"{name_of(agent)} is not a policy. Give {FORMS}.")
     if _takes_a_batch(made):
         return _BatchFunction(made)
-    if is_class:
-        return _OneAgentEach(cast(Any, agent))
-    return _OneAgentEach(_Copies(made, copy_objects and _may_have_memory(made)))
+    if inspect.isfunction(made) or inspect.isbuiltin(made):
+        return _OneFunction(made)
+    return _OneAgentEach(made, Instances(made) if made is not agent else None)
 
 
 class _BatchFunction(Policy):
@@ -52,57 +56,50 @@ class _BatchFunction(Policy):
         return self._function(observations, masks)
 
 
-class _OneAgentEach(Policy):
-    """Keeps an agent of one observation for each id."""
+class _OneFunction(Policy):
+    """A function cannot be copied, so one that may have a memory plays one game at a time."""
 
-    def __init__(self, make: Callable[[], Callable[[Any], Any]]) -> None:
-        self._make = make
-        self._agents: dict[int, Callable[[Any], Any]] = {}
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self._function, self.side_by_side = function, not may_remember(function)
 
     def act(self, observations: Any, masks: np.ndarray, ids: np.ndarray, starts: np.ndarray) -> Any:
-        for new in ids[starts].tolist():
-            self._agents[new] = self._make()
+        return [self._function(_row(observations, row)) for row in range(len(ids))]
+
+
+class _OneAgentEach(Policy):
+    """Keeps an agent of one observation for each id: one of `instances`, or a copy of `agent`."""
+
+    def __init__(self, agent: Any, instances: Instances | None) -> None:
+        self._agent, self._instances = agent, instances
+        self._agents: dict[int, Callable[[Any], Any]] = {}
+        if instances is None:
+            try:
+                Copier(agent)(0)
+            except Exception as error:  # an object's own copying can fail in any way
+                raise InputError(
+                    f"Each episode needs its own copy of {name_of(agent)}, and copying it failed: "
+                    f"{error}. Give its class or a playfield.Policy. If it has no memory, give "
+                    "`lambda observation: agent(observation)`."
+                ) from None
+
+    def act(self, observations: Any, masks: np.ndarray, ids: np.ndarray, starts: np.ndarray) -> Any:
+        return self._act(observations, ids, starts, ids)
+
+    def act_on(self, request: Request) -> Any:
+        seeds = request.seeds if request.starts.any() else request.ids
+        return self._act(request.observe()[0], request.ids, request.starts, seeds)
+
+    def _act(self, observations: Any, ids: np.ndarray, starts: np.ndarray, seeds: Any) -> Any:
+        if starts.any():
+            make = self._instances or Copier(self._agent)  # the user may have trained it since
+            self._agents |= zip(
+                ids[starts].tolist(), map(make, seeds[starts].tolist()), strict=True
+            )
         return [self._agents[it](_row(observations, row)) for row, it in enumerate(ids.tolist())]
 
     def end(self, ids: np.ndarray) -> None:
         for finished in ids.tolist():
             self._agents.pop(finished, None)
-
-
-class _Copies:
-    """Makes copies of an agent. They share its torch weights, which may be large."""
-
-    def __init__(self, agent: Any, wanted: bool) -> None:
-        self._agent = agent
-        self._weights = _weights_in(agent) if wanted else None
-
-    def __call__(self) -> Any:
-        if self._weights is None:
-            return self._agent
-        return copy.deepcopy(self._agent, {id(it): it for it in self._weights})
-
-
-def _weights_in(agent: Any) -> list[Any] | None:
-    """The torch parameters anywhere inside `agent`, or None if it cannot be copied."""
-    memo: dict[int, Any] = {}
-    try:
-        copy.deepcopy(agent, memo)
-    except Exception as error:  # an object's own copying can fail in any way
-        warnings.warn(
-            f"{_name_of(agent)} cannot be copied ({error}), so this one object plays all episodes "
-            "side by side. If it has a memory, give its class or a playfield.Policy instead.",
-            stacklevel=2,
-        )
-        return None
-    torch, visited = sys.modules.get("torch"), memo.get(id(memo), ())
-    return [it for it in visited if torch and isinstance(it, torch.nn.Parameter)]
-
-
-def _may_have_memory(agent: Any) -> bool:
-    """True for an object that is called, and for a method of an object."""
-    if inspect.ismethod(agent):
-        return True
-    return not inspect.isroutine(agent) and type(agent).__module__ not in ("functools", "numpy")
 
 
 def _takes_a_batch(agent: Any) -> bool:
@@ -113,13 +110,15 @@ def _takes_a_batch(agent: Any) -> bool:
         return True
     takes_one, takes_two = (_accepts(signature, count) for count in (1, 2))
     if not takes_one and not takes_two:
-        raise InputError(f"{_name_of(agent)}{signature} is not a policy. Give {FORMS}.")
+        raise InputError(f"{name_of(agent)}{signature} is not a policy. Give {FORMS}.")
     if takes_one != takes_two:
         return takes_two
     parameters = list(signature.parameters.values())[:2]
     if any(it.kind is it.VAR_POSITIONAL for it in parameters):
         return True
-    return parameters[0].name == "observations" or bool(_MASKS.search(parameters[1].name))
+    first, second = parameters
+    is_masks = second.default is None and not _MASK_WORDS.isdisjoint(second.name.lower().split("_"))
+    return is_masks or first.name == "observations"
 
 
 def _accepts(signature: inspect.Signature, count: int) -> bool:
@@ -133,10 +132,10 @@ def _accepts(signature: inspect.Signature, count: int) -> bool:
 def _instance_of(kind: type) -> Any:
     if inspect.isabstract(kind):
         missing = ", ".join(sorted(getattr(kind, "__abstractmethods__", ())))
-        raise InputError(f"{_name_of(kind)} is not a whole policy: it needs the method {missing}.")
+        raise InputError(f"{name_of(kind)} is not a whole policy: it needs the method {missing}.")
     if not _accepts(inspect.signature(kind), 0):
         raise InputError(
-            f"The class {_name_of(kind)} needs arguments. Give an object that you made from it."
+            f"The class {name_of(kind)} needs arguments. Give an object that you made from it."
         )
     return kind()
 
@@ -145,7 +144,3 @@ def _row(observations: Any, row: int) -> Any:
     if isinstance(observations, Mapping):
         return {name: part[row] for name, part in observations.items()}
     return observations[row]
-
-
-def _name_of(agent: Any) -> str:
-    return getattr(agent, "__qualname__", None) or type(agent).__qualname__

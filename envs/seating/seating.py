@@ -8,29 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from ...core.compile.compiler import kernel
-from ...core.compile.records import Array, i64
 from ...core.engine.engine import Engine, ObservationsAndMasks
 from ...core.engine.kernels import Driver
 from ...core.errors import InputError
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup
-from ...core.streams import mix
+from .draws import Draw, at_random
 from .policy import Policy, Request, ask
 from .seat_ids import SeatIds
 
 # The name of an agent that runs inside the kernel, a policy, or None where the caller acts.
 Player = str | Policy | None
 
-_POOL_DRAW = -7  # sets these draws apart from all else that is made from an episode's seed
+_GONE = ""  # in `Seating.players`, where a policy was
 
 
 class Seating:
-    """Each seat has a pool of players, and draws one of them once an episode.
-
-    A draw depends only on the episode's seed and the seat. So a snapshot needs to hold nothing
-    more, and a vector env draws as its single envs would.
-    """
+    """Each seat has a pool of players, and draws one of them once an episode."""
 
     def __init__(
         self,
@@ -38,6 +32,7 @@ class Seating:
         pools: Sequence[Sequence[Player]],
         first_game: int | None = None,
         kind: ObservationKind | None = None,
+        draw: Draw = at_random,
     ) -> None:
         """`pools` has one pool for each seat. `first_game` is as in `SeatIds`.
 
@@ -47,38 +42,40 @@ class Seating:
         self.players: list[Player] = []
         self._policies: dict[int, Policy] = {}  # by index in `players`
         self._drivers = np.empty(0, np.int8)
+        self._holding = False
+        # By name, then by env and seat: what policies have counted, such as their simulations.
+        self.counts: dict[str, np.ndarray] = {}
+        self._ids = SeatIds(engine.count, len(pools), first_game)
+        self._store_pools(engine, pools, draw)
+        # By env and seat: the index in `players` of whoever sits there.
+        self.seated = np.tile(self._members[self._firsts], (engine.count, 1))
+        self._drawn_for: bytes | None = None  # the seeds of the episodes that have drawn
+        self._outdated = np.zeros(0, np.int64)  # the envs that drew from earlier pools
+        self._drive(engine)
+
+    def set_pools(self, engine: Engine, pools: Sequence[Sequence[Player]], draw: Draw) -> None:
+        """Each env draws from `pools` from its next episode on."""
+        if engine.started:
+            self.draw(engine)
+            self._drawn_for = engine.episodes["seed"].tobytes()
+            self._tell_finished(self._ids.update(engine))
+        # A trainer may bring new opponents at every update, so those with no seat are let go.
+        for index in self._policies.keys() - set(self.seated.ravel().tolist()):
+            del self._policies[index]
+            self.players[index] = _GONE
+        self._store_pools(engine, pools, draw)
+        self._pooled, self._outdated = True, np.arange(engine.count)
+
+    def _store_pools(self, engine: Engine, pools: Sequence[Sequence[Player]], draw: Draw) -> None:
         distinct = {id(pool): pool for pool in pools}  # a thousand seats may share one
         firsts, members = {}, []
         for key, pool in distinct.items():
             firsts[key] = len(members)
             members += [self._index_of(player, engine) for player in pool]
-        self._members = np.array(members)
+        self._members, self._draw = np.array(members), draw
         self._firsts = np.array([firsts[id(pool)] for pool in pools], np.int64)
         self._sizes = np.array([len(pool) for pool in pools], np.int64)
         self._pooled = bool((self._sizes > 1).any())
-        self._drawn_for = b""
-        self._holding = False
-        # By name, then by env and seat: what policies have counted, such as their simulations.
-        self.counts: dict[str, np.ndarray] = {}
-        self._ids = SeatIds(engine.count, len(pools), first_game)
-        # By env and seat: the index in `players` of whoever sits there.
-        self.seated = np.tile(self._members[self._firsts], (engine.count, 1))
-        self._drive(engine)
-
-    @classmethod
-    def fixed(
-        cls,
-        engine: Engine,
-        players: Sequence[Player],
-        seated: np.ndarray,
-        first_game: int | None,
-        kind: ObservationKind,
-    ) -> "Seating":
-        """With no draw: `seated`, int (envs, seats), has the index in `players` for each seat."""
-        seating = cls(engine, [[None]] * seated.shape[1], first_game, kind)
-        seating.seated = np.array([seating._index_of(it, engine) for it in players])[seated]
-        seating._drive(engine)
-        return seating
 
     @property
     def has_policies(self) -> bool:
@@ -101,17 +98,21 @@ class Seating:
             self.seated[:, seat] = index
             self._drive(engine)
 
-    def reseat(self, engine: Engine, envs: np.ndarray, seated: np.ndarray) -> None:
-        """For new games in a `fixed` seating: `seated` has their rows of indexes in `players`."""
-        self.seated[envs] = seated
-        self._drive(engine)
-
     def draw(self, engine: Engine) -> None:
         """Draws from the pools for the episodes that have started. `act` does this too."""
-        if self._pooled and (seeds := engine.episodes["seed"].tobytes()) != self._drawn_for:
-            drawn = np.empty(self.seated.shape, np.int64)
-            _draw_members(bytearray(seeds), self._firsts, self._sizes, drawn)
-            self.seated, self._drawn_for = self._members[drawn], seeds
+        if not self._pooled:
+            return
+        seeds, before = engine.episodes["seed"], self._drawn_for
+        if seeds.tobytes() == before and not len(self._outdated):
+            return
+        new = np.ones(len(seeds), np.bool_)
+        if before is not None:
+            new = seeds != np.frombuffer(before, np.int64)
+        new[self._outdated] |= engine.episodes["steps"][self._outdated] == 0
+        if len(envs := np.flatnonzero(new)):
+            places = self._draw(envs, seeds[envs], self._sizes)
+            self.seated[envs] = self._members[self._firsts + places]
+            self._drawn_for, self._outdated = seeds.tobytes(), self._outdated[~new[self._outdated]]
             self._drive(engine)
 
     def act(self, engine: Engine, observed: ObservationsAndMasks | None = None) -> None:
@@ -220,14 +221,3 @@ def _rows_of(
         return None
     rows = (envs, seats) if engine.seat is None else envs
     return observed[0][rows], observed[1][rows]
-
-
-@kernel("the pools of opponents")
-def _draw_members(
-    seeds: Array[i64], firsts: Array[i64], sizes: Array[i64], members: Array[i64]
-) -> None:
-    for env, seed in enumerate(seeds):
-        for seat, size in enumerate(sizes):
-            members[env * len(sizes) + seat] = (
-                firsts[seat] + mix(mix(seed, _POOL_DRAW), seat) % size
-            )

@@ -96,7 +96,7 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
         if env.match.playing[env.seat]:
             return False, False, {}
         truncated = env.match.was_truncated(env.seat)
-        return not truncated, truncated, env.match.report(env.seat)
+        return not truncated, truncated, env.seat_report(0, env.seat)
 
     def _info(self, info: Info, invalid: bool) -> Info:
         kept = {key: info[key] for key in info if key not in ("action_mask", "illegal_action")}

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.arguments import check_flag, whole_number
 from ...core.engine.match import Match
 from ...core.errors import InputError
-from ..registry import find_entry
+from ...core.registry import find_entry
 from ..seating.seating import callers_seat
 from .reading import number, split_words
 from .replies import Meaning, ReplyReader

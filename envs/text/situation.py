@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.engine.match import Match
 from ...core.observe.kinds import DEFAULT_KIND
-from ..registry import find_entry
+from ...core.registry import find_entry
 
 Action = int | Sequence[int]  # a sequence has the heads of a MultiDiscrete
 

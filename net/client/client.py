@@ -14,7 +14,7 @@ from websockets.sync.client import ClientConnection, connect
 
 from ...core.config import validate
 from ...core.errors import InputError
-from ...envs.registry import GAMES
+from ...core.registry import GAMES
 from .. import messages
 from ..codes import Code
 from ..folders import Tickets

@@ -11,8 +11,8 @@ from ...agents.lookup import built_in_names, find_player, imported_if_dotted, ro
 from ...core.errors import InputError
 from ...core.observe.kinds import DEFAULT_KIND
 from ...core.observe.layout import Layout
+from ...core.registry import load_game
 from ...core.setup import Setup, role_of
-from ...envs.registry import load_game
 from ...envs.seating.policy import Policy, same_arrays
 from ..codes import Code
 from ..games import lobby_games

@@ -97,7 +97,7 @@ class LobbyMatch:
                 continue
             act = self._next_act(state)
             # A stand-in is the scripted bot, whoever takes the seats that were empty.
-            stand_in = self.setup.game.styles[0] if state.away and not act else None
+            stand_in = self.setup.game.best_bot if state.away and not act else None
             self._seating.replace(engine, seat, stand_in)
             if act:
                 engine.actions[0, seat] = act.action or match.suggest(str(act.agent), seat)

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from ...agents.lookup import find_player, imported_if_dotted, roles_of, roles_played
+from ...agents.lookup import find_player, imported_if_dotted, roles_played
 from ...core.errors import InputError
 from ...core.setup import Setup
+from ...envs.seating.roles import roles_of
 from ...envs.seating.seating import Player
 from ..games import lobby_settings
 from ..messages import MAX_NEWS, plain
@@ -29,7 +30,7 @@ class MatchSettings:
         A trained agent takes the roles that it knows, and the bot takes the others.
         """
         lobby_settings(setup.game)
-        given, bot = imported_if_dotted(agent), setup.game.styles[0]
+        given, bot = imported_if_dotted(agent), setup.game.best_bot
         known = roles_played(given, setup)
         agents = {
             it: find_player(given if it in known else bot, setup, it) for it in roles_of(setup)

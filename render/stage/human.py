@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...core.errors import InputError, import_part
+from ...core.errors import InputError
 from ..scene import View
 
 
@@ -15,13 +15,13 @@ class HumanAgent:
     Make one for each person at the keyboard. Closing the window raises `WindowClosed`.
     """
 
-    def __init__(self, env: Any, seat: str | int | None = None) -> None:
+    def __init__(self, env: Any, seat: int = 0) -> None:
         self._env = env = env.unwrapped
         if getattr(env, "render_mode", None) != "human" or not hasattr(env, "match"):
             raise InputError(
                 'A person plays one Playfield env in a window: make it with render_mode="human".'
             )
-        self.seat: int = import_part("envs.seating.seating").callers_seat(env.match.engine, seat)
+        self.seat = seat
         self._screen()
 
     def __call__(self, observation: Any = None, *_: Any, **__: Any) -> Any:

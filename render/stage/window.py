@@ -10,7 +10,8 @@ from abc import ABC, abstractmethod
 
 import pygame
 
-from ...core.errors import InputError, MissingExtraError, import_part
+from ...core import providers
+from ...core.errors import InputError, MissingExtraError
 from ..canvas import HEIGHT, WIDTH
 from ..sound import speaker
 
@@ -194,10 +195,10 @@ def open_window(title: str) -> BaseWindow:
     """A page in a browser if the user asked for that, or is in a notebook. Otherwise a window."""
     setting = os.environ.get(WEB_VARIABLE, "").strip()
     if BaseWindow.in_browser or setting not in ("", "0"):
-        return import_part("web.pages").open_page(title)
+        return providers.open_page(title)
     if not setting and in_notebook():
         try:
-            return import_part("web.pages").open_page(title)
+            return providers.open_page(title)
         except MissingExtraError as missing:
             try:
                 return Window(title)

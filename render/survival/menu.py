@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ...core.registry import NO_PRESET
 from ..menus import (
     LEVEL,
     NAMES,
@@ -40,10 +41,15 @@ def _choose(choices: Choices) -> GameOptions:
     heroes = heroes if len(heroes) == count else count
     config = {"width": width, "height": height, "heroes": heroes}
     label = f"{count} heroes on {width} × {height}"
-    options = GameOptions(label, rules, config, people=min(count, choices["People"]))
+    options = GameOptions(
+        label,
+        "arena" if rules == "arena" else NO_PRESET,
+        config,
+        people=min(count, choices["People"]),
+    )
     if rules == _CLASSIC:
         note = "In the classic game every hero moves at random. Watch it, or play one yourself."
-        return options._replace(label=f"Classic, {label}", preset=None, agent="random", note=note)
+        return options._replace(label=f"Classic, {label}", agent="random", note=note)
     if rules is None:
         rounds = _ROUNDS_WITH_NO_ZONE
         note = f"With no zone, bots can run away for ever. The game ends after {rounds} rounds."

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...agents.setups import NO_PRESET
+from ...core.registry import NO_PRESET
 
 AGENTS = "random, scripted, pretrained, search, a run folder, module:policy, or llm:MODEL."
 
@@ -14,7 +14,11 @@ GameName = Annotated[
 ]
 Preset = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help=f"A preset of the game, or {NO_PRESET} for its plain rules."),
+    typer.Option(
+        metavar="NAME",
+        help=f"A preset of the game, or {NO_PRESET} for its plain rules.",
+        show_default="the benchmark preset",
+    ),
 ]
 Config = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A TOML or JSON file of config overrides.")

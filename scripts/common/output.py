@@ -44,6 +44,18 @@ def remark(message: str) -> None:
 
 
 @contextmanager
+def keeping_result(show: Callable[[Any], None]) -> Iterator[None]:
+    """Shows the result of work that was done, even if its files could not be written."""
+    from ...agents.evaluate.outputs import NotSavedError
+
+    try:
+        yield
+    except NotSavedError as error:
+        show(error.result)
+        raise
+
+
+@contextmanager
 def progress_bar(quiet_when_piped: bool = False) -> Iterator[Callable[[float, str], None]]:
     """Gives `show(share done, words)`: a bar on a terminal, and elsewhere a line for each tenth."""
     console, tenths = Console(stderr=True), 0

@@ -15,8 +15,7 @@ from rich.text import Text
 
 from ...core.errors import InputError, MissingExtraError, import_part
 from ...core.files.folders import data_folder
-from ...envs.adapters.display import Display
-from ...envs.registry import find_entry
+from ...core.registry import find_entry
 from .output import remark
 
 if TYPE_CHECKING:
@@ -103,17 +102,19 @@ class Showing:
             remark(no_display if isinstance(error, InputError) else str(error))
             remark("Showing the game in the terminal instead.")
             return False
-        saved = file and import_part("app.play.library").Library(data_folder()).read(file)
+        from ...app.play.library import Library
+
+        saved = file and Library(data_folder()).read(file)
         card = saved.card if saved and saved.card.players else None
         direct.view(window, replay, players and players(), card, seat, self.speed or 1, kind)
         return True
 
     def _in_terminal(self, replay: "Replay") -> None:
         """Draws over the last picture. Into a pipe or a file, it prints them all at once."""
-        from ...envs.adapters.films import replay_views
+        from ...envs.adapters.display import Display
 
         display = Display(find_entry(replay.setup.game), "ansi")
-        pictures = map(display.show, replay_views(replay, self.seat))
+        pictures = map(display.show, replay.views(self.seat))
         if not sys.stdout.isatty():
             for picture in pictures:
                 print(picture, end="\n\n")
@@ -126,8 +127,6 @@ class Showing:
     def _film(
         self, replay: "Replay", path: Path, seat: int | None, kind: "ObservationKind | None"
     ) -> None:
-        from ...envs.adapters.films import write_film
-
         if kind and kind.pixels:
             seen = (it.engine.observe_rows(0, seat or 0, kind)[0] for it in replay.play())
             frames = (it.repeat(_PIXELS_ZOOM, 0).repeat(_PIXELS_ZOOM, 1) for it in seen)
@@ -137,7 +136,7 @@ class Showing:
         else:
             if kind:
                 remark("The GIF shows the game. Only a window shows a vector observation.")
-            write_film(replay, path, self.seat, self.speed)
+            import_part("render.stage.films").write_film(replay, path, self.seat, self.speed)
         remark(f"Wrote {path}.")
 
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from ...core.errors import InputError
 from ...core.files.disk import write_atomically
+from ...core.registry import find_entry
 from ...core.terminal import printable
-from ...envs.registry import find_entry
 from .output import remark
 
 _WIDEST = 100  # columns; longer lines are tiring to read

@@ -6,8 +6,8 @@ from ...app.play.library import Card, Library, Saved
 from ...core.errors import InputError
 from ...core.files.folders import data_folder
 from ...core.files.replays import Replay
+from ...core.registry import find_entry
 from ...core.setup import role_of
-from ...envs.registry import find_entry
 
 
 class TerminalSaves:
@@ -59,7 +59,7 @@ class TerminalSaves:
 
 def _players(env: Any) -> list[str]:
     """As a card names them. A pool of opponents goes by its first member."""
-    seats, bot = env.match.setup.plan.seats, env.match.setup.game.styles[0]
+    seats, bot = env.match.setup.plan.seats, env.match.setup.game.best_bot
     pool = (env.spec.kwargs.get("opponents") if env.spec else None) or [bot]
     own, has_teams = role_of(seats[env.seat]), len(set(map(role_of, seats))) > 1
     players = [bot if has_teams and role_of(seat) == own else str(pool[0]) for seat in seats]

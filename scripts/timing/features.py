@@ -75,7 +75,7 @@ def bot_trial(env: Any, recording: Recording) -> Trial:
     engine = env.engine
 
     def play() -> int:
-        engine.suggest(engine.setup.game.styles[0])
+        engine.suggest(engine.setup.game.best_bot)
         return int(np.count_nonzero(engine.playing))
 
     return Trial(play, replaying(env, recording).rewind)
@@ -86,7 +86,7 @@ def _rollout_trials(env: Any, recording: Recording) -> tuple[Trial, Trial]:
     engine, rewind = env.engine, replaying(env, recording).rewind
     game, before = engine.setup.game, int(recording.start["episodes"]["steps"].sum())
     decide, advance = decide_kernel(game), advance_pass(game)
-    drivers = np.full_like(engine.drivers, engine.driver_of(game.styles[0]))
+    drivers = np.full_like(engine.drivers, engine.driver_of(game.best_bot))
 
     def roll_out() -> int:
         env.rollout(steps=_ROLLOUT_STEPS)

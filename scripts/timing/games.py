@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import gymnasium
 import numpy as np
 
-from ...agents.evaluate.lineup import Lineup
 from ...agents.evaluate.playing import record_game
+from ...agents.lookup import lineup_for
 from ...agents.make_agent import make_agent
 from ...core.engine.engine import Engine
 from ...core.errors import import_part
+from ...core.registry import Entry
 from ...core.setup import Setup
 from ...envs.adapters.batch import make_batch
-from ...envs.registry import Entry
 from .peers import CARTPOLE, ENVPOOL, MAGENT, single_trial
 from .trials import Trial
 
@@ -83,7 +83,7 @@ def cases(subject: Subject, envs: int, threads: int) -> Iterator[Case]:
             config = LARGEST[entry.name]
             count = math.ceil(games * seats / config["heroes"])  # as many seats in all
             runs.append((Subject(entry, options | {"config": config}), "batch", count, MAGENT))
-    for agent in ("random", setup.game.styles[0]):
+    for agent in ("random", setup.game.best_bot):
         yield Case(entry.key, "single", agent, 1, 1, CARTPOLE, single_game_trial(single, agent))
         for timed, api, count, peer in runs:
             recording = record(timed.make(recorded_size(count), api, threads=threads), agent)
@@ -193,7 +193,7 @@ def frame_times(entry: Entry, setup: Setup, clock: Callable[[], float]) -> dict[
     """Milliseconds to describe and draw the first seat's view, at moments all through a game."""
     stage = import_part("render.stage.stage").Stage(entry.render_package, audible=False)
     surface = import_part("render.stage.stage").pygame.Surface(FRAME_SIZE, 0, 32)
-    replay = record_game(Lineup.everywhere(setup.game.styles[0], setup), seed=0)
+    replay = record_game(lineup_for(setup.game.best_bot, setup), seed=0)
     every, times = max(1, len(replay.steps) // _FRAMES), []
     for index, match in enumerate(replay.play()):
         began = clock()

@@ -49,7 +49,7 @@ def bench_scaling(
 
 def _measure(subject: Subject, rounds: int, seconds: float, resets: int) -> dict[str, Any]:
     usual = subject.make(RECORDED)
-    bot = usual.engine.setup.game.styles[0]
+    bot = usual.engine.setup.game.best_bot
     recording, few, many = record(usual, bot), subject.make(FEW), subject.make(MANY)
     single = gymnasium.make(subject.entry.env_id, **subject.options)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:

@@ -13,12 +13,11 @@ import torch
 from trained import train
 
 import playfield
-from playfield.agents.evaluate.lineup import Lineup
 from playfield.agents.evaluate.playing import play_episodes, summarise
-from playfield.agents.lookup import WEIGHTS, load_policy
+from playfield.agents.lookup import WEIGHTS, lineup_for, load_policy
 from playfield.agents.networks.tensor_files import read_tensors, write_tensors
+from playfield.core.registry import GAMES, load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import GAMES, load_game
 
 SURVIVAL = GAMES["survival"]
 
@@ -44,7 +43,7 @@ def episode(env, agent, seed):
 
 
 def evaluated(name, setup, episodes, opponents=None):
-    outcomes = play_episodes(Lineup.named(str(name), setup, None, opponents), episodes)
+    outcomes = play_episodes(lineup_for(str(name), setup, None, opponents), episodes)
     return [(outcome.report["score"], outcome.steps) for outcome in outcomes]
 
 
@@ -143,7 +142,7 @@ def test_weights_for_something_else_are_refused(runner, hero, tmp_path):
 
 
 def test_a_games_own_figures_are_averaged_over_the_episodes_that_have_them():
-    lineup = Lineup.named("scripted", Setup.create(load_game("coin-run")), None, None)
+    lineup = lineup_for("scripted", Setup.create(load_game("coin-run")), None, None)
     outcomes = play_episodes(lineup, 4, seed=10)
     game = dataclasses.replace(
         lineup.setup.game,

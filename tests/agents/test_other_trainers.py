@@ -227,7 +227,8 @@ def test_a_dataset_recovers_its_seat_and_its_observations(observation, tmp_path,
     env.reset(seed=2)
     for action in range(4):
         env.step(action)
-    replay = playfield.Replay.of(env.match)
+    env.save_replay(tmp_path / "game.json")
+    replay = playfield.Replay.load(tmp_path / "game.json")
     export_minari({tmp_path: replay}, "mine-v0", ["hero_3"])
     dataset = minari.load_dataset("mine-v0")
     recovered, (episode,) = dataset.recover_environment().unwrapped, dataset

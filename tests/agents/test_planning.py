@@ -10,7 +10,7 @@ from playfield.agents.search.search import make_search
 from playfield.core.engine.copies import copy_games, reseed_games
 from playfield.core.engine.engine import Engine
 from playfield.core.engine.rollouts import roll_out
-from playfield.envs.registry import GAMES, load_game
+from playfield.core.registry import GAMES, load_game
 
 SHORT = {"coins": 12, "step_limit": 16}  # too few steps for every coin, so that the order matters
 SEARCHED = [
@@ -94,6 +94,9 @@ def test_a_reseeded_copy_rolls_out_as_a_single_env_plays(entry):
     reseed_games(copies, [0, 1, 2], np.array([5, 6, 2**64 - 1], np.uint64))
     roll_out(copies, copies.driver_of("scripted"))
     for copy, seed in enumerate((5, 6, 2**64 - 1)):
-        env.set_state(moment, reseed=seed)
-        assert games.finish(env, "scripted")["score"] == copies.report(copy, env.seat)["score"]
+        env.set_state(moment, reseed=seed, redraw_hidden=False)
+        assert (
+            games.side_score(games.finish(env, "scripted"))
+            == copies.report(copy, env.seat)["score"]
+        )
         assert env.match.steps == copies.episodes["steps"][copy]

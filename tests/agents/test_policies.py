@@ -13,8 +13,8 @@ import torch
 
 import playfield
 from playfield.app.play.local_match import LocalMatch
+from playfield.core.registry import GAMES, load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import GAMES, load_game
 
 SURVIVAL, PLAGUE = GAMES["survival"], GAMES["plague-doctor"]
 
@@ -115,12 +115,12 @@ def test_copies_of_an_agent_share_its_weights_and_not_its_memory():
     assert [len(set(column)) for column in zip(*seen[:3], strict=True)] == [3, 1]
 
 
-def test_an_agent_that_cannot_be_copied_still_plays_with_a_warning():
+def test_an_agent_that_cannot_be_copied_is_refused():
     agent = Spiral()
     agent.lock = threading.Lock()
-    with pytest.warns(UserWarning, match="cannot be copied"):
+    with pytest.raises(playfield.InputError, match="its own copy of Spiral"):
         playfield.evaluate("coin-run", agent, episodes=2)
-    assert agent.steps > 0
+    assert agent.steps == 0
 
 
 def one(observation, epsilon=0.1):

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import playfield
-from playfield.agents.evaluate import lineup as seats
-from playfield.agents.evaluate import populations
+from playfield.agents import lookup
 from playfield.agents.evaluate.submissions import verify_submission
 from playfield.agents.setups import make_setup
 from playfield.core.files.documents import read_document, write_document
 from playfield.core.observe.kinds import ObservationKind
-from playfield.envs.registry import GAMES
+from playfield.core.registry import GAMES
+from playfield.envs.seating.opponents import held_out
 
 MEMBERS = GAMES["survival"].tasks[0].held_out
 
@@ -52,7 +52,7 @@ def test_the_mean_of_runs_has_the_mean_against_each_member():
     [
         ("survival", {"opponents": ["held-out", "random"]}, "no other opponent"),
         ("survival", {"opponents": "held-out", "track": "standard"}, "fixes `opponents`"),
-        ("treasure-dungeon", {"opponents": "held-out"}, "no held-out opponents"),
+        ("treasure-dungeon", {"opponents": "held-out"}, "takes no opponents"),
     ],
 )
 def test_a_population_that_cannot_be_met_is_refused(game, options, words):
@@ -68,21 +68,19 @@ class Rival(playfield.Policy):
 
 
 def test_a_result_against_a_trained_member_is_verified(monkeypatch, tmp_path):
-    find, file = seats.find_player, tmp_path / "a.json"
+    find, file = lookup.find_player, tmp_path / "a.json"
+    monkeypatch.setattr("playfield.envs.seating.lineup.held_out", lambda *_: ("hunter", "rival"))
     monkeypatch.setattr(
-        "playfield.agents.evaluate.conditions.held_out", lambda *_: ("hunter", "rival")
-    )
-    monkeypatch.setattr(
-        seats, "find_player", lambda it, *rest: Rival() if it == "rival" else find(it, *rest)
+        lookup, "find_player", lambda it, *rest: Rival() if it == "rival" else find(it, *rest)
     )
     result = playfield.evaluate("survival", "scripted", track="expert", episodes=6, submit=file)
     assert result["worst_opponent"] == "hunter"
     assert verify_submission(file)["by_opponent"] == result["by_opponent"]
 
     for change in ({"worst": 1.0}, {"worst_opponent": "rival"}, {"by_opponent": {}}):
-        body = read_document(file, "submission", 1)
+        body = read_document(file, "submission", 2)
         body["result"] |= change
-        write_document(tmp_path / "changed.json", "submission", 1, body)
+        write_document(tmp_path / "changed.json", "submission", 2, body)
         with pytest.raises(playfield.InputError, match="does not hold"):
             verify_submission(tmp_path / "changed.json")
 
@@ -90,5 +88,5 @@ def test_a_result_against_a_trained_member_is_verified(monkeypatch, tmp_path):
 @pytest.mark.parametrize("name", ["survival", "plague-doctor"])
 def test_each_task_holds_out_four_opponents_and_not_the_bot(name):
     for task in GAMES[name].tasks:
-        members = populations.held_out(make_setup(name).game, task.role or "hero")
+        members = held_out(make_setup(name).game, task.role or "hero")
         assert len(set(members)) >= 4 and "scripted" not in members

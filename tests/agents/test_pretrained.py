@@ -7,13 +7,13 @@ import pytest
 from safetensors.numpy import load_file
 
 import playfield
-from playfield.agents.evaluate.lineup import Lineup
 from playfield.agents.evaluate.playing import mean_score, play_episodes
-from playfield.agents.lookup import roles_of
+from playfield.agents.lookup import lineup_for
 from playfield.agents.train.recipe_files import load_recipe
 from playfield.core.observe.kinds import ObservationKind
+from playfield.core.registry import GAMES, load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import GAMES, load_game
+from playfield.envs.seating.roles import roles_of
 
 
 # Each floor is about four standard errors under the agent's score among `scripted` opponents.
@@ -31,7 +31,7 @@ from playfield.envs.registry import GAMES, load_game
 def test_each_stays_above_its_floor(game, role, episodes, floor, expert_floor):
     for preset, least in ((GAMES[game].benchmark, floor), ("expert", expert_floor)):
         setup = Setup.create(load_game(game), preset, split="validation")
-        outcomes = play_episodes(Lineup.named("pretrained", setup, role, None), episodes)
+        outcomes = play_episodes(lineup_for("pretrained", setup, role, None), episodes)
         assert mean_score(outcomes)[0] > least, preset
 
 
@@ -46,7 +46,7 @@ def test_each_is_small_and_comes_with_its_recipe(entry):
         setup = Setup.create(game, "expert" if is_expert else entry.benchmark)
         recipe = load_recipe(setup, ObservationKind(hints=not is_expert), file.with_suffix(".toml"))
         for role in roles_of(setup):
-            shipped = Lineup.named(file.stem, setup, role, None).agent.network.recipe
+            shipped = lineup_for(file.stem, setup, role, None).agent.network.recipe
             assert shipped == recipe.for_role(role).network, (file.stem, role)
 
 

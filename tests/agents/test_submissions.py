@@ -9,6 +9,7 @@ import pytest
 
 import playfield
 from playfield.agents.evaluate.submissions import verify_submission
+from playfield.agents.lookup import lineup_for
 from playfield.core.files.documents import read_document, write_document
 
 
@@ -20,7 +21,7 @@ def first_legal(observations, masks):
 def body(tmp_path_factory):
     file = tmp_path_factory.mktemp("submission") / "result.json"
     playfield.evaluate("survival", "hunter", episodes=6, submit=file)
-    return lambda: read_document(file, "submission", 1)
+    return lambda: read_document(file, "submission", 2)
 
 
 @pytest.mark.parametrize(
@@ -53,14 +54,13 @@ def leave_out_a_seed(body):
 def play_weaker_opponents(body, tmp_path):
     """The actions and the scores of games against `random`, claimed for the track."""
     from playfield.agents.evaluate import playing, submissions
-    from playfield.agents.evaluate.lineup import Lineup
     from playfield.agents.setups import make_setup
 
-    lineup = Lineup.named("hunter", make_setup("survival", "arena", split="test"), None, ["random"])
+    lineup = lineup_for("hunter", make_setup("survival", "arena", split="test"), None, ["random"])
     outcomes = playing.play_group(lineup, playing.SeedGroup(0, list(range(6))), record=True)
     result = body["result"] | playing.summarise(lineup, outcomes)
     submissions.write_submission(tmp_path / "weak.json", lineup, result, outcomes)
-    body |= read_document(tmp_path / "weak.json", "submission", 1)
+    body |= read_document(tmp_path / "weak.json", "submission", 2)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def play_weaker_opponents(body, tmp_path):
 def test_a_changed_result_is_refused_whatever_its_checksum(body, cheat, words, tmp_path):
     changed = body()
     cheat(changed, tmp_path)
-    write_document(tmp_path / "a.json", "submission", 1, changed)
+    write_document(tmp_path / "a.json", "submission", 2, changed)
     with pytest.raises(playfield.InputError, match=f"does not hold.*{words}"):
         verify_submission(tmp_path / "a.json")
 

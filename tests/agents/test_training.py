@@ -7,9 +7,8 @@ from games import EVERY_GAME, SHIPPED
 from trained import TINY, started, tiny_roles, train, trainer_for
 
 import playfield
-from playfield.agents.evaluate.lineup import Lineup
 from playfield.agents.evaluate.playing import mean_score, play_episodes
-from playfield.agents.lookup import WEIGHTS, load_policy, roles_of
+from playfield.agents.lookup import WEIGHTS, lineup_for, load_policy
 from playfield.agents.train.learning.losses import policy_terms
 from playfield.agents.train.learning.rollouts import RewardScale, estimate_advantages
 from playfield.agents.train.run import CHECKPOINT, Run
@@ -17,8 +16,9 @@ from playfield.agents.train.trainer import Trainer
 from playfield.agents.train.workers.workers import Hardware
 from playfield.core.errors import InputError
 from playfield.core.observe.kinds import ObservationKind
+from playfield.core.registry import load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import load_game
+from playfield.envs.seating.roles import roles_of
 
 
 def same(one, other):
@@ -32,7 +32,7 @@ def test_it_learns_coin_run(tmp_path, optimizer):
     folder = train("coin-run", tmp_path, steps=120_000, recipe=recipe)
     setup = Setup.create(load_game("coin-run"), split="test")
     (trained, margin), (random, other) = (
-        mean_score(play_episodes(Lineup.named(name, setup, None, None), 200))
+        mean_score(play_episodes(lineup_for(name, setup, None, None), 200))
         for name in (str(folder), "random")
     )
     assert trained - margin > random + other + 0.1
@@ -42,7 +42,7 @@ def test_imitation_copies_the_bot(tmp_path):
     recipe = "validation_episodes = 0\nppo = { envs = 128, horizon = 16 }\nimitation.batch = 128"
     folder = train("coin-run", tmp_path, steps=60_000, recipe=recipe, imitate=60_000)
     setup = Setup.create(load_game("coin-run"), split="test")
-    assert mean_score(play_episodes(Lineup.named(str(folder), setup, None, None), 200))[0] > 0.85
+    assert mean_score(play_episodes(lineup_for(str(folder), setup, None, None), 200))[0] > 0.85
 
 
 @pytest.mark.parametrize("entry", EVERY_GAME, ids=lambda entry: entry.name)
@@ -51,7 +51,7 @@ def test_each_games_recipe_trains_every_role_and_the_result_plays(entry, tmp_pat
     roles = roles_of(setup)
     folder = train(entry.name, tmp_path, recipe=tiny_roles(*roles), steps=400)
     for role in roles:
-        (outcome,) = play_episodes(Lineup.named(str(folder), setup, role, None), 1)
+        (outcome,) = play_episodes(lineup_for(str(folder), setup, role, None), 1)
         assert 0 <= outcome.report["score"] <= 1
 
 

@@ -13,13 +13,12 @@ from fuzz import scratched, twisted
 from trained import train
 
 from playfield import InputError
-from playfield.agents.evaluate.lineup import Lineup
 from playfield.agents.evaluate.playing import play_episodes
-from playfield.agents.lookup import WEIGHTS
+from playfield.agents.lookup import RUN_FILE, WEIGHTS, lineup_for
 from playfield.agents.networks.tensor_files import read_tensors, write_tensors
 from playfield.agents.networks.weights import load_trained
 from playfield.agents.plots import draw_scores
-from playfield.agents.train.run import CHECKPOINT, RUN_FILE, Budget, Run
+from playfield.agents.train.run import CHECKPOINT, Budget, Run
 from playfield.agents.train.trainer import Trainer
 
 RELEASED = Path(__file__).parents[1] / "released/0.1/run"
@@ -73,7 +72,7 @@ def test_a_damaged_run_is_refused_or_works(trained, tmp_path, monkeypatch, name)
         damage(folder / name, chance)
         try:
             run = Run.load(folder)
-            play_episodes(Lineup.named(str(folder), run.setup, None, None), 1)
+            play_episodes(lineup_for(str(folder), run.setup, None, None), 1)
             if name != WEIGHTS:
                 trainer = Trainer(replace(run, budget=Budget(steps=192)))
                 trainer.restore(folder)

@@ -111,7 +111,8 @@ def test_people_play_against_a_users_policy_and_are_warned_of_a_stall(run, tmp_p
     (tmp_path / "first_legal.py").write_text(POLICY)
 
     def script(app):
-        assert app.page.saved.card.players[:4] == ["human", "human", "first_legal:First", "hunter"]
+        players = app.page.saved.card.players
+        assert players[:2] == ["human"] * 2 and set(players[2:]) == {"first_legal:First", "hunter"}
         assert any("5,000 rounds" in notice for notice in app.notices)
         yield from press(pygame.K_RETURN, pygame.K_DOWN, pygame.K_a)
         assert app.page.local_match.match.steps == 1

@@ -16,8 +16,8 @@ from playfield.app.menus.catalogue import menu_of
 from playfield.app.menus.choices import GameChoices
 from playfield.app.menus.levels import shipped_levels
 from playfield.core.errors import InputError
+from playfield.core.registry import load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import load_game
 from playfield.render.level_editor import Button, Number, Pick
 
 CTRL = pygame.KMOD_LCTRL

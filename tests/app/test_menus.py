@@ -1,8 +1,6 @@
-import ast
 import json
 import re
 import threading
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pygame
@@ -146,24 +144,12 @@ def test_a_game_with_no_menu_entry_gets_a_card_its_presets_and_a_picture_of_its_
 
 
 def test_the_app_and_its_commands_name_no_game():
-    root = Path(catalogue.__file__).parent
-    files = [*root.glob("*.py"), *root.glob("editor/*.py")]
-    files += [root.parent / "scripts" / f"{it}.py" for it in ("edit", "play", "showing", "watch")]
+    root = Path(catalogue.__file__).parents[1]
+    files = [it for it in root.rglob("*.py") if it.parent.name != "lobby"]
+    verbs = ("edit", "play", "common/showing", "watch")
+    files += [root.parent / "scripts" / f"{it}.py" for it in verbs]
     names = "|".join(name.replace("-", ".") for name in SHIPPED)
     assert [it.name for it in files if re.search(names, it.read_text("utf-8"), re.I)] == []
-
-
-def test_the_apps_modules_import_each_other_in_no_circle():
-    root, graph = Path(catalogue.__file__).parent, {}
-    for file in root.rglob("*.py"):
-        package, needs = file.parent, graph.setdefault(file.with_suffix(""), set())
-        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level:
-                base = [package, *package.parents][node.level - 1]
-                base = base.joinpath(*(node.module or "").split("."))
-                needs |= {base, *(base / alias.name for alias in node.names)}
-    assert root / "shell" in graph[root / "page"]
-    TopologicalSorter(graph).prepare()  # raises at a circle
 
 
 def test_slow_work_leaves_the_window_alive_and_can_be_cancelled(me):

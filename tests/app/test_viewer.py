@@ -12,8 +12,8 @@ from playfield.app.play.library import Card, Saved
 from playfield.app.play.local_match import LocalMatch
 from playfield.app.viewer.timeline import Timeline
 from playfield.core.files.replays import Replay
+from playfield.core.registry import find_entry, load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import find_entry, load_game
 from playfield.render.stage.stage import Stage
 
 

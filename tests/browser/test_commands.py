@@ -94,7 +94,7 @@ def test_three_browsers_and_a_program_play_one_match(spawn, open_tab, folder, tm
     watcher.vanish()
     tabs[1].until(lambda: tabs[1].status == "The host closed the lobby.")
     replay = Replay.load(last_line(host)["replay"])
-    moves = [memoryview(actions).lineup("q")[0] for _, actions in replay.steps]
+    moves = [memoryview(actions).cast("q")[0] for _, actions in replay.steps]
     assert sum(map(bool, moves)) > 10
     assert [it.name for it in folder.iterdir()] == ["replays"]  # no guest's settings or tickets
 

@@ -4,7 +4,7 @@ import copy
 import pickle
 
 import pytest
-from games import finish, future, make, midgame, play
+from games import finish, future, make, midgame, play, side_score
 
 from playfield import Replay, Snapshot
 
@@ -62,7 +62,7 @@ def test_a_saved_replay_reaches_the_same_end(entry, tmp_path, from_snapshot):
     env.match.ticks = 1
     list(play(env, "mixed", 3))
     env.match.ticks = env.match.setup.plan.ticks
-    score = finish(env, "mixed")["score"]
+    score = side_score(finish(env, "mixed"))
     env.save_replay(tmp_path / "game.json")
     match = Replay.load(tmp_path / "game.json").verify()
     assert match.state_hash() == env.state_hash()

@@ -16,13 +16,13 @@ def transcript(entry, actions):
     seen = hashlib.sha256(env.reset(seed=1)[0])
     lines, earned = [f"{entry.env_id}, preset {entry.benchmark}, seed 1", env.render()], 0.0
     for step, action in enumerate(actions, 1):
-        observation, reward, terminated, truncated, info = env.step(action)
+        observation, reward, terminated, truncated, _ = env.step(action)
         seen.update(observation.tobytes() + env.action_masks().tobytes())
         earned += reward
         if step % -(-len(actions) // SCENES) == 0 or step == len(actions):
             lines.append(f"\nstep {step}, return {earned:.4f}, observed {seen.hexdigest()[:16]}")
             lines.append(env.render())
-    results = {key: round(value, 4) for key, value in info.items() if isinstance(value, float)}
+    results = {key: round(value, 4) for key, value in env.match.report(env.seat).items()}
     lines.append(f"\n{terminated=} {truncated=} {results}")
     lines.append("actions: " + " ".join(",".join(map(str, np.ravel(a))) for a in actions))
     return "\n".join(lines) + "\n"

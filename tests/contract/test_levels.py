@@ -14,8 +14,8 @@ from gymnasium.vector import SyncVectorEnv
 import playfield
 from playfield.core.config import preset_names
 from playfield.core.engine.level_pools import Scenario
+from playfield.core.registry import load_game
 from playfield.core.setup import level_names
-from playfield.envs.registry import load_game
 
 
 @pytest.fixture
@@ -76,7 +76,9 @@ def test_each_env_plays_the_scenario_that_it_reports(entry, pool, observation):
 def test_the_vector_env_draws_as_single_envs_do(entry, pool, mode):
     options = {"preset": entry.benchmark, "levels": pool, "num_levels": 50, "start_level": 100}
     options |= {"max_episode_steps": 2, "fixed_info": True}
-    native = gymnasium.make_vec(entry.env_id, 2, autoreset_mode=mode, **options)
+    native = gymnasium.make_vec(
+        entry.env_id, 2, autoreset_mode=mode, seeding="consecutive", **options
+    )
     makers = [lambda: gymnasium.make(entry.env_id, **options)] * 2
     reference, drawn = SyncVectorEnv(makers, autoreset_mode=mode), set()
     native.reset(seed=3), reference.reset(seed=3)
@@ -153,7 +155,7 @@ def test_reset_options_give_what_the_constructor_gives(entry, pool):
 @pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
 def test_pettingzoo_and_the_batch_draw_alike(entry, pool):
     options = {"preset": entry.benchmark, "levels": pool}
-    batch = playfield.make_batch(entry.key, 6, **options)
+    batch = playfield.make_batch(entry.key, 6, seeding="consecutive", **options)
     batch.reset(seed=0)
     for form in ("parallel", "aec"):
         env = pettingzoo.make(form, entry.env_id, **options).unwrapped

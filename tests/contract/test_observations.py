@@ -6,13 +6,13 @@ import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
-from games import MULTI_AGENT, choose, make, make_vec, play
+from games import MULTI_AGENT, choose, make, make_vec, play, side_score
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import SyncVectorEnv
 
 import playfield
 from playfield.core.observe.kinds import DEFAULT_KIND, ObservationKind
-from playfield.envs.registry import load_game
+from playfield.core.registry import load_game
 
 KINDS = {
     "masked": {"observation": "masked"},
@@ -80,7 +80,9 @@ def test_an_observation_is_written_whole(entry, kind):
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_the_vector_env_equals_single_envs(entry, kind, mode):
     options = {"preset": entry.benchmark, "max_episode_steps": 4, **kind}
-    native = gymnasium.make_vec(entry.env_id, 3, autoreset_mode=mode, threads=2, **options)
+    native = gymnasium.make_vec(
+        entry.env_id, 3, autoreset_mode=mode, threads=2, seeding="consecutive", **options
+    )
     makers = [lambda: gymnasium.make(entry.env_id, disable_env_checker=True, **options)] * 3
     reference = SyncVectorEnv(makers, autoreset_mode=mode)
     assert native.observation_space == reference.observation_space
@@ -191,7 +193,7 @@ def test_fixed_infos_never_change_their_keys_or_shapes(entry):
     assert env.action_space.sample(first["action_mask"]) in env.action_space
     for *_, info in play(env, "random"):
         assert shapes_of(info) == shapes_of(first)
-    assert info["score"] == pytest.approx(env.match.report(env.seat)["score"])
+    assert side_score(info) == pytest.approx(env.match.report(env.seat)["score"])
 
 
 @pytest.mark.parametrize("mode", ["next_step", "same_step"])

@@ -92,7 +92,8 @@ def test_a_function_plays_the_rivals_from_what_they_see(entry):
 def test_each_role_can_be_played_and_be_given_opponents(entry):
     seats = make(entry).match.setup.plan.seats
     for role in dict.fromkeys(map(role_of, seats)):
-        env = make(entry, role=role, opponents={role: "random"}, config=cut_short(entry, 40))
+        opponents = dict.fromkeys(map(role_of, seats), "scripted") | {role: "random"}
+        env = make(entry, role=role, opponents=opponents, config=cut_short(entry, 40))
         assert seats[env.seat] == f"{role}_0"
         engine = env.match.engine
         expected = [engine.driver_of("random" if role_of(s) == role else "scripted") for s in seats]

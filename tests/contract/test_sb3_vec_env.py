@@ -26,7 +26,7 @@ def assert_same_info(mine, theirs, ended):
 
 
 def test_equals_dummy_vec_env(entry):
-    native = playfield.make_sb3(entry.name, COUNT, preset=entry.benchmark, threads=2)
+    native = playfield.make_sb3(entry.name, COUNT, seeding="consecutive", threads=2)
     makers = [lambda: Monitor(gymnasium.make(entry.env_id, preset=entry.benchmark))] * COUNT
     reference, agent = DummyVecEnv(makers), playfield.make_agent("random", native)
     assert native.observation_space == reference.observation_space

@@ -125,7 +125,9 @@ def test_bad_actions_are_named_and_change_nothing(entry):
 @pytest.mark.parametrize(("mode", "threads"), list(zip(AutoresetMode, (1, 2, 3), strict=True)))
 def test_a_batch_equals_a_loop_over_parallel_envs(entry, mode, threads):
     options = {"preset": entry.benchmark, "config": cut_short(entry, SHORT)}
-    batch = playfield.make_batch(entry.key, 3, autoreset_mode=mode, threads=threads, **options)
+    batch = playfield.make_batch(
+        entry.key, 3, autoreset_mode=mode, threads=threads, seeding="consecutive", **options
+    )
     envs = [make(entry, "parallel", max_cycles=SHORT) for _ in range(3)]
     observations, info = batch.reset(seed=4)
     assert observations in batch.observation_space and info["alive"].all()

@@ -60,7 +60,7 @@ def test_a_game_in_text_is_the_game_in_actions(entry):
     plain.reset(seed=4)
     heads = len(plain.match.setup.plan.choices)
     for _, actions in text.unwrapped.match.history:
-        own = memoryview(actions).lineup("q")[plain.seat * heads :][:heads].tolist()
+        own = memoryview(actions).cast("q")[plain.seat * heads :][:heads].tolist()
         earned -= plain.step(own if heads > 1 else own[0])[1]
     assert plain.state_hash() == text.unwrapped.state_hash()
     assert earned == pytest.approx(0, abs=1e-6)

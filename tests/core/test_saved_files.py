@@ -9,6 +9,7 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from games import COIN_RUN, GAMES, finish, make, midgame
 
@@ -131,7 +132,7 @@ def test_an_ended_game_cannot_be_marked_as_playing(replay_file):
 def install(monkeypatch, snapshot, **hooks):
     """Makes files open under the snapshot's game with other hooks, as after an update."""
     game = replace(snapshot.setup.game, **hooks)
-    monkeypatch.setattr(setup, "find_game", lambda *_: game)
+    monkeypatch.setattr(setup, "load_game", lambda *_: game)
 
 
 def test_the_games_own_check_refuses_a_state(monkeypatch):
@@ -185,15 +186,13 @@ def test_a_replay_keeps_its_kind_of_observation(tmp_path):
     assert again.dtype == "int8" and again[0].tobytes() == first.tobytes()
 
 
-def test_a_snapshot_brings_its_level_but_not_another_game_or_config():
-    env, other = make(COIN_RUN), make(COIN_RUN, level={"cells": [7]})
+def test_a_snapshot_brings_its_level_and_its_rules_for_one_game():
+    env, other = make(COIN_RUN, preset="rich"), make(COIN_RUN, level={"cells": [7]})
     other.reset(seed=0)
     snapshot = other.get_state()
     env.set_state(snapshot)
-    env.reset()
-    assert env.describe()["coins"] == [7]
-    with pytest.raises(InputError, match="another config: see coins"):
-        make(COIN_RUN, preset="rich").set_state(snapshot)
+    assert (env.describe(), env.get_state()) == (other.describe(), snapshot)
+    assert np.array_equal(env.reset(seed=1)[0], make(COIN_RUN, preset="rich").reset(seed=1)[0])
     with pytest.raises(InputError, match="of Coin Run, not Gem Defense"):
         make(GAMES["gem-defense"]).set_state(snapshot)
 

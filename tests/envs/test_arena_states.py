@@ -6,7 +6,7 @@ from perception import moments
 from soak import holder
 
 from playfield import InputError, Snapshot
-from playfield.core.setup import find_game
+from playfield.core.registry import load_game
 
 
 @pytest.mark.parametrize(
@@ -21,7 +21,7 @@ from playfield.core.setup import find_game
     ],
 )
 def test_every_state_that_play_reaches_passes(name, preset, level, games, every):
-    game = find_game(name)
+    game = load_game(name)
     for match in moments(game, preset, range(games), every, level=level):
         game.check_state(match.state, match.setup)
     assert match.ended
@@ -51,7 +51,7 @@ def test_every_state_that_play_reaches_passes(name, preset, level, games, every)
     ],
 )
 def test_an_edited_state_is_refused_with_the_field(name, path, value, reason):
-    body = next(moments(find_game(name), None, [0], 1)).get_state().to_plain()
+    body = next(moments(load_game(name), "none", [0], 1)).get_state().to_plain()
     steps = [int(step) if step.isdigit() else step for step in path.split()]
     holder(body["state"], steps)[steps[-1]] = value
     with pytest.raises(InputError, match=reason):

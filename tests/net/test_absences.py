@@ -42,7 +42,7 @@ def test_the_bot_stands_in_until_a_player_comes_back(lobby, guest):
     replay = Replay.load(played(host).replay)
     for match in replay.play():
         if match.steps < 40:
-            taken = memoryview(replay.steps[match.steps][1]).lineup("q").tolist()[-4:]
+            taken = memoryview(replay.steps[match.steps][1]).cast("q").tolist()[-4:]
             assert taken == (
                 [0, 7, 0, 0] if match.steps >= 10 else list(match.suggest("scripted", 4))
             )

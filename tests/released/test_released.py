@@ -8,8 +8,8 @@ import games
 import pytest
 
 from playfield import Replay, Snapshot
-from playfield.agents.evaluate.lineup import Lineup
 from playfield.agents.evaluate.playing import play_episodes
+from playfield.agents.lookup import lineup_for
 from playfield.agents.train.run import Budget, Run
 from playfield.agents.train.trainer import Trainer
 from playfield.app.play.library import Library
@@ -36,7 +36,7 @@ def test_a_snapshot_opens(release):
 
 def test_a_run_plays_and_goes_on(release):
     run = Run.load(release / "run")
-    assert play_episodes(Lineup.named(str(release / "run"), run.setup, None, None), 1)[0].steps
+    assert play_episodes(lineup_for(str(release / "run"), run.setup, None, None), 1)[0].steps
     trainer = Trainer(replace(run, budget=Budget(steps=192)))
     trainer.restore(release / "run")
     assert [trainer.steps for _ in trainer.train(release / "run")] == [192]

@@ -9,7 +9,6 @@ from hands import FRAME, Hands, each_frame, post
 
 import playfield
 from playfield.render.sound import speaker
-from playfield.render.stage.human import HumanAgent
 from playfield.render.stage.screen import WindowClosed
 
 LEVEL = {"cells": [1, 2, 8]}
@@ -115,7 +114,7 @@ def test_a_bot_is_paced_for_an_onlooker():
 def test_a_pettingzoo_seat_sees_only_its_own_view():
     env = pettingzoo.make("parallel", "playfield/PlagueDoctor-v0", render_mode="human")
     with pytest.raises(playfield.InputError, match="say which"):
-        HumanAgent(env)
+        playfield.make_agent("human", env)
     players = {
         seat: playfield.make_agent("human" if seat == "survivor_1" else "random", env, seat=seat)
         for seat in env.possible_agents

@@ -7,8 +7,8 @@ from plague_player import read
 
 from playfield import InputError
 from playfield.core.engine.match import Match
+from playfield.core.registry import find_entry, load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import find_entry, load_game
 from playfield.render import fonts, system_fonts
 from playfield.render.keys import STAGE_KEYS, KeyAction, KeyMap, key_name
 from playfield.render.preferences import preferences

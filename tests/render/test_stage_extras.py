@@ -9,8 +9,8 @@ from games import SHIPPED
 from plague_player import read
 
 from playfield.core.engine.match import Match
+from playfield.core.registry import find_entry, load_game
 from playfield.core.setup import Setup, level_names
-from playfield.envs.registry import find_entry, load_game
 from playfield.render.canvas import Canvas
 from playfield.render.scene import Chances
 from playfield.render.stage.stage import Stage

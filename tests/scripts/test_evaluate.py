@@ -50,7 +50,7 @@ def test_a_policy_of_ones_own_is_scored_as_in_an_env(command, name):
         _, info = env.reset(seed=seed)
         while "score" not in info:
             *_, info = env.step(2)
-        scores.append(info["score"])
+        scores.append(games.side_score(info))
     result = command(f"eval coin-run --agent {name} --episodes 20 --json").json
     assert result["score"] == pytest.approx(statistics.mean(scores))
     assert result["score"] > 0
@@ -97,7 +97,7 @@ def test_a_dataset_holds_the_episodes_that_were_scored(command, entry):
             recorded = episode.rewards, episode.terminations, episode.truncations
             assert outcome == [column[step] for column in recorded]
         assert np.array_equal(observation, episode.observations[-1])
-        scores.append(info["score"])
+        scores.append(games.side_score(info))
     assert statistics.mean(scores) == pytest.approx(scored["score"])
 
 

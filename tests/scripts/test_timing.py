@@ -6,7 +6,7 @@ import games
 import numpy as np
 
 import playfield
-from playfield.envs.registry import GAMES
+from playfield.core.registry import GAMES
 from playfield.scripts.timing import features
 from playfield.scripts.timing.games import record, replaying
 from playfield.scripts.timing.trials import Trial, run_rounds

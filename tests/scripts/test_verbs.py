@@ -10,7 +10,7 @@ from PIL import Image
 
 import playfield
 from playfield.core.errors import install_command
-from playfield.envs.registry import GAMES
+from playfield.core.registry import GAMES
 from playfield.scripts import bench
 from playfield.scripts.timing.peers import CARTPOLE, PEERS
 
@@ -59,7 +59,7 @@ def test_eval_equals_single_envs_on_the_test_split(command):
         infos.append(games.finish(env, "random"))
     scores = [info["score"] for info in infos]
     assert result["score"] == pytest.approx(statistics.mean(scores))
-    assert result["ci95"] == pytest.approx(1.96 * statistics.stdev(scores) / 260**0.5)
+    assert result["ci95"] == pytest.approx(1.9692 * statistics.stdev(scores) / 260**0.5, 1e-4)
     coins = statistics.mean(info["coins"] for info in infos)
     assert (result["milestones"]["coins"], result["reward"]) == pytest.approx((coins, coins))
 

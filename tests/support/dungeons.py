@@ -30,7 +30,7 @@ def dungeon(doors, exits, chests=None, monsters=None, **extra):
     return {"rooms": rooms, **extra}
 
 
-def begin(level=None, seed=0, preset=None, split="train", **config):
+def begin(level=None, seed=0, preset="none", split="train", **config):
     env = gymnasium.make(ENV_ID, level=level, preset=preset, split=split, config=config).unwrapped
     env.reset(seed=seed)
     return env

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 from websockets.sync.client import connect
 
+from playfield.core.registry import load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import load_game
 from playfield.net.client.client import Ended
 from playfield.net.messages import PROTOCOL
 from playfield.net.server.host import Host
@@ -21,7 +21,7 @@ PATIENCE = 60  # seconds. Only a test that is failing waits this long
 
 
 def setup_of(game="plague-doctor", **config):
-    return Setup.create(load_game(game), config=config)
+    return Setup.create(load_game(game), "none", config)
 
 
 def open_lobby(game="plague-doctor", config=None, **terms):

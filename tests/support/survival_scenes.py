@@ -23,7 +23,7 @@ def scene(heroes, consumables=(), **config):
 
 
 def deal(heroes, consumables=(), form="aec", **config):
-    env = pettingzoo.make(form, ID, config=scene(heroes, consumables, **config))
+    env = pettingzoo.make(form, ID, preset="none", config=scene(heroes, consumables, **config))
     env.reset(seed=0)
     return env
 

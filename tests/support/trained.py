@@ -8,7 +8,7 @@ import torch
 from playfield.agents.train.options import RunOptions, plan_run
 from playfield.agents.train.run import Budget
 from playfield.agents.train.trainer import Trainer
-from playfield.agents.train.workers.group import Team
+from playfield.agents.train.workers.group import WorkerGroup
 
 TINY = """
 validation_episodes = 0
@@ -33,7 +33,7 @@ def train(game, scratch, name="run", **options):
 
 def started(trainer, device="cpu"):
     """The trainer's first learner, ready to gather and update."""
-    trainer.learners.start(Team(), torch.device(device), 1)
+    trainer.learners.start(WorkerGroup(), torch.device(device), 1)
     return next(iter(trainer.learners.by_name.values()))
 
 

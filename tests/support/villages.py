@@ -39,7 +39,7 @@ class Scene:
     """Everyone starts far off in the dark, and every item lies unlit in a corner."""
 
     def __init__(self, seed=0, **config):
-        self.match = Match(Setup.create(GAME, config=config, level={"map": MAP}))
+        self.match = Match(Setup.create(GAME, "none", config=config, level={"map": MAP}))
         self.match.reset(seed)
         self.state, self.config = self.match.state, self.match.setup.config
         self._taken = set()

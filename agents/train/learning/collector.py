@@ -171,7 +171,7 @@ class Collector:
         elif not engine.started:  # later seeds follow from these
             seeds = self._rng.integers(1 << 63, size=engine.count)
         engine.reset(None if seeds is None else seeds.tolist(), which, (NOTHING, NOTHING))
-        self._league.draw(self.seating, engine, envs, self._rng)
+        self.seating.draw(engine)
         self._own = self.seating.seated == 0
 
     def _playing(self) -> np.ndarray:

@@ -8,14 +8,16 @@ from ....core.engine.engine import Engine
 from ....core.errors import InputError
 from ....core.observe.kinds import DEFAULT_KIND
 from ....core.setup import Setup
+from ....envs.seating.draws import at_random
+from ....envs.seating.roles import other_seats, roles_of, seats_of
 from ....envs.seating.seating import Player, Seating
-from ...lookup import other_seats, roles_of, seats_of
 from ...networks.ops import Weights
 from ...networks.policy import TrainedPolicy
 from ...networks.tensor_files import prefixed, under
 from ...networks.weights import checked_weights
 from ..recipes import OpponentsRecipe
 
+_FINE = 1 << 30  # steps between a chance of 0 and one of 1
 _MEMORY = 400  # about how many of its latest meetings an opponent's record reflects
 _LEAST_WEIGHT = 0.02  # so that a beaten opponent is still met, and is not forgotten
 
@@ -95,9 +97,7 @@ class League:
         return self.players.index(player)
 
     def seat(self, engine: Engine) -> Seating:
-        return Seating.fixed(
-            engine, self.players, np.zeros(engine.playing.shape, int), None, engine.kind
-        )
+        return Seating(engine, [self.players] * engine.playing.shape[1], draw=self._draw)
 
     def chances(self, role: str) -> np.ndarray:
         """Of each player, for a seat of `role`."""
@@ -106,17 +106,14 @@ class League:
             chances = chances * (self.win_rates[: len(chances)] ** 2 + _LEAST_WEIGHT)
         return chances / chances.sum()
 
-    def draw(
-        self, seating: Seating, engine: Engine, envs: np.ndarray, rng: np.random.Generator
-    ) -> None:
-        """Seats the opponents of the new games in `envs`."""
-        if not self._seats:
-            return
-        seated = seating.seated[envs]
-        for role in self._seats:
-            totals, seats = self.chances(role).cumsum()[:-1], self._seats[role]
-            seated[:, seats] = totals.searchsorted(rng.random((len(envs), len(seats))), "right")
-        seating.reseat(engine, envs, seated)
+    def _draw(self, envs: np.ndarray, seeds: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """The learner has its own seats, and each other seat draws by `chances`."""
+        points = at_random(envs, seeds, np.full_like(sizes, _FINE)) / _FINE
+        places = np.zeros(points.shape, np.int64)
+        for role, seats in self._seats.items():
+            totals = self.chances(role).cumsum()[:-1]
+            places[:, seats] = totals.searchsorted(points[:, seats], "right")
+        return places
 
     def record(self, seating: Seating, engine: Engine, envs: np.ndarray) -> None:
         """Counts the results of games that the learner has finished. A higher score wins."""

@@ -64,7 +64,7 @@ class Learner:
         )
         self._teacher = None
         if recipe.imitation.steps:
-            name = recipe.imitation.teacher or run.setup.game.styles[0]
+            name = recipe.imitation.teacher or run.setup.game.best_bot
             self._teacher = Teacher(name, run.setup, role, self.policy)
         self._labelled: deque[Rollout] = deque(maxlen=recipe.imitation.rollouts)
 

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 
 from ....core.errors import import_part
+from ....envs.seating.roles import other_seats, roles_of
 from ....envs.seating.seating import Player
-from ...evaluate.lineup import default_opponents, player_finder
-from ...lookup import other_seats, roles_of
+from ...lookup import player_finder
 from ...networks.policy import TrainedPolicy
 from ...networks.tensor_files import prefixed, under
 from ..recipes import EXPLOITER, OUR_PPO, PAST, SELF, RoleRecipe
@@ -74,7 +74,7 @@ class Learners:
                 pool.append(trained.selves.past)
             elif name == EXPLOITER and exploiter and exploiter.role == other:
                 pool.append([exploiter.policy])
-        return pool or [default_opponents(setup)]
+        return pool or [[setup.game.best_bot]]
 
     @property
     def policies(self) -> dict[str, TrainedPolicy]:

@@ -10,7 +10,7 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.logger import Logger
 
 from ....core.errors import InputError
-from ....envs.registry import find_entry
+from ....core.registry import find_entry
 from ...integrations.sb3 import make_sb3
 from ...networks.network import PIXELS
 from ...networks.ops import Weights
@@ -55,7 +55,6 @@ class SB3Learner:
             recipe.ppo.envs,
             role=role if opponents else None,
             opponents=opponents,
-            seeding="independent",
             **{name: run.setup.to_plain()[name] for name in ("config", "level", "split")},
             **run.kind.to_plain(),
         )

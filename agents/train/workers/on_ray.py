@@ -20,8 +20,8 @@ from ray.train import FailureConfig, RunConfig, ScalingConfig
 from ray.train.torch import TorchConfig, TorchTrainer
 
 from ....core.errors import InputError
+from ....envs.seating.roles import seats_of
 from ...integrations.cluster import Cluster
-from ...lookup import seats_of
 from ..learning.learners import Learners, Report
 from ..recipes import PpoRecipe
 from ..run import Run

@@ -1,11 +1,13 @@
 """A match from its start to its end: the order of a step, the mask and the score."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ....core.compile.compiler import rule
 from ....core.compile.memory import fill, local, local_ints, part
 from ....core.compile.records import Array
 from ....core.game import Status
+from ....core.setup import Setup
 from ....core.splits import MAX_REDRAWS, hash_layout, split_of
 from ....core.streams import seed_stream
 from ..config import Rules
@@ -207,3 +209,13 @@ def report(village: Village, rules: Rules, seat: int, out: Array[float]) -> None
     out[3] = rules.survivors - living_survivors(village, rules)
     out[4] = player.finished
     out[5] = village.outcome == Outcome.NOBODY
+
+
+def own_score(setup: Setup, seat: int, report: dict[str, float]) -> float:
+    """The share of its side's goal that this seat finished: tasks for a survivor, or kills."""
+    rules: Any = setup.plan.rules
+    is_doctor = seat >= rules.survivors
+    side = len(setup.plan.seats) - rules.survivors if is_doctor else rules.survivors
+    if side == 1:
+        return report["score"]
+    return min(1.0, report["own_tally"] / (rules.survivors if is_doctor else rules.needed))

@@ -120,7 +120,7 @@ def test_a_run_that_was_stopped_goes_on_from_its_finished_episodes(stop, log_dir
     model = LanguageModel(reply, log_dir=log_dir) if log_dir else model
     resumed = playfield.evaluate(DUNGEON, model, **options)
     assert (len(starts), len(list(Path("replays").iterdir()))) == (5, 4)
-    assert resumed == playfield.evaluate(DUNGEON, model, **options)
+    assert resumed == playfield.evaluate(DUNGEON, model, **options | {"record": None})
     assert len(starts) == 9  # a finished run is not used again
     assert resumed["input_tokens"] == 10 * resumed["calls"]
     assert Path("logs").exists() == bool(log_dir)

@@ -12,7 +12,7 @@ import gymnasium
 import numpy as np
 
 import playfield
-from playfield.envs.registry import GAMES, find_entry
+from playfield.core.registry import GAMES, find_entry
 
 SHIPPED = [entry for entry in GAMES.values() if entry.home is None]
 if chosen := os.environ.get("PLAYFIELD_CONTRACT_GAMES"):
@@ -26,11 +26,12 @@ MULTI_AGENT = [entry for entry in EVERY_GAME if entry.multi_agent]
 
 def make(entry, **options):
     """The bare env, under the game's benchmark preset."""
-    return gymnasium.make(entry.env_id, **{"preset": entry.benchmark, **options}).unwrapped
+    return gymnasium.make(entry.env_id, **options).unwrapped
 
 
 def make_vec(entry, num_envs, **options):
-    return gymnasium.make_vec(entry.env_id, num_envs, **{"preset": entry.benchmark, **options})
+    """Env i has the seed `seed + i`, so a test can play it again in a single env."""
+    return gymnasium.make_vec(entry.env_id, num_envs, **{"seeding": "consecutive", **options})
 
 
 def cut_short(entry, steps):
@@ -93,3 +94,8 @@ class HashPolicy:
         return np.array([zlib.crc32(row) % self.choices for row in observations]).squeeze(
             1 if len(self.choices) == 1 else ()
         )
+
+
+def side_score(info):
+    """The score that `evaluate` gives. In a team, an env's own `score` is of its one seat."""
+    return info.get("team_score", info["score"])

@@ -14,8 +14,8 @@ from playfield.core.engine.copies import copy_games
 from playfield.core.engine.engine import Engine
 from playfield.core.engine.level_pools import LevelPool, Scenario
 from playfield.core.observe.kinds import ObservationKind
+from playfield.core.registry import load_game
 from playfield.core.setup import Setup
-from playfield.envs.registry import load_game
 
 DUNGEON, SURVIVAL = "playfield/TreasureDungeon-v0", "playfield/Survival-v0"
 
@@ -25,7 +25,7 @@ def torches(envs):
 
 
 def test_levels_are_drawn_in_proportion_to_their_weights():
-    envs = gymnasium.make_vec(DUNGEON, 4000)
+    envs = gymnasium.make_vec(DUNGEON, 4000, seeding="consecutive")
     envs.set_levels([Scenario(seed=7), Scenario(seed=8), Scenario(seed=2**64 - 1)], [3, 0, 1])
     envs.reset(seed=0)
     assert np.bincount(envs.level_indexes) / 4000 == pytest.approx([0.75, 0, 0.25], abs=0.03)
@@ -89,7 +89,7 @@ def test_a_changed_dict_or_file_is_read_again(tmp_path):
 
 def test_states_of_different_sizes_share_an_engine():
     small, large = ({"rooms": [rooms, rooms]} for rooms in (8, 30))
-    envs = gymnasium.make_vec(DUNGEON, 3, config=small)
+    envs = gymnasium.make_vec(DUNGEON, 3, config=small, seeding="consecutive")
     before = envs.reset(seed=0)[0]
     envs.set_levels([Scenario(config=large)])
     assert np.array_equal(envs.engine.observe()[0], before)
@@ -224,7 +224,7 @@ def test_max_cycles_holds_in_every_level_and_after_new_options():
 
 
 def test_the_vector_env_answers_as_if_it_held_single_envs():
-    envs = gymnasium.make_vec(DUNGEON, 3)
+    envs = gymnasium.make_vec(DUNGEON, 3, preset="none", seeding="consecutive")
     envs.reset(seed=0)
     assert np.array_equal(envs.call("action_masks"), envs.action_masks())
     assert envs.call("describe")[2] == envs.describe(2)
@@ -250,7 +250,7 @@ def test_max_episode_steps_truncates_with_no_score():
     assert not any("score" in it[4] for it in results)
 
 
-def test_a_batch_takes_a_snapshot_of_another_level_but_not_of_another_config():
+def test_a_batch_takes_a_snapshot_of_other_rules_where_the_spaces_fit():
     envs = gymnasium.make_vec(SURVIVAL, 2)
     envs.reset(seed=0)
     env = gymnasium.make(SURVIVAL, level="larders").unwrapped
@@ -258,8 +258,12 @@ def test_a_batch_takes_a_snapshot_of_another_level_but_not_of_another_config():
     envs.set_state(env.get_state(), 1)
     assert (envs.describe(1), envs.level) == (env.describe(), None)
     env.reset(options={"config": {"plenty": 5}})
-    with pytest.raises(InputError, match="another config: see plenty"):
-        envs.set_state(env.get_state())
+    envs.set_state(env.get_state())
+    assert envs.get_state(0) == env.get_state()
+    wider = gymnasium.make(SURVIVAL, config={"sight": 5}).unwrapped
+    wider.reset(seed=1)
+    with pytest.raises(InputError, match="does not fit this env's spaces"):
+        envs.set_state(wider.get_state())
 
 
 def test_copies_carry_their_level_and_may_swap_places():

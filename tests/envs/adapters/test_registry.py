@@ -8,7 +8,7 @@ import pytest
 
 import playfield
 from playfield import authoring
-from playfield.envs.registry import GAMES, load_game
+from playfield.core.registry import GAMES, load_game
 
 
 @pytest.mark.parametrize("driver", ["alsa", None])

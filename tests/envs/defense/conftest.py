@@ -1,8 +1,8 @@
 import pytest
 
-from playfield.core.setup import find_game
+from playfield.core.registry import load_game
 
 
 @pytest.fixture(params=["gem-defense", "squad-defense"], scope="module")
 def game(request):
-    return find_game(request.param)
+    return load_game(request.param)

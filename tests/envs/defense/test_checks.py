@@ -3,7 +3,7 @@
 import pytest
 from battles import copy_of, moments
 
-from playfield.core.setup import find_game
+from playfield.core.registry import load_game
 
 EDITS = {
     "gem-defense": [
@@ -42,7 +42,7 @@ def test_real_play_passes(game, options):
 
 @pytest.mark.parametrize("name", EDITS)
 def test_an_edit_that_the_rules_cannot_run_is_named(name):
-    game = find_game(name)
+    game = load_game(name)
     match = next(it for it in moments(game, 1) if it.steps > 60 and it.state.schedule.entering)
     for edit, named in EDITS[name]:
         state = copy_of(match).state

@@ -22,7 +22,7 @@ consumables = [{ kind = "mushroom", level = 3, x = 1, y = 0 },
 
 
 def views(count, **options):
-    batch = playfield.make_batch("survival", count, **options)
+    batch = playfield.make_batch("survival", count, preset="none", **options)
     batch.reset(seed=0)
     return [batch.describe(env) for env in range(count)]
 

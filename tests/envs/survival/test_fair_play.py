@@ -23,7 +23,9 @@ def board_of(view):
 )
 def test_a_fair_start_looks_the_same_from_every_hero(heroes, side, consumables):
     config = {"heroes": heroes, "width": side, "height": side, "consumables": consumables}
-    match = Match(Setup.create(GAME, config=config | {"fair_starts": True, "zone": {"drain": 1}}))
+    match = Match(
+        Setup.create(GAME, "none", config=config | {"fair_starts": True, "zone": {"drain": 1}})
+    )
     for seed in range(10):
         match.reset(seed)
         view, board = match.describe(), board_of(match.describe())

@@ -15,7 +15,7 @@ def parts(env, agent, name):
 @pytest.mark.parametrize("sight", [1, 2, 3, 4, 7])
 def test_the_window_holds_just_what_is_in_sight(sight):
     config = {"sight": sight, "heroes": 40, "consumables": 120}
-    batch = playfield.make_batch("survival", 2, config=config)
+    batch = playfield.make_batch("survival", 2, preset="none", config=config)
     windows = batch.layout.take(batch.reset(seed=sight)[0], "window")
     for env, seat in np.ndindex(2, 40):
         whole, expected = batch.describe(env), np.zeros((3, 46, 46))

@@ -29,7 +29,7 @@ def facts(heroes):
     ],
 )
 def test_the_referee_agrees(games, config):
-    batch = playfield.make_batch("survival", games, config=config)
+    batch = playfield.make_batch("survival", games, preset="none", config=config)
     batch.reset(seed=0)
     views = {env: batch.describe(env) for env in range(games)}
     referees = {env: Referee(view) for env, view in views.items()}

@@ -8,7 +8,7 @@ import pytest
 from games import SHIPPED, make, play
 
 from playfield import TextEnv, TextSeat
-from playfield.envs.registry import find_entry
+from playfield.core.registry import find_entry
 from playfield.envs.text.situation import Situation
 
 WITH_COMPACT = [entry for entry in SHIPPED if entry.name != "treasure-dungeon"]

@@ -12,7 +12,7 @@ DAYLIGHT = 1
 
 def deal(count, split="train", **config):
     """Each dungeon's rooms, as a structured array. Views would take too long for so many."""
-    envs = gymnasium.make_vec(ENV_ID, count, split=split, config=config)
+    envs = gymnasium.make_vec(ENV_ID, count, preset="none", split=split, config=config)
     envs.reset(seed=0)
     states = map(envs.engine.state, range(count))
     return [as_numpy(state.rooms)[: state.room_count] for state in states]

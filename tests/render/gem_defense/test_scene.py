@@ -9,7 +9,7 @@ import pytest
 from games import GAMES, make
 from hands import Hands, post
 
-from playfield.envs.adapters.follower import Follower
+from playfield.core.engine.follower import Follower
 from playfield.render import sound
 from playfield.render.gem_defense.art.figures import look_of
 from playfield.render.stage.screen import Screen

@@ -16,7 +16,7 @@ from playfield.render.plague_doctor import practice
 
 class Pupil(Player):
     def __init__(self, seat):
-        match = Match(Setup.create(GAME, config=practice.CONFIG, level=practice.LEVEL))
+        match = Match(Setup.create(GAME, "none", config=practice.CONFIG, level=practice.LEVEL))
         match.reset(practice.SEED)
         super().__init__(SimpleNamespace(match=match, view=match.describe), seat, True, True)
         self.titles = []

@@ -20,7 +20,11 @@ DUEL = scene(
 
 
 def seated(config=DUEL):
-    return Hands(gymnasium.make(ID, config=config, opponents=lambda _: UP, render_mode="human"))
+    return Hands(
+        gymnasium.make(
+            ID, preset="none", config=config, opponents=lambda _: UP, render_mode="human"
+        )
+    )
 
 
 def test_a_person_eats_fights_and_reads_why():

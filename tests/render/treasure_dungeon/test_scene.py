@@ -11,7 +11,9 @@ KEYS = {"north": pygame.K_UP, "east": pygame.K_d, "south": pygame.K_s, "west": p
 
 
 def hands_on(level, **config):
-    return Hands(gymnasium.make(ENV_ID, render_mode="human", level=level, config=config))
+    return Hands(
+        gymnasium.make(ENV_ID, preset="none", render_mode="human", level=level, config=config)
+    )
 
 
 def test_the_sample_is_cleared_by_mouse():

@@ -6,10 +6,14 @@ import re
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..core.errors import InputError, check_choice
+from .errors import InputError, check_choice
 
 if TYPE_CHECKING:
-    from ..core.game import Game
+    from .game import Game
+
+NO_PRESET = "none"  # the plain rules
+EXPERT = "expert"  # a track, and its preset
+EXPERT_ARGUMENTS = {"preset": EXPERT, "hints": False}  # of an env that an Expert id makes
 
 _ROOT = __name__.partition(".")[0]
 _VERSIONED = re.compile(r"(.+)-v(\d+)")
@@ -30,12 +34,13 @@ class Entry(NamedTuple):
     name: str  # on the command line
     env_id: str  # ends in the version, as in `-v0`
     summary: str
-    benchmark: str | None  # the preset that scores are reported under
+    benchmark: str | None  # the default preset, under which scores are reported
     multi_agent: bool = False
     home: str | None = None  # one package with the game and its drawing, if it lives elsewhere
     open_board: bool = False  # whether its pictures show everything, whoever is playing
     text_first: bool = False  # whether `playfield play` uses the terminal unless told otherwise
     tasks: tuple[Task, ...] = ()
+    expert_id: str | None = None  # the env id of its expert track
     game: "Game | None" = None  # of one that was made in a script, and cannot be imported
 
     @property
@@ -44,7 +49,7 @@ class Entry(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The name of exactly this version: `survival` for version 0, then `survival-v1`."""
+        """What its folders and its saved games are named: `survival`, then `survival-v1`."""
         return f"{self.name}-v{self.version}" if self.version else self.name
 
     @property
@@ -80,13 +85,15 @@ def split_version(name: str) -> tuple[str, int | None]:
 
 
 def find_entry(game: "str | Game", version: int | None = None) -> Entry:
-    """The entry for a `Game`, an env id, a name, or a name that ends in a version.
+    """The entry for a `Game`, an env id, a name that ends in a version, or a name alone.
 
     A name alone means the oldest version, so that adding a version changes no program.
     """
     if isinstance(game, str):
         if entry := next((it for it in GAMES.values() if it.env_id == game), None):
             return entry
+        if (named := split_track(game))[1]:
+            raise InputError(f"Here, write {named[0]} with the preset {EXPERT}, and not {game}.")
         name, in_name = split_version(game)
         version = in_name if version is None else version
     else:
@@ -102,6 +109,18 @@ def find_entry(game: "str | Game", version: int | None = None) -> Entry:
             f"{installed}."
         )
     return versions[version]
+
+
+def split_track(game: str) -> tuple[str, str | None]:
+    """An Expert id gives its game's id and `EXPERT`. Any other name gives itself and None."""
+    entry = next((it for it in GAMES.values() if it.expert_id and it.expert_id == game), None)
+    return (entry.env_id, EXPERT) if entry else (game, None)
+
+
+def benchmark_of(game: "Game") -> str:
+    """The preset that `game` is played under when no other is named."""
+    entries = (it for it in GAMES.values() if (it.name, it.version) == (game.name, game.version))
+    return next((it.benchmark for it in entries), None) or NO_PRESET
 
 
 def load_game(name: str, version: int | None = None) -> "Game":

@@ -2,10 +2,10 @@
 
 import time
 
-from ..net.server.host import Host
-from .access import Place
-from .server import WebServer
-from .workers import Workers
+from ...net.server.host import Host
+from ...web.access import Place
+from ...web.server import WebServer
+from ...web.workers import Workers
 
 MOST_GUESTS = 12  # each costs the host a process
 RESULT_SECONDS = 4.0

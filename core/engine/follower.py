@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ...core.engine.match import Match
-from ...core.files.snapshots import Snapshot
+from ..files.snapshots import Snapshot
+from .match import Match
 
 
 class Follower:
