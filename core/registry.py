@@ -85,13 +85,15 @@ def split_version(name: str) -> tuple[str, int | None]:
 
 
 def find_entry(game: "str | Game", version: int | None = None) -> Entry:
-    """The entry for a `Game`, an env id, a name that ends in a version, or a name alone.
+    """The entry for a `Game`, an env id, an `Entry.key`, or a name with its version.
 
-    A name alone means the oldest version, so that adding a version changes no program.
+    What a user typed goes through `split_track` first.
     """
     if isinstance(game, str):
         if entry := next((it for it in GAMES.values() if it.env_id == game), None):
             return entry
+        if version is None and game in GAMES:
+            return GAMES[game]
         if (named := split_track(game))[1]:
             raise InputError(f"Here, write {named[0]} with the preset {EXPERT}, and not {game}.")
         name, in_name = split_version(game)
@@ -101,7 +103,7 @@ def find_entry(game: "str | Game", version: int | None = None) -> Entry:
     check_choice("game", name, dict.fromkeys(it.name for it in GAMES.values()))
     versions = {it.version: it for it in GAMES.values() if it.name == name}
     if version is None:
-        return versions[min(versions)]
+        return versions[max(versions)]
     if not isinstance(version, int) or version not in versions:
         installed = " and ".join(map(str, sorted(versions)))
         raise InputError(
@@ -112,9 +114,14 @@ def find_entry(game: "str | Game", version: int | None = None) -> Entry:
 
 
 def split_track(game: str) -> tuple[str, str | None]:
-    """An Expert id gives its game's id and `EXPERT`. Any other name gives itself and None."""
-    entry = next((it for it in GAMES.values() if it.expert_id and it.expert_id == game), None)
-    return (entry.env_id, EXPERT) if entry else (game, None)
+    """Reads a game's name as users write it. Returns its env id, and the track that it names.
+
+    A name alone means the newest version. Only an Expert id names a track.
+    """
+    if expert := next((it for it in GAMES.values() if it.expert_id and it.expert_id == game), None):
+        return expert.env_id, EXPERT
+    versions = [it for it in GAMES.values() if it.name == game]
+    return max(versions, key=lambda it: it.version).env_id if versions else game, None
 
 
 def benchmark_of(game: "Game") -> str:

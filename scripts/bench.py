@@ -59,11 +59,13 @@ def bench(
     from .timing.games import Subject
 
     every = [name for name, entry in GAMES.items() if entry.multi_agent or not lobby]
-    entries = [find_entry(game) for game in dict.fromkeys(games or every)]
+    entries = [
+        find_entry(it) for it in dict.fromkeys(map(options.exact_name, games) if games else every)
+    ]
     if len(entries) > 1 and (config or level or preset not in (None, options.NO_PRESET)):
         raise InputError("--preset, --config and --level belong to one game, so name that game.")
     if lobby:
-        setups = [make_setup(it.key, preset, config, level) for it in entries]
+        setups = [make_setup(it.env_id, preset, config, level) for it in entries]
         import_part("scripts.timing.lobby").bench_lobbies(setups, _machine(), json)
         return
     if not seconds > 0:
@@ -128,7 +130,7 @@ def _measure(
 def _costs(subject: "Subject", envs: int, clock: Any) -> dict[str, Any]:
     from .timing import games as ours
 
-    entry, setup = subject.entry, make_setup(subject.entry.key, **subject.options)
+    entry, setup = subject.entry, make_setup(subject.entry.env_id, **subject.options)
     costs: dict[str, Any] = {**ours.sizes(setup, envs), "frame_ms": None, "worst_frame_ms": None}
     with suppress(MissingExtraError):
         if find_spec(f"{entry.render_package}.scene"):  # a game of one's own may have only text

@@ -6,7 +6,7 @@ import typer
 
 from ..agents.setups import make_setup
 from ..core.registry import GAMES, Entry, find_entry
-from .common.options import Json
+from .common.options import Json, exact_name
 from .common.output import print_json, print_table
 
 
@@ -18,9 +18,9 @@ def list_games(
 ) -> None:
     """List the games, or one game's presets, levels, agents and spaces."""
     if json:
-        print_json(_facts(find_entry(game)) if game else [*map(_facts, GAMES.values())])
+        print_json(_facts(find_entry(exact_name(game))) if game else [*map(_facts, GAMES.values())])
     elif game:
-        facts = _facts(find_entry(game))
+        facts = _facts(find_entry(exact_name(game)))
         rows = [(key.replace("_", " "), _in_words(value)) for key, value in facts.items()]
         print_table(rows[0], rows[1:], text_columns=2)
     else:
@@ -33,7 +33,7 @@ def _facts(entry: Entry) -> dict[str, Any]:
     from ..core.config import preset_names
     from ..core.setup import level_names
 
-    setup = make_setup(entry.key)
+    setup = make_setup(entry.env_id)
     game, plan = setup.game, setup.plan
     return {
         "game": entry.name,

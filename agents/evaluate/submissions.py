@@ -108,7 +108,7 @@ def _lineup_of_track(file: _File, claimed: Setup) -> Lineup:
     """What the track says, which is built from this Playfield and not from the file."""
     game, result = claimed.game, file.result
     track = Track.of(game, file.track)
-    conditions = Conditions(find_entry(game).key, track=track.name, split=TEST)
+    conditions = Conditions(find_entry(game).env_id, track=track.name, split=TEST)
     setup = conditions.setup
     ours, theirs = setup.to_plain(), claimed.to_plain()
     changed = [key for key, value in ours["config"].items() if theirs["config"][key] != value]

@@ -13,7 +13,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
 from ...core.errors import InputError
-from ...envs.adapters.arguments import BatchArguments
+from ...envs.adapters.arguments import BatchArguments, read_game
 from ...envs.adapters.base import Info
 from ...envs.adapters.batch_base import BatchBase, read_autoreset_mode
 from ...envs.seating.opponents import OpponentsSource
@@ -45,7 +45,8 @@ def make_sb3(
             "SB3 always resets a game in the step that ends it, so autoreset_mode can only be "
             "'same_step'. gymnasium.make_vec has the other modes."
         )
-    return GameVecEnv(game, num_envs, role, seat, opponents, **arguments)
+    game, given = read_game(game, arguments)
+    return GameVecEnv(game, num_envs, role, seat, opponents, **given)
 
 
 class GameVecEnv(BatchBase, VecEnv):

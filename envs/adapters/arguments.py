@@ -11,6 +11,7 @@ import numpy as np
 from ...core.config import Overrides
 from ...core.engine.level_pools import Levels, Scenario
 from ...core.errors import InputError, hint
+from ...core.registry import EXPERT_ARGUMENTS, split_track
 from ...core.setup import LevelSource
 
 SETUP_KEYS = ("preset", "config", "level", "split")
@@ -53,7 +54,7 @@ def check_arguments(given: Mapping[str, Any]) -> None:
 
 
 def setup_changes(options: Any, *other_keys: str) -> dict[str, Any]:
-    """Those of `reset`'s options that change the setup. Warns of a key that nothing reads."""
+    """Those of `reset`'s options that change the setup. Refuses one that it cannot carry out."""
     if options is None:
         return {}
     if not isinstance(options, Mapping):
@@ -61,9 +62,14 @@ def setup_changes(options: Any, *other_keys: str) -> dict[str, Any]:
     known = [*SETUP_KEYS, *other_keys]
     for key in options:
         # PettingZoo's own tests pass `{"options": 1}`, and people run them with warnings as errors.
-        if key not in known and key != "options":
-            message = f"reset() ignores the option {key!r}. {hint(key, known)}"
-            warnings.warn(message, stacklevel=4)
+        if key in known or key == "options":
+            continue
+        if key in (*POOL_KEYS, *KIND_KEYS, "opponents", "role", "seat"):
+            raise InputError(f"reset() cannot change {key!r}. Give it when you make the env.")
+        if (advice := hint(key, known)).endswith("?"):
+            raise InputError(f"reset() has no option {key!r}. {advice}")
+        # It may be meant for one of the user's wrappers.
+        warnings.warn(f"reset() ignores the option {key!r}. {advice}", stacklevel=4)
     return {key: options[key] for key in SETUP_KEYS if key in options}
 
 
@@ -82,3 +88,10 @@ def for_json(value: Any) -> Any:
     if isinstance(value, Sequence) and not isinstance(value, str | bytes):
         return [for_json(item) for item in value]
     return value
+
+
+def read_game(game: str, arguments: Mapping[str, Any]) -> tuple[str, Any]:
+    """The env id for a game's name, and `arguments` with those that an Expert id brings."""
+    env_id, track = split_track(game)
+    brought = {key: it for key, it in EXPERT_ARGUMENTS.items() if arguments.get(key) is None}
+    return env_id, {**arguments, **(brought if track else {})}

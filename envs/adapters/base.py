@@ -13,7 +13,7 @@ from ...core.engine.level_pools import LevelPool, Levels
 from ...core.errors import InputError, hint
 from ...core.observe.kinds import ObservationKind
 from ...core.observe.layout import Layout
-from ...core.registry import EXPERT_ARGUMENTS, find_entry, load_game, split_track
+from ...core.registry import find_entry, load_game
 from ...core.setup import Setup
 from ..seating.lineup import Lineup
 from ..seating.opponents import OpponentsSource
@@ -66,9 +66,7 @@ class EnvBase:
     def _read_arguments(self, game: str, **arguments: Unpack[EnvArguments]) -> LevelPool:
         """Sets the attributes that the arguments stand for. Returns what the engine is to play."""
         check_arguments(arguments)
-        game, track = split_track(game)
-        given: dict[str, Any] = {**(EXPERT_ARGUMENTS if track else {}), **arguments}
-        given["preset"] = track if given.get("preset") is None else given["preset"]
+        given: dict[str, Any] = dict(arguments)
         self.render_mode: str | None = given.get("render_mode")
         self.display = Display(find_entry(game), self.render_mode)
         self.kind = ObservationKind(**{key: given[key] for key in KIND_KEYS if key in given})

@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
 from ...core.observe.layout import Layout
-from .arguments import BatchArguments
+from .arguments import BatchArguments, read_game
 from .base import Info
 from .batch_base import BatchBase, Seeds
 from .spaces import state_space
@@ -29,7 +29,8 @@ def make_batch(
         autoreset_mode: `next_step`, `same_step` or `disabled`.
         arguments: As for `gymnasium.make_vec`. See `BatchArguments`.
     """
-    return GameBatch(game, num_envs, autoreset_mode, **arguments)
+    game, given = read_game(game, arguments)
+    return GameBatch(game, num_envs, autoreset_mode, **given)
 
 
 class GameBatch(BatchBase):

@@ -5,12 +5,25 @@ from typing import Annotated
 
 import typer
 
-from ...core.registry import NO_PRESET
+from ...core.registry import NO_PRESET, split_track
 
 AGENTS = "random, scripted, pretrained, search, a run folder, module:policy, or llm:MODEL."
 
+
+def exact_name(game: str) -> str:
+    """The env id that a typed name stands for. An Expert id stays as it is."""
+    env_id, track = split_track(game)
+    return game if track else env_id
+
+
 GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help="A game from `playfield list`.", show_default=False)
+    str,
+    typer.Argument(
+        metavar="GAME",
+        help="A game from `playfield list`.",
+        show_default=False,
+        callback=exact_name,
+    ),
 ]
 Preset = Annotated[
     str | None,

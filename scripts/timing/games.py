@@ -46,7 +46,7 @@ class Subject(NamedTuple):
     def make(self, envs: int, api: str | None = None, **more: Any) -> Any:
         options = self.options | more
         if (api or self.main_api) == "batch":
-            return make_batch(self.entry.key, envs, **options)
+            return make_batch(self.entry.env_id, envs, **options)
         return gymnasium.make_vec(self.entry.env_id, envs, **options)
 
 

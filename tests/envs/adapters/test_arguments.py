@@ -194,8 +194,8 @@ def test_a_kind_survives_plain_data():
 
 def test_reset_takes_a_preset_and_warns_of_an_unknown_option():
     env, expected = gymnasium.make(DUNGEON), gymnasium.make(DUNGEON, preset="torch")
-    with pytest.warns(UserWarning, match="'levle'. Did you mean 'level'"):
-        env.reset(seed=1, options={"preset": "torch", "levle": 3})
+    with pytest.warns(UserWarning, match="ignores the option 'my_wrapper'"):
+        env.reset(seed=1, options={"preset": "torch", "my_wrapper": 3})
     expected.reset(seed=1)
     assert env.unwrapped.get_state() == expected.unwrapped.get_state()
     with pytest.raises(InputError, match="Unknown split"):

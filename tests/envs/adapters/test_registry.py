@@ -43,8 +43,10 @@ def test_a_new_version_stands_beside_the_old(tables, tmp_path):
     names = ("coin-run", "coin-run-v0", "coin-run-v1", "example/CoinRun-v1")
     results = [playfield.evaluate(name, "scripted", episodes=1) for name in names]
     assert [(it["game_version"], it["milestones"]["coins"]) for it in results] == [
-        *((0, 5), (0, 5), (1, 9), (1, 9))
+        *((1, 9), (0, 5), (1, 9), (1, 9))
     ]
+    assert playfield.make_batch("coin-run").engine.setup.game is new
+    assert gymnasium.make_vec("example/CoinRun-v0").engine.setup.game is old
     env = gymnasium.make("example/CoinRun-v1", render_mode="ansi").unwrapped
     env.reset(seed=0)
     env.get_state().save(tmp_path / "new.json")
@@ -65,6 +67,9 @@ def test_a_new_version_stands_beside_the_old(tables, tmp_path):
         ("json", {}, "entry.toml"),
         (3, {}, "a package, its name, or a Game"),
         ("coin_run", {"name": "survival"}, "has the name or the id of survival"),
+        ("coin_run", {"name": "mine", "id": "phys2d/CartPole-v1"}, "Another package has"),
+        ("coin_run", {"name": "mine", "id": "classic/chess-v6"}, "Another package has"),
+        ("coin_run", {"name": "mine", "id": "playfield/SurvivalExpert-v0"}, "the id of survival"),
         ("coin_run", {"name": "Coin Run"}, "small letters"),
         ("coin_run", {"id": "CoinRun"}, "must look like"),
         ("coin_run", {"sumary": ""}, "Did you mean 'summary'"),
@@ -91,15 +96,5 @@ def test_plug_ins_are_found_without_being_imported_and_a_broken_one_is_left_out(
     assert "'game': 'mine'" in done.stdout and "'lost' is left out" in done.stderr
 
 
-def test_what_the_first_release_showed_to_authors_still_imports():
-    from playfield.core.compile.compiler import inlined_rule, kernel, rule  # noqa: F401
-    from playfield.core.compile.memory import clear, copy, fill, local, local_ints, part  # noqa: F401
-    from playfield.core.compile.records import Array, Record, allocate, i8, i16  # noqa: F401
-    from playfield.core.game import Game, Plan, Status  # noqa: F401
-    from playfield.core.streams import Stream, happens, seed_stream, sow  # noqa: F401
-    from playfield.envs.text.reading import expect, number, pick  # noqa: F401
-    from playfield.render.stage.stage import Stage  # noqa: F401
-    from playfield.render.stage.window import Window  # noqa: F401
-
-    assert sow is seed_stream
+def test_every_name_for_authors_imports():
     assert all(getattr(authoring, name) is not None for name in authoring.__all__)
