@@ -7,7 +7,6 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 from ..render.stage.window import BaseWindow
 from .menus.title import Title
@@ -23,7 +22,7 @@ _STOP_SIGNALS = [
 
 def open_app(menu: bool = True, window: BaseWindow | None = None) -> App:
     app = App(window)
-    app.on_drop = partial(_open_replay, app)
+    app.on_drop = partial(starts.view_file, app)
     if menu:
         app.push(Title(app))
     return app
@@ -82,8 +81,3 @@ def _stopping_between_frames(app: App) -> Iterator[list[int]]:
         sys.setswitchinterval(interval)
         for number, handler in handlers.items():
             signal.signal(number, handler)
-
-
-def _open_replay(app: App, file: Path) -> None:
-    if isinstance(app.page, Title) or getattr(app.page, "title", ""):  # a menu, and not a game
-        starts.view_file(app, file)

@@ -73,6 +73,8 @@ class Translator:
                 self._keys.clear()
                 self._buttons.clear()
                 return Event(pygame.WINDOWFOCUSLOST)
+            case messages.Gone():
+                return Event(pygame.WINDOWHIDDEN)
         return None
 
     def _of_pointer(self, pointer: messages.Pointer, pos: tuple[float, float]) -> Event:

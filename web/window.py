@@ -61,7 +61,7 @@ class BrowserWindow(BaseWindow):
         return self._surface
 
     def wait(self) -> float:
-        while self.pauses and not (self.attended or self.close_asked):
+        while self.pauses and not (self.attended or self._inputs or self.close_asked):
             time.sleep(_IDLE_SECONDS)
         return super().wait()
 
@@ -132,11 +132,11 @@ class BrowserWindow(BaseWindow):
                     self.gone_at, self._unsent = None, self._picture is not None
                     self._send_state()
                 case messages.Viewport():
-                    self.attended = message.visible
+                    self._attend(message.visible)
                     self.resolution.wanted = message.width or self.resolution.wanted
                 case messages.Gone():
-                    self.attended, self.gone_at = False, time.monotonic()
-                    self._inputs.append(messages.Blur())
+                    self._attend(False)
+                    self.gone_at = time.monotonic()
                 case messages.Seen():
                     self._in_flight = max(0, self._in_flight - 1)
                 case messages.Fullscreen():
@@ -145,6 +145,11 @@ class BrowserWindow(BaseWindow):
                     self._inputs.append(message)
                     return
             self._changed.notify()
+
+    def _attend(self, attended: bool) -> None:
+        if self.attended and not attended:  # one more frame takes these, to pause and to save
+            self._inputs.extend([messages.Blur(), messages.Gone()])
+        self.attended = attended
 
     # The window's own thread.
 

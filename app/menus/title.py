@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import pygame
 from pygame import FRect
@@ -51,6 +52,9 @@ class Title(Page):
                 self.ui.button(canvas, label, part, partial(self._open, page), size=20)
             box.y += 64
         self.ui.button(canvas, "Exit", box, self.app.quit, size=20)
+
+    def on_drop(self, file: Path, copied: bool) -> None:
+        self.app.on_drop(file)
 
     def back(self) -> None:
         """One Escape too many must not close the app."""

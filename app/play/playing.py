@@ -127,15 +127,15 @@ class PlayPage(StagedPage):
         if self.advice and not (self.stage.helping or self.stage.result):
             self.advice.draw(canvas, agent_label(self.saved.card.game, self.advice.advisor.name))
 
+    def keep(self) -> None:
+        self._save()
+        if self._saving:
+            self._saving.result()
+
     def leave(self) -> None:
         if self._comparison:
             self._comparison.cancel()
-        self._save()
-        try:
-            if self._saving:
-                self._saving.result()
-        finally:
-            self.app.on_game_left(self.local_match)
+        self.app.on_game_left(self.local_match)
 
     def _leave(self) -> None:
         self.app.pop()

@@ -1,8 +1,11 @@
 """What the app's stack holds. Most screens subclass `page.Page`, which adds the app itself."""
 
+from pathlib import Path
+
 import pygame
 
 from ...render.canvas import Canvas
+from ...render.clicks import Layout
 from ..widgets.backdrop import draw_backdrop
 from ..widgets.controls import Menu
 
@@ -25,6 +28,11 @@ class Layer:
         """Whether keys go through the system's input method. It would swallow a game's keys."""
         return self.ui.typing
 
+    @property
+    def layout(self) -> Layout:
+        """What could be clicked when it was last drawn."""
+        return Layout(self, self.ui.hotspots)
+
     def enter(self) -> None:
         """Called when it comes to the top: when pushed, and each time that it is returned to."""
 
@@ -34,8 +42,18 @@ class Layer:
     def draw(self, canvas: Canvas) -> None:
         """Draws over the backdrop, and declares the widgets through `ui`."""
 
+    def keep(self) -> None:
+        """Writes its work to disk before it returns, and stays usable.
+
+        Every page of the stack is asked when the tab closes or hides, or drawing fails. It is also
+        called just before `leave`, which covers a closed window and a signal.
+        """
+
     def leave(self) -> None:
         """Called when it is taken off the stack, perhaps because the window is closing."""
+
+    def on_drop(self, file: Path, copied: bool) -> None:
+        """A file was dropped on it. From a browser it is `copied`, and the copy does not last."""
 
     def back(self) -> None:
         """Called for Escape, or the Back button."""

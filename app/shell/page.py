@@ -1,5 +1,7 @@
 """What the app's screens subclass."""
 
+from pathlib import Path
+
 import pygame
 
 from ...render import icons
@@ -26,6 +28,10 @@ class Page(Layer):
 
     def back(self) -> None:
         self.app.pop()
+
+    def on_drop(self, file: Path, copied: bool) -> None:
+        if self.title:  # a menu, and not a game
+            self.app.on_drop(file)
 
     def draw_heading(self, canvas: Canvas) -> None:
         if self.title:

@@ -4,7 +4,8 @@ import concurrent.futures
 import contextlib
 import copy
 import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,15 +18,18 @@ from ...core.errors import InputError, MissingExtraError
 from ...core.files.folders import data_folder
 from ...render import fonts
 from ...render.canvas import WIDTH, Canvas
+from ...render.clicks import ClickGuard
 from ...render.palette import GOLD, INK, faded
 from ...render.preferences import preferences
 from ...render.sound import speaker
+from ...render.stage.overlays import Choice
 from ...render.stage.window import BaseWindow, open_window
 from ...render.widgets import panel
 from ..play.library import Library
 from ..play.local_match import LocalMatch
 from . import waiting
 from .layer import Layer
+from .question import Question
 from .store import Progress, SavedFile, Settings
 
 T = TypeVar("T")
@@ -44,6 +48,8 @@ class App:
         """By default it opens a window of its own, and saves in the user's data folder."""
         self.window = window or open_window("Playfield")
         self.pages: list[Layer] = []
+        self.question: Question | None = None
+        self.guard = ClickGuard()
         self.notices: dict[str, float] = {}  # each with the seconds that it has left
         self.folder = folder or data_folder()
         self._settings = SavedFile(Settings, self.folder / "settings.json", self.notify)
@@ -51,6 +57,7 @@ class App:
         self.library = Library(self.folder)
         self.on_drop: Callable[[Path], object] = lambda file: None
         self.on_game_left: Callable[[LocalMatch], object] = lambda local_match: None
+        self.on_fault: Callable[[Exception], object] = traceback.print_exception
         self.agents: Mapping[str, Agent] = {}  # the policies that a user named on the command line
         self._painted: Layer | None = None
         self._owns_preferences = folder is None  # they are the process's, and a guest shares them
@@ -83,7 +90,13 @@ class App:
     def page(self) -> Layer:
         return self.pages[-1]
 
+    @property
+    def front(self) -> Layer:
+        """What takes the input."""
+        return self.question or self.page
+
     def push(self, page: Layer) -> None:
+        self.question = None
         if self.pages:
             self.page.ui.release()
             page.ui.pointer = self.page.ui.pointer.copy()
@@ -110,16 +123,40 @@ class App:
     def unwind(self, depth: int) -> None:
         """Leaves every page but the lowest `depth`."""
         gc.unfreeze()
+        self.question = None
         if self.pages and depth == 0:
             self.notices = {}  # they have been seen, so `run` need not return them
-        while len(self.pages) > depth:
-            gone = self.pages.pop()
-            if self.pages:
-                self.page.ui.pointer = gone.ui.pointer.copy()
-            with self._errors_as_notices():
-                gone.leave()
+        with contextlib.ExitStack() as steps:  # a fault in one page must not cost another its work
+            for page in self.pages[depth:]:
+                steps.callback(self._take_off, page)
         if self.pages:
             self.page.enter()
+
+    def _take_off(self, page: Layer) -> None:
+        self.pages.remove(page)
+        if self.pages:
+            self.page.ui.pointer = page.ui.pointer.copy()
+        try:
+            self._tell_errors(page.keep)
+        finally:
+            self._tell_errors(page.leave)
+
+    def keep(self) -> None:
+        """Has every page write its work to disk."""
+        with contextlib.ExitStack() as steps:
+            for page in self.pages:
+                steps.callback(self._tell_errors, page.keep)
+
+    def ask(self, question: str, detail: str, *answers: Choice) -> None:
+        """Asks before what cannot be undone. Cancel is added, and a change of page cancels too.
+
+        The page still gets its `update` meanwhile, so that a lobby goes on.
+        """
+        pointer = self.front.ui.pointer.copy()
+        for kind in (pygame.WINDOWFOCUSLOST, pygame.WINDOWLEAVE):
+            self.page.handle(pygame.event.Event(kind))
+        self.question = Question(question, detail, answers, lambda: setattr(self, "question", None))
+        self.question.ui.pointer = pointer
 
     def notify(self, text: str) -> None:
         """Shows `text` over whatever page is up, for long enough to read it."""
@@ -149,33 +186,51 @@ class App:
 
     def frame(self) -> None:
         seconds = self.window.wait()
+        self.guard.time += seconds
         for event in self.window.events():
             if event.type in _ACTS and self.pages:
                 self._paint(stale_only=True)
                 self._painted = None  # the next event must meet the widgets as this one leaves them
-            if self.pages:
-                with self._errors_as_notices():
-                    self.page.handle(event)
-                    if event.type == pygame.DROPFILE:
-                        self.on_drop(Path(event.file))
+            if self.pages and self.guard.allows(event):
+                self._tell_errors(self._handle, event)
         if self.pages:
-            with self._errors_as_notices():
-                self.page.ui.advance(seconds)
-                self.page.update(seconds)
+            self._tell_errors(self.front.ui.advance, seconds)
+        if self.pages:
+            self._tell_errors(self.page.update, seconds)
         self.notices = {text: left - seconds for text, left in self.notices.items() if left > 0}
         if self.pages:
             if not self.page.ui.dragging:
                 self._save_switches()
             self._paint()
-            self.window.captures_mouse = self.page.captures_mouse
-            self.window.takes_text = self.page.takes_text
+            self.window.captures_mouse = self.front.captures_mouse
+            self.window.takes_text = self.front.takes_text
             self.window.flip()
 
+    def _handle(self, event: pygame.event.Event) -> None:
+        if event.type in (pygame.WINDOWHIDDEN, pygame.WINDOWMINIMIZED):
+            self.keep()
+        elif event.type == pygame.DROPFILE:
+            self.front.on_drop(Path(event.file), getattr(event, "copied", False))
+        else:
+            self.front.handle(event)
+
     def _paint(self, stale_only: bool = False) -> None:
-        if stale_only and self._painted is self.page:
+        if stale_only and self._painted is self.front:
             return
-        canvas, self._painted = Canvas(self.window.surface), self.page
-        self.page.paint(canvas)
+        canvas = Canvas(self.window.surface)
+        try:
+            self.page.paint(canvas)
+        except Exception as fault:
+            canvas.clear()
+            if self.question is None:
+                self.keep()
+                self.on_fault(fault)
+                detail = f"This is a fault in Playfield: {fault!r:.200}. Your work has been kept."
+                self.ask("This page cannot be drawn", detail, Choice("Leave the page", self.pop))
+        if self.question:
+            self.question.paint(canvas)
+        self._painted = self.front
+        self.guard.note(canvas, self.front.layout)
         top = self.page.notices_top
         for text in self.notices:
             top = _draw_notice(canvas, text, top)
@@ -190,10 +245,9 @@ class App:
         if changed := {key: it for key, it in self._saved_switches.items() if it != before[key]}:
             self.change_settings(**changed)
 
-    @contextlib.contextmanager
-    def _errors_as_notices(self) -> Iterator[None]:
+    def _tell_errors(self, action: Callable[..., object], *arguments: object) -> None:
         try:
-            yield
+            action(*arguments)
         except (InputError, MissingExtraError) as error:
             self.notify(str(error))
 

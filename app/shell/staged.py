@@ -7,6 +7,7 @@ from pygame import FRect
 
 from ...render import fonts
 from ...render.canvas import Canvas
+from ...render.clicks import Layout
 from ...render.palette import GOLD, MUTED
 from ...render.scene import Scene
 from ...render.sound import MAX_VOLUME, speaker
@@ -39,6 +40,13 @@ class StagedPage(Page):
     @property
     def takes_text(self) -> bool:
         return self.stage.takes_text and not self.menu_open
+
+    @property
+    def layout(self) -> Layout:
+        if self.menu_open:
+            return super().layout
+        ground, hotspots = self.stage.layout
+        return Layout((self, ground), [*hotspots, *self.ui.hotspots])
 
     def menu_choices(self) -> Sequence[Choice]:
         """The buttons below Resume."""

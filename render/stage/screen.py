@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pygame
 
+from ..canvas import Canvas
+from ..clicks import ClickGuard
 from ..scene import View
 from .stage import RESULT_DELAY, Stage
 from .window import BaseWindow, open_window
@@ -31,6 +33,7 @@ class Screen:
         self.stage.buttons = self._windowed = window
         # While people play, this gives what their seats may see, in place of the env's own view.
         self.viewpoint: Callable[[], View] | None = None
+        self.guard = ClickGuard()
         self._size = size
         self._until_frame = 0.0  # of a film, in the game's seconds
         self._window: BaseWindow | None = None
@@ -89,7 +92,8 @@ class Screen:
         window, stage = self.window, self.stage
         window.has_player = bool(stage.seats)
         seconds = window.wait()
-        for event in window.events():
+        self.guard.time += seconds
+        for event in filter(self.guard.allows, window.events()):
             stage.handle(event)
         if window.close_asked:
             self.close()
@@ -97,6 +101,7 @@ class Screen:
         stage.advance(seconds)
         window.captures_mouse, window.takes_text = stage.captures_mouse, stage.takes_text
         stage.draw(window.surface)
+        self.guard.note(Canvas(window.surface), stage.layout)
         window.flip()
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ import pygame
 
 from .. import fonts, sound
 from ..canvas import HEIGHT, WIDTH, Canvas
+from ..clicks import Layout
 from ..keys import STAGE_KEYS, key_of
 from ..palette import GOLD
 from ..scene import Action, Chances, Preview, Result, Scene
@@ -115,6 +116,14 @@ class Stage:
     def takes_text(self) -> bool:
         """Whether the window should turn text input on. An input method then swallows keys."""
         return self.kind.on_text is not Scene.on_text
+
+    @property
+    def layout(self) -> Layout:
+        """What could be clicked when it was last drawn."""
+        if self.helping or self.captures_mouse:
+            return Layout(self.helping, ())
+        under = self.scene.ui.hotspots if self._live else ()
+        return Layout(self.helping, [*under, *self.ui.hotspots])
 
     @property
     def can_watch_on(self) -> bool:

@@ -33,6 +33,7 @@ def test_exit_closes_the_app_and_escape_does_not(me):
 def test_the_volume_has_eleven_positions_and_acts_while_it_is_dragged(me):
     me.click("Settings")
     box, heard = me.find("Volume").box, []
+    me.look()
     post(pygame.MOUSEBUTTONDOWN, pos=me.pixel((box.left + 2, box.centery)), button=1)
     for x in range(int(box.left) - 30, int(box.right) + 40, 20):
         post(pygame.MOUSEMOTION, pos=me.pixel((x, 0)))

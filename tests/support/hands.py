@@ -84,12 +84,18 @@ class Hands:
         post(pygame.MOUSEMOTION, pos=self._pixel(target))
         yield from self.wait()
 
+    def look(self):
+        """Takes a second over the screen, so that the next click is a meant one."""
+        self.env.display.screen.guard.time += 1
+
     def click(self, target, button=pygame.BUTTON_LEFT):
+        self.look()
         post(pygame.MOUSEBUTTONDOWN, pos=self._pixel(target), button=button)
         post(pygame.MOUSEBUTTONUP, pos=self._pixel(target), button=button)
         yield from self.wait()
 
     def grab(self, target):
+        self.look()
         post(pygame.MOUSEBUTTONDOWN, pos=self._pixel(target), button=pygame.BUTTON_LEFT)
         yield from self.wait()
 

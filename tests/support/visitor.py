@@ -15,11 +15,16 @@ from playfield.render.canvas import HEIGHT, WIDTH, Canvas
 SHIPPED = [entry.name for entry in games.SHIPPED]
 
 
+def _raise(fault):
+    raise fault
+
+
 class Visitor:
     """A target is the name of a widget, or a spot on the canvas."""
 
     def __init__(self, size=(640, 360)):
         self.app = open_app()
+        self.app.on_fault = _raise
         self.frame_seconds = FRAME
         self.app.window.wait = lambda: self.frame_seconds
         self.app.window.native.size = size
@@ -74,14 +79,30 @@ class Visitor:
         post(pygame.TEXTINPUT, text=text)
         self.wait()
 
+    def look(self):
+        """Takes a second over the screen, so that the next click is a meant one."""
+        self.app._paint(stale_only=True)
+        self.app.guard.time += 1
+
     def click(self, *targets, button=pygame.BUTTON_LEFT):
         for target in targets:
-            pixel = self.pixel(target)
-            post(pygame.MOUSEBUTTONDOWN, pos=pixel, button=button)
-            post(pygame.MOUSEBUTTONUP, pos=pixel, button=button)
-            self.wait()
+            self.look()
+            self.click_blindly(target, button)
+
+    def click_blindly(self, target, button=pygame.BUTTON_LEFT):
+        pixel = self.pixel(target)
+        post(pygame.MOUSEBUTTONDOWN, pos=pixel, button=button)
+        post(pygame.MOUSEBUTTONUP, pos=pixel, button=button)
+        self.wait()
+
+    def double_click(self, name):
+        spot = self.find(name).box.center
+        self.click(spot)
+        self.wait(2)
+        self.click_blindly(spot)
 
     def drag(self, *targets, button=pygame.BUTTON_LEFT):
+        self.look()
         first, *rest = map(self.pixel, targets)
         post(pygame.MOUSEBUTTONDOWN, pos=first, button=button)
         for pixel in rest:
@@ -91,8 +112,8 @@ class Visitor:
         self.wait()
 
     def find(self, name):
-        stage = getattr(self.page, "stage", None)
-        layers = [self.page.ui, *([stage.ui, stage.scene.ui] if stage else [])]
+        stage = getattr(self.app.front, "stage", None)
+        layers = [self.app.front.ui, *([stage.ui, stage.scene.ui] if stage else [])]
         return next(filter(None, (ui.find(name) for ui in layers)), None)
 
     def pixel(self, target):

@@ -112,7 +112,7 @@ def test_a_slow_viewer_skips_to_the_newest_picture(page):
 def test_a_reloaded_page_gets_the_last_picture_with_no_new_frame(page):
     page.show(80)
     page.next_grey()
-    assert [it.type for it in page.events(Gone())] == [pygame.WINDOWFOCUSLOST]
+    assert [it.type for it in page.events(Gone())] == [pygame.WINDOWFOCUSLOST, pygame.WINDOWHIDDEN]
     assert not page.window.attended
     page.connect()
     assert page.next_grey() == pytest.approx(80, abs=2)
