@@ -104,11 +104,12 @@ class Setup:
 
     def to_plain(self) -> dict[str, Any]:
         """Everything resolved, so that it means the same if defaults or level files change."""
+        level = self.level
         return {
             "game": self.game.name,
             "game_version": self.game.version,
             "config": self.config.model_dump(mode="json", by_alias=True),
-            "level": self.level and self.level.model_dump(mode="json", by_alias=True),
+            "level": None if level is None else level.model_dump(mode="json", by_alias=True),
             "split": self.split,
         }
 
@@ -120,8 +121,9 @@ class Setup:
         except InputError as error:
             raise InputError(f"{source}: {error}") from None
         config = validate(game.config, data["config"], f"{source}: config")
-        level = data["level"] and game.parse_level(data["level"], f"{source}: level", config)
-        return cls(game, config, level or None, split)
+        if data["level"] is None:
+            return cls(game, config, None, split)
+        return cls(game, config, _parsed(game, data["level"], f"{source}: level", config), split)
 
     def __reduce__(self) -> tuple[Any, ...]:
         parts = self.game.name, self.config, self.level, self.split, self.game.version, self.given
@@ -168,7 +170,7 @@ def _find_level(game: Game, level: LevelSource, config: BaseModel) -> BaseModel 
     if level is None or (isinstance(level, str) and level == GENERATED):
         return None
     if isinstance(level, Mapping):
-        return game.parse_level(_plain(level), "level", config)
+        return _parsed(game, _plain(level), "level", config)
     if not isinstance(level, str | os.PathLike | int | np.integer):
         raise InputError(
             f"level must be a name, a number, a path or a dict, not {type(level).__name__}."
@@ -177,7 +179,15 @@ def _find_level(game: Game, level: LevelSource, config: BaseModel) -> BaseModel 
     if not file.suffix and not file.is_file():
         names = [*level_names(game), GENERATED]
         raise InputError(f"{game.title} has no level {str(level)!r}. {hint(level, names)}")
-    return game.parse_level(read_table(file), file, config)
+    return _parsed(game, read_table(file), file, config)
+
+
+def _parsed(game: Game, data: dict[str, Any], source: object, config: BaseModel) -> BaseModel:
+    """A level that sets nothing would be played as a generated one, under a level's name."""
+    level = game.parse_level(data, source, config)
+    if not data.keys() - {"version"}:
+        raise InputError(f"{source}: this level is empty. For generated levels, give no level.")
+    return level
 
 
 def _shipped_level(game: Game, name: str) -> Path | None:

@@ -10,8 +10,10 @@ from typing import Any
 import numpy as np
 
 from ..game import Game
-from ..observe.row_writing import Writing, with_scratch
+from ..observe.kinds import ObservationKind
+from ..observe.row_writing import Writing, with_scratch, writing_for
 from ..observe.writers import Writer
+from ..setup import Setup
 from .kernels import advance_kernel
 
 Pass = Callable[[Any, int, int, int, np.ndarray, np.ndarray], int]
@@ -30,6 +32,13 @@ def block_size(state_size: int) -> int:
 def advance_pass(game: Game, writing: Writing = Writing.FLOATS, row_size: int = 1) -> Pass:
     """The `advance` kernel alone."""
     return with_scratch(advance_kernel(game, writing), writing, row_size)
+
+
+def advance_for(setup: Setup, kind: ObservationKind) -> Pass:
+    """The `advance` kernel of an engine that observes in `kind`."""
+    writes_it = kind.hints and not kind.pixels
+    writing = writing_for(kind, setup.game.writes_int8) if writes_it else Writing.FLOATS
+    return advance_pass(setup.game, writing, setup.plan.layout.size)
 
 
 def joined(
