@@ -16,8 +16,7 @@ from ...core.setup import LevelSource
 from ...envs.seating.lineup import Lineup
 from ...envs.seating.opponents import OpponentsSource
 from ...envs.seating.policy_forms import name_of
-from ..llm import runs as llm_runs
-from ..llm.model import LanguageModel
+from ..llm.runs import Runs
 from ..lookup import Agent, imported_if_dotted
 from ..networks.threads import limited_threads
 from . import playing, populations
@@ -136,13 +135,12 @@ def evaluate(
         {"agent": name, **task, **conditions.describe_kind(name, lineup.agent)}
         for name, lineup in lineups.items()
     ]
-    if backend == "ray" and any(
-        isinstance(it, LanguageModel) for lineup in lineups.values() for it in lineup.players
-    ):
+    runs = Runs(lineups.values())
+    if backend == "ray" and runs.models:
         raise InputError("A language model is asked from this process, so leave out the backend.")
 
     cluster = ray_cluster(address, workers) if backend == "ray" else None
-    scorer = _Scorer(groups, outputs, cluster, record, submit, progress, len(lineups))
+    scorer = _Scorer(groups, outputs, runs, cluster, record, submit, progress, len(lineups))
     with cluster or nullcontext(), limited_threads(1):
         for result, lineup, stem in zip(
             results, lineups.values(), file_stems(lineups), strict=True
@@ -156,7 +154,9 @@ def evaluate(
         with outputs.writing("plot"):
             import_part("agents.plots").draw_scores(Path(plot), caption(results), scores)
     summary = " ".join(f"{name} scored {score:.3f}." for name, (score, _) in scores.items())
-    return outputs.finish(results if several else results[0], summary)
+    returned = outputs.finish(results if several else results[0], summary)
+    runs.finish()
+    return returned
 
 
 @dataclass
@@ -165,6 +165,7 @@ class _Scorer:
 
     groups: Mapping[str, Sequence[playing.SeedGroup]]  # by the agent's name
     outputs: Outputs
+    runs: Runs
     cluster: Any
     record: PathLike | None
     submit: PathLike | None
@@ -180,8 +181,8 @@ class _Scorer:
                 self.progress((len(self.summaries) + share) / self.agents, result["agent"])
 
         groups = self.groups[result["agent"]]
-        if isinstance(lineup.agent, LanguageModel):
-            played = llm_runs.play_groups(lineup, groups, result, show)
+        if any(it is model for it in lineup.players for model in self.runs.models):
+            played = self.runs.play_groups(lineup, groups, result, show)
         else:
             keep_actions = self.record is not None or self.submit is not None
             played = (self.cluster or playing).play_groups(lineup, groups, keep_actions)

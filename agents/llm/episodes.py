@@ -17,7 +17,7 @@ from .conversation import Conversation, Message
 from .pictures import Camera
 from .policy import Ask, TextPolicy
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # in version 1, a run has no `code`, and an episode does not count its moves
 
 _RUN, _EPISODE = "llm-run", "llm-episode"
 
@@ -53,23 +53,30 @@ def play_episode(lineup: Lineup, index: int, seed: int, ask: Ask, camera: Camera
 class Journal:
     """The finished episodes of one run, by seed. With a folder, each is written as it ends."""
 
-    def __init__(self, settings: dict[str, Any], folder: Path | None = None) -> None:
-        self.settings, self.folder = settings, folder
+    def __init__(self, settings: dict[str, Any], code: str, folder: Path | None = None) -> None:
+        """`code` is the fingerprint of the functions that play."""
+        self.settings, self.code, self.folder = settings, code, folder
+        self.outdated: Path | None = None  # an unfinished run that differs only in its code
         self.episodes: dict[int, Episode] = {}  # without their transcripts, which are large
 
     @classmethod
-    def open(cls, log_dir: Path, settings: dict[str, Any]) -> "Journal":
-        """The unfinished run with these settings, if `log_dir` has one. Otherwise a new run."""
+    def open(cls, log_dir: Path, settings: dict[str, Any], code: str) -> "Journal":
+        """The unfinished run with these settings and code, if `log_dir` has one. Else a new run."""
         name = re.sub(r"[^\w.]+", "-", f"{settings['game']} {settings['agent']}")[:80]
+        journal = cls(settings, code)
         for number in count(1):
-            journal = cls(settings, folder := log_dir / f"{name}-{digest(settings)}-{number}")
-            if not (folder / "run.json").exists():
-                journal._write_run(finished=False)
-                return journal
-            if not read_document(folder / "run.json", _RUN, FORMAT_VERSION)["finished"]:
+            journal.folder = folder = log_dir / f"{name}-{digest(settings)}-{number}"
+            if (folder / "run.json").exists():
+                run = read_document(folder / "run.json", _RUN, FORMAT_VERSION)
+                if run["finished"]:
+                    continue
+                if run.get("code", code) != code:
+                    journal.outdated = folder
+                    continue
                 for file in folder.glob("episodes/[0-9]*.json"):
                     journal._remember(_read_episode(file))
-                return journal
+            journal._write_run(finished=False)
+            return journal
         raise AssertionError
 
     def add(self, episode: Episode) -> None:
@@ -92,7 +99,7 @@ class Journal:
 
     def _write_run(self, finished: bool) -> None:
         if self.folder:
-            body = {"settings": self.settings, "finished": finished}
+            body = {"settings": self.settings, "code": self.code, "finished": finished}
             write_document(self.folder / "run.json", _RUN, FORMAT_VERSION, body)
 
 
@@ -102,6 +109,6 @@ def digest(settings: dict[str, Any]) -> str:
 
 def _read_episode(file: Path) -> Episode:
     body = read_document(file, _EPISODE, FORMAT_VERSION)
-    fields = {field.name: body[field.name] for field in dataclasses.fields(Outcome)}
+    fields = {it.name: body[it.name] for it in dataclasses.fields(Outcome) if it.name in body}
     fields["actions"] = np.array(body["actions"], np.int64)
     return Episode(Outcome(**fields), body["transcripts"])

@@ -1,18 +1,19 @@
 """`playfield.LanguageModel`: a model that Inspect can reach, or a user's function, as an agent."""
 
-import json
-import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ...core.arguments import check_flag
 from ...core.errors import InputError, import_part
 from ...core.files.disk import PathLike
+from ...envs.seating.lineup import Lineup
+from ...envs.seating.seating import Player
 from .conversation import Prompt, Reply
-from .keys import refuse_keys
+from .options import check_model_name, check_options, split_name
 from .pictures import Camera
-from .policy import TextPolicy
+from .policy import Ask, TextPolicy
 
 PREFIX = "llm:"
 LOG_DIR = "runs/llm"
@@ -30,8 +31,8 @@ class LanguageModel(TextPolicy):
         pictures: also shows the model the seat's frame at each turn.
         log_dir: where `evaluate` keeps each finished episode, and Inspect's logs. By default
             `runs/llm` for a named model. A function's episodes are by default kept in this object.
-        **options: for a named model: Inspect's settings for generating, such as `temperature` and
-            `max_tokens`, and the provider's own arguments, such as `base_url`.
+        **options: for a named model: settings that are known to hold no key, such as
+            `temperature`, `max_tokens` and `dtype`.
     """
 
     def __init__(
@@ -43,7 +44,9 @@ class LanguageModel(TextPolicy):
         **options: Any,
     ) -> None:
         super().__init__(self._ask, Camera() if check_flag("pictures", pictures) else None)
-        refuse_keys(options)
+        check_options(options)
+        if isinstance(model, str):
+            check_model_name(model)
         if callable(model):
             if options:
                 raise InputError(f"`{next(iter(options))}` is for a named model, not a function.")
@@ -53,7 +56,7 @@ class LanguageModel(TextPolicy):
         else:
             raise InputError(
                 "A language model is PROVIDER/MODEL, as in llm:openai/gpt-4o-mini, or a function "
-                f"of the prompt, as in llm:my_module:reply. It is not {model!r:.60}."
+                "of the prompt, as in llm:my_module:reply."
             )
         self.model, self.options = model, options
         self._provider: Any = None
@@ -65,9 +68,7 @@ class LanguageModel(TextPolicy):
     @classmethod
     def named(cls, name: str, find_function: Callable[[str], Any]) -> "LanguageModel":
         """The agent `llm:MODEL,OPTION=VALUE,...`. `find_function` imports `module:function`."""
-        model, *given = re.split(r",(?=\w+=)", name.removeprefix(PREFIX))
-        options = {key: _value(text) for key, text in (part.split("=", 1) for part in given)}
-        refuse_keys(options)
+        model, options = split_name(name.removeprefix(PREFIX))
         options["log_dir"] = str(options.get("log_dir", LOG_DIR))
         is_function = "/" not in model and (":" in model or "." in model)
         agent = cls(find_function(model) if is_function else model, **options)
@@ -98,8 +99,14 @@ class LanguageModel(TextPolicy):
         return Reply(text or "", *tokens)
 
 
-def _value(text: str) -> Any:
-    try:
-        return json.loads(text.lower() if text in ("True", "False") else text)
-    except ValueError:
-        return text
+def counting_opponents(
+    lineup: Lineup, ask_of: Callable[[LanguageModel], Ask] = lambda model: model.ask
+) -> Lineup:
+    """`lineup`, in which the calls of language models among the opponents reach the result."""
+
+    def counted(it: Player) -> Player:
+        if not isinstance(it, LanguageModel):
+            return it
+        return TextPolicy(ask_of(it), it.camera, opponent_of=lineup.seats[0])
+
+    return replace(lineup, pools={role: [*map(counted, it)] for role, it in lineup.pools.items()})

@@ -1,6 +1,7 @@
 """A policy that holds a conversation for each seat, and asks a model when one needs a command."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,10 +15,16 @@ Ask = Callable[[Sequence[Prompt]], Sequence[Reply]]  # a reply for each prompt
 
 
 class TextPolicy(Policy):
-    """Plays in words. The seats that need a command at one step are asked together."""
+    """Plays in words. The seats that need a command at one step are asked together.
 
-    def __init__(self, ask: Ask, camera: Camera | None = None) -> None:
-        self.ask, self.camera = ask, camera
+    A result has only the counts of the agent's seats. So an opponent is given one of those as
+    `opponent_of`, and counts there, as `opponent_calls` and so on.
+    """
+
+    def __init__(
+        self, ask: Ask, camera: Camera | None = None, opponent_of: int | None = None
+    ) -> None:
+        self.ask, self.camera, self._opponent_of = ask, camera, opponent_of
         self._conversations: dict[int, Conversation] = {}  # by id
 
     def act(self, observations: Any, masks: np.ndarray, ids: np.ndarray, starts: np.ndarray) -> Any:
@@ -34,9 +41,13 @@ class TextPolicy(Policy):
             for row, reply in zip(rows, replies, strict=True):
                 conversations[row].take(reply)
                 actions[row] = conversations[row].next_action()
+        prefix = ""
+        if self._opponent_of is not None:
+            prefix = "opponent_"
+            request = replace(request, seats=np.full_like(request.seats, self._opponent_of))
         for row, conversation in enumerate(conversations):
             for name, amount in conversation.usage.items():
-                request.count(row, name, amount)
+                request.count(row, prefix + name, amount)
             conversation.usage.clear()
         return np.array(actions)
 

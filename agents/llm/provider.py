@@ -23,14 +23,20 @@ from inspect_ai.model import (
 )
 
 from ...core.errors import InputError
+from ...envs.text.markup import without_reasoning
 from .conversation import Message, Prompt, Reply
-from .keys import hide_key
 
 # Inspect's own default is to retry for ever. These take about three minutes.
 _MAX_RETRIES = 6
 _SHORTEST_KEY = 8  # local servers take any word as a key, and it may be a word of the game
 _CHAT = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": ChatMessageAssistant}
 _LAST_SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w))*\Z")
+_LONGEST_CAUSE = 300
+# Inspect gives these errors as if they were the model's reply.
+_ERRORS = {
+    "model_length": "The prompt and the reply do not fit in the model's context",
+    "content_filter": "The provider's content filter stopped the call",
+}
 
 
 class Provider:
@@ -54,9 +60,8 @@ class Provider:
 
         async def ask_one(index: int) -> None:
             prompt = prompts[index]
-            replies[index] = _reply(
-                await self.model.generate(chat(prompt.messages, prompt.picture))
-            )
+            output = await self.model.generate(chat(prompt.messages, prompt.picture))
+            replies[index] = _reply(output, self.model.config.max_tokens)
 
         try:
             async with anyio.create_task_group() as group:
@@ -71,8 +76,16 @@ class Provider:
         asked = asyncio.run_coroutine_threadsafe(self.ask(prompts), _background_loop())
         try:
             return asked.result()
+        except Exception as error:  # each provider has errors of its own
+            raise failure(str(self.model), str(error)) from None
         finally:
             asked.cancel()  # after Ctrl-C
+
+
+def failure(model: str, cause: str) -> InputError:
+    # Inspect puts the whole request before the server's answer.
+    cause = cause if len(cause) < _LONGEST_CAUSE else f"... {cause[-_LONGEST_CAUSE:]}"
+    return InputError(f"The model {model} failed: {cause}")
 
 
 def chat(messages: Sequence[Message], picture: bytes | None = None) -> list[ChatMessage]:
@@ -84,9 +97,21 @@ def chat(messages: Sequence[Message], picture: bytes | None = None) -> list[Chat
     return made
 
 
-def _reply(output: ModelOutput) -> Reply:
-    text, usage = output.completion, output.usage
-    if output.choices and output.stop_reason == "max_tokens":
+def _reply(output: ModelOutput, max_tokens: int | None) -> Reply:
+    """Raises if the model had no chance to answer, so that this is not scored as its answer."""
+    if output.empty:
+        raise InputError("The provider sent no reply.")
+    text, usage, stop = output.completion, output.usage, output.stop_reason
+    if stop in _ERRORS or output.error:
+        cause = _ERRORS.get(stop, "The provider sent an error")
+        raise InputError(f"{cause}. It said: {output.error or text or 'nothing':.150}")
+    used_all = usage and max_tokens and usage.output_tokens >= max_tokens
+    if stop == "max_tokens" or (stop == "unknown" and used_all):
+        if not without_reasoning(text):
+            raise InputError(
+                "All of max_tokens went to thinking, and none was left for a reply. Raise "
+                "max_tokens, or lower reasoning_effort."
+            )
         # `wait 1` may be the start of `wait 10`, so a sentence that was cut off does not count.
         text = text[:-400] + _LAST_SENTENCE.sub("", text[-400:])
     if usage is None:
@@ -105,14 +130,34 @@ def _hide_key_from_errors(model: Model) -> None:
         try:
             result = await generate(*arguments, **named)
         except Exception as error:
-            hide_key(error, api.api_key)
+            _starred(error, api.api_key)
             raise
         if isinstance(result, tuple):  # an output or an error, and the record of the call
-            hide_key(result[0], api.api_key)
-            result[1].response = hide_key(result[1].response, api.api_key)
-        return result
+            result[1].response = _starred(result[1].response, api.api_key)
+        return _starred(result, api.api_key)
 
     api.generate = generate_quietly
+
+
+def _starred(data: Any, key: str) -> Any:
+    """`data` with `key` starred out of each string in it. An exception is changed in place.
+
+    A server may quote the key in an error, and Inspect logs errors as they are.
+    """
+    if isinstance(data, str):
+        return data.replace(key, "***")
+    if isinstance(data, dict):
+        return {name: _starred(value, key) for name, value in data.items()}
+    if type(data) in (list, tuple):
+        return type(data)(_starred(item, key) for item in data)
+    if isinstance(data, ModelOutput) and key in data.model_dump_json():
+        return ModelOutput.model_validate(_starred(data.model_dump(), key))
+    if isinstance(data, BaseException):
+        data.args = _starred(data.args, key)
+        for name in {"message", "body"} & set(vars(data)):
+            setattr(data, name, _starred(getattr(data, name), key))
+        _starred(data.__cause__ or data.__context__, key)
+    return data
 
 
 @cache

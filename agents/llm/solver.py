@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +14,33 @@ from inspect_ai.model import get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from ...core.errors import InputError
 from ...envs.seating.lineup import Lineup
 from .conversation import PROTOCOL_VERSION, Prompt, Reply
 from .episodes import Episode, play_episode
+from .model import LanguageModel, counting_opponents
 from .pictures import Camera
-from .provider import Provider, chat
+from .policy import Ask
+from .provider import Provider, chat, failure
 
-_LONGEST_CAUSE = 300
 _MOST_FAILURES = 5  # episodes, after which the others are stopped
 
 # Each episode has a thread. Only one runs at a time, because opponents' policies and pygame are
 # not made for threads. The lock is let go while the model answers, which is where the time goes.
 _playing = threading.Lock()
+
+
+def _ask(provider: Provider, prompts: Sequence[Prompt]) -> list[Reply]:
+    _playing.release()
+    try:
+        return anyio.from_thread.run(provider.ask, prompts)
+    finally:
+        _playing.acquire()
+
+
+def _opponents_ask(it: LanguageModel) -> Ask:
+    """A named model gets a new client, since a client belongs to the event loop that used it."""
+    named = it.model
+    return partial(_ask, Provider.named(named, it.options)) if isinstance(named, str) else it.ask
 
 
 def game_task(
@@ -36,18 +51,12 @@ def game_task(
     **task_options: Any,
 ) -> inspect_ai.Task:
     """`seeds` are by their place in the evaluation. `keep` is given each episode as it ends."""
+    lineup = counting_opponents(lineup, _opponents_ask)
 
     def play(state: TaskState, provider: Provider) -> Episode:
-        def ask(prompts: Sequence[Prompt]) -> list[Reply]:
-            _playing.release()
-            try:
-                return anyio.from_thread.run(provider.ask, prompts)
-            finally:
-                _playing.acquire()
-
         with _playing:
             index = state.metadata["index"]
-            episode = play_episode(lineup, index, seeds[index], ask, camera)
+            episode = play_episode(lineup, index, seeds[index], partial(_ask, provider), camera)
             if keep:
                 keep(episode)
         return episode
@@ -55,7 +64,11 @@ def game_task(
     @solver
     def play_in_words() -> Solver:
         async def solve(state: TaskState, generate: Generate) -> TaskState:
-            episode = await anyio.to_thread.run_sync(play, state, Provider(get_model()))
+            # anyio's shared limiter has 40 threads, and on macOS and Windows each new connection
+            # needs one. Episodes that held them all would wait for ever.
+            episode = await anyio.to_thread.run_sync(
+                play, state, Provider(get_model()), limiter=anyio.CapacityLimiter(1)
+            )
             state.messages = chat([it for seat in episode.transcripts.values() for it in seat])
             state.store.set("report", episode.outcome.report | episode.outcome.counts)
             return state
@@ -118,6 +131,5 @@ def run(
         raise KeyboardInterrupt
     errors = [logs[0].error, *(sample.error for sample in logs[0].samples or ())]
     cause = next((error.message for error in errors if error), "it was stopped")
-    # Inspect puts the whole request before the server's answer.
-    cause = cause if len(cause) < _LONGEST_CAUSE else f"... {cause[-_LONGEST_CAUSE:]}"
-    raise InputError(f"The model {provider.model} failed: {cause}")
+    named = [it.model for it in lineup.players if isinstance(it, LanguageModel)]
+    raise failure(" or ".join(dict.fromkeys(it for it in named if isinstance(it, str))), cause)

@@ -1,22 +1,25 @@
 """Any agent's games as chat transcripts, for fine-tuning a language model."""
 
 import json
+import shutil
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from ...core.config import Overrides
 from ...core.engine.match import Match
 from ...core.errors import InputError
-from ...core.files.disk import PathLike, write_atomically
+from ...core.files.disk import PathLike, check_writable
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import LevelSource
 from ...envs.seating.lineup import Lineup
 from ..evaluate.conditions import Conditions
 from ..evaluate.playing import Outcome, SeedGroup, play_group, seed_groups
 from ..lookup import Agent
-from .conversation import Conversation, Message, Reply
+from .conversation import Conversation, Reply
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has the prompt and the completion in one list, `messages`
 
 
 def export_transcripts(
@@ -37,8 +40,8 @@ def export_transcripts(
 ) -> int:
     """Writes an agent's games as JSON Lines, with one chat for each command that it gives.
 
-    A line has `messages`: just what a scored model is shown at that turn, and then the reply. It
-    also has `version`, `game`, `seed`, `seat` and the episode's `score`.
+    A line's `prompt` is just what a scored model is shown at that turn, and its `completion` is the
+    reply. It also has `version`, `game`, `seed`, `seat` and the episode's `score`.
 
     Args:
         game, agent, episodes, seed, role, opponents, preset, config, level, split, hints, progress:
@@ -48,23 +51,31 @@ def export_transcripts(
     Returns:
         How many lines were written.
     """
+    check_writable(path)
     rules: dict[str, Any] = {"preset": preset, "config": config, "level": level, "split": split}
     lineup = Conditions(game, [agent], opponents=opponents, hints=hints, **rules).lineup(
         agent, role
     )
     seeds = [it for group in seed_groups(lineup, episodes, seed) for it in group.seeds]
-    lines: list[str] = []
-    for index, episode_seed in enumerate(seeds):
-        (outcome,) = play_group(lineup, SeedGroup(index, [episode_seed]), record=True)
-        facts = {"version": FORMAT_VERSION, "game": lineup.setup.game.name, "seed": episode_seed}
-        for seat in lineup.seats:
-            facts |= {"seat": lineup.setup.plan.seats[seat], "score": outcome.report["score"]}
-            chats = _chats(lineup, outcome, seat)
-            lines += [json.dumps(facts | {"messages": it}, ensure_ascii=False) for it in chats]
-        if progress:
-            progress((index + 1) / len(seeds), f"{len(lines):,} chats")
-    write_atomically(path, "".join(f"{line}\n" for line in lines))
-    return len(lines)
+    file, written = Path(path).expanduser(), 0
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        # The file is opened last, so that an agent that fails does not cost an earlier file.
+        with tempfile.TemporaryFile(
+            dir=None if file.exists() and not file.is_file() else file.parent
+        ) as spool:
+            for index, episode_seed in enumerate(seeds):
+                for line in _lines(lineup, SeedGroup(index, [episode_seed])):
+                    spool.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
+                    written += 1
+                if progress:
+                    progress((index + 1) / len(seeds), f"{written:,} chats")
+            spool.seek(0)
+            with file.open("wb") as target:
+                shutil.copyfileobj(spool, target)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    return written
 
 
 def count_commands(lineup: Lineup, seed: int) -> int:
@@ -76,13 +87,17 @@ def count_commands(lineup: Lineup, seed: int) -> int:
         return outcome.steps * len(lineup.seats)
 
 
-def _chats(lineup: Lineup, outcome: Outcome, seat: int) -> Iterator[list[Message]]:
-    for conversation, command in _commands(lineup, outcome, seat):
-        reply = {"role": "assistant", "content": f"Action: {command}"}
-        yield [*conversation.messages(), reply]
-        conversation.take(Reply(reply["content"]))
-        if conversation.usage["refusals"]:
-            raise InputError(f"The game refuses its own `{command}`: {conversation.seat.reply}")
+def _lines(lineup: Lineup, episode: SeedGroup) -> Iterator[dict[str, Any]]:
+    (outcome,) = play_group(lineup, episode, record=True)
+    facts = {"version": FORMAT_VERSION, "game": lineup.setup.game.name, "seed": outcome.seed}
+    for seat in lineup.seats:
+        facts |= {"seat": lineup.setup.plan.seats[seat], "score": outcome.report["score"]}
+        for conversation, command in _commands(lineup, outcome, seat):
+            reply = {"role": "assistant", "content": f"Action: {command}"}
+            yield facts | {"prompt": conversation.messages(), "completion": [reply]}
+            conversation.take(Reply(reply["content"]))
+            if conversation.usage["refusals"]:
+                raise InputError(f"The game refuses its own `{command}`: {conversation.seat.reply}")
 
 
 def _commands(lineup: Lineup, outcome: Outcome, seat: int) -> Iterator[tuple[Conversation, str]]:

@@ -22,8 +22,8 @@ def completion(text, finish_reason="stop"):
     }
 
 
-def error(status, message):
-    return status, {"error": {"message": message, "type": "error"}}
+def error(status, message, code=None):
+    return status, {"error": {"message": message, "type": "error", "code": code}}
 
 
 @contextmanager

@@ -4,9 +4,11 @@ import json
 import os
 import signal
 import time
+import traceback
 import zipfile
 from pathlib import Path
 
+import anyio.to_thread
 import inspect_ai
 import pytest
 from chat_server import KEY, MODEL, completion, error, serving
@@ -15,6 +17,8 @@ from inspect_ai.model import ModelOutput, ModelUsage, get_model
 
 import playfield
 from playfield import InputError, LanguageModel
+from playfield.agents.evaluate.conditions import Conditions
+from playfield.agents.llm.solver import game_task
 
 DUNGEON = "treasure-dungeon"
 SHORT = {"episodes": 3, "config": {"torch": 4}}
@@ -43,13 +47,13 @@ def test_a_server_that_is_slow_limits_the_rate_or_says_nothing(monkeypatch):
         return completion(None if len(request["messages"]) == 2 else "Action: 1")
 
     with serving(monkeypatch, answer):
-        result = playfield.evaluate(DUNGEON, f"llm:{MODEL},temperature=0.5", **SHORT)
+        result = playfield.evaluate(DUNGEON, f"llm:{MODEL}, temperature=0.5", **SHORT)
     plain = expected()
     assert failed
     assert (result["reward"], result["milestones"]) == (plain["reward"], plain["milestones"])
     assert (result["refusals"], result["calls"]) == pytest.approx((1, plain["calls"] + 1))
     assert result["input_tokens"] == pytest.approx(100 * result["calls"])
-    assert {request["temperature"] for request in requests} == {0.5}
+    assert {(it["model"], it["temperature"]) for it in requests} == {("tiny", 0.5)}
     log = read_eval_log(next(Path("runs/llm").glob("*/*.eval")))
     assert [sample.messages[-1].text for sample in log.samples] == ["Action: 1"] * 3
     assert KEY not in all_written() + json.dumps(result)
@@ -71,6 +75,57 @@ def test_a_failed_call_loses_no_finished_episode_and_shows_no_key(status, monkey
         result = playfield.evaluate(DUNGEON, f"llm:{MODEL},max_retries=0", **SHORT)
     assert (len(starts), result["reward"]) == (1, expected()["reward"])
     assert KEY not in all_written() + str(failure.value) + remarks
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [
+        (error(400, f"Too long for {KEY}", "context_length_exceeded"), "context.*Too long for"),
+        (error(400, f"Blocked for {KEY}", "content_filter"), "content filter"),
+        (completion("Action: 1", "content_filter"), "content filter"),
+        (completion(None, "length"), "max_tokens went to thinking"),
+        (completion("<think>North growls. So", "length"), "max_tokens went to thinking"),
+    ],
+)
+def test_what_is_not_the_models_answer_is_not_scored(answer, reason, monkeypatch):
+    with serving(monkeypatch, lambda *_: answer):
+        with pytest.raises(InputError, match=reason) as as_agent:
+            playfield.evaluate(DUNGEON, f"llm:{MODEL}", episodes=1)
+        with pytest.raises(InputError, match=reason) as as_opponent:
+            playfield.evaluate("survival", "random", opponents=f"llm:{MODEL}", episodes=1)
+    assert not list(Path("runs/llm").glob("*/episodes/*"))
+    tracebacks = [traceback.format_exception(it.value) for it in (as_agent, as_opponent)]
+    assert KEY not in all_written() + str(tracebacks)
+
+
+def test_a_named_model_plays_a_named_opponent(monkeypatch):
+    models = []
+
+    def answer(number, request):
+        models.append((request["model"], request.get("top_k")))
+        return completion("up")
+
+    rival = f'llm:{MODEL}-rival, extra_body={{"top_k": 5, "min_p": 0.1}}'
+    options = {"opponents": rival, "episodes": 2, "config": {"step_limit": 1}}
+    with serving(monkeypatch, answer):
+        result = playfield.evaluate("survival", f"llm:{MODEL}", **options)
+    assert 2 * result["calls"] == models.count(("tiny", None)) > 0
+    assert 2 * result["opponent_calls"] == models.count(("tiny-rival", 5)) > 0
+
+
+def test_episodes_leave_the_shared_threads_to_the_connections():
+    """On macOS and Windows a new connection needs one of anyio's 40, so 40 episodes would stall."""
+    borrowed = []
+
+    def output(*_):
+        borrowed.append(anyio.to_thread.current_default_thread_limiter().borrowed_tokens)
+        usage = ModelUsage(input_tokens=5, output_tokens=1, total_tokens=6)
+        return ModelOutput.from_content("mockllm", "1").model_copy(update={"usage": usage})
+
+    lineup = Conditions(DUNGEON, config={"torch": 4}).lineup("random")
+    model = get_model("mockllm/model", custom_outputs=output)
+    inspect_ai.eval(game_task(lineup, {0: 0}, None), model=model, display="none", ctl_server=False)
+    assert min(borrowed) == 0
 
 
 def test_ctrl_c_loses_no_finished_episode(monkeypatch):

@@ -1,7 +1,10 @@
 """Scoring a `reply(prompt)` function, which needs no extra, and exporting transcripts."""
 
 import json
+import shutil
 import sys
+import tracemalloc
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from games import EVERY_GAME, SHIPPED, cut_short
 
 import playfield
 from playfield import InputError, LanguageModel
+from playfield.agents.llm.fingerprints import fingerprint
 from playfield.scripts.main import main
 
 DUNGEON = "treasure-dungeon"
@@ -27,7 +31,7 @@ def exported(game, agent, **options):
 
 def copying(lines):
     """A text player that answers each prompt of the transcripts as they do."""
-    replies = {json.dumps(line["messages"][:-1]): line["messages"][-1]["content"] for line in lines}
+    replies = {json.dumps(line["prompt"]): line["completion"][0]["content"] for line in lines}
     return LanguageModel(lambda prompt: replies[json.dumps(prompt.messages)])
 
 
@@ -144,6 +148,133 @@ def test_a_run_goes_on_only_with_the_same_settings():
     )
 
 
+def test_a_finished_model_is_not_paid_for_again_when_the_next_fails():
+    calls, failures = [], [ConnectionError]
+
+    def first(prompt):
+        return calls.append(prompt) or "1"
+
+    def second(prompt):
+        if failures:
+            raise failures.pop()
+        return "1"
+
+    def score():
+        models = [LanguageModel(it, log_dir="logs") for it in (first, second)]
+        return playfield.evaluate(DUNGEON, models, episodes=2, config={"torch": 4})
+
+    with pytest.raises(ConnectionError):
+        score()
+    paid = len(calls)
+    assert 2 * score()[0]["calls"] == len(calls) == paid
+    score()
+    assert len(calls) == 2 * paid
+
+
+SOURCE = """
+STARTS, FAILURES, calls = [], [], 0
+COMMAND = "1"
+
+def helper():
+    return COMMAND
+
+def reply(prompt):
+    global calls
+    calls += 1
+    STARTS.extend([prompt] * (len(prompt.messages) == 2))
+    if len(STARTS) == 2 and FAILURES:
+        raise FAILURES.pop()
+    return helper()
+"""
+
+
+@pytest.mark.parametrize("has_file", [True, False])  # a notebook's cell has none
+@pytest.mark.parametrize(
+    ("old", "new", "played"),
+    [
+        ("def helper", "# a comment\n\ndef helper", 1),
+        ("return helper()", "return helper() + '.'", 2),
+        ("return COMMAND", "return 'Action: ' + COMMAND", 2),
+        ('"1"', '"Action: 1"', 2),
+    ],
+)
+def test_a_run_goes_on_only_with_the_same_function(old, new, played, has_file):
+    def score(source, failures):
+        if has_file:
+            Path("mine.py").write_text(source)
+        exec(compile(source, "mine.py", "exec"), module := {})
+        module["FAILURES"] += failures
+        module["calls"] += len(failures)
+        model = LanguageModel(module["reply"], log_dir="logs")
+        playfield.evaluate(DUNGEON, model, episodes=2, config={"torch": 4})
+        return len(module["STARTS"])
+
+    with pytest.raises(ConnectionError):
+        score(SOURCE, [ConnectionError])
+    assert score(SOURCE.replace(old, new), []) == played
+
+
+def test_closures_objects_and_partials_are_told_apart_by_their_settings():
+    class Player:
+        def __init__(self, command):
+            self.command, self.calls = command, 0
+
+        def __call__(self, prompt):
+            self.calls += 1
+            return self.command
+
+    def closure(command):
+        return lambda prompt: command
+
+    def bound(command):
+        return partial(lambda prompt, command: command, command=command)
+
+    for make in (Player, closure, bound, lambda command: Player(command).__call__):
+        (used := make("1"))("a prompt")
+        assert fingerprint(used) == fingerprint(make("1")) != fingerprint(make("2"))
+
+
+def test_a_run_of_version_1_goes_on(capsys):
+    shutil.copytree(Path(__file__).parents[2] / "released" / "0.1" / "llm", "logs")
+    options = {"episodes": 3, "config": {"torch": 4}}
+    resumed = playfield.evaluate(DUNGEON, LanguageModel(first_command, log_dir="logs"), **options)
+    assert "Going on from 2 finished episodes" in capsys.readouterr().err
+    assert resumed == playfield.evaluate(DUNGEON, LanguageModel(first_command), **options)
+
+
+@pytest.mark.parametrize("agent", ["scripted", LanguageModel(first_command)])
+def test_a_model_among_the_opponents_is_counted(agent, capsys):
+    calls = []
+    rival = LanguageModel(lambda prompt: (calls.append(prompt) or "up", 10, 2))
+    options = {"episodes": 2, "opponents": rival, "config": {"step_limit": 2}}
+    result = playfield.evaluate("survival", agent, **options)
+    assert 2 * result["opponent_calls"] == len(calls) > 14
+    assert result["opponent_input_tokens"] == 10 * result["opponent_calls"]
+    assert result.get("calls", 2) == 2
+    assert "in each of 14 games as hero" in capsys.readouterr().err
+
+
+def test_transcripts_check_their_path_first_and_keep_the_old_file_if_the_agent_fails():
+    def failing(observation):
+        raise ZeroDivisionError
+
+    Path("old.jsonl").write_text("old")
+    with pytest.raises(InputError, match="Cannot write"):
+        playfield.export_transcripts(DUNGEON, failing, "old.jsonl/chats.jsonl")
+    with pytest.raises(ZeroDivisionError):
+        playfield.export_transcripts(DUNGEON, failing, "old.jsonl")
+    assert [file.read_text() for file in Path().glob("*.*")] == ["old"]
+
+
+def test_transcripts_are_not_held_in_memory():
+    exported(DUNGEON, "scripted", episodes=1)
+    tracemalloc.start()
+    playfield.export_transcripts(DUNGEON, "scripted", "chats.jsonl", episodes=20)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < Path("chats.jsonl").stat().st_size
+
+
 def test_the_command_scores_a_function_with_no_extra(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "inspect_ai", None)
     monkeypatch.setitem(sys.modules, "my_model", sys.modules[__name__])
@@ -198,8 +329,23 @@ def test_a_picture_shows_only_what_the_seat_sees():
         ("llm:gpt", "PROVIDER/MODEL"),
         ("llm:no_module:reply", "Cannot import"),
         ("llm:json:dumps,temperature=0", "`temperature` is for a named model"),
-        ("llm:openai/gpt,api_key=sk-123", "`api_key` would put a key into results"),
-        ("llm:openai/gpt,base_url=http://me:sk-123@127.0.0.1", "`base_url` would put a key"),
+        ("llm:openai/gpt,api_key=sk-123", "`api_key` is not an option that is known"),
+        ("llm:openai/gpt, api_key=sk-123", "`api_key` is not an option"),
+        ("llm:openai/gpt,temperature=0 , api-key = sk-123", "`api-key` is not an option"),
+        ("llm:openai/gpt,bearer=sk-123", "`bearer` is not an option"),
+        ("llm:openai/gpt,sk-123=", "One option is not"),
+        ('llm:openai/gpt,extra_body={"api_key": "sk-123"}', "`extra_body` has a value"),
+        ('llm:openai/gpt,extra_body={"top_k": "sk-123"}', "`extra_body` has a value"),
+        ('llm:openai/gpt,extra_headers={"x": "sk-123"}', "`extra_headers` is not"),
+        ("llm:openai/gpt,base_url=http://me:sk-123@127.0.0.1", "`base_url` has a value"),
+        ("llm:openai/gpt,base_url=http://127.0.0.1/sk-123/v1", "`base_url` has a value"),
+        ("llm:openai/gpt,temperature=0 api_key=sk-123", "`temperature` has a value"),
+        ("llm:openai/gpt,temperature=sk-123,temperature=0", "given twice"),
+        ("llm:openai/gpt,log_dir=logs api_key=sk-123", "a folder alone"),
+        ("llm:openai/gpt api_key=sk-123", "Each option follows a comma"),
+        ("llm:openai/gpt?key=sk-123", "Each option follows a comma"),
+        ("llm:openai/gpt,sk-123", "Each option follows a comma"),
+        ("llm:sk-123", "PROVIDER/MODEL"),
         ("llm:builtins:len", "must return a string"),
     ],
 )
@@ -207,6 +353,7 @@ def test_a_wrong_model_is_refused_with_the_reason(agent, reason):
     with pytest.raises(InputError, match=reason) as refusal:
         playfield.evaluate(DUNGEON, agent, episodes=1)
     assert "sk-123" not in str(refusal.value)
+    assert not any("sk-123" in str(file) for file in Path().rglob("*"))
 
 
 def test_the_command_writes_transcripts_of_training_levels():
@@ -215,7 +362,7 @@ def test_the_command_writes_transcripts_of_training_levels():
     lines = [json.loads(line) for line in Path("out.jsonl").read_text().splitlines()]
     assert stop.value.code == 0
     assert lines == exported(DUNGEON, "scripted", episodes=2, split="train")
-    assert {(line["version"], line["seed"]) for line in lines} == {(1, 0), (1, 1)}
+    assert {(line["version"], line["seed"]) for line in lines} == {(2, 0), (2, 1)}
 
 
 def test_a_grpo_rollout_earns_the_return_of_its_episode():
@@ -223,7 +370,7 @@ def test_a_grpo_rollout_earns_the_return_of_its_episode():
     expected = playfield.evaluate(DUNGEON, "scripted", episodes=1, seed=1, split="train")
     assert "Commands:" in env.reset(seed=1, prompt=[])
     for line in exported(DUNGEON, "scripted", episodes=1, seed=1):
-        view = env.play(line["messages"][-1]["content"])
+        view = env.play(line["completion"][0]["content"])
     assert "The game is over." in view
     assert (env.get_reward(), env.score) == pytest.approx((expected["reward"], expected["score"]))
     env.reset(seed=1)
