@@ -198,7 +198,7 @@ class Config(Settings):
 
 
 class Level(Settings):
-    """Heroes and consumables in place of the config's, with the same field and the same seats."""
+    """A field, heroes and consumables in place of the config's."""
 
     width: int | None = None
     height: int | None = None

@@ -6,27 +6,15 @@ from ...core.compile.compiler import rule
 from ...core.compile.memory import clear, local_ints, part
 from ...core.compile.records import Array
 from ...core.config import check_version, validate
-from ...core.errors import InputError
 from ...core.splits import MAX_REDRAWS, split_of
 from ...core.streams import below, between, mix, seed_stream, shuffle, weighted
-from .config import ANY, Config, Level, Placement, Rules, count_of
+from .config import ANY, Config, Level, Placement, Rules
 from .rules.board import cell_at
 from .state import EMPTY, MAX_LEVEL, Field
 
 
 def parse_level(data: dict[str, Any], source: object, config: Config) -> Level:
     level = validate(Level, check_version(data, source), source)
-    heroes = None if level.heroes is None else count_of(level.heroes)
-    for key, mine, theirs in (
-        ("width", level.width, config.width),
-        ("height", level.height, config.height),
-        ("heroes", heroes, count_of(config.heroes)),
-    ):
-        if mine not in (None, theirs):
-            raise InputError(
-                f"{source}: {key}: the level has {mine} and the config {theirs}. A level cannot "
-                "change the field's size or the seats, so give this scene as the config instead."
-            )
     with_level(config, level, source)
     return level
 

@@ -12,7 +12,9 @@ from .state import CHESTS, MAX_DOORS, MAX_ROOMS, MONSTERS, Content
 from .view import DungeonView, RoomId, RoomView
 
 MAX_ID_LENGTH = 40
+MAP_SIDE = 4096  # of the grid on which a file may place its rooms
 
+_ROOM_KEYS = ("id", "type", "exit", "chest", "monster", "roomids", "xy")
 _KINDS = {"empty": "empty", "treasure": "treasure", "chest": "treasure", "monster": "monster"}
 # By a room's type: the key of what it holds, the key of the grade in that, and the grades.
 _CONTENT_KEYS = {"treasure": ("chest", "rarity", CHESTS), "monster": ("monster", "type", MONSTERS)}
@@ -27,6 +29,7 @@ class LevelRoom(NamedTuple):
     content: Content
     exit: bool
     doors: tuple[RoomId, ...]
+    xy: Place | None = None
 
     def to_plain(self) -> RoomView:
         kind, holding = "empty", {}
@@ -34,7 +37,8 @@ class LevelRoom(NamedTuple):
             if self.content in grades.values():
                 kind, holding = name, {key: {grade_key: self.content.grade}}
         head = {"id": self.id, "type": kind, "exit": self.exit}
-        return cast(RoomView, {**head, **holding, "roomIds": list(self.doors)})
+        place = {"xy": list(self.xy)} if self.xy else {}
+        return cast(RoomView, {**head, **holding, "roomIds": list(self.doors), **place})
 
 
 class Level(BaseModel):
@@ -60,6 +64,9 @@ class Level(BaseModel):
 
     def positions(self) -> tuple[Place, ...]:
         """By room, its x and y on a map, counted from the start."""
+        if start := self.rooms[self.start_index].xy:
+            places = (room.xy for room in self.rooms if room.xy)
+            return tuple((x - start[0], y - start[1]) for x, y in places)
         return place_rooms(self.door_indexes(), self.start_index)
 
     @model_serializer(return_type=dict[str, Any])
@@ -74,6 +81,7 @@ def parse_level(data: dict[str, Any], source: object, config: object = None) -> 
         table = _known_keys(data, "the file", ("rooms", "start"))
         rooms = _read_rooms(table.get("rooms"))
         _check_doors(rooms)
+        _check_places(rooms)
         start = None if table.get("start") is None else _read_id(table["start"], "start")
         in_order = sorted(rooms.values(), key=lambda room: (isinstance(room.id, str), room.id))
         level = Level.model_construct(rooms=tuple(in_order), start=start)
@@ -124,7 +132,7 @@ def _read_rooms(listed: Any) -> dict[RoomId, LevelRoom]:
         if keyed:
             key = _read_id(key, "rooms")
         place = f"room {key}" if keyed else f"item {key} of rooms"
-        fields = _known_keys(entry, place, ("id", "type", "exit", "chest", "monster", "roomids"))
+        fields = _known_keys(entry, place, _ROOM_KEYS)
         room_id = _read_id(fields.get("id", key if keyed else None), place)
         if keyed and room_id != key:
             raise InputError(f"{place} has the id {room_id}. Its key and its id must agree.")
@@ -157,7 +165,15 @@ def _read_room(room_id: RoomId, fields: dict[str, Any]) -> LevelRoom:
     if len(doors) > MAX_DOORS:
         raise InputError(f"{place} has {len(doors)} doors, and the limit is {MAX_DOORS}.")
     ids = tuple(_read_id(door, f"{place}, roomIds") for door in doors)
-    return LevelRoom(room_id, _read_content(kind, fields, place), flag or word == "exit", ids)
+    content = _read_content(kind, fields, place)
+    return LevelRoom(room_id, content, flag or word == "exit", ids, _read_xy(fields.get("xy")))
+
+
+def _read_xy(value: Any) -> Place | None:
+    match value:
+        case [int(x), int(y)] if 0 <= x < MAP_SIDE and 0 <= y < MAP_SIDE:
+            return x, y
+    return None
 
 
 def _read_content(kind: str, fields: dict[str, Any], place: str) -> Content:
@@ -187,6 +203,19 @@ def _check_doors(rooms: dict[RoomId, LevelRoom]) -> None:
                 f"room {room} has a one-way door to room {door}. "
                 f"Add {room} to the roomIds of room {door}."
             )
+
+
+def _check_places(rooms: dict[RoomId, LevelRoom]) -> None:
+    """Either no room has a place, or each has one of its own."""
+    taken: dict[Place, RoomId] = {}
+    for room in rooms.values() if any(it.xy for it in rooms.values()) else ():
+        if room.xy is None:
+            raise InputError(
+                f'room {room.id} needs a place, since others have one: "xy": [2, 3], '
+                f"with whole numbers from 0 to {MAP_SIDE - 1}."
+            )
+        if taken.setdefault(room.xy, room.id) != room.id:
+            raise InputError(f"rooms {taken[room.xy]} and {room.id} have the same xy.")
 
 
 def _check_way_out(level: Level, rooms: dict[RoomId, LevelRoom]) -> None:

@@ -22,6 +22,7 @@ class RoomView(TypedDict):
     chest: NotRequired[ChestView]
     monster: NotRequired[MonsterView]
     roomIds: list[RoomId]
+    xy: NotRequired[list[int]]  # its place on the map; only in a file
 
 
 class DungeonView(TypedDict):

@@ -6,7 +6,7 @@ from ....core.compile.records import Array
 from ....core.game import Observer
 from ....core.observe.layout import Layout
 from ....core.setup import Setup
-from ..config import MAX_SIGHT, Rules, count_of
+from ..config import MAX_SIGHT, Rules
 from ..state import KINDS, MAX_LEVEL, Field, Hero, Kind
 from .sight import blocks, first_found, nearest_rivals, scan_block
 from .with_hints import (
@@ -38,7 +38,7 @@ def layout_of(setup: Setup) -> Layout:
     side = 2 * setup.config.sight + 1
     return Layout(
         window=(_PLANES, side, side),
-        rivals=(min(MAX_RIVALS, count_of(setup.config.heroes) - 1), _RIVAL),
+        rivals=(min(MAX_RIVALS, len(setup.plan.seats) - 1), _RIVAL),
         hero=(HERO,),
         game=(_GAME,),
     )

@@ -160,11 +160,15 @@ def test_an_impossible_config_is_refused_with_the_reason(config, reason):
         gymnasium.make(ID, config=config)
 
 
-def test_a_level_sets_the_scene_but_not_the_seats():
+def test_a_level_sets_the_scene_the_field_and_the_seats():
     (view,) = views(1, level={"heroes": [{"name": "Zed", "x": 3}, *[{}] * 7], "consumables": 2})
     assert (of(view["heroes"], "name", "x")[0], len(view["consumables"])) == (("Zed", 3), 2)
-    with pytest.raises(InputError, match="give this scene as the config"):
-        gymnasium.make(ID, level={"heroes": 3})
+    scene = {"heroes": 3, "width": 9, "height": 5}
+    for hints in (True, False):
+        by_level, by_config = (
+            gymnasium.make(ID, hints=hints, **{key: scene}) for key in ("level", "config")
+        )
+        assert by_level.reset(seed=0)[0].tolist() == by_config.reset(seed=0)[0].tolist()
     with pytest.raises(InputError, match="off the field"):
         gymnasium.make(ID, level={"consumables": [item("rice", 1, 16)]})
 
