@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import InputError, hint
+from ..core.errors import InputError, hint, import_part
 from ..core.files.disk import PathLike
 from ..core.game import Game
 from ..core.setup import Setup, role_of
@@ -32,6 +32,8 @@ PRETRAINED = "pretrained"
 SEARCH = "search"
 RUN_FILE, WEIGHTS = "run.json", "weights.safetensors"  # in a run folder
 
+ONNX = ".onnx"
+
 _SUFFIX = ".safetensors"
 # `search:name` stays a user's own module, so a guide comes after a second colon.
 _SEARCH_NAME = re.compile(rf"{SEARCH}(?::(-?\d*)(?::(.+))?)?")
@@ -51,7 +53,7 @@ def agent_names(game: Game) -> list[str]:
 
 def roles_played(agent: Agent, setup: Setup) -> list[str]:
     """The roles that an agent can take."""
-    if is_policy_form(agent) or agent in built_in_names(setup.game):
+    if is_policy_form(agent) or agent in built_in_names(setup.game) or _is_onnx(agent):
         return roles_of(setup)
     if search := parse_search(agent, setup.game):
         return roles_played(search[1], setup)
@@ -71,6 +73,9 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
     if search := parse_search(agent, setup.game):
         simulations, guide = search[0], find_player(search[1], setup, role)
         return make_search(setup.game, simulations, guide)
+    if _is_onnx(agent):
+        file = _find_weights(agent, setup)
+        return import_part("agents.integrations.onnx_agent").OnnxPolicy(file)
     return load_policy(agent, setup, role)
 
 
@@ -144,7 +149,7 @@ def imported_if_dotted(agent: Agent) -> Agent:
         return LanguageModel.named(agent, _imported)
     if not isinstance(agent, str) or not _DOTTED_NAME.fullmatch(agent):
         return agent
-    if agent.endswith(_SUFFIX) or _SEARCH_NAME.fullmatch(agent) or Path(agent).exists():
+    if agent.endswith((_SUFFIX, ONNX)) or _SEARCH_NAME.fullmatch(agent) or Path(agent).exists():
         return agent
     found = _imported(agent)
     if not is_policy_form(found):
@@ -160,6 +165,10 @@ def parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
     if SEARCH not in agent_names(game):
         raise InputError(f"{game.title} has no agent `search`: it has no {SEARCH_FILE}.")
     return int(found[1]) if found[1] else None, found[2] or game.best_bot
+
+
+def _is_onnx(agent: Agent) -> bool:
+    return isinstance(agent, str | os.PathLike) and os.fspath(agent).lower().endswith(ONNX)
 
 
 def _imported(name: str) -> Any:

@@ -9,6 +9,7 @@ from ..core.engine.engine import Engine
 from ..core.errors import InputError, import_part
 from ..core.setup import role_of
 from ..envs.seating.policy import Policy, Request, ask
+from ..envs.seating.rewards import OwedRewards
 from ..envs.seating.seat_ids import SeatIds
 from ..envs.seating.seating import callers_seat
 from .lookup import Agent, find_player, imported_if_dotted
@@ -56,6 +57,12 @@ class _EnvSeat:
     def engine(self) -> Engine:
         return self._env.match.engine if self.single else self._env.engine
 
+    def rewards_since_turn(self) -> np.ndarray | None:
+        """In an AEC env, where other seats take steps between two of this one's. Otherwise None."""
+        totals = getattr(self._env, "_cumulative_rewards", None)
+        seats = self.engine.setup.plan.seats
+        return np.array([[totals.get(it, 0) for it in seats]], np.float32) if totals else None
+
     def as_action(self, chosen: np.ndarray) -> Any:
         """A row for each game, in the form that the env's `step` takes."""
         heads = len(self.engine.setup.plan.choices)
@@ -82,10 +89,13 @@ class _PolicyAgent:
     def __init__(self, policy: Policy, place: _EnvSeat) -> None:
         self._policy, self._place = policy, place
         self._ids = SeatIds(place.engine.count, len(place.engine.setup.plan.seats))
+        self._owed = OwedRewards()
 
     def __call__(self, observation: Any) -> Any:
         engine, seat = self._place.engine, self._place.seat
         engine.require_started()
+        self._owed.pay(self._place.rewards_since_turn())
+        self._owed.clear()
         for _, finished in self._ids.update(engine):
             self._policy.end(finished)
         actions = np.zeros_like(engine.actions[:, seat])
@@ -97,6 +107,7 @@ class _PolicyAgent:
             ids, starts = self._ids.take(0, envs, seats)
             request = Request(engine, envs, seats, ids, starts, engine.kind, observed)
             actions[envs] = ask(self._policy, request)
+            self._owed.add(self._policy, request)
         return self._place.as_action(actions)
 
     def _rows(self, observation: Any, envs: np.ndarray) -> Any:

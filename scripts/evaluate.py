@@ -118,10 +118,12 @@ def _print(json: bool, results: list[dict[str, Any]]) -> None:
 
 def _print_results(results: list[dict[str, Any]]) -> None:
     """A column for each agent, since a game may have more milestones than a terminal has room."""
+    from ..agents.evaluate.conditions import labelled
+
     columns = [_column(result) for result in results]
     names = dict.fromkeys(name for column in columns for name in column)
     rows = [(name, *(column.get(name, "-") for column in columns)) for name in names]
-    print_table(("", *(result["agent"] for result in results)), rows)
+    print_table(("", *map(labelled, results)), rows)
 
 
 def _column(result: dict[str, Any]) -> dict[str, str]:
@@ -132,9 +134,7 @@ def _column(result: dict[str, Any]) -> dict[str, str]:
         column["worst"] = f"{figures.pop('worst'):.3f}"
         for name, it in by_opponent.items():
             column[f"against {name}"] = f"{it['score']:.3f} {_interval(it)}".removesuffix(" -")
-    return column | {
-        name: _number(it) for name, it in figures.items() if isinstance(it, int | float)
-    }
+    return column | {name: _number(it) for name, it in figures.items() if type(it) in (int, float)}
 
 
 def _interval(result: dict[str, Any]) -> str:

@@ -78,7 +78,7 @@ def _print(json: bool, result: dict[str, Any]) -> None:
 
 
 def _print_result(result: dict[str, Any]) -> None:
-    from ..agents.evaluate.conditions import in_words
+    from ..agents.evaluate.conditions import in_words, labelled
     from ..agents.tournaments.standings import pairwise_caption
 
     ratings, table = result["ratings"], result["pairwise"]
@@ -88,7 +88,7 @@ def _print_result(result: dict[str, Any]) -> None:
         ("agent", "Elo", "score", *(f"Elo as {role}" for role in roles)),
         [
             (
-                it["agent"],
+                labelled(it),
                 _elo(it),
                 f"{it['score']:.3f}",
                 *(_elo(it["roles"].get(r)) for r in roles),

@@ -122,6 +122,11 @@ def _with_trained(
     return preset, config, level
 
 
+def labelled(result: Mapping[str, Any]) -> str:
+    """An agent's name for a table or a picture. One that looked at hidden things is marked."""
+    return result["agent"] + (" (peeked)" if result.get("peeked") else "")
+
+
 def in_words(described: Mapping[str, Any]) -> str:
     """The conditions of a result, as a caption gives them."""
     config, level = (

@@ -15,6 +15,7 @@ from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup
 from ...envs.seating.lineup import Lineup
 from ...envs.seating.policy import Policy
+from ..search import PEEKS
 from .intervals import mean_and_interval
 
 MAX_EPISODES = 1_000_000
@@ -27,7 +28,7 @@ _MOST_GAMES, _MOST_SEATS = 128, 4096
 class SeedGroup(NamedTuple):
     """Episodes that are played side by side."""
 
-    first_episode: int  # its place in the evaluation, from which the policies' ids follow
+    first_episode: int  # its place in the evaluation
     seeds: list[int]
 
 
@@ -49,7 +50,8 @@ def play_group(lineup: Lineup, group: SeedGroup, record: bool = False) -> list[O
     """Plays one game for each seed, side by side, until the agent's part in each is over."""
     seeds, seats = group.seeds, lineup.seats
     engine = Engine(lineup.setup, len(seeds), seat=lineup.sole_seat)
-    seating = lineup.seat(engine, group.first_episode)
+    seating = lineup.seat(engine)
+    seating.seed_policies(seeds[0])
     engine.reset(seeds)
     rewards, steps = np.zeros(len(seeds)), np.zeros(len(seeds), np.int64)
     moves, illegal = np.zeros((2, len(seeds), len(seats)), np.int64)
@@ -134,12 +136,13 @@ def summarise(lineup: Lineup, outcomes: Sequence[Outcome]) -> dict[str, Any]:
             name: fmean(outcome.report[name] for outcome in outcomes) for name in game.milestones
         },
         "scores": [outcome.report["score"] for outcome in outcomes],
-    }
+    } | ({"peeked": True} if any(figures.get(PEEKS, ())) else {})
 
 
 def across_seeds(summaries: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """The mean of several training runs' summaries, with Student's interval over their scores."""
-    return _means(summaries) | {"ci95": mean_and_interval([it["score"] for it in summaries])[1]}
+    mean = _means(summaries) | {"ci95": mean_and_interval([it["score"] for it in summaries])[1]}
+    return mean | ({"peeked": True} if any(it.get("peeked") for it in summaries) else {})
 
 
 def _means(tables: Sequence[dict[str, Any]]) -> dict[str, Any]:
@@ -177,6 +180,7 @@ def record_game(lineup: Lineup, seed: int | None = None) -> Replay:
     match = Match(lineup.setup)
     seating = lineup.seat(match.engine)
     match.reset(seed)
+    seating.seed_policies(match.seed)
     while not match.ended:
         seating.act(match.engine)
         match.step_unseen()

@@ -19,9 +19,11 @@ from ...envs.seating.draws import as_arranged
 from ...envs.seating.policy import Policy, Request
 from ...envs.seating.policy_forms import as_policy
 from ...envs.seating.seating import Player, Seating
+from . import PEEKS
 
 MAX_WORLDS = 1 << 16  # at once
 
+_BOT_MOVES = "bot_moves"  # how many moves of its own seat a planner had a bot choose
 _PLANNING = -17  # sets a planner's draws apart from all else that is made from an episode's seed
 
 
@@ -39,7 +41,11 @@ class Planner(Policy):
         )
 
     def act_on(self, request: Request) -> Any:
-        for name in ("simulations", "simulated_steps"):  # so that a result has them, even at 0
+        for name in (
+            "simulations",
+            "simulated_steps",
+            _BOT_MOVES,
+        ):  # so that a result has them, even at 0
             request.count(0, name, 0)
         return [self.plan(Simulator(request, row)) for row in range(len(request.ids))]
 
@@ -88,7 +94,7 @@ class Simulator:
 
         A result that used it says so, in `peeks`, and is not a fair score.
         """
-        self._count("peeks", 1)
+        self._count(PEEKS, 1)
         copies = self._copies(whole_number("count", count, 1, MAX_WORLDS))
         copies.episodes["seed"][1:] += np.arange(1, count)  # so that a noisy bot varies in them
         return Worlds(copies, self._count)
@@ -141,6 +147,7 @@ class Worlds:
     def suggest(self, agent: str = "scripted") -> np.ndarray:
         """The actions that `random`, or a style of the bot, would take."""
         actions = self._engine.suggest(agent, self._seat)[:, self._seat]
+        self._count(_BOT_MOVES, self._is_bot(agent) * int((~self._engine.ended).sum()))
         return actions if actions.shape[1] > 1 else actions[:, 0]
 
     def step(self, actions: Any) -> np.ndarray:
@@ -178,7 +185,9 @@ class Worlds:
                 engine.actions[worlds, self._seat] = actions
                 engine.step_unseen()
                 engine.drive(drivers)
+            opened = self._steps()
             roll_out(engine, drivers, steps, seating.act if seating.has_policies else None)
+        self._count(_BOT_MOVES, self._is_bot(agent) * int((self._steps() - opened).sum()))
         self._tally(before)
         return self.scores
 
@@ -202,6 +211,8 @@ class Worlds:
                 engine.ended[:] |= wait_action is None or engine.observe()[1][:, wait_action] > 0
             engine.ended[:] = ended
         self._count("simulated_steps", sum(map(len, orders)))
+        by_bots = (order for order, it in zip(orders, agents, strict=True) if self._is_bot(it))
+        self._count(_BOT_MOVES, sum(map(len, by_bots)))
         return orders
 
     def branch(self, worlds: Any) -> "Worlds":
@@ -228,7 +239,13 @@ class Worlds:
             yield seating
         finally:
             seating.finish()
+            for name, counts in seating.counts.items():  # of a planner inside this one
+                if name != PEEKS:  # it saw only a sampled world
+                    self._count(name, counts.sum())
             engine.drive(own)
+
+    def _is_bot(self, agent: Any) -> bool:
+        return isinstance(agent, str) and agent in self._engine.setup.game.styles
 
     def _steps(self) -> np.ndarray:
         return self._engine.episodes["steps"].copy()

@@ -13,8 +13,10 @@ from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup, role_of
 from ...envs.seating.draws import as_arranged
 from ...envs.seating.policy import Policy, Request, ask
+from ...envs.seating.rewards import takes_rewards
 from ...envs.seating.roles import roles_of
 from ...envs.seating.seating import Player, Seating
+from ..search import PEEKS
 
 
 class Entrant(NamedTuple):
@@ -32,6 +34,7 @@ class PlayedSeed(NamedTuple):
     seated: np.ndarray  # int (games, seats): the entrant in each seat
     scores: np.ndarray  # (games, seats)
     actions: list[np.ndarray] | None  # for each game, by step, seat and head
+    peekers: set[int]  # the entrants that looked at hidden things
 
 
 class AgentError(Exception):
@@ -77,7 +80,6 @@ def play_seeds(
     entrants: Sequence[Entrant],
     seated_by_seed: dict[int, np.ndarray],
     kind: ObservationKind,
-    first_game: int,
     record: bool,
 ) -> Iterator[PlayedSeed]:
     """Plays these games side by side. Yields each seed as soon as all its games have ended."""
@@ -85,7 +87,8 @@ def play_seeds(
     seated = np.concatenate(list(seated_by_seed.values()))
     engine = Engine(setup, len(seeds))
     players = [_Named(it) if isinstance(it.player, Policy) else it.player for it in entrants]
-    seating = Seating(engine, [players] * seated.shape[1], first_game, kind, as_arranged(seated))
+    seating = Seating(engine, [players] * seated.shape[1], kind, as_arranged(seated))
+    seating.seed_policies(seeds[0])
     engine.reset(seeds)
     history: list[np.ndarray] = []
     finished = np.zeros(len(seated_by_seed), np.bool_)
@@ -100,7 +103,9 @@ def play_seeds(
             for games in games_by_seed[ended & ~finished]:
                 actions = [_actions(history, engine, it) for it in games] if record else None
                 scores = engine.reports[games, :, 0].astype(np.float64)
-                yield PlayedSeed(seeds[games[0]], seated[games], scores, actions)
+                peeks = seating.counts.get(PEEKS, np.zeros(seated.shape))[games]
+                peekers = set(seated[games][peeks > 0].tolist())
+                yield PlayedSeed(seeds[games[0]], seated[games], scores, actions, peekers)
             finished = ended
     finally:
         seating.finish()
@@ -124,6 +129,14 @@ class _Named(Policy):
     def act_on(self, request: Request) -> Any:
         with self._blamed():
             return ask(self._policy, request)
+
+    def reward(self, ids: np.ndarray, rewards: np.ndarray) -> None:
+        if takes_rewards(self._policy):
+            with self._blamed():
+                self._policy.reward(ids, rewards)
+
+    def seed_rng(self, seed: int | None) -> None:
+        self._policy.seed_rng(seed)
 
     def end(self, ids: np.ndarray) -> None:
         with self._blamed():

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..evaluate.conditions import in_words
+from ..evaluate.conditions import in_words, labelled
 from ..plots import save_figure
 from .ratings import ANCHOR_ELO
 from .standings import pairwise_caption
@@ -39,7 +39,7 @@ def _draw_ratings(axes: Axes, result: dict[str, Any]) -> None:
     if len(roles) > 1:
         axes.legend(frameon=False, loc="lower right")
     axes.axvline(ANCHOR_ELO, color="#777777", linestyle="--", linewidth=1)
-    axes.set_yticks(range(len(ratings)), [it["agent"] for it in ratings])
+    axes.set_yticks(range(len(ratings)), [labelled(it) for it in ratings])
     axes.set_xlabel("Elo, with its 95% interval")
     axes.spines[["top", "right"]].set_visible(False)
 

@@ -18,6 +18,7 @@ class Standings:
         self._entrants, self._sides = entrants, sides
         places = {(it.agent, it.role): index for index, it in enumerate(entrants)}
         self._anchors = np.array([places[anchor, it.role] for it in entrants])
+        self._peekers: set[int] = set()
         self._wins: list[np.ndarray] = []  # for each seed, as `fit_elo` takes them
         self._score_sums, self._appearances = np.zeros((2, len(entrants)))
 
@@ -37,6 +38,7 @@ class Standings:
         self._wins.append(wins)
         np.add.at(self._score_sums, who, scores)
         np.add.at(self._appearances, who, 1)
+        self._peekers |= played.peekers
         self.games += len(who)
 
     def ratings(self) -> list[dict[str, Any]]:
@@ -59,7 +61,7 @@ class Standings:
                 "elo": float(elo[entrants].mean()),
                 "ci95": None if spread is None else 1.96 * float(spread),
                 "score": fmean(self._score_sums[entrants] / self._appearances[entrants]),
-            }
+            } | ({} if self._peekers.isdisjoint(entrants) else {"peeked": True})
 
         by_agent: dict[str, list[int]] = {}
         for index in np.flatnonzero(self._appearances).tolist():

@@ -123,7 +123,7 @@ def rate(
         it: arrangements(setup, entrants, everyone, it) for it in range(math.ceil(games / each))
     }
     try:
-        for played in play_seeds(setup, entrants, seated, DEFAULT_KIND, 0, record=False):
+        for played in play_seeds(setup, entrants, seated, DEFAULT_KIND, record=False):
             standings.add(played)
     except AgentError as error:
         raise error.__cause__ or error from None
@@ -156,13 +156,11 @@ class _Tournament:
         for index, entrant in enumerate(entrants):
             seats = int((seated == index).sum()) * len(seeds)
             announce_tournament(entrant.player, setup, entrant.role, seats)
-        waiting, started = deque(seeds), 0
+        waiting = deque(seeds)
         while waiting and len({entrants[it].agent for it in playing}) > 1:
             group = islice(waiting, max(1, games_side_by_side(setup) // each))
             seated = {seed: arrangements(setup, entrants, playing, seed) for seed in group}
-            playing_now = play_seeds(
-                setup, entrants, seated, self._kind, started, bool(self._record)
-            )
+            playing_now = play_seeds(setup, entrants, seated, self._kind, bool(self._record))
             try:
                 for played in playing_now:
                     self._keep(played)
@@ -172,7 +170,6 @@ class _Tournament:
             except AgentError as error:  # its unfinished seeds are played again without it
                 self.failures[error.agent] = str(error)
                 playing = [it for it in playing if entrants[it].agent != error.agent]
-            started += each * len(seated)
 
     def save_seats(self) -> None:
         """Says who sat where in each replay."""

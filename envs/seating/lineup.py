@@ -90,9 +90,9 @@ class Lineup:
     def pools_by_seat(self) -> list[Sequence[Player]]:
         return self._by_seat([self.agent], self.pools)
 
-    def seat(self, engine: Engine, first_game: int | None = None) -> Seating:
+    def seat(self, engine: Engine) -> Seating:
         """Seats this lineup in the games of `engine`."""
-        return Seating(engine, self.pools_by_seat(), first_game, self.kind, self.draw)
+        return Seating(engine, self.pools_by_seat(), self.kind, self.draw)
 
     def names_at(self, seed: int, agent: str) -> list[str]:
         """Who takes each seat in the episode of `seed`. `agent` is the agent's name."""

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -21,6 +21,15 @@ class Assessment(NamedTuple):
     values: np.ndarray | None  # float (rows,): the return that it expects
 
 
+class _Generator:
+    """`Policy.rng`. A subclass that sets an `rng` of its own keeps that one."""
+
+    def __get__(self, policy: Any, kind: type) -> Any:
+        if policy is not None and "_seeded_rng" not in vars(policy):
+            policy.seed_rng(None)
+        return self if policy is None else policy._seeded_rng
+
+
 class Policy(ABC):
     """An agent that plays many seats, of many games, at once. It may have a memory for each."""
 
@@ -28,6 +37,8 @@ class Policy(ABC):
     observation_kind: ObservationKind | None = None
     # False for one that cannot keep games apart. `evaluate` then plays one episode at a time.
     side_by_side = True
+
+    rng: np.random.Generator = cast(Any, _Generator())  # draw from it, and a score can be repeated
 
     @abstractmethod
     def act(self, observations: Any, masks: np.ndarray, ids: np.ndarray, starts: np.ndarray) -> Any:
@@ -43,6 +54,13 @@ class Policy(ABC):
         Returns:
             Whole numbers: (rows,), or (rows, heads) where the action space is a `MultiDiscrete`.
         """
+
+    def reward(self, ids: np.ndarray, rewards: np.ndarray) -> None:  # noqa: B027
+        """Called after each step, before the next `act` or `end`, with float32 (rows,)."""
+
+    def seed_rng(self, seed: int | None) -> None:
+        """Makes `rng` anew. An evaluation calls it before each group of episodes."""
+        self._seeded_rng = np.random.default_rng(seed)
 
     def end(self, ids: np.ndarray) -> None:  # noqa: B027  (most policies have nothing to forget)
         """Called with the ids, int64 (count,), that have finished and will not come again."""

@@ -1,6 +1,6 @@
 """Gives each seat of each episode an id, by which a policy can keep its memory."""
 
-import threading
+import secrets
 
 import numpy as np
 
@@ -8,19 +8,17 @@ from ...core.engine.engine import Engine
 
 NO_ID = -1
 
-_lock = threading.Lock()
-_next_shared_game = 1 << 40  # far above the games of any evaluation, which count from 0
+_ID_LIMIT = 1 << 62
 
 
 class SeatIds:
     """Notices new episodes by itself, so that a reset or `set_state` need not tell it.
 
-    With `first_game`, games are numbered from there. Otherwise they are numbered across the whole
-    process, because one policy may sit in many envs.
+    Games get random numbers. So an id tells nothing of the seed, and one policy may sit in many
+    envs and processes.
     """
 
-    def __init__(self, games: int, seats: int, first_game: int | None = None) -> None:
-        self._next_game = first_game
+    def __init__(self, games: int, seats: int) -> None:
         self._games = np.full(games, NO_ID, np.int64)  # the number of each env's episode
         self._seeds, self._steps = np.zeros((2, games), np.int64)
         self._holders = np.full((games, seats), NO_ID)  # who has been asked for each seat
@@ -58,12 +56,5 @@ class SeatIds:
         return [(player, ids[holders == player]) for player in np.unique(holders).tolist()]
 
     def _numbers(self, count: int) -> np.ndarray:
-        global _next_shared_game
-        if self._next_game is not None:
-            first, self._next_game = self._next_game, self._next_game + count
-            return np.arange(first, first + count)
-        with _lock:
-            # An env that came from another process brings that process's numbers.
-            first = max(_next_shared_game, int(self._games.max()) + 1)
-            _next_shared_game = first + count
-        return np.arange(first, first + count)
+        bits = np.frombuffer(secrets.token_bytes(8 * count), np.int64)
+        return bits % (_ID_LIMIT // self._holders.shape[1])

@@ -8,18 +8,22 @@ from typing import Any
 
 import numpy as np
 
+from ...core.arguments import SEED_LIMIT
 from ...core.engine.engine import Engine, ObservationsAndMasks
 from ...core.engine.kernels import Driver
 from ...core.errors import InputError
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup
+from ...core.streams import mix
 from .draws import Draw, at_random
 from .policy import Policy, Request, ask
+from .rewards import OwedRewards
 from .seat_ids import SeatIds
 
 # The name of an agent that runs inside the kernel, a policy, or None where the caller acts.
 Player = str | Policy | None
 
+_POLICY_DRAWS = -19  # sets a policy's draws apart from all else that is made from a seed
 _GONE = ""  # in `Seating.players`, where a policy was
 
 
@@ -30,11 +34,10 @@ class Seating:
         self,
         engine: Engine,
         pools: Sequence[Sequence[Player]],
-        first_game: int | None = None,
         kind: ObservationKind | None = None,
         draw: Draw = at_random,
     ) -> None:
-        """`pools` has one pool for each seat. `first_game` is as in `SeatIds`.
+        """`pools` has one pool for each seat.
 
         Policies are shown `kind`, by default the engine's, unless they name a kind of their own.
         """
@@ -45,7 +48,8 @@ class Seating:
         self._holding = False
         # By name, then by env and seat: what policies have counted, such as their simulations.
         self.counts: dict[str, np.ndarray] = {}
-        self._ids = SeatIds(engine.count, len(pools), first_game)
+        self._ids = SeatIds(engine.count, len(pools))
+        self._owed = OwedRewards()
         self._store_pools(engine, pools, draw)
         # By env and seat: the index in `players` of whoever sits there.
         self.seated = np.tile(self._members[self._firsts], (engine.count, 1))
@@ -58,6 +62,7 @@ class Seating:
         if engine.started:
             self.draw(engine)
             self._drawn_for = engine.episodes["seed"].tobytes()
+            self._owed.pay()
             self._tell_finished(self._ids.update(engine))
         # A trainer may bring new opponents at every update, so those with no seat are let go.
         for index in self._policies.keys() - set(self.seated.ravel().tolist()):
@@ -121,6 +126,7 @@ class Seating:
         `observed` is what the engine last returned, if the caller has it. That saves observing.
         """
         engine.require_started()
+        self._owed.pay()
         self.draw(engine)
         holding = _between_decisions(engine)
         if holding != self._holding:
@@ -132,12 +138,20 @@ class Seating:
         elif self._policies:
             self._ask_policies(engine, observed)
 
+    def seed_policies(self, seed: int) -> None:
+        """Seeds each policy's `rng`, so that the games from `seed` can be played again."""
+        for index, policy in self._policies.items():
+            policy.seed_rng(mix(mix(seed, _POLICY_DRAWS), index) % SEED_LIMIT)
+
     def finish(self) -> None:
         """Tells the policies that all their seats have ended."""
+        self._owed.pay()
+        self._owed.clear()
         self._tell_finished(self._ids.release_all())
 
     def _ask_policies(self, engine: Engine, observed: ObservationsAndMasks | None) -> None:
         self._tell_finished(self._ids.update(engine))
+        self._owed.clear()
         acting = engine.playing & ~engine.ended[:, None]
         for index, policy in self._policies.items():
             envs, seats = np.nonzero(acting & (self.seated == index))
@@ -146,6 +160,7 @@ class Seating:
                 rows = _rows_of(observed, engine, envs, seats)
                 request = Request(engine, envs, seats, ids, starts, self._kind, rows, self.counts)
                 engine.actions[envs, seats] = ask(policy, request)
+                self._owed.add(policy, request)
 
     def _tell_finished(self, finished: list[tuple[int, np.ndarray]]) -> None:
         for index, ids in finished:
