@@ -11,14 +11,13 @@ from ..arguments import SEED_LIMIT, check_seed, whole_number
 from ..compile.records import as_numpy, bytes_of, view
 from ..errors import InputError, check_choice
 from ..observe.kinds import DEFAULT_KIND, ObservationKind
-from ..observe.row_writing import Writing, writing_for
 from ..observe.writers import Writer, writer_for
 from ..setup import Setup
 from ..streams import signed
 from .buffers import array_source
 from .kernels import MAX_CHOICES, Batch, Driver, Start, Task, decide_kernel, overview_kernel
 from .level_pools import LevelPool
-from .passes import NOTHING, Pass, advance_pass, block_size, joined
+from .passes import NOTHING, Pass, advance_for, block_size, joined
 from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
 from .threads import Spreader, spread
 
@@ -114,10 +113,7 @@ class Engine:
                 self._writers[kind] = writer_for(kind, self.setups)
             decide = self._decider(self.drivers, self.actions) if driven else None
             block = block_size(self.batch.state_size)
-            game, size, writing = self.setup.game, self._shape_of[kind][0], Writing.FLOATS
-            if self._writers[kind] is None:
-                writing = writing_for(kind, game.writes_int8)
-            advance = advance_pass(game, writing, size)
+            advance = advance_for(self.setup, kind)
             self._passes[kind, driven] = joined(advance, decide, self._writers[kind], block)
         return self._passes[kind, driven]
 

@@ -51,8 +51,11 @@ def test_each_side_is_rated(tmp_path):
 @pytest.mark.parametrize("fault", [lambda: 1 / 0, lambda: "north"])
 def test_an_agent_that_fails_is_named_and_the_finished_games_are_kept(fault, tmp_path):
     class Flaky(playfield.Policy):
+        groups = 0
+
         def act(self, observations, masks, ids, starts):
-            return fault() if ids.max() >= 126 * 8 else masks.argmax(1)  # in the second group
+            self.groups += starts.all()
+            return fault() if self.groups > 1 else masks.argmax(1)
 
     result = playfield.tournament("survival", [Flaky(), "random"], games=135, record=tmp_path)
     assert [failure["agent"] for failure in result["failed"]] == ["Flaky"]
