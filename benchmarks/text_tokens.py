@@ -48,7 +48,7 @@ def calls(entry: Entry, role: str | None) -> list[float]:
         playfield.export_transcripts(entry.key, "scripted", file, **options)
         lines = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
     seeds = [line["seed"] for line in lines]
-    prompts = ["\n".join(it["content"] for it in line["messages"][:-1]) for line in lines]
+    prompts = ["\n".join(it["content"] for it in line["prompt"]) for line in lines]
     whole = fmean(map(tokens, prompts[:: 1 + len(prompts) // 100]))
     return [whole, len(seeds) / arguments.episodes, max(map(seeds.count, set(seeds)))]
 

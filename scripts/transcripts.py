@@ -46,3 +46,4 @@ def transcripts(
             progress=progress,
         )
     remark(f"Wrote {lines:,} chats from {episodes:,} games to {file}.")
+    remark("In TRL, set max_length=None. Its default drops each chat of more than 1,024 tokens.")

@@ -5,12 +5,11 @@ from typing import Any, NamedTuple, Self
 
 from ...core.engine.match import Match
 from ...envs.text.markup import without_reasoning
-from ...envs.text.seat import TextSeat
+from ...envs.text.seat import MAX_REFUSALS, TextSeat
 
-# Scores are comparable only under one version. Raise it with any change to these numbers, or to
-# the words of a prompt.
+# Scores are comparable only under one version. Raise it with any change to these numbers, to
+# MAX_REFUSALS, or to the words of a prompt.
 PROTOCOL_VERSION = 1
-MAX_REFUSALS = 3  # in a row, and the turn is lost
 MAX_LOST_TURNS = 5  # in a row, and the seat is not asked again
 HISTORY_TURNS = 16
 # By whether there are hints: without them, the history is all the memory that a model has.
@@ -71,7 +70,7 @@ class Conversation:
 
     def __init__(self, match: Match) -> None:
         self.match = match  # its engine has the seat, and says whether there are hints
-        self.seat = TextSeat(self, compact=True, max_refusals=MAX_REFUSALS)
+        self.seat = TextSeat(self, compact=True)
         parts = self.seat.rules, self.seat.briefing, REPLY_FORMAT
         self._system = _message("system", "\n\n".join(filter(None, parts)))
         self._history: deque[list[Message]] = deque(maxlen=HISTORY_TURNS)  # a view and a reply each

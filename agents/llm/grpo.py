@@ -7,7 +7,6 @@ import gymnasium
 from ...core.errors import InputError
 from ...core.registry import find_entry, split_track
 from ...envs.text.env import TextEnv
-from .conversation import MAX_REFUSALS
 
 _INSTRUCTION = "Call `play` with one command at a time, until the game is over."
 
@@ -31,7 +30,7 @@ class GRPOEnv:
         if preset is not None:
             options["preset"] = preset
         env = gymnasium.make(env_id, **options)
-        self._env = TextEnv(env, compact=True, max_refusals=MAX_REFUSALS)
+        self._env = TextEnv(env, compact=True)
         self._return, self.score = 0.0, None
 
     def reset(self, seed: int | None = None, **row: Any) -> str:

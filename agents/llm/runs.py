@@ -13,9 +13,10 @@ from ...core.setup import Setup
 from ...core.terminal import printable
 from ...envs.seating.lineup import Lineup
 from ...envs.seating.seating import Player
+from ...envs.text.seat import MAX_REFUSALS
 from ..evaluate.playing import Outcome, SeedGroup, play_groups
 from ..lookup import lineup_for
-from .conversation import MAX_REFUSALS, PROTOCOL_VERSION
+from .conversation import PROTOCOL_VERSION
 from .episodes import Episode, Journal, digest, play_episode
 from .fingerprints import fingerprint
 from .model import LanguageModel, counting_opponents

@@ -1,11 +1,11 @@
 """Gem Defense in words, and its typed orders."""
 
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from ...core.errors import InputError
-from ..text import orders
-from ..text.battles import battle_report
+from ..text import battles, orders
 from ..text.orders import Grid, Order
 from ..text.reading import pick
 from ..text.situation import Command as Choice
@@ -13,14 +13,16 @@ from ..text.situation import Situation
 from ..text.waiting import Waiting, step_length
 from .config import Config
 from .state import BAG_SLOTS, COMMANDS, WIDTH, Colour, Command, Power, Targeting, TowerKind
-from .view import GemView, MonsterView, SpellView, View
+from .view import GemView, SpellView, TowerView, View
 
 WAITING = Waiting("monsters", ("gold", "mana"))
 lost_turn = WAITING.lost_turn
 
+_LEGEND = "# rock, = road, o plot, . open ground, S gate, B base"
 _GRID = Grid(COMMANDS, WIDTH)
 _KINDS = {kind.name.lower(): Command.BUILD_GEM + kind for kind in TowerKind}
-_AIMED = (Command.BUILD_LINE, Command.BUILD_MORTAR)
+_UNAIMED, _AIMED = ("gem", "barracks"), ("line", "mortar")
+_POWERS = [power.name.lower() for power in Power]
 _COLOURS = {colour.name.lower(): Command.BUY_RED + colour for colour in Colour}
 _MODES = {mode.name.lower(): Command.TARGET_FIRST + mode for mode in Targeting}
 _USAGES = {
@@ -67,13 +69,63 @@ def rules(config: Config, seat: int) -> str:
     )
 
 
+def briefing(now: Situation) -> str:
+    view, shop = now.view, now.view["shop"]
+    towers = [
+        f"{kind} {stats['price']} (range {stats['range']:.1f}; upgrades "
+        f"{', '.join(map(str, getattr(now.config.towers, kind).price[1:]))})"
+        for kind, stats in shop["towers"].items()
+    ]
+    gems = [f"{name} {gem['price']} ({_gem_text(gem)})" for name, gem in shop["gems"].items()]
+    spells = [f"{name}, {_spell_text(name, it)}" for name, it in view["spells"].items()]
+    return "\n".join(
+        [
+            *battles.briefing(now, [row.replace("%", ".") for row in view["map"]], _LEGEND),
+            f"Gold to build: {'; '.join(towers)}.",
+            f"Gold for a gem: {'; '.join(gems)}.",
+            f"Spells: {'; '.join(spells)}.",
+            "A tower is listed with its cell. It is of level 1, and targets the first monster, "
+            "unless its line says otherwise. A gem is its damage, then its powers.",
+            "`build line` and `build mortar` take the tower's cell and then the cell to aim at, as "
+            "`aim` does: build mortar 3 4 at 5 6. `buy` puts a gem in a SLOT of your bag. `socket "
+            "0 in 3 4` moves it to a gem tower, to join any there, and `unsocket` takes it back. "
+            "`combine 0 with 1` makes one gem of two. MODE is first, last, closest, strongest or "
+            "weakest.",
+            WAITING.explanation(),
+        ]
+    )
+
+
 def narrate(now: Situation) -> str:
-    return battle_report(now, monsters(now))
+    view = now.view
+    # The nearest to the base is first. That order is a hint, so without hints the oldest is.
+    monsters = sorted(view["monsters"], key=itemgetter("way_left" if now.hints else "id"))
+    if not now.compact:
+        return battles.full_report(now, monsters)
+    own = [
+        *map(_tower, view["towers"]),
+        *(
+            f"bag {slot}: {_gem_text(gem, short=True)}"
+            for slot, gem in enumerate(view["bag"])
+            if gem
+        ),
+        *battles.marked_cells("Rubble", view["map"], "%"),
+        *battles.next_wave(now, [f"{it['count']} {it['enemy']}" for it in view["waves"]["next"]]),
+    ]
+    status = f"gold {view['gold']}, mana {int(view['mana'])}"
+    return battles.compact_report(now, status, own, monsters)
 
 
-def monsters(now: Situation) -> list[MonsterView]:
-    """The nearest to the base first. That order is a hint, so without hints the oldest is first."""
-    return sorted(now.view["monsters"], key=lambda it: it["way_left" if now.hints else "id"])
+def _tower(tower: TowerView) -> str:
+    line = f"{tower['kind']} {tower['x']} {tower['y']}"
+    line += f" level {tower['level'] + 1}" * (tower["level"] > 0)
+    if tower["aim"]:
+        line += " at {} {}".format(*tower["aim"])
+    elif tower["targeting"] != "first":
+        line += f" targets {tower['targeting']}"
+    if tower["kind"] == "gem":
+        line += f": {_gem_text(tower['gem'], short=True) if tower['gem'] else 'empty'}"
+    return line
 
 
 def commands(now: Situation) -> list[Choice]:
@@ -92,13 +144,13 @@ def _cells(now: Situation, command: int, count: int = 1) -> str:
 
 
 def _building(now: Situation) -> Iterator[Choice]:
-    for kind, command in _KINDS.items():
-        if now.mask[command]:
-            stats, aimed = now.view["shop"]["towers"][kind], command in _AIMED
+    for aimed, group in ((False, _UNAIMED), (True, _AIMED)):
+        for kinds in battles.entries(now, [kind for kind in group if now.mask[_KINDS[kind]]]):
+            stats = now.view["shop"]["towers"][kinds[0]]
             yield Choice(
-                f"build {kind} X Y{' at X Y' * aimed}",
+                f"build {'/'.join(kinds)} X Y{' at X Y' * aimed}",
                 f"{stats['price']} gold, range {stats['range']:.1f}",
-                f"build {kind} {_cells(now, command, 1 + aimed)}",
+                f"build {kinds[0]} {_cells(now, _KINDS[kinds[0]], 1 + aimed)}",
             )
 
 
@@ -125,10 +177,10 @@ def _upgrade_prices(view: View) -> str:
 
 
 def _gemcraft(now: Situation) -> Iterator[Choice]:
-    for colour, command in _COLOURS.items():
-        if now.mask[command]:
-            gem = now.view["shop"]["gems"][colour]
-            yield Choice(f"buy {colour}", f"{gem['price']} gold: {gem_text(gem)}")
+    for colours in battles.entries(now, [it for it in _COLOURS if now.mask[_COLOURS[it]]]):
+        gem, example = now.view["shop"]["gems"][colours[0]], f"buy {colours[0]}"
+        meaning = f"{gem['price']} gold: {_gem_text(gem)}"
+        yield Choice(f"buy {'/'.join(colours)}", meaning, example if colours[1:] else None)
     slots = [slot for slot in range(BAG_SLOTS) if now.mask[Command.BAG_0 + slot]]
     if slots and (cell := orders.example_cell(now, _GRID, Command.BAG_0 + slots[0])):
         example = f"socket {slots[0]} in {_GRID.name(cell)}"
@@ -142,17 +194,16 @@ def _spells(now: Situation) -> Iterator[Choice]:
     for name, spell in now.view["spells"].items():
         if now.mask[command := Command[name.upper()]]:
             example = None if command == Command.BOOST else f"{name} {_cells(now, command)}"
-            yield Choice(_USAGES[name], spell_text(name, spell), example)
+            yield Choice(_USAGES[name], _spell_text(name, spell), example)
 
 
-def spell_text(name: str, spell: SpellView) -> str:
+def _spell_text(name: str, spell: SpellView) -> str:
     return f"{spell['mana']} mana: {_SPELLS[name].format(**spell)}"
 
 
-def gem_text(gem: GemView) -> str:
-    names = (power.name.lower() for power in Power)
-    powers = [f"{gem[name]:.0%} {name}" for name in names if gem[name]]
-    return ", ".join([f"{gem['damage']} damage", *powers])
+def _gem_text(gem: GemView, short: bool = False) -> str:
+    powers = [f"{gem[name]:.0%} {name}" for name in _POWERS if gem[name]]
+    return (" " if short else ", ").join([f"{gem['damage']}{' damage' * (not short)}", *powers])
 
 
 def parse(words: list[str], now: Situation) -> list[int]:
@@ -197,7 +248,7 @@ def _handle_tower(order: Order, verb: str, view: View) -> None:
         poor = f"That tower costs {price} gold, and you have {view['gold']}."
         order.click(_KINDS[kind], poor if price > view["gold"] else "There is nowhere to build.")
         order.click_cell("build at")
-        if _KINDS[kind] in _AIMED:
+        if kind in _AIMED:
             order.click_cell("aim it at")
     elif verb == "aim":
         order.click(Command.AIM, "You have no line tower or mortar.")

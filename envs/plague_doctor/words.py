@@ -16,10 +16,15 @@ from .commands import (
 )
 from .config import Config
 from .state import HEADINGS, PUMPKINS_A_POTION, TILE
-from .step_command import LONGEST_SECONDS, WAYS, say
+from .step_command import LONGEST_SECONDS, STEP_HELP, WAYS, say
 
-__all__ = ["commands", "lost_turn", "narrate", "parse", "rules", "say"]
+__all__ = ["briefing", "commands", "lost_turn", "narrate", "parse", "rules", "say"]
 
+_LEGEND = (
+    "# wall, + door, _ floor, ' eaves, T tree, o plinth, n grave, - fence, b barrel, 0 well, "
+    ": lane, = square, `,` graveyard, ~ pumpkin patch, . grass"
+)
+_STRIKING = "at the nearest survivor in sight, or else ahead"
 _TASKS = {"skulls": "light the skulls", "coffin": "open the coffin", "potion": "brew the potion"}
 _PROPS = {"skulls": "skulls", "coffin": "coffin", "potion": "cauldron", None: "not yet seen"}
 _LEADS = {
@@ -60,12 +65,38 @@ def view_without_hints(view: View) -> View:
     return view | {"you": view["you"] | {"lead": None}, "map": view["map"] | {"flags": flags}}
 
 
+def briefing(now: Situation) -> str:
+    village = now.view["village"]
+    going = (
+        "takes the shortest way, and `go on` heads for your lead" if now.hints else "is straight"
+    )
+    return "\n".join(
+        [
+            f"You are {village['seats'][now.seat]}. The players are {', '.join(village['seats'])}, "
+            "and a view gives their health in that order.",
+            f"The village, a row for each y, with x from 0 at the left: {_LEGEND}.",
+            *(f"{y:02} {row}" for y, row in enumerate(village["rows"])),
+            f"`go to X Y` {going}. `go DIRECTION`, as in `go northeast`, and `wait` last a second. "
+            "`run` in place of `go` sprints. `use` works at your task. `slot N` takes that slot "
+            "in hand. `light`, `snuff` and `drop` are for what is in hand. A doctor's `strike` is "
+            f"{_STRIKING}.",
+            STEP_HELP,
+        ]
+    )
+
+
 def narrate(now: Situation) -> str:
-    return "\n".join([now.picture, "", *report(now)])
+    view, village = now.view, now.view["village"]
+    if not now.compact:
+        return "\n".join([now.picture, "", *_report(now)])
+    status = (
+        f"{view['tick'] / village['tick_rate']:.1f} s, tasks {view['tasks_done']} of "
+        f"{village['tasks_needed']}, health {' '.join(map(str, view['health']))}"
+    )
+    return "\n".join([status, *_report(now)])
 
 
-def report(now: Situation) -> list[str]:
-    """The lines under the picture."""
+def _report(now: Situation) -> list[str]:
     view, you, lines = now.view, now.view["you"], []
     if view["outcome"]:
         winners = "Nobody" if view["outcome"] == "nobody" else f"The {view['outcome']}"
@@ -142,7 +173,7 @@ def commands(now: Situation) -> list[Command]:
         return [Command("wait")]
     listed = _survivor_commands(now) if you["slots"] else []
     if not you["slots"] and "primary" in you["acts"]:
-        listed.append(Command("strike", "at the nearest survivor in sight, or else ahead"))
+        listed.append(Command("strike", _STRIKING))
     if lead := you["lead"]:
         listed += [Command("go on", "toward your lead"), Command("run on", "the same, sprinting")]
     there, way = _at(lead or own_figure(view)), "by the shortest way" if now.hints else "straight"

@@ -1,12 +1,14 @@
 """Squad Defense in words, and its typed orders."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ...core.errors import InputError
 from ...core.grids import Direction, step_x, step_y
-from ..text import orders
-from ..text.battles import battle_report
+from ..text import battles, orders
 from ..text.orders import Grid, Order
 from ..text.reading import DIRECTIONS, is_number, pick, split_words
 from ..text.situation import Command as Choice
@@ -14,8 +16,11 @@ from ..text.situation import Situation
 from ..text.waiting import Waiting, step_length
 from .config import Config
 from .state import WIDTH, Command
-from .view import CharacterView, View
+from .view import CharacterView, UnitView, View
 
+_LEGEND = "# wall, . ground, ^ high ground, S gate, B base"
+_MOVING = "one cell, for {move_price} currency"
+_WITHDRAWING = "it off, for part of its price back"
 _USAGES = {
     "place": "place NAME X Y FACING",
     "move": "move NAME X Y FACING",
@@ -41,7 +46,7 @@ lost_turn = WAITING.lost_turn
 
 def rules(config: Config, seat: int) -> str:
     squad = "".join(
-        f"\n{handle(key)}, {one.role}, {one.price}: attack {one.attack}, blocks {one.block}. "
+        f"\n{_handle(key)}, {one.role}, {one.price}: attack {one.attack}, blocks {one.block}. "
         f"Ability: {one.ability.text}"
         for key, one in config.characters.items()
     )
@@ -59,8 +64,65 @@ def rules(config: Config, seat: int) -> str:
     )
 
 
+def briefing(now: Situation) -> str:
+    view = now.view
+    squad = [
+        f"{_handle(one['key'])} ({one['name']}, {one['class']}, price {one['price']}, "
+        f"health {one['health']}, {one['stands_on']}, ability {one['ability']['name']})"
+        for one in view["characters"]
+    ]
+    gates = ", ".join("{} at {} {}".format(at, *gate) for at, gate in enumerate(view["gates"], 1))
+    return "\n".join(
+        [
+            *battles.briefing(now, [row.replace("=", ".") for row in view["map"]], _LEGEND),
+            f"Gates: {gates}. You start with {view['full_lives']} lives.",
+            f"Your squad, of whom {view['limit']} may stand at once: {'; '.join(squad)}.",
+            "One on the board is listed with its cell and facing, its health if it is hurt, how "
+            "many it blocks if any, and its ability's charge. The rest are in the pool.",
+            f"`place NAME 4 3 left` puts one on the board. `move` shifts it "
+            f"{_MOVING.format(**view)}. `withdraw` takes {_WITHDRAWING}.",
+            WAITING.explanation(),
+        ]
+    )
+
+
 def narrate(now: Situation) -> str:
-    return battle_report(now, now.view["enemies"])
+    view, order = now.view, now.view["order"]
+    if not now.compact:
+        return battles.full_report(now, view["enemies"])
+    resting = [
+        f"{_handle(one['key'])} {math.ceil(one['returns_in'])} s"
+        for one in view["characters"]
+        if one["returns_in"] and not one["unit"]
+    ]
+    own = [
+        *(_standing(one, one["unit"], now) for one in view["characters"] if one["unit"]),
+        *[f"Back in: {', '.join(resting)}"] * bool(resting),
+        *battles.marked_cells("Barrier", view["map"], "="),
+        *battles.next_wave(now, _coming(now)),
+        *[f"Order: {order['character']}, choosing its {order['stage']}"] * bool(order["character"]),
+    ]
+    status = f"currency {view['currency']}" + f", stars {view['stars']}" * bool(view["result"])
+    return battles.compact_report(now, status, own, view["enemies"])
+
+
+def _standing(one: CharacterView, unit: UnitView, now: Situation) -> str:
+    line = f"{_handle(one['key'])} {unit['x']} {unit['y']} {unit['facing']}"
+    line += f" has {unit['health']}" * (unit["health"] != one["health"])
+    if unit["holding"] or unit["block"] != now.config.characters[one["key"]].block:
+        line += f" blocks {unit['holding']}/{unit['block']}"
+    charge = "active" if unit["active"] else f"{math.floor(100 * unit['charge'])}%"
+    return f"{line} {'ready' if unit['can_use'] else charge}"
+
+
+def _coming(now: Situation) -> list[str]:
+    by_gate: dict[int, Counter[str]] = {}
+    for group in now.view["waves"]["next"]:
+        by_gate.setdefault(group["gate"] + 1, Counter())[group["enemy"]] += group["count"]
+    return [
+        " and ".join(f"{count} {kind}" for kind, count in counts.items()) + f" at gate {gate}"
+        for gate, counts in by_gate.items()
+    ]
 
 
 def commands(now: Situation) -> list[Choice]:
@@ -71,7 +133,8 @@ def commands(now: Situation) -> list[Choice]:
     return [*waiting, *_abilities(standing), *_placings(now), *_shifts(standing, now.view)]
 
 
-def handle(key: str) -> str:
+@lru_cache(maxsize=256)
+def _handle(key: str) -> str:
     """A character's key as one typed word."""
     return "".join(split_words(key))
 
@@ -83,7 +146,7 @@ def _grid(view: View) -> Grid:
 def _abilities(standing: list[Any]) -> Iterator[Choice]:
     for one in standing:
         if one["unit"]["can_use"]:
-            usage, text = f"ability {handle(one['key'])}", one["ability"]["text"].rstrip(".")
+            usage, text = f"ability {_handle(one['key'])}", one["ability"]["text"].rstrip(".")
             if sites := one["unit"]["sites"]:
                 yield Choice(f"{usage} X Y", text, "{} {} {}".format(usage, *sites[0]))
             else:
@@ -95,19 +158,23 @@ def _placings(now: Situation) -> Iterator[Choice]:
     for footing in ("ground", "high ground"):
         able = [c for c in now.view["characters"] if c["can_place"] and c["stands_on"] == footing]
         if able and (cell := orders.example_cell(now, grid, able[0]["action"])):
-            names = ", ".join(f"{handle(one['key'])} ({one['class']})" for one in able)
-            example = f"place {handle(able[0]['key'])} {grid.name(cell)} left"
+            names = ", ".join(f"{_handle(one['key'])} ({one['class']})" for one in able)
+            example = f"place {_handle(able[0]['key'])} {grid.name(cell)} left"
+            if now.compact:  # one entry, which names all who can be placed
+                ready = (_handle(one["key"]) for one in now.view["characters"] if one["can_place"])
+                yield Choice(f"place {'/'.join(ready)} X Y FACING", "", example)
+                return
             yield Choice(_USAGES["place"], f"on {footing}: {names}", example)
 
 
 def _shifts(standing: list[Any], view: View) -> Iterator[Choice]:
     if one := next((one for one in standing if one["unit"]["moves"]), None):
         x, y = one["unit"]["moves"][0]
-        example = f"move {handle(one['key'])} {x} {y} {one['unit']['facing']}"
-        yield Choice(_USAGES["move"], f"one cell, for {view['move_price']} currency", example)
+        example = f"move {_handle(one['key'])} {x} {y} {one['unit']['facing']}"
+        yield Choice(_USAGES["move"], _MOVING.format(**view), example)
     if standing:
-        example = f"withdraw {handle(standing[0]['key'])}"
-        yield Choice(_USAGES["withdraw"], "take it off, for part of its price back", example)
+        example = f"withdraw {_handle(standing[0]['key'])}"
+        yield Choice(_USAGES["withdraw"], f"take {_WITHDRAWING}", example)
 
 
 def parse(words: list[str], now: Situation) -> list[int]:
@@ -120,7 +187,7 @@ def say(now: Situation, actions: Sequence[Any]) -> tuple[str, int]:
 
 def _say_order(clicks: list[int], view: View) -> str:
     one = next(one for one in view["characters"] if one["action"] == clicks[0])
-    name, grid = handle(one["key"]), _grid(view)
+    name, grid = _handle(one["key"]), _grid(view)
     if clicks[1] in (Command.ABILITY, Command.WITHDRAW):
         return " ".join([Command(clicks[1]).name.lower(), name, *map(grid.name, clicks[2:])])
     facing = Direction(clicks[2] - Command.FACE_UP).name.lower()
@@ -143,7 +210,7 @@ def _parse_order(words: list[str], now: Situation) -> list[int]:
     pick("command", verb, _USAGES)
     rest = _facing_last([word for word in words[1:] if word != "ability"])
     order = Order(now, _grid(view), rest, _USAGES[verb])
-    one = order.name("character", {handle(one["key"]): one for one in view["characters"]})
+    one = order.name("character", {_handle(one["key"]): one for one in view["characters"]})
     if (verb == "place") == bool(one["unit"]):
         raise InputError(f"{one['name']} is {'already' if one['unit'] else 'not'} on the board.")
     order.click(one["action"], _why_not_placed(one, view))

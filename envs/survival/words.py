@@ -9,7 +9,7 @@ from .config import Config
 
 View = dict[str, Any]
 
-_MOST_LISTED = 10
+_MOST_LISTED, _MOST_EVENTS = 10, 5
 
 
 def rules(config: Config, seat: int) -> str:
@@ -34,21 +34,53 @@ def rules(config: Config, seat: int) -> str:
     )
 
 
+def briefing(now: Situation) -> str:
+    view = now.view
+    names = ", ".join(hero["name"] for hero in view["heroes"])
+    return (
+        f"You are {view['heroes'][now.seat]['name']}. The heroes are {names}. The board is "
+        f"{view['width']} cells wide and {view['height']} high. A cell is X Y, with 0 0 at the top "
+        "left. At the edge you stay where you are.\n"
+        "There is no picture. A view lists what is in sight, nearest first, by the steps from you "
+        "to it, and a consumable has its level after its name. Heroes that it does not name are "
+        "alive and out of sight. The zone is a square, which reaches so many cells from its centre."
+    )
+
+
 def narrate(now: Situation) -> str:
     view = now.view
     own = view["heroes"][now.seat]
-    if not own["alive"] or view["over"]:
-        return f"{now.picture}\n\nYou, {own['name']}, finish in place {own['rank']:g}."
+    rivals = [hero for hero in view["heroes"] if hero is not own and hero["x"] is not None]
+    rivals, food = _nearest(rivals, own), _nearest(view["consumables"], own)
+    place = f"finish in place {own['rank']:g}." if not own["alive"] or view["over"] else ""
+    if now.compact:
+        return "\n".join(
+            filter(None, [*_listing(view, own, rivals, food), place and f"You {place}"])
+        )
+    if place:
+        return f"{now.picture}\n\nYou, {own['name']}, {place}"
     lines = [
         f"You are {own['name']} ({own['initial']}), with health {own['health']} and power "
-        f"{own['power']}.{_zone(view['zone'], own)}"
+        f"{own['power']}.{_place_in_zone(view['zone'], own)}"
     ]
-    rivals = [hero for hero in view["heroes"] if hero is not own and hero["x"] is not None]
-    for title, things in (("Rivals", rivals), ("Consumables", view["consumables"])):
-        things = sorted(things, key=lambda t: abs(t["x"] - own["x"]) + abs(t["y"] - own["y"]))
-        told = [f"{_name(thing, own)}, {offset(thing, own)}" for thing in things[:_MOST_LISTED]]
+    for title, things in (("Rivals", rivals), ("Consumables", food)):
+        told = [f"{_name(thing, own)}, {_offset(thing, own)}" for thing in things[:_MOST_LISTED]]
         lines.append(f"{title} in sight: {'; '.join(told) or 'none'}.")
     return "\n".join([now.picture, "", *lines])
+
+
+def _listing(view: View, own: View, rivals: list[View], food: list[View]) -> list[str]:
+    """What the picture shows, in few tokens. A line may be empty."""
+    out = [f"{hero['name']} #{hero['rank']:g}" for hero in view["heroes"] if not hero["alive"]]
+    events = [_event(event, view) for event in view["log"][-_MOST_EVENTS:]]
+    return [
+        f"Round {min(view['round'] + 1, view['step_limit'])}{_zone(view['zone'])}",
+        f"You at {own['x']} {own['y']}: {_body(own)}" if own["alive"] else "",
+        *(f"{it['name']} {_offset(it, own, ' ')}: {_body(it)}" for it in rivals),
+        ", ".join(f"{_food(it)} {_offset(it, own, ' ')}" for it in food),
+        f"Out: {', '.join(out)}" * bool(out),
+        f"Lately: {'; '.join(events)}" * bool(events),
+    ]
 
 
 def commands(now: Situation) -> list[Command]:
@@ -63,20 +95,38 @@ def parse(words: list[str], now: Situation) -> list[int]:
     return [direction]
 
 
-def _zone(zone: View | None, own: View) -> str:
+def _zone(zone: View | None) -> str:
+    if zone is None:
+        return ""
+    if zone["closes_in"] is None:
+        return ". The zone is gone"
+    verb = "closes" if zone["next_radius"] >= 0 else "vanishes"
+    return (
+        f". Zone reaches {zone['radius']} from {zone['x']} {zone['y']}, "
+        f"{verb} in {zone['closes_in']}"
+    )
+
+
+def _place_in_zone(zone: View | None, own: View) -> str:
     if zone is None or zone["radius"] < 0:
         return ""
     outside = max(abs(own["x"] - zone["x"]), abs(own["y"] - zone["y"])) > zone["radius"]
     return (
         f" You are {'outside' if outside else 'inside'} the zone, which reaches "
-        f"{counted(zone['radius'], 'cell')} from its centre, {offset(zone, own)}."
+        f"{counted(zone['radius'], 'cell')} from its centre, {_offset(zone, own)}."
     )
 
 
-def offset(thing: View, own: View) -> str:
+def _nearest(things: list[View], own: View) -> list[View]:
+    """Nothing, for the dead."""
+    seen = things if own["alive"] else []
+    return sorted(seen, key=lambda it: abs(it["x"] - own["x"]) + abs(it["y"] - own["y"]))
+
+
+def _offset(thing: View, own: View, between: str = " and ") -> str:
     across, down = thing["x"] - own["x"], thing["y"] - own["y"]
     steps = ((-down, "up"), (down, "down"), (-across, "left"), (across, "right"))
-    return " and ".join(f"{count} {way}" for count, way in steps if count > 0) or "here"
+    return between.join(f"{count} {way}" for count, way in steps if count > 0) or "here"
 
 
 def _name(thing: View, own: View) -> str:
@@ -94,3 +144,27 @@ def _ahead(view: View, seat: int, direction: Direction) -> str:
         return "the edge, so you stay where you are"
     things = (*view["heroes"], *view["consumables"])
     return next((_name(t, own) for t in things if (t["x"], t["y"]) == (x, y)), "empty")
+
+
+def _body(hero: View) -> str:
+    doses = "".join(f", {dose['kind']} for {dose['turns']}" for dose in hero["doses"])
+    return f"health {hero['health']} power {hero['power']}{doses}"
+
+
+def _food(item: View) -> str:
+    return f"{item['kind']}{item['level']}"
+
+
+def _event(event: View, view: View) -> str:
+    def name(seat: int) -> str:
+        return "you" if seat == view["seat"] else view["heroes"][seat]["name"]
+
+    hero, cause = name(event["hero"]), event["cause"]
+    if cause == "meal":
+        return f"{hero} ate {_food(event)}"
+    if "rival" not in event:
+        return f"{hero} died of {cause}"
+    if cause == "tie":
+        return f"{hero} fell with {name(event['rival'])}"
+    numbers = " {1} to {0}".format(*event["stats"]) if event["stats"] else ""
+    return f"{name(event['rival'])} beat {hero} on {cause}{numbers}"

@@ -10,7 +10,7 @@ from .situation import Situation
 _MOST_NAMED = 8  # enemies whose health is told
 
 
-def battle_report(now: Situation, enemies: Sequence[Any]) -> str:
+def full_report(now: Situation, enemies: Sequence[Any]) -> str:
     """The picture, the news, the first few of `enemies`, and the routes."""
     view = now.view
     news = [view["hint"]] if view["tick"] == 0 and now.hints else []
@@ -67,6 +67,18 @@ def next_wave(now: Situation, groups: Sequence[str]) -> list[str]:
     seconds = now.view["waves"]["next_in"]
     when = "" if seconds is None else f" in {seconds:g} s"
     return [f"Next{when}: {', '.join(groups)}"] if groups and not now.view["result"] else []
+
+
+def marked_cells(title: str, rows: Sequence[str], mark: str) -> list[str]:
+    """The line that lists where the map has `mark`, if it has any."""
+    marked = [(y, row) for y, row in enumerate(rows) if mark in row]
+    cells = [f"{x} {y}" for y, row in marked for x, it in enumerate(row) if it == mark]
+    return [f"{title}: {', '.join(cells)}"] if cells else []
+
+
+def entries(now: Situation, names: list[str]) -> list[list[str]]:
+    """The names for each entry of a menu. In a compact one they share one, as in `buy red/blue`."""
+    return [names] if now.compact and names else [[name] for name in names]
 
 
 def _enemy_lines(enemies: Sequence[Any]) -> list[str]:

@@ -1,27 +1,17 @@
 """`TextEnv`: any Playfield game as a Gymnasium env of strings."""
 
-import string
 from typing import Any
 
 import gymnasium
 
 from ...core.errors import InputError
 from .reading import MAX_COMMAND_LENGTH
-from .seat import TextSeat
+from .seat import MAX_REFUSALS, TextSeat
+from .spaces import AnyText
 
 Info = dict[str, Any]
 
 _LONGEST_VIEW = 1 << 16
-
-
-class _AnyText(gymnasium.spaces.Text):
-    """Samples plain ASCII, but holds any string: names may be in any script, and replies long."""
-
-    def __init__(self, max_length: int) -> None:
-        super().__init__(max_length, min_length=0, charset=string.printable)
-
-    def contains(self, x: Any) -> bool:
-        return isinstance(x, str)
 
 
 class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConstructorArgs):
@@ -43,7 +33,7 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
         env: gymnasium.Env[Any, Any],
         *,
         compact: bool = False,
-        max_refusals: int | None = None,
+        max_refusals: int | None = MAX_REFUSALS,
     ) -> None:
         if hasattr(env, "possible_agents"):
             raise InputError("For a seat of a PettingZoo env, use playfield.TextSeat(env, seat).")
@@ -51,8 +41,8 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
         self._text = TextSeat(env, **self._options)
         gymnasium.utils.RecordConstructorArgs.__init__(self, **self._options)
         super().__init__(env)
-        self.observation_space = _AnyText(_LONGEST_VIEW)
-        self.action_space = _AnyText(MAX_COMMAND_LENGTH)
+        self.observation_space = AnyText(_LONGEST_VIEW)
+        self.action_space = AnyText(MAX_COMMAND_LENGTH)
 
     @property
     def rules(self) -> str:

@@ -9,7 +9,17 @@ _NOISE = re.compile(r"<\|\w+\|>|</s>|~~[^~\n]{1,200}~~|^ *```\w* *$", re.M)
 _NAME = "action|command|answer|move|choice|decision"
 _TAGGED = re.compile(rf"<(?P<tag>(?P<final>final_)?(?:{_NAME}))>(?P<text>[^<]*)</(?P=tag)>", re.I)
 _BOXED = re.compile(r"\\boxed\{(?P<final>)(?P<text>(?:[^{}]|\{[^{}]*\})*+)\}")
-_JSON = re.compile(rf"""["'](?P<final>)(?:{_NAME})["'] *: *(?P<text>"[^"]*"|'[^']*'|\d+)""", re.I)
+_JSON = re.compile(
+    rf"""["'](?P<final>)(?:{_NAME})["']\s*:\s*"""
+    r"""(?P<text>"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s,{}]+)""",
+    re.I,
+)
+# A key of JSON that holds part of a command, as in `{"action": "wait", "count": 10}`.
+ARGUMENT = re.compile(
+    r"""["'](?:times|count|repeat|seconds|duration|steps|turns|amount|until|n|args|arguments"""
+    r"""|params|parameters|action_input)["']\s*:""",
+    re.I,
+)
 _LABELLED = re.compile(
     r"(?:^|(?<=[.!?] ))[-#*_>\[ ]{0,8}(?:here(?:'s| is) )?(?:my |the )?"
     rf"(?:(?P<final>final )|next |best |chosen )?(?:{_NAME})[*_\]]* ?:[*_]*\s*(?P<text>.*)",

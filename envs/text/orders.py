@@ -91,7 +91,7 @@ class Order:
     def click_cell(self, purpose: str) -> Self:
         """`purpose` finishes the sentence "You cannot ... X Y"."""
         cell, mask = self.cell(), self._now.mask_after(*self._clicks)
-        choices = self._grid.listing(mask)
+        choices = "" if mask[cell] else self._grid.listing(mask)
         advice = f" These would do: {choices}." if choices else ""
         return self.click(cell, f"You cannot {purpose} {self._grid.name(cell)}.{advice}")
 
@@ -126,5 +126,5 @@ class Order:
 
 def example_cell(now: Situation, grid: Grid, *clicks: int) -> int | None:
     """The middle one of the cells that may follow `clicks`."""
-    cells = grid.legal(now.mask_after(*clicks))
-    return cells[len(cells) // 2] if cells else None
+    (cells,) = now.mask_after(*clicks)[grid.first :].nonzero()
+    return grid.first + int(cells[len(cells) // 2]) if len(cells) else None

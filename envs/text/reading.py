@@ -18,7 +18,7 @@ DIRECTIONS = {
 }
 
 _LABEL = re.compile(r"^\W*(?:action|command)\W*:")  # language models like to label their answer
-_WORD = re.compile(r"(?:(?<!\w)-)?\d+(?:\.\d+)?(?!\w)|\w+")
+_WORD = re.compile(r"(?:(?<![\w.])-?\.|(?<!\w)-)?\d+(?:\.\d+)?(?!\w)|\w+")
 _AXES = {"x": "x", "col": "x", "column": "x", "y": "y", "row": "y"}
 
 
@@ -45,7 +45,8 @@ def split_words(command: object) -> list[str]:
 
 def words_in(text: str) -> list[str]:
     """As `split_words`, for a text of any length."""
-    return _WORD.findall(_LABEL.sub("", unicodedata.normalize("NFKC", text).casefold()))
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-")
+    return _WORD.findall(_LABEL.sub("", plain))
 
 
 def is_number(word: str) -> bool:

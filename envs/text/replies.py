@@ -8,11 +8,12 @@ import difflib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
+from functools import cached_property
 from typing import NamedTuple
 
 from ...core.errors import InputError
 from . import english
-from .markup import marked_answers, without_reasoning
+from .markup import ARGUMENT, marked_answers, without_reasoning
 from .reading import DIRECTIONS, MAX_COMMAND_LENGTH, UnknownWordError, is_number, words_in
 from .situation import Action, Command
 
@@ -62,10 +63,17 @@ class ReplyReader:
 
     def __init__(self, parse: Callable[[list[str]], Meaning], listed: Sequence[Command]) -> None:
         self._parse, self._listed = parse, listed
-        self._menu_lines = {
-            tuple(words_in(f"{it.usage} {it.meaning}")): it.usage for it in listed if it.meaning
-        }
-        self._menu_words = {word for it in listed for word in words_in(it.typed)} - {"to", "on"}
+        self._readings: dict[str, _Reading | None] = {}
+        self._is_marked = False  # whether the text at hand is an answer, as after `Action:`
+
+    @cached_property
+    def _menu_lines(self) -> dict[tuple[str, ...], str]:
+        explained = (it for it in self._listed if it.meaning)
+        return {tuple(words_in(f"{it.usage} {it.meaning}")): it.usage for it in explained}
+
+    @cached_property
+    def _menu_words(self) -> set[str]:
+        return {word for it in self._listed for word in words_in(it.typed)} - {"to", "on"}
 
     def read(self, reply: object) -> Meaning:
         """The meaning of the one command in `reply`. Raises `InputError` with the reason."""
@@ -91,7 +99,10 @@ class ReplyReader:
         if "\n" in text or len(text) > MAX_COMMAND_LENGTH or english.SENTENCE_END.search(text):
             return None
         reading = self._exactly(text)
-        return reading if reading and reading.is_legal else None
+        if not (reading and reading.is_legal):
+            return None
+        is_unsure = "?" in text or english.HESITATION.match(text)
+        return None if is_unsure and not isinstance(reading.meaning, str) else reading
 
     def _marked(self, text: str) -> _Reading | None:
         answers = marked_answers(text)
@@ -99,12 +110,16 @@ class ReplyReader:
             return None
         if answers[-1].is_final:
             answers = [answer for answer in answers if answer.is_final]
+        if ARGUMENT.search(text):
+            raise InputError("Give the whole command as one text, with its numbers in it.")
+        self._is_marked = True
         *earlier, chosen = (self._alone(it.text) or self._in_prose(it.text) for it in answers)
+        self._is_marked = False
         if chosen is None:
             raise InputError(self._why_nothing(answers[-1].text))
         after = text[answers[-1].end :]
         later = [it.reading for it in self._mentions(after) if it.form != _Form.TENTATIVE]
-        return _if_undisputed(chosen, [*filter(None, earlier), *later], after)
+        return self._if_undisputed(chosen, [*filter(None, earlier), *later], after)
 
     def _in_prose(self, text: str) -> _Reading | None:
         mentions = list(self._mentions(text))
@@ -118,9 +133,9 @@ class ReplyReader:
             earlier = [it for it in earlier if it.form == _Form.TYPED]
         elif last.form != _Form.TENTATIVE:
             earlier = [it for it in earlier if it.form != _Form.TENTATIVE]
-        reading = _if_undisputed(last.reading, [it.reading for it in earlier], last.after)
+        reading = self._if_undisputed(last.reading, [it.reading for it in earlier], last.after)
         lead = last.before.rstrip().rpartition("\n")[2]
-        if (lead.endswith(":") and english.DOUBT.search(lead)) or words_in(lead)[-1:] == ["or"]:
+        if (lead.endswith(":") and english.NO_CHOICE.search(lead)) or words_in(lead)[-1:] == ["or"]:
             return None
         starts_reply = not words_in(last.before) and not english.INTENTION.search(
             text.partition("\n")[0]
@@ -142,7 +157,8 @@ class ReplyReader:
                 found = self._bare(sentence, len(sentences) == 1)
                 if not (found and found[0].is_legal):
                     found = self._intended(sentence) or found
-                if found and not _only_looks_so(sentence, text[:start], text[end : line.end()]):
+                is_line = len(sentences) == 1
+                if found and not _only_looks_so(sentence, is_line, text[:start], text[end:]):
                     yield _Mention(*found, text[:start], text[end:])
 
     def _bare(self, sentence: str, is_line: bool) -> tuple[_Reading, _Form] | None:
@@ -151,9 +167,10 @@ class ReplyReader:
             return None
         if not is_line and len(words) == 1 and is_number(words[0]):
             return None
-        reading = self._phrase(
-            english.OPENING.sub("", sentence) if sentence[0] != "-" else sentence
-        )
+        plain = english.OPENING.sub("", sentence) if sentence[0] != "-" else sentence
+        if english.HESITATION.match(plain) and not self._menu_line(plain):
+            return None
+        reading = self._phrase(plain, self._is_marked)
         if reading is None:
             return None
         if english.LIST_ITEM.match(sentence) or not reading.is_whole:
@@ -171,12 +188,15 @@ class ReplyReader:
                 continue
             if english.DOUBT.search(english.REASON.split(rest, 1)[0]):
                 continue
-            if reading := self._phrase(rest):
+            if not english.HESITATION.match(rest) and (reading := self._phrase(rest, True)):
                 return reading, _Form.STATED if start["wish"] is None else _Form.TENTATIVE
         return None
 
-    def _phrase(self, text: str) -> _Reading | None:
-        """A command that may follow words such as `option`, and may have a remark after it."""
+    def _phrase(self, text: str, is_announced: bool) -> _Reading | None:
+        """A command that may follow words such as `option`, and may have a remark after it.
+
+        One word and a remark, as in `Down to 10 health`, is a command only if it `is_announced`.
+        """
         if usage := self._menu_line(text):
             reading = self._exactly(usage)
             return reading and reading._replace(is_whole=False)
@@ -185,6 +205,10 @@ class ReplyReader:
             (text, english.CHOOSING.sub("", text) if text[:1] != "-" else text)
         ):
             for head, is_loose in self._heads(variant):
+                is_word = head != variant and len(words_in(head)) == 1
+                is_chosen = is_announced or words_in(variant) != words_in(text)
+                if is_word and not (is_chosen or english.CAUSE.match(variant, len(head))):
+                    continue
                 reading = self._exactly(head)
                 if reading and reading.is_legal:
                     return reading._replace(is_whole=head == variant)
@@ -211,6 +235,8 @@ class ReplyReader:
                 fits = not any(map(self._is_game_word, words)) and not english.DOUBT.search(tail)
             else:
                 fits = not all(map(is_number, words))
+            if fits and not words_in(text[start:end]) and (head := self._exactly(text[:start])):
+                fits = self._rival(head, tail) is None
             if fits:
                 yield text[:start], is_loose
 
@@ -227,12 +253,50 @@ class ReplyReader:
     def _exactly(self, text: str) -> _Reading | None:
         """None if `text` does not even start as a command does."""
         words = words_in(text) if len(text) <= MAX_COMMAND_LENGTH else []
-        if not words:
+        if words and text not in self._readings:
+            try:
+                self._readings[text] = _Reading(words, self._parse(words))
+            except InputError as error:
+                is_unknown = _is_unknown_command(error, words)
+                self._readings[text] = None if is_unknown else _Reading(words, error)
+        return self._readings.get(text)
+
+    def _if_undisputed(self, chosen: _Reading, others: list[_Reading], after: str) -> _Reading:
+        name = " ".join(chosen.words)
+        rival = next((other for other in others if not other.agrees_with(chosen)), None)
+        if not rival and english.RETRACTION.search(after):
+            rival = chosen
+        if (rival := rival or self._rival(chosen, after)) is None:
+            return chosen
+        if rival.agrees_with(chosen):
+            raise InputError(f"What follows `{name}` may take it back. End with the command.")
+        both = f"`{' '.join(rival.words)}` and `{name}`"
+        raise InputError(f"That gives more than one command: {both}. Give one.")
+
+    def _rival(self, chosen: _Reading, after: str) -> _Reading | None:
+        """Another legal command anywhere in `after`, or `chosen` with a `not` before it.
+
+        No list of phrases has every way to correct oneself, but a correction names its command.
+        """
+        for sentence in re.split(r"[.!?;]\s|\n", after):
+            words, at = words_in(sentence), 0
+            while at < len(words):
+                found = self._command_at(words[at : at + _MOST_TYPED_WORDS])
+                lead = " ".join(words[max(0, at - 30) : at])
+                at += len(found.words) if found else 1
+                if not found or bool(english.NEGATION.search(lead)) != found.agrees_with(chosen):
+                    continue
+                rest = " ".join(words[at : at + 3])
+                if not (english.ASIDE_BEFORE.search(lead) or english.ASIDE_AFTER.match(rest)):
+                    return found
+        return None
+
+    def _command_at(self, words: list[str]) -> _Reading | None:
+        """The longest legal command that `words` start with. A number or a letter is too little."""
+        if len(words[0]) < 2 or is_number(words[0]) or not self._is_game_word(words[0]):
             return None
-        try:
-            return _Reading(words, self._parse(words))
-        except InputError as error:
-            return None if _is_unknown_command(error, words) else _Reading(words, error)
+        readings = (self._exactly(" ".join(words[:end])) for end in range(len(words), 0, -1))
+        return next((it for it in readings if it and it.is_legal), None)
 
     def _why_nothing(self, text: str) -> str:
         legal = f"The commands now are: {', '.join(dict.fromkeys(c.usage for c in self._listed))}."
@@ -258,19 +322,9 @@ def _is_unknown_command(error: InputError, words: list[str]) -> bool:
     return error.what.startswith("command") or error.word == verb
 
 
-def _only_looks_so(sentence: str, before: str, rest_of_line: str) -> bool:
+def _only_looks_so(sentence: str, is_line: bool, before: str, after: str) -> bool:
     """Whether a command is really an interjection, or the number of a list that was cut off."""
-    if english.INTERJECTION.fullmatch(sentence) and len(words_in(rest_of_line)) > 3:
+    if english.INTERJECTION.fullmatch(sentence) and (words_in(after) or not is_line):
         return True
     place = re.fullmatch(r"(\d{1,3})\.", sentence.strip())
     return bool(place and re.search(rf"^\W*{int(place[1]) - 1}\. ", before, re.MULTILINE))
-
-
-def _if_undisputed(chosen: _Reading, others: list[_Reading], after: str) -> _Reading:
-    name = " ".join(chosen.words)
-    if rival := next((other for other in others if not other.agrees_with(chosen)), None):
-        both = f"`{' '.join(rival.words)}` and `{name}`"
-        raise InputError(f"That gives more than one command: {both}. Give one.")
-    if english.RETRACTION.search(after):
-        raise InputError(f"What follows `{name}` may take it back. End with the command.")
-    return chosen

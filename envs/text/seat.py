@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Sequence
 from functools import cached_property, partial
+from itertools import accumulate
 from typing import Any, cast
 
 import numpy as np
@@ -15,6 +16,8 @@ from ..seating.seating import callers_seat
 from .reading import number, split_words
 from .replies import Meaning, ReplyReader
 from .situation import Action, Command, Compact, Situation, View, Words, mask_of
+
+MAX_REFUSALS = 3  # in a row, and the turn is lost
 
 _HELP = (
     "Type one command from the list, or its number. Words in capitals stand for your own values. "
@@ -44,7 +47,7 @@ class TextSeat:
         seat: str | int | None = None,
         *,
         compact: bool = False,
-        max_refusals: int | None = None,
+        max_refusals: int | None = MAX_REFUSALS,
     ) -> None:
         self._env = getattr(env, "unwrapped", env)
         if not isinstance(getattr(self._env, "match", None), Match):
@@ -57,7 +60,7 @@ class TextSeat:
         self._max_refusals = (
             None if max_refusals is None else whole_number("max_refusals", max_refusals, 1, 10**6)
         )
-        self._now: tuple[str, Situation] | None = None
+        self._now: Situation | None = None
         self._commands: list[Command] | None = None  # of that situation
         self._before: tuple[int, int, Any] | None = None  # seed, steps and view
         self._idle_replies = 0  # in a row
@@ -137,9 +140,13 @@ class TextSeat:
 
     def allows(self, action: Action) -> bool:
         """Whether `action` is legal now. A command of several steps should stop if one is not."""
-        match = self._match
-        starts: Any = np.cumsum((0, *match.setup.plan.choices[:-1]))
-        return match.playing[self._seat] and bool(mask_of(match, self._seat)[starts + action].all())
+        match, now = self._match, self._now
+        mask = now.mask if now and now.is_of(match) else mask_of(match, self._seat)
+        starts = accumulate(match.setup.plan.choices, initial=0)
+        places = zip(
+            starts, [action] if isinstance(action, int) else np.ravel(action), strict=False
+        )
+        return match.playing[self._seat] and all(mask[start + head] for start, head in places)
 
     @property
     def _match(self) -> Match:
@@ -153,7 +160,8 @@ class TextSeat:
     @cached_property
     def _compact(self) -> Compact | None:
         entry = find_entry(self._match.setup.game)
-        return cast(Compact, entry.rules_module("compact")) if self._wants_compact else None
+        module = self._words if hasattr(self._words, "briefing") else entry.rules_module("compact")
+        return cast(Compact, module) if self._wants_compact else None
 
     @property
     def _view(self) -> View:
@@ -162,14 +170,14 @@ class TextSeat:
     @property
     def _situation(self) -> Situation:
         match = self._match
-        if self._now is None or self._now[0] != match.state_hash():
+        if self._now is None or not self._now.is_of(match):
             seed, steps, before = self._before or (None, 0, None)
             before = before if seed == match.seed and steps < match.steps else None
-            now = Situation(match, self._seat, before, self._compact is not None)
+            now = Situation(match, self._seat, before, self._compact is not None, self._now)
             if not now.hints and (strip := getattr(self._words, "view_without_hints", None)):
                 now.view = strip(now.view)
-            self._now, self._commands = (match.state_hash(), now), None
-        return self._now[1]
+            self._now, self._commands = now, None
+        return self._now
 
     def _listed(self) -> list[Command]:
         """Whole commands first, since they are numbered, and then families."""
@@ -177,13 +185,16 @@ class TextSeat:
             return []
         now = self._situation
         if self._commands is None:
-            self._commands = sorted(self._view.commands(now), key=lambda it: it.example is not None)
+            listed = self._view.commands(now)
+            if self._compact is self._words:  # its briefing has the meanings
+                listed = [Command(it.usage, "", it.example) for it in listed]
+            self._commands = sorted(listed, key=lambda it: it.example is not None)
         return self._commands
 
     def _taken(self, actions: Sequence[Action]) -> list[Any]:
         self._before = self._match.seed, self._match.steps, self._situation.view
         self._idle_replies = 0
-        return [np.array(it) if np.ndim(it) else int(cast(int, it)) for it in actions]
+        return [int(it) if isinstance(it, int | np.integer) else np.array(it) for it in actions]
 
     def _answer(self, question: str) -> str:
         if question == "help":
@@ -203,7 +214,7 @@ class TextSeat:
         actions = self._words.parse(words, self._situation)
         if not self.allows(actions[0]):
             raise InputError("That cannot be done now.")
-        return [np.array(action).tolist() for action in actions]
+        return np.array(actions).tolist()
 
     def _by_number(self, numbered: list[str], words: list[str]) -> list[Action]:
         """Reads `2`, and also `2. go north`, as it stands in the list."""

@@ -1,13 +1,14 @@
-"""What a game's `words` and `compact` modules are given, and what they give back."""
+"""What a game's `words` module is given, and what it gives back."""
 
 import importlib
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from ...core.engine.match import Match
+from ...core.game import Game
 from ...core.observe.kinds import DEFAULT_KIND
 from ...core.registry import find_entry
 
@@ -29,15 +30,30 @@ class Command(NamedTuple):
 class Situation:
     """What one seat knows at one moment. It is good until the game moves on."""
 
-    def __init__(self, match: Match, seat: int, before: Any = None, compact: bool = False) -> None:
-        self._match = match
-        self._masks: dict[tuple[int, ...], np.ndarray] = {}
+    def __init__(
+        self,
+        match: Match,
+        seat: int,
+        before: Any = None,
+        compact: bool = False,
+        earlier: "Situation | None" = None,
+    ) -> None:
+        """`earlier` hands on its spare copy of the game, which is slow to make."""
+        self.state = match.get_state()
+        self._match, self._masks = match, dict[tuple[int, ...], np.ndarray]()
+        is_alike = earlier is not None and earlier.state.setup is match.setup
+        self._spare: Match | None = earlier._spare if earlier and is_alike else None
+        self._spare_clicks: Sequence[int] | None = None  # what leads from here to the spare
         self.seat = seat
         self.config: Any = match.setup.config
         self.hints = match.engine.kind.hints  # False: work nothing out for the player
         self.compact = compact
         self.view: Any = match.describe(seat)
         self.before = before  # the view in which the last command was given
+
+    def is_of(self, match: Match) -> bool:
+        """Whether `match` is still at this moment."""
+        return match.setup is self.state.setup and match.get_state().data == self.state.data
 
     @cached_property
     def mask(self) -> np.ndarray:
@@ -47,13 +63,16 @@ class Situation:
     @cached_property
     def picture(self) -> str:
         """The view as the `ansi` render mode draws it."""
-        package = find_entry(self._match.setup.game).render_package
-        return importlib.import_module(f"{package}.text").draw(self.view)
+        return _drawing(self.state.setup.game)(self.view)
 
     def mask_after(self, *clicks: int) -> np.ndarray:
         """What would be legal after the first clicks of an order. They are tried on a copy."""
+        if not clicks:
+            return self.mask
         if clicks not in self._masks:
-            self._masks[clicks] = mask_of(self._copy_after(clicks), self.seat)
+            spare = self._copy_after(clicks[:-1])
+            spare.actions[self.seat] = clicks[-1]
+            self._masks[clicks], self._spare_clicks = spare.step()[1], clicks
         return self._masks[clicks]
 
     def views_after(self, clicks: Sequence[int], repeated: int) -> Iterator[Any]:
@@ -66,28 +85,31 @@ class Situation:
         yield spare.describe(self.seat)
         while not spare.ended:
             spare.actions[self.seat] = repeated
-            spare.step()
+            spare.step_unseen()
             yield spare.describe(self.seat)
 
     def _copy_after(self, clicks: Sequence[int]) -> Match:
-        spare = self._spare
-        spare.set_state(self._match.get_state())
-        for click in clicks:
-            spare.actions[self.seat] = click
-            spare.step()
+        spare = self._spare = self._spare or Match(self.state.setup, self.seat)
+        if clicks != self._spare_clicks:
+            spare.set_state(self.state)
+            for click in clicks:
+                spare.actions[self.seat] = click
+                spare.step_unseen()
+        self._spare_clicks = None  # the caller plays on
         return spare
 
-    @cached_property
-    def _spare(self) -> Match:
-        return Match(self._match.setup, self.seat)
+
+@cache
+def _drawing(game: Game) -> Callable[[Any], str]:
+    return importlib.import_module(f"{find_entry(game).render_package}.text").draw
 
 
 def mask_of(match: Match, seat: int) -> np.ndarray:
-    return match.engine.observe_seats(seat, 1, DEFAULT_KIND)[1][0, 0]
+    return match.engine.observe_rows(0, seat, DEFAULT_KIND)[1]
 
 
 class View(Protocol):
-    """What a seat is told. A game's `words` module is one, and so is its `compact` module."""
+    """What a seat is told."""
 
     def narrate(self, now: Situation, /) -> str:
         """The view in words. It is also called once the seat's game is over."""
@@ -101,6 +123,8 @@ class View(Protocol):
 class Words(View, Protocol):
     """The module `envs/<game>/words.py`. These functions are optional:
 
+    - `briefing(now)`: as in `Compact`. `narrate` and `commands` must then follow `now.compact`.
+      A compact menu shows no meanings, so the briefing must explain the commands.
     - `rules_without_hints(config, seat)`, where `rules` names a hint.
     - `view_without_hints(view)`: what `now.view` and `now.picture` are made from, without hints.
     - `lost_turn(now)`: the actions of a seat that has lost its turn. The default is a random move.
@@ -121,7 +145,7 @@ class Words(View, Protocol):
 
 
 class Compact(View, Protocol):
-    """The optional module `envs/<game>/compact.py`: the same facts in fewer tokens."""
+    """The same facts in fewer tokens: `words` if it has a briefing, or a module `compact`."""
 
     def briefing(self, now: Situation, /) -> str:
         """All that stays the same through an episode, such as the map. `narrate` leaves it out."""

@@ -33,7 +33,7 @@ class Waiting(NamedTuple):
         if now.mask[CANCEL]:
             return [Command("cancel", "drop the order that is half made")]
         if now.compact:
-            return [Command("wait"), Command(UNTIL_EVENT), Command("wait N", "", "wait 5")]
+            return [Command("wait"), Command(UNTIL_EVENT), Command("wait N", example="wait 5")]
         return [
             Command("wait", f"let {step_length(now.config)} pass"),
             Command("wait N", f"do that up to {MOST_WAITS} times", "wait 5"),

@@ -46,7 +46,7 @@ class _TerminalGame:
         from ...envs.text.env import TextEnv
         from .terminal_saves import TerminalSaves
 
-        self._env, self._text = env, TextEnv(env)
+        self._env, self._text = env, TextEnv(env, max_refusals=None)
         self._view, self._info = self._text.reset(seed=seed)
         self._entry = find_entry(env.match.setup.game)
         self._saves = TerminalSaves(env)

@@ -17,7 +17,7 @@ from playfield.envs.text.reading import split_words
 
 
 def begun(entry):
-    text = TextEnv(make(entry))
+    text = TextEnv(make(entry), max_refusals=None)
     text.reset(seed=1)
     return text
 
@@ -104,7 +104,7 @@ def test_case_punctuation_and_numbers_give_the_same_move(entry):
 
 
 def test_jumbled_commands_never_raise_or_waste_a_move(entry):
-    text, states = TextEnv(make(entry)), []
+    text, states = TextEnv(make(entry), max_refusals=None), []
     commands = set()
     for there, state in moments(entry):
         states.append(state)

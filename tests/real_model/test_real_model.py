@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -9,8 +10,10 @@ from pathlib import Path
 import pytest
 from inspect_ai.log import read_eval_log
 
+import playfield
+
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-EXAMPLE = Path(__file__).parents[2] / "examples" / "text_grpo.py"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture
@@ -49,7 +52,7 @@ def test_inspect_eval_finds_the_tasks_by_name(run, tmp_path):
 
 
 def test_the_grpo_example_trains(run, tmp_path):
-    run(EXAMPLE, "--steps", 2, "--out", "trained")
+    run(EXAMPLES / "text_grpo.py", "--steps", 2, "--out", "trained")
     state = json.loads((tmp_path / "trained/checkpoint-2/trainer_state.json").read_text())
     steps = [step for step in state["log_history"] if "grad_norm" in step]
     print(*steps, sep="\n")
@@ -58,3 +61,25 @@ def test_the_grpo_example_trains(run, tmp_path):
         step["tools/call_frequency"] > 0 == step["tools/failure_frequency"] for step in steps
     )
     assert any(step["reward_std"] > 0 and step["grad_norm"] > 0 for step in steps)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_sft_example_teaches_each_reply_and_nothing_else(version, tmp_path, monkeypatch):
+    file = tmp_path / "chats.jsonl"
+    playfield.export_transcripts(
+        "gem-defense", "scripted", file, episodes=1, config={"time_limit": 20}
+    )
+    lines = [json.loads(line) for line in file.read_text().splitlines()]
+    if version == 1:
+        old = [{"version": 1, "messages": it["prompt"] + it["completion"]} for it in lines]
+        file.write_text("\n".join(map(json.dumps, old)))
+    monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
+    monkeypatch.setenv("HF_UPDATE_DOWNLOAD_COUNTS", "0")
+    monkeypatch.setattr(sys, "argv", ["", str(file), "--steps", "1", "--out", str(tmp_path)])
+    trainer = runpy.run_path(str(EXAMPLES / "text_sft.py"))["trainer"]
+    batch = trainer.data_collator(list(trainer.train_dataset))
+    taught = [trainer.processing_class.decode(row[row != -100]) for row in batch["labels"]]
+    assert taught == [f"{it['completion'][0]['content']}<|im_end|>\n" for it in lines]
+    assert batch["attention_mask"].sum(1).min() > 1024
+    if version == 2:
+        assert 0 < trainer.train().training_loss < 20

@@ -2,6 +2,7 @@
 
 import copy
 import re
+import types
 
 import gymnasium
 import pytest
@@ -9,7 +10,7 @@ from games import SHIPPED, make, play
 
 from playfield import TextEnv, TextSeat
 from playfield.core.registry import find_entry
-from playfield.envs.text.situation import Situation
+from playfield.envs.text.situation import Command, Situation
 
 WITH_COMPACT = [entry for entry in SHIPPED if entry.name != "treasure-dungeon"]
 
@@ -49,18 +50,18 @@ def changes(node, path=""):
 
 @pytest.mark.parametrize("entry", WITH_COMPACT, ids=lambda entry: entry.name)
 def test_whatever_changes_the_full_view_changes_the_compact_one(entry):
-    words, compact = entry.rules_module("words"), entry.rules_module("compact")
-    checked, lost = set(), set()
+    words, checked, lost = entry.rules_module("words"), set(), set()
     for env in moments(entry, 3):
-        now = Situation(env.match, env.seat)
-        now.view = copy.deepcopy(now.view)
+        now, brief = Situation(env.match, env.seat), Situation(env.match, env.seat, compact=True)
+        now.view = brief.view = copy.deepcopy(now.view)
 
         def full(now=now):
             vars(now).pop("picture", None)
             return words.narrate(now), [command[:2] for command in words.commands(now)]
 
-        def short(now=now):
-            return compact.briefing(now), compact.narrate(now), compact.commands(now)
+        def short(now=brief):
+            listed = [command._replace(meaning="") for command in words.commands(now)]
+            return words.briefing(now), words.narrate(now), listed
 
         was_full, was_short = full(), short()
         for path in changes(now.view):
@@ -158,3 +159,20 @@ def test_an_order_can_end_in_a_wait_which_stops_for_an_ability():
 
 def test_seconds_are_seconds_whatever_the_length_of_a_step():
     assert waited("GemDefense", "wait 4 seconds", config={"ticks_per_step": 10})[1]["tick"] == 20
+
+
+def test_a_game_may_keep_its_compact_views_in_a_module_of_their_own(monkeypatch):
+    module = types.SimpleNamespace(
+        briefing=lambda now: "A cave.",
+        narrate=lambda now: f"Room {now.view['tick']}",
+        commands=lambda now: [Command("go west", "a glint")],
+    )
+    entry = find_entry("treasure-dungeon")
+    found = type(entry).rules_module
+    monkeypatch.setattr(
+        type(entry),
+        "rules_module",
+        lambda it, name: module if name == "compact" else found(it, name),
+    )
+    view, _ = TextEnv(gymnasium.make(entry.env_id), compact=True).reset(seed=1)
+    assert view == "A cave.\n\nRoom 0\nCommands: 1 go west (a glint)"

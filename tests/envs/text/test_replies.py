@@ -20,14 +20,14 @@ def begun(name, seed=1, **options):
 @cache
 def dungeon():
     """The menu is `1. go north`, `2. go west` (room 4, a glint), and more."""
-    return TextSeat(begun("TreasureDungeon", preset="torch"))
+    return TextSeat(begun("TreasureDungeon", preset="torch"), max_refusals=None)
 
 
 @cache
 def gems():
     """A gem tower stands at 4 5, and slot 0 has a gem."""
     env = begun("GemDefense", config={"gold": 999})
-    text = TextSeat(env)
+    text = TextSeat(env, max_refusals=None)
     for command in ("build gem 4 5", "buy red"):
         for action in text.read(command):
             env.step(action)
@@ -74,6 +74,21 @@ MEANS_WEST = [
     "go west (room 4)",
     "and so on " * 5000 + "<answer>go west</answer>",
     "I'd go west to room 4.",
+    "Action: go west\nNorth has a growl, so this is safer.",
+    "Action: go west\n\nThis avoids the growl to the north.",
+    "Action: go west\nI will not go north yet.",
+    "Action: go west\nIf the chest is empty, I can go south.",
+    "Action: go west\nThen I can go back.",
+    "Action: go west\nLet me know what happens!",
+    "Action: go west\nThis should make it easier to win.",
+    "Sorry, I meant to say more. My mistake.\nAction: go west",
+    "I will go north. Sorry, I meant west.\nAction: go west",
+    "Wait, let me think. Right. The glint is a chest.\n\nAction: go west",
+    '{"action": "go west", "reason": "go north is risky", "confidence": 0.9}',
+    '{"action": 2}',
+    '{"action": ["go west"]}',
+    "2, because of the glint",
+    "Action: 2 (the glint)",
     "North is not safe, so I will head west.",
     "I think the best option is to go west.",
     "I could go north, or leave the rest for later. " * 2000 + "\ngo west",
@@ -132,6 +147,132 @@ def test_a_doubtful_reply_is_refused_with_the_reason(reply, reason):
     assert reason in text.reply
 
 
+CORRECTIONS = [
+    "Sorry, I meant {}.",
+    "Oops, {}!",
+    "I mean {}",
+    "Correction: {}",
+    "Make that {}.",
+    "That should be {}.",
+    "That should have been {}.",
+    "On reflection, {} is better.",
+    "No wait, {}.",
+    "Nope. {}.",
+    "Or rather {}.",
+    "Better yet, {}.",
+    "Maybe {} is wiser.",
+    "I'd rather {}.",
+    "I prefer to {}.",
+    "{} would be better.",
+    "Edit: {}",
+    "*{}",
+    "(I was wrong: {})",
+    "Ignore that and {}.",
+    "Please change it to {}.",
+    "Scratch that: {}.",
+    "Perdón, {}.",
+    "Thinking about it more, the safe play here is really {}.",
+    "Just kidding.",
+    "Sorry, that was a typo.",
+    "That is wrong.",
+    "Cancel that.",
+    "I take that back.",
+    "Hold on, let me check again.",
+    "Do not {first}.",
+    "I can't {first}.",
+]
+
+
+@cache
+def heroes():
+    return TextSeat(begun("Survival"), max_refusals=None)
+
+
+@pytest.mark.parametrize("correction", CORRECTIONS)
+def test_a_command_that_is_corrected_is_never_played(correction):
+    for text, first, second in (
+        (dungeon(), "go west", "go south"),
+        (heroes(), "up", "down"),
+        (gems(), "buy red", "build gem 5 6"),
+    ):
+        meant = text.read(second)
+        for frame in ("Action: {}\n", "Action: {}. ", "{}\n\n", "I will {}. ", "Action: {} - "):
+            reply = frame.format(first) + correction.format(second, first=first)
+            assert text.read(reply) in ([], meant), reply
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Right now I need food",
+        "Right now, my health is low.",
+        "Action: right now I need food",
+        "Right, so my health is low.",
+        "Right - the zone is closing.",
+        "Right, food comes first",
+        "Right.\nI need food.",
+        "Okay, right. Food.",
+        "My health is low. Right.",
+        "Right as I expected",
+        "Down to my last bit of health",
+        "Up to now nothing has happened.",
+        "Left to myself, I would rest.",
+        "Wait, let me think.",
+        "Wait, what?",
+        "Wait a second, let me think.",
+        "Wait a second. Gold is low.",
+        "Wait... gold is low",
+        "Wait...",
+        "Wait?",
+        "Wait! Hmm.",
+        "Wait — gold is low.",
+        "Wait, maybe something is better",
+        "Action: Wait, let me think.",
+        "I will wait for your instructions.",
+        "Boost, as the rules say, costs mana.",
+        "Back to the question.",
+        "go north?",
+        "Action: up?",
+        "Last turn:\ngo north",
+        "For example:\nup",
+        "2 to spare",
+        '{"action": -1}',
+        '{"action": "-1"}',
+        '{"action": 1.5}',
+        '{"action": 1e3}',
+        '{"action": [1, 2]}',
+        '{"action": null}',
+        '{"action": "wait", "count": 10}',
+        "{action: -1}",
+        "Action: −1",
+        "Action: `-2`",
+        "Action: .1",
+        "**-1**",
+        "Option -1",
+        "I choose -2.",
+        r"\boxed{ -1 }",
+    ],
+)
+def test_what_only_looks_like_a_command_is_refused(reply):
+    assert [text.read(reply) for text in (heroes(), gems(), dungeon())] == [[]] * 3
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Right.",
+        "Right, because the food is there.",
+        "Action: Right, toward the food.",
+        "Right now I need food, so I will go right.",
+        "Wait, let me think. Food is near.\nright",
+        "Action: right\nThe rice is 2 up and 1 left of the rival.",
+        "I will move right to get the rice.",
+    ],
+)
+def test_a_common_word_is_a_command_where_it_is_given_as_one(reply):
+    assert heroes().read(reply) == heroes().read("right"), heroes().reply
+
+
 def test_an_unknown_word_gets_the_commands_that_are_legal_now():
     text = dungeon()
     text.read("dance")
@@ -141,7 +282,10 @@ def test_an_unknown_word_gets_the_commands_that_are_legal_now():
 
 def test_a_sentence_that_starts_like_a_command_is_none():
     env = begun("TreasureDungeon", preset="torch")
-    text, sentences = TextSeat(env), {"leave": ["Leave the chest alone.", "Exit is 3 steps away"]}
+    text, sentences = (
+        TextSeat(env, max_refusals=None),
+        {"leave": ["Leave the chest alone.", "Exit is 3 steps away"]},
+    )
     sentences["strike"] = ["strike or prepare", "Attack is too risky", "prepare nothing"]
     for _ in play(env, "scripted"):
         for verb in set(sentences) & set(text.commands):
@@ -192,7 +336,7 @@ def test_labelled_cells_and_facings_hold_in_the_other_games():
     plague = TextSeat(begun("PlagueDoctor"))
     assert str(plague.read("go to y=12, x=30")) == str(plague.read("go to 30 12")) != "[]"
     env = begun("SquadDefense", seed=2, config={"currency": {"start": 99}})
-    squad = TextSeat(env)
+    squad = TextSeat(env, max_refusals=None)
     placing = next(command for command in squad.commands if command.startswith("place"))
     _, name, x, y, _ = placing.split()
     clicks = squad.read(placing)
@@ -216,7 +360,7 @@ def seats():
         for index, state in enumerate(states[:: 1 + len(states) // 6]):
             there = make(entry)
             there.set_state(state)
-            found.append(TextSeat(there, compact=index % 2 == 1))
+            found.append(TextSeat(there, compact=index % 2 == 1, max_refusals=None))
     return found
 
 

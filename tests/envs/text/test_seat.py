@@ -81,7 +81,7 @@ def test_a_one_seat_env_gives_no_other_seat():
 
 
 def test_the_third_reply_in_a_row_with_no_action_loses_the_turn():
-    text = TextEnv(gymnasium.make("playfield/TreasureDungeon-v0", preset="torch"), max_refusals=3)
+    text = TextEnv(gymnasium.make("playfield/TreasureDungeon-v0", preset="torch"))
     text.reset(seed=1)
     turns = []
     for reply in ("dance", "help", "1", "dance", "look", "rules", "", "", ""):
@@ -90,3 +90,19 @@ def test_the_third_reply_in_a_row_with_no_action_loses_the_turn():
     assert turns == [0, 0, 1, 1, 1, 2, 2, 2, 3]
     assert (info["lost_turns"], info["invalid_commands"]) == (2, 5)
     assert "You lost that turn." in view
+
+
+@pytest.mark.parametrize("copy", [True, False])
+def test_an_async_vector_env_gives_the_texts_that_a_sync_one_does(copy):
+    def make():
+        return TextEnv(gymnasium.make("playfield/Survival-v0", config=DUEL))
+
+    def played(envs):
+        texts = [tuple(envs.reset(seed=1)[0])]
+        texts += [tuple(envs.step((word, "up"))[0]) for word in ("dänce", "down", "left", "1")]
+        envs.close()
+        return texts
+
+    expected = played(gymnasium.vector.SyncVectorEnv([make] * 2))
+    assert played(gymnasium.vector.AsyncVectorEnv([make] * 2, copy=copy)) == expected
+    assert "Борис" in expected[0][0]
