@@ -13,11 +13,15 @@ from pathlib import Path
 from tasks import BY_NAME, ON_EXPERT, RUNS, Task, chosen, read_results, train, write_results
 
 from playfield.agents.lookup import load_policy, roles_played
-from playfield.agents.networks.weights import save_weights
+from playfield.agents.networks.weights import save_weights, training_of
 from playfield.agents.train.run import Run
 from playfield.core.registry import load_game
 
-OPTIONS = {"pretrained": (), "pretrained-expert": ON_EXPERT, "rival": ("--seed", 100)}
+OPTIONS = {
+    "pretrained": ("--seed", 0),
+    "pretrained-expert": (*ON_EXPERT, "--seed", 0),
+    "rival": ("--seed", 100),
+}
 
 
 def recipe_of(agent: str, task: Task) -> Path:
@@ -39,7 +43,11 @@ def ship(agent: str, task: Task) -> None:
     file, setup = recipe_of(agent, task).with_suffix(".safetensors"), run.setup
     sources = dict.fromkeys(roles_played(file, setup) if file.exists() else (), file)
     sources |= dict.fromkeys(run.roles, folder_of(agent, task))
-    save_weights(file, setup, {role: load_policy(it, setup, role) for role, it in sources.items()})
+    training = training_of(folder_of(agent, task))
+    if file in sources.values():
+        training = training.including(training_of(file))
+    policies = {role: load_policy(it, setup, role) for role, it in sources.items()}
+    save_weights(file, setup, policies, training)
 
 
 def main(words: list[str]) -> None:

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 def stop_requests() -> Iterator[threading.Event]:
     """Gives an event that is set by Ctrl-C, by `kill`, or by a terminal that closes (SIGHUP).
 
-    After that, a Ctrl-C or a `kill` does not wait. Another SIGHUP does, since a shell sends two.
+    After that, a Ctrl-C does not wait. The others do: a shell sends two SIGHUPs, and a wrapper such
+    as `timeout` passes on a SIGTERM that the whole group has already had.
     """
     asked = threading.Event()
     if threading.current_thread() is not threading.main_thread():  # which alone gets signals
@@ -26,8 +27,7 @@ def stop_requests() -> Iterator[threading.Event]:
 
     def ask(*_: object) -> None:
         asked.set()
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, before[number])
+        signal.signal(signal.SIGINT, before[signal.SIGINT])
         for number in terminals:
             if not os.isatty(number):  # it has closed, and printing to it would fail
                 os.dup2(os.open(os.devnull, os.O_WRONLY), number)

@@ -1,6 +1,7 @@
 """`playfield train`"""
 
 import sys
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +10,7 @@ import typer
 from ..agents.evaluate.backends import Backend
 from ..core.errors import import_part
 from ..core.registry import find_entry
-from ..core.terminal import command_line
+from ..core.terminal import command_line, printable
 from .common import options
 from .common import web as browser
 from .common.output import print_json, progress_bar, remark, say
@@ -40,6 +41,10 @@ def train(
     recipe: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Changes to the game's recipe, in TOML.")
     ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="A key of the recipe. Repeat it for more."),
+    ] = None,
     algo: Annotated[
         str | None, typer.Option(metavar="NAME", help=_ALGOS, show_default="ppo")
     ] = None,
@@ -69,7 +74,12 @@ def train(
     observation: options.Observation = None,
     no_hints: options.NoHints = False,
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The seed of the whole run.", show_default="0")
+        int | None,
+        typer.Option(metavar="N", help="The seed of the whole run.", show_default="drawn"),
+    ] = None,
+    seeds: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Train each task with N seeds, into runs/TASK-SEED."),
     ] = None,
     workers: options.Workers = None,
     threads: Annotated[
@@ -101,6 +111,7 @@ def train(
         hints=not no_hints,
         seed=seed,
         recipe=recipe,
+        set=settings or None,
         algo=algo,
         memory=memory,
         curriculum=curriculum,
@@ -114,41 +125,43 @@ def train(
         command_line(["playfield", *sys.argv[1:]]),
     )
     hardware = {"workers": workers, "threads": threads, "device": device, "address": address}
-    trainer = training.prepare(game, chosen, out, resume, budget, hardware, command)
-    with browser.training_page(trainer, web, web_port, web_bind, json) as publish:
-        folder, title = (
-            training.folder_for(trainer, resume or out, role),
-            trainer.run.setup.game.title,
-        )
-        remark(f"Training {title} into {folder}. Ctrl-C stops and keeps the work.")
-        with progress_bar() as show:
-
-            def progress(share: float, text: str) -> None:
-                show(share, text)
-                publish()
-
-            training.carry_out(trainer, folder, progress, remark)
+    warnings.formatwarning = lambda message, *_, **__: f"{printable(message)}\n"
+    results, is_finished = [], True
+    runs = training.prepare(game, chosen, out, resume, seeds, budget, hardware, command)
+    for trainer, folder in runs:
+        run = trainer.run
+        with browser.training_page(trainer, web, web_port, web_bind, json) as publish:
+            folder = folder or training.new_folder(run, role)
+            remark(
+                f"Training {run.setup.game.title} into {folder}, with seed {run.seed}. "
+                "Ctrl-C stops and keeps the work."
+            )
+            with progress_bar() as show:
+                is_interrupted = training.carry_out(
+                    trainer, folder, show, lambda _, publish=publish: publish(), remark
+                )
+        results.append(training.result_of(trainer, folder))
+        if not json and trainer.spent >= 1:
+            scores = trainer.latest_scores
+            print(f"Trained for {trainer.steps:,} steps in {trainer.seconds:.0f} s{scores}.")
+            _say_what_next(trainer, results[-1]["run"])
+        if is_interrupted and (trainer.spent < 1 or seeds is not None):
+            again = command if seeds else command_line(["playfield", "train", "--resume", folder])
+            remark(f"Stopped at {trainer.steps:,} steps. Go on with: {again}")
+            is_finished = False
+            break
     if json:
-        print_json(training.result_of(trainer, folder))
-    elif trainer.spent >= 1:
-        scores = training.latest_scores(trainer)
-        print(f"Trained for {trainer.steps:,} steps in {trainer.seconds:.0f} s{scores}.")
-        _say_what_next(trainer, folder, {"--preset": preset, "--config": config, "--level": level})
-    if trainer.spent < 1:
-        again = command_line(["playfield", "train", "--resume", folder])
-        remark(f"Stopped at {trainer.steps:,} steps. Go on with: {again}")
+        print_json(results[0] if seeds is None else results)
+    if not is_finished:
         raise typer.Exit(INTERRUPTED)
 
 
-def _say_what_next(trainer: "Trainer", folder: Path, rules: dict[str, object]) -> None:
-    """`rules` has the options that chose the game's rules. A resumed run was given none."""
+def _say_what_next(trainer: "Trainer", agent: str) -> None:
     from ..envs.seating.roles import roles_of
 
     run = trainer.run
-    given = rules | {"--role": run.roles[0] if len(roles_of(run.setup)) > 1 else None}
-    more = [word for option in given.items() if option[1] is not None for word in option]
+    entry = find_entry(run.setup.game)
+    game = entry.name if find_entry(entry.name) is entry else entry.env_id
+    role = ["--role", run.roles[0]] if len(roles_of(run.setup)) > 1 else []
     for verb in ("eval", "watch"):
-        words = ["playfield", verb, find_entry(run.setup.game).key, "--agent", folder, *more]
-        say(f"  {command_line(words)}")
-    if earlier := [it for it in rules if rules[it] is None and f" {it}" in run.command]:
-        say(f"Add the {' and '.join(earlier)} that it began with: {run.command}")
+        say(f"  {command_line(['playfield', verb, game, '--agent', agent, *role])}")

@@ -1,13 +1,14 @@
 """Ray: a local one or a cluster's, and evaluation on its workers."""
 
 import logging
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, redirect_stdout
 from typing import Any, Self
 
 import ray
-from ray.exceptions import RayTaskError
+from ray.exceptions import AuthenticationError, RayTaskError
 
 from ...core.errors import InputError
 from ...envs.seating.lineup import Lineup
@@ -27,7 +28,10 @@ class Cluster:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             stack.enter_context(redirect_stdout(sys.stderr))  # Ray's messages would spoil --json
+            handler = signal.getsignal(signal.SIGTERM)
             self._connect()
+            if callable(handler) and signal.getsignal(signal.SIGTERM) is not handler:
+                signal.signal(signal.SIGTERM, handler)  # Ray's own exits at once, and saves nothing
             stack.callback(ray.shutdown)
             self._stack = stack.pop_all()
         return self
@@ -47,7 +51,7 @@ class Cluster:
             return
         try:
             ray.init(self._address, logging_level=logging.ERROR)
-        except (ConnectionError, ValueError) as error:
+        except (ConnectionError, ValueError, AuthenticationError) as error:
             raise InputError(f"Cannot reach Ray at {self._address}: {error}") from None
 
     @property

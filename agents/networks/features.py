@@ -10,9 +10,9 @@ from ...core.compile.memory import copy, part
 from ...core.compile.records import Array, f32, i32, i64
 from ...core.errors import InputError, check_choice, hint
 from ...core.observe.layout import Layout
-from ..train.recipes import NetworkRecipe
 from .boards import BOARD, BoardReader
 from .ops import Ops, Tensor
+from .recipe import NetworkRecipe
 
 ROWS = "rows of "  # before a table's name: those of its rows whose actions are legal
 

@@ -22,6 +22,7 @@ class Slot(NamedTuple):
     mean: float = 0.0
     learned: bool = True  # by gradients
     hidden: bool = False  # a matrix that is not an output layer's, so Muon may train it
+    constant: np.ndarray | None = None  # of a user's network: any dtype and any numbers
 
 
 class Slots(dict[str, Slot]):
@@ -36,6 +37,10 @@ class Slots(dict[str, Slot]):
     @property
     def shapes(self) -> dict[str, tuple[int, ...]]:
         return {name: slot.shape for name, slot in self.items()}
+
+    @property
+    def constants(self) -> dict[str, np.ndarray]:
+        return {name: it.constant for name, it in self.items() if it.constant is not None}
 
 
 class Linear:

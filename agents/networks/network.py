@@ -7,11 +7,11 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.observe.layout import Layout
-from ..train.recipes import NetworkRecipe
 from .boards import BOARD
 from .features import ROWS, Features, Reader, check_part
 from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk
 from .ops import Tensor, Weights
+from .recipe import NetworkRecipe
 
 PIXELS = "pixels"  # the one part of a picture's layout
 

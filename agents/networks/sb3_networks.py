@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 from ...core.observe.layout import Layout
-from ..train.recipes import DQN, NetworkRecipe
 from .features import Features
 from .layers import Convolution, Linear, Past, Slot
 from .network import PIXELS, Network, Output
 from .ops import NUMPY, Weights
+from .recipe import DQN, NetworkRecipe
 
 _NATURE_CNN = ((32, 8, 4), (64, 4, 2), (64, 3, 1))  # filters, size and stride
 _NATURE_WIDTH = 512

@@ -12,16 +12,17 @@ import safetensors.numpy
 
 from ...core.errors import InputError
 from ...core.files.disk import check_format_version, write_atomically
+from ..migrations import check_without_checksum
 
-NEWEST_VERSION = 2
+VERSION = 3  # 2 added the kind of observation, and 3 how the networks were trained
 
 
 def write_tensors(
-    path: Path, kind: str, tensors: dict[str, np.ndarray], about: dict[str, Any], version: int = 1
+    path: Path, kind: str, tensors: dict[str, np.ndarray], about: dict[str, Any]
 ) -> None:
     """Writes `tensors`, with the JSON data `about` and a checksum of both."""
     tensors = {name: np.asarray(array, order="C") for name, array in tensors.items()}
-    header = {"format": f"playfield-{kind}", "version": str(version), "about": json.dumps(about)}
+    header = {"format": f"playfield-{kind}", "version": str(VERSION), "about": json.dumps(about)}
     header["checksum"] = _checksum(tensors, header["about"])
     write_atomically(path, safetensors.numpy.save(tensors, header))
 
@@ -40,9 +41,9 @@ def read_tensors(path: Path, kind: str) -> tuple[dict[str, np.ndarray], Any]:
         raise InputError(f"{path} is damaged, or is not a safetensors file.") from None
     if header.get("format") != f"playfield-{kind}":
         raise InputError(f"{path} is not a Playfield {kind} file.")
-    check_format_version(header.get("version"), NEWEST_VERSION, path)
+    check_format_version(header.get("version"), VERSION, path)
     if "checksum" not in header:
-        _check_end(tensors, path)
+        check_without_checksum(tensors, path)
     elif header["checksum"] != _checksum(tensors, header.get("about", "")):
         raise InputError(f"{path} is damaged or was edited: its checksum does not match.")
     return tensors, about
@@ -62,16 +63,6 @@ def _checksum(tensors: Mapping[str, np.ndarray], about: str) -> str:
         digest.update(f"{name} torch.{tensor.dtype} {list(tensor.shape)}".encode())
         digest.update(tensor.tobytes())
     return digest.hexdigest()[:32]
-
-
-def _check_end(tensors: Mapping[str, np.ndarray], path: Path) -> None:
-    """Release 0.1 wrote no checksum. A copy that was cut off ends in zeros, and no layer does."""
-    for name, tensor in sorted(tensors.items(), reverse=True):  # the order in the file
-        raw = tensor.reshape(-1).view(np.uint8)
-        if name.endswith(".weight") and not raw[-8:].any():
-            raise InputError(f"{path} is damaged: its end is all zeros.")
-        if raw.any():
-            return
 
 
 def prefixed(prefix: str, tensors: Mapping[str, Any]) -> dict[str, Any]:

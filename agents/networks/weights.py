@@ -9,17 +9,21 @@ from pydantic import BaseModel, Field
 
 from ...core.config import validate
 from ...core.errors import InputError, import_part
+from ...core.files.disk import PathLike, read_table
+from ...core.files.documents import MAX_BYTES
+from ...core.files.setup_files import SetupFile
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...core.setup import Setup
 from ...envs.seating.roles import check_role
-from ..train.recipes import OWN, NetworkRecipe, SB3Algo
+from ..migrations import steps_in, with_all_buffers
+from .layers import Slots
 from .network import ConvolutionalNetwork, Network, VectorNetwork
 from .ops import Weights
 from .policy import TrainedPolicy
+from .recipe import OWN, OWN_PREFIX, NetworkRecipe, SB3Algo
 from .sb3_networks import SB3Network
 from .tensor_files import check_tensors, prefixed, read_tensors, under, write_tensors
-
-_VERSION_1_KEYS = {"kind", "hidden", "cell_reach", "rows", "traits", "temperature"}
+from .training import CHECKPOINT, RUN_FILE, WEIGHTS, Training, describe_run
 
 
 class _About(BaseModel):
@@ -28,7 +32,8 @@ class _About(BaseModel):
     observation: list[tuple[str, list[int]]]  # the name and shape of each part
     choices: list[int]
     networks: dict[str, NetworkRecipe] = Field(min_length=1)  # by role
-    observation_kind: dict[str, Any] | None = None  # from version 2
+    observation_kind: dict[str, Any] | None = None  # None is the default
+    training: Training | None = None
 
 
 def _about(setup: Setup, networks: dict[str, NetworkRecipe], kind: ObservationKind) -> _About:
@@ -50,24 +55,51 @@ def trained_kind(kind: ObservationKind) -> ObservationKind:
 def _tensors_by_role(policies: Mapping[str, TrainedPolicy]) -> dict[str, np.ndarray]:
     tensors: dict[str, np.ndarray] = {}
     for role, policy in policies.items():
-        tensors |= prefixed(role, {name: np.float32(it) for name, it in policy.weights.items()})
+        constants = policy.network.slots.constants
+        tensors |= prefixed(
+            role,
+            {
+                name: it if name in constants else np.float32(it)
+                for name, it in policy.weights.items()
+            },
+        )
     return tensors
 
 
-def save_weights(path: Path, setup: Setup, policies: Mapping[str, TrainedPolicy]) -> None:
-    """One file with each role's policy. It has version 1 unless it needs what version 2 added."""
+def save_weights(
+    path: Path, setup: Setup, policies: Mapping[str, TrainedPolicy], training: Training
+) -> None:
+    """One file with each role's policy."""
     kind = next(iter(policies.values())).observation_kind or DEFAULT_KIND
-    recipes = {role: policy.network.recipe for role, policy in policies.items()}
-    plain = _about(setup, recipes, kind).model_dump(mode="json", exclude_none=True)
-    is_first = kind == DEFAULT_KIND and all(
-        it.kind in ("mlp", "cells")
-        and it.model_dump(exclude_defaults=True).keys() <= _VERSION_1_KEYS
-        for it in recipes.values()
-    )
-    if is_first:
-        for role, recipe in recipes.items():
-            plain["networks"][role] = recipe.model_dump(mode="json", include=_VERSION_1_KEYS)
-    write_tensors(path, "weights", _tensors_by_role(policies), plain, 1 if is_first else 2)
+    about = _about(setup, {role: it.network.recipe for role, it in policies.items()}, kind)
+    about.training = training
+    write_tensors(path, "weights", _tensors_by_role(policies), about.model_dump(mode="json"))
+
+
+def training_of(path: PathLike) -> Training | None:
+    """How a weights file, or the one in a run folder, was trained.
+
+    A file from before version 3 does not say. Then the run folder does, if the file is in one.
+    """
+    file = Path(path).expanduser()
+    return _training_of(file / WEIGHTS if file.is_dir() else file, ())
+
+
+def _training_of(file: Path, pupils: tuple[Path, ...]) -> Training | None:
+    """`pupils` have learned from `file`. Folders that were renamed can form a circle."""
+    about, source = validate(_About, read_tensors(file, "weights")[1], file), file.parent / RUN_FILE
+    if about.training or file.name != WEIGHTS or not source.is_file() or file in pupils:
+        return about.training
+    run, checkpoint = read_table(source, MAX_BYTES), file.parent / CHECKPOINT
+    setup = validate(SetupFile, run, source).to_setup(source)
+    try:
+        training = describe_run(run, setup, lambda it: _training_of(it, (*pupils, file)))
+        steps = steps_in(read_tensors(checkpoint, "checkpoint")[0]) if checkpoint.exists() else None
+    except InputError:
+        raise
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
+        raise InputError(f"The run in {file.parent} is damaged: {error!r:.200}.") from None
+    return training.model_copy(update={"steps": steps})
 
 
 def holds_policies(path: Path, policies: Mapping[str, TrainedPolicy]) -> bool:
@@ -76,7 +108,9 @@ def holds_policies(path: Path, policies: Mapping[str, TrainedPolicy]) -> bool:
         stored, ours = read_tensors(path, "weights")[0], _tensors_by_role(policies)
     except InputError:
         return False
-    return stored.keys() == ours.keys() and all(np.array_equal(stored[it], ours[it]) for it in ours)
+    return stored.keys() == ours.keys() and all(
+        stored[it].tobytes() == ours[it].tobytes() for it in ours
+    )
 
 
 def _read_weights(
@@ -108,7 +142,10 @@ def load_trained(path: Path, setup: Setup, role: str | None, module: Any = None)
     if role not in about.networks:
         raise InputError(f"{path} was trained to play {trained}, not {role}.")
     network = network_for(setup, kind, about.networks[role], module)
-    arrays = checked_weights(under(role, tensors), network.slots.shapes, path)
+    tensors = under(role, tensors)
+    if about.training is None:
+        tensors = with_all_buffers(tensors, network.slots.constants)
+    arrays = checked_weights(tensors, network.slots, path)
     if isinstance(network, VectorNetwork):
         # In 64 bits, the machine's rounding is far too small to change a draw. So a score
         # can be repeated on another machine.
@@ -127,7 +164,7 @@ def network_for(
             "to `playfield.train` or `playfield.load_agent`."
         )
     if recipe.kind == OWN:
-        return import_part("agents.train.learning.own_network").OwnNetwork(*parts, module)
+        return import_part("agents.integrations.own_network").OwnNetwork(*parts, module)
     if module is not None:
         raise InputError(f'The network of this run is our "{recipe.kind}". Leave out `network`.')
     if recipe.kind in get_args(SB3Algo):
@@ -141,13 +178,27 @@ def network_for(
 
 
 def checked_weights(
-    tensors: Mapping[str, np.ndarray], shapes: Mapping[str, tuple[int, ...]], source: object
+    tensors: Mapping[str, np.ndarray], slots: Slots, source: object
 ) -> dict[str, np.ndarray]:
-    """A file's `tensors` as float32, if they are sound and have these names and shapes."""
-    check_tensors(tensors, shapes, source)
-    if any((it < 0).any() for name, it in tensors.items() if name.endswith(".variance")):
+    """A file's `tensors` in the dtypes of `slots`, if they are sound and fit them."""
+    shapes = {name: it.shape for name, it in tensors.items()}
+    if any(name.startswith(OWN_PREFIX) for name in slots) and shapes != slots.shapes:
+        name = next(it for it in [*slots, *shapes] if shapes.get(it) != slots.shapes.get(it))
+        raise InputError(
+            f"{source} was trained with another network. Its {name.removeprefix(OWN_PREFIX)} has "
+            f"the shape {shapes.get(name)}, and yours has {slots.shapes.get(name)}."
+        )
+    constants = slots.constants
+    floats = {name: it for name, it in tensors.items() if name not in constants}
+    check_tensors(
+        floats, {name: it.shape for name, it in slots.items() if name not in constants}, source
+    )
+    if any((it < 0).any() for name, it in floats.items() if name.endswith(".variance")):
         raise InputError(f"{source} is damaged: it holds a negative variance.")
-    return {name: tensors[name].astype(np.float32) for name in shapes}
+    return {
+        name: tensors[name].astype(getattr(it.constant, "dtype", np.float32))
+        for name, it in slots.items()
+    }
 
 
 def _check_game(about: _About, setup: Setup, path: Path) -> None:

@@ -1,42 +1,53 @@
-"""Writes a run's figures for TensorBoard."""
+"""Writes a run's figures and settings for TensorBoard."""
 
-# Protobuf makes its classes at run time.
-# pyright: reportAttributeAccessIssue=false
-
-import os
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from tensorboard.compat.proto.event_pb2 import Event
-from tensorboard.summary.writer.record_writer import RecordWriter
+from torch.utils.tensorboard import SummaryWriter
 
 
 class EventLog:
-    """One events file in `folder`. If it cannot be written, `warn` is told once and training goes
-    on. TensorBoard's own writer fails in another thread, where no one can catch the error."""
+    """If `folder` cannot be written, `warn` is told once and training goes on."""
 
-    def __init__(self, folder: Path, warn: Callable[[str], None]) -> None:
-        self._path = folder / f"events.out.tfevents.{time.time():.6f}.{os.getpid()}"
-        self._warn, self._failed = warn, False
-        self._append(Event(wall_time=time.time(), file_version="brain.Event:2"))
+    def __init__(
+        self, folder: Path, settings: Mapping[str, Any], warn: Callable[[str], None]
+    ) -> None:
+        self._folder, self._warn, self._failed = folder, warn, False
+        self._settings = {
+            key: it if isinstance(it, int | float) else str(it) for key, it in settings.items()
+        }
+        self._score, self._step = {}, 0
+        self._writer: Any = None
+        with self._guarded():
+            self._writer = SummaryWriter(str(folder.absolute()), flush_secs=5)
+            rows = (f"    {key} = {it}" for key, it in self._settings.items())
+            self._writer.add_text("settings", "\n".join(rows))
 
     def write(self, figures: Mapping[str, float], step: int) -> None:
-        event: Any = Event(wall_time=time.time(), step=step)
-        for name, figure in sorted(figures.items()):
-            event.summary.value.add(tag=name, simple_value=figure)
-        self._append(event)
+        self._step = step
+        self._score |= {f"last/{it}": figures[it] for it in figures if it.endswith("/score")}
+        if not self._failed:
+            with self._guarded():
+                for name, figure in figures.items():
+                    self._writer.add_scalar(name, figure, step)
 
-    def _append(self, event: Any) -> None:
-        if self._failed:  # TensorBoard cannot read past a record that was cut short
-            return
+    def close(self) -> None:
+        """Adds the run's row to TensorBoard's table of hyperparameters."""
+        if self._writer:
+            with self._guarded():
+                self._writer.add_hparams(self._settings, self._score, None, ".", self._step)
+            with self._guarded():
+                self._writer.close()
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-            with self._path.open("ab") as file:
-                RecordWriter(file).write(event.SerializeToString())
+            yield
         except OSError as error:
+            if not self._failed:
+                self._warn(
+                    f"Cannot write {self._folder}: {error.strerror}. TensorBoard's log stops here."
+                )
             self._failed = True
-            self._warn(
-                f"Cannot write {self._path}: {error.strerror}. TensorBoard's log stops here."
-            )

@@ -1,6 +1,9 @@
 """Puts a recipe together: the defaults, the game's own files, and then the user's changes."""
 
-from collections.abc import Mapping
+import os
+import tomllib
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, get_args
 
 from ...core.config import check_version, merged, validate
@@ -9,8 +12,10 @@ from ...core.files.disk import PathLike, read_table
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...core.setup import Setup
 from ...envs.seating.roles import roles_of
+from ..migrations import with_ray_keys
 from ..networks.boards import has_board
-from .recipes import DQN, EXPLOITER, OUR_PPO, PAST, RECURRENT_PPO, SELF, Algo, Recipe, RoleRecipe
+from ..networks.recipe import DQN, RECURRENT_PPO
+from .recipes import OUR_PPO, Algo, Recipe, RoleRecipe, laid_over
 
 Changes = PathLike | Mapping[str, Any] | None
 
@@ -23,22 +28,18 @@ _FOR_PIXELS = {
 _STEPS_FOR_PIXELS = 1_000_000
 
 _FOR_ANY_ALGO = ("steps", "validation_episodes", "config")  # the rest suits only our own PPO
-_STOCK_TAKES = {
-    *("network.hidden", "network.temperature", "opponents.training", "opponents.validation"),
-    *(
-        f"ppo.{it}"
-        for it in ("envs", "horizon", "batch", "learning_rate", "gamma", "max_grad_norm")
-    ),
-}
-_STOCK_PPO_TAKES = {
-    f"ppo.{it}" for it in ("epochs", "gae_lambda", "clip", "entropy", "value_weight")
-}
 
 
 def load_recipe(
-    setup: Setup, kind: ObservationKind, changes: Changes = None, algo: str | None = None
+    setup: Setup,
+    kind: ObservationKind,
+    changes: Changes = None,
+    algo: str | None = None,
+    settings: Sequence[str] = (),
+    on_ray: bool = False,
 ) -> Recipe:
-    """The game's recipe for this kind of observation and `algo`, under the user's `changes`."""
+    """The game's recipe for this kind of observation and `algo`, under the user's `changes`, and
+    then under `settings`, which are each `KEY=VALUE`."""
     table = _under_shipped(setup, {}, "train.toml")
     if kind != DEFAULT_KIND:
         roles = {role: _fitted(setup, kind, own) for role, own in table.get("roles", {}).items()}
@@ -46,17 +47,48 @@ def load_recipe(
         table |= {"steps": _STEPS_FOR_PIXELS} if kind.pixels else {}
         name = "train-pixels.toml" if kind.pixels else "train-no-hints.toml"
         table = _under_shipped(setup, table, name)
+    if not isinstance(changes, str | os.PathLike | Mapping | None):
+        raise InputError(f"recipe must be a path or a dict, not {type(changes).__name__}.")
     if isinstance(changes, Mapping | None):
-        given, source = dict(changes or {}), "recipe"
+        given, source = _nested((changes or {}).items()), "recipe"
     else:
-        given, source = read_table(changes), changes
-    algo = check_choice("algo", algo or given.get("algo", OUR_PPO), get_args(Algo))
+        given, source = _nested(read_table(changes).items()), changes
+    last, ray = _nested(map(_parse_setting, settings)), given.pop("ray", {})
+    algo = check_choice("algo", algo or (given | last).get("algo", OUR_PPO), get_args(Algo))
     if algo != OUR_PPO:
-        table = {key: table[key] for key in _FOR_ANY_ALGO if key in table} | _stock_table(algo)
-    return Recipe.model_validate(_under(setup, table, given, source) | {"algo": algo})
+        table = {key: table[key] for key in _FOR_ANY_ALGO if key in table} | _sb3_table(algo)
+    table = _under(setup, table, given, source)
+    if ray:
+        use = "They are taken as keys of `ppo`" if on_ray else "They are left out here"
+        warnings.warn(f"{source}: the keys under `ray` are out of date. {use}.", stacklevel=1)
+        recipe = with_ray_keys(Recipe.model_validate(table), ray, setup, source)
+        table = recipe.model_dump() if on_ray else table
+    return Recipe.model_validate(_under(setup, table, last, "--set") | {"algo": algo})
 
 
-def _stock_table(algo: str) -> dict[str, Any]:
+def _parse_setting(text: str) -> tuple[str, Any]:
+    """The value is TOML. One that is not, such as a bare word, is text."""
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not (key and equals):
+        raise InputError(f"--set takes KEY=VALUE, such as ppo.entropy=0.02, not {text!r:.60}.")
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key, value
+
+
+def _nested(items: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
+    """A table in which `{"ppo.envs": 8}` has become `{"ppo": {"envs": 8}}`."""
+    table: dict[str, Any] = {}
+    for key, value in items:
+        value = _nested(value.items()) if isinstance(value, Mapping) else value
+        for name in reversed(str(key).split(".")):
+            value = {name: value}
+        table = merged(table, value)
+    return table
+
+
+def _sb3_table(algo: str) -> dict[str, Any]:
     """SB3's defaults, but with more games, and so shorter rollouts and larger batches."""
     network = {"kind": algo, "hidden": [64, 64]}
     ppo = {"envs": 32, "horizon": 64, "batch": 256, "epochs": 10, "learning_rate": 3e-4}
@@ -69,35 +101,30 @@ def _stock_table(algo: str) -> dict[str, Any]:
     return {"network": network, "ppo": ppo, "opponents": {"training": ["scripted"]}}
 
 
-def check_stock(algo: str, recipe: RoleRecipe) -> None:
-    """Raises if `recipe` changes a key that SB3's `algo` has no use for."""
-    usual = RoleRecipe.model_validate(_stock_table(algo)).model_dump()
-    takes = _STOCK_TAKES | (set() if algo == DQN else _STOCK_PPO_TAKES)
-    takes |= {"network.memory"} if algo == RECURRENT_PPO and recipe.network.memory else set()
-    for table, keys in recipe.model_dump().items():
-        for key, value in keys.items():
-            if value != usual[table][key] and f"{table}.{key}" not in takes:
-                raise InputError(
-                    f"--algo {algo} takes no {table}.{key}, and no option that sets it."
-                )
-    if own := {SELF, PAST, EXPLOITER} & set(recipe.opponents.training):
-        raise InputError(
-            f"--algo {algo} trains against fixed opponents, and not against {min(own)}."
-        )
-
-
 def _under_shipped(setup: Setup, base: dict[str, Any], name: str) -> dict[str, Any]:
     file = setup.game.folder / name
     return _under(setup, base, read_table(file), file) if file.is_file() else base
 
 
 def _under(setup: Setup, base: dict[str, Any], changes: dict[str, Any], source: object) -> Any:
-    """`base` under `changes`, if the result is valid."""
-    table, roles = merged(base, check_version(changes, source)), roles_of(setup)
-    for role in validate(Recipe, table, source).roles:
+    """`base` under `changes`, if those are valid. What they give for all roles counts for each."""
+    changes, roles = check_version(changes, source), roles_of(setup)
+    for role in validate(Recipe, changes, source).roles:
         if role not in roles:
             raise InputError(f"{source}: roles.{role}: unknown role. {hint(role, roles)}")
-    return table
+    for_all = {key: it for key, it in changes.items() if key in RoleRecipe.model_fields}
+    own, tables = changes.get("roles", {}), {}
+    for role in {*base.get("roles", {}), *own}:
+        layer = laid_over(for_all, own.get(role, {}))
+        tables[role] = _with_layer(base.get("roles", {}).get(role, {}), layer)
+    return _with_layer(base, changes) | {"roles": dict(sorted(tables.items()))}
+
+
+def _with_layer(base: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+    """An `entropy` that comes with no `final_entropy` of its own stays the same all through."""
+    if "entropy" in layer.get("ppo", {}):
+        layer = layer | {"ppo": {"final_entropy": None} | layer["ppo"]}
+    return laid_over(base, layer)
 
 
 def _fitted(setup: Setup, kind: ObservationKind, table: dict[str, Any]) -> dict[str, Any]:

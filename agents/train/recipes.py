@@ -1,7 +1,7 @@
 """The keys of a training recipe, and their defaults. docs/recipes.md explains each."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Annotated, Any, Literal, cast
 
@@ -9,45 +9,18 @@ from pydantic import Field
 
 from ...core.config import Settings, merged
 from ...core.errors import InputError
+from ..networks.recipe import NetworkRecipe, SB3Algo
+from ..networks.training import PAST, SELF
 
-SELF = "self"  # as an opponent: the network that is being trained, as it is now
-PAST = "past"  # ... one of its earlier selves
-EXPLOITER = "exploiter"  # ... and a network that is trained only to beat it
-OWN = "own"  # the kind of a user's torch network
-OUR_PPO, DQN, RECURRENT_PPO = "ppo", "sb3-dqn", "sb3-recurrent-ppo"
-
+OUR_PPO = "ppo"
 MAX_STEPS = 10**12
 
-SB3Algo = Literal["sb3-maskable-ppo", "sb3-ppo", "sb3-dqn", "sb3-recurrent-ppo"]
 Algo = Literal["ppo", SB3Algo]
 Curriculum = Literal["none", "replay"]
 
 _Share = Annotated[float, Field(ge=0, le=1)]
 _Logits = list[Annotated[float, Field(ge=-20, le=20)]]
 _Names = Annotated[list[str], Field(min_length=1, max_length=64)]
-_Convolution = Annotated[
-    list[Annotated[int, Field(ge=1, le=256)]], Field(min_length=3, max_length=3)
-]
-
-
-class NetworkRecipe(Settings):
-    kind: Literal["mlp", "cells", "cnn", "own", SB3Algo] = "mlp"
-    hidden: Annotated[
-        list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
-    ] = [128, 64]
-    cell_reach: Annotated[int, Field(ge=0, le=8)] = 2
-    # Parts of the observation with a row for each of a run of actions, and the first of the run.
-    rows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
-    traits: Annotated[int, Field(ge=1, le=256)] = 16
-    scorer_layers: Annotated[int, Field(ge=1, le=4)] = 1  # of the encoder of a cell or a row
-    temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
-    memory: Annotated[int, Field(ge=0, le=4096)] = 0  # the width of its GRU
-    entities: Annotated[list[str], Field(max_length=16)] = []  # tables whose rows are pooled
-    ignored: Annotated[list[str], Field(max_length=16)] = []  # parts that are not read
-    # Planes that are centred on the player, and how many cells to keep on each side.
-    windows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
-    # Filters, size and stride of each.
-    convolutions: Annotated[list[_Convolution], Field(max_length=8)] = [[16, 4, 4], [32, 4, 4]]
 
 
 class PpoRecipe(Settings):
@@ -110,16 +83,6 @@ class OpponentsRecipe(Settings):
     exploiter_share: Annotated[float, Field(gt=0, lt=1)] = 0.15  # of the steps
 
 
-class RayRecipe(Settings):
-    """On Ray, those that are given go over the `ppo` keys."""
-
-    envs: Annotated[int, Field(ge=1, le=4096)] | None = None  # on each worker
-    samples: Annotated[int, Field(ge=2, le=1 << 24)] | None = None  # in an update
-    batch: Annotated[int, Field(ge=2, le=1 << 20)] | None = None
-    epochs: Annotated[int, Field(ge=1, le=100)] | None = None
-    learning_rate: Annotated[float, Field(gt=0, le=1)] | None = None
-
-
 class RoleRecipe(Settings):
     """How one role is trained."""
 
@@ -129,16 +92,29 @@ class RoleRecipe(Settings):
     curriculum: CurriculumRecipe = CurriculumRecipe()
     opponents: OpponentsRecipe = OpponentsRecipe()
 
+    @property
+    def fewest_envs(self) -> int:
+        """In any part of the run. Each worker needs one."""
+        imitating = self.imitation.envs if self.imitation.steps else None
+        return min(self.ppo.envs, imitating or self.ppo.envs)
+
 
 class Recipe(RoleRecipe):
     steps: Annotated[int, Field(ge=1, le=MAX_STEPS)] = 5_000_000
     algo: Algo = OUR_PPO
     validation_episodes: Annotated[int, Field(ge=0, le=100_000)] = 64
-    ray: RayRecipe = RayRecipe()
     config: dict[str, Any] = {}  # overrides of the game's config, such as reward weights
     roles: dict[str, RoleRecipe] = {}  # what differs for a role
 
     def for_role(self, role: str) -> RoleRecipe:
         shared = self.model_dump(include=set(RoleRecipe.model_fields))
         own = self.roles.get(role, RoleRecipe()).model_dump(exclude_unset=True)
-        return RoleRecipe.model_validate(merged(shared, own))
+        return RoleRecipe.model_validate(laid_over(shared, own))
+
+
+def laid_over(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables merge key by key, but `network.rows` and `network.windows` are replaced like lists."""
+    table = merged(base, changes)
+    if isinstance(network := changes.get("network"), Mapping):
+        table["network"] |= {key: network[key] for key in ("rows", "windows") if key in network}
+    return table

@@ -17,13 +17,14 @@ from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...core.setup import Setup
 from ...envs.seating.policy import Policy
 from ...envs.seating.roles import roles_of
-from ..lookup import RUN_FILE, load_policy
+from ..lookup import load_policy
+from ..migrations import with_ray_keys
+from ..networks.training import RUN_FILE
 from ..networks.weights import trained_kind
 from .recipes import MAX_STEPS, Recipe
 
-CHECKPOINT = "checkpoint.safetensors"
 _FORMAT = "playfield-run"
-_VERSION = 2  # it adds `observation`, and keys of the recipe
+_VERSION = 3  # 2 added `observation`, and 3 dropped the recipe's table `ray`
 
 
 class Budget(Settings):
@@ -67,12 +68,13 @@ class Run:
     backend: str = "local"
     kind: ObservationKind = DEFAULT_KIND  # what the networks observe
 
-    def save(self, folder: Path) -> None:
+    def to_plain(self) -> dict[str, Any]:
         recipe = self.recipe.model_dump(mode="json")
         recipe["roles"] = {
-            role: self.recipe.for_role(role).model_dump() for role in self.recipe.roles
+            role: self.recipe.for_role(role).model_dump()
+            for role in dict.fromkeys([*self.roles, *self.recipe.roles])
         }
-        body = {
+        return {
             "format": _FORMAT,
             "version": _VERSION,
             "playfield": version("playfield"),
@@ -85,7 +87,10 @@ class Run:
             "observation": self.kind.to_plain(),
             **setup_keys(self.setup),
         }
-        write_atomically(folder / RUN_FILE, json.dumps(body, indent=2, ensure_ascii=False) + "\n")
+
+    def save(self, folder: Path) -> None:
+        text = json.dumps(self.to_plain(), indent=2, ensure_ascii=False)
+        write_atomically(folder / RUN_FILE, text + "\n")
 
     @classmethod
     def load(cls, folder: Path) -> "Run":
@@ -96,15 +101,17 @@ class Run:
         if body.get("format") != _FORMAT:
             raise InputError(f"{path} is not a Playfield run.")
         check_format_version(body.get("version", 1), _VERSION, path)
+        ray = body["recipe"].pop("ray", {}) if isinstance(body.get("recipe"), dict) else {}
         file = validate(_RunFile, body, path)
         setup = file.to_setup(path)
         if unknown := [role for role in file.roles if role not in roles_of(setup)]:
             raise InputError(f"{path}: roles: {setup.game.title} has no role {unknown[0]!r:.60}.")
         kind = trained_kind(ObservationKind.from_plain(file.observation, path))
         roles = list(dict.fromkeys(file.roles))
-        return cls(
-            setup, file.recipe, roles, file.seed, file.budget, file.command, file.backend, kind
+        recipe = (
+            with_ray_keys(file.recipe, ray, setup, path) if file.backend == "ray" else file.recipe
         )
+        return cls(setup, recipe, roles, file.seed, file.budget, file.command, file.backend, kind)
 
 
 def load_agent(run: PathLike, role: str | None = None, network: Any = None) -> Policy:

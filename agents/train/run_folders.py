@@ -1,5 +1,6 @@
 """Finds a free folder for a run, and keeps it to one writer."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -8,11 +9,23 @@ from pathlib import Path
 import filelock
 
 from ...core.errors import InputError
+from ...core.game import Game
 from ...core.terminal import command_line
-from ..lookup import RUN_FILE
+from ...envs.seating.opponents import HELD_OUT
+from ..lookup import PRETRAINED, SEARCH, agent_names
+from ..make_agent import HUMAN
+from ..networks.training import EXPLOITER, PAST, RUN_FILE, SELF
 
 _LOCK = ".lock"
 _DRAFTS = ".*.tmp"
+
+
+def agent_name(folder: Path, game: Game) -> str:
+    """The name by which a run folder is an agent. `./pretrained` is not the agent that ships."""
+    words = {*agent_names(game), PRETRAINED, SEARCH, HUMAN, HELD_OUT, SELF, PAST, EXPLOITER}
+    name = str(folder)
+    is_unclear = name in words or ":" in name or name.startswith(("-", "~"))
+    return f"{os.curdir}{os.sep}{name}" if is_unclear and not folder.drive + folder.root else name
 
 
 def check_unused(folder: Path) -> None:

@@ -1,12 +1,15 @@
 """`playfield.train`, and all that it shares with the command."""
 
-from collections.abc import Callable, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from ...core.arguments import whole_number
+import numpy as np
+
+from ...core.arguments import check_seed, whole_number
 from ...core.config import Overrides, validate
 from ...core.errors import InputError, check_choice
 from ...core.files.disk import PathLike
@@ -15,13 +18,13 @@ from ...core.setup import LevelSource
 from ...core.stopping import stop_requests
 from ..evaluate.backends import Backend
 from ..networks.threads import usable_cores
-from ..plots import TRAINING, VALIDATION
+from ..networks.training import RUN_FILE
 from .learning.torch_ops import DEVICES, find_device
 from .options import RunOptions, plan_run
 from .recipe_files import Changes
 from .recipes import OUR_PPO
 from .run import Budget, Run
-from .run_folders import check_unused, claim_folder
+from .run_folders import agent_name, check_unused, claim_folder
 from .trainer import Trainer, Warn
 from .workers.workers import Hardware
 
@@ -29,6 +32,9 @@ _MOST_WORKERS = 4  # by default. With more, each has too few games to be worth i
 _FEWEST_ENVS = 32  # of each worker, by default
 _FEWEST_STEPS = 500_000  # for which more processes repay the seconds that they take to start
 _THREADS_FOR_A_GPU = 8
+_SEEDS_FOLDER = "{task}-{seed}"
+
+Callback = Callable[[dict[str, float]], object]
 
 
 def train(
@@ -55,13 +61,15 @@ def train(
     observation: str | None = None,
     hints: bool = True,
     seed: int | None = None,
+    seeds: int | None = None,
     workers: int | None = None,
     threads: int | None = None,
     device: str = "cpu",
     backend: str | None = None,
     address: str | None = None,
     progress: Callable[[float, str], None] | None = None,
-) -> dict[str, Any]:
+    callback: Callback | None = None,
+) -> Any:
     """Trains an agent into a run folder, as `playfield train` does. Ctrl-C stops and saves.
 
     Args:
@@ -72,7 +80,7 @@ def train(
         network: Your own `torch.nn.Module`. It takes float32 observations: (rows, size), or
             (rows, 3, height, width) for pixels. It returns features (rows, N), to which we add the
             heads, or else logits (rows, mask width) and values (rows,). A copy of it is trained.
-        recipe: Changes to the game's recipe: a TOML file, or a dict.
+        recipe: Changes to the game's recipe: a TOML file, or a dict. A key may be dotted.
         algo: `ppo`, or one of Stable-Baselines3's, such as `sb3-maskable-ppo`.
         memory: Adds a GRU to the network.
         curriculum: `replay` plays again the levels that teach the most.
@@ -81,24 +89,37 @@ def train(
         teacher: An agent's name, such as `search`. The default is the bot.
         role, opponents: The side to train, and the names of those who take the other seats.
         preset, config, level, split, observation, hints: As in `evaluate`.
-        seed: Of the whole run. The default is 0.
+        seed: Of the whole run. By default one is drawn.
+        seeds: Trains each of the game's tasks, or that of `role`, with so many seeds, from `seed`
+            or from 0. The folders are `{task}-{seed}` under `out` or `runs`, unless `out` has
+            `{seed}` in it. Runs that are already there go on.
         workers: Processes that share the games. The default suits the machine and the budget.
         threads: Of each worker.
         device: `cpu`, `cuda`, `mps` or `auto`.
         backend, address: `ray` trains on Ray: on the cluster at `address`, or on a local one.
         progress: Called after each update, with the share that is done and a line of text.
+        callback: Called after each update, with its figures by name. If it returns False or raises,
+            the run stops and is saved.
 
     Returns:
-        The dict that `playfield train --json` prints. Its `run` is the folder.
+        The dict that `playfield train --json` prints. Its `run` is the folder. With `seeds`, a
+        list of them.
     """
     given = locals()
-    options = RunOptions(**{field.name: given[field.name] for field in fields(RunOptions)})
+    options = RunOptions(**{it.name: given.get(it.name) for it in fields(RunOptions)})
     hardware = {"workers": workers, "threads": threads, "device": device, "address": address}
-    budget = {"steps": steps, "minutes": minutes}
-    trainer = prepare(game, options, out, resume, budget, hardware, "playfield.train", network)
-    folder = folder_for(trainer, resume or out, role)
-    carry_out(trainer, folder, progress or (lambda *_: None))
-    return result_of(trainer, folder)
+    budget, results = {"steps": steps, "minutes": minutes}, []
+    if callback is not None and not callable(callback):
+        raise InputError(f"callback must be a function, not {callback!r:.60}.")
+    for trainer, folder in prepare(
+        game, options, out, resume, seeds, budget, hardware, "playfield.train", network
+    ):
+        folder = folder or new_folder(trainer.run, role)
+        is_interrupted = carry_out(trainer, folder, progress or (lambda *_: None), callback)
+        results.append(result_of(trainer, folder))
+        if is_interrupted:
+            break
+    return results[0] if seeds is None else results
 
 
 def prepare(
@@ -106,33 +127,82 @@ def prepare(
     options: RunOptions,
     out: PathLike | None,
     resume: PathLike | None,
+    seeds: int | None,
     budget: dict[str, Any],
     hardware: dict[str, Any],
     command: str,
     module: Any = None,
-) -> Trainer:
-    """A trainer for a new run or a resumed one. It checks everything, and writes nothing."""
+) -> Iterator[tuple[Trainer, Path | None]]:
+    """A trainer for each run, with its folder if that is known. It writes nothing."""
     limits = None
     if any(it is not None for it in budget.values()):
         limits = validate(Budget, budget, "The budget")
     if resume is not None:
-        run = _resumed(Path(resume).expanduser(), game, options, out)
+        if seeds is not None:
+            raise InputError(
+                "To go on with --seeds, give the same command again, with no --resume."
+            )
+        runs = {Path(resume).expanduser(): _resumed(Path(resume).expanduser(), game, options, out)}
     elif game is None:
         raise InputError("Name a game from `playfield list`, or a run to go on with --resume.")
+    elif seeds is not None:
+        runs = _runs_for_seeds(game, options, out, seeds, command, module is not None)
     else:
-        run = plan_run(game, options, command, own_network=module is not None)
-    if out is not None:
-        check_unused(Path(out).expanduser())
-    run = replace(run, budget=limits or run.budget)
-    trainer = Trainer(run, choose_hardware(run, **hardware), module)
-    if resume is not None:
-        trainer.restore(folder := Path(resume).expanduser())
-        if trainer.spent >= 1 and trainer.is_saved_in(folder):
-            raise InputError(
-                f"{resume} has spent its budget, at {trainer.steps:,} steps and "
-                f"{trainer.seconds / 60:.1f} minutes. Raise the total with --steps or --minutes."
-            )
-    return trainer
+        folder = None if out is None else Path(out).expanduser()
+        runs = {folder: plan_run(game, options, command, module is not None)}
+        if folder:
+            check_unused(folder)
+    for folder, run in runs.items():
+        run = replace(run, budget=limits or run.budget)
+        trainer = Trainer(run, choose_hardware(run, **hardware), module)
+        if folder and (resume is not None or seeds is not None) and (folder / RUN_FILE).exists():
+            trainer.restore(folder)
+            if resume is not None and trainer.spent >= 1 and trainer.is_saved_in(folder):
+                raise InputError(
+                    f"{resume} has spent its budget, at {trainer.steps:,} steps and "
+                    f"{trainer.seconds / 60:.1f} minutes. Raise it with --steps or --minutes."
+                )
+        yield trainer, folder
+
+
+def new_folder(run: Run, role: str | None) -> Path:
+    """Makes the default folder, for a run that was given none."""
+    return claim_folder(
+        Path("runs", "-".join(filter(None, (find_entry(run.setup.game).key, role))))
+    )
+
+
+def _runs_for_seeds(
+    game: str,
+    options: RunOptions,
+    out: PathLike | None,
+    seeds: int,
+    command: str,
+    own_network: bool,
+) -> dict[Path, Run]:
+    """By folder. Each folder is free, or holds that very run."""
+    first = 0 if options.seed is None else check_seed(options.seed)
+    pattern = str(out if "{seed}" in str(out) else Path(out or "runs", _SEEDS_FOLDER))
+    entry, runs = find_entry(split_track(game)[0]), {}
+    tasks = {it.name: it.role for it in entry.tasks} or {entry.name: None}
+    if options.role is not None:
+        named = (name for name, role in tasks.items() if role in (None, options.role))
+        tasks = {next(named, options.role): options.role}
+    if len(tasks) > 1 and "{task}" not in pattern:
+        raise InputError(f"{entry.name} has several tasks. Put {{task}} in --out, or give --role.")
+    for seed in range(first, first + whole_number("seeds", seeds, 1, 1000)):
+        for task, role in tasks.items():
+            folder = Path(pattern.replace("{task}", task).replace("{seed}", str(seed))).expanduser()
+            run = plan_run(game, replace(options, seed=seed, role=role), command, own_network)
+            if not ((folder / RUN_FILE).exists() and _is_same(run, Run.load(folder))):
+                check_unused(folder)
+            runs[folder] = run
+    return runs
+
+
+def _is_same(run: Run, other: Run) -> bool:
+    """But for the budget, which may be raised."""
+    return run.to_plain() == replace(other, command=run.command, budget=run.budget).to_plain()
 
 
 def _resumed(folder: Path, game: str | None, options: RunOptions, out: PathLike | None) -> Run:
@@ -163,6 +233,8 @@ def choose_hardware(
     if address is not None:
         raise InputError("--address goes with --backend ray.")
     is_cpu, cores = find_device(device).type == "cpu", usable_cores()
+    if (workers or 1) > (most := max(cores, _MOST_WORKERS)):
+        raise InputError(f"This machine has {cores} cores, so it takes at most {most} workers.")
     is_portable = find_entry(run.setup.game).game is None  # or else no other process has it
     if (workers or 1) > 1 and not is_cpu:
         raise InputError(
@@ -181,47 +253,34 @@ def _default_workers(run: Run, cores: int) -> int:
     budget, envs = run.budget, min(run.recipe.for_role(role).ppo.envs for role in run.roles)
     if (budget.steps or _FEWEST_STEPS) < _FEWEST_STEPS or (budget.minutes or 1) < 0.25:
         return 1
-    return max(1, min(cores, _MOST_WORKERS, envs // _FEWEST_ENVS))
-
-
-def folder_for(trainer: Trainer, given: PathLike | None, role: str | None) -> Path:
-    """The folder that was given, or else a new one under `runs/`."""
-    if given is not None:
-        return Path(given).expanduser()
-    name = "-".join(filter(None, (find_entry(trainer.run.setup.game).key, role)))
-    return claim_folder(Path("runs") / name)
+    fewest = min(run.recipe.for_role(role).fewest_envs for role in run.roles)
+    return max(1, min(cores, _MOST_WORKERS, envs // _FEWEST_ENVS, fewest))
 
 
 def carry_out(
-    trainer: Trainer, folder: Path, progress: Callable[[float, str], None], *warn: Warn
-) -> None:
-    """Trains until the budget is spent, or until the process is asked to stop."""
-    with stop_requests() as stop, closing(trainer.train(folder, *warn)) as updates:
+    trainer: Trainer,
+    folder: Path,
+    progress: Callable[[float, str], None],
+    callback: Callback | None = None,
+    warn: Warn = warnings.warn,
+) -> bool:
+    """Trains until the budget is spent or `callback` stops it. Returns whether a signal did."""
+    with stop_requests() as stop, closing(trainer.train(folder, warn, stop)) as updates:
         for _ in updates:
-            progress(trainer.spent, f"{trainer.steps:,} steps{latest_scores(trainer)}")
-            if stop.is_set():
+            progress(trainer.spent, f"{trainer.steps:,} steps{trainer.latest_scores}")
+            answer = callback and callback(trainer.figures)
+            if isinstance(answer, bool | np.bool_) and not answer:
                 break
-
-
-def latest_scores(trainer: Trainer) -> str:
-    """On validation levels where there are any, since self-play scores the same for ever."""
-    words = ""
-    for role in trainer.run.roles:
-        if point := trainer.latest(role, VALIDATION) or trainer.latest(role, TRAINING):
-            words += f", {role if len(trainer.run.roles) > 1 else 'score'} {point.score:.3f}"
-    return words
+    return stop.is_set()
 
 
 def result_of(trainer: Trainer, folder: Path) -> dict[str, Any]:
-    points = {role: trainer.latest(role, VALIDATION) for role in trainer.run.roles}
     return {
-        "run": str(folder),
+        "run": agent_name(folder, trainer.run.setup.game),
         "game": trainer.run.setup.game.name,
+        "seed": trainer.run.seed,
         "finished": trainer.spent >= 1,
         "steps": trainer.steps,
         "seconds": trainer.seconds,
-        "validation": {
-            role: point and {"score": point.score, "ci95": point.ci95}
-            for role, point in points.items()
-        },
+        "validation": trainer.validation_scores,
     }

@@ -1,10 +1,11 @@
 """Reads files as people save them, and writes them so that a crash loses nothing."""
 
-import codecs
+import io
 import json
 import os
 import platform
 import re
+import shutil
 import stat
 import tempfile
 import time
@@ -13,7 +14,7 @@ import uuid
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from ..errors import InputError
 
@@ -26,13 +27,8 @@ MAX_NESTING = 32
 _DRAFT = f".playfield-{zlib.crc32(ascii(platform.node()).encode()):08x}-"
 _CURLY_QUOTE = re.compile("[\u2018-\u201f]")
 _STRAIGHT_QUOTES = 'Use straight ones ("), and turn off smart quotes in your editor'
+_NO_BREAK = "has a no-break space (U+00A0), as web pages do. Replace each with a plain space"
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark starts the same
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
 def read_text(path: PathLike, max_bytes: int = MAX_BYTES) -> str:
@@ -45,7 +41,7 @@ def read_text(path: PathLike, max_bytes: int = MAX_BYTES) -> str:
     if len(data) > max_bytes:
         raise InputError(f"{path} is larger than the limit of {max_bytes >> 20} MiB.")
     try:
-        return re.sub(r"\r\n?", "\n", data.decode(_encoding_of(data)))
+        return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(
@@ -53,29 +49,11 @@ def read_text(path: PathLike, max_bytes: int = MAX_BYTES) -> str:
         ) from None
 
 
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if 0 in data[:2]:  # UTF-16 with no mark: our formats all start with an ASCII character
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8-sig"
-
-
 def read_table(path: PathLike, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
     """A TOML or JSON file as a dict. JSON is told by its name or by its opening brace."""
     text = read_text(path, max_bytes)
-    try:
-        return _parse(text, path)
-    except InputError:
-        # What comes of pasting from a web page or a chat. Lines keep their numbers.
-        tidied = _FENCE.sub("", text).replace("\N{NO-BREAK SPACE}", " ")
-        if tidied == text:
-            raise
-        return _parse(tidied, path)
-
-
-def _parse(text: str, path: PathLike) -> dict[str, Any]:
+    if text.lstrip().startswith("```"):  # pasted from a chat. Lines keep their numbers
+        text = _FENCE.sub("", text)
     is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith("{")
     too_deep = InputError(f"{path} is nested deeper than the limit of {MAX_NESTING}.")
     try:
@@ -105,6 +83,8 @@ def _toml_cause(error: ValueError, text: str) -> str:
     is_unclosed = line.count('"') % 2 or not place
     if _CURLY_QUOTE.match(line, column - 1) or (is_unclosed and _CURLY_QUOTE.search(line)):
         return f"Line {number} has curly quotes. {_STRAIGHT_QUOTES}"
+    if "\N{NO-BREAK SPACE}" in line:
+        return f"Line {number} {_NO_BREAK}"
     return str(error)
 
 
@@ -115,6 +95,8 @@ def _cause(error: json.JSONDecodeError) -> str:
     line = error.doc.split("\n")[error.lineno - 1]
     if _CURLY_QUOTE.match(after) or (line.count('"') % 2 and _CURLY_QUOTE.search(line)):
         return f"This line has curly quotes. {_STRAIGHT_QUOTES}"
+    if after.startswith("\N{NO-BREAK SPACE}"):
+        return f"This line {_NO_BREAK}"
     if after.startswith(("//", "/*", "#")):
         return "JSON cannot have comments"
     if before.endswith(",") and after.startswith(("]", "}")):
@@ -154,32 +136,34 @@ def check_format_version(found: object, newest: int, source: object) -> None:
         )
 
 
-def write_atomically(path: PathLike, content: str | bytes) -> None:
+def write_atomically(path: PathLike, content: str | bytes | BinaryIO) -> None:
     """Replaces the file at `path` whole or not at all, making its folder if need be.
 
     The file keeps its permissions, and a link to it stays a link. A pipe or a device, such as
-    /dev/null, is written to and never replaced.
+    /dev/null, is written to and never replaced. An open file is copied from where it stands.
     """
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    source = io.BytesIO(data) if isinstance(data, bytes) else data
     try:
         target = Path(path).expanduser()
         old = target.stat() if target.exists() else None
         if old and not stat.S_ISREG(old.st_mode):
-            target.write_bytes(data)
+            with target.open("wb") as file:
+                shutil.copyfileobj(source, file)
         else:
-            _replace(target.resolve(), data, old)
+            _replace(target.resolve(), source, old)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"Cannot write {path}: {_reason(error)}.") from error
 
 
-def _replace(target: Path, data: bytes, old: os.stat_result | None) -> None:
+def _replace(target: Path, source: BinaryIO, old: os.stat_result | None) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     _remove_abandoned_drafts(target.parent)
     draft = target.parent / f"{_DRAFT}{os.getpid()}-{uuid.uuid4().hex[:8]}.tmp"
     mode = stat.S_IMODE(old.st_mode) if old else 0o666
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(data)
+            shutil.copyfileobj(source, file)
             file.flush()
             os.fsync(file.fileno())
         if old:

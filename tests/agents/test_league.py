@@ -4,14 +4,14 @@ import csv
 
 import numpy as np
 import pytest
-from trained import TINY, started, tiny_roles, train, trainer_for
+from trained import TINY, WITH_PAST, started, train, trainer_for
 
 from playfield.agents.train.learning.curriculum import LevelReplay
 from playfield.agents.train.recipes import CurriculumRecipe
 
 
 def test_the_pool_holds_earlier_selves(tmp_path):
-    trainer = trainer_for("survival", tmp_path, steps=192, opponents=["past"])
+    trainer = trainer_for("survival", tmp_path, 192, WITH_PAST, opponents=["past"])
     selves = trainer.learners.by_name["hero"].selves
     sums = [selves.present.weights["actor.weight"].sum() for _ in trainer.train(tmp_path / "run")]
     assert len(set(sums)) == 3
@@ -19,8 +19,7 @@ def test_the_pool_holds_earlier_selves(tmp_path):
 
 
 def test_two_roles_take_turns_against_each_others_networks(tmp_path):
-    recipe = tiny_roles("doctor", "survivor")
-    trainer = trainer_for("plague-doctor", tmp_path, 768, recipe, opponents=["self"])
+    trainer = trainer_for("plague-doctor", tmp_path, 768, opponents=["self"])
     survivor, doctor = trainer.learners.by_name.values()
     assert survivor.league.players == [None, doctor.policy]
     assert doctor.league.players == [None, survivor.policy]
@@ -30,13 +29,14 @@ def test_two_roles_take_turns_against_each_others_networks(tmp_path):
 
 def test_a_name_that_is_repeated_is_met_more_often(tmp_path):
     opponents = ["random", "past", "random", "scripted"]
-    league = trainer_for("survival", tmp_path, opponents=opponents).learners.by_name["hero"].league
+    trainer = trainer_for("survival", tmp_path, recipe=WITH_PAST, opponents=opponents)
+    league = trainer.learners.by_name["hero"].league
     assert league.chances("hero").tolist() == [0, 0.5, 0.125, 0.125, 0.25]
 
 
 def test_a_league_prefers_those_who_beat_the_learner(tmp_path):
     recipe = TINY.replace("envs = 4, horizon = 16, batch = 32", "envs = 64, horizon = 64")
-    recipe = recipe.replace("past_every = 1", "by_record = true")
+    recipe += "opponents.by_record = true"
     learner = started(
         trainer_for("survival", tmp_path, recipe=recipe, opponents=["random", "scripted"])
     )
@@ -49,8 +49,7 @@ def test_a_league_prefers_those_who_beat_the_learner(tmp_path):
 
 
 def test_an_exploiter_plays_the_other_side_and_only_against_the_present_network(tmp_path):
-    recipe = tiny_roles("doctor", "survivor")
-    trainer = trainer_for("plague-doctor", tmp_path, 2000, recipe, role="survivor", league=True)
+    trainer = trainer_for("plague-doctor", tmp_path, 2000, role="survivor", league=True)
     survivor, exploiter = trainer.learners.by_name.values()
     assert (exploiter.role, exploiter.league.players) == ("doctor", [None, survivor.policy])
     assert survivor.league.players == [None, "scripted", exploiter.policy]

@@ -1,5 +1,8 @@
 """Stable-Baselines3's algorithms and users' own networks, in ordinary run folders."""
 
+import sys
+
+import cloudpickle
 import numpy as np
 import pytest
 import torch
@@ -59,23 +62,31 @@ def test_a_stock_algorithm_trains_resumes_and_plays_as_sb3_would(tmp_path, algo,
     ("game", "options", "words"),
     [
         ("coin-run", {"algo": "sb3-pp"}, "Did you mean 'sb3-ppo'"),
-        ("coin-run", {"algo": "sb3-ppo", "memory": True}, "takes no network.memory"),
-        ("coin-run", {"algo": "sb3-ppo", "imitate": 5}, "takes no imitation.steps"),
-        ("coin-run", {"algo": "sb3-dqn", "recipe": {"ppo": {"clip": 0.1}}}, "takes no ppo.clip"),
+        (
+            "coin-run",
+            {"algo": "sb3-ppo", "memory": True},
+            "network.memory has no effect with --algo sb3-ppo",
+        ),
+        ("coin-run", {"algo": "sb3-ppo", "imitate": 5}, "imitation.steps has no effect"),
+        (
+            "coin-run",
+            {"algo": "sb3-dqn", "recipe": {"ppo": {"clip": 0.1}}},
+            "ppo.clip has no effect",
+        ),
         ("coin-run", {"algo": "sb3-ppo", "workers": 2}, "runs in one process"),
         ("survival", {"algo": "sb3-ppo", "opponents": ["self"]}, "against fixed opponents"),
         ("plague-doctor", {"algo": "sb3-dqn"}, "an action of one head"),
         ("coin-run", {"network": nn.Linear(3, 4)}, "must take float32 observations of shape"),
         ("coin-run", {"network": nn.Flatten(0)}, "must return features"),
         ("coin-run", {"network": nn.Linear}, "must be a torch.nn.Module"),
-        ("coin-run", {"teacher": "scripted"}, "needs --imitate"),
+        ("coin-run", {"teacher": "scripted"}, "no effect without --imitate"),
         ("coin-run", {"league": True}, "has no league"),
         ("coin-run", {"curriculum": "reply"}, "Did you mean 'replay'"),
         ("coin-run", {"recipe": {"ppo": {"critic": "state"}}}, "needs a state()"),
         ("coin-run", {"device": "gpu"}, "Unknown device"),
         ("coin-run", {"address": "127.0.0.1:1"}, "goes with --backend ray"),
         ("survival", {"opponents": "random"}, "must be a list"),
-        ("survival", {"workers": 3, "recipe": {"ppo": {"envs": 2}}}, "need a ppo.envs"),
+        ("survival", {"workers": 3, "recipe": {"ppo": {"envs": 2}}}, "need ppo.envs"),
     ],
 )
 def test_options_that_do_not_fit_are_refused(tmp_path, game, options, words):
@@ -118,6 +129,52 @@ def test_a_users_network_trains_resumes_and_plays(tmp_path, make, options):
     assert playfield.evaluate("treasure-dungeon", agent, episodes=2)["steps"] > 0
     with pytest.raises(InputError, match="a torch network of your own"):
         playfield.evaluate("treasure-dungeon", folder)
+
+
+class WithBuffers(nn.Module):
+    """Each buffer is drawn anew for each instance, and changes the output."""
+
+    def __init__(self):
+        super().__init__()
+        self.register_buffer("order", torch.randperm(80))
+        self.register_buffer("kept", torch.rand(80) < 0.5)
+        self.register_buffer("large", torch.randint(1 << 60, (80,)), persistent=False)
+        self.register_buffer("small", torch.randint(5, (), dtype=torch.uint8))
+        self.register_buffer("limit", torch.where(torch.rand(80) < 0.5, torch.inf, 0.5))
+        self.register_buffer("turn", torch.randn(80, dtype=torch.complex128))
+        self.counts = nn.Parameter(torch.randint(9, (80,)), requires_grad=False)
+        self.layer = nn.Linear(80, 8)
+
+    def forward(self, seen):
+        seen = seen[:, self.order].minimum(self.limit) * self.kept + self.large % 3 + self.small
+        return self.layer((seen * self.turn).real.float() + self.counts).tanh()
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_users_network_keeps_buffers_of_every_dtype(tmp_path, workers):
+    cloudpickle.register_pickle_by_value(sys.modules[__name__])  # a worker cannot import a test
+    network, given = WithBuffers(), {"recipe": RECIPE, "workers": workers, "seed": 0}
+    playfield.train("treasure-dungeon", out=tmp_path, steps=64, network=network, **given)
+    playfield.train(resume=tmp_path, steps=128, network=WithBuffers())
+    seen = np.random.default_rng(0).random((3, 80)), np.ones((3, 10))
+    first, other = (playfield.load_agent(tmp_path, network=it) for it in (network, WithBuffers()))
+    assert np.array_equal(first.assess(*seen).values, other.assess(*seen).values)
+    for name, buffer in [*network.named_buffers(), ("counts", network.counts)]:
+        stored = torch.as_tensor(other.weights[f"own.{name}"])
+        stored = torch.view_as_complex(stored) if buffer.is_complex() else stored
+        assert stored.dtype == buffer.dtype and stored.equal(buffer), name
+
+
+def test_another_network_than_the_one_that_was_trained_is_named(tmp_path):
+    playfield.train(
+        "treasure-dungeon", out=tmp_path, steps=1, recipe=RECIPE, network=nn.Linear(80, 8)
+    )
+    with pytest.raises(
+        InputError, match=r"weight has the shape \(8, 80\), and yours has \(9, 80\)"
+    ):
+        playfield.load_agent(tmp_path, network=nn.Linear(80, 9))
+    with pytest.raises(InputError, match=r"must take float32 observations of shape \(rows, 80\)"):
+        playfield.load_agent(tmp_path, network=nn.Linear(81, 8))
 
 
 @pytest.mark.parametrize(

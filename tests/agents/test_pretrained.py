@@ -1,14 +1,12 @@
 """The agents that ship."""
 
-import hashlib
-
 import games
 import pytest
-from safetensors.numpy import load_file
 
 import playfield
 from playfield.agents.evaluate.playing import mean_score, play_episodes
 from playfield.agents.lookup import lineup_for
+from playfield.agents.networks.weights import training_of
 from playfield.agents.train.recipe_files import load_recipe
 from playfield.core.observe.kinds import ObservationKind
 from playfield.core.registry import GAMES, load_game
@@ -40,39 +38,24 @@ def test_each_is_small_and_comes_with_its_recipe(entry):
     game = load_game(entry.key)
     for file in game.folder.glob("*.safetensors"):
         assert file.stat().st_size < 2_000_000
-        if file.stem == "pretrained-0.1":
-            continue  # its recipe is in that release
         is_expert = file.stem == "pretrained-expert"
         setup = Setup.create(game, "expert" if is_expert else entry.benchmark)
         recipe = load_recipe(setup, ObservationKind(hints=not is_expert), file.with_suffix(".toml"))
         for role in roles_of(setup):
             shipped = lineup_for(file.stem, setup, role, None).agent.network.recipe
             assert shipped == recipe.for_role(role).network, (file.stem, role)
+        training = training_of(file)
+        assert (training.splits, training.hints) == (["train"], not is_expert)
+        assert recipe.steps <= training.steps < 1.01 * recipe.steps
 
 
 def test_under_the_expert_preset_pretrained_is_the_expert_agent():
-    pretrained, expert, released = (
+    standard = load_game("survival").folder / "pretrained.safetensors"
+    pretrained, expert, other = (
         playfield.evaluate("survival", name, preset="expert", episodes=20)["scores"]
-        for name in ("pretrained", "pretrained-expert", "pretrained-0.1")
+        for name in ("pretrained", "pretrained-expert", standard)
     )
-    assert pretrained == expert != released
-
-
-# The hashes are those of the tensors in release 0.1.
-@pytest.mark.parametrize(
-    ("game", "digest"),
-    [
-        ("gem-defense", "5f137801b7e5"),
-        ("squad-defense", "51d83222d51c"),
-        ("treasure-dungeon", "b5e6bcfdd47d"),
-        ("survival", "1b72fd04b555"),
-        ("plague-doctor", "e57dd671c386"),
-    ],
-)
-def test_the_released_agents_are_kept_as_they_were(game, digest):
-    tensors = load_file(load_game(game).folder / "pretrained-0.1.safetensors")
-    weights = b"".join(tensors[name].tobytes() for name in sorted(tensors))
-    assert hashlib.sha256(weights).hexdigest().startswith(digest)
+    assert pretrained == expert != other
 
 
 @pytest.mark.parametrize("entry", games.MULTI_AGENT, ids=lambda entry: entry.name)

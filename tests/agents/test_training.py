@@ -4,14 +4,16 @@ import numpy as np
 import pytest
 import torch
 from games import EVERY_GAME, SHIPPED
-from trained import TINY, started, tiny_roles, train, trainer_for
+from trained import TINY, WITH_PAST, started, train, trainer_for
 
 import playfield
 from playfield.agents.evaluate.playing import mean_score, play_episodes
 from playfield.agents.lookup import WEIGHTS, lineup_for, load_policy
+from playfield.agents.networks.training import CHECKPOINT
+from playfield.agents.networks.weights import training_of
 from playfield.agents.train.learning.losses import policy_terms
 from playfield.agents.train.learning.rollouts import RewardScale, estimate_advantages
-from playfield.agents.train.run import CHECKPOINT, Run
+from playfield.agents.train.run import Run
 from playfield.agents.train.trainer import Trainer
 from playfield.agents.train.workers.workers import Hardware
 from playfield.core.errors import InputError
@@ -49,7 +51,7 @@ def test_imitation_copies_the_bot(tmp_path):
 def test_each_games_recipe_trains_every_role_and_the_result_plays(entry, tmp_path):
     setup = Setup.create(load_game(entry.name), entry.benchmark)
     roles = roles_of(setup)
-    folder = train(entry.name, tmp_path, recipe=tiny_roles(*roles), steps=400)
+    folder = train(entry.name, tmp_path, steps=400)
     for role in roles:
         (outcome,) = play_episodes(lineup_for(str(folder), setup, role, None), 1)
         assert 0 <= outcome.report["score"] <= 1
@@ -86,7 +88,7 @@ def test_a_seed_gives_the_same_weights(tmp_path):
 
 
 def test_a_checkpoint_brings_back_all_that_was_learned(tmp_path):
-    recipe = TINY.replace("epochs = 1", 'epochs = 1, optimizer = "muon", critic = "state"')
+    recipe = WITH_PAST.replace("epochs = 1", 'epochs = 1, optimizer = "muon", critic = "state"')
     options = {"league": True, "curriculum": "replay", "memory": True, "opponents": ["past"]}
     trainer = trainer_for("survival", tmp_path, 1500, recipe, **options)
     list(trainer.train(tmp_path / "run"))
@@ -253,3 +255,20 @@ def test_python_trains_as_the_command_does(tmp_path):
     assert json.loads((tmp_path / "run/run.json").read_text())["budget"]["steps"] == 192
     with pytest.raises(InputError, match="takes no --memory"):
         playfield.train(resume=result["run"], memory=True)
+
+
+def test_a_callback_gets_each_updates_figures_and_can_stop_the_run(tmp_path):
+    recipe, seen = {"validation_episodes": 2, "ppo.envs": 2, "ppo.horizon": 2}, []
+
+    def until_40(figures):
+        seen.append(figures)
+        return figures["steps"] < 40
+
+    result = playfield.train("coin-run", out=tmp_path, steps=1000, recipe=recipe, callback=until_40)
+    assert (result["steps"], result["finished"]) == (40, False)
+    assert [it["steps"] for it in seen if "train/value_loss" in it] == list(range(4, 41, 4))
+    # At 0.3%, 1% and 2% of the budget.
+    assert [it["steps"] for it in seen if "validation/score" in it] == [4, 12, 20]
+    with pytest.raises(ZeroDivisionError):
+        playfield.train(resume=tmp_path, callback=lambda _: 1 / 0)
+    assert training_of(tmp_path).steps == 44

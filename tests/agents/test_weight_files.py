@@ -16,9 +16,10 @@ from playfield import InputError
 from playfield.agents.evaluate.playing import play_episodes
 from playfield.agents.lookup import RUN_FILE, WEIGHTS, lineup_for
 from playfield.agents.networks.tensor_files import read_tensors, write_tensors
+from playfield.agents.networks.training import CHECKPOINT
 from playfield.agents.networks.weights import load_trained
 from playfield.agents.plots import draw_scores
-from playfield.agents.train.run import CHECKPOINT, Budget, Run
+from playfield.agents.train.run import Budget, Run
 from playfield.agents.train.trainer import Trainer
 
 RELEASED = Path(__file__).parents[1] / "released/0.1/run"

@@ -84,12 +84,19 @@ def test_a_broken_file_is_named(tmp_path, content, message):
         config_of(config=tmp_path / "mine.toml")
 
 
-@pytest.mark.parametrize(
-    "text", ["```toml\ncoins = 7\n```\n", "coins =\xa07", '```\n{"coins":\xa07}\n```']
-)
+@pytest.mark.parametrize("text", ["```toml\ncoins = 7\n```\n", '\n```\n{"coins": 7}\n```'])
 def test_a_config_pasted_from_a_web_page_opens(tmp_path, text):
     (tmp_path / "pasted").write_text(text, encoding="utf-8")
     assert read_table(tmp_path / "pasted") == {"coins": 7}
+
+
+@pytest.mark.parametrize(
+    "text", ["a = 1\nb =\xa07", "a = 1\n\xa0b = 7", '{\n\xa0"b": 7}', "\n\xa0{}"]
+)
+def test_a_no_break_space_is_named(tmp_path, text):
+    (tmp_path / "pasted").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=r"(?i)line 2.* has a no-break space"):
+        read_table(tmp_path / "pasted")
 
 
 @pytest.mark.parametrize(

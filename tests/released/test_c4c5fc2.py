@@ -13,10 +13,12 @@ from torch import nn
 
 import playfield
 from playfield.agents.evaluate.submissions import verify_submission
+from playfield.agents.llm.episodes import Journal
 from playfield.agents.search.search import search_settings
 from playfield.app.editor.document import data_of, drafts_in
 from playfield.app.shell.store import Progress, SavedFile, Settings
 from playfield.core.files.disk import read_table
+from playfield.core.files.documents import read_document, write_document
 from playfield.envs.entry_file import parse_entry
 from playfield.net.folders import Tickets
 
@@ -52,7 +54,8 @@ def test_a_run_scores_as_it_did_and_goes_on(name, tmp_path):
 
 @pytest.mark.parametrize("name", ["recipe.toml", "ray-recipe.toml"])
 def test_a_recipe_trains(name, tmp_path):
-    playfield.train("treasure-dungeon", out=tmp_path, steps=1, recipe=FOLDER / name)
+    with pytest.warns(match="has no effect|out of date"):
+        playfield.train("treasure-dungeon", out=tmp_path, steps=1, recipe=FOLDER / name)
     assert playfield.load_agent(tmp_path).network.recipe.hidden == [4]
 
 
@@ -60,6 +63,15 @@ def test_a_recipe_trains(name, tmp_path):
 def test_a_submission_holds(name):
     claimed = read_table(FOLDER / name)["result"]["score"]
     assert verify_submission(FOLDER / name)["score"] == pytest.approx(claimed)
+
+
+def test_a_language_models_run_keeps_its_episodes(tmp_path):
+    (folder,) = shutil.copytree(FOLDER / "llm", tmp_path / "llm").iterdir()
+    settings = read_document(folder / "run.json", "llm-run", 1)["settings"]
+    write_document(folder / "run.json", "llm-run", 1, {"settings": settings, "finished": False})
+    (episode,) = Journal.open(folder.parent, settings, "any code").episodes.values()
+    played = {"scores": [episode.outcome.report["score"]], "steps": episode.outcome.steps}
+    assert played == EXPECTED["evaluations"]["llm"]
 
 
 def test_transcripts_are_chats_that_end_in_a_command():

@@ -5,15 +5,17 @@ import shutil
 import signal
 from pathlib import Path
 
+import psutil
 import pytest
 from trained import TINY, trainer_for
 
 from playfield import InputError
+from playfield.agents.networks.weights import training_of
 from playfield.agents.train import trainer as training
 from playfield.agents.train.learning.learner import Learner
 from playfield.agents.train.run import Run
 
-LINE = "train coin-run --recipe tiny.toml"
+LINE = "train coin-run --recipe tiny.toml --seed 0"
 FILES = {"run.json", "checkpoint.safetensors", "weights.safetensors", "curve.csv", "curve.png"}
 
 
@@ -100,6 +102,24 @@ def test_a_hang_up_saves_the_work_unless_it_is_ignored(command, monkeypatch, han
     command("eval coin-run --agent run --episodes 1")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGTERM")
+def test_sigterm_to_every_process_saves_the_work(command, monkeypatch):
+    gather, others = Learner.gather, psutil.Process().children()
+
+    def terminated(learner):
+        if learner.updates == 1:
+            (worker,) = (it for it in psutil.Process().children() if it not in others)
+            for _ in range(2):  # as from a wrapper that passes it on
+                assert signal.getsignal(signal.SIGTERM) != signal.SIG_DFL
+                worker.terminate()
+                signal.raise_signal(signal.SIGTERM)
+        return gather(learner)
+
+    monkeypatch.setattr(Learner, "gather", terminated)
+    done = command(f"{LINE} --steps 640 --workers 2 --out run --json", status=130)
+    assert done.json["steps"] == training_of("run").steps == 128
+
+
 def refuse(monkeypatch, name, error):
     replace = Path.replace
 
@@ -133,7 +153,7 @@ def test_a_full_disk_is_named_and_the_last_save_stays(command, monkeypatch):
 
     def fill_the_disk(learner):
         monkeypatch.setattr(os, "fsync", full)
-        monkeypatch.setattr("playfield.agents.train.event_logs.RecordWriter.write", full)
+        monkeypatch.setattr("playfield.agents.train.event_logs.SummaryWriter.add_scalar", full)
         return gather(learner)
 
     monkeypatch.setattr(Learner, "gather", fill_the_disk)

@@ -14,14 +14,14 @@ TINY = """
 validation_episodes = 0
 network.hidden = [16]
 ppo = { envs = 4, horizon = 16, batch = 32, epochs = 1 }
-opponents = { past_selves = 2, past_every = 1 }
 """
+WITH_PAST = f"{TINY}opponents = {{ past_selves = 2, past_every = 1 }}\n"
 
 
 def trainer_for(game, scratch, steps=128, recipe=TINY, hardware=None, command="", **options):
     file = scratch / "recipe.toml"
     file.write_text(recipe)
-    run = plan_run(game, RunOptions(recipe=file, **options), command)
+    run = plan_run(game, RunOptions(recipe=file, **{"seed": 0} | options), command)
     return Trainer(replace(run, budget=Budget(steps=steps)), hardware)
 
 
@@ -35,9 +35,3 @@ def started(trainer, device="cpu"):
     """The trainer's first learner, ready to gather and update."""
     trainer.learners.start(WorkerGroup(), torch.device(device), 1)
     return next(iter(trainer.learners.by_name.values()))
-
-
-def tiny_roles(*roles, more=""):
-    """TINY, for a game whose own recipe differs by role."""
-    lesson = TINY.replace("validation_episodes = 0", "") + more
-    return TINY + "".join(f"[roles.{role}]{lesson}\n" for role in roles)

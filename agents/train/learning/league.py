@@ -48,12 +48,11 @@ class SelfPlayPool:
         return tensors
 
     def restore(self, tensors: Mapping[str, np.ndarray], source: object) -> None:
-        """Call it after restoring the present self. RLlib's checkpoints have no earlier ones."""
-        shapes = self.present.network.slots.shapes
+        slots = self.present.network.slots
         for index, policy in enumerate(self.past):
-            stored = under(f"past/{index}", tensors) if under("past", tensors) else None
-            arrays = self.present.weights if stored is None else stored
-            policy.weights = Weights(checked_weights(arrays, shapes, source))
+            policy.weights = Weights(
+                checked_weights(under(f"past/{index}", tensors), slots, source)
+            )
 
 
 class League:
@@ -143,9 +142,7 @@ class League:
         if player is not None and player in self.players:
             self.win_rates[self.players.index(player)] = 0.5
 
-    def restore(self, win_rates: np.ndarray | None, source: object) -> None:
-        if win_rates is None:
-            return
+    def restore(self, win_rates: np.ndarray, source: object) -> None:
         if (
             win_rates.shape != self.win_rates.shape
             or not ((win_rates >= 0) & (win_rates <= 1)).all()

@@ -28,7 +28,7 @@ from .optimizer import Optimizer
 from .rollouts import RewardScale, Rollout
 from .teachers import Teacher
 
-MAX_BYTES = 8 << 30  # of one worker's rollout
+MAX_BYTES = 8 << 30  # of the rollouts that one machine holds
 
 _STANDARDISING_SAMPLE = 512
 _LEAST_ADAPTATION = 0.02  # of the standardisation to each rollout, fading with the learning rate
@@ -39,6 +39,15 @@ class Update(NamedTuple):
 
     endings: np.ndarray  # a row of score and total reward for each episode that ended
     figures: dict[str, float]
+
+
+def check_rollout(table: str, observations: int, width: int) -> None:
+    """`width` is the bytes of one observation. `table` has the keys that set their number."""
+    if observations * width > MAX_BYTES:
+        raise InputError(
+            f"Rollouts of {observations:,} observations are past the limit of {MAX_BYTES >> 30} "
+            f"GiB. Lower {table}.envs or {table}.horizon."
+        )
 
 
 class Learner:
@@ -68,18 +77,21 @@ class Learner:
             self._teacher = Teacher(name, run.setup, role, self.policy)
         self._labelled: deque[Rollout] = deque(maxlen=recipe.imitation.rollouts)
 
-    def check_size(self, workers: int) -> None:
+    def check_size(self, workers: int, machines: int) -> None:
         """Raises unless these games can be shared between so many workers, and fit in memory."""
-        ppo, network, critic = self.recipe.ppo, self.model.network, self.model.critic
-        if ppo.envs < workers:
-            raise InputError(f"{workers} workers need a ppo.envs of at least that, not {ppo.envs}.")
-        most = ppo.envs // workers * ppo.horizon * self.league.most_own_seats
+        ppo, imitation, network = self.recipe.ppo, self.recipe.imitation, self.model.network
         width = network.input_size * network.input_dtype.itemsize
-        if most * (width + (4 * critic.input_size if critic else 0)) > MAX_BYTES:
-            raise InputError(
-                f"A rollout of {most:,} observations is past the limit of {MAX_BYTES >> 30} GiB. "
-                "Lower ppo.envs or ppo.horizon."
-            )
+        width += 4 * self.model.critic.input_size if self.model.critic else 0
+        phases = {"ppo": (ppo.envs, ppo.horizon)}
+        if imitation.steps:
+            kept = (imitation.horizon or ppo.horizon) * imitation.rollouts
+            phases["imitation"] = imitation.envs or ppo.envs, kept
+        for table, (envs, steps) in phases.items():
+            if envs < workers:
+                raise InputError(
+                    f"{workers} workers need {table}.envs of at least that, not {envs}."
+                )
+            check_rollout(table, envs * steps * self.league.most_own_seats // machines, width)
 
     def start(self, group: WorkerGroup, device: torch.device, threads: int) -> None:
         """Starts new games. Their seeds come from the steps so far too, so none repeats."""
@@ -98,7 +110,7 @@ class Learner:
         total = self.recipe.ppo.envs
         if self._imitation_left:
             total = self.recipe.imitation.envs or total
-        return max(1, len(range(self._group.rank, total, self._group.size)))
+        return len(range(self._group.rank, total, self._group.size))
 
     def _new_collector(self) -> Collector:
         engine = Engine(self.run.setup, self._envs, self._threads, kind=self.run.kind)
@@ -117,7 +129,8 @@ class Learner:
         self.league.add_results(np.sum(results, 0))
         self._standardise(rollout, max(1 / self.updates, _LEAST_ADAPTATION * remaining))
         self.policy.weights = self._weights_for_play()
-        check_finite(*self.policy.weights.values())
+        constants = self.model.slots.constants
+        check_finite(*(it for name, it in self.policy.weights.items() if name not in constants))
         figures["explained_variance"] = rollout.explained_variance
         return Update(np.concatenate(all_endings), figures)
 
@@ -174,7 +187,11 @@ class Learner:
     def _standardise(self, rollout: Rollout, share: float) -> None:
         model, sample = self.model, self._rng.integers(len(rollout), size=_STANDARDISING_SAMPLE)
         model.adapt(rollout.features.take(model.ops, sample), share)
-        fixed = [model.tensors[name] for name, slot in model.slots.items() if not slot.learned]
+        fixed = [
+            model.tensors[name]
+            for name, slot in model.slots.items()
+            if not slot.learned and slot.constant is None
+        ]
         if fixed and self._group.size > 1:
             flat = torch.nn.utils.parameters_to_vector(fixed)
             self._group.average(flat)
@@ -195,12 +212,8 @@ class Learner:
         return tensors | self._optimizer.to_tensors() | self.selves.to_tensors()
 
     def restore(self, tensors: Mapping[str, np.ndarray], source: object) -> None:
-        self.model.load(checked_weights(under("network", tensors), self.model.slots.shapes, source))
-        if "steps" in tensors:  # RLlib's checkpoints kept no more, and had standardised the inputs
-            counts = [*read_counts(tensors, "steps", 1, source), 1 / _LEAST_ADAPTATION, 0, 1, 1e-4]
-        else:
-            counts = read_counts(tensors, "counts", 5, source)
-        steps, updates, mean, variance, count = counts
+        self.model.load(checked_weights(under("network", tensors), self.model.slots, source))
+        steps, updates, mean, variance, count = read_counts(tensors, "counts", 5, source)
         if min(steps, updates, variance, count) < 0:
             raise InputError(f"{source} is damaged: it has a negative count.")
         self.steps, self.updates = int(steps), int(updates)
@@ -208,6 +221,6 @@ class Learner:
         self.policy.weights = self._weights_for_play()
         self._optimizer.restore(tensors, source)
         self.selves.restore(tensors, source)
-        self.league.restore(tensors.get("win_rates"), source)
+        self.league.restore(tensors.get("win_rates", np.empty(0)), source)
         if self._curriculum:
             self._curriculum.restore(under("curriculum", tensors), source)

@@ -12,7 +12,8 @@ from ....envs.seating.seating import Player
 from ...lookup import player_finder
 from ...networks.policy import TrainedPolicy
 from ...networks.tensor_files import prefixed, under
-from ..recipes import EXPLOITER, OUR_PPO, PAST, SELF, RoleRecipe
+from ...networks.training import EXPLOITER, PAST, SELF
+from ..recipes import OUR_PPO, RoleRecipe
 from ..run import Run
 from ..workers.group import WorkerGroup
 from .league import League
@@ -85,9 +86,13 @@ class Learners:
     def steps(self) -> int:
         return sum(learner.steps for learner in self.by_name.values())
 
-    def check_size(self, workers: int) -> None:
+    @property
+    def most_workers(self) -> int:
+        return min(learner.recipe.fewest_envs for learner in self.by_name.values())
+
+    def check_size(self, workers: int, machines: int) -> None:
         for learner in self.by_name.values():
-            learner.check_size(workers)
+            learner.check_size(workers, machines)
 
     def start(self, group: WorkerGroup, device: torch.device, threads: int) -> None:
         self._group = group

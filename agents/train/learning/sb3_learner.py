@@ -12,18 +12,19 @@ from stable_baselines3.common.logger import Logger
 from ....core.errors import InputError
 from ....core.registry import find_entry
 from ...integrations.sb3 import make_sb3
+from ...networks import recipe as recipes
+from ...networks.layers import Slot, Slots
 from ...networks.network import PIXELS
 from ...networks.ops import Weights
 from ...networks.policy import TrainedPolicy
 from ...networks.sampling import check_finite
 from ...networks.tensor_files import prefixed, read_counts, under
 from ...networks.weights import checked_weights, network_for
-from .. import recipes
 from ..recipes import RoleRecipe
 from ..run import Run
 from ..workers.group import WorkerGroup
 from .league import League, SelfPlayPool
-from .learner import Update
+from .learner import Update, check_rollout
 from .optimizer import adam_tensors, restore_adam
 
 _CLASSES: dict[str, Any] = {
@@ -49,9 +50,11 @@ class SB3Learner:
                 f"DQN takes an action of one head, and {run.setup.game.title}'s has more."
             )
         network = network_for(run.setup, run.kind, recipe.network)
+        width = network.input_size * network.input_dtype.itemsize
+        check_rollout("ppo", recipe.ppo.envs * recipe.ppo.horizon, width)
         opponents = recipe.opponents.training if len(run.setup.plan.seats) > 1 else None
         self._envs = make_sb3(
-            find_entry(run.setup.game).key,
+            find_entry(run.setup.game).env_id,
             recipe.ppo.envs,
             role=role if opponents else None,
             opponents=opponents,
@@ -91,8 +94,8 @@ class SB3Learner:
         algorithm.set_logger(Logger(None, []))
         return algorithm
 
-    def check_size(self, workers: int) -> None:
-        """SB3 sizes its own buffers."""
+    def check_size(self, workers: int, machines: int) -> None:
+        """The constructor has done it, since SB3 makes its buffers there."""
 
     def start(self, group: WorkerGroup, device: torch.device, threads: int) -> None:
         if threads > 1:
@@ -140,8 +143,9 @@ class SB3Learner:
         return tensors | adam_tensors(self.algorithm.policy.optimizer)
 
     def restore(self, tensors: Mapping[str, np.ndarray], source: object) -> None:
-        policy, shapes = self.algorithm.policy, {k: v.shape for k, v in self._arrays().items()}
-        arrays = checked_weights(under("network", tensors), shapes, source)
+        policy = self.algorithm.policy
+        slots = Slots({name: Slot(it.shape) for name, it in self._arrays().items()})
+        arrays = checked_weights(under("network", tensors), slots, source)
         policy.load_state_dict({name: torch.from_numpy(it) for name, it in arrays.items()})
         restore_adam(policy.optimizer, tensors, source)
         self.steps, self.updates = (

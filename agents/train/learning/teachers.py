@@ -8,9 +8,9 @@ from ....envs.seating.policy import Policy, Request, ask
 from ....envs.seating.seat_ids import SeatIds
 from ...lookup import find_player, parse_search
 from ...networks.policy import TrainedPolicy
+from ...networks.training import SELF
 from ...search.search import make_search
 from ...search.simulator import Planner
-from ..recipes import SELF
 
 
 class Teacher:

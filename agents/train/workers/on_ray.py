@@ -11,7 +11,6 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 import psutil
@@ -20,14 +19,11 @@ from ray.train import FailureConfig, RunConfig, ScalingConfig
 from ray.train.torch import TorchConfig, TorchTrainer
 
 from ....core.errors import InputError
-from ....envs.seating.roles import seats_of
 from ...integrations.cluster import Cluster
 from ..learning.learners import Learners, Report
-from ..recipes import PpoRecipe
-from ..run import Run
 from .group import DistributedGroup
 from .mailbox import Mailbox
-from .workers import Advance, Job
+from .workers import Advance, Job, StoppedError
 
 _RESTARTS = 10
 _SECONDS_TO_STOP = 30
@@ -54,7 +50,9 @@ def _use_rays_interface() -> None:
 
 
 @contextmanager
-def ray_workers(job: Job, learners: Learners, cluster: Cluster) -> Iterator[Advance]:
+def ray_workers(
+    job: Job, learners: Learners, cluster: Cluster, stop: threading.Event
+) -> Iterator[Advance]:
     """`learners` does no work itself. It takes the workers' checkpoint after each update."""
     with cluster, tempfile.TemporaryDirectory(prefix="playfield-ray-") as storage:
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
@@ -63,33 +61,36 @@ def ray_workers(job: Job, learners: Learners, cluster: Cluster) -> Iterator[Adva
         trainer = TorchTrainer(
             lambda: _work(job, mailbox),
             torch_config=_Config(),
-            scaling_config=_scaling(job),
+            scaling_config=_scaling(job, learners),
             run_config=RunConfig(storage_path=storage, failure_config=FailureConfig(_RESTARTS)),
         )
         ended: Future[Any] = Future()
         threading.Thread(target=_fit, args=(trainer, ended), daemon=True).start()
 
         def advance(remaining: float) -> Report:
-            report, tensors = _wait(mailbox.ask.remote(remaining), ended)
+            report, tensors = _wait(mailbox.ask.remote(remaining), ended, stop)
             if isinstance(report, InputError):
                 raise report
             learners.restore(tensors, "The workers' checkpoint")
             return report
 
-        _wait(mailbox.ready.remote(), ended)
+        _wait(mailbox.ready.remote(), ended, stop)
         yield advance
-        mailbox.ask.remote(None)
-        wait([ended], _SECONDS_TO_STOP)
+        if not stop.is_set():  # or else Ray may have been stopped too
+            mailbox.ask.remote(None)
+            wait([ended], _SECONDS_TO_STOP)
 
 
-def _scaling(job: Job) -> ScalingConfig:
+def _scaling(job: Job, learners: Learners) -> ScalingConfig:
     hardware, resources = job.hardware, ray.cluster_resources()
     device = hardware.device
     gpus, cpus = int(resources.get("GPU", 0)), int(resources.get("CPU", 0))
     if device == "mps" or (device == "cuda" and not gpus):
         raise InputError(f"Ray has no {device} device to give to a worker.")
     use_gpu = device != "cpu" and gpus > 0
-    workers = hardware.workers or max(1, gpus if use_gpu else cpus // hardware.threads)
+    most = min(gpus if use_gpu else cpus // hardware.threads, learners.most_workers)
+    workers = hardware.workers or max(1, most)
+    learners.check_size(workers, min(workers, sum(node["Alive"] for node in ray.nodes())))
     if workers * hardware.threads > cpus or (use_gpu and workers > gpus):
         raise InputError(
             f"Ray has {cpus} CPUs and {gpus} GPUs, which is too few for {workers} workers with "
@@ -106,20 +107,23 @@ def _fit(trainer: TorchTrainer, ended: "Future[Any]") -> None:
         ended.set_exception(error)
 
 
-def _wait(call: Any, ended: "Future[Any]") -> Any:
-    while not ray.wait([call], timeout=1)[0]:
+def _wait(call: Any, ended: "Future[Any]", stop: threading.Event) -> Any:
+    """A job's SIGTERM also ends Ray's processes, so after it no answer may come."""
+    answer = call.future()
+    while not wait([answer], 0.05).done and not stop.is_set():
         if ended.done():
             raise InputError(
                 f"Ray's workers keep failing. --resume goes on from the last checkpoint. "
                 f"{ended.exception()}"
             )
-    return ray.get(call)
+    if stop.is_set():
+        raise StoppedError
+    return answer.result()
 
 
 def _work(job: Job, mailbox: Any) -> None:
     """A worker's whole life."""
     group = DistributedGroup()
-    job = replace(job, run=for_workers(job.run, group.size))
     try:
         with job.started(group, ray.get(mailbox.checkpoint.remote())) as learners:
             if group.rank:
@@ -131,19 +135,3 @@ def _work(job: Job, mailbox: Any) -> None:
             learners.dismiss()
     except InputError as error:  # a new start would not mend it
         ray.get(mailbox.answer.remote(error, None))
-
-
-def for_workers(run: Run, workers: int) -> Run:
-    """The run with its `ppo` keys as they are on Ray, where each worker has a whole batch."""
-    given, roles = run.recipe.ray, {}
-    for role in {*run.roles, *run.recipe.roles}:
-        recipe = run.recipe.for_role(role)
-        ppo, envs = recipe.ppo, (given.envs or recipe.ppo.envs) * workers
-        changes = {"envs": envs, "batch": ppo.batch * workers}
-        changes |= given.model_dump(include={"batch", "epochs", "learning_rate"}, exclude_none=True)
-        if given.samples:
-            changes["horizon"] = max(2, given.samples // (envs * len(seats_of(run.setup, role))))
-        roles[role] = recipe.model_copy(
-            update={"ppo": PpoRecipe.model_validate(ppo.model_dump() | changes)}
-        )
-    return replace(run, recipe=run.recipe.model_copy(update={"roles": roles}))

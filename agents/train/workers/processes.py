@@ -19,15 +19,17 @@ import numpy as np
 import torch
 
 from ....core.errors import InputError
+from ....core.registry import GAMES, Entry, find_entry
 from ..learning.learners import Learners
 from ..learning.torch_ops import find_device
 from .group import WorkerGroup
 from .workers import Advance, Job
 
-# The path comes first, so that the child imports the same Playfield and the user's modules.
+# Slurm and systemd send SIGTERM to every process of a job. A child must outlive it, so that the
+# update can end and be saved. With our path, it imports the same Playfield and the user's modules.
 _CHILD = (
-    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
-    f"import {__name__} as module; module.serve()"
+    "import pickle, signal, sys; signal.signal(signal.SIGTERM, signal.SIG_IGN); "
+    f"sys.path[:] = pickle.load(sys.stdin.buffer); import {__name__} as module; module.serve()"
 )
 
 Pipes = tuple[IO[bytes], IO[bytes]]  # to read from, and to write to
@@ -102,6 +104,7 @@ def _start_children(job: Job, learners: Learners, stack: ExitStack) -> PipeGroup
     shared.write_bytes(bytes(2 * size * most * np.float32().itemsize))
     pipes = [stack.enter_context(_child()) for _ in range(size - 1)]
     for rank, (_, writing) in enumerate(pipes, 1):
+        _send(writing, tuple(find_entry(job.run.setup.game)))  # a script may have registered it
         _send(writing, cloudpickle.dumps((rank, shared, job, tensors)))
     group = PipeGroup(0, size, pipes, shared)
     stack.callback(group.close)
@@ -131,6 +134,8 @@ def serve() -> None:
     reading, writing = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray `print` must not reach the pipe
     try:
+        entry = Entry(*pickle.load(reading))
+        GAMES[entry.key] = entry
         rank, shared, job, tensors = pickle.loads(pickle.load(reading))
         group = PipeGroup(rank, job.hardware.workers, [(reading, writing)], shared)
         with job.started(group, tensors) as learners:

@@ -17,6 +17,10 @@ from .group import WorkerGroup
 Advance = Callable[[float], Report]
 
 
+class StoppedError(Exception):
+    """A stop was asked for during an update. The trainer's `Learners` is as it was before it."""
+
+
 @dataclass(frozen=True)
 class Hardware:
     """What a run trains on. It is no part of the run, so it may change when a run is resumed."""

@@ -7,15 +7,13 @@ import numpy as np
 import torch
 from torch import nn
 
-from ....core.errors import InputError
-from ....core.observe.layout import Layout
-from ...networks.features import Features
-from ...networks.layers import Past, Slot
-from ...networks.network import PIXELS, Network, Output
-from ...networks.ops import NUMPY, Tensor, Weights
-from ..recipes import NetworkRecipe
-
-_PREFIX = "own."
+from ...core.errors import InputError
+from ...core.observe.layout import Layout
+from ..networks.features import Features
+from ..networks.layers import Past, Slot
+from ..networks.network import PIXELS, Network, Output
+from ..networks.ops import NUMPY, Tensor, Weights
+from ..networks.recipe import OWN_PREFIX, NetworkRecipe
 
 
 class OwnNetwork(Network):
@@ -37,9 +35,11 @@ class OwnNetwork(Network):
         given = self._try_module()
         self._has_heads = isinstance(given, tuple)
         tensors = [*self._module.named_parameters(), *self._module.named_buffers()]
-        self._own = {_PREFIX + name: it for name, it in tensors if it.is_floating_point()}
-        for name, it in self._own.items():
-            self.slots[name] = Slot(tuple(it.shape), learned=it.requires_grad)
+        self._own = {OWN_PREFIX + name: it for name, it in tensors}
+        for name, tensor in self._own.items():
+            array = _as_array(tensor)
+            constant = None if tensor.requires_grad else array
+            self.slots[name] = Slot(array.shape, learned=tensor.requires_grad, constant=constant)
         self.context_size = 1 if self._has_heads else given.shape[1]
         if not self._has_heads:
             self._add_heads(self.context_size, sum(choices))
@@ -53,7 +53,7 @@ class OwnNetwork(Network):
         takes = f"float32 observations of shape (rows, {', '.join(map(str, blank.shape[1:]))})"
         try:
             given = self._module(blank)
-        except (RuntimeError, TypeError, ValueError) as error:
+        except (RuntimeError, TypeError, ValueError, IndexError, AssertionError) as error:
             raise InputError(f"Your network must take {takes}. It raised: {error}") from error
         outputs = given if isinstance(given, tuple) else (given,)
         shapes = [tuple(getattr(it, "shape", ())) for it in outputs]
@@ -67,7 +67,7 @@ class OwnNetwork(Network):
         return given
 
     def initial_weights(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
-        own = {name: tensor.detach().numpy().copy() for name, tensor in self._own.items()}
+        own = {name: _as_array(tensor) for name, tensor in self._own.items()}
         return super().initial_weights(rng) | own
 
     def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
@@ -78,7 +78,11 @@ class OwnNetwork(Network):
 
     def _encode(self, weights: Weights, features: Features) -> Any:
         inputs = self._as_given(weights.ops, features.inputs)
-        tensors = {it.removeprefix(_PREFIX): torch.as_tensor(weights[it]) for it in self._own}
+        tensors = {}
+        for name, own in self._own.items():
+            tensor = torch.as_tensor(weights[name])
+            tensor = torch.view_as_complex(tensor).to(own.dtype) if own.is_complex() else tensor
+            tensors[name.removeprefix(OWN_PREFIX)] = tensor
         outputs = torch.func.functional_call(self._module.to(inputs.device), tensors, inputs)
         if isinstance(features.inputs, torch.Tensor):
             return outputs
@@ -90,3 +94,9 @@ class OwnNetwork(Network):
         if list(self.layout) != [PIXELS]:
             return floats
         return floats.reshape(-1, *self.layout[PIXELS].shape).permute(0, 3, 1, 2) / 255
+
+
+def _as_array(tensor: torch.Tensor) -> np.ndarray:
+    """A copy. A complex number becomes two floats, which a file and an optimizer can take."""
+    tensor = tensor.detach()
+    return (torch.view_as_real(tensor) if tensor.is_complex() else tensor).numpy().copy()
