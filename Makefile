@@ -17,9 +17,8 @@ GOLDENS := tests/contract/test_golden.py
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
 
-# A real browser can miss a click on a busy machine, so a test that fails gets one more try.
 test-browser: $(VENV)/.dev
-	$(BIN)/pytest -q tests/browser/test_*.py || $(BIN)/pytest -q --last-failed tests/browser/test_*.py
+	$(BIN)/pytest -q tests/browser/test_*.py
 
 test-installed: $(VENV)/.dev
 	$(BIN)/pytest -q tests/installed/test_*.py

@@ -27,7 +27,7 @@ class Players(NamedTuple):
 
 
 def play(
-    setup: Setup, seed: int, players: Players, on_game_left: Callable[[LocalMatch], object]
+    setup: Setup, seed: int, players: Players, on_game_left: Callable[[LocalMatch, bool], object]
 ) -> None:
     """Returns when the person leaves. A wrong agent is refused before any window opens."""
     game = NewGame.of(setup, seed, players.names, players.label, players.seat)

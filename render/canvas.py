@@ -29,14 +29,16 @@ class Canvas:
         self._top = round((surface.height - HEIGHT * self.scale) / 2)
 
     def pixel(self, spot: Spot) -> tuple[float, float]:
-        return self._left + spot[0] * self.scale, self._top + spot[1] * self.scale
+        return self._left + float(spot[0]) * self.scale, self._top + float(spot[1]) * self.scale
 
     def pixels(self, box: Box) -> pygame.Rect:
         """A box in pixels. Boxes that touch still touch, and each is at least one pixel wide."""
         x, y, width, height = box
         left, top = map(round, self.pixel((x, y)))
         right, bottom = map(round, self.pixel((x + width, y + height)))
-        return pygame.Rect(left, top, max(width > 0, right - left), max(height > 0, bottom - top))
+        # pygame refuses the NumPy bool that comparing a NumPy number gives.
+        size = max(int(width > 0), right - left), max(int(height > 0), bottom - top)
+        return pygame.Rect((left, top), size)
 
     def units(self, pixel: Spot) -> Vector2:
         return Vector2(pixel[0] - self._left, pixel[1] - self._top) / self.scale
@@ -69,7 +71,7 @@ class Canvas:
 
     def circle(self, colour: Colour, centre: Spot, radius: float, rim: float = 0) -> None:
         """A disc, or with `rim` a ring."""
-        radius *= self.scale
+        radius = float(radius) * self.scale
         middle = Vector2(self.pixel(centre))
         with self._sheet(colour, [middle], radius + 2) as (sheet, origin):
             line = rim and max(1, round(rim * self.scale))
@@ -160,7 +162,7 @@ class Canvas:
 
     def bar(self, box: Box, share: float, colour: Colour, back: Colour = INK) -> None:
         """A gauge, filled from the left. Anything above zero shows."""
-        box = FRect(*box)
+        box, share = FRect(*map(float, box)), float(share)  # pygame refuses a float32
         self.box(back, box, box.height / 2)
         inner = box.inflate(-2, -2)
         if share > 0:

@@ -20,6 +20,7 @@ Action = int | Sequence[int]  # a value for each head of a MultiDiscrete
 Preview = Callable[[dict[str, Any]], Any]
 
 CORNER = FRect(1088, 8, 184, 40)  # kept free for the pause, speed, sound and help buttons
+NOTICE_AREA = FRect(8, 683, 1264, 35)  # under the buttons of a menu
 
 
 class Result(NamedTuple):
@@ -46,7 +47,10 @@ class Scene(Generic[V]):
     title = ""
     goal = ""  # a sentence or two, for the help overlay
     controls: Sequence[tuple[str, str]] = ()  # keys, and what they do; "{name}" is one of `keys`
+    touch_controls: Sequence[tuple[str, str]] = ()  # the same, for a person with no keyboard
     keys = KeyMap("scene", "")  # the actions whose keys a player can change
+    gives_stars = False  # whether its `Result` has them
+    notice_area = NOTICE_AREA  # where the app's notices hide nothing that a player needs
 
     # A real-time game goes on by itself, and its views have a "tick". Any other waits for orders.
     real_time = False

@@ -20,6 +20,7 @@ class Hotspot(NamedTuple):
     key: int | None
     tip: str  # the first of several lines is a heading
     enabled: bool
+    drags: bool  # whether a finger's press acts at once, since a drag may follow
 
 
 def panel(canvas: Canvas, box: Box, fill: Colour = PANEL, rim: Colour = RAISED) -> None:
@@ -72,9 +73,10 @@ class Widgets:
         key: int | None = None,
         tip: str = "",
         enabled: bool = True,
+        drags: bool = False,
     ) -> bool:
         """Gives a box a click, a hotkey or a tooltip. Returns whether the pointer is over it."""
-        spot = Hotspot(name, FRect(*box), on_click, key, tip, enabled)
+        spot = Hotspot(name, FRect(*box), on_click, key, tip, enabled, drags)
         self.hotspots.append(spot)
         return spot.box.collidepoint(self.pointer)
 

@@ -149,11 +149,11 @@ def _play_in_window(setup: "Setup", seed: int, who: Any, record: Path | None, qu
 
     failures: list[InputError] = []
 
-    def report(local_match: "LocalMatch") -> None:
+    def report(local_match: "LocalMatch", saved: bool) -> None:
         match = local_match.match
         if not local_match.waited_for:
             (remark if quiet else print)(_scores(local_match))
-        elif match.history:
+        elif saved:
             remark("The game is saved. To go on with it, run `playfield play` and press Continue.")
         if record and match.history:
             try:

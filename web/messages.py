@@ -13,6 +13,7 @@ from ..net.messages import Message, Word, parse_message
 
 MAX_INPUT = 4096  # bytes in a message from a page
 MAX_TEXT = 640  # characters typed or pasted at once
+MAX_FILE = 32 << 20  # bytes
 
 Share = Annotated[float, Field(ge=-1, le=2)]  # of the picture's width or height
 Motion = Annotated[float, Field(ge=-4096, le=4096)]
@@ -33,9 +34,12 @@ class Hello(Message):
 
 
 class Viewport(Message):
+    """With `unanswered` it is a heartbeat. The server answers it, and expects the next."""
+
     type = "viewport"
     width: Annotated[int, Field(ge=0, le=1 << 16)]  # of the picture, in the screen's pixels
     visible: bool
+    unanswered: Annotated[float, Field(ge=0)] | None = None  # seconds with nothing from the server
 
 
 class Seen(Message):
@@ -76,6 +80,16 @@ class Text(Message):
     composing: bool = False  # an input method may still change it
 
 
+class Piece(Message):
+    """A part of a file that was dropped on the page. The server asks for each next one."""
+
+    type = "piece"
+    name: Annotated[str, Field(max_length=80)]
+    size: Annotated[int, Field(ge=0, le=MAX_FILE)]  # of the whole file, in bytes
+    start: Annotated[int, Field(ge=0)]
+    data: Annotated[str, Field(pattern=r"^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}[A-Za-z0-9+/=]=)?$")]
+
+
 class Blur(Message):
     type = "blur"
 
@@ -91,7 +105,7 @@ class Gone(Message):
     type = "gone"
 
 
-Input = Hello | Viewport | Seen | Pointer | Wheel | Key | Text | Blur | Fullscreen | Gone
+Input = Hello | Viewport | Seen | Pointer | Wheel | Key | Text | Piece | Blur | Fullscreen | Gone
 
 _INPUTS = {kind.type: kind for kind in get_args(Input)}
 

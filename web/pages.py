@@ -8,8 +8,9 @@ from collections.abc import Callable
 from ..net.server import addresses
 from ..render.stage.window import BaseWindow
 from .access import Place
-from .messages import Hello, Input, Viewport, command
+from .messages import Hello, Input, Piece, Viewport, command
 from .server import Session, WebServer
+from .uploads import Upload
 from .window import BrowserWindow
 
 _server: WebServer | None = None
@@ -23,6 +24,7 @@ class Page(Session):
         self.server, self.url = server, server.add(self.find)
         self._window: Callable[[], BrowserWindow | None] = lambda: None  # a weak reference
         self._greeting: dict[str, Input] = {}  # what a later window must be told
+        self._upload = Upload()
 
     @property
     def in_use(self) -> bool:
@@ -34,7 +36,12 @@ class Page(Session):
     def deliver(self, message: Input) -> None:
         if isinstance(message, Hello | Viewport):
             self._greeting[message.type] = message
-        if window := self._window():
+        window = self._window()
+        if window and self.tab and isinstance(message, Piece):
+            self.tab.ask_for_piece()
+            if file := self._upload.add(message):
+                window.drop(file)
+        elif window:
             window.receive(message)
 
     def send(self, data: bytes) -> None:

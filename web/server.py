@@ -20,11 +20,12 @@ from ..net.messages import RefusedError
 from ..net.wire import WIRE
 from . import messages
 from .access import Place, objection
-from .messages import Gone, Hello, Input, command
+from .messages import Gone, Hello, Input, Viewport, command
 
 SECRET_BYTES = 10
 GREETING_SECONDS = 5.0  # for the request, and again for the hello
 FAREWELL_SECONDS = 1.0
+STALL_SECONDS = 1.0  # of silence either way, after which nobody counts as seeing the game
 MOST_UNREAD = 8 << 20  # bytes for one page
 
 _SOCKET = "socket"
@@ -47,6 +48,22 @@ class Tab(LimitedConnection):
         super().__init__(*arguments, **options)
         self.site: Site | None = None  # once it has shown a secret
         self.leaving: asyncio.Task[None] | None = None
+        self._stall: asyncio.TimerHandle | None = None
+
+    def answer_beat(self, beat: Viewport, deliver: Callable[[Input], object]) -> None:
+        """Has the page count as hidden for as long as the line is stalled."""
+        if self._stall:
+            self._stall.cancel()
+        hidden = Viewport(width=beat.width, visible=False)
+        self._stall = self.loop.call_later(STALL_SECONDS, deliver, hidden)
+        self.post(command("beat"))
+        deliver(hidden if (beat.unanswered or 0) > STALL_SECONDS else beat)
+
+    def ask_for_piece(self) -> None:
+        """A piece that was asked for does not count against the limits."""
+        self._bytes.add(messages.MAX_INPUT)
+        self.allow_an_answer()
+        self.post(command("more"))
 
     def post(self, data: bytes) -> None:
         """Never waits."""
@@ -168,6 +185,11 @@ class WebServer:
 
     async def _attend(self, tab: Any) -> None:
         session = None
+
+        def deliver(message: Input) -> None:
+            if session and session.tab is tab and not tab.leaving:
+                session.deliver(message)
+
         try:
             hello = await tab.first_message(messages.parse_input, Hello, GREETING_SECONDS)
             session = await tab.site(hello)
@@ -176,8 +198,10 @@ class WebServer:
                 tab.charge(1)
                 if isinstance(message := messages.parse_input(data), Hello | Gone):
                     raise RefusedError("malformed", f"A page may not say {message.type} now.")
-                if session.tab is tab and not tab.leaving:
-                    session.deliver(message)
+                if isinstance(message, Viewport) and message.unanswered is not None:
+                    tab.answer_beat(message, deliver)
+                else:
+                    deliver(message)
         except ConnectionClosed:
             pass
         except RefusedError as error:

@@ -5,6 +5,7 @@ import time
 import weakref
 from collections import deque
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -40,6 +41,7 @@ class BrowserWindow(BaseWindow):
         self.resolution = Resolution()
         self._surface = pygame.Surface(self.resolution.size, 0, 32)
         self._inputs: deque[messages.Input] = deque(maxlen=MOST_INPUTS)
+        self._dropped: deque[Path] = deque(maxlen=1)
         self._translator = Translator()
         self._sounds: dict[Sound, int] = {}  # those that the page has, and their numbers
         self._text_box: list[float] | None = None
@@ -71,6 +73,9 @@ class BrowserWindow(BaseWindow):
         inputs = [self._inputs.popleft() for _ in range(len(self._inputs))]
         inputs = [it for it in inputs if self.takes_text or not isinstance(it, messages.Text)]
         events = [self._translator.event_of(it, self._surface.size) for it in inputs]
+        if self._dropped:
+            file = str(self._dropped.pop())
+            events.append(pygame.event.Event(pygame.DROPFILE, file=file, copied=True))
         clicked = any(isinstance(it, messages.Pointer) and it.action != "move" for it in inputs)
         if self._surface.size != self.resolution.size and not clicked:
             self._surface = pygame.Surface(self.resolution.size, 0, 32)
@@ -145,6 +150,9 @@ class BrowserWindow(BaseWindow):
                     self._inputs.append(message)
                     return
             self._changed.notify()
+
+    def drop(self, file: Path) -> None:
+        self._dropped.append(file)
 
     def _attend(self, attended: bool) -> None:
         if self.attended and not attended:  # one more frame takes these, to pause and to save

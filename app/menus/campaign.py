@@ -11,11 +11,11 @@ from ...core.game import Game
 from ...core.setup import Setup, level_names
 from ...render import fonts
 from ...render.canvas import WIDTH, Canvas
-from ...render.palette import FAINT, INK, TEXT, faded
+from ...render.palette import FAINT, GOLD, INK, TEXT, faded
 from ...render.stage.overlays import Choice
 from ..editor.level_list import LevelListPage
 from ..play import starts
-from ..play.new_game import NewGame, level_title
+from ..play.new_game import NewGame, continue_label, level_title
 from ..shell.page import Page
 from ..shell.shell import App
 from ..widgets.pager import Pager
@@ -48,7 +48,8 @@ class CampaignPage(Page):
         self.app.progress.refresh()
         best = self.app.progress.value.stars.get(self._game, {})
         self._stars = [best.get(name, 0) for name in self._levels]
-        self._unfinished = self.app.library.unfinished().get(self._game)
+        self._won = [name in best for name in self._levels]  # with advice, a win has no stars
+        self._saved = self.app.library.left_midway(self._game)
         count = f"{sum(self._stars)} of {3 * len(self._stars)} stars"
         self.subtitle = f"{count}. A win unlocks the next level, and lives kept earn stars."
 
@@ -65,18 +66,18 @@ class CampaignPage(Page):
         self._pager.draw(canvas, self.ui, (WIDTH - 280, 30, 240, 44))
         pages = {"Random map": SetupPage, "Your levels": LevelListPage}
         buttons = [Choice(label, partial(self._open, page)) for label, page in pages.items()]
-        if self._unfinished:
-            resume = partial(starts.resume, self.app, self._unfinished)
-            buttons.insert(0, Choice("Continue", resume))
-        elif 0 in self._stars:
-            index = self._stars.index(0)
+        if self._saved:
+            resume = partial(starts.resume, self.app, self._saved[0])
+            buttons.insert(0, Choice(continue_label(self._saved[0].card), resume))
+        elif False in self._won:
+            index = self._won.index(False)
             play = partial(self._play, list(self._levels)[index])
             buttons.insert(0, Choice(f"Play level {index + 1}", play))
         self.footer(canvas, *buttons)
 
     def _draw_level(self, canvas: Canvas, index: int, name: str, box: FRect) -> None:
         setup, stars = self._levels[name], self._stars[index]
-        unlocked = index == 0 or stars > 0 or self._stars[index - 1] > 0
+        unlocked = index == 0 or self._won[index] or self._won[index - 1]
         self.ui.button(
             canvas,
             f"Level {index + 1}",
@@ -84,11 +85,13 @@ class CampaignPage(Page):
             partial(self._play, name),
             label="",
             enabled=unlocked,
-            chosen=unlocked and not stars,
+            chosen=unlocked and not self._won[index],
         )
         chart = FRect(box.left + 10, box.top + 10, box.width - 20, box.height - 92)
         paint = partial(self._draw_chart, setup, chart, unlocked)
         canvas.layer((self._game, name, unlocked), chart, paint)
+        if any(saved.card.level == name for saved in self._saved):
+            canvas.text("Saved game", (chart.left + 6, chart.top + 14), colour=GOLD, outline=True)
         label, colour = f"{index + 1}. {level_title(setup, name)}", TEXT if unlocked else FAINT
         spot = box.centerx, chart.bottom + 21
         canvas.text(label, spot, fonts.BODY, colour, "center", room=box.width - 16)

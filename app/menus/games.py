@@ -11,6 +11,7 @@ from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
 from ...render.palette import GOLD, MUTED
 from ..play import starts
+from ..play.new_game import continue_label
 from ..shell.page import FOOTER, Page
 from ..widgets.pager import Pager
 from .campaign import Campaign, CampaignPage
@@ -63,7 +64,12 @@ class GamesPage(Page):
         if saved := self._unfinished.get(game):
             below = box.left, box.bottom + GAP, box.width, 46
             resume = partial(starts.resume, self.app, saved)
-            face = {"label": "Continue", "tip": saved.card.label, "primary": True, "size": 18}
+            face = {
+                "label": continue_label(saved.card),
+                "tip": saved.card.label,
+                "primary": True,
+                "size": 18,
+            }
             self.ui.button(canvas, f"Continue {name}", below, resume, **face)
 
     def _open(self, name: str) -> None:

@@ -78,8 +78,12 @@ class KeysPage(Page):
             wait = partial(setattr, self, "_waiting", action.name)
             cap = line.left, line.top, 110, line.height
             self.ui.button(canvas, f"{action.label} key", cap, wait, primary=waiting, label=label)
-        self.footer(canvas, Choice("Done", self.back), Choice("Reset these keys", self._map.reset))
+        self.footer(canvas, Choice("Done", self.back), Choice("Reset these keys", self._reset))
         self._pager.draw(canvas, self.ui, (WIDTH - 280, 30, 240, 44))
+
+    def _reset(self) -> None:
+        detail = f"The keys that you chose under “{self._heading}” will be forgotten."
+        self.app.ask("Reset these keys?", detail, Choice("Reset", self._map.reset))
 
     def _bind(self, action: str, key: int) -> None:
         keys, labels = self._map, {it.name: it.label for it in self._map.actions}

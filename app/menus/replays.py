@@ -5,14 +5,14 @@ from functools import partial
 import pygame
 from pygame import FRect
 
-from ...agents.make_agent import HUMAN
 from ...core.registry import GAMES
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
-from ...render.palette import FAINT, GOLD, MUTED, RED, TEXT
+from ...render.palette import FAINT, GOLD, MUTED, TEXT
+from ...render.stage.overlays import Choice
 from ...render.widgets import panel
 from ..play import starts
-from ..play.library import Card, Saved
+from ..play.library import Saved
 from ..shell.page import FOOTER, Page
 from ..widgets.pager import Pager
 from ..widgets.symbols import draw_stars
@@ -30,11 +30,9 @@ class ReplaysPage(Page):
 
     def begin(self) -> None:
         self._pager = Pager(ROWS)
-        self._to_delete: Saved | None = None  # asked to be deleted, and not yet confirmed
 
     def enter(self) -> None:
         self._games = self.app.library.games()
-        self._to_delete = None
 
     def handle(self, event: pygame.event.Event) -> None:
         self._pager.handle(event)
@@ -53,12 +51,12 @@ class ReplaysPage(Page):
         if card.game in GAMES:
             draw_poster(canvas, card.game, (x + 6, y - 26, 52, 52))
         canvas.text(title_of(card.game), (x + 72, y - 11), 18, room=300)
-        label = ": ".join(filter(None, [card.label, ", ".join(_people_of(card))]))
-        canvas.text(label, (x + 72, y + 13), fonts.SMALL, MUTED, room=300)
+        canvas.text(card.label, (x + 72, y + 13), fonts.SMALL, MUTED, room=300)
         outcome = card.outcome or ("Left midway" if card.players else "")
         colour = GOLD if card.unfinished else TEXT
         canvas.text(outcome, (x + 390, y - 11), fonts.BODY, colour, room=250)
-        canvas.text(f"{saved.when:%Y-%m-%d %H:%M}", (x + 390, y + 13), fonts.SMALL, MUTED)
+        if saved.when:
+            canvas.text(f"{saved.when:%Y-%m-%d %H:%M}", (x + 390, y + 13), fonts.SMALL, MUTED)
         if card.stars is not None:
             draw_stars(canvas, card.stars, (x + 700, y), 24)
         self._draw_buttons(canvas, saved, FRect(box.right - 278, y - 21, 108, 42), number)
@@ -68,11 +66,6 @@ class ReplaysPage(Page):
             name, spot = f"{label} {number}", box.move(114 * place, 0)
             self.ui.button(canvas, name, spot, on_click, label=label, primary=primary)
 
-        if saved is self._to_delete:
-            button("Delete", 0, partial(self._delete, saved))
-            canvas.box(RED, box, 8, rim=2)
-            button("Keep", 1, partial(self._ask_to_delete, None))
-            return
         if saved.card.unfinished:
             button("Continue", 0, partial(starts.resume, self.app, saved), primary=True)
         button("Watch", 1, partial(starts.view, self.app, saved))
@@ -80,14 +73,10 @@ class ReplaysPage(Page):
         self.ui.button(canvas, f"Remove {number}", corner, ask, label="", tip="Delete")
         canvas.sprite(icons.cross, corner.center, 16, FAINT)
 
-    def _ask_to_delete(self, saved: Saved | None) -> None:
-        self._to_delete = saved
+    def _ask_to_delete(self, saved: Saved) -> None:
+        detail = f"{title_of(saved.card.game)}: {saved.card.label}. It cannot be brought back."
+        self.app.ask("Delete this replay?", detail, Choice("Delete", partial(self._delete, saved)))
 
     def _delete(self, saved: Saved) -> None:
         self.app.library.delete(saved)
         self.enter()
-
-
-def _people_of(card: Card) -> list[str]:
-    """The nicknames in a lobby's match."""
-    return [name for name, player in zip(card.names, card.players, strict=False) if player == HUMAN]

@@ -47,7 +47,7 @@ class SettingsPage(Page):
         form.note(f"Settings, progress and replays are kept in\n{self.app.folder}")
         self.footer(canvas, Choice("Done", self.back), Choice("Change keys", self._open_keys))
 
-    def leave(self) -> None:
+    def keep(self) -> None:
         if (nickname := plain_name(self._nickname.text)) != self.app.settings.nickname:
             self.app.change_settings(nickname=nickname)
 

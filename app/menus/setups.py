@@ -48,9 +48,6 @@ class SetupPage(Page):
         self._unfinished = self.app.library.unfinished().get(self._game)
         self._choices.refresh_levels()
 
-    def leave(self) -> None:
-        self._remember()
-
     def draw(self, canvas: Canvas) -> None:
         choices = self._choices
         shown, values = choices.settle()
@@ -108,7 +105,7 @@ class SetupPage(Page):
             if seat < people:
                 canvas.box(GOLD, (x - 6, y + 6, 4, 28), 2)
 
-    def _remember(self) -> None:
+    def keep(self) -> None:
         names, chosen = [field.text for field in self._names], dict(self._choices.chosen)
         if any(names) or NAMES in chosen:
             chosen[NAMES] = names
@@ -131,7 +128,7 @@ class SetupPage(Page):
         seed = int(self._seed.text) if self._seed.text else new_seed()
         if seed >= SEED_LIMIT:
             raise InputError(f"The largest seed is {SEED_LIMIT - 1}.")
-        self._remember()
+        self.keep()
         first, *others = [field.text.strip() for field in self._names] or [""]
         self._choices.names = [first or ("" if watched else self.app.settings.nickname), *others]
         return self._choices.new_game(seed, watched)

@@ -9,8 +9,10 @@ from pygame import FRect
 
 from ...render.canvas import WIDTH, Canvas
 from ...render.palette import GOLD, MUTED
+from ...render.stage.overlays import Choice
 from .. import lobby
 from ..play import starts
+from ..play.new_game import continue_label
 from ..shell.page import Page
 from ..shell.shell import App
 from .catalogue import title_of
@@ -26,8 +28,6 @@ ONLINE: Sequence[Entry] = (("Create lobby", lobby.create_page), ("Join lobby", l
 
 
 class Title(Page):
-    notices_top = 546.0  # under the buttons, and clear of the name
-
     def enter(self) -> None:
         self._unfinished = next(iter(self.app.library.unfinished().values()), None)
 
@@ -40,7 +40,7 @@ class Title(Page):
         self.ui.button(canvas, "Start", box, start, key=pygame.K_RETURN, primary=True, size=22)
         box.y += 64
         if saved := self._unfinished:
-            label, tip = f"Continue {title_of(saved.card.game)}", saved.card.label
+            label, tip = continue_label(saved.card, title_of(saved.card.game)), saved.card.label
             resume = partial(starts.resume, self.app, saved)
             self.ui.button(canvas, "Continue", box, resume, size=20, label=label, tip=tip)
             box.y += 64
@@ -51,13 +51,17 @@ class Title(Page):
                 part = box.left + n * width, box.top, width - 12, box.height
                 self.ui.button(canvas, label, part, partial(self._open, page), size=20)
             box.y += 64
-        self.ui.button(canvas, "Exit", box, self.app.quit, size=20)
+        self.ui.button(canvas, "Exit", box, self._exit, size=20)
 
     def on_drop(self, file: Path, copied: bool) -> None:
         self.app.on_drop(file)
 
     def back(self) -> None:
         """One Escape too many must not close the app."""
+
+    def _exit(self) -> None:
+        detail = "Your games are saved. To play again, you must start the program again."
+        self.app.ask("Exit Playfield?", detail, Choice("Exit", self.app.quit))
 
     def _open(self, page: Callable[[App], Page]) -> None:
         self.app.push(page(self.app))

@@ -7,7 +7,7 @@ from ...core.engine.match import Match
 from ...core.files.snapshots import Snapshot
 from ...envs.defense.orders import WAIT
 from ...render import fonts
-from ...render.canvas import WIDTH, Canvas
+from ...render.canvas import Canvas, Spot
 from ...render.palette import INK, PINK, faded
 from ...render.scene import Chances
 from ...render.stage.stage import Stage
@@ -23,7 +23,7 @@ class Advice:
 
     def __init__(self, match: Match, now: Snapshot, seat: int) -> None:
         """It asks about `now`, because `match` may go on meanwhile in another thread."""
-        self.advisor = Advisor.best(now.setup, seat)
+        self.advisor = Advisor.best(now, seat)
         self.words = ""
         self._match, self._spare = match, Match(now.setup)
         self._given_for, self._given_at = "", -_REFRESH
@@ -47,9 +47,9 @@ class Advice:
         self.words = "  >  ".join(", ".join(heads) for heads in names)
         stage.chances = Chances(seat, np.max(clicks, axis=0))
 
-    def draw(self, canvas: Canvas, who: str) -> None:
+    def draw(self, canvas: Canvas, who: str, centre: Spot) -> None:
         words = fonts.shortened(f"{who}: {self.words}", fonts.BODY, 760)
-        box = FRect(0, 0, fonts.width(words) + 32, 28).move_to(center=(WIDTH * 0.38, 66))
+        box = FRect(0, 0, fonts.width(words) + 32, 28).move_to(center=centre)
         panel(canvas, box, faded(INK, 0.8), PINK)
         canvas.text(words, box.center, anchor="center")
 

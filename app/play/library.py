@@ -3,6 +3,7 @@
 import contextlib
 import json
 import secrets
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
@@ -35,6 +36,7 @@ class Card(BaseModel):
     unfinished: bool = False  # whether Continue offers it
     outcome: str = ""
     stars: Annotated[int, Field(ge=0, le=3)] | None = None
+    played: Annotated[float, Field(ge=0, le=1e10)] | None = None  # when last saved, in Unix time
 
 
 @dataclass
@@ -46,8 +48,13 @@ class Saved:
     written: int | None = None  # the file's time, as this window last saw it
 
     @property
-    def when(self) -> datetime:
-        return datetime.fromtimestamp((self.written or 0) / 1e9)
+    def when(self) -> datetime | None:
+        """When it was played, if that is known. The file's own time may be that of a copy."""
+        if self.card.played:
+            return datetime.fromtimestamp(self.card.played)
+        with contextlib.suppress(ValueError):
+            return datetime.strptime("-".join(self.path.stem.split("-")[:2]), _STAMP)
+        return None
 
 
 class Library:
@@ -63,12 +70,17 @@ class Library:
 
     def save(self, saved: Saved, replay: Replay) -> Future[None]:
         """Writes in the background. `result()` waits, and raises if it could not be written."""
+        saved.card.played = time.time()
         return self._writer.submit(self._write, saved, replay, saved.card.model_copy())
 
     def games(self) -> list[Saved]:
         """The latest first."""
         found = [saved for path in self.folder.glob("[!.]*.json") if (saved := self.read(path))]
-        return sorted(found, key=lambda saved: (saved.written, saved.path), reverse=True)
+        return sorted(found, key=_order, reverse=True)
+
+    def left_midway(self, game: str) -> list[Saved]:
+        """The latest first."""
+        return [it for it in self.games() if it.card.unfinished and it.card.game == game]
 
     def unfinished(self) -> dict[str, Saved]:
         """By game, the latest that was left midway. The latest of all comes first."""
@@ -110,6 +122,10 @@ class Library:
                 return Saved(path, card, written)
         game = max((name for name in GAMES if name in path.name), key=len, default="")
         return Saved(path, Card(game=game, label=path.stem), written)
+
+
+def _order(saved: Saved) -> tuple[datetime, Path]:
+    return saved.when or datetime.fromtimestamp((saved.written or 0) / 1e9), saved.path
 
 
 def _time_of(path: Path) -> int | None:

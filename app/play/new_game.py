@@ -45,8 +45,18 @@ def seated(card: Card, setup: Setup, seat: int) -> Card:
 
 def level_title(setup: Setup, name: str) -> str:
     """The name in the level's file, or else one made from `name`, the file's own."""
-    words = name.lstrip("0123456789-") or name
-    return getattr(setup.level, "name", "") or words.replace("-", " ").capitalize()
+    return getattr(setup.level, "name", "") or title_of_file(name)
+
+
+def title_of_file(stem: str) -> str:
+    """`02-the-bend` gives "The bend"."""
+    return (stem.lstrip("0123456789-") or stem).replace("-", " ").capitalize()
+
+
+def continue_label(card: Card, title: str = "") -> str:
+    """Names a campaign's level, since each level can have a saved game."""
+    level = f"level {card.label.partition('.')[0]}" if card.level else ""
+    return f"Continue {', '.join(filter(None, [title, level]))}".strip()
 
 
 def _campaign_level(setup: Setup) -> str | None:

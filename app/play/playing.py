@@ -1,5 +1,6 @@
 """The page on which people play."""
 
+import contextlib
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import pygame
 
 from ...agents.make_agent import HUMAN
+from ...core.errors import InputError
 from ...core.files.replays import Replay
 from ...core.registry import find_entry
 from ...core.setup import level_names, role_of
@@ -27,6 +29,7 @@ from .new_game import NewGame
 
 SAVE_EVERY = 10.0  # seconds
 MOST_STEPS_A_FRAME = 16
+LONG_ADVICE_AT = 486, 66  # a real-time game's actions have several parts
 
 
 class Exits(NamedTuple):
@@ -34,17 +37,6 @@ class Exits(NamedTuple):
 
     play: Callable[[NewGame, Callable[[Layer], object]], object]  # with what shows the new page
     view: Callable[[Replay, Card], object]
-
-
-class _PlayStage(Stage):
-    earns_stars = True
-
-    @property
-    def result(self) -> Result | None:
-        result = super().result
-        return (
-            result._replace(stars=0) if result and result.stars and not self.earns_stars else result
-        )
 
 
 class PlayPage(StagedPage):
@@ -56,9 +48,8 @@ class PlayPage(StagedPage):
         self.local_match, self.saved, self._exits = local_match, saved, exits
         match, card = local_match.match, saved.card
         preview = partial(match.preview, seat=local_match.people[0])
-        self._stage = _PlayStage(find_entry(card.game).render_package, local_match.people, preview)
-        stage = self._stage
-        stage.guided, stage.earns_stars = guided, not card.assisted
+        stage = Stage(find_entry(card.game).render_package, local_match.people, preview)
+        stage.guided, stage.assisted = guided, card.assisted
         stage.on_advice, stage.undo = self._toggle_advice, self._undo
         stage.show(local_match.view())
         super().__init__(app, stage)
@@ -88,7 +79,7 @@ class PlayPage(StagedPage):
 
     def menu_choices(self) -> list[Choice]:
         leave = "Save and leave" if self._worth_saving else "Leave"
-        return [Choice("Restart", self._restart), Choice(leave, self._leave)]
+        return [Choice("Restart", self._ask_to_restart), Choice(leave, self._leave)]
 
     def back(self) -> None:
         if self.stage.result:
@@ -117,27 +108,35 @@ class PlayPage(StagedPage):
         else:
             self.advice = stage.chances = None
         if self._saving and self._saving.done():
-            saving, self._saving = self._saving, None
-            saving.result()
+            self._await_save()
         if self.ui.time - self._saved_at > SAVE_EVERY:
             self._save()
 
     def draw(self, canvas: Canvas) -> None:
         super().draw(canvas)
         if self.advice and not (self.stage.helping or self.stage.result):
-            self.advice.draw(canvas, agent_label(self.saved.card.game, self.advice.advisor.name))
+            who = agent_label(self.saved.card.game, self.advice.advisor.name)
+            at = LONG_ADVICE_AT if self.stage.kind.real_time else self.notice_area.center
+            self.advice.draw(canvas, who, at)
 
     def keep(self) -> None:
+        with contextlib.suppress(InputError):  # what counts is whether this save works
+            self._await_save()
         self._save()
-        if self._saving:
-            self._saving.result()
+        self._await_save()
 
     def leave(self) -> None:
         if self._comparison:
             self._comparison.cancel()
-        self.app.on_game_left(self.local_match)
+        self.app.on_game_left(self.local_match, self._worth_saving and not self._changed)
 
     def _leave(self) -> None:
+        try:
+            self.keep()
+        except InputError as error:
+            again, anyway = Choice("Try again", self._leave), Choice("Leave anyway", self.app.pop)
+            self.app.ask("The game was not saved", str(error), again, anyway)
+            return
         self.app.pop()
         if not (self._worth_saving or self.stage.guided):
             self.app.notify("No move was made, so there was nothing to save.")
@@ -176,14 +175,19 @@ class PlayPage(StagedPage):
             # Loading may take a while, and nobody should come back to a running clock.
             self.stage.paused |= self.stage.kind.real_time and self.stage.scene.view["tick"] > 0
             job = partial(Advice, match, match.get_state(), seats[0])
-            self.app.work("Asking the agent", job, self._take_advice, LOADING)
+            load = partial(self.app.work, "Asking the agent", job, self._take_advice, LOADING)
+            if self.stage.kind.gives_stars and not self.saved.card.assisted:
+                detail = "This game then earns no stars."
+                detail += " A win still opens the next level." * bool(self.saved.card.level)
+                self.app.ask("Ask an agent for advice?", detail, Choice("Show advice", load))
+            else:
+                load()
 
     def _take_advice(self, advice: Advice) -> None:
-        card = self.saved.card
-        if card.level and not card.assisted:
-            self.app.notify("You asked for advice, so this game earns no stars.")
+        if advice.advisor.wins is False and len(self.local_match.match.playing) == 1:
+            self.app.notify("No agent found a win from here. This is the one that came closest.")
         self.advice = self._loaded_advice = advice
-        card.assisted, self._stage.earns_stars, self._changed = True, False, True
+        self.saved.card.assisted = self.stage.assisted = self._changed = True
 
     @property
     def _worth_saving(self) -> bool:
@@ -196,13 +200,19 @@ class PlayPage(StagedPage):
             self._changed = False
             self._saving = self.app.library.save(self.saved, Replay.of(self.local_match.match))
 
+    def _await_save(self) -> None:
+        saving, self._saving = self._saving, None
+        if saving and saving.exception():
+            self._changed = True  # so that the next save is not skipped
+            saving.result()
+
     def _finish(self, result: Result) -> None:
         card, level, stars = self.saved.card, self.saved.card.level, result.stars
         card.unfinished, card.outcome, card.stars = False, result.title, stars
         self._changed = True
         self._save()
-        if level and stars:
-            self.app.progress.change(lambda it: it.award(card.game, level, stars))
+        if level and (stars or result.won):
+            self.app.progress.change(lambda it: it.award(card.game, level, stars or 0))
         if not self.stage.guided:
             replay = Replay.of(self.local_match.match)
             self._comparison = Comparison(replay, self.app.agents_for(card.players))
@@ -227,7 +237,7 @@ class PlayPage(StagedPage):
             return [Choice("Leave", self.app.pop, pygame.K_RETURN), *choices]
         if match.setup.level is None:
             choices.insert(0, Choice("New game", lambda: self._restart(new_seed())))
-        elif result.won and not card.assisted and (following := self._next_level()):
+        elif result.won and (following := self._next_level()):
             choices.insert(0, Choice("Next level", partial(self._play_level, following)))
         if stage.can_watch_on:
             choices.append(Choice("Watch to the end", stage.watch_on))
@@ -248,7 +258,8 @@ class PlayPage(StagedPage):
 
         def show(_: object) -> None:
             if rival.replay:
-                self._exits.view(rival.replay, card.model_copy(update={"players": players}))
+                theirs = card.model_copy(update={"players": players, "assisted": False})
+                self._exits.view(rival.replay, theirs)
 
         self.app.work(f"{rival.label} is playing", rival.game.result, show, LOADING)
 
@@ -259,6 +270,13 @@ class PlayPage(StagedPage):
     def _play_level(self, level: str) -> None:
         game = NewGame.in_campaign(self.local_match.match.setup, level, self.saved.card.players)
         self._start(game, self.app.replace)
+
+    def _ask_to_restart(self) -> None:
+        if self.local_match.match.history and self.saved.card.unfinished:
+            detail = "This game ends, and you cannot continue it."
+            self.app.ask("Start again?", detail, Choice("Start again", self._restart))
+        else:
+            self._restart()
 
     def _restart(self, seed: int | None = None) -> None:
         match, card = self.local_match.match, self.saved.card

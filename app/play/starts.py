@@ -10,6 +10,7 @@ from ...core.errors import InputError, MissingExtraError
 from ...core.files.replays import Replay
 from ...core.registry import find_entry
 from ...core.setup import Setup
+from ...render.stage.overlays import Choice
 from ...render.stage.stage import scene_class
 from ..menus.catalogue import key_of_game, title_of
 from ..shell.layer import Layer
@@ -24,15 +25,29 @@ from .playing import Exits, PlayPage
 Show = Callable[[Layer], object]  # `App.push` unless another is given
 
 
-def play(app: App, game: NewGame, show: Show | None = None) -> None:
+def play(app: App, game: NewGame, show: Show | None = None, own: Saved | None = None) -> None:
+    """A level has one saved game, so it asks before ending any but `own`, the page's own."""
+    card, earlier = game.card, []
+    if card.level and not game.guided:
+        others = (it for it in app.library.left_midway(card.game) if not own or it.path != own.path)
+        earlier = [it for it in others if it.card.level == card.level]
+
     def begin(local_match: LocalMatch) -> None:
-        (show or app.push)(play_page(app, local_match, app.library.new(game.card), game.guided))
+        for saved in earlier:
+            app.library.give_up(saved)
+        (show or app.push)(play_page(app, local_match, app.library.new(card), game.guided))
 
     def deal() -> LocalMatch:
         prepare_scene(game.setup)
         return _deal(app, game)
 
-    _work(app, game.card, deal, begin)
+    start = partial(_work, app, card, deal, begin)
+    if earlier:
+        go_on = Choice("Continue", partial(resume, app, earlier[0], show))
+        detail = f"{card.label}. If you start again, that game ends. Its replay is kept."
+        app.ask("This level has a saved game", detail, go_on, Choice("Start again", start))
+    else:
+        start()
 
 
 def watch(app: App, game: NewGame) -> None:
@@ -45,7 +60,7 @@ def view(app: App, saved: Saved) -> None:
 
 
 def view_file(app: App, path: Path) -> None:
-    view(app, Saved(path, Card(game="", label=path.name)))
+    view(app, app.library.read(path) or Saved(path, Card(game="", label=path.name)))
 
 
 def view_replay(app: App, replay: Replay, card: Card) -> None:
@@ -53,7 +68,7 @@ def view_replay(app: App, replay: Replay, card: Card) -> None:
 
 
 def play_page(app: App, local_match: LocalMatch, saved: Saved, guided: bool = False) -> PlayPage:
-    exits = Exits(partial(play, app), partial(view_replay, app))
+    exits = Exits(partial(play, app, own=saved), partial(view_replay, app))
     return PlayPage(app, local_match, saved, exits, guided)
 
 
@@ -82,7 +97,7 @@ def _view(app: App, card: Card, load: Callable[[], Replay]) -> None:
     _work(app, card, lambda: timeline_of(load()), begin)
 
 
-def resume(app: App, saved: Saved) -> None:
+def resume(app: App, saved: Saved, show: Show | None = None) -> None:
     """Plays the saved moves again, so that the game's replay stays whole."""
 
     def load() -> Match | InputError:
@@ -96,7 +111,7 @@ def resume(app: App, saved: Saved) -> None:
             app.library.give_up(saved)
             app.page.enter()
             raise match
-        _seat(app, match, saved, app.push)
+        _seat(app, match, saved, show or app.push)
 
     _work(app, saved.card, load, begin)
 

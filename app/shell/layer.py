@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import pygame
+from pygame import FRect
 
 from ...render.canvas import Canvas
 from ...render.clicks import Layout
+from ...render.scene import NOTICE_AREA
 from ..widgets.backdrop import draw_backdrop
 from ..widgets.controls import Menu
 
@@ -13,7 +15,7 @@ from ..widgets.controls import Menu
 class Layer:
     """Only the top layer of the stack is drawn and gets input. Positions are in canvas units."""
 
-    notices_top = 100.0
+    notice_area: FRect = NOTICE_AREA  # where the app's notices hide nothing that is needed
 
     def __init__(self) -> None:
         self.ui = Menu()

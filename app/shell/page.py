@@ -32,6 +32,8 @@ class Page(Layer):
     def on_drop(self, file: Path, copied: bool) -> None:
         if self.title:  # a menu, and not a game
             self.app.on_drop(file)
+        else:
+            self.app.notify("To open a file, leave this page first.")
 
     def draw_heading(self, canvas: Canvas) -> None:
         if self.title:

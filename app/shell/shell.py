@@ -11,24 +11,21 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import pygame
-from pygame import FRect
 
 from ...agents.lookup import Agent
 from ...core.errors import InputError, MissingExtraError
 from ...core.files.folders import data_folder
-from ...render import fonts
-from ...render.canvas import WIDTH, Canvas
+from ...render.canvas import Canvas
 from ...render.clicks import ClickGuard
-from ...render.palette import GOLD, INK, faded
 from ...render.preferences import preferences
 from ...render.sound import speaker
 from ...render.stage.overlays import Choice
 from ...render.stage.window import BaseWindow, open_window
-from ...render.widgets import panel
 from ..play.library import Library
 from ..play.local_match import LocalMatch
 from . import waiting
 from .layer import Layer
+from .notices import draw_notices
 from .question import Question
 from .store import Progress, SavedFile, Settings
 
@@ -39,8 +36,7 @@ COMPILING = (
     "After that it starts at once."
 )
 LOADING = "The first time, an agent takes some seconds to load."
-NOTICE_WIDTH = 820
-MOST_NOTICES = 3
+MOST_NOTICES = 6
 
 
 class App:
@@ -56,9 +52,10 @@ class App:
         self.progress = SavedFile(Progress, self.folder / "progress.json", self.notify)
         self.library = Library(self.folder)
         self.on_drop: Callable[[Path], object] = lambda file: None
-        self.on_game_left: Callable[[LocalMatch], object] = lambda local_match: None
+        self.on_game_left: Callable[[LocalMatch, bool], object] = lambda local_match, saved: None
         self.on_fault: Callable[[Exception], object] = traceback.print_exception
         self.agents: Mapping[str, Agent] = {}  # the policies that a user named on the command line
+        self._shown: list[str] = []  # the notices that there was room for
         self._painted: Layer | None = None
         self._owns_preferences = folder is None  # they are the process's, and a guest shares them
         for field in fields(preferences) if self._owns_preferences else ():
@@ -160,6 +157,7 @@ class App:
 
     def notify(self, text: str) -> None:
         """Shows `text` over whatever page is up, for long enough to read it."""
+        self.notices.pop(text, None)  # so that it comes last, as the newest
         self.notices[text] = 3 + len(text) / 14
         self.notices = dict(list(self.notices.items())[-MOST_NOTICES:])
 
@@ -190,14 +188,17 @@ class App:
         for event in self.window.events():
             if event.type in _ACTS and self.pages:
                 self._paint(stale_only=True)
-                self._painted = None  # the next event must meet the widgets as this one leaves them
-            if self.pages and self.guard.allows(event):
-                self._tell_errors(self._handle, event)
+            for meant in self.guard.meant(event):
+                self._tell_errors(self._handle, meant)
         if self.pages:
             self._tell_errors(self.front.ui.advance, seconds)
         if self.pages:
             self._tell_errors(self.page.update, seconds)
-        self.notices = {text: left - seconds for text, left in self.notices.items() if left > 0}
+        self.notices = {
+            text: left - seconds * (text in self._shown and self.window.attended)
+            for text, left in self.notices.items()
+            if left > 0
+        }
         if self.pages:
             if not self.page.ui.dragging:
                 self._save_switches()
@@ -207,6 +208,10 @@ class App:
             self.window.flip()
 
     def _handle(self, event: pygame.event.Event) -> None:
+        if not self.pages:
+            return
+        if event.type in _ACTS:
+            self._painted = None  # the next event must meet the widgets as this one leaves them
         if event.type in (pygame.WINDOWHIDDEN, pygame.WINDOWMINIMIZED):
             self.keep()
         elif event.type == pygame.DROPFILE:
@@ -231,9 +236,7 @@ class App:
             self.question.paint(canvas)
         self._painted = self.front
         self.guard.note(canvas, self.front.layout)
-        top = self.page.notices_top
-        for text in self.notices:
-            top = _draw_notice(canvas, text, top)
+        self._shown = draw_notices(canvas, reversed(self.notices), self.page.notice_area)
 
     def _switches(self) -> dict[str, Any]:
         shared = asdict(preferences) if self._owns_preferences else {}
@@ -253,12 +256,3 @@ class App:
 
 
 _ACTS = (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
-
-
-def _draw_notice(canvas: Canvas, text: str, top: float) -> float:
-    lines = fonts.wrap(text, fonts.BODY, NOTICE_WIDTH)
-    width = max(map(fonts.width, lines)) + 40
-    box = FRect((WIDTH - width) / 2, top, width, len(lines) * fonts.BODY * fonts.LEADING + 22)
-    panel(canvas, box, faded(INK, 0.96), GOLD)
-    canvas.paragraph(text, (WIDTH / 2 - NOTICE_WIDTH / 2, top + 11), NOTICE_WIDTH, centred=True)
-    return box.bottom + 8

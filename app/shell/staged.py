@@ -31,6 +31,7 @@ class StagedPage(Page):
         self.stage = stage
         self.menu_open = False  # a game with a clock of its own should stand still meanwhile
         stage.on_menu = self.back
+        stage.ui.touching, self.notice_area = app.guard.touching, stage.kind.notice_area
         super().__init__(app)
 
     @property
@@ -45,8 +46,8 @@ class StagedPage(Page):
     def layout(self) -> Layout:
         if self.menu_open:
             return super().layout
-        ground, hotspots = self.stage.layout
-        return Layout((self, ground), [*hotspots, *self.ui.hotspots])
+        ground, hotspots, interrupts = self.stage.layout
+        return Layout((self, ground), [*hotspots, *self.ui.hotspots], interrupts)
 
     def menu_choices(self) -> Sequence[Choice]:
         """The buttons below Resume."""

@@ -19,13 +19,14 @@ FORMAT_VERSION = 1
 LONGEST_NAME = 16
 LOCK_SECONDS = 3
 
+_JOINERS = "\u200c\u200d"  # unseen, but part of the spelling of Persian and other scripts
 _Scale = Annotated[int, Field(ge=0, le=Preferences.MOST)]
 M = TypeVar("M", bound=BaseModel)
 
 
 def plain_name(text: str) -> str:
     """One short line of visible text."""
-    visible = "".join(letter if letter.isprintable() else " " for letter in text)
+    visible = "".join(it if it.isprintable() or it in _JOINERS else " " for it in text)
     return " ".join(visible.split())[:LONGEST_NAME].rstrip() or "Player"
 
 
@@ -47,7 +48,7 @@ class Settings(BaseModel):
 class Progress(BaseModel):
     model_config = ConfigDict(extra="allow")
 
-    stars: dict[str, dict[str, Annotated[int, Field(ge=0, le=3)]]] = {}  # by game and level
+    stars: dict[str, dict[str, Annotated[int, Field(ge=0, le=3)]]] = {}  # by game and level won
     taught: list[str] = []  # the games, or a game's roles, whose help has been shown
 
     def award(self, game: str, level: str, stars: int) -> None:

@@ -64,7 +64,7 @@ class Thoughts:
         if not match.playing[advisor.seat]:
             return
         if assessment := advisor.assess(match):
-            self.chances = assessment.chances[0]
+            self.chances = np.nan_to_num(assessment.chances[0]).clip(0, 1)
             self.value = None if assessment.values is None else float(assessment.values[0])
         elif self.played and not timeline.at_end:
             self.chances = advisor.certain(timeline.action_of(advisor.seat))

@@ -45,14 +45,14 @@ class ThoughtsPanel:
         wanted = name or (own if own != HUMAN else None)
         try:
             if wanted is None:
-                advisor = Advisor.best(replay.setup, seat)
+                advisor = Advisor.best(replay.begin().get_state(), seat)
             else:
                 (agent,) = self._app.agents_for([wanted])
                 advisor = Advisor(wanted, agent, replay.setup, seat, replay.kind)
         except (InputError, MissingExtraError):  # such as a run that has been deleted
             if name:
                 raise
-            advisor = Advisor.best(replay.setup, seat)
+            advisor = Advisor.best(replay.begin().get_state(), seat)
         return Thoughts(self._timeline, advisor, advisor.name == own, kind)
 
     def open(self, seat: int, name: str | None = None, kind: ObservationKind | None = None) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import pygame
 from pygame import FRect
@@ -48,6 +49,7 @@ class Viewer(Page):
         self.panel = ThoughtsPanel(app, timeline, card)
         self.stage = Stage(find_entry(card.game).render_package)
         self.stage.buttons, self.stage.own_controls = False, self._controls()
+        self.stage.assisted = card.assisted
         self._corner = (0, 0)  # of the picture, in the window's pixels
         self._thought_at = self._held = self._since_end = 0.0
         timeline.seek(timeline.length)
@@ -108,6 +110,9 @@ class Viewer(Page):
         if not self.stage.handle(event) and event.key == pygame.K_ESCAPE:
             self.back()
 
+    def on_drop(self, file: Path, copied: bool) -> None:
+        self.app.on_drop(file)
+
     def _actions(self) -> dict[str, Callable[[], object]]:
         at = self.timeline.position
         skip = round(self.stage.scene.tick_rate * (SKIP_SECONDS if self._real_time else 1))
@@ -156,6 +161,12 @@ class Viewer(Page):
             self.panel.draw(canvas, self.ui, self.stage.scene, self._enlarge)
             small = self.panel.enlarged and not self.stage.helping
             picture = thoughts_panel.SMALL_PICTURE if small else thoughts_panel.PICTURE
+        free, scale = (
+            self.stage.kind.notice_area,
+            max(picture.width, thoughts_panel.PICTURE.width) / WIDTH,
+        )
+        self.notice_area = FRect([side * scale for side in free])
+        self.notice_area.x += picture.left * (picture is PICTURE)
         area = canvas.pixels(picture).clip(canvas.surface.get_rect())
         self._corner = area.topleft
         self.stage.draw(canvas.surface.subsurface(area))
@@ -228,7 +239,7 @@ class Viewer(Page):
             self.seek(self.timeline.position + by)
 
     def _help(self) -> None:
-        self.stage.helping = not self.stage.helping
+        self.stage.helping, self.stage.ui.touching = not self.stage.helping, self.app.guard.touching
 
     def _next_speed(self) -> None:
         self.stage.speed = next((speed for speed in SPEEDS if speed > self.stage.speed), SPEEDS[0])

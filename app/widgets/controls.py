@@ -74,7 +74,7 @@ class Menu(Widgets):
     ) -> None:
         box = FRect(*box)
         self._fields[name] = field, on_enter
-        self.area(name, box, lambda: field.point_at(self.pointer.x - box.left))
+        self.area(name, box, lambda: field.point_at(self.pointer.x - box.left), drags=True)
         if self.focus != name:
             field.composing = ""
         field.draw(canvas, box, self.focus == name, self.time)
@@ -102,7 +102,7 @@ class Menu(Widgets):
             move(round(most * (self.pointer.x - track.left) / track.width))
 
         self._drags[name], self._steps[name] = drag, lambda by: move(value + by)
-        lit = self.area(name, box, drag) or self.dragging == name
+        lit = self.area(name, box, drag, drags=True) or self.dragging == name
         canvas.bar(track, value / max(1, most), GOLD)
         for mark in range(most + 1) if 0 < most <= 10 else ():
             canvas.circle(MUTED, (track.left + track.width * mark / most, track.bottom + 9), 1.5)

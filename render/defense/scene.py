@@ -36,6 +36,8 @@ class DefenseScene(Scene[V]):
     instant_orders = True
     tick_rate = TICKS_PER_SECOND
     speeds = (1, 2, 4)
+    gives_stars = True
+    notice_area = FRect(334, 8, 610, 40)  # the coming waves are also in the side panel
 
     board: Board  # `begin` sets it
     _refusal_box: FRect | None = None
@@ -145,6 +147,7 @@ class DefenseScene(Scene[V]):
 
         It is faint while the pointer is on it, so that what lies under it can be seen.
         """
+        text = text.replace("Click", "Tap") if self.ui.touching else text
         edge, pill = self.board.area.inflate(-12, -8), _pill(text)
         slack, tiles = edge.width - pill.width, [self.board.tile(cell) for cell in clear_of]
         shares = sorted((n / 12 for n in range(13)), key=lambda share: abs(share - 0.5))

@@ -44,6 +44,13 @@ HELP = (
     ("{target} {aim} {unsocket}", "Change its target, aim it, take its gem"),
     ("{undo}", "Undo an order, before the start"),
 )
+TOUCH_HELP = (
+    ("Tap a tower", "Then tap its place. It is built where your finger lifts"),
+    ("Tap a gem", "Buy it"),
+    ("Drag", "Put a gem in a tower, or combine two"),
+    ("Tap the map", "Select a tower, to upgrade or sell it"),
+    ("Hold", "See what a thing is"),
+)
 
 
 def slot_name(slot: int) -> str:

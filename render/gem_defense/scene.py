@@ -13,7 +13,7 @@ from ..defense.scene import DefenseScene
 from . import shop, words
 from .art import figures
 from .battlefield import Battlefield
-from .controls import COMMAND_NAMES, HELP, KEYS, cell_of
+from .controls import COMMAND_NAMES, HELP, KEYS, TOUCH_HELP, cell_of
 from .details import draw_details
 from .feedback import Feedback
 from .selection import AIMED, Selection, building_ground
@@ -30,7 +30,7 @@ class GemDefenseScene(DefenseScene[View]):
         "two gems combine into a stronger one."
     )
     keys = KEYS
-    controls = HELP
+    controls, touch_controls = HELP, TOUCH_HELP
 
     def begin(self) -> None:
         super().begin()

@@ -112,7 +112,8 @@ def _draw_slot(canvas: Canvas, selection: Selection, slot: int) -> None:
     scene, in_hand = selection.scene, selection.gem_in_hand
     box, gem = FRect(GEMS.x + 12 + 50 * slot, GEMS.y + 150, 46, 52), scene.view["bag"][slot]
     tip = words.about_gem("In the bag", gem) if gem and not in_hand else ""
-    hovered = scene.ui.area(slot_name(slot), box, partial(selection.touch_slot, slot), tip=tip)
+    touch = partial(selection.touch_slot, slot)
+    hovered = scene.ui.area(slot_name(slot), box, touch, tip=tip, drags=True)
     lifted = selection.tool is not None and selection.tool.slot == slot
     inviting = gem and not lifted and (hovered or in_hand)
     canvas.box(INK, box, 8)

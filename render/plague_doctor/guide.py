@@ -129,11 +129,10 @@ class Guide:
         if lead["kind"] == "item":
             kind = self._items.get((lead["x"], lead["y"]), "item")
             if all(you["slots"]):
-                text = (
-                    "Your three slots are full. Choose what you no longer need with {slot_1} "
-                    "{slot_2} {slot_3}, and press {drop} to drop it."
-                )
-                return Advice("Make room", text, lead)
+                return _make_room(you)._replace(lead=lead)
+            if (aimed := you["aimed_item"]) and aimed["kind"] != kind:  # such as what was dropped
+                text = f"Walk past it, until the gold corners are around the {kind}."
+                return Advice(f"Leave the {aimed['kind']}", text, lead)
             text = f"Go near, aim at it, and press {{pick_up}}. {_USES.get(kind, '')}"
             return Advice(f"Take the {kind}", text, lead)
         kind = next((it["kind"] for it in view["map"]["flags"] if same_place(it, lead)), None)
@@ -144,6 +143,17 @@ class Guide:
             )
             return Advice("Find a task", text, lead)
         return _at_task(you, kind)._replace(lead=lead)
+
+
+def _make_room(you: PrivateView) -> Advice:
+    kinds = [it["kind"] for it in you["slots"] if it]
+    needed = {_TOOLS[task["kind"]] for task in you["tasks"] if not task["done"]}
+    spare = min(kinds, key=lambda it: (it in needed, it == "pumpkin", -kinds.count(it)))
+    how = f"{{slot_{kinds.index(spare) + 1}}} to take it in your hand"
+    if kinds[you["hand"]] == spare:
+        how = "{drop} to drop it"
+    text = f"Your three slots are full, and you do not need that {spare}. Press {how}."
+    return Advice("Make room", text)
 
 
 def _at_task(you: PrivateView, kind: str) -> Advice:

@@ -39,6 +39,8 @@ class PlagueDoctorScene(Scene[View]):
     tick_rate = 30
     speeds = (1,)
     keys = KEYS
+    notice_area = FRect(196, 644, 324, 68)  # between the players and the slots
+    touch_controls = (("No touch", "This game needs a keyboard"),)
     keys_by_place = True
 
     @classmethod

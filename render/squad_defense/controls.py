@@ -24,3 +24,9 @@ HELP = (
     ("Right click", "Cancel"),
     ("{undo}", "Undo an order, before the start"),
 )
+TOUCH_HELP = (
+    ("Tap a card", "Then tap a cell, and then the way to face"),
+    ("Green bolt", "An ability is ready: tap the bolt to use it"),
+    ("Tap an ally", "Select it, to move it a cell or to withdraw it"),
+    ("Hold", "See what a thing is"),
+)

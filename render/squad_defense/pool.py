@@ -42,7 +42,7 @@ def _draw_card(canvas: Canvas, selection: Selection, one: CharacterView, box: FR
     scene, unit = selection.scene, one["unit"]
     tip = "" if selection.key == one["key"] else about(one)
     pointed = scene.ui.area(
-        one["key"], box, partial(selection.pick, one) if scene.seats else None, tip=tip
+        one["key"], box, partial(selection.pick, one) if scene.seats else None, tip=tip, drags=True
     )
     lit = bool(unit or one["can_place"])
     fill = RAISED if one["can_place"] else PANEL

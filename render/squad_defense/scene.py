@@ -14,7 +14,7 @@ from ..defense.scene import DefenseScene
 from ..widgets import tooltip
 from .art import enemy_art
 from .battlefield import Battlefield
-from .controls import HELP, KEYS
+from .controls import HELP, KEYS, TOUCH_HELP
 from .details import about_enemy, draw_details
 from .feedback import Feedback
 from .pool import draw_pool
@@ -32,7 +32,7 @@ class SquadDefenseScene(DefenseScene[View]):
         "the stone platforms. Defeat every wave: each life that you keep is a star."
     )
     keys = KEYS
-    controls = HELP
+    controls, touch_controls = HELP, TOUCH_HELP
 
     def begin(self) -> None:
         super().begin()

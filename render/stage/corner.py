@@ -53,14 +53,14 @@ class Corner(NamedTuple):
             icon, colour = (icons.play, INK) if paused else (icons.pause, TEXT)
             canvas.sprite(icon, box.center, 18, colour)
         if self.advice:
-            tip = "Ask the agent for advice ({advice}). The game then earns no stars."
+            tip = "Ask the agent for advice ({advice})"
             canvas.sprite(icons.bulb, button("Advice", self.advice, tip).center, 22)
 
     def help_rows(self) -> list[tuple[str, str]]:
         rows = [
             (self.pause, "{pause}", "Pause"),
             (self.speed, "{speed}", "Change speed"),
-            (self.advice, "{advice}", "Ask the agent for advice (no stars)"),
+            (self.advice, "{advice}", "Ask the agent for advice"),
             (self.menu, "Esc", "Menu"),
             (self.volume, "{quieter} {louder}", "Volume"),
             (self.help, "{help}", "This help"),

@@ -52,7 +52,8 @@ def draw_help(canvas: Canvas, scene: Scene, controls: Sequence[tuple[str, str]])
             y = top + 38 + row * ROW
             keycap(canvas, keys, (x, y), "midright", fonts.SMALL)
             canvas.text(meaning, (x + 12, y), colour=MUTED, room=room / columns - indent - 20)
-    prompt = "Click or press a key to " + ("play" if scene.seats else "go on")
+    how = "Tap" if scene.ui.touching else "Click or press a key"
+    prompt = f"{how} to {'play' if scene.seats else 'go on'}"
     canvas.text(prompt, (box.centerx, box.bottom - 36), colour=GOLD, anchor="center")
 
 

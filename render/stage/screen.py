@@ -93,8 +93,9 @@ class Screen:
         window.has_player = bool(stage.seats)
         seconds = window.wait()
         self.guard.time += seconds
-        for event in filter(self.guard.allows, window.events()):
-            stage.handle(event)
+        for event in window.events():
+            for meant in self.guard.meant(event):
+                stage.handle(meant)
         if window.close_asked:
             self.close()
             raise WindowClosed

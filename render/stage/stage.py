@@ -65,6 +65,7 @@ class Stage:
         self.on_advice: Callable[[], object] | None = None  # gives the advice key and button
         self.undo: Callable[[int], object] | None = None  # takes back steps, and shows the view
         self.guided = False  # whether new scenes show their guide, if they have one
+        self.assisted = False  # whether an agent helped, so that the result has no stars
         self.chances: Chances | None = None  # drawn as a heat map
         self.choices: Sequence[Choice] = ()  # buttons on the result card
         self.result_rows: Sequence[tuple[str, str]] = ()  # a table on the result card
@@ -88,7 +89,8 @@ class Stage:
     @property
     def result(self) -> Result | None:
         """How the game ended. If there are `choices`, there is a card even with no result."""
-        return self.scene.result() or (Result("Game over") if self.choices else None)
+        result = self.scene.result() or (Result("Game over") if self.choices else None)
+        return result._replace(stars=0) if result and result.stars and self.assisted else result
 
     @property
     def halted(self) -> bool:
@@ -121,9 +123,10 @@ class Stage:
     def layout(self) -> Layout:
         """What could be clicked when it was last drawn."""
         if self.helping or self.captures_mouse:
-            return Layout(self.helping, ())
-        under = self.scene.ui.hotspots if self._live else ()
-        return Layout(self.helping, [*under, *self.ui.hotspots])
+            return Layout("help" if self.helping else "board", ())
+        if self.result:
+            return Layout("result", self.ui.hotspots, interrupts=True)
+        return Layout("board", [*self.scene.ui.hotspots, *self.ui.hotspots])
 
     @property
     def can_watch_on(self) -> bool:
@@ -200,7 +203,7 @@ class Stage:
         scene, canvas = self.scene, Canvas(surface)
         self._canvas = canvas
         scene.ui.hotspots, self.ui.hotspots = [], []
-        scene.undo = self.undo
+        scene.undo, scene.ui.touching = self.undo, self.ui.touching
         canvas.clear()
         with canvas.clipped((0, 0, WIDTH, HEIGHT)):
             scene.draw(canvas)
@@ -208,7 +211,7 @@ class Stage:
                 scene.draw_chances(canvas, self.chances)
         result, tips = self.result, self._finger_down or not self.ui.touching
         if self.helping:
-            draw_help(canvas, scene, self.own_controls or self._controls())
+            draw_help(canvas, scene, self._controls())
         elif result and (seconds := self.since_end - RESULT_DELAY) >= 0:
             draw_result(canvas, self.ui, result, self.choices, seconds, self.result_rows)
         elif tips:
@@ -280,8 +283,7 @@ class Stage:
     def _move_pointer(self, event: pygame.event.Event) -> None:
         scene, touching = self.scene, bool(getattr(event, "touch", False))
         self.ui.touching = scene.ui.touching = touching
-        if event.type != pygame.MOUSEMOTION:
-            self._finger_down = touching and event.type == pygame.MOUSEBUTTONDOWN
+        self._finger_down = touching and event.type != pygame.MOUSEBUTTONUP
         if self.captures_mouse and not touching:
             self.ui.pointer = pygame.Vector2(NOWHERE)  # so that a click reaches no button
             if event.type == pygame.MOUSEMOTION:
@@ -345,12 +347,18 @@ class Stage:
 
     def _controls(self) -> list[tuple[str, str]]:
         scene = self.scene
+        if self.ui.touching:
+            return [] if self._watching else list(scene.touch_controls)
+        if self.own_controls:
+            return list(self.own_controls)
         rows = [] if self._watching else scene.controls
+        rows = [row for row in rows if self.undo or "{undo}" not in row[0]]
         return [(scene.keys.fill(keys), does) for keys, does in rows] + self._corner.help_rows()
 
     def _draw_buttons(self, canvas: Canvas) -> None:
         self._corner.draw(canvas, self.ui, self.speed, self.paused)
         if self.paused and self._live:
             canvas.text("Paused", (640, 96), fonts.HEADING + 6, GOLD, "center", outline=True)
-            words = STAGE_KEYS.fill("Press {pause} to go on")
+            how = "Tap the gold button above" if self.ui.touching else "Press {pause}"
+            words = STAGE_KEYS.fill(f"{how} to go on")
             canvas.text(words, (640, 124), anchor="center", outline=True)

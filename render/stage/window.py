@@ -32,6 +32,7 @@ class BaseWindow(ABC):
     def __init__(self) -> None:
         self.close_asked = False
         self.attended = True  # whether somebody can see it
+        self.pauses = False  # whether `wait` blocks while nobody can
         self.has_player = False  # whether a person plays a seat in it
         self._fullscreen = self._captures_mouse = False
         self._takes_text = True  # as SDL starts

@@ -15,7 +15,7 @@ from .words import fate_of, meal_of, rank_of, round_of, tell, zone_news
 _LEFT, _WIDTH = 722, 548
 _ROSTER = FRect(_LEFT, 62, _WIDTH, 356)
 _LOG = FRect(_LEFT, 426, _WIDTH, 166)
-_LEGEND = FRect(_LEFT, 600, _WIDTH, 110)
+LEGEND = FRect(_LEFT, 600, _WIDTH, 110)
 _ROWS, _ROW = 8, 40
 _LINES, _LINE = 7, 22
 _DEATHS_KEPT = 3  # so that meals, which are many, do not push them out of the log at once
@@ -112,7 +112,7 @@ def _draw_log(canvas: Canvas, view: View, deaths: list[EventView]) -> None:
 
 
 def _draw_legend(canvas: Canvas, view: View) -> None:
-    panel(canvas, _LEGEND)
+    panel(canvas, LEGEND)
     gives = view["effects"]
     notes = {
         "broccoli": f"+{gives['broccoli_health']} health a dot",
@@ -123,7 +123,7 @@ def _draw_legend(canvas: Canvas, view: View) -> None:
         "beer": f"-{gives['beer_power']} power a turn",
     }
     for n, (kind, note) in enumerate(notes.items()):
-        at = Vector2(_LEFT + 28 + (0, 192, 368)[n % 3], _LEGEND.top + 31 + n // 3 * 48)
+        at = Vector2(_LEFT + 28 + (0, 192, 368)[n % 3], LEGEND.top + 31 + n // 3 * 48)
         draw_consumable(
             canvas, ItemView(kind=kind, level=0, poison=n % 3 == 2, health=0, power=0), at, 40
         )

@@ -12,7 +12,7 @@ from ..palette import GOLD, GREEN, PURPLE, RED, WHITE, lighter
 from ..scene import Result, Scene
 from . import art
 from .board import Board
-from .panel import draw_panel
+from .panel import LEGEND, draw_panel
 from .party import KEYS, Party
 from .words import count, meal_of, outcome_of, tell
 
@@ -28,6 +28,8 @@ class SurvivalScene(Scene[View]):
     )
     tick_rate = 7
     keys = KEYS
+    notice_area = LEGEND
+    touch_controls = (("Tap the field", "Step that way from the hero in the gold frame"),)
 
     def begin(self) -> None:
         view = self.view

@@ -42,6 +42,9 @@ class DungeonScene(Scene[View]):
     )
     keys = KEYS
     controls = HELP
+    touch_controls = (("Tap", "Take a door, or walk to any room on the map"),)
+    gives_stars = True
+    notice_area = FRect(8, 677, board.AREA.width - 16, 35)
 
     def begin(self) -> None:
         self._focus = self._old_focus = board.focus_of(self.view)

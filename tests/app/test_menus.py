@@ -26,7 +26,10 @@ from playfield.scripts.main import main
 def test_exit_closes_the_app_and_escape_does_not(me):
     me.press(pygame.K_ESCAPE)
     assert me.app.pages
-    me.click("Exit")
+    me.double_click("Exit")
+    me.press(pygame.K_RETURN, pygame.K_ESCAPE)
+    assert me.app.pages and not me.app.question
+    me.click("Exit", "Exit")
     assert not me.app.pages
 
 

@@ -103,7 +103,9 @@ def test_the_menu_stops_the_game_and_restarts_it(me, name):
     me.press(*ARROWS[1:3])
     me.wait(5)
     assert me.match.steps == steps > 0
-    me.click("Restart")
+    me.click("Restart", "Cancel")
+    assert me.match.steps == steps
+    me.click("Restart", "Start again")
     assert (me.match.seed, me.match.steps) == (seed, 0)
     assert not me.app.library.unfinished() and len(me.app.library.games()) == 1
 
@@ -186,19 +188,29 @@ def test_an_order_before_start_is_undone_and_the_replay_stays_whole(me):
     assert (me.match.state_hash(), me.scene.view["gold"], me.match.history) == (untouched, gold, [])
 
 
-def test_advice_is_a_whole_order_and_costs_the_stars(me):
+def test_advice_is_a_whole_order_and_costs_the_stars_but_not_the_next_level(me):
     start(me, "Gem Defense", "Level 1")
     untouched = me.match.state_hash()
+    me.click("Advice")
+    assert "earns no stars" in me.read()
+    me.click("Cancel")
+    assert not me.page.saved.card.assisted and me.page.stage.chances is None
     me.press(pygame.K_n)
+    me.click("Show advice")
     me.wait()
-    assert "Pretrained: " in me.read() and "earns no stars" in me.read()
+    assert "Pretrained: " in me.read()
     assert me.page.stage.chances.values.max() > 0 and me.match.state_hash() == untouched
     me.press(pygame.K_n)
     assert me.page.stage.chances is None
     me.click("Start")
     finish(me)
     assert me.scene.result().stars > 0 == me.page.stage.result.stars
-    assert me.app.progress.value.stars == {}
+    assert me.find("Next level")
+    me.click("Watch replay")
+    me.press(pygame.K_END)
+    assert me.page.stage.result.stars == 0
+    me.click("Back", "Leave")
+    assert "0 of 30 stars" in me.read() and me.find("Level 2").enabled and me.find("Play level 2")
 
 
 def test_the_result_card_compares_with_the_bot_and_the_pretrained_agent(me):

@@ -1,4 +1,7 @@
+import itertools
+import re
 import shutil
+from datetime import datetime
 
 import pygame
 import pytest
@@ -14,7 +17,11 @@ from playfield.app.viewer.timeline import Timeline
 from playfield.core.files.replays import Replay
 from playfield.core.registry import find_entry, load_game
 from playfield.core.setup import Setup
+from playfield.render.canvas import Canvas
+from playfield.render.scene import Chances
 from playfield.render.stage.stage import Stage
+
+SIZES = (640, 360), (768, 432), (1280, 720), (1917, 1003)
 
 
 def recorded(name, steps=40):
@@ -89,7 +96,11 @@ def test_a_level_that_an_agent_won_for_the_person_earns_no_stars(me):
     me.until(lambda: me.find("Leave"))
     assert me.scene.result().won and "none, as an agent helped" in me.read()
     assert me.page.saved.card.stars == 0
-    assert me.app.progress.value.stars == {}
+    assert me.app.progress.value.stars == {"gem-defense": {"01-first-light": 0}}
+    me.app.home()
+    me.click("Replays", "Watch 1")
+    me.press(pygame.K_END)
+    assert me.page.stage.result.won and me.page.stage.result.stars == 0
 
 
 def test_a_game_taken_over_is_listed_under_its_new_role_and_saved_with_no_move(me):
@@ -110,7 +121,7 @@ def test_leaving_a_game_taken_over_from_a_result_card_goes_to_the_menu(me):
     me.click("Watch replay")
     me.press(pygame.K_RIGHT, pygame.K_t, pygame.K_ESCAPE)
     me.click("Save and leave")
-    assert me.find("Random map") and me.find("Continue")
+    assert me.find("Random map") and me.find("Continue level 1")
 
 
 def test_thoughts_are_the_policys_own_figures_for_the_step_shown(me):
@@ -145,12 +156,45 @@ def test_every_part_of_the_observation_can_be_shown(me, tmp_path, name):
     assert seen == set(thoughts.timeline.replay.setup.plan.layout)
 
 
+@pytest.mark.parametrize("name", SHIPPED)
+def test_the_panel_is_painted_for_every_decision_of_a_whole_game(me, name):
+    setup = Setup.create(load_game(name), config={"time_limit": 10} if "plague" in name else None)
+    players = ["pretrained"] + ["scripted"] * (len(setup.plan.seats) - 1)
+    replay = LocalMatch.deal(setup, 5, players).play_out()
+    starts.view_replay(me.app, replay, Card(game=name, players=players))
+    me.wait()
+    page, thoughts = me.page, me.page.panel.thoughts
+    canvases = [Canvas(pygame.Surface(size, 0, 32)) for size in SIZES]
+    parts, step = itertools.cycle(thoughts.layout), 0
+    for step in range(len(replay.steps) + 1):
+        page.timeline.seek_step(step)
+        page.follow(page.seat)
+        thoughts.update()
+        thoughts.part, page.panel.enlarged = next(parts), step % 7 == 0
+        for canvas in canvases:
+            thoughts.draw_chances(canvas, page.stage.scene, pygame.FRect(980, 138, 280, 144))
+        page.stage.chances = None if thoughts.chances is None else Chances(0, thoughts.chances)
+        page.paint(canvases[0 if step % 8 else step // 8 % len(SIZES)])
+    assert page.timeline.at_end and step > 10
+
+
+def test_a_copied_replay_shows_when_it_was_played(me, folder, monkeypatch):
+    monkeypatch.setattr("time.time", datetime(2021, 3, 4, 5, 6).timestamp)
+    saved = me.app.library.new(Card(game="treasure-dungeon"))
+    me.app.library.save(saved, recorded("treasure-dungeon", 3)).result()
+    for stem in ("20200102-030405-treasure-dungeon-abcd", "from a friend"):  # with no cards
+        shutil.copy(saved.path, saved.path.with_stem(stem))
+    me.click("Replays")
+    assert re.findall(r"\d+-\d+-\d+ \d+:\d+", me.read()) == ["2021-03-04 05:06", "2020-01-02 03:04"]
+
+
 def test_a_lobbys_replay_shows_its_outcome_and_nicknames(me):
     names = ["Ада", "Bo", "Cy", "Di", "Doc"]
     card = Card(game="plague-doctor", players=["human"] * 5, names=names, outcome="Doctor wins")
+    card.label = f"Lobby: {', '.join(names)}"
     me.app.library.save(me.app.library.new(card), recorded("plague-doctor", 3)).result()
     me.click("Replays")
-    assert "Doctor wins" in me.read() and "Ада, Bo, Cy" in me.read()
+    assert "Doctor wins" in me.read() and me.read().count("Ада, Bo, Cy") == 1
     me.click("Watch 1")
     assert "Ада" in me.read() and "Doc" in str(me.scene.view)
 
@@ -174,9 +218,9 @@ def test_the_list_pages_through_replays_with_no_card_and_asks_before_deleting(me
     recorded("treasure-dungeon", 3).save(first := folder / "replays" / "0.json")
     for number in range(1, 8):
         shutil.copy(first, first.with_stem(str(number)))
-    me.click("Replays", "Page >", "Remove 1", "Keep 1")
+    me.click("Replays", "Page >", "Remove 1", "Cancel")
     assert "Page 2 of 2" in me.read()
-    me.click("Remove 1", "Delete 1")
+    me.click("Remove 1", "Delete")
     assert len(list(first.parent.iterdir())) == 7 and not me.find("Page")
     me.click("Watch 7")
     assert me.scene.title == "Treasure Dungeon"

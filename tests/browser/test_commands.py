@@ -80,7 +80,7 @@ def test_three_browsers_and_a_program_play_one_match(spawn, open_tab, folder, tm
     watcher = Guest(Code.parse(host.first["code"]), max_queue=None)
     watcher.enter("Doc", role="doctor", program=True)
     for tab in tabs[1:]:
-        tab.page.mouse.click(*READY)
+        tab.page.keyboard.press("Enter")
     with ThreadPoolExecutor(1) as pool:
         # The first tab may still be joining. Enter means Ready, and does nothing a second time.
         begin = pool.submit(watcher.until, "begin")

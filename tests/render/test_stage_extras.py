@@ -189,3 +189,12 @@ def test_after_dying_in_survival_one_can_watch_to_the_end():
         step()
     assert stage.result.won is False
     assert not stage.can_watch_on
+
+
+@pytest.mark.parametrize("game", ["gem-defense", "squad-defense"])
+def test_help_lists_undo_only_where_there_is_one(game):
+    table = Table(game, level="1")
+    table.stage.helping = True
+    assert "Undo an order" in read(table.stage, table.surface)
+    table.stage.undo = None
+    assert "Undo" not in read(table.stage, table.surface)

@@ -97,3 +97,18 @@ def test_a_failed_film_leaves_the_old_gif(tmp_path):
 def test_a_long_word_is_broken_and_not_cut():
     path = "/home/" + "folder/" * 30 + "progress.json"
     assert "".join(fonts.wrap(f"See {path}", 16, 200)).replace(" ", "") == f"See{path}"
+
+
+@pytest.mark.parametrize("number", [np.float32, np.float64])
+@pytest.mark.parametrize("width", [640, 1280, 1917])
+def test_numpys_numbers_draw_at_any_size_down_to_less_than_a_pixel(number, width):
+    canvas = Canvas(pygame.Surface((width, width * 9 // 16)))
+    for size in map(number, (0, 0.01, 0.4, 0.5, 1, 1.4, 3)):
+        box, spot = (number(10.3), number(20.7), size, size), (size, size)
+        assert (canvas.pixels(box).width > 0) == (size > 0)
+        for colour in ((200, 0, 0), (200, 0, 0, 100)):
+            canvas.box(colour, box)
+            canvas.box(colour, box, size, size)
+            canvas.circle(colour, spot, size, size)
+            canvas.line(colour, [spot, box[:2]], size)
+            canvas.bar(box, size, colour)

@@ -19,20 +19,30 @@ _FLAGS = [
 ]
 
 # Counts what the page receives and plays, from outside its own code.
+# While `meter.deaf` or `meter.mute` is set, the line stalls in that direction.
 _METER = """
-window.meter = { bytes: 0, pictures: 0, sounds: 0, sockets: [], state: {} };
+window.meter = { bytes: 0, pictures: 0, sounds: 0, beats: 0, sockets: [], state: {} };
+const held = [];
+meter.catchUp = () => held.splice(0).forEach((deliver) => deliver());
 window.WebSocket = class extends WebSocket {
   constructor(url) {
     super(url);
     meter.sockets.push(this);
-    this.addEventListener("message", ({ data }) => {
+    this.addEventListener("message", (event) => {
+      const { data } = event;
+      if (meter.deaf) {
+        held.push(() => this.dispatchEvent(new MessageEvent("message", { data })));
+        return event.stopImmediatePropagation();
+      }
       meter.bytes += data.byteLength;
       if (new Uint8Array(data)[0] !== 0) return;
       const command = JSON.parse(new TextDecoder().decode(data.slice(1)));
       if (command.type === "state") meter.state = command;
+      meter.beats += command.type === "beat";
     });
   }
   send(text) {
+    if (meter.mute) return void held.push(() => this.send(text));
     super.send(text);
     if (text.includes('"seen"')) {
       meter.pictures += 1;
@@ -65,7 +75,7 @@ class Tab:
     """Places are in the canvas's units, which are the page's pixels at its first size."""
 
     def __init__(self, browser, url, **options):
-        self.context = browser.new_context(viewport={"width": 1280, "height": 720}, **options)
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}} | options)
         self.context.set_default_timeout(1000 * PATIENCE)
         self.context.add_init_script(_METER)
         self.errors, self.requests = [], []
@@ -85,6 +95,24 @@ class Tab:
     def status(self):
         return self.page.evaluate("((it) => it.hidden ? '' : it.firstChild.textContent)"
                                   "(document.querySelector('#status'))")  # fmt: skip
+
+    def place(self, spot):
+        """Where a spot of the canvas is on the page. An upright phone turns the canvas."""
+        box = self.page.locator("canvas").bounding_box()
+        x, y = spot[0] / 1280, spot[1] / 720
+        x, y = (1 - y, x) if box["height"] > box["width"] else (x, y)
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def drop(self, name, text):
+        files = self.page.evaluate_handle(
+            """([name, text]) => {
+              const files = new DataTransfer();
+              files.items.add(new File([text], name));
+              return files;
+            }""",
+            [name, text],
+        )
+        self.page.dispatch_event("canvas", "drop", {"dataTransfer": files})
 
     def picture(self):
         """The screen as an array of shape (height, width, 3)."""

@@ -85,8 +85,8 @@ class Hands:
         yield from self.wait()
 
     def look(self):
-        """Takes a second over the screen, so that the next click is a meant one."""
-        self.env.display.screen.guard.time += 1
+        """Takes time over the screen, so that the next click is a meant one."""
+        self.env.display.screen.guard.time += 2
 
     def click(self, target, button=pygame.BUTTON_LEFT):
         self.look()

@@ -80,9 +80,9 @@ class Visitor:
         self.wait()
 
     def look(self):
-        """Takes a second over the screen, so that the next click is a meant one."""
+        """Takes time over the screen, so that the next click is a meant one."""
         self.app._paint(stale_only=True)
-        self.app.guard.time += 1
+        self.app.guard.time += 2
 
     def click(self, *targets, button=pygame.BUTTON_LEFT):
         for target in targets:
@@ -100,6 +100,17 @@ class Visitor:
         self.click(spot)
         self.wait(2)
         self.click_blindly(spot)
+
+    def touch(self, target, seconds=FRAME):
+        """Holds a finger there. Returns what was on the screen just before it lifted."""
+        self.look()
+        pixel = self.pixel(target)
+        post(pygame.MOUSEBUTTONDOWN, pos=pixel, button=pygame.BUTTON_LEFT, touch=True)
+        self.wait(round(seconds / FRAME))
+        seen = self.read()
+        post(pygame.MOUSEBUTTONUP, pos=pixel, button=pygame.BUTTON_LEFT, touch=True)
+        self.wait()
+        return seen
 
     def drag(self, *targets, button=pygame.BUTTON_LEFT):
         self.look()

@@ -120,9 +120,8 @@ export class Controls {
   }
 
   placeOf(event) {
-    const box = this.canvas.getBoundingClientRect();
-    const x = clamp((event.clientX - box.left) / box.width, -1, 2);
-    const y = clamp((event.clientY - box.top) / box.height, -1, 2);
+    const x = clamp(event.offsetX / this.canvas.clientWidth, -1, 2); // also when it is turned
+    const y = clamp(event.offsetY / this.canvas.clientHeight, -1, 2);
     return { x: +x.toFixed(4), y: +y.toFixed(4), touch: event.pointerType === "touch" };
   }
 

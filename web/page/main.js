@@ -1,22 +1,29 @@
 // Keeps the connection up, and passes each message on. The page knows nothing of any game.
 
 import { Controls } from "./controls.js";
+import { Drops } from "./drops.js";
 import { Pictures, Sounds } from "./media.js";
 
 const [COMMAND, PICTURE, SOUND] = [0, 1, 2];
 const RETRY_MS = 500;
 const SLOWEST_RETRY_MS = 4000;
+const BEAT_SECONDS = 0.25;
+const STALL_SECONDS = 1; // with nothing from the server, before the page says so
+const LOST_SECONDS = 10; // and before it tries a new connection
 const BUTTONS = { replaced: "Play here", left: "Open again", closed: "" };
 
 const canvas = document.querySelector("canvas");
 const status = document.querySelector("#status");
+const stalled = document.querySelector("#stalled");
 const pictures = new Pictures(canvas);
 const sounds = new Sounds();
 const controls = new Controls(canvas, send);
+const drops = new Drops(send);
 const names = { tab: storedName("sessionStorage"), browser: storedName("localStorage") };
 
 let socket = null;
 let retryMs = RETRY_MS;
+let unanswered = 0; // seconds. It counts beats, since a hidden page's timers sleep
 
 // A random name that lasts as long as the storage does, if the browser allows one.
 function storedName(storage) {
@@ -34,7 +41,25 @@ function send(type, fields = {}) {
 
 function sendViewport() {
   const width = Math.min(1 << 16, Math.round(canvas.clientWidth * devicePixelRatio));
-  send("viewport", { width, visible: !document.hidden });
+  send("viewport", { width, visible: !document.hidden, unanswered });
+}
+
+function beat() {
+  const open = socket?.readyState === WebSocket.OPEN;
+  unanswered = open ? unanswered + BEAT_SECONDS : 0;
+  stalled.hidden = unanswered <= STALL_SECONDS;
+  sendViewport();
+  if (unanswered <= LOST_SECONDS) return;
+  socket.close(); // on a dead line, the browser would take minutes to report this
+  reconnect();
+}
+
+function reconnect() {
+  socket = null;
+  controls.release();
+  pictures.after(() => say("The connection broke. Trying again"));
+  setTimeout(connect, retryMs);
+  retryMs = Math.min(SLOWEST_RETRY_MS, 1.5 * retryMs);
 }
 
 function say(text, button = "") {
@@ -49,6 +74,8 @@ const commands = {
     document.title = state.title;
     controls.apply(state);
   },
+  beat() {},
+  more: () => drops.sendMore(),
   play: ({ sound, gain }) => sounds.play(sound, gain),
   copy: ({ text }) => controls.copy(text),
   paste: () => controls.paste(),
@@ -64,6 +91,7 @@ const commands = {
 };
 
 function receive(data, from) {
+  unanswered = 0;
   const body = new Uint8Array(data, 1);
   const kind = new Uint8Array(data)[0];
   if (kind === PICTURE) {
@@ -91,13 +119,7 @@ function connect() {
     sendViewport();
   };
   own.onmessage = (event) => socket === own && receive(event.data, own);
-  own.onclose = () => {
-    if (socket !== own) return;
-    controls.release();
-    pictures.after(() => say("The connection broke. Trying again"));
-    setTimeout(connect, retryMs);
-    retryMs = Math.min(SLOWEST_RETRY_MS, 1.5 * retryMs);
-  };
+  own.onclose = () => socket === own && reconnect();
 }
 
 status.lastChild.onclick = () => {
@@ -106,4 +128,5 @@ status.lastChild.onclick = () => {
 };
 document.addEventListener("visibilitychange", sendViewport);
 new ResizeObserver(sendViewport).observe(canvas);
+setInterval(beat, 1000 * BEAT_SECONDS);
 connect();

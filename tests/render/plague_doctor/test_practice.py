@@ -64,9 +64,10 @@ class Pupil(Player):
         elif title == "Light the candle":
             self.tap(pygame.BUTTON_LEFT)
         elif title == "Make room":
-            slots = self.stage.scene.view["you"]["slots"]
-            self.tap(str(1 + next(n for n, it in enumerate(slots) if it["kind"] != "pumpkin")))
-            self.tap("g")
+            self.tap("g" if "{drop}" in text else re.search(r"slot_(\d)", text)[1])
+        elif title.startswith("Leave"):
+            self.face(lead["x"], lead["y"])
+            self.walk(2)
         elif self.approach(lead):
             self.act(title)
 
@@ -116,3 +117,18 @@ def test_a_doctor_is_taught_to_hide_to_see_through_walls_and_to_strike():
     assert pupil.advice.title == "Hunt"
     pupil.finish()
     assert pupil.stage.result.won
+
+
+def test_making_room_drops_what_is_not_needed_and_does_not_take_it_back():
+    pupil = Pupil(0)
+    while pupil.advice.title != "Make room":
+        pupil.obey()
+    scene, lead = pupil.stage.scene, pupil.advice.lead
+    while not pupil.approach(lead):
+        pass
+    spare = re.search(r"need that (\w+)", pupil.advice.text)[1]
+    while pupil.advice.title == "Make room":
+        pupil.obey()
+    assert scene.view["you"]["aimed_item"]["kind"] == spare != "pumpkin"
+    assert pupil.advice.title == f"Leave the {spare}"
+    pupil.finish()
