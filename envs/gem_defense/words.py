@@ -1,6 +1,7 @@
 """Gem Defense in words, and its typed orders."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -20,9 +21,12 @@ lost_turn = WAITING.lost_turn
 
 _LEGEND = "# rock, = road, o plot, . open ground, S gate, B base"
 _GRID = Grid(COMMANDS, WIDTH)
+# Plain numbers, since an enum's members are slow to reach and to index an array with.
+_ACTIONS = {command.name.lower(): int(command) for command in Command}
 _KINDS = {kind.name.lower(): Command.BUILD_GEM + kind for kind in TowerKind}
 _UNAIMED, _AIMED = ("gem", "barracks"), ("line", "mortar")
 _POWERS = [power.name.lower() for power in Power]
+_GEM_STATS = itemgetter("damage", *_POWERS)
 _COLOURS = {colour.name.lower(): Command.BUY_RED + colour for colour in Colour}
 _MODES = {mode.name.lower(): Command.TARGET_FIRST + mode for mode in Targeting}
 _USAGES = {
@@ -156,8 +160,8 @@ def _building(now: Situation) -> Iterator[Choice]:
 
 def _tending(now: Situation) -> Iterator[Choice]:
     for verb, (meaning, _) in _ON_A_TOWER.items():
-        if now.mask[command := Command[verb.upper()]]:
-            if command == Command.UPGRADE:
+        if now.mask[command := _ACTIONS[verb]]:
+            if verb == "upgrade":
                 meaning += f": {_upgrade_prices(now.view)}"
             yield Choice(_USAGES[verb], meaning, f"{verb} {_cells(now, command)}")
     if now.mask[Command.AIM]:
@@ -181,7 +185,7 @@ def _gemcraft(now: Situation) -> Iterator[Choice]:
         gem, example = now.view["shop"]["gems"][colours[0]], f"buy {colours[0]}"
         meaning = f"{gem['price']} gold: {_gem_text(gem)}"
         yield Choice(f"buy {'/'.join(colours)}", meaning, example if colours[1:] else None)
-    slots = [slot for slot in range(BAG_SLOTS) if now.mask[Command.BAG_0 + slot]]
+    slots = now.mask[Command.BAG_0 :][:BAG_SLOTS].nonzero()[0].tolist()
     if slots and (cell := orders.example_cell(now, _GRID, Command.BAG_0 + slots[0])):
         example = f"socket {slots[0]} in {_GRID.name(cell)}"
         yield Choice(_USAGES["socket"], "put a gem in a gem tower, to join any there", example)
@@ -192,8 +196,8 @@ def _gemcraft(now: Situation) -> Iterator[Choice]:
 
 def _spells(now: Situation) -> Iterator[Choice]:
     for name, spell in now.view["spells"].items():
-        if now.mask[command := Command[name.upper()]]:
-            example = None if command == Command.BOOST else f"{name} {_cells(now, command)}"
+        if now.mask[command := _ACTIONS[name]]:
+            example = None if name == "boost" else f"{name} {_cells(now, command)}"
             yield Choice(_USAGES[name], _spell_text(name, spell), example)
 
 
@@ -202,8 +206,13 @@ def _spell_text(name: str, spell: SpellView) -> str:
 
 
 def _gem_text(gem: GemView, short: bool = False) -> str:
-    powers = [f"{gem[name]:.0%} {name}" for name in _POWERS if gem[name]]
-    return (" " if short else ", ").join([f"{gem['damage']}{' damage' * (not short)}", *powers])
+    return _stats_text(short, *_GEM_STATS(gem))
+
+
+@lru_cache(maxsize=256)  # each menu has the shop's gems
+def _stats_text(short: bool, damage: int, *chances: float) -> str:
+    powers = [f"{it:.0%} {name}" for name, it in zip(_POWERS, chances, strict=True) if it]
+    return (" " if short else ", ").join([f"{damage}{' damage' * (not short)}", *powers])
 
 
 def parse(words: list[str], now: Situation) -> list[int]:
@@ -257,7 +266,7 @@ def _handle_tower(order: Order, verb: str, view: View) -> None:
         order.click(order.name("mode", _MODES), "No tower can be switched to that mode.")
         order.click_cell("switch to that mode at")
     else:
-        order.click(Command[verb.upper()], _ON_A_TOWER[verb][1]).click_cell(f"{verb} at")
+        order.click(_ACTIONS[verb], _ON_A_TOWER[verb][1]).click_cell(f"{verb} at")
 
 
 def _handle_gem(order: Order, verb: str, view: View) -> None:
@@ -278,6 +287,6 @@ def _cast(order: Order, name: str, view: View) -> None:
     reason = f"That takes {spell['mana']} mana, and you have {int(view['mana'])}."
     if spell["ready_in"]:
         reason = f"That is ready again in {spell['ready_in']:g} s."
-    order.click(Command[name.upper()], reason)
+    order.click(_ACTIONS[name], reason)
     if name != "boost":
         order.click_cell("cast it at")

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from functools import lru_cache
+from itertools import chain, groupby
 from typing import Any
 
 from .situation import Situation
@@ -112,10 +113,12 @@ def _lives_lost_since(now: Situation) -> int:
 
 def _routes(now: Situation) -> list[str]:
     shown = now.hints and not now.view["result"]
-    return [_corners(route) for route in now.view["routes"]] if shown else []
+    return [_corners(*chain(*route)) for route in now.view["routes"]] if shown else []
 
 
-def _corners(route: list[list[int]]) -> str:
+@lru_cache(maxsize=64)  # a route seldom changes
+def _corners(*numbers: int) -> str:
+    route = list(zip(numbers[::2], numbers[1::2], strict=True))
     turns = [
         cell
         for before, cell, after in zip(route, route[1:], route[2:], strict=False)

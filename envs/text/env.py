@@ -37,9 +37,9 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
     ) -> None:
         if hasattr(env, "possible_agents"):
             raise InputError("For a seat of a PettingZoo env, use playfield.TextSeat(env, seat).")
-        self._options: Info = {"compact": compact, "max_refusals": max_refusals}
-        self._text = TextSeat(env, **self._options)
-        gymnasium.utils.RecordConstructorArgs.__init__(self, **self._options)
+        options: Info = {"compact": compact, "max_refusals": max_refusals}
+        self._text = TextSeat(env, **options)
+        gymnasium.utils.RecordConstructorArgs.__init__(self, **options)
         super().__init__(env)
         self.observation_space = AnyText(_LONGEST_VIEW)
         self.action_space = AnyText(MAX_COMMAND_LENGTH)
@@ -56,7 +56,7 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
         _, info = self.env.reset(seed=seed, options=options)
-        self._text = TextSeat(self.env, **self._options)
+        self._text.start_over()
         view = "\n\n".join(filter(None, (self.briefing, self._text.observe())))
         return view, self._info(info, invalid=False)
 

@@ -62,6 +62,10 @@ class TextSeat:
         )
         self._now: Situation | None = None
         self._commands: list[Command] | None = None  # of that situation
+        self.start_over()
+
+    def start_over(self) -> None:
+        """Forgets the last episode's counts and reply."""
         self._before: tuple[int, int, Any] | None = None  # seed, steps and view
         self._idle_replies = 0  # in a row
         self.reply = ""
@@ -102,7 +106,10 @@ class TextSeat:
         self.reply, playing = "", self._match.playing[self._seat]
         try:
             listed = self._listed()
-            meaning = ReplyReader(partial(self._interpret, listed), listed).read(command)
+            if isinstance(command, str) and any(command == it.typed for it in listed):
+                meaning = self._interpret(listed, split_words(command))
+            else:
+                meaning = ReplyReader(partial(self._interpret, listed), listed).read(command)
         except InputError as error:
             self.reply = str(error) if playing else "The game is over."
             self.invalid_commands += 1
