@@ -48,7 +48,7 @@ def _parts(name: str, it: Any) -> Iterator[tuple[str, Any]]:
     elif isinstance(it, CodeType):
         yield it.co_qualname, (it.co_code, it.co_names, it.co_consts)
     elif isinstance(it, FunctionType):
-        yield "wrapped", getattr(it, "__wrapped__", None)
+        yield "function", (it.__code__, getattr(it, "__wrapped__", None))
         if _is_users(it.__code__.co_filename):
             yield from _reached_by(it)
     elif isinstance(it, ModuleType):
@@ -67,7 +67,7 @@ def _parts(name: str, it: Any) -> Iterator[tuple[str, Any]]:
 def _reached_by(function: FunctionType) -> Iterator[tuple[str, Any]]:
     code, shared = function.__code__, function.__globals__
     yield "file", _source(code.co_filename)
-    yield code.co_qualname, (code, function.__defaults__, *(function.__kwdefaults__ or {}).items())
+    yield code.co_qualname, (function.__defaults__, *(function.__kwdefaults__ or {}).items())
     codes = [code]
     for inner in codes:
         codes += [it for it in inner.co_consts if isinstance(it, CodeType)]

@@ -23,6 +23,7 @@ from inspect_ai.model import (
 )
 
 from ...core.errors import InputError
+from ...envs.text.english import RETRACTION
 from ...envs.text.markup import without_reasoning
 from .conversation import Message, Prompt, Reply
 
@@ -112,8 +113,11 @@ def _reply(output: ModelOutput, max_tokens: int | None) -> Reply:
                 "All of max_tokens went to thinking, and none was left for a reply. Raise "
                 "max_tokens, or lower reasoning_effort."
             )
-        # `wait 1` may be the start of `wait 10`, so a sentence that was cut off does not count.
-        text = text[:-400] + _LAST_SENTENCE.sub("", text[-400:])
+        # `wait 1` may be the start of `wait 10`, so a sentence that was cut off does not count,
+        # except for words that take back what came before.
+        finished = text[:-400] + _LAST_SENTENCE.sub("", text[-400:])
+        retraction = RETRACTION.search(text[len(finished) :])
+        text = text[: len(finished) + (retraction.end() if retraction else 0)]
     if usage is None:
         return Reply(text)
     cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)

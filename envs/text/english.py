@@ -47,16 +47,20 @@ RETRACTION = _pattern(
     r"|apolog\w+|w?h?oops|nope|typo|kidding|I (?:really )?meant?|or rather|I'd rather|my bad"
     r"|hold on|hang on|reconsider\w*|rethink\w*|disregard|should (?:be|have)|(?:my|a) mistake"
     r"|(?:scratch|strike|cancel|ignore|forget|undo|change|make|not|take) (?:that|it|this)"
-    r"(?: back| to\b|\W*$|[,.!:;]| (?=go\b|\d|\w+\W*$))"
+    r"(?: back| to\b|\W*$|[,.!:;]| \w+\W*$)"
+    r"|(?:do|try|use|pick|choose|better|say)\W+\d+\W*$"
     r"|(?:that|this|it|I)(?:'s| is| was| would be) (?:wrong|incorrect|illegal|invalid|(?:a )?bad)"
     r")(?!\w)"
+    r"|(?:^|[.!?] )\W*(?!this|that|it )\w+ (?:is|seems|would be) (?:better|safer|wiser)"
     r"|(?:^|[.!?] )[*_ (]*(?:actually|alternatively|but|however|or|(?:no|not|stop|edit)[,.!:]"
     r"|no wait|wait[,.!…]|hm+|u[mh]+|oh|err?)(?!\w)"
 )
+# A comma ends a clause, unless it follows a condition or stands between numbers.
+CLAUSE = _pattern(r"(?:\b(?:if|once|when)\b[^,.!?;\n]*,|,(?= ?\d)|[.!?;](?=\w)|[^,.!?;\n])+")
 # Words near a second command which show that it is only talked about: before it, and after it.
 ASIDE_BEFORE = _pattern(
     r"\b(?:if|then|later|after|afterwards|next|once|when|because|since|while|whereas|than"
-    r"|reason|reasoning|thought|explanation|rationale|instead of)\b"
+    r"|why|reason|reasoning|thought|explanation|rationale|instead of)\b"
     r"|\b(?:the|a|my|your|of|\d+|cells?|steps?)$"
 )
 ASIDE_AFTER = _pattern(
@@ -69,8 +73,9 @@ INTERJECTION = _pattern(
 )
 HESITATION = _pattern(
     r"\A\W*(?:right (?:now|away|then)\b|(?:wait|right)(?:\.\.|…)|wait for (?:you|me)"
+    r"|wait a sec(?:ond)?!|wait\b.{0,40}\bthink"
     r"|(?:wait(?: a sec(?:ond)?)?|right)\W+(?:let|I|we|so|no|what|that|this|there|my|it|is)\b)"
 )
-CAUSE = _pattern(r",? (?:because|since)\b")
+CAUSE = _pattern(r",? (?:because|please)\b")
 # A line that ends in a colon, and opens something other than the player's choice.
 NO_CHOICE = _pattern(rf"{DOUBT.pattern}|\b(?:last|previous|earlier|example|wrong|bad|worst)\b")

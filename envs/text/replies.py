@@ -195,7 +195,8 @@ class ReplyReader:
     def _phrase(self, text: str, is_announced: bool) -> _Reading | None:
         """A command that may follow words such as `option`, and may have a remark after it.
 
-        One word and a remark, as in `Down to 10 health`, is a command only if it `is_announced`.
+        `Down to 10 health` and `Room 4, a dusty cell` start as commands do. So one word, or words
+        before a comma, count only if `is_announced`, as by `Action:` or `I will`.
         """
         if usage := self._menu_line(text):
             reading = self._exactly(usage)
@@ -205,9 +206,10 @@ class ReplyReader:
             (text, english.CHOOSING.sub("", text) if text[:1] != "-" else text)
         ):
             for head, is_loose in self._heads(variant):
-                is_word = head != variant and len(words_in(head)) == 1
+                remark = variant[len(head) :]
+                is_unsure = remark and (len(words_in(head)) == 1 or remark[0] == ",")
                 is_chosen = is_announced or words_in(variant) != words_in(text)
-                if is_word and not (is_chosen or english.CAUSE.match(variant, len(head))):
+                if is_unsure and not (is_chosen or english.CAUSE.match(remark)):
                     continue
                 reading = self._exactly(head)
                 if reading and reading.is_legal:
@@ -278,8 +280,8 @@ class ReplyReader:
 
         No list of phrases has every way to correct oneself, but a correction names its command.
         """
-        for sentence in re.split(r"[.!?;]\s|\n", after):
-            words, at = words_in(sentence), 0
+        for clause in english.CLAUSE.findall(after):
+            words, at = words_in(clause), 0
             while at < len(words):
                 found = self._command_at(words[at : at + _MOST_TYPED_WORDS])
                 lead = " ".join(words[max(0, at - 30) : at])

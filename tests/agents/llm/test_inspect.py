@@ -146,8 +146,9 @@ def test_ctrl_c_loses_no_finished_episode(monkeypatch):
     assert len(list(Path("runs/llm").iterdir())) == 1
 
 
-def test_a_command_that_was_cut_off_is_not_played(monkeypatch):
-    with serving(monkeypatch, lambda *_: completion("Gold is low.\nAction: wait 1", "length")):
+@pytest.mark.parametrize("text", ["Gold is low.\nAction: wait 1", "Action: wait\nSorry, I meant b"])
+def test_a_command_that_was_cut_off_is_not_played(text, monkeypatch):
+    with serving(monkeypatch, lambda *_: completion(text, "length")):
         result = playfield.evaluate(
             "gem-defense", f"llm:{MODEL}", episodes=1, config={"time_limit": 5}
         )
