@@ -1,7 +1,6 @@
 """Any agent's games as chat transcripts, for fine-tuning a language model."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 from ...core.config import Overrides
 from ...core.engine.match import Match
 from ...core.errors import InputError
-from ...core.files.disk import PathLike, check_writable
+from ...core.files.disk import PathLike, check_writable, write_atomically
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import LevelSource
 from ...envs.seating.lineup import Lineup
@@ -58,23 +57,18 @@ def export_transcripts(
     )
     seeds = [it for group in seed_groups(lineup, episodes, seed) for it in group.seeds]
     file, written = Path(path).expanduser(), 0
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        # The file is opened last, so that an agent that fails does not cost an earlier file.
-        with tempfile.TemporaryFile(
-            dir=None if file.exists() and not file.is_file() else file.parent
-        ) as spool:
-            for index, episode_seed in enumerate(seeds):
-                for line in _lines(lineup, SeedGroup(index, [episode_seed])):
-                    spool.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
-                    written += 1
-                if progress:
-                    progress((index + 1) / len(seeds), f"{written:,} chats")
-            spool.seek(0)
-            with file.open("wb") as target:
-                shutil.copyfileobj(spool, target)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
+    # The lines wait on the file's own disk, since the usual temporary folder may be in memory.
+    is_device = file.exists() and not file.is_file()
+    near = None if is_device else next(it for it in file.resolve().parents if it.exists())
+    with tempfile.TemporaryFile(dir=near) as spool:
+        for index, episode_seed in enumerate(seeds):
+            for line in _lines(lineup, SeedGroup(index, [episode_seed])):
+                spool.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
+                written += 1
+            if progress:
+                progress((index + 1) / len(seeds), f"{written:,} chats")
+        spool.seek(0)
+        write_atomically(path, spool)
     return written
 
 
