@@ -73,7 +73,7 @@ class LevelEditor:
     board = Board(1, 1, (0, 0, 1, 1))  # where the cells are; `arrange` sets it
 
     def __init__(self, config: Any) -> None:
-        """`config` is the game's default config."""
+        """`config` is that of the game's benchmark preset."""
         self.config = config
 
     def new(self) -> Data:
@@ -102,12 +102,12 @@ class LevelEditor:
 
 
 def put(table: Data, key: str, default: Any = None) -> Callable[[Any], None]:
-    """A field's `set`. It takes the key out of `table` when the value is the default."""
+    """A field's `set`. None takes the key out of `table`, and the default adds none."""
     return partial(_put, table, key, default)
 
 
 def _put(table: Data, key: str, default: Any, value: Any) -> None:
-    if value == default:
+    if value is None:
         table.pop(key, None)
-    else:
+    elif value != default or key in table:
         table[key] = value

@@ -7,6 +7,7 @@ import typer
 from ..core.errors import import_part
 from ..core.registry import load_game
 from .common import options
+from .common import web as browser
 
 File = Annotated[
     str | None,
@@ -18,6 +19,14 @@ File = Annotated[
 ]
 
 
-def edit(game: options.GameName, file: File = None) -> None:
+def edit(
+    game: options.GameName,
+    file: File = None,
+    web: browser.Web = False,
+    web_port: browser.Port = None,
+    web_bind: browser.Bind = None,
+) -> None:
     """Draw a level, play it, and have the bot try it."""
-    import_part("app.editor.launch").edit(load_game(game), file)
+    editor, edited = import_part("app.editor.launch"), load_game(game)
+    browser.serve(web, web_port, web_bind)
+    editor.edit(edited, file)

@@ -77,7 +77,7 @@ class Document:
         self.data, self._older_draft = data, draft.file
         self._first_text = self._saved_text = draft.saved_text
         self.commit()
-        self._history[self._at].text = draft.text
+        self._history[self._at].text = rewritten(draft.text, data, self.suffix)
         if self.path is None:
             self._saved = {}
 

@@ -12,7 +12,7 @@ from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
-from ...render.palette import FAINT, MUTED, ORANGE, RED
+from ...render.palette import FAINT, MUTED, ORANGE
 from ...render.stage.overlays import Choice
 from ...render.widgets import panel
 from ..menus.choices import GameChoices
@@ -50,7 +50,6 @@ class LevelListPage(Page):
 
     def enter(self) -> None:
         opener = self.opener
-        self._to_delete: _Line | None = None
         self._lines = [
             _Line(
                 it.name, "Changes that are not saved", it.file, "draft", partial(opener.draft, it)
@@ -82,19 +81,14 @@ class LevelListPage(Page):
         self.app.push(EditorPage(self.app, self.opener, open_document()))
 
     def _draw_line(self, canvas: Canvas, line: _Line, box: FRect, number: int) -> None:
-        def button(label: str, place: int, on_click: Callable[[], object]) -> FRect:
+        def button(label: str, place: int, on_click: Callable[[], object]) -> None:
             spot = FRect(box.right - 310 + 126 * place, box.centery - 21, 120, 42)
             self.ui.button(canvas, f"{label} {number}", spot, on_click, label=label)
-            return spot
 
         panel(canvas, box)
         canvas.text(line.name, (box.left + 20, box.centery - 11), 18, room=610)
         colour = ORANGE if line.kind == "draft" else MUTED
         canvas.text(line.note, (box.left + 20, box.centery + 13), fonts.SMALL, colour, room=610)
-        if line is self._to_delete:
-            canvas.box(RED, button("Delete", 0, partial(self._delete, line.file)), 8, rim=2)
-            button("Keep", 1, self.enter)
-            return
         button(
             "Edit a copy" if line.kind == "shipped" else "Edit", 1, partial(self.edit, line.open)
         )
@@ -102,13 +96,18 @@ class LevelListPage(Page):
             button("Play", 0, partial(self._play, line.file))
         if line.kind != "shipped":
             corner = FRect(box.right - 56, box.centery - 21, 42, 42)
-            ask = partial(setattr, self, "_to_delete", line)
+            ask = partial(self._ask_to_delete, line)
             self.ui.button(canvas, f"Remove {number}", corner, ask, label="", tip="Delete the file")
             canvas.sprite(icons.cross, corner.center, 16, FAINT)
 
     def _play(self, file: Path) -> None:
         self._choices.parse_level(level := read_table(file), file)
         starts.play(self.app, self._choices.new_game(new_seed(), False, level, file.stem))
+
+    def _ask_to_delete(self, line: _Line) -> None:
+        what = f"the unsaved changes to {line.name}" if line.kind == "draft" else line.file
+        delete = Choice("Delete", partial(self._delete, line.file))
+        self.app.ask("Delete it?", f"This deletes {what} for good.", delete)
 
     def _delete(self, file: Path) -> None:
         try:

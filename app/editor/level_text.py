@@ -8,9 +8,10 @@ from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Array, Comment, Table, Whitespace
+from tomlkit.items import AoT, Array, InlineTable, Table
 
 from ...render.level_editor import Data
+from .comments import Comments
 
 
 def is_json(text: str, suffix: str) -> bool:
@@ -25,17 +26,30 @@ def parsed(text: str) -> Data:
 def rewritten(text: str, data: Data, suffix: str) -> str:
     """`text`, changed only where it differs from `data`. It is empty for a new file."""
     if is_json(text, suffix):
-        return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+        return _json_text(data) + "\n"
+    comments = Comments(text)
     with contextlib.suppress(TOMLKitError, tomllib.TOMLDecodeError):
-        document = tomlkit.parse(text)
+        document = tomlkit.parse(comments.replaced_by_numbers())
         _update_table(document, document.unwrap(), data)
-        if tomllib.loads(result := document.as_string()) == data:
+        if tomllib.loads(result := comments.put_into(document.as_string())) == data:
             return result
     # Such as a file pasted from a web page, which is not quite TOML. Its comments go on top.
-    comments = (line[line.index("#") :] for line in text.splitlines() if "# " in line)
     document = tomlkit.document()
     _update_table(document, {}, data)
-    return "".join(f"{line}\n" for line in comments if line.isprintable()) + document.as_string()
+    lines = (line.strip() for line in comments.put_into("").split("\n"))
+    return "".join(f"{line}\n" for line in lines if line) + document.as_string()
+
+
+def _json_text(value: Any, indent: str = "") -> str:
+    """A line for each key, and for each room, wave or row of a map."""
+    if not (isinstance(value, dict | list) and value and len(indent) < 4):
+        return json.dumps(value, ensure_ascii=False)
+    inner = indent + "  "
+    if isinstance(value, dict):
+        ends, items = "{}", [f"{_json_text(k)}: {_json_text(v, inner)}" for k, v in value.items()]
+    else:
+        ends, items = "[]", [_json_text(item, inner) for item in value]
+    return f"{ends[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{ends[1]}"
 
 
 def _update_table(table: Any, old: Data, new: Data) -> None:
@@ -49,13 +63,22 @@ def _update_table(table: Any, old: Data, new: Data) -> None:
             _update_table(table[key], before, value)
         elif isinstance(value, list) and isinstance(before, list) and value and before:
             _update_list(table[key], before, value)
+        elif isinstance(table, InlineTable):
+            table[key] = _inline(value)
+        elif isinstance(value, dict) and key not in old and _holds_tables(table):
+            table[key] = _table(value)
         else:
             table[key] = _item(value)
 
 
+def _holds_tables(table: Any) -> bool:
+    """Whether it is written as `[rooms.1]`, `[rooms.2]` and so on."""
+    return bool(table) and all(isinstance(it, Table) for it in table.values())
+
+
 def _update_list(items: Array | AoT, old: list[Any], new: list[Any]) -> None:
-    """Items that are the same stay as they are, with their comments."""
-    keys = ([json.dumps(it, sort_keys=True, default=str) for it in side] for side in (old, new))
+    """An item that is the same, or has the same id, stays where it is, with its comments."""
+    keys = (list(map(_identity, side)) for side in (old, new))
     changes = difflib.SequenceMatcher(None, *keys, autojunk=False).get_opcodes()
     for _, start, end, new_start, new_end in reversed(changes):
         paired = min(end - start, new_end - new_start)
@@ -65,7 +88,7 @@ def _update_list(items: Array | AoT, old: list[Any], new: list[Any]) -> None:
             elif value != old[at]:
                 items[at] = _inline(value)
         for at in reversed(range(start + paired, end)):
-            _delete(items, at)
+            del items[at]
         for at, value in enumerate(new[new_start + paired : new_end], start + paired):
             items.insert(at, _table(value) if isinstance(items, AoT) else _inline(value))
     grown = len(new) > len(old) and isinstance(new[0], dict)
@@ -73,16 +96,9 @@ def _update_list(items: Array | AoT, old: list[Any], new: list[Any]) -> None:
         items.multiline(True)
 
 
-def _delete(items: Array | AoT, index: int) -> None:
-    """A comment above `[[name]]` belongs, for tomlkit, to the table before. It must not go too."""
-    if isinstance(items, AoT) and index + 1 < len(items):
-        below = ""
-        for _, item in reversed(items[index].value.body):
-            if not isinstance(item, Comment | Whitespace):
-                break
-            below = item.as_string() + below
-        items[index + 1].trivia.indent = below.lstrip("\n") + items[index + 1].trivia.indent
-    del items[index]
+def _identity(item: Any) -> str:
+    ids = [it for key, it in item.items() if key.lower() == "id"] if isinstance(item, dict) else []
+    return json.dumps(ids or item, sort_keys=True, default=str)
 
 
 def _item(value: Any) -> Any:
@@ -101,7 +117,7 @@ def _item(value: Any) -> Any:
 def _table(value: Data) -> Table:
     table = tomlkit.table()
     for key, inner in value.items():
-        nested = isinstance(inner, list) and len(inner) > 1
+        nested = isinstance(inner, list) and len(inner) > 1 and isinstance(inner[0], dict)
         table[key] = _inline(inner).multiline(True) if nested else _inline(inner)
     return table
 

@@ -9,7 +9,6 @@ import pygame
 from ...core.errors import InputError
 from ...core.files.disk import read_table, read_text
 from ...core.registry import find_entry
-from ...core.setup import Setup
 from ...render.canvas import Canvas
 from ...render.level_editor import Data, LevelEditor
 from ..menus.choices import GameChoices
@@ -28,7 +27,7 @@ class Opener:
         self.drafts_folder = data_folder / "drafts" / choices.key
         module = find_entry(choices.key).render_module("editor")
         self.editor: LevelEditor = (
-            module.EDITOR(Setup.create(choices.game).config) if module else PlainEditor(choices)
+            module.EDITOR(choices.benchmark.config) if module else PlainEditor(choices)
         )
 
     def drafts(self) -> list[Draft]:

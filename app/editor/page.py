@@ -57,11 +57,13 @@ class EditorPage(Page):
         if document.unsaved:
             app.notify("Your unsaved changes are back.")
 
-    def leave(self) -> None:
+    def keep(self) -> None:
         try:
             self._finish_typing()
         finally:
             self._write_draft()
+
+    def leave(self) -> None:
         if self.document.unsaved:
             self.app.notify("Your changes are not saved. They are kept as a draft, in Your levels.")
 
@@ -171,8 +173,6 @@ class EditorPage(Page):
             words += f" The file had been changed by something else: that is now {backup.name}."
         if self.problem:
             words += " It cannot be played until its fault is mended."
-        elif note := self._choices.training_note(self.document.committed):
-            words += f" {note}"
         self.app.notify(words)
 
     def _play(self, watched: bool) -> None:
@@ -183,7 +183,9 @@ class EditorPage(Page):
 
     def _try(self) -> None:
         self._write_draft()
-        job = partial(try_level, self._choices.setup(self.document.committed))
+        job = partial(
+            try_level, self._choices.key, self._choices.benchmark, self.document.committed
+        )
         self.app.work("The bot is playing your level", job, partial(setattr, self, "trial"))
 
     def paint(self, canvas: Canvas) -> None:

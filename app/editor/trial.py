@@ -1,14 +1,13 @@
 """Has the bot play a level, and says how hard the level is."""
 
-from statistics import fmean
 from typing import NamedTuple
 
-from ...agents.evaluate.playing import play_episodes
-from ...agents.lookup import lineup_for
+from ...agents.evaluate.evaluate import DEFAULT_EPISODES, evaluate
 from ...core.setup import Setup
 from ...envs.seating.roles import roles_of
+from ...render.level_editor import Data
 
-GAMES = 24
+GAMES = DEFAULT_EPISODES
 _CLEAR_GAP, _WIDE_GAP = 0.1, 0.35  # in score, from the bot's usual
 _TRIVIAL = 0.9  # of the bot's score, when random play reaches it
 
@@ -39,14 +38,10 @@ class Trial(NamedTuple):
         )
 
 
-def try_level(setup: Setup) -> Trial:
-    """The bot plays every other seat. It may compile, so call it through `App.work`."""
+def try_level(game: str, setup: Setup, level: Data) -> Trial:
+    """Scores as `playfield eval --level` does. It may compile, so call it through `App.work`."""
     bot, roles = setup.game.best_bot, roles_of(setup)
-
-    def score(agent: str, where: Setup) -> float:
-        outcomes = play_episodes(lineup_for(agent, where, None, None), GAMES)
-        return fmean(outcome.report["score"] for outcome in outcomes)
-
+    here = evaluate(game, [bot, "random"], level=level)
+    usual = evaluate(game, bot)
     seat = f" for the {roles[0]} side" if roles[1:] else f" for {roles[0]} 1"
-    scores = score(bot, setup), score("random", setup), score(bot, setup.with_level(None))
-    return Trial(*scores, seat if setup.plan.seats[1:] else "")
+    return Trial(*(it["score"] for it in (*here, usual)), seat if setup.plan.seats[1:] else "")

@@ -2,17 +2,15 @@
 
 import contextlib
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...agents.make_agent import HUMAN
-from ...core.config import load_config
 from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...core.game import Game
-from ...core.registry import NO_PRESET, benchmark_of
-from ...core.setup import LevelSource, Setup, role_of
+from ...core.registry import NO_PRESET
+from ...core.setup import Setup, role_of
 from ...envs.seating.roles import roles_of, seat_for
 from ...render.menus import (
     LEVEL,
@@ -41,7 +39,8 @@ class GameChoices:
         self.names: Sequence[str] = [app.settings.nickname]
         self._app = app
         self._trained = TrainedAgents(game, Path.cwd(), app.folder)
-        self._roles = roles_of(Setup.create(game))
+        self.benchmark = Setup.create(game)
+        self._roles = roles_of(self.benchmark)
         self.refresh_levels()
 
     def refresh_levels(self) -> None:
@@ -86,48 +85,35 @@ class GameChoices:
             return game_options(self.key, values | {LEVEL: {}})
 
     def setup(self, level: dict[str, Any]) -> Setup:
-        """Raises `InputError` if `level` is not valid."""
-        options = self.options(self.settle(level)[1])
-        return Setup.create(self.game, options.preset, options.config, level)
+        """The rules that `--level` alone gives. Raises `InputError` if `level` is not valid."""
+        return Setup.create(self.game, level=level)
 
     def parse_level(self, level: dict[str, Any], source: object) -> Any:
         """As `setup`, but it only checks, which is quick. An error names `source`."""
-        options, game = self.options(self.settle(level)[1]), self.game
-        config = load_config(
-            game.config, game.folder, options.preset or benchmark_of(game), options.config
-        )
-        return game.parse_level(level, source, config)
-
-    def training_note(self, level: dict[str, Any]) -> str:
-        """What to know before training on a valid level, under the benchmark preset."""
-        create = partial(Setup.create, self.game, level=level)
-        try:
-            create()
-        except InputError as error:
-            with contextlib.suppress(InputError):
-                create(config=level)
-                return "To train on it, give this file to both --level and --config."
-            return f"It does not fit the usual rules: {error}"
-        return ""
+        return self.game.parse_level(level, source, self.benchmark.config)
 
     def new_game(
         self, seed: int, watched: bool = False, level: dict[str, Any] | None = None, name: str = ""
     ) -> NewGame:
-        """With `watched`, an agent takes the people's seats. `name` is that of `level`."""
+        """With `watched`, an agent takes the people's seats.
+
+        A `level` from the editor, which is called `name`, is played as `setup` says.
+        """
         values = self.settle(level)[1]
         options = self.options(values)
-        source: LevelSource = level
-        if level is None and (file := self._levels.get(self.value_of(self._level_option()))):
-            source, name = file, file.stem
-        setup = Setup.create(self.game, options.preset, options.config, source)
+        if level is None:
+            file = self._levels.get(self.value_of(self._level_option()))
+            setup = Setup.create(self.game, options.preset, options.config, file)
+            name = ", ".join(filter(None, [file and file.stem, options.label]))
+        else:
+            setup = self.setup(level)
         roles = [role_of(seat) for seat in setup.plan.seats]
         sides = (TEAMMATES if role == options.role else OPPONENTS for role in roles)
         players = [options.agent or values.get(side, self.game.best_bot) for side in sides]
         first = roles.index(options.role) if options.role else 0
         own = values[WATCHED] if watched else HUMAN
         players[first : first + options.people] = [own] * options.people
-        label = ", ".join(filter(None, [name, options.label]))
-        return NewGame.of(setup, seed, players, label, first)
+        return NewGame.of(setup, seed, players, name, first)
 
     def practice_game(self, practice: Practice) -> NewGame:
         """The person takes the first seat of the chosen role."""

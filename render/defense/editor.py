@@ -1,6 +1,7 @@
 """What the two tower defences' level editors share: routes, and the waves."""
 
 import copy
+import math
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from ..level_editor import Button, Data, Number, Pick, Row, Text, put
 from ..map_editor import MapEditor, Rows, find_routes
 from ..palette import GOLD, INK, RED
 from ..widgets import keycap
+from .board import Cell
 
 _MOST_SECONDS = 600
 _HEALTH_GROWTH = 1.2  # of a new wave, over the last
@@ -37,6 +39,18 @@ class DefenseEditor(MapEditor):
         for wave in data.setdefault("waves", []):
             wave["groups"] = [{**group} for group in wave.get("groups", [])]
         return data
+
+    def write(self, data: Data, rows: Sequence[Sequence[str]]) -> None:
+        """Gates are numbered in reading order. A group keeps its gate, or takes the nearest."""
+        before, after = _gates(self.rows(data)), _gates(rows)
+        super().write(data, rows)
+        for group in (group for wave in data["waves"] for group in wave["groups"]):
+            number = group.get("gate", 1)
+            if after and before != after and number in range(1, len(before) + 1):
+                gate = min(after, key=partial(math.dist, before[int(number) - 1]))
+                put(group, "gate", 1)(after.index(gate) + 1)
+            elif before and not after:
+                put(group, "gate", 1)(1)
 
     def draw_routes(self, canvas: Canvas, rows: Rows, time: float) -> None:
         board = self.board
@@ -77,7 +91,7 @@ class DefenseEditor(MapEditor):
                 Button("Add group", partial(groups.append, new_group)),
             ],
         ]
-        gates = max(1, "".join(self.rows(data)).count("S"))
+        gates = max(1, len(_gates(self.rows(data))))
         for index in range(len(groups)):
             rows += self._group_rows(groups, index, gates)
         return rows
@@ -109,3 +123,7 @@ class DefenseEditor(MapEditor):
         health = round(health * _HEALTH_GROWTH, 2) if isinstance(health, int | float) else 1
         waves.append({"health": health, **wave})
         self._wave = len(waves) - 1
+
+
+def _gates(rows: Sequence[Sequence[str]]) -> list[Cell]:
+    return [(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "S"]

@@ -9,7 +9,7 @@ from pygame import FRect
 from ...envs.survival.state import MAX_LEVEL
 from ..canvas import Canvas
 from ..defense.board import Board, Cell
-from ..level_editor import Data, LevelEditor, Number, Pick, Row, Text, Tool, put
+from ..level_editor import Button, Data, LevelEditor, Number, Pick, Row, Text, Tool, put
 from ..map_editor import draw_grid
 from ..menus import numbers
 from ..palette import GRASS
@@ -96,13 +96,15 @@ class FieldEditor(LevelEditor):
         scatter = partial(self._scatter, data)
         field = [
             [
-                Number("Width", width, put(data, "width"), 2, _MOST_SIDE),
-                Number("Height", height, put(data, "height"), 2, _MOST_SIDE),
+                Number("Width", width, partial(self._resize, data, "width"), 2, _MOST_SIDE),
+                Number("Height", height, partial(self._resize, data, "height"), 2, _MOST_SIDE),
                 Number("Heroes", len(heroes), partial(self._count_heroes, data), 2, _MOST_HEROES),
             ],
             [Pick("Level of the food that you paint", self._food_level, self._set_level, levels)],
             [Number("Food in random places", scattered, scatter, 0, width * height, blank="Usual")],
         ]
+        if any(self._is_outside(data, entry) for entry in (*heroes, *food)):
+            field.append([Button("Clear what is outside the field", partial(self._crop, data))])
         return {"Field": field, "Heroes": [self._hero_row(data, n) for n in range(len(heroes))]}
 
     def _hero_row(self, data: Data, seat: int) -> Row:
@@ -117,6 +119,23 @@ class FieldEditor(LevelEditor):
         hero = heroes[seat] if isinstance(heroes, list) else {}
         name = Text(f"Hero {seat + 1}", hero.get("name", ""), partial(change, "name"), 40, "Any")
         return [name, stat("health"), stat("power")]
+
+    def _resize(self, data: Data, side: str, length: int) -> None:
+        data[side] = length
+        self._crop(data)
+
+    def _crop(self, data: Data) -> None:
+        """Food outside the field goes, and a hero there starts anywhere."""
+        for hero in self._entries(data, "heroes"):
+            if self._is_outside(data, hero):
+                hero.pop("x", None)
+                hero.pop("y", None)
+        if isinstance(food := data.get("consumables"), list):
+            food[:] = [entry for entry in food if not self._is_outside(data, entry)]
+
+    def _is_outside(self, data: Data, entry: Data) -> bool:
+        width, height = self._size(data)
+        return not (0 <= entry.get("x", 0) < width and 0 <= entry.get("y", 0) < height)
 
     def _set_level(self, level: int) -> None:
         self._food_level = level
@@ -133,9 +152,8 @@ class FieldEditor(LevelEditor):
         put(data, "consumables")(food if any(food) else count)
 
     def _size(self, data: Data) -> tuple[int, int]:
-        return int(data.get("width", self.config.width)), int(
-            data.get("height", self.config.height)
-        )
+        config = self.config
+        return int(data.get("width", config.width)), int(data.get("height", config.height))
 
     def _entries(self, data: Data, key: str) -> list[Data]:
         """The level's list. A count becomes so many empty entries."""

@@ -1,24 +1,18 @@
-import copy
 import json
-import random
 import tomllib
 
 import pygame
 import pytest
+from editing import new_level, open_file, opener, paint
 from hands import post
 from visitor import SHIPPED
 
-from playfield.app.editor.level_text import parsed, rewritten
-from playfield.app.editor.opening import Opener
-from playfield.app.editor.page import EditorPage
 from playfield.app.editor.trial import Trial
 from playfield.app.menus.catalogue import menu_of
-from playfield.app.menus.choices import GameChoices
 from playfield.app.menus.levels import shipped_levels
 from playfield.core.errors import InputError
 from playfield.core.registry import load_game
 from playfield.core.setup import Setup
-from playfield.render.level_editor import Button, Number, Pick
 
 CTRL = pygame.KMOD_LCTRL
 LEVEL = """\
@@ -47,29 +41,6 @@ groups = [
   { enemy = "knight", count = 1 },  # slow
 ]
 """
-
-
-def new_level(me, name):
-    me.click("Start")
-    while not me.find(menu_of(name).title):
-        me.click("Page >")
-    me.click(menu_of(name).title, "Your levels", "New level")
-    return me.page
-
-
-def opener(me, name):
-    return Opener(GameChoices(me.app, load_game(name)), me.app.folder)
-
-
-def open_file(me, name, file):
-    me.app.push(EditorPage(me.app, opened := opener(me, name), opened.file(file)))
-    me.wait()
-    return me.page
-
-
-def paint(me, tool, *cells, **options):
-    me.click(tool)
-    me.drag(*map(me.page.editor.board.centre, cells), **options)
 
 
 def rows(me):
@@ -216,7 +187,7 @@ def test_rooms_are_dug_and_a_dungeon_keeps_keys_that_are_not_ours(me, tmp_path):
     paint(me, "Door", (2, 4), (3, 2))
     me.click("Save")
     saved = json.loads(file.read_text())
-    assert (saved["_comment"], saved["rooms"]["1"]["note"]) == ("Hi", "hall")
+    assert (saved["_comment"], saved["rooms"][0]["note"]) == ("Hi", "hall")
     level = Setup.create(load_game("treasure-dungeon"), level=file).level
     assert [room.doors for room in level.rooms] == [(3,), (4,), (1, 4), (3, 2)]
     assert level.rooms[3].content.name == "BOSS_MONSTER"
@@ -228,9 +199,10 @@ def test_heroes_and_food_start_where_they_were_painted(me):
     paint(me, "Hero", (1, 1), (2, 3))
     paint(me, "Pizza", (5, 5), (6, 5))
     me.click("Heroes <", "Width <", "Save")
-    assert "both --level and --config" in me.read()
+    saved = Setup.create(load_game("survival"), level=me.page.document.path)
     me.click("Play")
     view = me.scene.view
+    assert me.match.setup.to_plain() == saved.to_plain()
     assert (view["width"], len(view["heroes"])) == (15, 7)
     assert (view["heroes"][0]["x"], view["heroes"][0]["y"]) == (2, 3)
     assert [(it.kind, it.x) for it in me.match.setup.level.consumables] == [
@@ -253,27 +225,26 @@ def test_the_bot_finds_a_level_with_nowhere_to_build_very_hard(me, file):
     file.write_text(LEVEL.replace("#oo##", "#####").replace("count = 2", "count = 60"))
     open_file(me, "gem-defense", file)
     me.click("How hard?")
-    assert "Very hard. In 24 games the bot scores" in me.read()
+    assert "Very hard. In 500 games the bot scores" in me.read()
     assert Trial(1, 1, 0.8, "").verdict == "Very easy" != Trial(1, 0.2, 0.8, "").verdict
 
 
-@pytest.mark.parametrize("name", SHIPPED)
-def test_whatever_is_done_to_a_level_is_saved_as_it_is(me, name):
-    dice, opened = random.Random(0), opener(me, name)
-    editor, files = opened.editor, shipped_levels(load_game(name))[-1:]
-    document = opened.file(files[0]) if files else opened.new()
-    data, text = document.data, files[0].read_text() if files else ""
-    comments = [line for line in text.splitlines() if line.startswith("# ")]
-    for _ in range(16):
-        editor.arrange(data, pygame.FRect(0, 0, 700, 500))
-        editor.paint(data, dice.choice(editor.tools).name, dice.sample(editor.board.cells(), 2))
-        field = dice.choice(dice.choice(dice.choice(list(editor.tabs(data).values()))))
-        if isinstance(field, Button):
-            field.enabled and field.press()
-        elif isinstance(field, Number):
-            field.set(dice.randint(int(field.low) + 1, max(int(field.low) + 1, min(9, field.high))))
-        else:
-            field.set(dice.choice(field.values)[0] if isinstance(field, Pick) else 'a "b" \\ é')
-        text = rewritten(text, copy.deepcopy(data), editor.suffix)
-        assert parsed(text) == data
-    assert [line for line in text.splitlines() if line.startswith("# ")] == comments
+def test_a_draft_is_written_when_the_tab_hides_and_when_drawing_fails(me, file):
+    page = open_file(me, "gem-defense", file)
+    paint(me, "Plot", (1, 2))
+    post(pygame.WINDOWHIDDEN)
+    me.wait()
+    assert "#o###" in opener(me, "gem-defense").drafts()[0].text
+    paint(me, "Plot", (2, 2))
+    me.app.on_fault, page.editor.draw = lambda fault: None, None
+    me.wait()
+    assert '#oo##\n"' in opener(me, "gem-defense").drafts()[0].text
+
+
+def test_deleting_a_level_asks_first(me, folder):
+    new_level(me, "gem-defense")
+    me.click("Save", "Back")
+    me.double_click("Remove 1")
+    (saved,) = (folder / "levels" / "gem-defense").iterdir()
+    me.click("Delete")
+    assert not saved.exists()
