@@ -19,6 +19,7 @@ from ..menus.choices import GameChoices
 from ..menus.levels import shipped_levels, user_levels
 from ..play import starts
 from ..play.local_match import new_seed
+from ..play.new_game import title_of_file
 from ..shell.page import FOOTER, Page
 from ..shell.shell import App
 from ..widgets.pager import Pager
@@ -61,7 +62,13 @@ class LevelListPage(Page):
             for file in user_levels(self.app, self._choices.key)
         ]
         self._lines += [
-            _Line(file.stem, "Comes with the game", file, "shipped", partial(opener.file, file))
+            _Line(
+                title_of_file(file.stem),
+                "Comes with the game",
+                file,
+                "shipped",
+                partial(opener.file, file),
+            )
             for file in shipped_levels(self._choices.game)
         ]
 

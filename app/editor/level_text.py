@@ -105,6 +105,10 @@ def _item(value: Any) -> Any:
     """A value as the shipped files write it."""
     if isinstance(value, str) and "\n" in value:
         return tomlkit.value(f'"""\n{tomlkit.string(value, multiline=True).as_string()[3:]}')
+    if isinstance(value, dict) and value and all(isinstance(it, dict) for it in value.values()):
+        group = tomlkit.table(is_super_table=True)
+        group.update({key: _table(it) for key, it in value.items()})
+        return group
     if not (isinstance(value, list) and value and all(isinstance(it, dict) for it in value)):
         return _inline(value)
     if any(isinstance(inner, list) for it in value for inner in it.values()):

@@ -40,6 +40,8 @@ _NOT_IN_FILE_NAMES = re.compile(r'[\\/:*?"<>|]')
 
 
 class EditorPage(Page):
+    notice_area = STATUS
+
     def __init__(self, app: App, opener: Opener, document: Document) -> None:
         super().__init__(app)
         self.document, self.editor, self._choices = document, opener.editor, opener.choices
@@ -135,6 +137,7 @@ class EditorPage(Page):
             self._choices.parse_level(copy.deepcopy(self._checked), "")
         except InputError as error:
             self.problem = _in_editor_words(str(error))
+            self.app.notices.clear()  # they would cover it
 
     def _finish_typing(self) -> None:
         self._side.take_text(finished=True)
@@ -183,6 +186,7 @@ class EditorPage(Page):
 
     def _try(self) -> None:
         self._write_draft()
+        self.app.notices.clear()
         job = partial(
             try_level, self._choices.key, self._choices.benchmark, self.document.committed
         )
@@ -255,7 +259,9 @@ class EditorPage(Page):
         panel(canvas, STATUS, rim=RED if self.problem else GOLD if self.trial else GREEN)
         mark = (icons.cross, RED) if self.problem else (icons.tick, GREEN)
         canvas.sprite(mark[0], (STATUS.left + 28, STATUS.centery), 22, mark[1])
-        tip = next((tool.tip for tool in self.editor.tools if tool.name == self.tool), "")
+        tip = "".join(
+            f"{it.name}: {it.tip}" for it in self.editor.tools if it.name == self.tool and it.tip
+        )
         ready = f"Ready to play. {tip}\n{_HOW}" if self.editor.tools else "Ready to play."
         words, room = self.problem or str(self.trial or ready), STATUS.width - 72
         lines = fonts.wrap(words, fonts.BODY, room)[:2]

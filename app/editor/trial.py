@@ -41,7 +41,9 @@ class Trial(NamedTuple):
 def try_level(game: str, setup: Setup, level: Data) -> Trial:
     """Scores as `playfield eval --level` does. It may compile, so call it through `App.work`."""
     bot, roles = setup.game.best_bot, roles_of(setup)
-    here = evaluate(game, [bot, "random"], level=level)
+    here, chance = evaluate(game, [bot, "random"], level=level)
     usual = evaluate(game, bot)
     seat = f" for the {roles[0]} side" if roles[1:] else f" for {roles[0]} 1"
-    return Trial(*(it["score"] for it in (*here, usual)), seat if setup.plan.seats[1:] else "")
+    return Trial(
+        here["score"], chance["score"], usual["score"], seat if setup.plan.seats[1:] else ""
+    )

@@ -22,7 +22,7 @@ from ...render.menus import (
     Option,
     Practice,
 )
-from ..play.new_game import NewGame
+from ..play.new_game import NewGame, title_of_file
 from ..shell.shell import App
 from .catalogue import agent_label, game_options, key_of_game, menu_of
 from .levels import shipped_levels, user_levels
@@ -104,7 +104,7 @@ class GameChoices:
         if level is None:
             file = self._levels.get(self.value_of(self._level_option()))
             setup = Setup.create(self.game, options.preset, options.config, file)
-            name = ", ".join(filter(None, [file and file.stem, options.label]))
+            name = ", ".join(filter(None, [file and self._title_of(file), options.label]))
         else:
             setup = self.setup(level)
         roles = [role_of(seat) for seat in setup.plan.seats]
@@ -123,11 +123,12 @@ class GameChoices:
         return NewGame.of(setup, practice.seed, players, "practice", own)._replace(guided=True)
 
     def _level_option(self) -> Option:
-        files = self._levels.items()
-        levels = [
-            (it, file.stem if it == file.stem else f"Yours: {file.stem}") for it, file in files
-        ]
+        levels = [(key, self._title_of(file)) for key, file in self._levels.items()]
         return Option(LEVEL, [(None, "Generated"), *levels], None)
+
+    def _title_of(self, file: Path) -> str:
+        is_shipped = self._levels.get(file.stem) == file
+        return title_of_file(file.stem) if is_shipped else f"Yours: {file.stem}"
 
     def _read(self, file: Path) -> dict[str, Any]:
         if file not in self._contents:

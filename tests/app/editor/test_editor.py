@@ -248,3 +248,16 @@ def test_deleting_a_level_asks_first(me, folder):
     (saved,) = (folder / "levels" / "gem-defense").iterdir()
     me.click("Delete")
     assert not saved.exists()
+
+
+def test_a_shipped_level_has_a_title_and_a_notice_never_hides_a_new_fault(me):
+    me.click("Start", "Survival", "Level >")
+    assert "Banquet" in me.read()
+    me.click("Your levels")
+    assert "Larders" in me.read()
+    me.app.home()
+    me.wait()
+    new_level(me, "gem-defense")
+    me.click("Save")
+    paint(me, "Rock", (1, 2))
+    assert me.page.problem and not me.app.notices

@@ -97,6 +97,13 @@ def test_a_hash_in_a_string_is_no_comment():
     assert rewritten(text, {"b": data["b"]}, "") == f"# one\n{lines}# two\n  # three\n# four\n"
 
 
+def test_a_new_file_has_a_table_for_each_room():
+    rooms = {"1": {"roomIds": [2, 3]}, "2": {"chest": {"rarity": "RARE"}}}
+    assert rewritten("", {"rooms": rooms}, ".toml") == (
+        '[rooms.1]\nroomIds = [2, 3]\n\n[rooms.2]\nchest = { rarity = "RARE" }\n'
+    )
+
+
 def test_a_file_that_is_not_quite_toml_keeps_its_comments_on_top():
     assert rewritten("```toml\na = 1 # one\n# two\n```\n", {"a": 2}, "") == "# one\n# two\na = 2\n"
 
