@@ -9,7 +9,7 @@ from pydantic_core import from_json
 from ..core.config import validate
 from ..core.errors import InputError
 
-PROTOCOL = 1
+PROTOCOL = 2
 MAX_REQUEST = 2048  # bytes from a client
 MAX_NEWS = 8 << 20  # bytes from the server
 MAX_NICKNAME = 20
@@ -18,6 +18,7 @@ MAX_SEATS = 1024
 OBSERVER = "observer"
 
 _LONGEST_TEXT = 400
+_JOINERS = "\u200c\u200d"  # they cannot be seen, but Persian and other scripts spell with them
 
 
 class RefusedError(InputError):
@@ -30,7 +31,13 @@ class RefusedError(InputError):
 
 def plain(text: str) -> str:
     """One bounded line, with nothing in it that a terminal would obey."""
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:_LONGEST_TEXT]).split())
+    kept = (c if c.isprintable() or c in _JOINERS else " " for c in text[:_LONGEST_TEXT])
+    return " ".join("".join(kept).split())
+
+
+def as_seen(name: str) -> str:
+    """Names that look the same are equal in this form."""
+    return " ".join("".join(c for c in name if c not in _JOINERS).casefold().split())
 
 
 def check_nickname(name: str) -> str:
@@ -38,7 +45,8 @@ def check_nickname(name: str) -> str:
     name = unicodedata.normalize("NFC", spaced.strip(" "))
     if len(name) > MAX_NICKNAME:
         raise RefusedError("nickname", f"A nickname may have {MAX_NICKNAME} characters at most.")
-    if not name.isprintable() or all(unicodedata.category(c)[0] in "MZ" for c in name):
+    letters = "".join(c for c in name if c not in _JOINERS)
+    if not letters.isprintable() or all(unicodedata.category(c)[0] in "MZ" for c in letters):
         raise RefusedError("nickname", f"A nickname must be visible text, not {name!a}.")
     return name
 
@@ -85,7 +93,6 @@ class Hello(Message):
     observations: bool = False  # in place of views
     tickets: Annotated[list[Word], Field(max_length=MAX_TICKETS)] = []
     takeover: bool = False  # even if the ticket's old connection still seems to be alive
-    replays: bool = False  # whether to send a `replay` after each result
 
 
 class Choose(Message):
@@ -96,6 +103,13 @@ class Choose(Message):
 class Ready(Message):
     type = "ready"
     ready: bool
+
+
+class Away(Message):
+    """A person's tab was hidden or closed, or is seen again."""
+
+    type = "away"
+    away: bool
 
 
 class Start(Message):
@@ -135,12 +149,12 @@ class Welcome(Message):
     game: Word
     game_version: int
     member: Count
+    name: Name  # with a number after it, if another member had it first
     ticket: Word
     seats: Annotated[list[Word], Field(min_length=1, max_length=MAX_SEATS)]
     choices: Annotated[list[Count], Field(min_length=1, max_length=16)]
     layout: dict[Word, Annotated[list[Count], Field(min_length=1, max_length=8)]]
     rules: dict[str, Any]  # the part of the config that a client needs to predict its own moves
-    removals: bool = False  # whether the server knows `remove`, and `force` in `start`
 
 
 class Presence(Part):
@@ -151,6 +165,7 @@ class Presence(Part):
     program: bool
     connected: bool
     playing: bool  # false while the bot stands in
+    away: bool = False  # connected, but not looking
     sits_out: bool = False  # the match started without them
 
 
@@ -206,7 +221,7 @@ class Result(Message):
 
 
 class Recording(Message):
-    """It goes only to a client that asked, since an older one would not know its type."""
+    """It follows the result, for each person in the match."""
 
     type = "replay"
     text: str  # of a replay file
@@ -219,7 +234,7 @@ class Refusal(Message):
     final: bool = False  # the server closes the connection next
 
 
-Request = Hello | Choose | Ready | Start | Remove | Act
+Request = Hello | Choose | Ready | Away | Start | Remove | Act
 News = Welcome | Lobby | Begin | Frame | Result | Recording | Refusal
 
 _REQUESTS = {kind.type: kind for kind in get_args(Request)}

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from importlib import resources
 
 import pygame
+from arabic_reshaper import reshape
+from bidi import get_display
 from pygame import freetype
 
 from . import system_fonts
@@ -19,7 +21,9 @@ from .sprites import cached
 
 SMALL, BODY, HEADING, TITLE = 14, 16, 22, 44  # sizes, in canvas units
 LEADING = 1.35
+JOINERS = "\u200c\u200d"  # they say whether their neighbours join, as in Persian
 
+_RIGHT_TO_LEFT = ("R", "AL")  # Unicode's classes for Hebrew and Arabic letters
 _MEASURED_AT = 64  # so that text wraps at the same words in every window
 _HEIGHT, _BASELINE = 1.26, 0.9  # of a line's picture, in sizes: there is room for accents
 
@@ -44,7 +48,7 @@ def _fallback(letter: str) -> str | None:
 
 def _runs(text: str, pixels: int) -> list[tuple[freetype.Font, str, pygame.Rect]]:
     """Splits text into runs of one font, each with its box."""
-    runs = itertools.groupby(_printable(text), _fallback)
+    runs = itertools.groupby(_as_drawn(text), _fallback)
     parts = [(_font(pixels, path), "".join(letters)) for path, letters in runs]
     return [(font, part, font.get_rect(part)) for font, part in parts]
 
@@ -61,9 +65,23 @@ def _render(text: str, pixels: int, colour: Colour) -> pygame.Surface:
     return face
 
 
-def _printable(text: str) -> str:
+def _as_drawn(text: str) -> str:
+    """The letters from left to right, and each Arabic one in the form that joins its neighbours."""
     text = unicodedata.normalize("NFC", text)  # the font has no accents to lay over a letter
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    text = "".join(letter if letter.isprintable() or letter in JOINERS else " " for letter in text)
+    if not _directions_in(text).isdisjoint(_RIGHT_TO_LEFT):
+        text = str(get_display(reshape(text), base_dir="R" if is_right_to_left(text) else "L"))
+    return "".join(letter for letter in text if letter not in JOINERS)
+
+
+def _directions_in(text: str) -> set[str]:
+    return set() if text.isascii() else set(map(unicodedata.bidirectional, text))
+
+
+def is_right_to_left(text: str) -> bool:
+    """Whether all its letters are. An English sentence may well begin with an Arabic name."""
+    directions = _directions_in(text)
+    return "L" not in directions and not directions.isdisjoint(_RIGHT_TO_LEFT)
 
 
 @functools.lru_cache(maxsize=8192)

@@ -72,7 +72,7 @@ Address = Annotated[
 ]
 Record = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Where to save the replay.", show_default="the data folder"),
+    typer.Option(metavar="FILE", help="A new file for the replay.", show_default="the data folder"),
 ]
 Web = Annotated[
     bool, typer.Option("--web", help="Also print a link by which guests join in a browser.")
@@ -105,12 +105,13 @@ def host(
     make_host, records = import_part("net.server.host").Host, import_part("app.lobby.records")
     guests = import_part("app.lobby.guest_link") if browser.is_wanted(web, web_port) else None
     setup = make_setup(game, preset, config, level)
-    hosting: dict[str, Any] = {
-        "agent": agent,
-        "players": players,
-        "fast": fast,
-        "record": record,
-    }
+    rules = (
+        f"Rules: {setup.preset}",
+        config and "changed by the host",
+        level and f"on {Path(level).stem}",
+    )
+    hosting: dict[str, Any] = {"agent": agent, "players": players, "fast": fast, "record": record}
+    hosting["label"] = ", ".join(filter(None, rules))
     hosting |= {"turn_seconds": turn_seconds, "matches": matches or (1 if players else None)}
     hosting["keep"] = partial(records.keep, records.Library(data_folder()))
     lobby: Host = make_host(setup, bind=bind, port=port, address=address, **hosting)

@@ -13,7 +13,7 @@ from .messages import parse_input
 from .window import BrowserWindow
 
 NICENESS = 5  # the lobby's clock and the training come first
-ABSENCE_SECONDS = 60.0  # after which a viewer who is in no match counts as gone for good
+ABSENCE_SECONDS = 60.0  # after which a viewer counts as gone for good
 
 
 def main() -> None:
@@ -36,9 +36,9 @@ def main() -> None:
     os._exit(0)  # a thread may still be compiling, and a normal exit would crash under it
 
 
-def is_abandoned(window: BrowserWindow) -> bool:
+def is_abandoned(window: BrowserWindow, seconds: float = ABSENCE_SECONDS) -> bool:
     gone_at = window.gone_at
-    return gone_at is not None and time.monotonic() - gone_at > ABSENCE_SECONDS
+    return gone_at is not None and time.monotonic() - gone_at > seconds
 
 
 def _listen(inputs: BinaryIO, window: BrowserWindow) -> None:

@@ -10,19 +10,30 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from typing import Any
 
 from ..core.files.folders import FOLDER_VARIABLE
 from ..net.messages import RefusedError
 from .messages import Hello, Input
-from .server import FAREWELL_SECONDS, Session
+from .server import FAREWELL_SECONDS, Session, Tab
 
 _MOST_UNREAD = 1 << 20  # bytes of input for one process
 
 
 class WorkerSession(Session):
-    def __init__(self, hello: Hello, process: asyncio.subprocess.Process) -> None:
-        self.hello, self.process = hello, process
+    def __init__(
+        self, name: str, process: asyncio.subprocess.Process, orders: Callable[[str], str]
+    ) -> None:
+        """`name` is the tab's own. `orders` gives the process's first line, from its address."""
+        self.name, self.process = name, process
+        self._orders: Callable[[str], str] | None = orders
+
+    def attach(self, tab: Tab, hello: Hello) -> None:
+        if self._orders:
+            self.write(self._orders(tab.peer))
+            self._orders = None
+        super().attach(tab, hello)
 
     def deliver(self, message: Input) -> None:
         self.write(message.encode())
@@ -55,24 +66,42 @@ class WorkerSession(Session):
 class Workers:
     """A `Site`. Each process calls `run(window, **settings)` in the module `playfield.<module>`."""
 
-    def __init__(self, module: str, settings: dict[str, Any], most: int) -> None:
-        self._orders, self._most = json.dumps({"module": module, "settings": settings}), most
+    def __init__(
+        self,
+        module: str,
+        settings: dict[str, Any],
+        most: int,
+        by_address: Callable[[str], dict[str, Any]] = lambda address: {},
+    ) -> None:
+        """`by_address` gives more settings, for the viewer at an IP address."""
+        self._module, self._settings, self._by_address = module, settings, by_address
+        self._most = most
         self.sessions: dict[WorkerSession, asyncio.Task[None]] = {}
         self._starting = asyncio.Lock()
 
     async def __call__(self, hello: Hello) -> Session:
+        """Only a reloaded tab gets an earlier process, so none is ever given another's."""
         async with self._starting:
-            session = self._earlier(hello) or await self._start(hello)
-            session.hello = hello
-            return session
+            earlier = next((it for it in self.sessions if it.name == hello.tab), None)
+            return earlier or await self._start(hello)
 
-    def _earlier(self, hello: Hello) -> WorkerSession | None:
-        """That of a reloaded tab, or else one that the same browser has left."""
-        own = [it for it in self.sessions if it.hello.browser == hello.browser]
-        reloaded = [it for it in self.sessions if it.hello.tab == hello.tab]
-        return next(iter(reloaded or [it for it in own if it.tab is None]), None)
+    def close(self, farewell: str) -> None:
+        """Tells every process to end. Call it on the server's thread."""
+        for session in self.sessions:
+            if session.tab:
+                session.tab.expel(RefusedError("closed", farewell))
+            if session.process.stdin:
+                session.process.stdin.close()
+
+    def _orders(self, address: str) -> str:
+        settings = self._settings | self._by_address(address)
+        return json.dumps({"module": self._module, "settings": settings})
 
     async def _start(self, hello: Hello) -> WorkerSession:
+        closed = [task for session, task in self.sessions.items() if session.tab is None]
+        if closed and len(self.sessions) >= self._most:
+            closed[0].cancel()
+            await asyncio.wait(closed[:1])
         if len(self.sessions) >= self._most:
             raise RefusedError("full", f"This link is full: it takes {self._most} browsers.")
         folder = tempfile.TemporaryDirectory(prefix="playfield-viewer-")
@@ -83,8 +112,7 @@ class Workers:
             env=os.environ | {FOLDER_VARIABLE: folder.name, "OMP_NUM_THREADS": "1"},
             start_new_session=True,  # so that Ctrl-C reaches only the parent
         )
-        session = WorkerSession(hello, process)
-        session.write(self._orders)
+        session = WorkerSession(hello.tab, process, self._orders)
         self.sessions[session] = asyncio.create_task(self._follow(session, folder))
         return session
 

@@ -65,7 +65,7 @@ class CreatePage(Page):
 
     def _create(self) -> None:
         options = self._options[self._game]
-        terms: dict[str, Any] = {"agent": options.agent, "label": options.chosen.label}
+        terms: dict[str, Any] = {"agent": options.agent, "label": options.label}
         terms |= {"with_creator": True, "keep": partial(records.keep, self.app.library)}
         if self._open:
             address = self._address.text.strip() or None
@@ -78,7 +78,8 @@ class CreatePage(Page):
         name = settle_nickname(self.app, self._nickname)
         host.open()
         try:
-            link = import_part("app.lobby.guest_link").GuestLink(host) if self._browsers else None
+            guests = import_part("app.lobby.guest_link") if self._browsers else None
+            link = guests and guests.GuestLink(host, window=self.app.window)
         except BaseException:
             host.close()
             raise

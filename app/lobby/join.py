@@ -45,4 +45,4 @@ class JoinPage(Page):
 
 def enter(app: App, code: Code, name: str, role: str | None = None) -> None:
     JoinPage.last_code = str(code)
-    app.push(RoomPage(app, Visit(app, Client(code, name, role, replays=True))))
+    app.push(RoomPage(app, Visit(app, Client(code, name, role))))

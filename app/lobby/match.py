@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pygame
@@ -25,6 +26,7 @@ from ...render.stage.stage import Stage
 from ...render.widgets import panel
 from ..shell.shell import App
 from ..shell.staged import StagedPage
+from .leaving import ask_to_close, send_away
 from .visit import Visit
 
 HURRY_SECONDS = 5  # a turn's clock shows once it has this little left
@@ -40,8 +42,7 @@ def guarded(app: App) -> Iterator[None]:
         yield
     except Exception as error:
         _log.debug("A view could not be shown.", exc_info=True)
-        app.home()
-        app.notify(f"The host sent a game that cannot be shown ({type(error).__name__}).")
+        send_away(app, f"The host sent a game that cannot be shown ({type(error).__name__}).")
 
 
 class MatchPage(StagedPage):
@@ -55,7 +56,7 @@ class MatchPage(StagedPage):
         self._frame, self._framed_at = first, time.monotonic()
         self._answered = -1  # the last step, in lockstep
         self.finished = False
-        self._connected = _connected_in(visit.lobby)
+        self._present = _present_in(visit.lobby)
         seats = () if begin.seat is None else (begin.seat,)
         stage = Stage(find_entry(game).render_package, seats, shared_clock=True)
         stage.show(self._named(first.view))
@@ -72,7 +73,9 @@ class MatchPage(StagedPage):
             app.progress.change(lambda it: it.teach(topic))
 
     def menu_choices(self) -> list[Choice]:
-        return [Choice("Close the lobby" if self.visit.host else "Leave", self.app.home)]
+        if self.visit.host:
+            return [Choice("Close the lobby", partial(ask_to_close, self.app, not self.finished))]
+        return [Choice("Leave", self.app.home)]
 
     def handle(self, event: pygame.event.Event) -> None:
         with guarded(self.app):
@@ -98,8 +101,8 @@ class MatchPage(StagedPage):
         with guarded(self.app):
             super().draw(canvas)
         if words := self._banner():
-            # Clear of the notices of a game in real time, and of the panel beside a board.
-            middle = (WIDTH / 2, 76) if self.stage.kind.real_time else (360, 36)
+            # A board has no free row, but a game in real time needs its banner where the eyes are.
+            middle = (WIDTH / 2, 76) if self.stage.kind.real_time else self.notice_area.center
             box = FRect(0, 0, fonts.width(words, 18) + 36, 38).move_to(center=middle)
             panel(canvas, box, faded(INK, 0.92), GOLD)
             canvas.text(words, box.center, 18, anchor="center")
@@ -124,8 +127,11 @@ class MatchPage(StagedPage):
             case Lobby() if not self.finished:
                 self.app.pop()
                 self.app.notify("The match ended while you were away.")
+            case Ended() if self.finished and event.reason == "closed":
+                self._finish()
+                self.app.notify(event.text)
             case Ended():
-                self._finish() if self.finished else self.app.home()
+                send_away(self.app, event.text)
 
     def _finish(self, *rematch: Choice) -> None:
         self.finished, self.stage.helping, self.menu_note = True, False, ""
@@ -134,20 +140,22 @@ class MatchPage(StagedPage):
         self.stage.show(self._named(self._frame.view))
 
     def _rematch(self) -> None:
-        self.visit.client.send(Ready(ready=True))
+        if not self.visit.rules_changed:
+            self.visit.client.send(Ready(ready=True))
         self.app.pop()
 
     def _announce_absences(self, lobby: Lobby) -> None:
-        before, self._connected = self._connected, _connected_in(lobby)
+        before, self._present = self._present, _present_in(lobby)
         for member in lobby.members:
-            changed = before.get(member.member, member.connected) != member.connected
-            if changed and member is not self.visit.me:
-                gone = "left" if member.role == OBSERVER else "dropped. A bot stands in"
-                self.app.notify(f"{member.name} {'is back' if member.connected else gone}.")
+            present = self._present.get(member.member)
+            if before.get(member.member, present) != present and member is not self.visit.me:
+                gone = "is away" if member.connected else "dropped"
+                gone += ". A bot stands in" * (member.role != OBSERVER)
+                self.app.notify(f"{member.name} {'is back' if present else gone}.")
 
     @property
     def _acting(self) -> bool:
-        away = self.visit.interrupted or not self.app.window.attended  # so the bot stands in
+        away = self.visit.interrupted or not self.app.window.attended
         return self._seat is not None and not (self._frame.over or away)
 
     def _play_in_real_time(self, playback: Playback) -> None:
@@ -191,6 +199,7 @@ class MatchPage(StagedPage):
         return f"A bot moves for you in {left}" * (left <= HURRY_SECONDS)
 
 
-def _connected_in(lobby: Lobby | None) -> dict[int, bool]:
+def _present_in(lobby: Lobby | None) -> dict[int, bool]:
     """By number, for the members who are in the match."""
-    return {it.member: it.connected for it in lobby.members if not it.sits_out} if lobby else {}
+    members = lobby.members if lobby else ()
+    return {it.member: it.connected and not it.away for it in members if not it.sits_out}

@@ -35,6 +35,12 @@ class MatchOptions:
         return game_options(self._game, self.values)
 
     @property
+    def label(self) -> str:
+        """Every option with its value, for the guests to read."""
+        options = lobby_options(self._game)
+        return ". ".join(f"{it.label}: {dict(it.values)[self.values[it.label]]}" for it in options)
+
+    @property
     def agent(self) -> str:
         """Who takes the empty seats."""
         return self.chosen.agent or self._agent
@@ -61,6 +67,9 @@ class OptionsPage(Page):
         self._host, self._in_force, self._options = host, options, copy.copy(options)
         super().__init__(app)
 
+    def on_drop(self, file: Path, copied: bool) -> None:
+        self.app.notify("To open a file, leave the lobby first.")
+
     def draw(self, canvas: Canvas) -> None:
         form = Form(canvas, self.ui, (270, 190, 740, 160 + 56 * len(self._options.values)))
         self._options.draw(form)
@@ -68,8 +77,11 @@ class OptionsPage(Page):
         self.footer(canvas, Choice("Apply", self._prepare))
 
     def _prepare(self) -> None:
-        options = self._options
-        job = partial(MatchSettings.prepare, options.setup(), options.agent, options.chosen.label)
+        options, before = self._options, self._in_force
+        if (options.label, options.agent) == (before.label, before.agent):
+            self.app.pop()
+            return
+        job = partial(MatchSettings.prepare, options.setup(), options.agent, options.label)
         self.app.work("Changing the options", job, self._apply)
 
     def _apply(self, match_settings: MatchSettings) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from pathlib import Path
 
 import pygame
 from pygame import FRect
@@ -25,7 +26,7 @@ from ...net.waiting import awaited
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
 from ...render.palette import FAINT, GOLD, GREEN, INK, MUTED, ORANGE, RAISED, TEXT
-from ...render.stage.overlays import draw_card
+from ...render.stage.overlays import Choice
 from ...render.stage.stage import scene_class
 from ...render.stage.window import copy_text
 from ...render.widgets import panel
@@ -33,6 +34,7 @@ from ..menus.catalogue import agent_label, title_of
 from ..shell import waiting
 from ..shell.page import FOOTER, Page
 from ..shell.shell import App
+from .leaving import ReasonPage, ask_to_close, send_away
 from .match import MatchPage, guarded
 from .options import MatchOptions, OptionsPage
 from .visit import Visit
@@ -50,19 +52,19 @@ class RoomPage(Page):
         self.visit, self._options = visit, options
         self._begin: Begin | None = None
         self._copied = "", 0.0  # what, and when
-        self._asking = False  # whether to close the lobby
         super().__init__(app)
 
     def leave(self) -> None:
         self.visit.close()
 
     def back(self) -> None:
-        """The host's leaving sends everyone away, so it asks first."""
-        lobby = self.visit.lobby
-        if self._asking or (self.visit.host and lobby and lobby.members[1:]):
-            self._asking, self.ui.focus = not self._asking, None
+        if self.visit.host:
+            ask_to_close(self.app)
         else:
             self.app.pop()
+
+    def on_drop(self, file: Path, copied: bool) -> None:
+        self.app.notify("To open a file, leave the lobby first.")
 
     def update(self, seconds: float) -> None:
         visit = self.visit
@@ -77,8 +79,10 @@ class RoomPage(Page):
                 with guarded(self.app):
                     self.app.push(MatchPage(self.app, visit, begin, event))
                 return
+            elif isinstance(event, Ended) and visit.welcome:
+                send_away(self.app, event.text)
             elif isinstance(event, Ended):  # a code that was refused can still be put right
-                self.app.home() if visit.welcome else self.app.pop()
+                self.app.replace(ReasonPage(self.app, event.text))
 
     def draw(self, canvas: Canvas) -> None:
         visit = self.visit
@@ -87,22 +91,19 @@ class RoomPage(Page):
             words = "Connecting" if visit.by_link else f"Connecting to {visit.client.code.place}"
             canvas.text(words, (WIDTH / 2, 330), fonts.HEADING + 6, anchor="center", room=1100)
             return
-        self.subtitle = ". ".join(filter(None, (lobby.label, self._reach())))
-        top = self._draw_codes(canvas)
+        self.subtitle = self._reach()
+        top = self._draw_rules(canvas, lobby, self._draw_codes(canvas))
         places = [*Counter(map(role_of, welcome.seats)).items()][:3]
         width = (_AREA.width + _GAP) / (len(places) + 1)
         for column, (role, count) in enumerate([*places, (OBSERVER, None)]):
             box = FRect(_AREA.left + column * width, top, width - _GAP, _AREA.bottom - top)
             self._draw_role(canvas, box, role, count, lobby, me)
-        canvas.text(_outlook(lobby, me), (WIDTH / 2, 600), 18, TEXT, "center", room=1040)
+        words, colour = _outlook(lobby, me), TEXT
+        if visit.rules_changed and lobby.phase == "waiting":
+            words, colour = "The host changed the options. Read them, then press Ready.", ORANGE
+        canvas.text(words, (WIDTH / 2, 600), 18, colour, "center", room=1040)
         if lobby.phase == "waiting":
             self._draw_buttons(canvas, lobby, me)
-
-    def draw_heading(self, canvas: Canvas) -> None:
-        super().draw_heading(canvas)
-        if self._asking:
-            self.ui.begin_frame(canvas)  # nothing under the question can be reached
-            self._draw_question(canvas)
 
     def _reach(self) -> str:
         if (host := self.visit.host) is None:
@@ -136,6 +137,14 @@ class RoomPage(Page):
             face = {"label": "Copied" if copied else "Copy", "key": None if row else pygame.K_c}
             self.ui.button(canvas, f"Copy {label}", button, partial(self._copy, code), **face)
         return box.bottom + _GAP
+
+    def _draw_rules(self, canvas: Canvas, lobby: Lobby, top: float) -> float:
+        """Returns the y below them."""
+        agent = f"Empty seats: {agent_label(self.visit.game, lobby.agent)}"
+        words = ". ".join(filter(None, (lobby.label, agent)))
+        colour = ORANGE if self.visit.rules_changed else TEXT
+        canvas.text(words, (WIDTH / 2, top + 8), 18, colour, "center", room=_AREA.width)
+        return top + 30
 
     def _draw_role(
         self, canvas: Canvas, box: FRect, role: str, places: int | None, lobby: Lobby, me: Presence
@@ -179,20 +188,17 @@ class RoomPage(Page):
         mark = (icons.tick, GREEN) if member.ready else (icons.clock, ORANGE)
         canvas.sprite(mark[0], (box.left + 17, box.centery), 17, mark[1])
         right = box.right - 10
-        if self._may_remove(lobby, me) and not own:
+        if lobby.creator == me.member and not own:
             name, cross = f"Remove {member.name}", FRect(box.right - 30, box.top, 30, box.height)
-            remove = partial(self.visit.client.send, Remove(member=member.member))
+            remove = partial(self._ask_to_remove, member)
             self.ui.button(canvas, f"{name}.", cross, remove, label="", tip=name)
             canvas.sprite(icons.cross, cross.center, 14)
             right = cross.left - 8
         tags = {"you": own, "creator": member.member == lobby.creator, "program": member.program}
+        tags["away"] = member.away
         words = ", ".join(tag for tag, holds in tags.items() if holds)
         room = canvas.text(words, (right, box.centery), 12, MUTED, "midright").left - spot[0] - 6
         canvas.text(member.name, spot, colour=GOLD if own else TEXT, room=room)
-
-    def _may_remove(self, lobby: Lobby, me: Presence) -> bool:
-        welcome = self.visit.welcome
-        return bool(welcome and welcome.removals) and lobby.creator == me.member
 
     def _draw_buttons(self, canvas: Canvas, lobby: Lobby, me: Presence) -> None:
         send, creator = self.visit.client.send, lobby.creator == me.member
@@ -202,7 +208,7 @@ class RoomPage(Page):
         self.ui.button(canvas, "Ready", box, partial(send, Ready(ready=not me.ready)), **face)
         if creator:
             all_ready = all(it.ready for it in lobby.members)
-            force = me.ready and not all_ready and self._may_remove(lobby, me)
+            force = me.ready and not all_ready
             face = {"enabled": all_ready or force, "primary": not force, "size": 20}
             face["label"] = "Start without them" if force else "Start"
             face["key"] = pygame.K_RETURN if all_ready else None
@@ -211,14 +217,9 @@ class RoomPage(Page):
         if self._options:
             self.ui.button(canvas, "Options", (1124, 30, 116, 44), self._open_options, size=18)
 
-    def _draw_question(self, canvas: Canvas) -> None:
-        card = draw_card(canvas, 520, 220)
-        canvas.text("Close the lobby?", (card.centerx, card.top + 52), 36, GOLD, "center")
-        words = "Everyone in it is sent away."
-        canvas.text(words, (card.centerx, card.top + 102), 18, MUTED, "center")
-        box = FRect(card.centerx - 216, card.bottom - 80, 210, 48)
-        self.ui.button(canvas, "Stay", box, self.back, key=pygame.K_RETURN, primary=True, size=18)
-        self.ui.button(canvas, "Close the lobby", box.move(222, 0), self.app.pop, size=18)
+    def _ask_to_remove(self, member: Presence) -> None:
+        remove = Choice("Remove", partial(self.visit.client.send, Remove(member=member.member)))
+        self.app.ask(f"Remove {member.name}?", "They are told, and can join again.", remove)
 
     def _open_options(self) -> None:
         if self.visit.host and self._options:

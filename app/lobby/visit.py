@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from ...core.errors import InputError
 from ...core.registry import find_entry
-from ...net.client.client import Client, Ended, Event, Interrupted
-from ...net.messages import Begin, Lobby, Presence, Recording, Refusal, Welcome, nickname_from
+from ...net.client.client import Client, Event, Interrupted
+from ...net.messages import Away, Begin, Lobby, Presence, Recording, Refusal, Welcome, nickname_from
 from ...net.server.host import Host, Played
 from ..shell.shell import App
 from ..shell.store import LONGEST_NAME, plain_name
@@ -44,8 +44,12 @@ class Visit:
         self.welcome: Welcome | None = None
         self.lobby: Lobby | None = None
         self.interrupted = False
+        self.rules_changed = False  # since this person was last ready
+        self._away = False  # as the server was last told
         self._begin: Begin | None = None  # of the match whose replay is yet to come
         app.notices.clear()  # such as that an earlier code was wrong
+        # A lobby goes on while a tab is hidden, and drops a client that stops reading.
+        self._pauses, app.window.pauses = app.window.pauses, False
 
     @property
     def game(self) -> str:
@@ -68,8 +72,12 @@ class Visit:
         for event in self.client.events():
             self._note(event)
             yield event
+        if self.welcome and self._away == self.app.window.attended:
+            self._away = not self._away
+            self.client.send(Away(away=self._away))
 
     def close(self) -> None:
+        self.app.window.pauses = self._pauses
         self.client.close()
         if self.host:
             self.host.close()
@@ -81,20 +89,28 @@ class Visit:
     def _note(self, event: Event) -> None:
         match event:
             case Welcome():
-                self.welcome, self.interrupted = event, False
+                self.welcome, self.interrupted, self._away = event, False, False
             case Lobby():
-                before, self.lobby = self.lobby, event
-                changed = before and (before.label, before.agent) != (event.label, event.agent)
-                if changed and not self.host:
-                    self.app.notify("The options have changed. Press Ready again.")
+                before, self.lobby = self.lobby or event, event
+                self._compare(before, event)
             case Begin():
                 self._begin = event
-            case Recording():
+            case Recording() if not self.by_link:
                 self._keep_replay(event.text)
             case Interrupted():
                 self.interrupted = True
-            case Refusal() | Ended():
+            case Refusal():
                 self.app.notify(event.text)
+
+    def _compare(self, before: Lobby, now: Lobby) -> None:
+        if (before.label, before.agent) != (now.label, now.agent):
+            self.rules_changed = not self.host
+        elif (me := self.me) and me.ready:
+            self.rules_changed = False
+        here = {it.member for it in now.members}
+        for member in before.members:
+            if member.connected and member.member not in here:
+                self.app.notify(f"{member.name} is no longer in the lobby.")
 
     def _keep_replay(self, text: str) -> None:
         begin, self._begin = self._begin, None  # one for each match, whatever the host sends

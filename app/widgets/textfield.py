@@ -44,7 +44,8 @@ class TextField:
     def insert(self, text: str) -> None:
         """Puts `text` in place of the selection, as far as there is room."""
         text = "".join(" " if letter.isspace() else letter for letter in text[: 64 * self.limit])
-        kept = [x for x in text if x.isprintable() and (not self.allowed or x in self.allowed)]
+        kept = [x for x in text if x.isprintable() or x in fonts.JOINERS]
+        kept = [x for x in kept if not self.allowed or x in self.allowed]
         if text and not kept:
             return
         start, end = self._selection
@@ -65,9 +66,10 @@ class TextField:
         # Windows reports AltGr, which types letters, as Ctrl and Alt.
         if mod & (pygame.KMOD_CTRL | pygame.KMOD_GUI) and not mod & pygame.KMOD_ALT:
             return self._on_shortcut(key)
+        back, forth = _ARROWS[::-1] if fonts.is_right_to_left(self.text) else _ARROWS
         places = {
-            pygame.K_LEFT: max(0, self.caret - 1) if shift or start == end else start,
-            pygame.K_RIGHT: min(len(self.text), self.caret + 1) if shift or start == end else end,
+            back: max(0, self.caret - 1) if shift or start == end else start,
+            forth: min(len(self.text), self.caret + 1) if shift or start == end else end,
             pygame.K_HOME: 0,
             pygame.K_END: len(self.text),
         }
@@ -113,7 +115,7 @@ class TextField:
         self._scroll = max(0.0, caret - box.width + 2 * PADDING) if focused else 0.0
         left = box.left + PADDING - self._scroll
         with canvas.clipped(box.inflate(-8, 0)):
-            start, end = map(self._x, self._selection)
+            start, end = sorted(map(self._x, self._selection))
             if focused and end > start:
                 canvas.box(faded(BLUE, 0.5), (left + start, box.centery - 12, end - start, 24))
             room = None if focused and shown else box.width - 2 * PADDING
@@ -123,9 +125,11 @@ class TextField:
                 canvas.box(GOLD, (left + caret, box.centery - 11, 2, 22))
 
     def _x(self, at: int) -> float:
-        return fonts.width(self.text[:at], self._size)
+        to_the_left = self.text[at:] if fonts.is_right_to_left(self.text) else self.text[:at]
+        return fonts.width(to_the_left, self._size)
 
 
+_ARROWS = pygame.K_LEFT, pygame.K_RIGHT
 _LEAVING = {
     *(pygame.K_TAB, pygame.K_UP, pygame.K_DOWN),
     *(pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_ESCAPE),

@@ -8,11 +8,15 @@ from .names import initial_of
 
 
 class SurvivalLobby(LobbySettings):
+    watch_on = True
+
     def named(self, view: View, names: Sequence[str]) -> View:
-        heroes = [
-            hero | {"name": name, "initial": initial_of(name)} if name else hero
-            for hero, name in zip(view["heroes"], names, strict=True)
-        ]
+        heroes, nicknames = [], {name.casefold() for name in names if name}
+        for hero, name in zip(view["heroes"], names, strict=True):
+            own = hero["name"]
+            while own.casefold() in nicknames:
+                own += " (bot)"
+            heroes.append(hero | {"name": name or own, "initial": initial_of(name or own)})
         winner = view["winner"] and next(hero["name"] for hero in heroes if hero["alive"])
         return view | {"heroes": heroes, "winner": winner}
 

@@ -6,6 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed, WebSocketException
@@ -56,20 +57,20 @@ class Client:
         program: bool = False,
         observations: bool = False,
         ticket: str | None = None,
-        replays: bool = False,
+        tickets_folder: Path | None = None,
     ) -> None:
-        """`program`, `observations` and `replays` are as in `Hello`."""
+        """`program` and `observations` are as in `Hello`.
+
+        A `ticket` takes its seat from any connection. Without one, it shows the tickets that
+        this nickname has left in `tickets_folder`, which by default is in the data folder.
+        """
         self.code, name = code, messages.check_nickname(name)
         self.bytes_in = self.bytes_out = 0  # of messages, without their framing
-        self._tickets = Tickets(code, name)
+        self._tickets = Tickets(code, tickets_folder)
         fields = {"protocol": messages.PROTOCOL, "secret": code.secret.hex(), "name": name}
-        fields |= {
-            "role": role,
-            "program": program,
-            "observations": observations,
-            "replays": replays,
-        }
-        fields["tickets"] = [ticket] if ticket else self._tickets.recall()
+        fields |= {"role": role, "program": program, "observations": observations}
+        fields["tickets"] = [ticket] if ticket else self._tickets.recall(name)
+        fields["takeover"] = bool(ticket)
         self._hello = validate(Hello, fields, "Cannot join")
         self._events: queue.Queue[Event] = queue.Queue(_MOST_UNREAD)
         self._connection: ClientConnection | None = None  # once it has been welcomed
@@ -185,7 +186,8 @@ class Client:
         ):
             raise RefusedError("malformed", "The game has changed.")
         self._welcome, self._mirror = welcome, None
-        self._tickets.keep(welcome.ticket)
+        for name in {self._hello.name, welcome.name}:
+            self._tickets.keep(name, welcome.ticket)
         self._hello = self._hello.model_copy(update={"tickets": [welcome.ticket], "takeover": True})
 
     def _queue(self, event: Event) -> bool:

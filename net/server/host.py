@@ -16,7 +16,7 @@ from ...core.files.replays import Replay
 from ...core.setup import Setup
 from .. import short_codes
 from ..codes import Code
-from ..folders import save_replay
+from ..folders import Recorder, save_replay
 from ..messages import Lobby, Outcome
 from ..short_codes import Guesses, ShortCode
 from . import addresses
@@ -68,6 +68,7 @@ class Host:
             keep: Saves each replay that has no `record`. It also gets the empty seats' agent.
             with_creator: Keeps the start for the client that brings `creator_ticket`.
         """
+        self._recorder, self._keep = record and Recorder(record), keep
         self.bind, self.is_open = bind, addresses.is_open(bind)
         self._public = addresses.advertised(bind, address)
         self._port = whole_number("port", port, 0, 65535)
@@ -80,7 +81,6 @@ class Host:
         self.room = Room(setup.plan.seats, players, self.creator_ticket)
         self.failure: Exception | None = None
         self.busy_seconds = 0.0  # of CPU, known once it has closed
-        self._record, self._keep, self._played = record, keep, 0
         self._notices: queue.SimpleQueue[Notice | None] = queue.SimpleQueue()
         self._closing = False
 
@@ -168,15 +168,11 @@ class Host:
         """If the file that was asked for cannot be written, the usual folder is tried."""
         if not replay.steps:
             return
-        self._played += 1
         ways: list[Callable[[], Path]] = [
             lambda: self._keep(replay, names, self.match_settings.agent)
         ]
-        if asked := self._record:
-            numbered = (
-                asked.with_stem(f"{asked.stem}-{self._played}") if self._played > 1 else asked
-            )
-            ways.insert(0, partial(save_replay, replay, numbered))
+        if self._recorder:
+            ways.insert(0, partial(self._recorder.save, replay))
         saved, problems = None, []
         while ways and not saved:
             try:

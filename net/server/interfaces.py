@@ -4,21 +4,19 @@ import contextlib
 import ipaddress
 import os
 import socket
-import struct
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
-_LINUX = sys.platform == "linux"
-_GET_ADDRESS, _GET_FLAGS = (0x8915, 0x8913) if _LINUX else (0xC0206921, 0xC0206911)
-_UP_AND_RUNNING = 0x41
+import psutil
+
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "bridge", "tun", "utun", "wg")
 _ROUTES = Path("/proc/net/route")
 _FAR_AWAY = "192.0.2.1", 9  # kept for documentation, so only the default route leads there
 
 
 class Interface(NamedTuple):
-    name: str  # empty on Windows
+    name: str
     address: str  # IPv4
     default: bool  # whether the default route goes through it
 
@@ -28,8 +26,7 @@ class Interface(NamedTuple):
         return self.name.startswith(_VIRTUAL) and not self.default
 
     def __str__(self) -> str:
-        notes = ", ".join(filter(None, (self.name, "the default route" * self.default)))
-        return f"{self.address} ({notes})" if notes else self.address
+        return f"{self.address} ({self.name}{', the default route' * self.default})"
 
 
 def local_interfaces() -> list[Interface]:
@@ -48,7 +45,7 @@ def local_interfaces() -> list[Interface]:
 def _default_route() -> str | None:
     """The name or the address of its interface."""
     with contextlib.suppress(OSError):
-        return _default_in_table() if _LINUX else _default_by_socket()
+        return _default_in_table() if sys.platform == "linux" else _default_by_socket()
     return None
 
 
@@ -68,19 +65,10 @@ def _default_by_socket() -> str:
 
 def _all_that_are_up() -> list[tuple[str, str]]:
     """The name and address of each."""
-    if sys.platform == "win32":  # which answers for its own name from its own interfaces
-        with contextlib.suppress(OSError):
-            return [("", text) for text in socket.gethostbyname_ex(socket.gethostname())[2]]
-        return []
-    import fcntl
-
-    found = []
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-        for _, name in socket.if_nameindex():
-            request = struct.pack("256s", os.fsencode(name))
-            with contextlib.suppress(OSError):  # it has no IPv4 address
-                (flags,) = struct.unpack_from("H", fcntl.ioctl(handle, _GET_FLAGS, request), 16)
-                address = socket.inet_ntoa(fcntl.ioctl(handle, _GET_ADDRESS, request)[20:24])
-                if flags & _UP_AND_RUNNING == _UP_AND_RUNNING:
-                    found.append((name, address))
-    return found
+    up = {name for name, it in psutil.net_if_stats().items() if it.isup}
+    return [
+        (name, it.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for it in addresses
+        if it.family == socket.AF_INET and name.partition(":")[0] in up  # `eth0:1` is an alias
+    ]

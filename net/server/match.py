@@ -20,6 +20,7 @@ from ..messages import Act, Begin, Outcome, RefusedError, Seat
 from .room import Member
 
 MOST_QUEUED = 5  # acts of one seat that wait for their ticks
+RETURN_TURNS = 6  # that a match with nobody in it waits out, before the bots finish it
 SILENCE = 1.0  # seconds of real time without an act, after which the bot stands in
 
 
@@ -34,6 +35,7 @@ class SeatState:
     silent: int = 0  # ticks without an act
     surplus: int = 0  # ticks for which an act has been left over
     stood_in: int = 0
+    movers: set[str | None] = field(default_factory=set)  # None for the member's own moves
 
 
 class LobbyMatch:
@@ -42,7 +44,10 @@ class LobbyMatch:
     ) -> None:
         """`agents` take the empty seats, by role."""
         self.setup, self.settings = setup, lobby_settings(setup.game)
-        self.seat_states = {it.seat: SeatState(it) for it in members if it.seat is not None}
+        self._members = [it for it in members if not it.sits_out]
+        self.seat_states = {
+            it.seat: SeatState(it, away=it.away) for it in members if it.seat is not None
+        }
         self.fast = fast and all(it.member.program for it in self.seat_states.values())
         self.lockstep = self.fast or self.settings.tick_rate is None
         self.match = Match(setup)
@@ -85,10 +90,14 @@ class LobbyMatch:
     def awaited(self) -> bool:
         """Whether a lockstep step still lacks someone's act."""
         states = self.in_play()
-        present = [it for it in states if not it.away]
-        # If every player is away, the game waits for those who are still connected.
-        idle = [] if self.fast else [it for it in states if it.member.connected]
-        return any(not it.acts for it in present or idle)
+        awaited = [it for it in states if not it.away]
+        if not (awaited or self.fast):  # every player is silent or gone
+            looking = [it for it in self._members if it.connected and not it.away]
+            if looking:
+                awaited = [it for it in states if it.member in looking]
+            else:  # it holds nobody up, so they get time to come back
+                awaited = [it for it in states if it.member.connected or it.silent < RETURN_TURNS]
+        return any(not it.acts for it in awaited)
 
     def step(self) -> None:
         match, engine = self.match, self.match.engine
@@ -99,6 +108,7 @@ class LobbyMatch:
             # A stand-in is the scripted bot, whoever takes the seats that were empty.
             stand_in = self.setup.game.best_bot if state.away and not act else None
             self._seating.replace(engine, seat, stand_in)
+            state.movers.add(act.agent if act else stand_in)
             if act:
                 engine.actions[0, seat] = act.action or match.suggest(str(act.agent), seat)
             elif not stand_in:
@@ -124,19 +134,35 @@ class LobbyMatch:
         """Whether this step has a frame for `member`."""
         return not member.program or self.match.steps % self._stride == 0 or self.match.ended
 
+    def sees_all(self, member: Member) -> bool:
+        """Whether it is an observer, or a person who is out of a game that lets them watch on."""
+        if member.seat is None:
+            return True
+        return self.settings.watch_on and not (member.program or self.match.playing[member.seat])
+
     def frame_for(self, member: Member) -> dict[str, Any]:
         """The fields of a frame, with its view whole. Only this reads the game for a client."""
         match, seat = self.match, member.seat
-        if seat is None:
+        frame: dict[str, Any] = {"step": match.steps, "over": match.ended}
+        if seat is not None:
+            frame |= {"acted": self.seat_states[seat].acted, "over": not match.playing[seat]}
+        if seat is None or self.sees_all(member):
             self._whole = self._whole or match.describe(None)
-            return {"step": match.steps, "view": self._whole, "over": match.ended}
-        acted, over = self.seat_states[seat].acted, not match.playing[seat]
-        frame = {"step": match.steps, "acted": acted, "over": over}
+            return frame | {"view": self._whole}
         if not member.observations:
             return frame | {"view": match.describe(seat)}
         observation, mask = (it[0, 0] for it in match.engine.observe_seats(seat, 1))
         packed = base64.b64encode(observation.astype("<f4").tobytes()).decode()
         return frame | {"observation": packed, "mask": mask.tolist()}
+
+    def replay(self, agents: Mapping[str, str]) -> Replay:
+        """It names each seat that one agent played throughout. `agents` are the empty seats'."""
+        players = []
+        for seat, name in enumerate(self.setup.plan.seats):
+            state = self.seat_states.get(seat)
+            mover, *others = (state.movers or [None]) if state else [agents[role_of(name)]]
+            players.append((mover,) if mover and not others else None)
+        return Replay.of(self.match, players=players)
 
     def outcome(self, replay: Replay, agent: str) -> Outcome:
         seats = {}

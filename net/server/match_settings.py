@@ -21,6 +21,7 @@ class MatchSettings:
     setup: Setup
     agents: Mapping[str, Player]  # for the empty seats, by role
     agent: str  # their name, as guests see it
+    names: Mapping[str, str]  # the name of each role's own agent
     label: str  # the options, in a few words
 
     @classmethod
@@ -37,7 +38,8 @@ class MatchSettings:
         }
         _rehearse(setup, agents)
         name = plain(Path(agent).name)[:64] or "trained"  # guests have no need of the host's paths
-        return cls(setup, agents, name, label)
+        names = {role: name if role in known else bot for role in agents}
+        return cls(setup, agents, name, names, label)
 
 
 def _rehearse(setup: Setup, agents: Mapping[str, Player]) -> None:

@@ -9,7 +9,15 @@ from dataclasses import dataclass, field
 
 from ...core.errors import hint
 from ...core.setup import role_of
-from ..messages import MAX_NICKNAME, OBSERVER, Hello, Presence, RefusedError, check_nickname
+from ..messages import (
+    MAX_NICKNAME,
+    OBSERVER,
+    Hello,
+    Presence,
+    RefusedError,
+    as_seen,
+    check_nickname,
+)
 
 MAX_PLAYERS = 32
 MAX_OBSERVERS = 8
@@ -26,15 +34,15 @@ class Member:
     role: str
     program: bool = False
     observations: bool = False
-    wants_replays: bool = False
     ticket: str = field(default_factory=new_ticket, repr=False)
     ready: bool = False
     connected: bool = True
+    away: bool = False  # as in `Presence`
     seat: int | None = None  # during a match
     sits_out: bool = False  # of this match, since it was not ready
 
     def presence(self, playing: bool) -> Presence:
-        keys = ("name", "role", "ready", "program", "connected", "sits_out")
+        keys = ("name", "role", "ready", "program", "connected", "away", "sits_out")
         facts = {key: getattr(self, key) for key in keys}
         return Presence(member=self.number, playing=playing, **facts)
 
@@ -76,9 +84,8 @@ class Room:
     def admit(self, hello: Hello) -> Member:
         """A new member, or the one whose ticket `hello` brings."""
         member = self._returning(hello) or self._newcomer(hello)
-        member.connected = True
+        member.connected, member.away = True, False
         member.program, member.observations = hello.program, hello.observations
-        member.wants_replays = hello.replays
         return member
 
     def drop(self, member: Member) -> None:
@@ -155,15 +162,17 @@ class Room:
         return [member for member in self.members if member.ready and member.role != OBSERVER]
 
     def _returning(self, hello: Hello) -> Member | None:
-        for member in self.members:
-            if _brings(hello, member.ticket) and (hello.takeover or not member.connected):
+        """One machine may hold several seats' tickets, and then the nickname chooses."""
+        for member in sorted(self.members, key=lambda it: it.name != hello.name):
+            vacant = not member.connected or (member.away and self.playing)
+            if _brings(hello, member.ticket) and (vacant or hello.takeover):
                 return member
         return None
 
     def _newcomer(self, hello: Hello) -> Member:
         name = check_nickname(hello.name)
         # Not even as an observer: it could be a player, back for a look at everything.
-        self._require_waiting("Nobody new can join")
+        self._require_waiting("Nobody new can join", " To return, give the nickname that you had.")
         roles = [it for it in self.places if it != OBSERVER or not hello.program]
         role = hello.role or next((it for it in roles if self._has_place(it, None)), None)
         if role is None:
@@ -176,9 +185,9 @@ class Room:
         return member
 
     def _unlike_others(self, name: str) -> str:
-        taken = {member.name.casefold() for member in self.members}
+        taken = {as_seen(member.name) for member in self.members}
         numbered = (f"{name[: MAX_NICKNAME - 3]} {number}" for number in itertools.count(2))
-        return next(it for it in itertools.chain([name], numbered) if it.casefold() not in taken)
+        return next(it for it in itertools.chain([name], numbered) if as_seen(it) not in taken)
 
     def _has_place(self, role: str, asker: Member | None) -> bool:
         others = [it.role for it in self.members if it is not asker]
@@ -195,9 +204,11 @@ class Room:
         if member is not self.creator:
             raise RefusedError("not-creator", f"Only the lobby's creator can {what}.")
 
-    def _require_waiting(self, what: str) -> None:
+    def _require_waiting(self, what: str, advice: str = "") -> None:
         if self.playing:
-            raise RefusedError("in-match", f"A match is being played. {what} until it ends.")
+            raise RefusedError(
+                "in-match", f"A match is being played. {what} until it ends.{advice}"
+            )
 
 
 def _places_at(seats: Sequence[str]) -> Counter[str]:

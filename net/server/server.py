@@ -160,12 +160,12 @@ class Server:
             game=setup.game.name,
             game_version=setup.game.version,
             member=member.number,
+            name=member.name,
             ticket=member.ticket,
             seats=list(setup.plan.seats),
             choices=list(setup.plan.choices),
             layout={name: list(part.shape) for name, part in setup.plan.layout.items()},
             rules=lobby_settings(setup.game).public_rules(setup),
-            removals=True,
         )
 
     def _drop(self, member: Member) -> None:
@@ -202,6 +202,10 @@ class Server:
                 self.room.choose(member, request.role)
             case messages.Ready():
                 self.room.confirm(member, request.ready)
+            case messages.Away():
+                member.away = request.away
+                if self.current:
+                    self.current.set_away(member, request.away)
             case messages.Start():
                 self.room.check_start(member, request.force)
                 self._begin()
@@ -275,16 +279,16 @@ class Server:
         try:
             await (self._run_in_lockstep if current.lockstep else self._run_in_real_time)(current)
         finally:
-            replay = Replay.of(current.match)
+            replay = current.replay(self.match_settings.names)
             if current.match.ended:
                 outcome = current.outcome(replay, self.match_settings.agent)
             self._listeners.on_match(replay, current.names, outcome)
         assert outcome is not None
         current.finish()
-        text = replay.to_text() if any(it.wants_replays for it in self._in_match()) else ""
+        text = replay.to_text() if any(not it.program for it in self._in_match()) else ""
         for member in self._in_match():
             self.links[member].post(Result(result=outcome))
-            if member.wants_replays and len(text) < messages.MAX_NEWS // 2:
+            if not member.program and len(text) < messages.MAX_NEWS // 2:
                 self.links[member].post(Recording(text=text))
         self.current = None
         self._started.clear()
@@ -300,7 +304,7 @@ class Server:
 
     async def _run_in_lockstep(self, current: LobbyMatch) -> None:
         while not current.match.ended:
-            watched = current.in_play() or any(it.seat is None for it in self._in_match())
+            watched = current.in_play() or any(map(current.sees_all, self._in_match()))
             paced = watched and not current.fast
             await asyncio.sleep(1 / current.settings.step_rate if paced else 0)
             with contextlib.suppress(TimeoutError):

@@ -17,10 +17,11 @@ def print_line(data: Any) -> None:
 def print_result(outcome: "Outcome", as_json: bool, **more: Any) -> None:
     if as_json:
         return print_line({"result": outcome.model_dump(), **more})
-    rows = [
-        (seat, it.name, f"{it.report.get('score', 0):.3f}", "yes" if it.report.get("won") else "")
-        for seat, it in outcome.seats.items()
-    ]
+    nicknames, rows = {it.name for it in outcome.seats.values() if it.joined}, []
+    for seat, it in outcome.seats.items():
+        name = it.name + " (empty seat)" * (it.name in nicknames and not it.joined)
+        won = "yes" if it.report.get("won") else ""
+        rows.append((seat, name, f"{it.report.get('score', 0):.3f}", won))
     print_table(("seat", "player", "score", "won"), rows, text_columns=2)
     ending = f"seed {outcome.seed}, {outcome.steps:,} steps, final hash {outcome.final_hash}"
     return print(f"{outcome.game}, {ending}", flush=True)
@@ -50,11 +51,15 @@ class LobbyLog:
 
 def _standing(member: "Presence", phase: str) -> str:
     if phase == "waiting":
-        return f"is {'ready' if member.ready else 'here'} as {member.role}"
+        return (
+            f"is {'ready' if member.ready else 'here'} as {member.role}"
+            + ", but away" * member.away
+        )
     if member.sits_out:
         return "was not ready, and sits this match out"
     if member.role == "observer":
         return "is watching" if member.connected else "dropped"
     if member.playing:
         return "is playing"
-    return f"{'is silent' if member.connected else 'dropped'}, and the bot stands in"
+    absence = "dropped" if not member.connected else "is away" if member.away else "is silent"
+    return f"{absence}, and the bot stands in"

@@ -35,7 +35,7 @@ addr add 172.30.5.9/16 dev wlan0
 ip("addr add 172.30.200.4/16 dev lan\\nlink set lan up\\n", *inside)
 ip("route add default via 172.30.0.1 metric 50\\nroute add default via 192.168.56.2 metric 90\\n")
 
-from playfield.net import interfaces
+from playfield.net.server import interfaces
 while len(interfaces.local_interfaces()) < 3:  # a link takes a moment to come up
     time.sleep(0.05)
 report = {"by_socket": interfaces._default_by_socket(), "packets": packets_sent()}

@@ -6,8 +6,11 @@ import socket
 import pytest
 from lobbies import SlowLine, eventually, next_event, setup_of
 
+from playfield.core.errors import InputError
 from playfield.core.files.replays import Replay
 from playfield.net.client.client import Client, Ended, Interrupted
+from playfield.net.codes import Code
+from playfield.net.folders import Tickets
 from playfield.net.messages import Act, Begin, Frame, Lobby, Ready, Result
 from playfield.net.server import links
 from playfield.net.server.host import Played
@@ -141,10 +144,49 @@ def test_when_the_host_vanishes_clients_say_so(lobby):
 
 
 def test_a_replay_that_cannot_go_where_it_was_asked_is_not_lost(lobby, guest, tmp_path):
-    host = lobby("survival", {"step_limit": 2}, players=1, fast=True, record=tmp_path)
+    host = lobby("survival", {"step_limit": 2}, players=1, fast=True, record=tmp_path / "r")
+    (tmp_path / "r").mkdir()
     guest(host).enter(program=True).play_out()
     _, path, problem = played(host)
     assert f"Cannot write {tmp_path}" in problem and Replay.load(path).verify()
+
+
+@pytest.mark.parametrize("earlier", ["r[1].json", "r[1]-2.json"])
+def test_a_recording_neither_replaces_nor_mixes_with_another(lobby, guest, tmp_path, earlier):
+    terms = {"players": 1, "fast": True, "record": tmp_path / "r[1].json"}
+    host = lobby("survival", {"step_limit": 2}, **terms)
+    (tmp_path / earlier).write_text("earlier")
+    with pytest.raises(InputError, match="is already there"):
+        lobby("survival", **terms)
+    player = guest(host).enter(program=True, ready=False)
+    for _ in range(2):
+        player.say("ready", ready=True)
+        assert player.play_out()["seed"] == Replay.load(played(host).replay).origin
+    assert (tmp_path / earlier).read_text() == "earlier"
+
+
+@pytest.mark.parametrize("path", [".", "file/r.json"])
+def test_a_path_that_cannot_take_a_replay_is_refused_before_any_match(lobby, tmp_path, path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match=r"is a folder|Cannot write"):
+        lobby("survival", record=tmp_path / path)
+
+
+def test_a_replay_names_the_seats_that_one_agent_played(lobby, guest):
+    config = {"heroes": 3, "step_limit": 1}
+    host = lobby("survival", config, players=2, fast=True, agent="hunter")
+    bot, person = guest(host).enter("Bot", program=True), guest(host).enter("Ada")
+    person.until("frame")
+    person.say("act", step=0, action=[0])
+    bot.play_out()
+    assert Replay.load(played(host).replay).players == [("scripted",), None, ("hunter",)]
+
+
+def test_a_ticket_that_the_last_release_stored_is_found(data_folder):
+    code = Code("127.0.0.1", 1, bytes(11))
+    (data_folder / "tickets-1").mkdir(parents=True)
+    (data_folder / "tickets-1" / f"62d45fa6dae177d3148ca2f1.{'a' * 32}").touch()
+    assert Tickets(code).recall("Ada") == ["a" * 32]
 
 
 def test_a_rematch_needs_everyone_to_be_ready_again(lobby):
@@ -177,6 +219,23 @@ def test_in_turns_nobody_waits_twice_for_the_same_silence(pair):
     table.step()
     table.step()
     assert not any(map(table.is_playing, pair)) and table.awaited()
+
+
+def test_a_hidden_tab_is_waited_for_only_while_nobody_else_looks(pair):
+    observer = Member(2, "Olga", "observer")
+    pair[0].away = pair[1].away = True
+    table = LobbyMatch(setup_of("survival", heroes=2), [*pair, observer], {}, False)
+    assert not table.awaited()
+    observer.away = True
+    assert table.awaited()
+
+
+def test_a_match_that_everyone_has_left_waits_six_turns_for_them(pair):
+    table = LobbyMatch(setup_of("survival", width=60, heroes=2, health=1000), pair, {}, False)
+    for member in pair:
+        member.connected = False
+        table.set_away(member, True)
+    assert [(table.awaited(), table.step())[0] for _ in range(7)] == [True] * 6 + [False]
 
 
 def test_in_real_time_a_late_act_lingers_and_a_long_silence_calls_the_bot(pair):

@@ -15,8 +15,9 @@ from playfield.net.client.client import Client, Ended
 from playfield.net.codes import Code
 from playfield.net.messages import MAX_NEWS, Lobby
 
-WELCOME = {"type": "welcome", "protocol": 1, "game": "survival", "game_version": 0, "member": 0}
+WELCOME = {"type": "welcome", "protocol": 2, "game": "survival", "game_version": 0, "member": 0}
 WELCOME |= {"ticket": "a", "seats": ["hero_0"], "choices": [4], "layout": {"a": [1]}, "rules": {}}
+WELCOME["name"] = "Ada"
 BEGIN = {"type": "begin", "seat": 0, "names": ["Ada"], "lockstep": True}
 FRAME = {"type": "frame", "step": 0}
 
@@ -67,7 +68,7 @@ def test_nonsense_ends_the_visit_with_a_clear_word(lines):
         assert ending(code).text.startswith("The host sent nonsense")
 
 
-@pytest.mark.parametrize("change", [{"protocol": 2}, {"game_version": 9}, {"game": "chess"}])
+@pytest.mark.parametrize("change", [{"protocol": 1}, {"game_version": 9}, {"game": "chess"}])
 def test_another_version_is_refused(change):
     with host_that_says(WELCOME | change) as code:
         reason, text = ending(code)

@@ -93,14 +93,12 @@ def test_with_fewer_seats_the_last_to_come_get_other_roles():
     assert [it.role for it in room.members] == ["survivor", "doctor", "observer"]
 
 
-def test_a_guest_who_asks_gets_the_replay_and_its_card_has_names(
-    lobby, guest, tmp_path, monkeypatch
-):
+def test_a_person_gets_the_replay_and_its_card_has_names(lobby, guest, tmp_path, monkeypatch):
     monkeypatch.setattr("secrets.randbits", lambda bits: 1)
     duel = [{"x": 0, "y": 0, "power": 1000}, {"x": 1, "y": 0, "health": 1}]
     host = lobby("survival", {"heroes": duel, "consumables": 0}, players=1, agent="wanderer")
-    older = guest(host).enter("Old", role="observer")
-    with Client(host.code, "山田\u3000太郎", replays=True) as client:
+    program = guest(host).enter("Watcher", role="observer", program=True)
+    with Client(host.code, "山田\u3000太郎") as client:
         next_event(client, Lobby)
         client.send(Ready(ready=True))
         begin = next_event(client, Begin)
@@ -111,6 +109,6 @@ def test_a_guest_who_asks_gets_the_replay_and_its_card_has_names(
     card = library.games()[0].card
     assert (card.label, card.outcome) == ("Lobby: 山田 太郎", "山田 太郎 wins")
     assert (card.names, card.players) == (["山田 太郎", ""], ["human", "scripted"])
-    older.until("result")
-    older.until("lobby")
-    assert not any('"type":"replay"' in text for text in older.heard)
+    program.until("result")
+    program.until("lobby")
+    assert not any('"type":"replay"' in text for text in program.heard)

@@ -25,7 +25,7 @@ VIEWS = st.recursive(
 SAMPLES = [
     (
         parse_request,
-        {"type": "hello", "protocol": 1, "secret": "ab", "name": "Ada", "tickets": ["c"]},
+        {"type": "hello", "protocol": 2, "secret": "ab", "name": "Ada", "tickets": ["c"]},
     ),
     (parse_request, {"type": "role", "role": "doctor"}),
     (parse_request, {"type": "ready", "ready": True}),
@@ -95,17 +95,35 @@ def test_known_traps_are_malformed(parse, data):
 
 
 def test_another_version_is_named_whatever_else_it_changed():
-    with pytest.raises(RefusedError, match=r"host speaks version 1.*guest version 2"):
-        parse_request('{"type":"hello","protocol":2,"password":[]}')
+    with pytest.raises(RefusedError, match=r"host speaks version 2.*guest version 3"):
+        parse_request('{"type":"hello","protocol":3,"password":[]}')
 
 
-@pytest.mark.parametrize("name", ["Ada", "Мария", "李雷", "[red]x[/]", "<b>%s{0}", "x" * 20])
-def test_a_nickname_may_be_any_visible_text(name):
-    assert check_nickname(f" {name} ") == name
+PERSIAN = "علی\u200cرضا"
 
 
 @pytest.mark.parametrize(
-    "name", ["", "  ", "x" * 21, "\x1b[2J", "a\nb", "a\x9bb", "a\u202eb", "\u200b", "\u0301", "a\0"]
+    "name", ["Ada", "Мария", "李雷", "[red]x[/]", "<b>%s{0}", "x" * 20, PERSIAN]
+)
+def test_a_nickname_may_be_any_visible_text(name):
+    assert check_nickname(f" {name} ") == messages.plain(name) == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "",
+        "  ",
+        "x" * 21,
+        "\x1b[2J",
+        "a\nb",
+        "a\x9bb",
+        "a\u202eb",
+        "\u200b",
+        "\u200c",
+        "\u0301",
+        "a\0",
+    ],
 )
 def test_any_other_nickname_is_refused(name):
     with pytest.raises(RefusedError, match="nickname") as refusal:

@@ -46,7 +46,7 @@ def match(lobby, guest):
     [
         ({"secret": "00" * 11}, "code"),
         ({"secret": "ü"}, "malformed"),
-        ({"protocol": 2}, "version"),
+        ({"protocol": 1, "replays": True}, "version"),
         ({"name": "\x1b]0;owned\x07"}, "nickname"),
         ({"name": "n" * 500}, "nickname"),
         ({}, "in-match"),

@@ -5,13 +5,15 @@ import random
 
 import pygame
 import pytest
-from lobbies import Guest, eventually, open_lobby
+from hands import post
+from lobbies import Guest, eventually, open_lobby, setup_of
 
 from playfield.app.lobby import guest as browser_guest
 from playfield.app.lobby.match import MatchPage
 from playfield.app.lobby.room import RoomPage
 from playfield.app.shell.shell import App
 from playfield.net.server import server
+from playfield.net.server.match_settings import MatchSettings
 from playfield.web.messages import Key, Pointer, Viewport
 from playfield.web.window import BrowserWindow
 
@@ -51,13 +53,20 @@ def idle(me, stack):
     return guest
 
 
+def test_a_dropped_file_does_not_take_the_host_from_the_lobby(me, idle):
+    post(pygame.DROPFILE, file="replay.json")
+    me.wait()
+    assert "leave the lobby first" in me.read()
+    me.check_layout()
+
+
 def test_the_hosts_escape_asks_first(me, idle):
     me.press(pygame.K_ESCAPE)
     assert "Close the lobby?" in me.read()
     me.press(pygame.K_ESCAPE)
-    assert isinstance(me.page, RoomPage) and not me.find("Stay")
+    assert isinstance(me.page, RoomPage) and not me.app.question
     me.press(pygame.K_ESCAPE)
-    me.click("Close the lobby")
+    me.click("Close it")
     assert idle.until("refusal")["reason"] == "closed"
 
 
@@ -65,8 +74,15 @@ def test_the_host_changes_options_removes_a_guest_and_starts_without_another(me,
     me.check_layout()
     assert "Agent: Cunning" in me.read()
     host = me.page.visit.host
-    me.click("Remove Bo.")
+    other = connect(stack, host.code).enter("Al", ready=False)
+    until(me, lambda: me.find("Remove Al."))
+    me.double_click("Remove Bo.")
+    me.click("Remove")
     assert idle.until("refusal")["reason"] == "removed"
+    until(me, lambda: not me.find("Remove Bo."))
+    assert me.find("Remove Al.")
+    other.vanish()
+    until(me, lambda: "Al is no longer in the lobby" in me.read())
     me.click("Options", "Match >", "Apply")
     until(me, lambda: "1 against 1" in me.read() and me.find("Ready"))
     connect(stack, host.code).enter("Cy", ready=False)
@@ -74,7 +90,11 @@ def test_the_host_changes_options_removes_a_guest_and_starts_without_another(me,
     until(me, lambda: "Start without them" in me.read())
     me.click("Start")
     until(me, lambda: isinstance(me.page, MatchPage))
-    me.app.home()
+    me.press(pygame.K_ESCAPE, pygame.K_ESCAPE)
+    me.click("Close the lobby")
+    assert isinstance(me.page, MatchPage) and "The match ends" in me.read()
+    me.click("Close it")
+    assert len(me.app.pages) == 1
     assert host.match_settings.setup.plan.seats == ("survivor_0", "doctor_0")
 
 
@@ -102,7 +122,72 @@ def test_a_guest_who_returns_hears_of_nobody_and_gets_the_replay(me, stack, tmp_
     assert (card.label, card.names, card.seat) == ("Lobby: Bo, Player", ["Bo", "Player"], 1)
 
 
-def test_a_guest_in_a_browser_finds_only_the_lobby_whatever_they_press(stack, monkeypatch):
+def seated(me, stack, game="survival", config=None, **terms):
+    """The host of a lobby that `me` has joined."""
+    host = open_lobby(game, config, turn_seconds=60, **terms)
+    stack.callback(host.close)
+    join(me, host.code)
+    until(me, lambda: me.find("Ready"))
+    return host
+
+
+def test_a_removed_guest_is_told_until_they_have_read_it(me, stack):
+    host = open_lobby("survival")
+    stack.callback(host.close)
+    creator = connect(stack, host.code).enter("Bo", ready=False)
+    join(me, host.code)
+    until(me, lambda: me.find("Ready"))
+    creator.say("remove", member=1)
+    until(me, lambda: me.find("OK"))
+    with me.hurrying():
+        me.wait(600)
+    assert "removed you" in me.read()
+    me.check_layout()
+
+
+def test_the_rules_are_shown_and_a_change_until_the_guest_is_ready_again(me, stack):
+    host = seated(me, stack, label="Rules: Closing zone", players=2)
+    me.click("Ready")
+    until(me, lambda: "Not ready" in me.read())
+    assert "Rules: Closing zone. Empty seats: Hard bot" in me.read()
+    host.change(MatchSettings.prepare(setup_of("survival"), "scripted", "Rules: No zone"))
+    until(me, lambda: "Rules: No zone" in me.read())
+    with me.hurrying():
+        me.wait(600)
+    assert "The host changed the options" in me.read()
+    me.click("Ready")
+    until(me, lambda: "changed" not in me.read())
+
+
+def test_each_option_is_in_the_words_that_guests_get_and_no_change_unreadies_nobody(me, stack):
+    me.click("Create lobby", "Game <")
+    while "Closing zone" not in me.read():
+        me.click("Game <")
+    me.click("Create")
+    until(me, lambda: me.find("Ready"))
+    settings = me.page.visit.host.match_settings
+    me.click("Options", "Apply")
+    assert me.page.visit.host.match_settings is settings
+    me.click("Options", "Rules >", "Apply")
+    until(me, lambda: "Heroes: 8. Rules: No zone" in me.read())
+
+
+def test_a_guest_who_is_out_watches_the_whole_field_and_no_bot_has_their_name(me, stack):
+    heroes = [{"x": 0, "y": 0, "health": 1}, {"name": "Player", "x": 15, "y": 0}, {"x": 0, "y": 15}]
+    poison = [{"kind": "mushroom", "x": 1, "y": 0}, {"kind": "rice", "x": 8, "y": 8}]
+    seated(me, stack, config={"heroes": heroes, "consumables": poison}, players=1, agent="random")
+    me.click("Ready")
+    until(me, lambda: isinstance(me.page, MatchPage))
+    me.page.stage.helping = False
+    assert [it["name"] for it in me.scene.view["heroes"][:2]] == ["Player", "Player (bot)"]
+    assert me.scene.view["heroes"][1]["x"] is None
+    until(me, lambda: me.press(pygame.K_RIGHT) or me.find("Watch to the end"))
+    me.click("Watch to the end")
+    assert None not in [it["x"] for it in me.scene.view["heroes"]]
+    assert not me.page.finished, "the others play on at a pace that can be followed"
+
+
+def test_a_guest_in_a_browser_finds_only_the_lobby_whatever_they_press(stack, monkeypatch, folder):
     host = open_lobby("survival", players=1, turn_seconds=60)
     stack.callback(host.close)
     window, dice = BrowserWindow("Guest", lambda data: None, pauses=False), random.Random(0)
@@ -125,5 +210,5 @@ def test_a_guest_in_a_browser_finds_only_the_lobby_whatever_they_press(stack, mo
 
     monkeypatch.setattr(App, "frame", press_something)
     monkeypatch.setattr(window, "frame_rate", 1000)
-    browser_guest.run(window, str(host.own_code))
+    browser_guest.run(window, str(host.own_code), str(folder))
     assert set(seen) == {"NicknamePage", "RoomPage", "MatchPage"}
