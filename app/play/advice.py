@@ -8,7 +8,7 @@ from ...core.files.snapshots import Snapshot
 from ...envs.defense.orders import WAIT
 from ...render import fonts
 from ...render.canvas import Canvas, Spot
-from ...render.palette import INK, PINK, faded
+from ...render.palette import INK, PINK
 from ...render.scene import Chances
 from ...render.stage.stage import Stage
 from ...render.widgets import panel
@@ -50,7 +50,7 @@ class Advice:
     def draw(self, canvas: Canvas, who: str, centre: Spot) -> None:
         words = fonts.shortened(f"{who}: {self.words}", fonts.BODY, 760)
         box = FRect(0, 0, fonts.width(words) + 32, 28).move_to(center=centre)
-        panel(canvas, box, faded(INK, 0.8), PINK)
+        panel(canvas, box, INK, PINK)
         canvas.text(words, box.center, anchor="center")
 
     def _clicks(self, in_orders: bool) -> list[np.ndarray]:

@@ -69,6 +69,7 @@ class Viewer(Page):
 
     def update(self, seconds: float) -> None:
         stage, timeline, thoughts = self.stage, self.timeline, self.panel.thoughts
+        stage.scene.watching_on = not timeline.at_end  # or a dead seat's card would hide the rest
         stage.advance(seconds)
         self._held += 0 if stage.halted else seconds * stage.speed
         for _ in range(MOST_VIEWS_A_FRAME * max(1, int(stage.speed) // 8)):

@@ -25,13 +25,13 @@ class HumanAgent:
         self._screen()
 
     def __call__(self, observation: Any = None, *_: Any, **__: Any) -> Any:
-        screen, match = self._screen(), self._env.match
+        screen = self._screen()
         stage = screen.stage
         stage.show(screen.viewpoint())
         while (move := stage.poll(self.seat)) is None:
             screen.frame()
         if stage.kind.real_time:
-            match.ticks = move.ticks
+            screen.viewpoint.time_next_step(move.ticks)
         return move.action if isinstance(move.action, int) else np.array(move.action, np.int64)
 
     def _screen(self) -> Any:
@@ -54,9 +54,17 @@ class _Viewpoint:
     def __init__(self, env: Any, seats: tuple[int, ...]) -> None:
         self._env, self._seat = env, seats[0] if len(seats) == 1 else None
         self._hash, self._view = "", View()
+        self._usual: tuple[int, int] | None = None  # the step that is timed, and the ticks before
+
+    def time_next_step(self, ticks: int) -> None:
+        """Later steps are as long as before, so that an agent can take the env over."""
+        match = self._env.match
+        self._usual, match.ticks = self._usual or (match.steps, match.ticks), ticks
 
     def __call__(self) -> View:
         env = self._env
+        if self._usual and self._usual[0] != env.match.steps:  # the env shows each step
+            env.match.ticks, self._usual = self._usual[1], None
         if (state_hash := env.state_hash()) != self._hash:  # hashing is cheaper than describing
             self._hash, self._view = state_hash, env.display.view_for(env.describe, self._seat)
         return self._view

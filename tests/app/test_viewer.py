@@ -178,6 +178,18 @@ def test_the_panel_is_painted_for_every_decision_of_a_whole_game(me, name):
     assert page.timeline.at_end and step > 10
 
 
+def test_no_result_card_hides_a_replay_that_goes_on_after_the_followed_hero_died(me):
+    setup = Setup.create(load_game("survival"))
+    players = ["random"] + ["scripted"] * 7
+    replay = LocalMatch.deal(setup, 1, players).play_out()
+    starts.view_replay(me.app, replay, Card(game="survival", players=players))
+    me.wait()
+    me.press(pygame.K_END, pygame.K_LEFT)
+    assert not me.scene.view["heroes"][0]["alive"] and not me.page.stage.result
+    me.press(pygame.K_END)
+    assert me.page.stage.result
+
+
 def test_a_copied_replay_shows_when_it_was_played(me, folder, monkeypatch):
     monkeypatch.setattr("time.time", datetime(2021, 3, 4, 5, 6).timestamp)
     saved = me.app.library.new(Card(game="treasure-dungeon"))

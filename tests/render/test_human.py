@@ -1,6 +1,8 @@
+import contextlib
 import itertools
 
 import games
+import gymnasium
 import pettingzoo
 import pygame
 import pytest
@@ -128,3 +130,19 @@ def test_a_pettingzoo_seat_sees_only_its_own_view():
             observations, *_ = env.step(actions)
             assert hands.scene.view == hands.env.describe("survivor_1") != hands.env.describe()
     env.close()
+
+
+def test_an_agent_that_takes_the_env_over_gets_steps_of_the_usual_length():
+    env = gymnasium.make("playfield/GemDefense-v0", render_mode="human")
+    hands, match = Hands(env), env.unwrapped.match
+
+    def script():
+        yield from hands.press(pygame.K_RETURN)
+        yield from hands.click("Start")
+        yield from hands.wait(60)
+
+    with each_frame(script()), contextlib.closing(env):
+        player = playfield.make_agent("human", env)
+        env.step(player(env.reset(seed=0)[0]))
+        env.step(0)
+    assert [ticks for ticks, _ in match.history] == [1, match.setup.plan.ticks] != [1, 1]
