@@ -21,6 +21,8 @@ from ..envs.seating.seating import Player
 from .llm.model import PREFIX as LLM_PREFIX
 from .llm.model import LanguageModel
 from .networks.policy import TrainedPolicy
+from .networks.training import RUN_FILE as RUN_FILE
+from .networks.training import WEIGHTS
 from .networks.weights import load_trained, trained_roles
 from .search import SEARCH_FILE
 from .search.search import make_search
@@ -30,7 +32,6 @@ Agent = PathLike | Policy | Callable[..., Any]
 
 PRETRAINED = "pretrained"
 SEARCH = "search"
-RUN_FILE, WEIGHTS = "run.json", "weights.safetensors"  # in a run folder
 
 ONNX = ".onnx"
 
@@ -129,14 +130,15 @@ def load_policy(
     return load_trained(file, setup, role, network)
 
 
-def run_folder_of(agent: Agent, game: Game) -> Path | None:
-    """The run that an agent comes from: by its folder, its weights file or `load_agent`."""
+def weights_file_of(agent: Agent, game: Game) -> Path | None:
+    """The file of a user's trained agent: from its folder, its own name, or `load_agent`."""
     source = agent.source if isinstance(agent, TrainedPolicy) else agent
-    if not isinstance(source, str | os.PathLike) or source in (PRETRAINED, *built_in_names(game)):
+    if not isinstance(source, str | os.PathLike) or _is_onnx(source):
+        return None
+    if source in (PRETRAINED, *built_in_names(game)):
         return None
     path = Path(source).expanduser()
-    folder = path.parent if path.name == WEIGHTS else path
-    return folder if os.path.isfile(folder / RUN_FILE) else None  # noqa: PTH113 (a name may be too long)
+    return next((it for it in (path / WEIGHTS, path) if os.path.isfile(it)), None)  # noqa: PTH113
 
 
 def imported_if_dotted(agent: Agent) -> Agent:

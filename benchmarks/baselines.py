@@ -1,60 +1,54 @@
-"""Trains and scores the learning agents of both tracks, and draws their curves.
+"""Trains and submits the rows of both tracks that `verify` can run again, and draws their curves.
 
     python benchmarks/baselines.py [TRACK ...] [TASK ...] [ROW ...]
 
 Stopped, it goes on where it was. To start afresh, delete runs/baselines.
 """
 
-import csv
 import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import cycle
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from learning_curves import draw_curves
-from tasks import BY_NAME, ON_EXPERT, RUNS, chosen, read_results, train, write_results
+from tasks import (
+    BY_NAME,
+    ON_EXPERT,
+    ROOT,
+    RUNS,
+    TASKS,
+    chosen,
+    read_results,
+    submission,
+    train,
+    write_results,
+)
 
 import playfield
-from playfield.agents.evaluate.populations import HELD_OUT, across_seeds
+from playfield.agents.comparing import published
+from playfield.agents.comparing.groups import Panel, curve_of
+from playfield.agents.comparing.picture import draw_comparison
+from playfield.agents.evaluate.intervals import student_t
 from playfield.agents.evaluate.tracks import EXPERT, STANDARD, TRACKS
+from playfield.core.registry import load_game
 
 Result = dict[str, Any]
-
-KEPT = ("score", "ci95", "ceiling", "milestones", "worst", "worst_opponent", "by_opponent")
 
 
 class Row(NamedTuple):
     beside: str | None = None  # the row that it should be above
     seeds: int = 0  # how many runs are trained. With none, the row's name is an agent's
     options: tuple[object, ...] = ()  # of `playfield train`
-    tasks: tuple[str, ...] = tuple(BY_NAME)
 
 
+_AGENTS = {"random": Row(), "scripted": Row(), "pretrained": Row("scripted")}
 ROWS = {
-    STANDARD: {
-        "random": Row(),
-        "scripted": Row(),
-        "pretrained": Row("scripted"),
-        "pretrained-0.1": Row("scripted"),
-        "ppo": Row("random", 3),
-        "sb3": Row("random", 1, ("--algo", "sb3-maskable-ppo", "--steps", 300_000)),
-        "pixels": Row(
-            "random",
-            1,
-            ("--observation", "pixels", "--steps", 400_000),
-            ("gem-defense", "survival"),
-        ),
-    },
-    EXPERT: {
-        "random": Row(),
-        "scripted": Row(),
-        "pretrained": Row("scripted"),
-        "ppo": Row("random", 3, ON_EXPERT),
-        "ppo-memory": Row("ppo", 3, (*ON_EXPERT, "--memory")),
-    },
+    STANDARD: _AGENTS | {"ppo": Row("random", 3)},
+    EXPERT: _AGENTS
+    | {"ppo": Row("random", 3, ON_EXPERT), "ppo-memory": Row("ppo", 3, (*ON_EXPERT, "--memory"))},
 }
 
 
@@ -72,54 +66,58 @@ class Job(NamedTuple):
 
 
 def train_seed(job: Job, seed: int) -> Result:
-    report = train(BY_NAME[job.task], job.folder(seed), *job.row.options, "--seed", seed)
-    with (job.folder(seed) / "curve.csv").open(newline="") as file:
-        points = [row for row in csv.DictReader(file) if row["kind"] == "validation"]
-    return report | {"validation": [[int(it["steps"]), float(it["score"])] for it in points]}
+    return train(BY_NAME[job.task], job.folder(seed), *job.row.options, "--seed", seed)
 
 
 @cache
-def scored(job: Job, opponents: str | None = None) -> list[Result]:
-    """A result for each seed. With `opponents`, it is on the track's rules, but off the track."""
-    task = BY_NAME[job.task]
-    for seed in range(job.row.seeds):
-        train_seed(job, seed)
-    agents = [job.folder(seed) for seed in range(job.row.seeds)] or [job.name]
-    options = {"opponents": opponents, "episodes": 1000} if opponents else {"track": job.track}
-    return [playfield.evaluate(task.game, it, role=task.role, **options) for it in agents]
-
-
-def summary(results: list[Result]) -> Result:
-    kept = [{key: it[key] for key in KEPT if key in it} for it in results]
-    return across_seeds(kept) if len(kept) > 1 else kept[0]
+def submitted(job: Job) -> list[Result]:
+    """A result for each seed, and then their mean."""
+    task, runs = BY_NAME[job.task], [job.folder(seed) for seed in range(job.row.seeds)]
+    options = {"track": job.track, "role": task.role, "submit": submission(*job)}
+    return playfield.evaluate(task.game, runs or [job.name], across_seeds=bool(runs), **options)
 
 
 def gain(ours: list[Result], theirs: list[Result]) -> Result:
     """The difference, paired by the seed of training if there are several, or else by episode."""
     if len(ours) > 1:
-        pairs = zip((it["score"] for it in ours), cycle(it["score"] for it in theirs))
+        pairs = zip((it["score"] for it in ours[:-1]), cycle(it["score"] for it in theirs))
     else:
         pairs = zip(ours[0]["scores"], theirs[0]["scores"], strict=True)
-    return across_seeds([{"score": one - other} for one, other in pairs])
+    gains = [one - other for one, other in pairs]
+    return {
+        "score": fmean(gains),
+        "ci95": student_t(len(gains) - 1) * stdev(gains) / len(gains) ** 0.5,
+    }
 
 
 def measure(job: Job) -> Result:
-    row, results = job.row, scored(job)
-    found = summary(results)
+    """What is published of a row beside its submission."""
+    row, task, results = job.row, BY_NAME[job.task], submitted(job)
+    found: Result = {"runs": [train_seed(job, seed) for seed in range(row.seeds)]}
     if row.beside:
-        found["gain"] = {"over": row.beside} | gain(results, scored(job._replace(name=row.beside)))
-    if row.seeds:
-        runs = enumerate(results)
-        found["runs"] = [train_seed(job, seed) | {"score": it["score"]} for seed, it in runs]
-    elif job.track == STANDARD and BY_NAME[job.task].has_opponents and job.name != "random":
-        found["held_out"] = summary(scored(job, HELD_OUT))["by_opponent"]
+        found["gain"] = gain(results, submitted(job._replace(name=row.beside)))
+    if job.track == STANDARD and task.has_opponents and job.name in ("scripted", "pretrained"):
+        options = {"role": task.role, "opponents": "held-out", "episodes": 1000}
+        found["held_out"] = playfield.evaluate(task.game, job.name, **options)["by_opponent"]
     return found
 
 
+def publish(job: Job) -> None:
+    """Puts the row's score and curves into its game's folder, for `playfield compare`."""
+    game, result = load_game(BY_NAME[job.task].game), submitted(job)[-1]
+    folders = map(job.folder, range(job.row.seeds))
+    curves = [curve_of(it, result.get("role", "player")) for it in folders]
+    method = published.Method(
+        score=round(result["score"], 4), ci95=round(result["ci95"], 4), curves=curves
+    )
+    file = published.read_published(game)
+    file.tracks.setdefault(job.track, {}).setdefault(job.task, {})[job.name] = method
+    (game.folder / published.FILE).write_text(file.model_dump_json() + "\n")
+
+
 def main(words: list[str]) -> None:
-    names = list(ROWS[STANDARD] | ROWS[EXPERT])
-    jobs = [Job(*it) for it in chosen(words, TRACKS, list(BY_NAME), names)]
-    jobs = [job for job in jobs if job.name in ROWS[job.track] and job.task in job.row.tasks]
+    jobs = [Job(*it) for it in chosen(words, TRACKS, list(BY_NAME), list(ROWS[EXPERT]))]
+    jobs = [job for job in jobs if job.name in ROWS[job.track]]
     runs = [(job, seed) for job in jobs for seed in range(job.row.seeds)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         list(pool.map(lambda run: train_seed(*run), runs))
@@ -127,9 +125,14 @@ def main(words: list[str]) -> None:
         found, results = measure(job), read_results("baselines")
         results.setdefault(job.track, {}).setdefault(job.task, {})[job.name] = found
         write_results("baselines", results)
-        print(*job, f"{found['score']:.3f} ± {found['ci95']:.3f}", flush=True)
-    for track, results in read_results("baselines").items():
-        draw_curves(track, results)
+        publish(job)
+        print(*job, f"{submitted(job)[-1]['score']:.3f}", flush=True)
+    for track in TRACKS:
+        panels = [
+            Panel(it.title, {}, published.published(load_game(it.game), track, it.name))
+            for it in TASKS
+        ]
+        draw_comparison(ROOT / "docs" / "images" / f"curves-{track}.png", panels)
 
 
 if __name__ == "__main__":

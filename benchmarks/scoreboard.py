@@ -1,9 +1,8 @@
-"""Writes Playfield's own rows of the scoreboard, as submissions.
+"""Submits the expert track's rows that are only moves: the best short policy, and `search`.
 
-    python benchmarks/scoreboard.py [TASK ...]
+    python benchmarks/scoreboard.py [TASK ...] [short] [search]
 
-A row that exists is kept, unless the track's rules or opponents have changed since.
-It also scores every fixed policy in `trivial/`. The best of them for each task gets a row.
+Every policy in `trivial/` is scored. `search` takes some seconds for each of its episodes.
 """
 
 import runpy
@@ -13,64 +12,40 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from tasks import ROOT, TASKS, Task, read_results, write_results
+from tasks import BY_NAME, ROOT, Task, chosen, read_results, submission, write_results
 
 import playfield
-from playfield.agents.evaluate.conditions import Conditions, describe_seats
-from playfield.agents.lookup import agent_names
-from playfield.core.files.documents import read_document
+from playfield.agents.evaluate.tracks import EXPERT
+from playfield.agents.lookup import SEARCH, agent_names
 from playfield.core.registry import load_game
 
-FOLDER = ROOT / "benchmarks" / "submissions"
-NOISY_EPISODES = {"survivor": 100}  # for `random` and `trivial`, whose actions do not compress
-SEARCH_EPISODES = 30  # it takes seconds for each
+SHORT = "short"
 
 
-def is_current(task: Task, file: Path) -> bool:
-    if not file.exists():
-        return False
-    track, body = Conditions(task.game, track="expert"), read_document(file, "submission", 2)
-    seats = describe_seats(track.lineup("random", task.role))
-    return body["rules"] == track.setup.to_plain() and body["result"] | seats == body["result"]
+def submit(task: Task, agent: Any, file: Path) -> dict[str, Any]:
+    result = playfield.evaluate(task.game, agent, track=EXPERT, role=task.role, submit=file)
+    print(task.name, file.stem, result["score"], flush=True)
+    return {key: result[key] for key in ("score", "ci95")}
 
 
-def submit(task: Task, row: str, agent: Any, episodes: int | None = None) -> None:
-    file = FOLDER / f"expert-{task.name}-{row}.json"
-    if not is_current(task, file):
-        options = {"track": "expert", "role": task.role, "episodes": episodes, "submit": file}
-        print(file.name, playfield.evaluate(task.game, agent, **options)["score"], flush=True)
-
-
-def trivial_policies(task: Task) -> dict[str, Any]:
+def submit_short_policies(task: Task) -> None:
+    """Scores each, and keeps the best one's submission."""
     file = ROOT / "benchmarks" / "trivial" / f"{task.game.replace('-', '_')}.py"
-    return runpy.run_path(str(file))["POLICIES"][task.name]
-
-
-def score_trivial(task: Task, file: Path) -> None:
-    """Scores each policy, and keeps the best one's submission in `file`."""
-    scores = {}
+    policies = runpy.run_path(str(file))["POLICIES"][task.name]
     with tempfile.TemporaryDirectory() as scratch:
-        for name, policy in trivial_policies(task).items():
-            options = {"track": "expert", "role": task.role, "submit": Path(scratch, name)}
-            result = playfield.evaluate(
-                task.game, policy, episodes=NOISY_EPISODES.get(task.name), **options
-            )
-            scores[name] = {"score": result["score"], "ci95": result["ci95"]}
-            print(task.name, name, result["score"], flush=True)
+        scores = {name: submit(task, it, Path(scratch, name)) for name, it in policies.items()}
         write_results("trivial", read_results("trivial") | {task.name: scores})
-        shutil.copy(Path(scratch, max(scores, key=lambda name: scores[name]["score"])), file)
+        best = max(scores, key=lambda name: scores[name]["score"])
+        shutil.copy(Path(scratch, best), submission(EXPERT, task.name, SHORT))
 
 
-def main(names: list[str]) -> None:
-    tasks = [task for task in TASKS if task.name in names or not names]
-    for task in tasks:
-        submit(task, "random", "random", NOISY_EPISODES.get(task.name))
-        submit(task, "scripted", "scripted")
-        if not is_current(task, file := FOLDER / f"expert-{task.name}-trivial.json"):
-            score_trivial(task, file)
-    for task in tasks:
-        if "search" in agent_names(load_game(task.game)):
-            submit(task, "search", "search", SEARCH_EPISODES)
+def main(words: list[str]) -> None:
+    for row, name in chosen(words, (SHORT, SEARCH), list(BY_NAME)):
+        task = BY_NAME[name]
+        if row == SHORT:
+            submit_short_policies(task)
+        elif SEARCH in agent_names(load_game(task.game)):
+            submit(task, SEARCH, submission(EXPERT, name, SEARCH))
 
 
 if __name__ == "__main__":

@@ -64,6 +64,11 @@ def _run(*arguments: object) -> tuple[Any, float]:
     return json.loads(printed), usage.ru_utime + usage.ru_stime
 
 
+def submission(track: str, task: str, row: str) -> Path:
+    """The file of one row of the scoreboard."""
+    return ROOT / "benchmarks" / "submissions" / f"{track}-{task}-{row}.json"
+
+
 def read_results(name: str) -> dict[str, Any]:
     """What `write_results` last wrote, or nothing."""
     file = ROOT / "benchmarks" / "results" / f"{name}.json"

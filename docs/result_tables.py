@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from playfield.agents.evaluate.submissions import read_result
-from playfield.agents.evaluate.tracks import TRACK_EPISODES
+from playfield.agents.submissions.classes import read_row
 from playfield.core.registry import GAMES, find_entry, load_game
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,15 +17,12 @@ _TITLES = {entry.key: load_game(entry.key).title for entry in GAMES.values()} | 
 }
 _AGENTS = {
     "random": "Random",
-    "trivial": "Best fixed policy",
+    "short": "Best short policy",
     "scripted": "Bot",
     "search": "Search",
     "ppo": "PPO",
     "ppo-memory": "PPO with memory",
-    "sb3": "SB3",
-    "pixels": "PPO on pixels",
     "pretrained": "Pretrained",
-    "pretrained-0.1": "Pretrained, 0.1",
 }
 
 
@@ -48,11 +44,34 @@ def _gain(result: dict[str, Any]) -> str:
     return f"{result['gain']['score']:+.3f} ± {result['gain']['ci95']:.3f}"
 
 
+@cache
+def _board(track: str) -> dict[str, dict[str, dict[str, Any]]]:
+    """A track's submissions by task and row, best first. A row is the end of a file's name."""
+    board = {task.name: {} for it in GAMES.values() if it.home is None for task in it.tasks}
+    for file in sorted((ROOT / "benchmarks" / "submissions").glob(f"{track}-*.json")):
+        row = read_row(file)
+        task = max((it for it in board if file.stem.startswith(f"{track}-{it}-")), key=len)
+        if row["no_row"] or row["track"] != track or _task_of(row) != task:
+            raise ValueError(f"{file} gets no row: {row['no_row'] or 'it is of another task'}.")
+        name = file.stem.removeprefix(f"{track}-{task}-")
+        board[task][name] = row | _results("baselines")[track].get(task, {}).get(name, {})
+    return {
+        task: dict(sorted(by.items(), key=lambda row: -row[1]["score"]))
+        for task, by in board.items()
+    }
+
+
+def _task_of(row: dict[str, Any]) -> str:
+    return next(
+        it.name for it in find_entry(row["game"]).tasks if it.role in (None, row.get("role"))
+    )
+
+
 def _by_task(track: str, columns: dict[str, Callable[[dict[str, Any]], str]]) -> str:
     """A row for each task. Each column is made from the task's results, by agent."""
     rows = (
         [_TITLES[task], *(cell(by) for cell in columns.values())]
-        for task, by in _results("baselines")[track].items()
+        for task, by in _board(track).items()
     )
     return table(["Task", *columns], rows)
 
@@ -65,18 +84,55 @@ def _columns(form: Callable[[dict[str, Any]], str], *agents: str) -> dict[str, A
     return {_AGENTS[agent]: partial(_cell, form, agent) for agent in agents}
 
 
+def _brief(result: dict[str, Any]) -> str:
+    return f"{result['score']:.2f} ± {result['ci95']:.2f}"
+
+
+def _rows_of(track: str, evidence: str) -> str:
+    """Each task's rows, class by class."""
+    rows = []
+    for task, by in _board(track).items():
+        own = [(name, it) for name, it in by.items() if it["evidence"] == evidence]
+        for place, (name, it) in enumerate(sorted(own, key=lambda row: row[1]["class"])):
+            seeds = f", {it['training_seeds']} seeds" if it["training_seeds"] > 1 else ""
+            worst = f"{it['worst']:.3f}, against `{it['worst_opponent']}`" if "worst" in it else ""
+            cells = (
+                it["class"].capitalize(),
+                it["budget"] or "",
+                f"`{name}`{seeds}",
+                _score(it),
+                worst,
+            )
+            rows.append([_TITLES[task] if not place else "", *cells])
+    headings = ["Task", "Class", "Budget", "Agent", "Score", "Worst"]
+    kept = [at for at in range(len(headings)) if any(row[at] for row in rows)]
+    return table([headings[at] for at in kept], ([row[at] for at in kept] for row in rows))
+
+
+def scoreboard() -> str:
+    return _rows_of("expert", "rerun")
+
+
+def replays() -> str:
+    return _rows_of("expert", "replay")
+
+
 def scores() -> str:
-    return _by_task("standard", _columns(_score, "random", "scripted", "ppo", "sb3", "pixels"))
+    return _rows_of("standard", "rerun")
 
 
-def shipped() -> str:
-    columns = _columns(_score, "pretrained-0.1", "pretrained")
-    return _by_task("standard", columns | {"Above the bot by": lambda by: _gain(by["pretrained"])})
+def headline_expert() -> str:
+    return _by_task(
+        "expert", _columns(_brief, "random", "ppo", "ppo-memory", "pretrained", "scripted")
+    )
 
 
 def headline_scores() -> str:
-    agents = "random", "scripted", "ppo", "pretrained"
-    return _by_task("standard", _columns(lambda it: f"{it['score']:.2f}", *agents))
+    return _by_task("standard", _columns(_brief, "random", "ppo", "pretrained", "scripted"))
+
+
+def shipped() -> str:
+    return _by_task("standard", {"Pretrained, above the bot": partial(_cell, _gain, "pretrained")})
 
 
 def expert_gains() -> str:
@@ -90,13 +146,12 @@ def expert_gains() -> str:
 
 def held_out() -> str:
     rows = []
-    for task, by in _results("baselines")["standard"].items():
-        for place, name in enumerate(by["scripted"].get("held_out", ())):
-            met = [by[it]["held_out"][name] for it in ("scripted", "pretrained-0.1", "pretrained")]
-            share = f"{met[-1]['score'] / met[0]['score']:.0%}"
+    for task, by in _board("standard").items():
+        for place, name in enumerate(by.get("scripted", {}).get("held_out", ())):
+            met = [by[it]["held_out"][name] for it in ("scripted", "pretrained")]
+            share = f"{met[1]['score'] / met[0]['score']:.0%}"
             rows.append([_TITLES[task] if not place else "", f"`{name}`", *map(_score, met), share])
-    agents = (_AGENTS[it] for it in ("scripted", "pretrained-0.1", "pretrained"))
-    return table(["Task", "Opponent", *agents, "Of the bot's score"], rows)
+    return table(["Task", "Opponent", "Bot", "Pretrained", "Of the bot's score"], rows)
 
 
 def milestones() -> str:
@@ -107,23 +162,20 @@ def milestones() -> str:
 
 
 def training() -> str:
-    def cost(run: dict[str, Any]) -> str:
-        return f"{run['steps'] / 1e6:.2g}M, {run['seconds'] / 60:.1f} min"
+    def cost(runs: list[dict[str, Any]]) -> str:
+        steps, seconds = (
+            fmean(it[key] for it in runs or [{key: 0}]) for key in ("steps", "seconds")
+        )
+        return f"{steps / 1e6:.2g}M, {seconds / 60:.1f} min" if runs else ""
 
-    def mean_cost(result: dict[str, Any]) -> str:
-        return cost({key: fmean(it[key] for it in result["runs"]) for key in ("steps", "seconds")})
-
-    baselines, tasks = _results("baselines"), list(_results("baselines")["standard"])
+    tasks = list(_board("standard"))
     rows = [
-        [f"`{agent}`", *(cost(by[it]) if it in by else "" for it in tasks)]
+        [f"`{agent}`", *(cost([by[it]] if it in by else []) for it in tasks)]
         for agent, by in _results("pretrained").items()
     ]
-    for track, by in baselines.items():
-        for agent in (
-            it for it in _AGENTS if any("runs" in row.get(it, ()) for row in by.values())
-        ):
-            costs = (mean_cost(by[it][agent]) if agent in by[it] else "" for it in tasks)
-            rows.append([f"{_AGENTS[agent]}, {track}", *costs])
+    for track, agent in (("standard", "ppo"), ("expert", "ppo"), ("expert", "ppo-memory")):
+        runs = (_board(track)[it].get(agent, {}).get("runs", []) for it in tasks)
+        rows.append([f"{_AGENTS[agent]}, {track}", *map(cost, runs)])
     return table(["One run of", *(_TITLES[it] for it in tasks)], rows)
 
 
@@ -172,55 +224,11 @@ def search() -> str:
     return table(["Game", *headings], rows)
 
 
-@cache
-def _expert_rows() -> dict[str, dict[str, dict[str, Any]]]:
-    """The expert track's results, by task and then by row, best first.
-
-    A submission's row is the end of its file's name. The rest are those of baselines.py.
-    """
-    rows = {
-        task: {row: it | {"episodes": TRACK_EPISODES} for row, it in by.items()}
-        for task, by in _results("baselines")["expert"].items()
-    }
-    for file in sorted((ROOT / "benchmarks" / "submissions").glob("*.json")):
-        result = read_result(file)
-        tasks = find_entry(load_game(result["game"])).tasks
-        task = next(it.name for it in tasks if it.role in (None, result.get("role")))
-        if result["track"] == "expert":
-            rows[task][file.stem.removeprefix(f"expert-{task}-")] = result
-    return {
-        task: dict(sorted(by.items(), key=lambda row: -row[1]["score"]))
-        for task, by in rows.items()
-    }
-
-
-def scoreboard() -> str:
-    rows = (
-        [
-            *(_TITLES[task] if not place else "", f"`{row}`", _score(it)),
-            (f"{len(it['runs'])} x " if "runs" in it else "") + f"{it['episodes']:,}",
-            f"{it['worst']:.3f}, against `{it['worst_opponent']}`" if "worst" in it else "",
-        ]
-        for task, results in _expert_rows().items()
-        for place, (row, it) in enumerate(results.items())
-    )
-    return table(["Task", "Agent", "Score", "Episodes", "Worst"], rows)
-
-
-def headline_expert() -> str:
-    agents = "random", "trivial", "ppo", "ppo-memory", "pretrained", "scripted", "search"
-    rows = (
-        [_TITLES[task], *(f"{by[it]['score']:.2f}" if it in by else "" for it in agents)]
-        for task, by in _expert_rows().items()
-    )
-    return table(["Task", *(_AGENTS[it] for it in agents)], rows)
-
-
 def trivial() -> str:
     rows = []
-    for task, by in _expert_rows().items():
+    for task, by in _board("expert").items():
         random, bot = by["random"]["score"], by["scripted"]["score"]
-        for place, (name, it) in enumerate(_results("trivial")[task].items()):
+        for place, (name, it) in enumerate(_results("trivial").get(task, {}).items()):
             gap = f"{(it['score'] - random) / (bot - random):.0%}"
             rows.append([_TITLES[task] if not place else "", f"`{name}`", _score(it), gap])
     return table(["Task", "Policy", "Score", "Gap closed"], rows)
@@ -338,7 +346,7 @@ BLOCKS = {
     for draw in (
         *(scores, shipped, headline_scores, expert_gains, held_out, milestones, training),
         *(training_rates, race, curriculum),
-        *(search, scoreboard, headline_expert, trivial),
+        *(search, scoreboard, replays, headline_expert, trivial),
         *(peers, speeds, features, headline_speeds, costs, scaling, against_release, lobbies),
     )
 }

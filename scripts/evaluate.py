@@ -16,7 +16,12 @@ _MOSTLY = 0.5
 
 
 def evaluate(
-    game: options.GameName,
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="A game from `playfield list`, or all.", show_default=False
+        ),
+    ],
     agent: Annotated[
         list[str] | None,
         typer.Option(
@@ -71,11 +76,13 @@ def evaluate(
 ) -> None:
     """Score agents on fixed seeds, by default on test levels. A run is scored as it trained."""
     from ..agents.evaluate.evaluate import evaluate as score_agents
+    from ..agents.evaluate.suite import ALL
 
     with keeping_result(partial(_print, json)), progress_bar(quiet_when_piped=True) as progress:
         results = score_agents(
             game,
-            agent or ["random", load_game(split_track(game)[0]).best_bot],
+            agent
+            or ["random", "scripted" if game == ALL else load_game(split_track(game)[0]).best_bot],
             track=track,
             episodes=episodes,
             seed=seed,
@@ -96,7 +103,10 @@ def evaluate(
             workers=workers,
             progress=progress,
         )
-    _print(json, results)
+    if game == ALL:
+        _print_suites(json, results)
+    else:
+        _print(json, results)
     for file in filter(None, (plot, submit)):
         remark(f"Wrote {file}.")
 
@@ -114,6 +124,24 @@ def _print(json: bool, results: list[dict[str, Any]]) -> None:
     for result in results:
         if (share := result["illegal_actions"]) > _MOSTLY:
             remark(f"{share:.0%} of the actions of {result['agent']} were masked, and did nothing.")
+
+
+def _print_suites(json: bool, suites: list[dict[str, Any]]) -> None:
+    from ..agents.evaluate.conditions import labelled
+
+    for task in (task for suite in suites for task in suite["tasks"]):
+        del task["scores"]
+    if json:
+        print_json(suites if len(suites) > 1 else suites[0])
+        return
+    first = suites[0]
+    say(f"The {first['track']} track, {first['split']} levels: {first['episodes']:,} episodes\n")
+    rows = [
+        [tasks[0]["task"], *(f"{it['score']:.3f} {_interval(it)}" for it in tasks)]
+        for tasks in zip(*(suite["tasks"] for suite in suites), strict=True)
+    ]
+    rows.append(["interquartile mean", *(f"{it['iqm']:.3f} {_interval(it)}" for it in suites)])
+    print_table(("", *map(labelled, suites)), rows)
 
 
 def _print_results(results: list[dict[str, Any]]) -> None:

@@ -19,6 +19,7 @@ from ..core.errors import InputError, MissingExtraError
 from .bench import bench
 from .common.output import remark
 from .common.start_up import INTERRUPTED, end_guard
+from .compare import compare
 from .compile import compile_games
 from .edit import edit
 from .evaluate import evaluate
@@ -44,6 +45,7 @@ app.command()(edit)
 app.command()(train)
 app.command("eval")(evaluate)
 app.command()(verify)
+app.command()(compare)
 app.command()(tournament)
 app.command()(transcripts)
 app.command()(replay)

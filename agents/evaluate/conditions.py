@@ -17,7 +17,7 @@ from ...envs.seating.policy import Policy, same_arrays
 from ...envs.seating.seating import Player
 from ..lookup import Agent, imported_if_dotted, lineup_for, roles_played
 from .tracks import Track
-from .trained_rules import trained_rules
+from .trained_rules import check_training, trained_rules
 
 
 class Conditions:
@@ -36,7 +36,7 @@ class Conditions:
         game: str,
         agents: Iterable[Agent] = (),
         *,
-        track: str | None = None,
+        track: str | Track | None = None,
         opponents: OpponentsSource = None,
         preset: str | None = None,
         config: Overrides = None,
@@ -49,7 +49,8 @@ class Conditions:
         game, named = split_track(game)
         if named and track not in (None, named):
             raise InputError(f"This id names the {named} track, so leave out the track {track!r}.")
-        self.track = Track.of(load_game(game), track) if (track := track or named) else None
+        track = track or named
+        self.track = Track.of(load_game(game), track) if isinstance(track, str) else track
         self._opponents = opponents
         if self.track:
             rivals = HELD_OUT if is_held_out(opponents) else opponents
@@ -69,7 +70,11 @@ class Conditions:
         self.described = {
             "game": self.setup.game.name,
             "game_version": self.setup.game.version,
-            **({"track": track} if track else {}),
+            **(
+                {"track": self.track.name, "track_version": self.track.version}
+                if self.track
+                else {}
+            ),
             "preset": None if self.setup.preset == NO_PRESET else self.setup.preset,
             "config": _plain(config),
             "level": _plain(level) if self.setup.level else None,
@@ -83,6 +88,8 @@ class Conditions:
     def lineup(self, agent: Agent, role: str | None = None) -> Lineup:
         """`agent` in the seats of `role`, with the opponents around it."""
         role, opponents = role or self.role_for([agent]), self._opponents
+        if self.track:
+            check_training(agent, self.setup.game, role, self.track)
         meets_held_out = self.track and self.track.opponents and held_out(self.setup.game, role)
         if opponents is None and meets_held_out:
             opponents = HELD_OUT

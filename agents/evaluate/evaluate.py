@@ -6,12 +6,12 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ...core.config import Overrides
 from ...core.errors import InputError, import_part
 from ...core.files.disk import PathLike
-from ...core.registry import EXPERT, load_game, split_track
+from ...core.registry import EXPERT, find_entry, load_game, split_track
 from ...core.setup import LevelSource
 from ...envs.seating.lineup import Lineup
 from ...envs.seating.opponents import OpponentsSource
@@ -19,12 +19,13 @@ from ...envs.seating.policy_forms import name_of
 from ..llm.runs import Runs
 from ..lookup import Agent, imported_if_dotted
 from ..networks.threads import limited_threads
-from . import playing, populations
+from ..submissions import writing
+from ..submissions.file import Entry
+from . import playing, populations, suite
 from .backends import check_backend, ray_cluster
-from .conditions import Conditions, describe_seats, in_words
+from .conditions import Conditions, describe_seats, in_words, labelled
 from .outputs import Outputs
-from .submissions import TEST, write_submission
-from .tracks import STANDARD, TRACK_EPISODES
+from .tracks import STANDARD, TEST, TRACK_EPISODES
 from .trained_rules import check_own_seeds, trained_rules
 
 MEAN = "mean"  # the name of the result across training seeds
@@ -64,9 +65,11 @@ def evaluate(
     """Scores an agent on fixed seeds, by default on test levels.
 
     Args:
-        game: A game's name or env id. An Expert id names the expert track.
+        game: A game's name or env id. An Expert id names the expert track. `"all"` scores
+            every task of a track, and gives `iqm`, `ci95` and `tasks`.
         agent: A `Policy`, a function, a class, a name such as `scripted`, or a run folder. With a
-            list, each agent plays the same seeds.
+            list, each agent plays the same seeds. In a name, `{task}` stands for the task's, and
+            `{seed}` for any number: the result is then the mean across those runs.
         track: `standard` or `expert`. It fixes the rules, the hints and the opponents.
         episodes: How many seeds to play. The default is 500, or 1,000 on a track.
         seed: The first of them.
@@ -98,17 +101,26 @@ def evaluate(
     Raises:
         InputError: If a file cannot be written after all was played, its `result` has the result.
     """
-    check_backend(backend, address, workers)
-    outputs = Outputs(plot, record, submit)
+    options = {key: it for key, it in locals().items() if key not in ("game", "agent")}
     several = isinstance(agent, Sequence) and not isinstance(agent, str)
-    agents = load_agents(agent if several else [agent])
-    played = load_game(split_track(game)[0])
+    given: list[Any] = list(cast(Any, agent)) if several else [agent]
+    if game == suite.ALL:
+        if submit is not None and len(given) > 1:
+            raise InputError("A submission is one agent's. Name just one, with --agent.")
+        suites = [suite.evaluate_suite(evaluate, it, options) for it in given]
+        return suites if several else suites[0]
+    check_backend(backend, address, workers)
+    outputs, played = Outputs(plot, record, submit), load_game(split_track(game)[0])
+    tasks = find_entry(played).tasks
+    task_name = next((it for it in tasks if it.role == role), tasks[0]).name
+    agents = load_agents([it for each in given for it in suite.agents_of(each, task_name)])
+    across_seeds |= len(given) == 1 and len(agents) > 1
     if across_seeds:
         if len(agents) < 2:
             raise InputError("--across-seeds needs two runs or more, each named with --agent.")
         check_own_seeds(agents.values(), played)
     if submit is not None:
-        _check_submission(len(agents), seed, split)
+        _check_submission(1 if across_seeds else len(agents), seed, split, episodes)
         is_expert = any(it.preset == EXPERT for it in trained_rules(agents.values(), played))
         track = track or split_track(game)[1] or (EXPERT if is_expert else STANDARD)
     conditions = Conditions(
@@ -140,7 +152,9 @@ def evaluate(
         raise InputError("A language model is asked from this process, so leave out the backend.")
 
     cluster = ray_cluster(address, workers) if backend == "ray" else None
-    scorer = _Scorer(groups, outputs, runs, cluster, record, submit, progress, len(lineups))
+    scorer = _Scorer(
+        groups, outputs, runs, cluster, record, submit is not None, progress, len(lineups)
+    )
     with cluster or nullcontext(), limited_threads(1):
         for result, lineup, stem in zip(
             results, lineups.values(), file_stems(lineups), strict=True
@@ -148,13 +162,18 @@ def evaluate(
             scorer.score(lineup, result, stem)
     if across_seeds:
         mean = populations.across_seeds(scorer.summaries)
-        results.append({"agent": MEAN, **task, **conditions.asked, **mean})
-    scores = {result["agent"]: (result["score"], result["ci95"]) for result in results}
+        name = name_of(given[0]) if len(given) == 1 else MEAN
+        results.append({"agent": name, **task, **conditions.asked, **mean})
+    if submit is not None and conditions.track:
+        with outputs.writing("submit"):
+            first = next(iter(lineups.values()))
+            writing.write_submission(submit, conditions.track, first, results[-1], scorer.entries)
+    scores = {labelled(result): (result["score"], result["ci95"]) for result in results}
     if plot:
         with outputs.writing("plot"):
             import_part("agents.plots").draw_scores(Path(plot), caption(results), scores)
     summary = " ".join(f"{name} scored {score:.3f}." for name, (score, _) in scores.items())
-    returned = outputs.finish(results if several else results[0], summary)
+    returned = outputs.finish(results if several else results[-1], summary)
     runs.finish()
     return returned
 
@@ -168,10 +187,11 @@ class _Scorer:
     runs: Runs
     cluster: Any
     record: PathLike | None
-    submit: PathLike | None
+    submits: bool
     progress: Progress | None
     agents: int
     summaries: list[Result] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)  # of the submission
 
     def score(self, lineup: Lineup, result: Result, stem: str) -> None:
         """Adds the agent's figures to `result`. `stem` starts the names of its replays."""
@@ -181,23 +201,23 @@ class _Scorer:
                 self.progress((len(self.summaries) + share) / self.agents, result["agent"])
 
         groups = self.groups[result["agent"]]
+        needs_moves = self.submits and writing.needs_moves(lineup)
         if any(it is model for it in lineup.players for model in self.runs.models):
             played = self.runs.play_groups(lineup, groups, result, show)
         else:
-            keep_actions = self.record is not None or self.submit is not None
+            keep_actions = self.record is not None or needs_moves
             played = (self.cluster or playing).play_groups(lineup, groups, keep_actions)
         outcomes: list[playing.Outcome] = []
         for group in played:
             if self.record is not None:
                 with self.outputs.writing("record"):
                     _save_replays(lineup, group, Path(self.record, stem))
-            outcomes += [it if self.submit else replace(it, actions=None) for it in group]
+            outcomes += [it if needs_moves else replace(it, actions=None) for it in group]
             show(len(outcomes) / result["episodes"])
         self.summaries.append(populations.summarise(lineup, outcomes))
         result |= self.summaries[-1]
-        if self.submit is not None:
-            with self.outputs.writing("submit"):
-                write_submission(self.submit, lineup, result, outcomes)
+        if self.submits:
+            self.entries.append(writing.entry_of(lineup, outcomes))
 
 
 def load_agents(agents: Any) -> dict[str, Agent]:
@@ -235,9 +255,11 @@ def file_stems(names: Iterable[str]) -> list[str]:
     return distinct(re.sub(r"\W+", "-", it).strip("-")[-_LONGEST_STEM:] or "agent" for it in names)
 
 
-def _check_submission(agents: int, seed: int, split: str) -> None:
+def _check_submission(agents: int, seed: int, split: str, episodes: int | None) -> None:
     if agents > 1:
-        raise InputError("A submission is one agent's. Name just one, with --agent.")
+        raise InputError("A submission is one agent's. For several seeds, add --across-seeds.")
+    if isinstance(episodes, int) and episodes > TRACK_EPISODES:
+        raise InputError(f"A track has {TRACK_EPISODES:,} episodes, so a submission has no more.")
     if (seed, split) != (0, TEST):
         raise InputError(f"A submission plays the {TEST} split from seed 0.")
 

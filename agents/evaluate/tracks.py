@@ -6,11 +6,13 @@ from ...core.config import preset_names
 from ...core.errors import InputError, check_choice
 from ...core.game import Game
 from ...core.registry import EXPERT, benchmark_of
+from ...core.setup import Setup
 from ...envs.seating.opponents import HELD_OUT
 
 STANDARD = "standard"
 TRACKS = (STANDARD, EXPERT)
 TRACK_EPISODES = 1000
+TEST = "test"  # the split that they are of
 
 
 class Track(NamedTuple):
@@ -19,6 +21,7 @@ class Track(NamedTuple):
     name: str
     preset: str
     hints: bool | None  # None leaves it to the agent
+    version: int = 1
 
     @classmethod
     def of(cls, game: Game, name: str) -> "Track":
@@ -27,6 +30,12 @@ class Track(NamedTuple):
         if EXPERT not in preset_names(game.folder):
             raise InputError(f"{game.title} has no expert track: it has no preset {EXPERT!r}.")
         return cls(name, EXPERT, False)
+
+    def in_version(self, version: int, stored: Setup) -> "Track":
+        """This track as it was when a submission was made under the rules `stored`."""
+        if version != self.version:
+            raise InputError(f"The {self.name} track has no version {version}.")
+        return self
 
     @property
     def opponents(self) -> str | None:

@@ -1,17 +1,21 @@
-"""Finds the rules and the seed that an agent was trained with."""
+"""What follows from an agent's training: its rules, its seed, and the tracks that it may enter."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ...core.config import differences, preset_names
+from ...core.config import differences, preset_names, validate
 from ...core.errors import InputError
+from ...core.files.setup_files import SetupFile
 from ...core.game import Game
 from ...core.registry import NO_PRESET, benchmark_of
 from ...core.setup import Setup, level_names
+from ...envs.seating.opponents import held_out
 from ...envs.seating.policy_forms import name_of
-from ..lookup import PRETRAINED, Agent, parse_search, run_folder_of
-from ..train.run import Run
+from ..lookup import PRETRAINED, Agent, parse_search, weights_file_of
+from ..networks.training import Training
+from ..networks.weights import training_of
+from .tracks import TEST, Track
 
 
 class Rules(NamedTuple):
@@ -31,38 +35,51 @@ def check_own_seeds(agents: Iterable[Agent], game: Game) -> None:
     """Runs of one seed are one run, and so they would show no spread."""
     first: dict[int, str] = {}
     for agent in agents:
-        if run := _run_of(agent, game):
-            if run.seed in first:
+        if training := _training_of(agent, game):
+            if training.seed in first:
                 raise InputError(
-                    f"{first[run.seed]} and {name_of(agent)} were both trained with seed "
-                    f"{run.seed}, so they do not show the spread between seeds."
+                    f"{first[training.seed]} and {name_of(agent)} were both trained with seed "
+                    f"{training.seed}, so they do not show the spread between seeds."
                 )
-            first[run.seed] = name_of(agent)
+            first[training.seed] = name_of(agent)
 
 
-def _run_of(agent: Agent, game: Game) -> Run | None:
-    folder = run_folder_of(agent, game)
-    run = Run.load(folder) if folder else None
-    return run if run and run.setup.game is game else None
+def check_training(agent: Agent, game: Game, role: str, track: Track) -> None:
+    """A track refuses a network that has met what it is tested on."""
+    if training := _training_of(agent, game):
+        unseen = set(held_out(game, role)) if track.opponents else set()
+        met = sorted(unseen & {*training.opponents, *training.teachers})
+        if TEST in training.splits or met:
+            what = f"the held-out opponent {met[0]}" if met else f"the {TEST} split"
+            raise InputError(
+                f"{name_of(agent)} met {what} in training, so the {track.name} track refuses it."
+            )
+
+
+def _training_of(agent: Agent, game: Game) -> Training | None:
+    """That of a user's network, or of the one that guides a search."""
+    search = parse_search(agent, game)
+    file = weights_file_of(search[1] if search else agent, game)
+    training = training_of(file) if file else None
+    return training if training and training.rules.get("game") == game.name else None
 
 
 def _rules_of(agent: Agent, game: Game) -> Rules | None:
-    if search := parse_search(agent, game):
-        agent = search[1]
-    if run := _run_of(agent, game):
-        return Rules(*_nearest_preset(run), _level_of(run.setup))
-    shipped = {f"{PRETRAINED}-{it}": it for it in preset_names(game.folder)}
-    return Rules(shipped[agent]) if isinstance(agent, str) and agent in shipped else None
+    if training := _training_of(agent, game):
+        source = name_of(agent)
+        setup = validate(SetupFile, training.rules, source).to_setup(source)
+        return Rules(*_nearest_preset(setup), _level_of(setup))
+    search = parse_search(agent, game)
+    name, shipped = search[1] if search else agent, preset_names(game.folder)
+    return next((Rules(it) for it in shipped if name == f"{PRETRAINED}-{it}"), None)
 
 
-def _nearest_preset(run: Run) -> tuple[str, dict[str, Any] | None]:
-    """A run stores its whole config. This says it as a preset, with the fewest changes."""
-    game, config = run.setup.game, run.setup.to_plain()["config"]
-    options = {}
+def _nearest_preset(setup: Setup) -> tuple[str, dict[str, Any] | None]:
+    """Weights store the whole config. This says it as a preset, with the fewest changes."""
+    game, config, options = setup.game, setup.to_plain()["config"], {}
     for preset in dict.fromkeys([benchmark_of(game), *preset_names(game.folder), NO_PRESET]):
         options[preset] = differences(config, Setup.create(game, preset).to_plain()["config"])
-        if "rewards" in run.recipe.config:  # a recipe's rewards help it learn, and change no score
-            options[preset].pop("rewards", None)
+        options[preset].pop("rewards", None)  # they help it to learn, and change no score
     preset = min(options, key=lambda it: _size(options[it]))
     return preset, options[preset] or None
 

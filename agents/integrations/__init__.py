@@ -1,1 +1,3 @@
-"""Other libraries: Stable-Baselines3, Minari and Ray."""
+"""Other libraries: Stable-Baselines3, ONNX, Minari and Ray."""
+
+MOST_NETWORK_BYTES = 64 << 20  # of an ONNX file, and of any network in a submission

@@ -16,8 +16,7 @@ from ...core.errors import InputError, hint
 from ...core.observe.kinds import ObservationKind
 from ...envs.seating.policy import Policy, Request
 from ..networks.sampling import check_finite, draw, seeded_chances
-
-MOST_BYTES = 64 << 20  # of a file
+from . import MOST_NETWORK_BYTES
 
 _MOST_MEMORY = 1 << 30  # that all models together may work in
 _MOST_SECONDS = 10  # for one call
@@ -29,8 +28,8 @@ class OnnxPolicy(Policy):
 
     def __init__(self, path: Path) -> None:
         self.source = path
-        if path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MOST_BYTES >> 20} MiB.")
+        if path.stat().st_size > MOST_NETWORK_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MOST_NETWORK_BYTES >> 20} MiB.")
         self.data = path.read_bytes()
         self._inputs = _checked_inputs(self.data, path)
         self._memories: dict[int, np.ndarray] = {}  # by id

@@ -7,7 +7,9 @@ import typer
 
 from ...core.registry import NO_PRESET, split_track
 
-AGENTS = "random, scripted, pretrained, search, a run folder, module:policy, or llm:MODEL."
+AGENTS = (
+    "random, scripted, pretrained, search, a run folder, NAME.onnx, module:policy, or llm:MODEL."
+)
 
 
 def exact_name(game: str) -> str:

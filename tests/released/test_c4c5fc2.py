@@ -12,9 +12,9 @@ import pytest
 from torch import nn
 
 import playfield
-from playfield.agents.evaluate.submissions import verify_submission
 from playfield.agents.llm.episodes import Journal
 from playfield.agents.search.search import search_settings
+from playfield.agents.submissions.verify import verify_submission
 from playfield.app.editor.document import data_of, drafts_in
 from playfield.app.shell.store import Progress, SavedFile, Settings
 from playfield.core.files.disk import read_table

@@ -121,7 +121,7 @@ def test_verify_names_a_missing_key_and_keeps_a_name_on_one_line(command):
     assert "rules.game: is missing" in command("verify b.json", 2).err
     forged = body["result"] | {"agent": "x scores 1.000.\nx"}
     write_document("c.json", "submission", 2, body | {"result": forged})
-    assert "x scores 1.000.\\nx" in command("verify c.json").out.split("\n")[0]
+    assert "x scores 1.000.\\nx" in command("verify c.json").out.split("\n")[-2]
 
 
 def test_a_run_is_scored_under_its_own_rules(command, tmp_path):

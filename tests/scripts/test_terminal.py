@@ -98,7 +98,7 @@ def test_each_screen_of_a_tall_dungeon_fits_80_by_24_and_has_the_goal(play, tmp_
 def test_export_writes_the_dungeon_of_a_seed(play, tmp_path):
     play("treasure-dungeon", "--seed", 7, "--export", "my.json")
     written = (tmp_path / "my.json").read_text()
-    assert json.loads(written) == begin(seed=7).describe()["dungeon"]
+    assert json.loads(written) == begin(seed=7, preset="torch").describe()["dungeon"]
     assert play("treasure-dungeon", "--level", "my.json", "--export", "-") == written
 
 

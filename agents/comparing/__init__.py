@@ -1,0 +1,1 @@
+"""`playfield compare`: groups of runs, beside the published baselines."""
