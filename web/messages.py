@@ -26,11 +26,10 @@ class Kind(IntEnum):
 
 
 class Hello(Message):
-    """The first message. The two random names bring a reloaded page back to its game."""
+    """The first message. The tab's random name brings a reloaded page back to its game."""
 
     type = "hello"
     tab: Word
-    browser: Word
 
 
 class Viewport(Message):

@@ -89,8 +89,10 @@ def test_three_browsers_and_a_program_play_one_match(spawn, open_tab, folder, tm
     assert names == ["<i>Bo</i>", "Cy", "Ada", "", "Doc"]
     tabs[1].page.reload()
     tabs[1].until_shown()
-    tabs[1].page.keyboard.down("w")
-    watcher.play_out()
+    with ThreadPoolExecutor(1) as pool:
+        end = pool.submit(watcher.play_out)
+        tabs[1].until(lambda: end.done() or tabs[1].page.keyboard.press("w", delay=500))
+    end.result()
     watcher.vanish()
     tabs[1].until(lambda: tabs[1].status == "The host closed the lobby.")
     replay = Replay.load(last_line(host)["replay"])

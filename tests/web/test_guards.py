@@ -16,7 +16,7 @@ from playfield.web.access import Place
 from playfield.web.messages import MAX_INPUT, Gone, Hello, Seen
 from playfield.web.server import Session, WebServer
 
-HELLO = Hello(tab="a", browser="b").encode()
+HELLO = Hello(tab="a").encode()
 
 
 class Site(Session):

@@ -14,8 +14,9 @@ from PIL import Image
 from playfield.render import sound
 from playfield.render.stage.window import copy_text, pasted_text
 from playfield.web import pictures
-from playfield.web.messages import Gone, Hello, Key, Kind, Pointer, Seen, Text, Viewport
+from playfield.web.messages import Gone, Hello, Key, Kind, Piece, Pointer, Seen, Text, Viewport
 from playfield.web.pictures import Resolution, TileEncoder
+from playfield.web.uploads import Upload
 from playfield.web.window import MOST_IN_FLIGHT, BrowserWindow
 
 
@@ -68,7 +69,7 @@ class Page:
         self.connect()
 
     def connect(self):
-        self.window.receive(Hello(tab="a", browser="b"))
+        self.window.receive(Hello(tab="a"))
         self.window.receive(Viewport(width=1280, visible=True))
 
     def show(self, grey):
@@ -163,3 +164,14 @@ def test_sound_and_the_clipboard_are_the_viewers_and_never_the_servers(page, mon
 def test_a_window_that_is_dropped_unclosed_is_freed():
     dropped = weakref.ref(BrowserWindow("Test", print))
     eventually(lambda: dropped() is None)
+
+
+def test_a_dropped_file_is_put_together_and_stays_in_its_own_folder():
+    upload, name = Upload(), "../../my: game.json"
+    first, last = (Piece(name=name, size=6, start=at, data="YWJj") for at in (0, 3))
+    assert upload.add(last) is None, "its start was lost"
+    assert [upload.add(first), upload.add(first)] == [None, None]
+    file = upload.add(last)
+    assert file.read_bytes() == b"abcabc" and file.resolve().parent.name.startswith("playfield-")
+    assert upload.add(Piece(name="..", size=0, start=0, data="")).read_bytes() == b""
+    assert not file.exists()

@@ -19,17 +19,17 @@ const pictures = new Pictures(canvas);
 const sounds = new Sounds();
 const controls = new Controls(canvas, send);
 const drops = new Drops(send);
-const names = { tab: storedName("sessionStorage"), browser: storedName("localStorage") };
+const tab = nameOfTab();
 
 let socket = null;
 let retryMs = RETRY_MS;
 let unanswered = 0; // seconds. It counts beats, since a hidden page's timers sleep
 
-// A random name that lasts as long as the storage does, if the browser allows one.
-function storedName(storage) {
+// A random name that lasts through a reload, if the browser allows storage.
+function nameOfTab() {
   const name = crypto.getRandomValues(new Uint32Array(4)).join("-");
   try {
-    return (window[storage].playfield ??= name);
+    return (sessionStorage.playfield ??= name);
   } catch {
     return name;
   }
@@ -115,7 +115,7 @@ function connect() {
   own.onopen = () => {
     retryMs = RETRY_MS;
     say("Starting");
-    send("hello", names);
+    send("hello", { tab });
     sendViewport();
   };
   own.onmessage = (event) => socket === own && receive(event.data, own);

@@ -174,7 +174,7 @@ def page_at(stack, url, name):
     """A page's socket, once its window has answered."""
     origin = f"http://{urlsplit(url).netloc}"
     tab = stack.enter_context(connect(f"ws{url[4:]}socket", origin=origin, proxy=None))
-    tab.send(json.dumps({"type": "hello", "tab": name, "browser": "one"}))
+    tab.send(json.dumps({"type": "hello", "tab": name}))
     assert b'"state"' in tab.recv(PATIENCE)
     return tab
 
