@@ -45,7 +45,16 @@ def installed(release: Path) -> Iterator[Path]:
 def train(folder: Path, *options: object) -> dict[str, Any]:
     """The command's JSON, with the training games' scores as `curve`."""
     with tempfile.TemporaryDirectory() as scratch:
-        words = [*map(str, options), "--out", scratch, "--recipe", "recipe.toml", "--json"]
+        words = [
+            *map(str, options),
+            "--seed",
+            "0",
+            "--out",
+            scratch,
+            "--recipe",
+            "recipe.toml",
+            "--json",
+        ]
         command = [sys.executable, "-m", "playfield", "train", GAME, *words]
         result = json.loads(subprocess.check_output(command, cwd=folder))
         with Path(scratch, "curve.csv").open() as file:
@@ -87,7 +96,8 @@ def ray(ours: Path, _: Path) -> dict[str, float]:
 
     alone = "--workers", 1, "--steps", STEPS
     before = rate(*alone)
-    on_ray = rate("--backend", "ray", "--workers", 2, "--steps", 2 * STEPS)
+    twice = "--steps", 2 * STEPS, "--set", "ppo.envs=512", "--set", "ppo.batch=4096"
+    on_ray = rate("--backend", "ray", "--workers", 2, *twice)
     return {"One worker": (before + rate(*alone)) / 2, "Two workers on Ray": on_ray}
 
 

@@ -1,6 +1,7 @@
 """These tests need the `ray` extra, and a network of loopback alone: use `make test-ray`."""
 
 import json
+import secrets
 import subprocess
 import sys
 
@@ -13,6 +14,18 @@ def _on_loopback_only():
     up = {name for name, state in psutil.net_if_stats().items() if state.isup}
     if up != {"lo"}:
         pytest.exit("Run these through tests/on_ray/isolated, so that Ray reaches no network.", 2)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_token(tmp_path_factory):
+    """A cluster's nodes and its driver share one. The user's own is neither read nor made."""
+    token = tmp_path_factory.mktemp("ray") / "token"
+    token.write_text(secrets.token_hex(32))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("RAY_AUTH_MODE", "token")
+        patch.setenv("RAY_AUTH_TOKEN_PATH", str(token))
+        patch.delenv("RAY_AUTH_TOKEN", raising=False)
+        yield
 
 
 @pytest.fixture

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -6,6 +8,7 @@ from two_nodes import ADDRESS, two_nodes
 
 import playfield
 from playfield.agents.networks.tensor_files import read_tensors
+from playfield.agents.networks.weights import training_of
 
 RELEASED = Path(__file__).parents[1] / "released/ray-0.1"
 ON_RAY = "--backend ray --workers 2"
@@ -45,13 +48,14 @@ def test_two_nodes_learn_and_go_on_when_a_worker_is_killed(other_node, tmp_path)
             killed.extend(it for it in children if "RayTrainWorker" in " ".join(it.cmdline()))
             killed[0].kill()
 
-    ppo = {"envs": 32, "horizon": 16, "batch": 256, "critic": "state"}
+    ppo = {"envs": 64, "horizon": 16, "batch": 512, "critic": "state"}
     result = playfield.train(
         "survival",
         out=tmp_path / "run",
         steps=60_000,
         recipe={"validation_episodes": 0, "ppo": ppo},
         imitate=40_000,
+        seed=0,
         memory=True,
         league=True,
         curriculum="replay",
@@ -61,7 +65,7 @@ def test_two_nodes_learn_and_go_on_when_a_worker_is_killed(other_node, tmp_path)
         progress=kill_halfway,
     )
     assert result["finished"] and len(killed) == 1
-    # Every update has 32 games on each of two workers, and none was lost or counted twice.
+    # The two workers share each update's 64 games, and none was lost or counted twice.
     assert [round(it * 60_000) for it in shares[:-1]] == list(range(1024, 60_000, 1024))
     trained, random = playfield.evaluate("survival", [result["run"], "random"], episodes=200)
     assert trained["score"] - trained["ci95"] > random["score"] + random["ci95"]
@@ -72,11 +76,36 @@ def test_more_workers_than_the_cluster_has_are_refused(other_node, tmp_path):
         playfield.train("survival", out=tmp_path / "a", backend="ray", address=ADDRESS, workers=3)
 
 
+def test_sigterm_to_every_process_saves_the_work(tmp_path):
+    script = """
+import contextlib, os, playfield, psutil, signal, threading
+
+def terminate(figures):
+    if figures["steps"] == 128:
+        threading.Timer(0.01, everyone).start()  # during the next update
+
+def everyone():
+    for child in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            child.terminate()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+recipe = {"validation_episodes": 0, "ppo.envs": 4, "ppo.horizon": 16}
+options = {"backend": "ray", "workers": 1, "callback": terminate}
+playfield.train("treasure-dungeon", out="run", recipe=recipe, **options)
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, timeout=600
+    )
+    assert (tmp_path / "run/weights.safetensors").exists(), done.stderr
+    assert training_of(tmp_path / "run").steps >= 128
+
+
 def test_a_run_of_rllib_goes_on_with_its_own_keys(command, tmp_path):
     folder = shutil.copytree(RELEASED, tmp_path / "run")
     before = int(read_tensors(folder / "checkpoint.safetensors", "checkpoint")[0]["player/steps"])
     result = command(f"train --resume run --workers 1 --steps {before + 1}")
-    assert result["steps"] == before + 256  # its ray.samples
+    assert result["steps"] == before + 256  # its recipe had ray.samples
     assert command("eval treasure-dungeon --agent run --episodes 2")["steps"] > 0
 
 

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import tempfile
 import time
-import warnings
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -33,25 +32,15 @@ def _running(*command, **options):
         process.wait()
 
 
-def _has_started(node, log):
+def _start_node(stack, command, log):
+    output = stack.enter_context(log.open("w"))
+    node = stack.enter_context(_running(*command, stdout=output, stderr=output))
     for _ in range(1200):
         if "Ray runtime started" in log.read_text():
-            return True
-        if node.poll() is not None:
-            return False
+            return node
+        assert node.poll() is None, log.read_text()
         time.sleep(0.1)
     raise TimeoutError(log.read_text())
-
-
-def _start_node(stack, command, log):
-    """`ray start` has been seen to end by itself, rarely. It gets one more try."""
-    for _ in range(2):
-        output = stack.enter_context(log.open("w"))
-        node = stack.enter_context(_running(*command, stdout=output, stderr=output))
-        if _has_started(node, log):
-            return node
-        warnings.warn(f"A Ray node ended as it started:\n{log.read_text()}", stacklevel=1)
-    raise RuntimeError(log.read_text())
 
 
 @contextmanager
