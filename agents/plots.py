@@ -19,6 +19,7 @@ from ..core.terminal import printable
 TRAINING, VALIDATION, RATING = "training", "validation", "rating"
 
 _BOT = "#c8642d"  # its colour
+_CURVES = ("#9db7d5", "#1f4e8c")
 _MOST_POINTS_DRAWN = 100
 _MOST_POINTS_KEPT = 200_000  # they are in the checkpoint's header, whose size is limited
 
@@ -67,10 +68,12 @@ def draw_curves(
     panels = figure.subplots(rows, len(anchors), squeeze=False, sharex="col")
     for (scores, *ratings), role in zip(panels.T, anchors, strict=True):
         own = [point for point in points if point.role == role]
-        _draw_role(scores, own, anchors[role])
+        draw_role(scores, own, anchors[role])
         scores.set_title(as_label(title if len(anchors) == 1 else f"{title}: {role}"))
         for axes in ratings:
-            _draw_band(axes, [point for point in own if point.kind == RATING], "its rating")
+            _draw_band(
+                axes, [point for point in own if point.kind == RATING], "its rating", _CURVES[1]
+            )
             axes.axhline(1000, color=_BOT, linestyle="--", linewidth=1, label="the bot")
             _finish(axes, ylabel="Elo")
     save_figure(path, figure)
@@ -103,23 +106,30 @@ def save_figure(path: Path, figure: Figure) -> None:
     write_atomically(path, picture.getvalue())
 
 
-def _draw_role(axes: Axes, points: Sequence[Point], anchors: Mapping[str, float]) -> None:
+def draw_role(
+    axes: Axes,
+    points: Sequence[Point],
+    anchors: Mapping[str, float],
+    colours: Sequence[Any] = _CURVES,
+) -> None:
+    """One role's scores. `colours` are those of training and of validation."""
     training = np.array([(p.steps, p.score, p.episodes) for p in points if p.kind == TRAINING])
     if len(training):
         groups = np.array_split(training, min(len(training), _MOST_POINTS_DRAWN))
         means = np.array([np.average(group[:, :2], 0, group[:, 2]) for group in groups])
-        axes.plot(*means.T, color="#9db7d5", label="training games")
-    _draw_band(axes, [point for point in points if point.kind == VALIDATION], "validation levels")
+        axes.plot(*means.T, color=colours[0], label="training games")
+    validation = [point for point in points if point.kind == VALIDATION]
+    _draw_band(axes, validation, "validation levels", colours[1])
     for (name, score), colour in zip(anchors.items(), ("#777777", _BOT), strict=False):
         axes.axhline(score, color=colour, linestyle="--", linewidth=1, label=as_label(name))
     _finish(axes, ylabel="score", ylim=(-0.02, 1.02))
 
 
-def _draw_band(axes: Axes, points: Sequence[Point], label: str) -> None:
+def _draw_band(axes: Axes, points: Sequence[Point], label: str, colour: Any) -> None:
     if points:
         steps, scores, margins = np.array([(p.steps, p.score, p.ci95 or 0) for p in points]).T
-        axes.plot(steps, scores, "o-", color="#1f4e8c", markersize=4, label=label)
-        axes.fill_between(steps, scores - margins, scores + margins, color="#1f4e8c", alpha=0.12)
+        axes.plot(steps, scores, "o-", color=colour, markersize=4, label=label)
+        axes.fill_between(steps, scores - margins, scores + margins, color=colour, alpha=0.12)
 
 
 def _finish(axes: Axes, **settings: Any) -> None:

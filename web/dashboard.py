@@ -1,6 +1,7 @@
 """What a viewer of `playfield train --web` sees: the curves, and the latest agent at play."""
 
 import contextlib
+import io
 import itertools
 import json
 import time
@@ -10,9 +11,14 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+import matplotlib
+import pygame
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from pygame import FRect
 
 from ..agents.lookup import load_policy
+from ..agents.plots import Point, as_label, draw_role
 from ..core.engine.follower import Follower
 from ..core.engine.match import Match
 from ..core.registry import find_entry
@@ -23,10 +29,9 @@ from ..envs.seating.roles import seats_of
 from ..envs.seating.seating import Seating
 from ..render import fonts
 from ..render.canvas import Canvas
-from ..render.palette import GOLD, INK, MUTED, RAISED
+from ..render.palette import BLUE, GOLD, INK, MUTED, RAISED, TEXT
 from ..render.stage.stage import Stage
 from ..render.widgets import panel
-from .charts import draw_curve, short_number
 from .training import STATUS, WEIGHTS
 from .window import BrowserWindow
 from .worker import is_abandoned
@@ -89,13 +94,34 @@ class Games:
         self.scores.append(f"{sum(match.report(it)['score'] for it in seats) / len(seats):.2f}")
 
 
+def _curves(status: dict[str, Any]) -> bytes:
+    """A PNG picture, with a panel for each role."""
+    blue, gold, text, muted = ([it / 255 for it in rgb] for rgb in (BLUE, GOLD, TEXT, MUTED))
+    style: Any = dict.fromkeys(
+        ("axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"), muted
+    )
+    roles, picture = status["roles"], io.BytesIO()
+    with matplotlib.rc_context(style | {"text.color": text}):
+        figure = Figure(
+            (_CURVES.width / 100, _CURVES.height / 100),
+            layout=ConstrainedLayoutEngine(h_pad=0.12, w_pad=0.12),
+        )
+        for axes, role in zip(figure.subplots(len(roles), squeeze=False).flat, roles, strict=True):
+            points = [Point(**it) for it in status["points"] if it["role"] == role]
+            draw_role(axes, points, status["anchors"].get(role, {}), (blue, gold))
+            axes.set_title(as_label(role) if roles[1:] else "")
+        figure.savefig(picture, format="png", dpi=200, transparent=True)
+    return picture.getvalue()
+
+
 class Dashboard:
     def __init__(self, window: BrowserWindow, folder: Path, setup: Setup) -> None:
         self._window, self._folder, self._setup = window, folder, setup
         self._status: dict[str, Any] = json.loads((folder / STATUS).read_bytes())
         self._games = Games(setup, self._status["roles"])
         self._loader = ThreadPoolExecutor(1)  # the first load may compile, which takes seconds
-        self._loading: tuple[int, Future[dict[str, Policy]]] | None = None
+        self._loading: tuple[int, Future[tuple[dict[str, Policy], bytes]]] | None = None
+        self._curves: pygame.Surface | None = None
         self._agent_steps = -1
         self._since_look = _LOOK_SECONDS
 
@@ -109,7 +135,9 @@ class Dashboard:
                 event.pos = event.pos[0] - area.left, event.pos[1] - area.top
             games.stage.handle(event)
         self._refresh(seconds)
-        canvas.layer((self, self._status["steps"]), (0, 0, 1280, 720), self._draw_status)
+        canvas.layer(
+            (self, self._status["steps"], self._agent_steps), (0, 0, 1280, 720), self._draw_status
+        )
         if games.policies:
             games.advance(seconds)
             games.stage.draw(window.surface.subsurface(area))
@@ -125,31 +153,31 @@ class Dashboard:
         if self._loading and self._loading[1].done():
             (steps, loaded), self._loading = self._loading, None
             if self._folder.exists():
-                self._agent_steps, self._games.policies = steps, loaded.result()
+                self._agent_steps, (self._games.policies, picture) = steps, loaded.result()
+                self._curves = pygame.image.load(io.BytesIO(picture))
         elif not self._loading and self._status["steps"] != self._agent_steps:
-            self._loading = self._status["steps"], self._loader.submit(self._load)
+            self._loading = self._status["steps"], self._loader.submit(self._load, self._status)
 
-    def _load(self) -> dict[str, Policy]:
+    def _load(self, status: dict[str, Any]) -> tuple[dict[str, Policy], bytes]:
         weights = self._folder / WEIGHTS
-        return {role: load_policy(weights, self._setup, role) for role in self._status["roles"]}
+        policies = {role: load_policy(weights, self._setup, role) for role in status["roles"]}
+        return policies, _curves(status)
 
     def _draw_status(self, canvas: Canvas) -> None:
         status = self._status
         canvas.text(f"Training {self._setup.game.title}", (20, 36), 30, GOLD, room=640)
         minutes, seconds = divmod(round(status["seconds"]), 60)
-        rate = short_number(status["steps"] / max(status["seconds"], 1e-3))
-        words = f"{status['steps']:,} steps in {minutes}:{seconds:02}, {rate} a second"
+        rate = status["steps"] / max(status["seconds"], 1e-3)
+        words = f"{status['steps']:,} steps in {minutes}:{seconds:02}, {rate:,.0f} a second"
         canvas.text(words, (1260, 40), 18, MUTED, "midright")
         canvas.bar((16, 68, 1248, 14), status["spent"], GOLD, RAISED)
         canvas.box(INK, _GAME)
         canvas.text("Loading the agent", _GAME.center, fonts.HEADING, MUTED, "center")
         panel(canvas, _CAPTION)
-        height = (_CURVES.height + 16) / len(status["roles"])
-        for row, role in enumerate(status["roles"]):
-            box = FRect(_CURVES.left, _CURVES.top + row * height, _CURVES.width, height - 16)
-            heading = f"Score of the {role}" if status["roles"][1:] else "Score"
-            points = [it for it in status["points"] if it["role"] == role]
-            draw_curve(canvas, box, f"{heading}, by steps", points, status["anchors"].get(role, {}))
+        panel(canvas, _CURVES)
+        if self._curves:
+            area = canvas.pixels(_CURVES)
+            canvas.surface.blit(pygame.transform.smoothscale(self._curves, area.size), area)
 
     def _draw_caption(self, canvas: Canvas) -> None:
         games, (x, y) = self._games, _CAPTION.topleft
