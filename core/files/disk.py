@@ -27,7 +27,11 @@ MAX_NESTING = 32
 _DRAFT = f".playfield-{zlib.crc32(ascii(platform.node()).encode()):08x}-"
 _CURLY_QUOTE = re.compile("[\u2018-\u201f]")
 _STRAIGHT_QUOTES = 'Use straight ones ("), and turn off smart quotes in your editor'
-_NO_BREAK = "has a no-break space (U+00A0), as web pages do. Replace each with a plain space"
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+# Its group is a string or a comment, whose spaces are the user's own.
+_STRING_OR_NO_BREAK = re.compile(
+    rf"""(?s)("{{3}}.*?"{{3}}|'{{3}}.*?'{{3}}|"(?:\\.|[^"\\])*"?|'[^']*'?|#[^\n]*)|{_NO_BREAK}"""
+)
 _FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 
 
@@ -52,8 +56,11 @@ def read_text(path: PathLike, max_bytes: int = MAX_BYTES) -> str:
 def read_table(path: PathLike, max_bytes: int = MAX_BYTES) -> dict[str, Any]:
     """A TOML or JSON file as a dict. JSON is told by its name or by its opening brace."""
     text = read_text(path, max_bytes)
-    if text.lstrip().startswith("```"):  # pasted from a chat. Lines keep their numbers
+    # What comes of pasting from a chat or a web page. Lines keep their numbers.
+    if text.lstrip().startswith("```"):
         text = _FENCE.sub("", text)
+    if _NO_BREAK in text:
+        text = _STRING_OR_NO_BREAK.sub(lambda found: found[1] or " ", text)
     is_json = Path(path).suffix.lower() == ".json" or text.lstrip().startswith("{")
     too_deep = InputError(f"{path} is nested deeper than the limit of {MAX_NESTING}.")
     try:
@@ -83,8 +90,6 @@ def _toml_cause(error: ValueError, text: str) -> str:
     is_unclosed = line.count('"') % 2 or not place
     if _CURLY_QUOTE.match(line, column - 1) or (is_unclosed and _CURLY_QUOTE.search(line)):
         return f"Line {number} has curly quotes. {_STRAIGHT_QUOTES}"
-    if "\N{NO-BREAK SPACE}" in line:
-        return f"Line {number} {_NO_BREAK}"
     return str(error)
 
 
@@ -95,8 +100,6 @@ def _cause(error: json.JSONDecodeError) -> str:
     line = error.doc.split("\n")[error.lineno - 1]
     if _CURLY_QUOTE.match(after) or (line.count('"') % 2 and _CURLY_QUOTE.search(line)):
         return f"This line has curly quotes. {_STRAIGHT_QUOTES}"
-    if after.startswith("\N{NO-BREAK SPACE}"):
-        return f"This line {_NO_BREAK}"
     if after.startswith(("//", "/*", "#")):
         return "JSON cannot have comments"
     if before.endswith(",") and after.startswith(("]", "}")):

@@ -84,19 +84,19 @@ def test_a_broken_file_is_named(tmp_path, content, message):
         config_of(config=tmp_path / "mine.toml")
 
 
-@pytest.mark.parametrize("text", ["```toml\ncoins = 7\n```\n", '\n```\n{"coins": 7}\n```'])
+@pytest.mark.parametrize(
+    "text", ["```toml\ncoins = 7\n```\n", "coins =\xa07", '```\n{"coins":\xa07}\n```']
+)
 def test_a_config_pasted_from_a_web_page_opens(tmp_path, text):
     (tmp_path / "pasted").write_text(text, encoding="utf-8")
     assert read_table(tmp_path / "pasted") == {"coins": 7}
 
 
-@pytest.mark.parametrize(
-    "text", ["a = 1\nb =\xa07", "a = 1\n\xa0b = 7", '{\n\xa0"b": 7}', "\n\xa0{}"]
-)
-def test_a_no_break_space_is_named(tmp_path, text):
+@pytest.mark.parametrize("quote", ['"', "'", '"""', "'''"])
+def test_a_no_break_space_in_a_string_stays(tmp_path, quote):
+    text = f"# Bo's\nname =\xa0{quote}a\xa0#b{quote}\n\xa0coins = 7"
     (tmp_path / "pasted").write_text(text, encoding="utf-8")
-    with pytest.raises(InputError, match=r"(?i)line 2.* has a no-break space"):
-        read_table(tmp_path / "pasted")
+    assert read_table(tmp_path / "pasted") == {"name": "a\xa0#b", "coins": 7}
 
 
 @pytest.mark.parametrize(
