@@ -40,9 +40,7 @@ class Curriculum(BaseCallback):
         self.training_env.env_method("set_levels", weights=weights)
 
 
-# SB3 gives env i the seed `seed + i`, so runs with the seeds 0 and 1 would share 63 of their 64
-# streams of games. With independent seeding they share none.
-envs = playfield.make_sb3("treasure-dungeon", 64, preset="torch", seeding="independent")
+envs = playfield.make_sb3("treasure-dungeon", 64)
 envs.set_levels(LEVELS, weights=[1, 0, 0, 0])
 curriculum = Curriculum()
 model = MaskablePPO("MlpPolicy", envs, 1e-3, n_steps=32, batch_size=512, n_epochs=4, seed=0)

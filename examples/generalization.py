@@ -15,9 +15,7 @@ steps = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
 
 ENV_ID, PRESET = "playfield/TreasureDungeon-v0", "torch"
 
-# SB3 gives env i the seed `seed + i`, so runs with the seeds 0 and 1 would draw their levels in
-# almost the same order. With independent seeding, each run has an order of its own.
-envs = playfield.make_sb3(ENV_ID, 64, preset=PRESET, num_levels=200, seeding="independent")
+envs = playfield.make_sb3(ENV_ID, 64, preset=PRESET, num_levels=200)
 model = MaskablePPO("MlpPolicy", envs, 1e-3, n_steps=32, batch_size=512, n_epochs=4, seed=0)
 model.learn(steps)
 

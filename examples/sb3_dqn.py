@@ -10,8 +10,8 @@ from stable_baselines3.common.monitor import Monitor
 steps = int(sys.argv[1]) if sys.argv[1:] else 100_000
 
 env_id = "playfield:playfield/TreasureDungeon-v0"
-model = DQN("MlpPolicy", gymnasium.make(env_id, preset="torch"), 1e-3, 100_000, seed=0)
+model = DQN("MlpPolicy", gymnasium.make(env_id), 1e-3, 100_000, seed=0)
 model.learn(steps)
 
-unseen = Monitor(gymnasium.make(env_id, preset="torch", split="test"))
+unseen = Monitor(gymnasium.make(env_id, split="test"))
 print("mean return", evaluate_policy(model, unseen, 100)[0])

@@ -9,9 +9,9 @@ from stable_baselines3.common.evaluation import evaluate_policy
 steps = int(sys.argv[1]) if sys.argv[1:] else 100_000
 
 # The `playfield:` prefix makes Gymnasium import the package, which registers its ids.
-env_id, options = "playfield:playfield/Survival-v0", {"preset": "arena", "opponents": "wanderer"}
+env_id, options = "playfield:playfield/Survival-v0", {"opponents": "wanderer"}
 # SB3 gives env i the seed `seed + i`, so runs with the seeds 0 and 1 would share most of their
-# games. To compare runs, use `playfield.make_sb3(..., seeding="independent")`: see curriculum.py.
+# games. To compare runs, use `playfield.make_sb3`, as in curriculum.py.
 model = PPO("MlpPolicy", make_vec_env(env_id, 8, 0, env_kwargs=options), n_steps=128, seed=0)
 model.learn(steps)
 

@@ -1,4 +1,8 @@
-"""The networks of Stable-Baselines3, under its own names, so that they play without it."""
+"""The networks of Stable-Baselines3, under its own names, so that they play without it.
+
+So the base install plays and checks such a run. Through SB3 itself, that takes torch, seconds to
+start, and several times as long for each call.
+"""
 
 import math
 from itertools import pairwise

@@ -1,4 +1,6 @@
 import json
+import runpy
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -272,3 +274,14 @@ def test_a_callback_gets_each_updates_figures_and_can_stop_the_run(tmp_path):
     with pytest.raises(ZeroDivisionError):
         playfield.train(resume=tmp_path, callback=lambda _: 1 / 0)
     assert training_of(tmp_path).steps == 44
+
+
+def test_the_optuna_example_prunes_a_trial_and_scores_the_best(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.argv", ["optuna_sweep.py", "2", "8192"])
+    monkeypatch.setattr("optuna.Trial.should_prune", lambda trial: trial.number == 1)
+    study = runpy.run_path(str(Path(__file__).parents[2] / "examples/optuna_sweep.py"))["study"]
+    assert [it.state.name for it in study.trials] == ["COMPLETE", "PRUNED"]
+    assert [training_of(it).steps for it in sorted(tmp_path.glob("runs/*"))] == [8192, 4096]
+    tried = Run.load(tmp_path / study.best_trial.user_attrs["run"]).recipe.for_role("player").ppo
+    assert tried.entropy == study.best_params["entropy"] and "test score" in capsys.readouterr().out

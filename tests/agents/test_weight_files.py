@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fuzz import scratched, twisted
-from trained import train
+from trained import started, train
 
 from playfield import InputError
 from playfield.agents.evaluate.playing import play_episodes
@@ -83,6 +83,26 @@ def test_a_damaged_run_is_refused_or_works(trained, tmp_path, monkeypatch, name)
             assert "A policy was given" not in str(error)
             fates["refused"] += 1
     assert fates["refused"] > 10 and fates["taken"]
+
+
+def test_a_run_of_rllib_goes_on_with_the_keys_that_it_had_on_ray():
+    folder = RELEASED.parents[1] / "ray-0.1"
+    trainer = Trainer(replace(Run.load(folder), backend="local"))
+    trainer.restore(folder)
+    ppo = trainer.run.recipe.for_role("player").ppo
+    assert (ppo.envs, ppo.horizon, ppo.batch, ppo.epochs, ppo.learning_rate) == (
+        4,
+        64,
+        128,
+        1,
+        0.0015,
+    )
+    learner = started(trainer)
+    assert np.array_equal(
+        learner.selves.past[3].weights["actor.bias"], learner.policy.weights["actor.bias"]
+    )
+    learner.update(1.0)
+    assert learner.steps == 256 + 256
 
 
 def test_names_in_a_plot_are_not_read_as_maths(tmp_path):

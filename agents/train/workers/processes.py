@@ -1,7 +1,8 @@
 """Workers on this machine: this process, and children that it starts.
 
-They talk through pipes and a shared file. That is quicker than sockets, and opens no port. They
-are not started by `multiprocessing`, which would run the user's script again in each of them.
+They talk through pipes and a shared file. With torch's Gloo, a step of the small networks took 15%
+to 30% more CPU time, and each worker listened on a port. They are not started by `multiprocessing`,
+which would run the user's script again in each of them.
 """
 
 import os
