@@ -67,7 +67,7 @@ def describe_run(
             if run["recipe"]["validation_episodes"]:
                 opponents |= {*recipe["opponents"]["validation"]}
     met, taught = (_identified(names, game) for names in (opponents, teachers))
-    traced = [(name, file.is_file() and trace(file)) for name, file in [*met, *taught] if file]
+    traced = [(name, trace(it) if it.is_file() else None) for name, it in met + taught if it]
     weights = getattr(setup.config, "rewards", None)
     training = Training(
         rules=setup_keys(setup),
@@ -97,11 +97,13 @@ def _identified(agents: set[str], game: Game) -> list[tuple[str, Path | None]]:
             found.append((agent, shipped.get(agent)))
         else:
             file = path / WEIGHTS if (path := Path(agent).expanduser()).is_dir() else path
-            # A copy of `rival` is still `rival`.
-            same = (
-                it for it in shipped if file.is_file() and filecmp.cmp(file, shipped[it], False)
-            )
-            found.append(
-                (next(same, f"run:{(file.parent if file.name == WEIGHTS else file).name}"), file)
-            )
+            found.append((_name_of(file, shipped), file))
     return found
+
+
+def _name_of(file: Path, shipped: Mapping[str, Path]) -> str:
+    """A copy of `rival` is still `rival`."""
+    for name, other in shipped.items():
+        if file.is_file() and filecmp.cmp(file, other, shallow=False):
+            return name
+    return f"run:{(file.parent if file.name == WEIGHTS else file).name}"

@@ -106,7 +106,9 @@ def train(
         list of them.
     """
     given = locals()
-    options = RunOptions(**{it.name: given.get(it.name) for it in fields(RunOptions)})
+    options = RunOptions(
+        **{it.name: given[it.name] for it in fields(RunOptions) if it.name in given}
+    )
     hardware = {"workers": workers, "threads": threads, "device": device, "address": address}
     budget, results = {"steps": steps, "minutes": minutes}, []
     if callback is not None and not callable(callback):

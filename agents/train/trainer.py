@@ -158,7 +158,7 @@ class Trainer:
             began = time.monotonic()
             report = advance(1 - before)
             self.seconds += time.monotonic() - began
-            self.figures = {"steps": self.steps, "seconds": self.seconds}
+            self.figures = {"seed": self.run.seed, "steps": self.steps, "seconds": self.seconds}
             self._record(report)
             if any(before < share <= self.spent for share in VALIDATIONS):
                 self._validate()

@@ -183,3 +183,11 @@ def test_muon_evens_out_the_singular_values(shape, rng):
     matrix = TORCH.array(rng.normal(size=shape).astype("f") * 100)
     values = torch.linalg.svdvals(orthogonalised(matrix))
     assert values.min() > 0.6 and values.max() < 1.3
+
+
+def test_playing_a_network_loads_nothing_of_the_trainer(run_python):
+    code = """
+import sys, playfield.agents.networks.weights
+print([it for it in sys.modules if it.startswith("playfield.agents.train")])
+"""
+    assert run_python(code).stdout.strip() == "[]"
