@@ -100,4 +100,4 @@ def test_the_data_folder_opens(tmp_path, monkeypatch):
     assert SavedFile(Progress, data / "progress.json", pytest.fail).value.taught == ["survival"]
     (draft,) = drafts_in(data / "drafts/survival")
     assert draft.name == "larders.toml" and "Кладовые" in data_of(draft).values()
-    assert Tickets(SimpleNamespace(secret=b"secret"), "Мира").recall() == ["0123456789abcdef" * 2]
+    assert Tickets(SimpleNamespace(secret=b"secret")).recall("Мира") == ["0123456789abcdef" * 2]
