@@ -8,17 +8,29 @@ The names for drawing need the `render` extra, so they are imported when they ar
 
 from typing import TYPE_CHECKING, Any
 
+from .core.compile.bit_sets import bit, bit_if, has_bit, members
 from .core.compile.compiler import inlined_rule, kernel, rule
 from .core.compile.memory import clear, copy, fill, local, local_ints, lowest_bit, part
+from .core.compile.packing import Packed, Unit, pack, setting
 from .core.compile.records import Array, Record, allocate, f32, i8, i16, i32, i64
 from .core.config import Settings, validate
 from .core.errors import InputError, import_part
-from .core.files.state_checks import check_distinct, check_ranges, require
+from .core.files.state_checks import (
+    Below,
+    IndexOf,
+    Used,
+    Within,
+    check_distinct,
+    check_ranges,
+    require,
+)
 from .core.game import Game, Observer, Painter, Plan, Status
 from .core.grids import NOWHERE, Direction, downhill, flood, neighbour
 from .core.observe import painting
 from .core.observe.atlas import Atlas
 from .core.observe.layout import Layout
+from .core.observe.rows import Row, as_row, milestones_of, names_of, take, take_row, take_rows
+from .core.observe.views import view_of
 from .core.setup import Setup
 from .core.splits import MAX_REDRAWS, hash_layout, split_of
 from .core.streams import Stream, below, between, happens, seed_stream, shuffle, weighted
@@ -35,17 +47,20 @@ if TYPE_CHECKING:
 __all__ = [  # noqa: RUF022  (in groups, by purpose)
     # The game
     "Game", "Plan", "Setup", "Status", "Settings", "validate", "InputError", "LobbySettings",
+    "setting", "Unit", "Packed", "pack",
     # Its state
     "Record", "Array", "allocate", "i8", "i16", "i32", "i64", "f32",
-    "check_ranges", "check_distinct", "require",
+    "Within", "Below", "IndexOf", "Used", "check_ranges", "check_distinct", "require",
     # Its rules
     "rule", "inlined_rule", "kernel",
-    "clear", "copy", "fill", "local", "local_ints", "lowest_bit", "part",
+    "clear", "copy", "fill", "local", "local_ints", "part",
+    "bit", "bit_if", "has_bit", "lowest_bit", "members",
     "Stream", "seed_stream", "below", "between", "happens", "shuffle", "weighted",
     "Direction", "NOWHERE", "neighbour", "flood", "downhill",
     "MAX_REDRAWS", "hash_layout", "split_of",
     # What agents observe
-    "Layout", "Observer", "Painter", "Atlas", "painting",
+    "Layout", "Observer", "Painter", "Atlas", "painting", "view_of",
+    "Row", "names_of", "milestones_of", "as_row", "take", "take_row", "take_rows",
     # Words
     "Command", "Situation", "expect", "number", "pick",
     # Drawing

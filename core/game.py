@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import EnumMeta, IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from pydantic import BaseModel
@@ -32,11 +32,15 @@ class Plan:
     rules: Record  # every number that the rules read; they never write it
     blank: Record  # the state before `start`: zeros, with its arrays allocated
     layout: Layout
-    choices: tuple[int, ...]  # how many values each head of an action has
+    choices: tuple[Any, ...]  # how many values each head of an action has; an enum is counted
     seats: tuple[str, ...] = ("player",)  # where there are several, each is `<role>_<number>`
     ticks: int = 1  # what `step` gets as `ticks`, unless the caller chooses
     overview: Layout | None = None  # of what the `overview` hook writes
     steps_per_second: float = 10  # at which a video of its steps is played
+
+    def __post_init__(self) -> None:
+        counts = tuple(len(it) if isinstance(it, EnumMeta) else it for it in self.choices)
+        object.__setattr__(self, "choices", counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +49,6 @@ class Observer:
 
     layout: Callable[["Setup"], Layout]  # with every channel named
     observe: hooks.Observe
-    writes_int8: bool = False  # as in `Game`
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +92,7 @@ class Game:
     bot: hooks.Bot
 
     describe: hooks.Describe
-    milestones: tuple[str, ...]
+    milestones: tuple[str, ...]  # what `report` writes after the score: see `milestones_of`
     styles: tuple[str, ...] = ("scripted",)  # the bot's ways of playing; the first is its best
 
     unassisted: Observer | None = None
@@ -107,10 +110,7 @@ class Game:
     figures: hooks.Figures | None = None
     own_score: hooks.OwnScore | None = None  # where a side has several seats
 
-    # These only add speed. With `writes_int8`, `observe` is compiled a second time for an `out`
-    # that rounds what it is given, and so `observe` must never read `out`.
-    writes_int8: bool = False
-    prefetcher: Prefetcher | None = None
+    prefetcher: Prefetcher | None = None  # it only adds speed
 
     @property
     def best_bot(self) -> str:

@@ -44,8 +44,10 @@ class Describe(Protocol):
 
 class CheckState(Protocol):
     def __call__(self, state: Any, setup: "Setup", /) -> None:
-        """Raises ValueError for a state from a file that the rules could not run safely, such as
-        one with a count larger than its array."""
+        """Raises ValueError for a state from a file that the rules could not run safely.
+
+        The bounds that the state's fields declare are checked first. This checks the rest.
+        """
         ...
 
 
@@ -131,7 +133,10 @@ class SeatStatus(Protocol):
 
 class Observe(Protocol):
     def __call__(self, state: Any, rules: Any, seat: int, out: Array[float], /) -> None:
-        """Writes every item of `out`, within [-1, 1]. `out` arrives with old values in it."""
+        """Writes every item of `out`, within [-1, 1]. `out` arrives with old values in it.
+
+        Under `dtype="int8"`, `out` rounds what it is given. So keep any sums in a `local` record.
+        """
         ...
 
 

@@ -123,7 +123,7 @@ class Setup:
         config = validate(game.config, data["config"], f"{source}: config")
         if data["level"] is None:
             return cls(game, config, None, split)
-        return cls(game, config, _parsed(game, data["level"], f"{source}: level", config), split)
+        return cls(game, config, game.parse_level(data["level"], f"{source}: level", config), split)
 
     def __reduce__(self) -> tuple[Any, ...]:
         parts = self.game.name, self.config, self.level, self.split, self.game.version, self.given

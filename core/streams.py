@@ -1,12 +1,13 @@
 """Random streams that live in the state: SplitMix64, eight bytes each."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from numba import int64, uint64
 from numba.extending import overload
 
 from .compile.compiler import rule
 from .compile.records import Array, Record, i64
+from .files.state_checks import Within
 
 CERTAIN = 10_000  # chances are whole numbers out of this
 
@@ -18,7 +19,7 @@ _WORD = (1 << 64) - 1
 
 class Stream(Record):
     key: i64  # the draws are mix(key, 0), mix(key, 1), ...
-    drawn: i64
+    drawn: Annotated[i64, Within(0, 1 << 62)]
 
 
 def signed(value: int) -> int:
@@ -91,6 +92,3 @@ def weighted(stream: Stream, weights: Array[int]) -> int:
         if left < 0:
             return index
     return 0
-
-
-sow = seed_stream  # the name in release 0.1, which games made from its example import

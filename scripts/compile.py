@@ -6,6 +6,7 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -62,20 +63,13 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
     from ..core.compile import compiler
     from ..core.engine import copies, kernels
     from ..core.observe import writers
-    from ..core.observe.row_writing import Writing, int8_writing
 
-    raw = game.unassisted
+    no_hints = (False, True) if game.unassisted else ()
     return {
-        "rules": [
-            lambda: kernels.advance_kernel(game, Writing.FLOATS),
-            lambda: kernels.advance_kernel(game, int8_writing(game.writes_int8)),
-        ],
+        "rules": [partial(kernels.advance_kernel, game, int8) for int8 in (False, True)],
         "bots": [lambda: kernels.decide_kernel(game)],
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
-        "no hints": [
-            lambda: raw and writers.no_hints_kernel(game, Writing.FLOATS),
-            lambda: raw and writers.no_hints_kernel(game, int8_writing(raw.writes_int8)),
-        ],
+        "no hints": [partial(writers.no_hints_kernel, game, int8) for int8 in no_hints],
         "others": [
             lambda: game.overview and kernels.overview_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),

@@ -9,7 +9,6 @@ With `NUMBA_DISABLE_JIT=1` nothing is compiled, and the same rules run as plain 
 # pyright: reportAttributeAccessIssue=false
 
 import gc
-import importlib
 import inspect
 import threading
 import warnings
@@ -18,10 +17,9 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar, get_origin
 
-import numba
 from numba.core import errors
 
-from . import interpreter
+from . import interpreter, numba_private
 from .fingerprint import Fingerprint, part_of_compiler
 from .lowering import CHECKED, ArrayType, read_type, renamed, widened
 from .notices import compile_notice
@@ -33,20 +31,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 KERNELS: list[Callable[[], object]] = []  # calling an item compiles one of the imported `@kernel`s
 
-
-def _choose_backend() -> Any:
-    try:
-        return importlib.import_module(".numba_private", __package__)
-    except (ImportError, AttributeError) as error:
-        warnings.warn(
-            f"Playfield compiles more slowly with Numba {numba.__version__} than with 0.68, "
-            f"because Numba's internals have changed ({error}). Games play the same.",
-            stacklevel=2,
-        )
-        return importlib.import_module(".numba_public", __package__)
-
-
-_backend = _choose_backend()
 _signatures: dict[tuple[Any, tuple[Any, ...]], Any] = {}  # by rule and types of arguments
 _hashes: dict[Any, str | None] = {}  # of each function that a kernel used; None once it changed
 _dispatchers: list[Any] = []  # machine code lives as long as its dispatcher
@@ -66,10 +50,10 @@ def rule(function: F) -> F:
         parameters = inspect.signature(function)
         key = function, tuple(map(widened, parameters.bind(*args, **kws).args))
         if key not in _signatures:
-            _signatures[key] = _backend.compile_rule(*key).replace(pysig=parameters)
+            _signatures[key] = numba_private.compile_rule(*key).replace(pysig=parameters)
         return _signatures[key]
 
-    _backend.register_rule(function, signature_for)
+    numba_private.register_rule(function, signature_for)
     return function
 
 
@@ -126,12 +110,12 @@ def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callabl
         fingerprint = Fingerprint(function, storages, CHECKED, fastmath)
         # Numba checks only the kernel's own file, so the name carries a hash of all that it uses.
         named = renamed(function, f"{function.__name__}_{fingerprint.digest}")
-        dispatcher = _backend.make_dispatcher(named, fastmath)
+        dispatcher = numba_private.make_dispatcher(named, fastmath)
         if _changed_in_memory(fingerprint):
             _signatures.clear()
         else:
             try:
-                _backend.enable_caching(dispatcher)
+                numba_private.enable_caching(dispatcher)
             except RuntimeError:
                 _warn_of_no_cache()
         _dispatchers.append(dispatcher)

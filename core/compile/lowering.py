@@ -21,7 +21,7 @@ from numba.extending import NativeValue, lower_builtin, models, register_model, 
 
 from .aliasing import mark_place, place_of_items
 from .fingerprint import part_of_compiler
-from .records import Record, RecordClass, layout_hash
+from .records import INT8_SCALE, Record, RecordClass, Rounded, layout_hash
 
 part_of_compiler()
 
@@ -34,6 +34,7 @@ INDEXES = (types.Integer, types.IntEnumMember)
 
 _PYBUF_WRITABLE = 1
 _DECLARED = {int: types.int64, bool: types.boolean, float: types.float32}
+_READ_AS = {ctypes.c_bool: types.boolean, ctypes.c_float: types.float32, Rounded: types.float32}
 
 _storages: dict[str, Any] = {}
 
@@ -103,7 +104,7 @@ def read_type(storage: Any) -> Any:
         return RecordType(storage)
     if issubclass(storage, ctypes.Array):
         return ArrayType(storage._type_)
-    return {ctypes.c_bool: types.boolean, ctypes.c_float: types.float32}.get(storage, types.int64)
+    return _READ_AS.get(storage, types.int64)
 
 
 def widened(kind: Any) -> Any:
@@ -176,6 +177,8 @@ def _read(builder: Any, address: Any, storage: Any, place: str | None) -> Any:
     value = mark_place(builder.load(_scalar_pointer(builder, address, storage)), place)
     if storage is ctypes.c_bool:
         return builder.icmp_unsigned("!=", value, BYTE(0))
+    if storage is Rounded:
+        return builder.fdiv(builder.sitofp(value, ir.FloatType()), ir.FloatType()(INT8_SCALE))
     return value if storage is ctypes.c_float else _widen(builder, value, storage)
 
 
@@ -195,6 +198,11 @@ def _write(
     value = context.cast(builder, value, kind, read_type(storage))
     if storage is ctypes.c_bool:
         value = builder.zext(value, BYTE)
+    elif storage is Rounded:
+        shape = ir.FunctionType(value.type, [value.type])
+        rint = cgutils.get_or_insert_function(builder.module, shape, "llvm.rint.f32")
+        whole = builder.call(rint, [builder.fmul(value, value.type(INT8_SCALE))])
+        value = builder.trunc(builder.fptosi(whole, ir.IntType(32)), BYTE)
     elif storage is not ctypes.c_float:
         wide, value = value, builder.trunc(value, ir.IntType(8 * ctypes.sizeof(storage)))
         if CHECKED:
@@ -222,6 +230,11 @@ def _field(builder: Any, kind: RecordType, record: Any, name: str) -> tuple[Any,
     return address, dict(kind.record._fields_)[name]
 
 
+def _place(kind: RecordType, name: str, storage: Any) -> str | None:
+    """A row lies over an array, so its columns overlap that array's items."""
+    return place_of_items(storage) if hasattr(kind.record, "_is_row_") else f"{kind}.{name}"
+
+
 @templates.infer_getattr
 class _Fields(templates.AttributeTemplate):
     key = RecordType
@@ -237,7 +250,7 @@ class _Fields(templates.AttributeTemplate):
 def _get_field(context: Any, builder: Any, kind: RecordType, record: Any, name: str) -> Any:
     address, storage = _field(builder, kind, record, name)
     if name not in kind.record._sized_:
-        return _read(builder, address, storage, f"{kind}.{name}")
+        return _read(builder, address, storage, _place(kind, name, storage))
     offset = _read(builder, address, ctypes.c_int64, "extent")
     count = _read(builder, builder.gep(address, [WORD(8)]), ctypes.c_int64, "extent")
     return make_array(builder, builder.gep(address, [offset]), count)
@@ -249,8 +262,8 @@ def _set_field(context: Any, builder: Any, sig: Any, args: Any, name: str) -> No
     address, storage = _field(builder, kind, args[0], name)
     if name in kind.record._sized_ or issubclass(storage, ctypes.Array):
         raise TypeError(f"{kind}.{name} is an array: use copy() or fill()")
-    place = f"{kind}.{name}"
-    mark_place(_write(context, builder, address, storage, args[1], sig.args[1], place), place)
+    store = _write(context, builder, address, storage, args[1], sig.args[1], f"{kind}.{name}")
+    mark_place(store, _place(kind, name, storage))
 
 
 def _typed(function: Any, *expected: Any) -> Callable[[Any], Any]:

@@ -1,25 +1,22 @@
-"""The fast way to compile rules, through private members of Numba.
+"""Compiles rules, through private members of Numba. So pyproject.toml admits only tested versions.
 
 Only kernels become machine code, each as one optimised whole. That compiles several times faster
-than `numba.njit` on every function. Importing this module raises ImportError or AttributeError if
-Numba has changed those members, and `numba_public` then takes its place.
+than `numba.njit` on every function.
 """
 
 # Numba's compiler internals are untyped.
 # pyright: reportAttributeAccessIssue=false, reportOptionalMemberAccess=false, reportArgumentType=false
 # pyright: reportPrivateImportUsage=false
 
-import inspect
 from collections.abc import Callable
 from functools import partial
-from types import FunctionType
 from typing import Any
 
 import numba
 from llvmlite import binding
-from numba.core import caching, codegen, compiler, config, cpu, dispatcher, registry, types
+from numba.core import codegen, compiler, config, registry, types
 from numba.core.runtime import rtsys
-from numba.core.typing import context, templates
+from numba.core.typing import templates
 
 from .fingerprint import part_of_compiler
 from .lowering import ERROR_MODEL, declared_return, keep_record_loops_short
@@ -32,48 +29,6 @@ _FLAGS = {"no_compile": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": Tr
 # costs next to nothing.
 _MOST_INLINED = 3000  # instructions
 _LEVEL = 2  # of optimisation. Level 3 takes longer, and its code is no faster.
-_PRIVATE_MEMBERS = {
-    codegen.JITCodeLibrary: (
-        *("_optimize_functions", "_optimize_final_module", "_linking_libraries"),
-        *(
-            "_final_module",
-            "_finalized",
-            "_codegen",
-            "_data_layout",
-            "_get_module_for_linking",
-        ),
-    ),
-    caching.FunctionCache: ("_index_key", "_load_overload"),
-    dispatcher.Dispatcher: ("_cache",),
-}
-
-
-def _names_used_by(kind: type) -> set[str]:
-    methods = (item for base in kind.__mro__ for item in vars(base).values())
-    return {name for it in methods if isinstance(it, FunctionType) for name in it.__code__.co_names}
-
-
-def _check_numba() -> None:
-    """An override of a method that Numba no longer calls would do nothing, and not say so."""
-    missing = [
-        name for kind, names in _PRIVATE_MEMBERS.items() for name in {*names} - _names_used_by(kind)
-    ]
-    missing += {*_FLAGS, "forceinline", "error_model"} - compiler.Flags.options.keys()
-    if list(inspect.signature(compiler.Compiler).parameters)[2:3] != ["library"]:
-        missing.append("library")
-    for owner, name in (
-        (compiler.Compiler, "compile_extra"),
-        (cpu.CPUContext, "insert_user_function"),
-        (context.Context, "_get_global_type"),
-        (cpu.CPUTargetOptions, "_nrt"),
-        (codegen.JITCPUCodegen, "magic_tuple"),
-    ):
-        missing += [] if hasattr(owner, name) else [name]
-    if missing:
-        raise ImportError(f"it no longer uses {', '.join(sorted(missing))}")
-
-
-_check_numba()
 
 
 class _RuleLibrary(codegen.JITCodeLibrary):

@@ -2,7 +2,7 @@
 
     class Hero(Record):
         health: i16
-        doses: Annotated[Array[i8], 4]      # a fixed length
+        doses: Annotated[Array[i8], 4]      # a fixed length, which an enum may give
 
     class Field(Record):
         heroes: Array[Hero]                 # a length given to `allocate`
@@ -14,8 +14,10 @@ always read as plain `int`, so arithmetic never depends on a field's width.
 import ctypes
 import hashlib
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
+from enum import EnumMeta
 from functools import cache
+from numbers import Integral
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin
 
 import numpy as np
@@ -31,6 +33,8 @@ i16 = Annotated[int, ctypes.c_int16]
 i32 = Annotated[int, ctypes.c_int32]
 i64 = Annotated[int, ctypes.c_int64]
 f32 = Annotated[float, ctypes.c_float]  # for rewards and observations, never for rules
+
+INT8_SCALE = 127  # what 1.0 becomes in a `Rounded`
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Record")
@@ -54,17 +58,33 @@ class Extent(ctypes.Structure):
     _fields_ = [("offset", ctypes.c_int64), ("count", ctypes.c_int64)]
 
 
+def split(annotation: Any) -> tuple[Any, tuple[Any, ...]]:
+    """A type, and the details that `Annotated` adds to it."""
+    if get_origin(annotation) is not Annotated:
+        return annotation, ()
+    return annotation.__origin__, annotation.__metadata__
+
+
+class Rounded(ctypes.c_int8):
+    """A float from -1 to 1 in one byte, as `dtype="int8"` holds it."""
+
+
 def storage_of(annotation: Any) -> Any:
     """The ctypes type that holds a field declared as `annotation`."""
-    if get_origin(annotation) is not Annotated:
-        return _PLAIN_TYPES.get(annotation, annotation)
-    inner, detail = get_args(annotation)
-    return array_of(element_of(inner), detail) if get_origin(inner) is Array else detail
+    inner, details = split(annotation)
+    if get_origin(inner) is not Array:
+        first = details[0] if details else None
+        is_storage = isinstance(first, type) and not isinstance(first, EnumMeta)
+        return first if is_storage else _PLAIN_TYPES.get(inner, inner)
+    if not details or not isinstance(details[0], Integral | Sized):
+        return Extent
+    length = len(details[0]) if isinstance(details[0], Sized) else details[0]
+    return array_of(element_of(inner), length)
 
 
 def element_of(annotation: Any) -> Any:
     """The ctypes type of the items of `Array[...]`."""
-    return storage_of(get_args(annotation)[0])
+    return storage_of(get_args(split(annotation)[0])[0])
 
 
 def _check_fit(stored: Any, value: Any, place: object) -> None:
@@ -126,18 +146,13 @@ class RecordClass(type(ctypes.Structure)):
 
     def __init__(cls, name: str, bases: tuple[type, ...], members: dict[str, Any]) -> None:
         super().__init__(name, bases, members)
-        declared = inspect.get_annotations(cls, eval_str=True)
+        declared = cls._declared_ = cls._declare()
         if not declared:
             return
         if any(hasattr(base, "_fields_") for base in bases):
             raise TypeError(f"{name} extends a record; make that record one of its fields")
-        cls._sized_ = {
-            field: element_of(kind) for field, kind in declared.items() if get_origin(kind) is Array
-        }
-        fields = [
-            (field, Extent if field in cls._sized_ else storage_of(kind))
-            for field, kind in declared.items()
-        ]
+        fields = [(field, storage_of(kind)) for field, kind in declared.items()]
+        cls._sized_ = {field: element_of(declared[field]) for field, it in fields if it is Extent}
         cls._fields_ = fields
         cls._offsets_ = {field: getattr(cls, field).offset for field in declared}
         for field, element in cls._sized_.items():
@@ -145,6 +160,9 @@ class RecordClass(type(ctypes.Structure)):
         for field, storage in fields:
             if INTERPRETED and storage is ctypes.c_float:
                 setattr(cls, field, _float32_field(getattr(cls, field)))
+
+    def _declare(cls) -> dict[str, Any]:
+        return inspect.get_annotations(cls, eval_str=True)
 
 
 class Record(ctypes.Structure, metaclass=RecordClass):

@@ -6,10 +6,10 @@ from functools import cache
 from typing import Annotated, Any
 
 from ..compile.compiler import compile_kernel, inlined_rule, rule
-from ..compile.memory import clear, copy, local, part
+from ..compile.memory import as_floats, clear, copy, local, part
 from ..compile.records import Array, Record, f32, i8, i32, i64, view
 from ..game import Game, Status
-from ..observe.row_writing import Writing, row_writer
+from ..observe.rows import as_rounding
 from ..streams import Stream, mix, seed_stream, weighted
 from .prefetching import PrefetchQueue, enqueue, prefetch_some, prefetch_start, restart
 
@@ -242,19 +242,19 @@ def _clear_outcomes(batch: Batch, first: int, last: int) -> None:
 
 
 @cache
-def advance_kernel(game: Game, writing: Writing) -> Callable[..., int]:
+def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
     """Steps, starts or observes the items from `first` up to `last`. Returns the seats that ended.
 
     It counts only watched seats. It writes the observation with hints while the state is still in
-    the processor's cache; `row_writing` explains `writing` and `scratch`. With empty `observations`
-    it writes only masks, and with empty `masks` it writes neither.
+    the processor's cache. With empty `observations` it writes only masks, and with empty `masks` it
+    writes neither. It is compiled for one dtype, so that a first use compiles `observe` only once.
     """
     state_kind, rules_kind = game.state, game.rules
     start, step, status, report = game.start, _stepper(game), game.status, game.report
-    observe, mask, item_size = row_writer(game.observe, writing), game.mask, writing.item_size
+    observe, mask = game.observe, game.mask
+    as_values, item_size = (as_rounding, 1) if int8 else (as_floats, 4)
 
     def advance(
-        scratch: Array[f32],
         batch: Batch,
         task: int,
         first: int,
@@ -312,7 +312,7 @@ def advance_kernel(game: Game, writing: Writing) -> Callable[..., int]:
             for offset in range(seen if len(masks) else 0):
                 seat, row = first_seen + offset, index * seen + offset
                 if row_size:
-                    observe(state, rules, seat, scratch, part(rows, offset * row_size, row_size))
+                    observe(state, rules, seat, as_values(part(rows, offset * row_size, row_size)))
                 mask(state, rules, seat, part(masks, row * mask_size, mask_size))
             prefetch_some(queue)
         return endings

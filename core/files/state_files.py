@@ -12,21 +12,28 @@ import numpy as np
 from ..compile.records import Record, as_numpy
 from ..errors import InputError
 from ..setup import Setup
+from .state_checks import check_declared
 
 
 def load_state(state: Record, data: dict[str, Any], setup: Setup, source: object) -> None:
-    """Writes `data` into the blank `state`. It must have every field, and pass the game's check."""
+    """Writes `data` into the blank `state`. It must have every field, and pass `check_state`."""
     title = setup.game.title
     try:
         _fill(state, data, "state")
     except ValueError as error:
         raise InputError(f"{source} does not hold a whole state of {title}: {error}.") from None
     try:
-        if setup.game.check_state:
-            setup.game.check_state(state, setup)
+        check_state(state, setup)
     except (ValueError, LookupError, ArithmeticError) as error:
         problem = str(error).rstrip(".")
         raise InputError(f"{source} holds a state that {title} cannot reach: {problem}.") from None
+
+
+def check_state(state: Record, setup: Setup) -> None:
+    """Raises ValueError unless `state` keeps to its declared bounds and passes the game's check."""
+    check_declared(state, setup.plan.rules)
+    if setup.game.check_state:
+        setup.game.check_state(state, setup)
 
 
 def _fill(target: Any, data: Any, place: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arguments import check_flag
+from ..compile.records import INT8_SCALE as INT8_SCALE
 from ..errors import InputError, check_choice
 from ..game import Observer, Painter
 from ..setup import Setup
@@ -14,7 +15,6 @@ from .layout import Layout
 
 OBSERVATIONS = ("vector", "masked", "dict", "pixels")
 DTYPES = ("float32", "int8")
-INT8_SCALE = 127  # what 1.0 becomes under dtype="int8"
 
 
 @dataclass(frozen=True)

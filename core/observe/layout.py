@@ -2,8 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from enum import EnumMeta
 from numbers import Integral
 from typing import Any, NamedTuple
+
+from ..compile.records import RecordClass
+from ..errors import InputError
+from .rows import columns_of, names_of
 
 
 class Part(NamedTuple):
@@ -18,16 +23,21 @@ class Part(NamedTuple):
 class Layout(Mapping[str, Part]):
     """The parts of an observation, in order.
 
-    Each is given as a shape. Any axis may be a list of names in place of a length:
-    `Layout(board=(["rock", "road"], 10, 16), purse=(["gold", "mana"],), sight=(9, 9))`.
+    Each is given as a shape, or as its one axis. An axis is a length, a `Row`, an enum or a list of
+    names: `Layout(board=(Plane, 10, 16), monsters=(8, Monster), purse=["gold", "mana"])`.
     """
 
-    def __init__(self, **shapes: tuple[Any, ...]) -> None:
+    def __init__(self, **shapes: Any) -> None:
         self._parts: dict[str, Part] = {}
         self.size = 0
         for name, given in shapes.items():
-            axes = tuple(() if isinstance(axis, Integral) else tuple(axis) for axis in given)
-            shape = tuple(int(axis) if isinstance(axis, Integral) else len(axis) for axis in given)
+            if not isinstance(given, tuple | list) or all(isinstance(it, str) for it in given):
+                given = (given,)
+            axes = tuple(_names_along(axis, name) for axis in given)
+            shape = tuple(
+                int(axis) if isinstance(axis, Integral) else len(names)
+                for axis, names in zip(given, axes, strict=True)
+            )
             start, self.size = self.size, self.size + math.prod(shape)
             self._parts[name] = Part(slice(start, self.size), shape, axes[0], axes)
 
@@ -52,3 +62,13 @@ class Layout(Mapping[str, Part]):
 
     def __repr__(self) -> str:
         return f"Layout({', '.join(f'{name}={part.shape}' for name, part in self.items())})"
+
+
+def _names_along(axis: Any, part: str) -> tuple[str, ...]:
+    if isinstance(axis, str):
+        raise InputError(f"An axis of {part!r} is the text {axis!r}. Give names as a list.")
+    if isinstance(axis, RecordClass):
+        return columns_of(axis)
+    if isinstance(axis, EnumMeta):
+        return names_of(axis)
+    return () if isinstance(axis, Integral) else tuple(axis)

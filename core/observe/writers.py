@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from ..compile.compiler import compile_kernel
-from ..compile.memory import part
-from ..compile.records import Array, f32, i8, i64, u8, view
+from ..compile.memory import as_floats, part
+from ..compile.records import Array, i8, i64, u8, view
 from ..engine.kernels import Batch, Start, Task, rules_bytes, seats_at, state_bytes
 from ..game import Game
 from ..setup import Setup
-from .kinds import ObservationKind, observer_of, painter_of
-from .row_writing import Writing, row_writer, with_scratch, writing_for
+from .kinds import ObservationKind, painter_of
+from .rows import as_rounding
 
 # (batch, task, first item, last item + 1, observations)
 Writer = Callable[[Any, int, int, int, np.ndarray], None]
@@ -32,9 +32,8 @@ def writer_for(kind: ObservationKind, setups: Sequence[Setup]) -> Writer | None:
         return lambda *share: paint(*share, size, kind.hints, tiles, extents)
     if kind.hints:
         return None
-    writing = writing_for(kind, observer_of(setups[0]).writes_int8)
-    write = with_scratch(no_hints_kernel(game, writing), writing, size)
-    return lambda *share: write(*share, size * writing.item_size)
+    write, row_size = no_hints_kernel(game, kind.dtype == "int8"), size * kind.array_dtype.itemsize
+    return lambda *share: write(*share, row_size)
 
 
 def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
@@ -50,20 +49,14 @@ def _tiles_of(setups: Sequence[Setup]) -> tuple[np.ndarray, np.ndarray]:
 
 
 @cache
-def no_hints_kernel(game: Game, writing: Writing) -> Callable[..., None]:
-    """`row_writing` explains `writing` and `scratch`. `size` is the bytes of a row."""
+def no_hints_kernel(game: Game, int8: bool) -> Callable[..., None]:
+    """`size` is the bytes of a row."""
     assert game.unassisted is not None
     state_kind, rules_kind = game.state, game.rules
-    observe = row_writer(game.unassisted.observe, writing)
+    observe, as_values = game.unassisted.observe, as_rounding if int8 else as_floats
 
     def write_vectors(
-        scratch: Array[f32],
-        batch: Batch,
-        task: int,
-        first: int,
-        last: int,
-        rows: Array[i8],
-        size: int,
+        batch: Batch, task: int, first: int, last: int, rows: Array[i8], size: int
     ) -> None:
         for index in range(first, last):
             env, first_seen, seen = seats_at(batch, task, index)
@@ -73,7 +66,7 @@ def no_hints_kernel(game: Game, writing: Writing) -> Callable[..., None]:
             rules = view(rules_kind, rules_bytes(batch, env))
             for offset in range(seen):
                 row = part(rows, (index * seen + offset) * size, size)
-                observe(state, rules, first_seen + offset, scratch, row)
+                observe(state, rules, first_seen + offset, as_values(row))
 
     return compile_kernel(write_vectors, f"the unassisted observation of {game.title}")
 

@@ -5,34 +5,26 @@ from typing import Any
 
 import numpy as np
 
+from ...core.compile.packing import Packed
 from ...core.compile.records import Record, clone
 from ...core.files.state_checks import check_ranges, require, values
 from .orders import CANCEL, MAX_ACTIONS, clear_order
-from .units import CELL, ticks
-from .waves import MAX_GROUPS, MAX_IN_GROUP, Pacing
-
-LONGEST_TIMER = ticks(600)  # the most that a config allows
-COUNTER = (0, 1_000_000_000)  # leaves room to count on without overflow
-MOST_GROUP_HEALTH = 30_000  # percent
+from .units import CELL
 
 
 def check_tally(battle: Any, tick_limit: int, lives: int) -> None:
     ranges = {
         "tally.tick_limit": {tick_limit},
-        "tally.tick": (0, tick_limit),
         "tally.full_lives": {lives},
-        "tally.lives": (0, lives),
         "tally.scheduled": {battle.schedule.total},
-        "stream.drawn": (0, 1 << 62),
         "casualties": {0},
     }
     check_ranges(battle, ranges)
 
 
-def check_schedule(battle: Any, pacing: Pacing, kinds: int, gates: int, on_board: int) -> None:
+def check_schedule(battle: Any, pacing: Packed, kinds: int, gates: int, on_board: int) -> None:
     """`on_board` is how many of the scheduled enemies are on the board."""
     schedule = battle.schedule
-    check_ranges(battle, {"schedule.size": (1, MAX_GROUPS)})
     size, begun = schedule.size, schedule.begun
     wave, count, left = (values(schedule, f"groups.{name}") for name in ("wave", "count", "left"))
     in_order = wave[0] == 0 and np.isin(np.diff(wave[:size]), (0, 1)).all()
@@ -45,12 +37,7 @@ def check_schedule(battle: Any, pacing: Pacing, kinds: int, gates: int, on_board
         "schedule.countdown": (0, max(pacing.first_wave, pacing.between_waves)),
         "schedule.groups.kind": (0, kinds - 1),
         "schedule.groups.gate": (0, gates - 1),
-        "schedule.groups.count": (1, MAX_IN_GROUP),
         "schedule.groups.left": (count * (wave >= begun), count * (wave >= begun - 1)),
-        "schedule.groups.gap": (0, LONGEST_TIMER),
-        "schedule.groups.delay": (0, LONGEST_TIMER),
-        "schedule.groups.health": (1, MOST_GROUP_HEALTH),
-        "schedule.groups.due": (0, battle.tally.tick + LONGEST_TIMER),
         "schedule.entering": {int(left[first:last].sum())},
         "schedule.total": {int(count[:size].sum())},
         "tally.killed": (0, (count - left)[:size].sum() - on_board),
@@ -58,9 +45,10 @@ def check_schedule(battle: Any, pacing: Pacing, kinds: int, gates: int, on_board
     check_ranges(battle, ranges, {"schedule.groups": size})
 
 
-def position_ranges(path: str, width: int, height: int) -> dict[str, tuple[int, int]]:
-    """Keeps the fields `{path}x` and `{path}y` on a board of this size."""
-    return {f"{path}x": (0, width * CELL - 1), f"{path}y": (0, height * CELL - 1)}
+def walker_ranges(path: str, width: int, height: int) -> dict[str, tuple[int, int]]:
+    """Keeps the `Walker` at `path` on a board of this size."""
+    limits = {"x": width * CELL, "y": height * CELL, "target": width * height}
+    return {f"{path}.{field}": (0, limit - 1) for field, limit in limits.items()}
 
 
 def check_derived(battle: Record, rebuilt: Record, paths: Iterable[str]) -> None:

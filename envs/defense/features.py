@@ -1,12 +1,24 @@
 """Numbers that the observations of both games have."""
 
 from ...core.compile.compiler import rule
-from ...core.compile.records import Array
+from ...core.observe.rows import Row
 from .tally import Tally
 from .units import TICKS_PER_SECOND
 from .waves import Schedule, is_counting_down, wave_count
 
-PROGRESS = ("lives", "killed", "time", "waves_begun", "waves_left", "countdown", "entering")
+
+class Progress(Row):
+    lives: float
+    killed: float
+    time: float
+    waves_begun: float
+    waves_left: float
+    countdown: float
+    entering: float
+
+
+def gate_names(count: int) -> tuple[str, ...]:
+    return tuple(f"gate_{gate + 1}" for gate in range(count))
 
 
 @rule
@@ -22,10 +34,11 @@ def squash_wait(until: int, now: int) -> float:
 
 
 @rule
-def observe_progress(tally: Tally, schedule: Schedule, out: Array[float]) -> None:
-    """Writes the items of `PROGRESS`. None of them depends on the later waves' enemies."""
-    out[0], out[1] = squash(tally.lives, 10), squash(tally.killed, 50)
-    out[2] = tally.tick / tally.tick_limit
-    out[3], out[4] = squash(schedule.begun, 5), squash(wave_count(schedule) - schedule.begun, 5)
-    out[5] = squash_wait(schedule.countdown, 0) if is_counting_down(schedule) else 0.0
-    out[6] = squash(schedule.entering, 10)
+def observe_progress(tally: Tally, schedule: Schedule, row: Progress) -> None:
+    """None of these values depends on the later waves' enemies."""
+    row.lives, row.killed = squash(tally.lives, 10), squash(tally.killed, 50)
+    row.time = tally.tick / tally.tick_limit
+    row.waves_begun = squash(schedule.begun, 5)
+    row.waves_left = squash(wave_count(schedule) - schedule.begun, 5)
+    row.countdown = squash_wait(schedule.countdown, 0) if is_counting_down(schedule) else 0.0
+    row.entering = squash(schedule.entering, 10)

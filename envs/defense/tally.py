@@ -5,9 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from ...core.compile.compiler import rule
-from ...core.compile.records import Record, f32, i16, i32
+from ...core.compile.records import Record, i16, i32
 from ...core.config import Settings
+from ...core.files.state_checks import Within
 from ...core.game import Status
+from ...core.observe.views import view_of
 from .view import TallyView
 
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -20,18 +22,11 @@ class RewardSettings(Settings):
     illegal: Weight  # for each masked click
 
 
-class Rewards(Record):
-    kills: f32
-    lives: f32
-    win: f32
-    illegal: f32
-
-
 class Tally(Record):
-    tick: i32
+    tick: Annotated[i32, Within(0, "tally.tick_limit")]
     tick_limit: i32  # in ticks, not steps, so that a person and an agent get the same time
-    lives: i16
-    full_lives: i16
+    lives: Annotated[i16, Within(0, "tally.full_lives")]
+    full_lives: Annotated[i16, Within(1, 10_000)]
     killed: i16  # scheduled enemies only, not offspring
     scheduled: i16
     won: bool
@@ -59,12 +54,4 @@ def score(tally: Tally) -> float:
 def describe_tally(tally: Tally) -> TallyView:
     over = battle_status(tally) != Status.PLAYING
     result = "won" if tally.won else "lost" if tally.lives == 0 else "out of time"
-    return {
-        "tick": tally.tick,
-        "lives": tally.lives,
-        "full_lives": tally.full_lives,
-        "killed": tally.killed,
-        "scheduled": tally.scheduled,
-        "score": score(tally),
-        "result": result if over else None,
-    }
+    return view_of(TallyView, tally, score=score(tally), result=result if over else None)

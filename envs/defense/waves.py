@@ -7,14 +7,17 @@ from pydantic import Field
 
 from ...core.compile.compiler import rule
 from ...core.compile.memory import part
-from ...core.compile.records import Array, Record, i8, i16, i32
+from ...core.compile.packing import Packed, setting
+from ...core.compile.records import Array, Record, i8, i16
 from ...core.config import PlacedError, Settings
 from ...core.errors import hint
-from .units import TICKS_PER_SECOND, Seconds, ticks
+from ...core.files.state_checks import Used, Within
+from .units import LONGEST_TIMER, TICKS_PER_SECOND, Seconds, Timer, ticks
 from .view import GroupView, WavesView
 
 MAX_GROUPS = 64
 MAX_IN_GROUP = 250
+MOST_GROUP_HEALTH = 30_000  # percent
 NONE_DUE = -1
 
 
@@ -32,27 +35,21 @@ class WaveSettings(Settings):
 
 
 class PacingSettings(Settings):
-    first_wave: Seconds  # time to prepare
-    between_waves: Seconds  # from a wave's last enemy entering to the next wave
-    after_clearing: Seconds  # the longest wait once the board is empty
-
-
-class Pacing(Record):
-    first_wave: i16
-    between_waves: i16
-    after_clearing: i16
+    first_wave: Seconds = setting("The time to prepare")
+    between_waves: Seconds = setting("From a wave's last enemy entering to the next wave")
+    after_clearing: Seconds = setting("The longest wait once the board is empty")
 
 
 class Group(Record):
     wave: i8  # from 0; the groups are sorted by wave
     kind: i8
     gate: i8
-    count: i16
+    count: Annotated[i16, Within(1, MAX_IN_GROUP)]
     left: i16  # still to enter
-    gap: i16
-    delay: i16
-    health: i16  # percent
-    due: i32  # the tick at which the next may enter
+    gap: Annotated[i16, Within(0, LONGEST_TIMER)]
+    delay: Annotated[i16, Within(0, LONGEST_TIMER)]
+    health: Annotated[i16, Within(1, MOST_GROUP_HEALTH)]  # percent
+    due: Timer  # the tick at which the next may enter
 
 
 class Schedule(Record):
@@ -63,11 +60,7 @@ class Schedule(Record):
     entering: i16  # enemies of the latest wave that are still to enter
     countdown: i16  # ticks to the next wave; it runs once `entering` is 0
     total: i16  # enemies in all waves
-    groups: Annotated[Array[Group], MAX_GROUPS]
-
-
-def pack_pacing(pacing: PacingSettings) -> Pacing:
-    return Pacing(**{name: ticks(seconds) for name, seconds in pacing})
+    groups: Annotated[Array[Group], MAX_GROUPS, Used("schedule.size", least=1)]
 
 
 def check_waves(waves: Sequence[WaveSettings], enemies: Sequence[str], gates: int) -> None:
@@ -131,7 +124,7 @@ def is_counting_down(schedule: Schedule) -> bool:
 
 
 @rule
-def count_down(schedule: Schedule, pacing: Pacing, tick: int, board_is_empty: bool) -> bool:
+def count_down(schedule: Schedule, pacing: Packed, tick: int, board_is_empty: bool) -> bool:
     """Runs the clock between waves for a tick. True if a wave begins.
 
     Set `schedule.countdown` to `pacing.first_wave` when the game starts.

@@ -1,6 +1,7 @@
 """Gem Defense: a tower defence about placement and crafting."""
 
-from ...core.game import Game, Plan, Prefetcher
+from ...core.game import Game, Plan
+from ...core.observe.rows import milestones_of
 from .bots import scripted
 from .checks import check_state
 from .config import Config, Rules
@@ -11,6 +12,7 @@ from .observe import with_hints
 from .observe.no_hints import NO_HINTS
 from .packing import FOLDER, pack_rules
 from .pixels.picture import PAINTER
+from .prefetch import PREFETCHER
 from .rules import orders, step
 from .state import ACTIONS, Battle
 
@@ -41,12 +43,11 @@ GAME = Game(
     report=step.report,
     bot=scripted.bot,
     describe=describe,
-    milestones=step.MILESTONES,
+    milestones=milestones_of(step.Report),
     styles=scripted.STYLES,
     unassisted=NO_HINTS,
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,
-    writes_int8=True,
-    prefetcher=Prefetcher(step.wanted, step.prefetching_step),
+    prefetcher=PREFETCHER,
 )

@@ -13,9 +13,9 @@ from ..defense.view import Cell
 from ..defense.waves import describe_waves
 from .config import MANA, Rules
 from .levels import MARKS
-from .rules.step import NEVER
-from .rules.towers import hit_damage, is_aimed, sale_value
+from .rules.stats import hit_damage, is_aimed, sale_value
 from .state import (
+    NEVER,
     UPGRADES,
     WIDTH,
     Battle,
@@ -67,7 +67,7 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
         "waves": describe_waves(battle.schedule, kinds),
         "gold": battle.gold,
         "mana": battle.mana / MANA,
-        "most_mana": rules.most_mana // MANA,
+        "most_mana": rules.spells.most_mana // MANA,
         "boost_left": max(0, battle.boosted - now) / TICKS_PER_SECOND,
         "order": {
             "command": Command(order.command).name.lower(),
@@ -107,7 +107,7 @@ def _map(board: Board) -> list[str]:
 
 
 def _stats(rules: Rules, kind: int, level: int) -> StatsView:
-    stats = rules.towers[kind][level]
+    stats = rules.tower_stats[kind][level]
     view: StatsView = {
         "price": stats.price,
         "range": stats.range / CELL,
@@ -127,14 +127,17 @@ def _shop(rules: Rules) -> ShopView:
     return {
         "towers": {kind.name.lower(): _stats(rules, kind, 0) for kind in TowerKind},
         "gems": {
-            colour.name.lower(): {"price": rules.gem_prices[colour], **_gem(rules.gems[colour])}
+            colour.name.lower(): {
+                "price": rules.gem_prices[colour],
+                **_gem(rules.shop_gems[colour]),
+            }
             for colour in Colour
         },
     }
 
 
 def _tower(tower: Tower, rules: Rules, now: int) -> TowerView:
-    aimed, stats = is_aimed(tower.kind), rules.towers[tower.kind][tower.level]
+    aimed, stats = is_aimed(tower.kind), rules.tower_stats[tower.kind][tower.level]
     return {
         "kind": TowerKind(tower.kind).name.lower(),
         "x": tower.cell % WIDTH,
@@ -197,13 +200,13 @@ def _shot(shot: Shot, rules: Rules) -> ShotView:
         "y": y,
         "kind": "shell",
         "to": [(shot.x + shot.dx) / CELL, (shot.y + shot.dy) / CELL],
-        "progress": 1 - shot.left / rules.shell_flight,
+        "progress": 1 - shot.left / rules.towers.mortar.flight,
         "blast": shot.blast / CELL,
     }
 
 
 def _spell(battle: Battle, rules: Rules, spell: Spell) -> SpellView:
-    stats, cast_at = rules.spells[spell], battle.spell_cast_at[spell]
+    stats, cast_at = rules.spell_stats[spell], battle.spell_cast_at[spell]
     return {
         "mana": stats.mana // MANA,
         "cooldown": stats.cooldown / TICKS_PER_SECOND,

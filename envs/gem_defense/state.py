@@ -4,10 +4,13 @@ from enum import IntEnum
 from typing import Annotated
 
 from ...core.compile.records import Array, Record, i8, i16, i32, i64
-from ...core.streams import Stream
+from ...core.files.state_checks import Below, Used, Within
+from ...core.observe.rows import Row, columns_of
+from ...core.streams import CERTAIN, Stream
 from ..defense.orders import Order
 from ..defense.routes import Walker
 from ..defense.tally import Tally
+from ..defense.units import CELL, Counter, Timer, length
 from ..defense.waves import Schedule
 
 WIDTH, HEIGHT = 16, 10
@@ -21,6 +24,18 @@ MAX_SOLDIERS = 3
 BAG_SLOTS = 6
 UPGRADES = 3
 NO_TOWER = -1
+NEVER = -1  # a tick
+
+MOST_GOLD = 1_000_000_000
+MOST_HEALTH = 100_000_000
+MOST_DAMAGE = 1_000_000  # of a gem
+MOST_PARTS = 9999
+LONGEST_RANGE = length(20)  # the most that a config allows
+_FARTHEST_SHOT = WIDTH * CELL + 2 * LONGEST_RANGE  # a bolt may leave the board
+
+CellIndex = Annotated[i16, Below(CELLS)]
+X = Annotated[i16, Below(WIDTH * CELL)]
+Y = Annotated[i16, Below(HEIGHT * CELL)]
 
 
 class Terrain(IntEnum):
@@ -133,11 +148,21 @@ ACTIONS = COMMANDS + CELLS
 KEPT_PLANES = int(Plane.WALKERS)
 
 FORECAST_WAVES = 3
-FORECAST_TRAITS = ("count", "health", "flying", "armour", "speed", "lives")
-FORECAST_SIZE = FORECAST_WAVES * len(FORECAST_TRAITS)
-GEM_TRAITS = 1 + POWERS
-
 WORD_CELLS = 54
+
+
+class GemRow(Row):
+    damage: float
+    powers: Annotated[Array[float], Power]
+
+
+class WaveRow(Row):
+    count: float
+    health: float
+    flying: float
+    armour: float
+    speed: float
+    lives: float
 
 
 class CellSet(Record):
@@ -145,56 +170,57 @@ class CellSet(Record):
 
 
 class Gem(Record):
-    damage: i32  # 0 where there is no gem
-    powers: Annotated[Array[i16], POWERS]  # chances
-    colour: Annotated[Array[i16], 3]  # red, green, blue
-    parts: i16  # how many bought gems went into it
+    damage: Annotated[i32, Within(0, MOST_DAMAGE)]  # 0 where there is no gem
+    powers: Annotated[Array[i16], POWERS, Within(0, CERTAIN)]  # chances
+    colour: Annotated[Array[i16], 3, Within(0, 255)]  # red, green, blue
+    parts: Annotated[i16, Within(0, MOST_PARTS)]  # how many bought gems went into it
 
 
 class Monster(Record):
     walker: Walker  # a flyer uses only its position
-    from_x: i16  # where it was when the tick began
-    from_y: i16
-    serial: i16  # from 1, in order of entering; ties go to the lowest
+    from_x: X  # where it was when the tick began
+    from_y: Y
+    # From 1, in order of entering; ties go to the lowest:
+    serial: Annotated[i16, Within(1, "entered")]
     kind: i8
-    gate: i8
+    gate: Annotated[i8, Below("board.gate_count")]
     held: bool  # by a soldier, for its next move
     escaped: bool
-    way_left: i32  # the distance to the base, along its route
-    health: i32
-    full_health: i32
-    poison: i32  # damage a tick
+    way_left: Annotated[i32, Within(0, CELLS * CELL)]  # the distance to the base, along its route
+    health: Annotated[i32, Within(1, "monsters.full_health")]
+    full_health: Annotated[i32, Within(1, MOST_HEALTH)]
+    poison: Counter  # damage a tick
     # Each effect lasts while the tick is at most this.
-    slowed: i32
-    poisoned: i32
-    shattered: i32
-    frozen: i32
-    hastened: i32
-    claimed_at: i32  # by a soldier
-    swing_at: i32
-    aura_at: i32
+    slowed: Timer
+    poisoned: Timer
+    shattered: Timer
+    frozen: Timer
+    hastened: Timer
+    claimed_at: Timer  # by a soldier
+    swing_at: Timer
+    aura_at: Timer
 
 
 class Soldier(Record):
-    x: i16
-    y: i16
+    x: X
+    y: Y
     foe: i16  # a monster's serial, or 0
     fighting: bool
-    health: i32  # 0 while dead
-    ready_at: i32  # for its next blow, or to return
+    health: Annotated[i32, Within(0, MOST_HEALTH)]  # 0 while dead
+    ready_at: Timer  # for its next blow, or to return
 
 
 class Tower(Record):
     cover: CellSet  # the cells in which a monster may be in range
-    ready_at: i32
-    cell: i16
-    aim: i16  # a line's or a mortar's spot; for a barracks, where its soldiers gather
-    kind: i8
-    level: i8  # upgrades bought
-    targeting: i8
+    ready_at: Timer
+    cell: CellIndex
+    aim: CellIndex  # a line's or a mortar's spot; for a barracks, where its soldiers gather
+    kind: Annotated[i8, TowerKind]
+    level: Annotated[i8, Within(0, UPGRADES)]  # upgrades bought
+    targeting: Annotated[i8, Targeting]
     resting: bool  # a barracks that can be skipped until a monster comes near
-    spent: i32
-    fired_at: i32  # this and the next three are for drawing
+    spent: Annotated[i32, Within(1, MOST_GOLD)]
+    fired_at: Timer  # this and the next three are for drawing
     struck_x: i16
     struck_y: i16
     struck_powers: i8  # a bit for each `Power` that the last hit rolled
@@ -205,26 +231,27 @@ class Tower(Record):
 class Shot(Record):
     """A line's bolt, or a mortar's shell."""
 
-    x: i16  # a shell stays at its mortar until it lands
-    y: i16
+    # A shell stays at its mortar until it lands:
+    x: Annotated[i16, Within(-_FARTHEST_SHOT, _FARTHEST_SHOT)]
+    y: Annotated[i16, Within(-_FARTHEST_SHOT, _FARTHEST_SHOT)]
     dx: i16  # a bolt's move in a tick; for a shell, the whole way
     dy: i16
     left: i16  # a bolt's length still to fly; a shell's ticks
-    blast: i16  # 0 for a bolt
+    blast: Annotated[i16, Within(0, LONGEST_RANGE)]  # 0 for a bolt
     serial: i32
-    damage: i32
+    damage: Counter
 
 
 class Board(Record):
-    width: i8
-    height: i8
-    gate_count: i8
-    base: i16
-    gates: Annotated[Array[i16], MAX_GATES]
+    width: Annotated[i8, Within(1, WIDTH)]
+    height: Annotated[i8, Within(1, HEIGHT)]
+    gate_count: Annotated[i8, Within(1, MAX_GATES)]
+    base: CellIndex
+    gates: Annotated[Array[CellIndex], MAX_GATES]
     flight_lengths: Annotated[Array[i16], MAX_GATES]
     has_rubble: bool
     sure_sites: i16  # buildable cells that no walker can reach
-    terrain: Annotated[Array[i8], CELLS]
+    terrain: Annotated[Array[Annotated[i8, Terrain]], CELLS]
     tower_at: Annotated[Array[i8], CELLS]
     distances: Annotated[Array[i16], CELLS]  # steps to the base
     onward: Annotated[Array[i16], CELLS]  # the next cell toward the base
@@ -237,29 +264,30 @@ class Battle(Record):
     stream: Stream
     tally: Tally
     order: Order
-    gold: i32
-    mana: i32  # in hundredths
-    boosted: i32  # while the tick is at most this
+    gold: Annotated[i32, Within(0, MOST_GOLD)]
+    mana: Annotated[i32, Within(0, "rules.spells.most_mana")]  # in hundredths
+    boosted: Timer  # while the tick is at most this
     tower_count: i16
     monster_count: i16
     shot_count: i16
-    entered: i16
-    fired: i32
-    built: i32
-    combined: i32
+    entered: Annotated[i16, Within(0, "schedule.total")]
+    fired: Counter
+    built: Counter
+    combined: Counter
     casualties: bool  # a monster has died or escaped, and is still in `monsters`
     ground: CellSet  # where the monsters are
     air: CellSet
-    spell_ready_at: Annotated[Array[i32], SPELLS]
-    spell_cast_at: Annotated[Array[i32], SPELLS]  # this and the next are for drawing
-    spell_cell: Annotated[Array[i16], SPELLS]
+    spell_ready_at: Annotated[Array[Timer], SPELLS]
+    # This and the next are for drawing:
+    spell_cast_at: Annotated[Array[i32], SPELLS, Within(NEVER, "tally.tick")]
+    spell_cell: Annotated[Array[CellIndex], SPELLS]
     bag: Annotated[Array[Gem], BAG_SLOTS]
-    # Parts of the observation, in 127ths, rewritten only when what they show changes.
+    # Parts of the observation, in 127ths, which `observe/planes.py` keeps up to date.
     planes: Annotated[Array[Annotated[Array[i8], CELLS]], KEPT_PLANES]
-    bag_sight: Annotated[Array[i8], BAG_SLOTS * GEM_TRAITS]
-    forecast: Annotated[Array[i8], FORECAST_SIZE]
+    bag_sight: Annotated[Array[i8], BAG_SLOTS * len(columns_of(GemRow))]
+    forecast: Annotated[Array[i8], FORECAST_WAVES * len(columns_of(WaveRow))]
     board: Board
     schedule: Schedule
-    shots: Annotated[Array[Shot], MAX_SHOTS]
-    monsters: Annotated[Array[Monster], MAX_MONSTERS]
-    towers: Annotated[Array[Tower], MAX_TOWERS]
+    shots: Annotated[Array[Shot], MAX_SHOTS, Used("shot_count")]
+    monsters: Annotated[Array[Monster], MAX_MONSTERS, Used("monster_count")]
+    towers: Annotated[Array[Tower], MAX_TOWERS, Used("tower_count")]

@@ -1,8 +1,12 @@
 """Plague Doctor: survivors do their tasks in a dark village while the doctor hunts them."""
 
+from typing import Any
+
 from ...core.compile.records import allocate, as_numpy
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
+from ...core.observe.rows import milestones_of
+from ...core.setup import Setup
 from . import describe
 from .bots import scripted
 from .bots.styles import STYLES
@@ -47,6 +51,10 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
     )
 
 
+def rename_search_spots(state: dict[str, Any], setup: Setup) -> None:
+    state["search_spots"], state["spot_count"] = state.pop("haunts"), state.pop("haunt_count")
+
+
 GAME = Game(
     name="plague-doctor",
     title="Plague Doctor",
@@ -65,7 +73,7 @@ GAME = Game(
     report=step.report,
     bot=scripted.bot,
     describe=describe.describe,
-    milestones=step.MILESTONES,
+    milestones=milestones_of(step.Report),
     styles=STYLES,
     unassisted=NO_HINTS,
     pixels=PAINTER,
@@ -74,5 +82,5 @@ GAME = Game(
     hold=step.hold,
     own_score=step.own_score,
     overview=overview.overview,
-    writes_int8=True,
+    migrations=(rename_search_spots,),
 )

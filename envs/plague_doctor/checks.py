@@ -1,4 +1,4 @@
-"""Refuses a state from a file that the rules, the bots or a view could not work with.
+"""What must hold between the fields of a state from a file. `state.py` has their bounds.
 
 Routes and lines of sight never test for the village's edge. So it must have its border of trees,
 and every place that they start from or lead to must be inside that border.
@@ -10,26 +10,24 @@ import numpy as np
 
 from ...core.files.state_checks import check_ranges, require, values
 from ...core.setup import Setup
-from .config import FULL_STAMINA, Rules
-from .rules.deal import DEALING_ORDER, LONG_AGO
+from .config import Rules
+from .rules.deal import DEALING_ORDER
 from .rules.movement import BODY
 from .rules.routes import FAR, SOLID
 from .rules.step import outcome_of
 from .state import (
     CELLS,
-    HEADINGS,
     HEIGHT,
+    LONG_AGO,
     MAX_PLINTHS,
     MAX_SEARCH_SPOTS,
     NONE,
     PUMPKINS_A_POTION,
-    SLOTS,
     SPENT,
     TILE,
     WIDTH,
     ItemKind,
     LeadKind,
-    Move,
     TaskKind,
     Tile,
     Village,
@@ -42,10 +40,10 @@ def check_state(village: Village, setup: Setup) -> None:
     _check_players(village, rules)
     _check_tasks(village, rules)
     _check_items(village, rules)
-    _check_aims(village, rules)
+    _check_aims(village)
     _check_memories(village)
     _check_leads(village)
-    check_ranges(village, {"tick": (0, rules.tick_limit), "outcome": {outcome_of(village, rules)}})
+    check_ranges(village, {"outcome": {outcome_of(village, rules)}})
 
 
 def _check_points(village: Village, path: str, inside: Any = True) -> None:
@@ -61,13 +59,12 @@ def _is_inside(cells: np.ndarray) -> np.ndarray:
 
 
 def _check_map(village: Village) -> None:
-    check_ranges(village, {"tiles": Tile, "haunt_count": (0, MAX_SEARCH_SPOTS)})
     border = values(village, "tiles")[~_is_inside(np.arange(CELLS))]
     require(border == Tile.TREE, "the village has no border of trees")
     plinths = (values(village, "tiles") == Tile.PLINTH).sum()
     require(plinths <= MAX_PLINTHS, "the village has too many plinths")
-    spots = values(village, "haunts")[: village.haunt_count]
-    require(_is_inside(spots), "one of haunts is not inside the village")
+    spots = values(village, "search_spots")[: village.spot_count]
+    require(_is_inside(spots), "one of search_spots is not inside the village")
 
 
 def _check_players(village: Village, rules: Rules) -> None:
@@ -78,13 +75,8 @@ def _check_players(village: Village, rules: Rules) -> None:
         "players.seat": (seats, seats),
         "players.doctor": (doctor, doctor),
         "players.health": (full * doctor, full),
-        "players.stamina": (0, FULL_STAMINA),
-        "players.recovery": (0, rules.recovery),
-        "players.jolt": (0, max(rules.rush, rules.recovery)),
-        "players.facing": (0, HEADINGS - 1),
-        "players.hand": (0, SLOTS - 1),
+        "players.jolt": (0, max(rules.blow.rush_ticks, rules.blow.recovery_ticks)),
         "players.finished": (0, max(len(village.tasks), rules.survivors)),
-        "players.sight": (0, WIDTH * TILE),
         "players.sees": (0, (1 << len(seats)) - 1),
     }
     check_ranges(village, ranges)
@@ -98,7 +90,6 @@ def _check_players(village: Village, rules: Rules) -> None:
 
 
 def _check_tasks(village: Village, rules: Rules) -> None:
-    check_ranges(village, {"tasks.kind": TaskKind, "tasks.owner": (0, rules.survivors - 1)})
     _check_points(village, "tasks")
     cells = values(village, "tasks.y") // TILE * WIDTH + values(village, "tasks.x") // TILE
     require(values(village, "tiles")[cells] == Tile.PLINTH, "a task is not on a plinth")
@@ -106,14 +97,17 @@ def _check_tasks(village: Village, rules: Rules) -> None:
     kind, goal, progress = (values(village, f"tasks.{it}") for it in ("kind", "goal", "progress"))
     counts = rules.survivors * values(rules, "task_counts")
     require(np.bincount(kind, minlength=len(counts)) == counts, "a kind of task is missing")
-    least = np.array([rules.skulls, rules.shortest_coffin, PUMPKINS_A_POTION + 1])[kind]
+    least = np.array(
+        [rules.tasks.skulls_in_group, rules.tasks.coffin_ticks[0], PUMPKINS_A_POTION + 1]
+    )[kind]
     done, skulls = progress == goal, kind == TaskKind.SKULLS
     ranges = {
-        "tasks.goal": (least, np.where(kind == TaskKind.COFFIN, rules.longest_coffin, least)),
-        "tasks.progress": (0, goal),
-        "tasks.best": (0, goal),
+        "tasks.goal": (
+            least,
+            np.where(kind == TaskKind.COFFIN, rules.tasks.coffin_ticks[1], least),
+        ),
         "tasks.done": (done, done),
-        "tasks.burning": (0, skulls * ((1 << rules.skulls) - 1)),
+        "tasks.burning": (0, skulls * ((1 << rules.tasks.skulls_in_group) - 1)),
         "done": {int(done.sum())},
     }
     check_ranges(village, ranges)
@@ -127,7 +121,6 @@ def _check_items(village: Village, rules: Rules) -> None:
         "items.kind": (kinds, kinds),
         "items.lit": (False, np.arange(len(kinds)) < rules.lights),
         "items.holder": (np.where(kinds == ItemKind.PUMPKIN, SPENT, NONE), rules.survivors - 1),
-        "players.slots": (NONE, len(kinds) - 1),
     }
     check_ranges(village, ranges)
     holder, slots = values(village, "items.holder"), values(village, "players.slots")
@@ -137,15 +130,7 @@ def _check_items(village: Village, rules: Rules) -> None:
     require(carried == held, "the players' slots and the items' holders do not agree")
 
 
-def _check_aims(village: Village, rules: Rules) -> None:
-    last_task = len(village.tasks) - 1
-    ranges = {
-        "players.working": (NONE, last_task),
-        "players.aimed_task": (NONE, last_task),
-        "players.aimed_item": (NONE, len(village.items) - 1),
-        "players.aimed_skull": (NONE, rules.skulls - 1),
-    }
-    check_ranges(village, ranges)
+def _check_aims(village: Village) -> None:
     for seat, player in enumerate(village.players):
         if player.working != NONE:
             task = village.tasks[player.working]
@@ -159,25 +144,17 @@ def _check_aims(village: Village, rules: Rules) -> None:
 
 
 def _check_memories(village: Village) -> None:
-    ranges = {
-        "players.nearest": (NONE, len(village.items) - 1),
-        "players.trail_tick": (LONG_AGO, village.tick),
-        "players.trail_moved": (LONG_AGO, village.tick),
-    }
-    check_ranges(village, ranges)
     _check_points(village, "recalled", values(village, "recalled.x") != 0)
     _check_points(village, "players.trail", values(village, "players.trail_tick") != LONG_AGO)
 
 
 def _check_leads(village: Village) -> None:
-    check_ranges(village, {"players.lead.kind": LeadKind})
     kind = values(village, "players.lead.kind")
     choices = np.ones(len(LeadKind), np.int64)  # of `lead.index`, by kind
     choices[[LeadKind.FLAG, LeadKind.TASK]] = len(village.tasks)
     choices[[LeadKind.ITEM, LeadKind.SEARCH]] = len(village.items), MAX_SEARCH_SPOTS
     ranges = {
         "players.lead.index": (0, choices[kind] - 1),
-        "players.lead.move": Move,
         "players.lead.steps": (0, FAR),
         "notes.route": (0, SOLID),
     }

@@ -1,13 +1,15 @@
 """Plague Doctor's config, in tiles, seconds and degrees, and `Rules`: the same as whole numbers."""
 
 import math
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from ...core.compile.records import Array, Record, f32, i16, i32, load
+from ...core.compile.packing import Packed, Unit, pack, setting
+from ...core.compile.records import Array, f32, i16, i32
 from ...core.config import PlacedError, Settings
 from .state import (
+    FULL_STAMINA,
     HEADINGS,
     MAX_ITEMS,
     MAX_SKULLS,
@@ -18,42 +20,67 @@ from .state import (
     UNIT,
     WIDTH,
     Box,
+    ItemKind,
     Point,
+    TaskKind,
     Tile,
 )
 
-FULL_STAMINA = 1 << 20
 _BOX_MARGIN = 0.5  # tiles, for the rounding of headings
 _SKULL_RING = 0.33  # tiles from the middle of the plinth
 
+
+def _length(tiles: float) -> int:
+    return round(tiles * TILE)
+
+
+def _ticks(seconds: float) -> int:
+    return round(seconds * TICK_RATE)
+
+
+def _speed(tiles_a_second: float) -> int:
+    return round(tiles_a_second * TILE / TICK_RATE)
+
+
+def _half_cosine(degrees: float) -> int:
+    """The cosine of half an arc, out of `UNIT`."""
+    return round(UNIT * math.cos(math.radians(degrees / 2)))
+
+
+_IN_TILES, _IN_TICKS = Unit("tiles", _length), Unit("seconds", _ticks)
+
 # Under half a tile a tick, so that nobody can step through a wall.
-Speed = Annotated[float, Field(ge=0.1, le=12)]
-Distance = Annotated[float, Field(ge=0, le=30)]
-Slack = Annotated[float, Field(ge=0.15, le=1)]
-Seconds = Annotated[float, Field(ge=0.1, le=600)]
-Arc = Annotated[float, Field(ge=10, le=180)]
+Speed = Annotated[float, Field(ge=0.1, le=12), Unit("tiles a second", _speed)]
+Distance = Annotated[float, Field(ge=0, le=30), _IN_TILES]
+Slack = Annotated[float, Field(ge=0.15, le=1), _IN_TILES]
+Seconds = Annotated[float, Field(ge=0.1, le=600), _IN_TICKS]
+Arc = Annotated[float, Field(ge=10, le=180), Unit("degrees", _half_cosine)]
 Count = Annotated[int, Field(ge=0, le=24)]
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
 
 
 class Role(Settings):
-    health: Annotated[int, Field(ge=1, le=10_000)]
-    walk: Speed
-    sprint: Speed
-    sprint_seconds: Seconds
-    rest_seconds: Seconds
-    cone: Arc
-    dark_sight: Distance
-    wall_sight: Distance
+    health: int = setting("A doctor's is shown, and never lost", ge=1, le=10_000)
+    walk: Speed = setting("Its speed")
+    sprint: Speed = setting("Its speed while it has stamina")
+    sprint_seconds: Seconds = setting("From full stamina to none")
+    rest_seconds: Seconds = setting("From no stamina to full")
+    cone: Arc = setting("How wide it sees")
+    dark_sight: Distance = setting("How far it sees with no light")
+    wall_sight: Distance = setting("How far it sees while it stands against a wall and faces it")
 
 
 class Tasks(Settings):
-    skulls: Count
-    coffins: Count
-    potions: Count
-    win_percent: Annotated[int, Field(ge=1, le=100)]
-    skulls_in_group: Annotated[int, Field(ge=1, le=MAX_SKULLS)]
-    coffin_seconds: tuple[Seconds, Seconds]
+    skulls: Count = setting("Groups of skulls, for each survivor")
+    coffins: Count = setting("For each survivor")
+    potions: Count = setting("For each survivor")
+    win_percent: int = setting(
+        "Of everyone's tasks, rounded up, wins for the survivors", ge=1, le=100
+    )
+    skulls_in_group: int = setting("To light", ge=1, le=MAX_SKULLS)
+    coffin_seconds: tuple[Seconds, Seconds] = setting(
+        "The shortest and the longest work at a coffin"
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -65,33 +92,37 @@ class Tasks(Settings):
 
 
 class Items(Settings):
-    spare_candles: Count
-    spare_crowbars: Count
-    spare_pumpkins: Count
-    lanterns: Count
-    reach: Annotated[float, Field(ge=1.2, le=4)]
-    item_slack: Slack
-    skull_slack: Slack
-    prop_slack: Slack
+    spare_candles: Count = setting("Beyond one for each survivor")
+    spare_crowbars: Count = setting("Beyond one for each survivor")
+    spare_pumpkins: Count = setting("Beyond five for each potion")
+    lanterns: Count = setting("They start alight, in the lanes")
+    reach: Annotated[float, Field(ge=1.2, le=4), _IN_TILES] = setting(
+        "To pick up an item or to use a prop"
+    )
+    item_slack: Slack = setting("How far the line of aim may pass from the middle of an item")
+    skull_slack: Slack = setting("Likewise of a skull")
+    prop_slack: Slack = setting("Likewise of a prop")
 
 
 class Sight(Settings):
-    all_round: Distance
-    toward_light: Distance
-    with_candle: Distance
-    with_lantern: Distance
-    candle_pool: Distance
-    lantern_pool: Distance
+    all_round: Distance = setting("How far a player sees outside its cone too")
+    toward_light: Distance = setting("How far it sees whatever stands in a pool of light")
+    with_candle: Distance = setting("How far it sees with one alight in its hand")
+    with_lantern: Distance = setting("Likewise")
+    candle_pool: Distance = setting("The radius of its light")
+    lantern_pool: Distance = setting("Likewise")
 
 
 class Blow(Settings):
-    damage: Annotated[int, Field(ge=1, le=10_000)]
-    reach: Annotated[float, Field(ge=0.3, le=4)]
-    arc: Arc
-    recovery_seconds: Seconds
-    recovery_speed: Speed
-    rush_seconds: Annotated[float, Field(ge=0, le=600)]
-    rush_speed: Speed
+    damage: int = setting("Of the doctor's blow", ge=1, le=10_000)
+    reach: Annotated[float, Field(ge=0.3, le=4), _IN_TILES] = setting("How far it strikes")
+    arc: Arc = setting("How wide it strikes")
+    recovery_seconds: Seconds = setting("Until the doctor can strike again")
+    recovery_speed: Speed = setting("The doctor's, while it recovers from a blow that landed")
+    rush_seconds: Annotated[float, Field(ge=0, le=600), _IN_TICKS] = setting(
+        "Whoever is struck runs faster for this long"
+    )
+    rush_speed: Speed = setting("Its speed then")
 
 
 class Rewards(Settings):
@@ -106,12 +137,16 @@ class Rewards(Settings):
 
 
 class Config(Settings):
-    survivors: Annotated[int, Field(ge=1, le=8)]
-    doctors: Annotated[int, Field(ge=1, le=3)]
-    ticks_per_step: Annotated[int, Field(ge=1, le=30)]
-    time_limit: Annotated[float, Field(ge=0.1, le=7200)]
-    view_radius: Annotated[int, Field(ge=1, le=WIDTH)]
-    alert_bots: bool = False
+    survivors: int = setting("They have the first seats", ge=1, le=8)
+    doctors: int = setting("They have the last seats", ge=1, le=3)
+    ticks_per_step: int = setting("There are 30 ticks to a second", ge=1, le=30)
+    time_limit: Annotated[float, Field(ge=0.1, le=7200), _IN_TICKS] = setting(
+        "Then the episode is truncated, and nobody wins"
+    )
+    view_radius: int = setting("Of the square of tiles in an observation", ge=1, le=WIDTH)
+    alert_bots: bool = setting(
+        "The scripted players look all round as they walk, and not only ahead", False
+    )
     survivor: Role
     doctor: Role
     tasks: Tasks
@@ -155,81 +190,32 @@ class Config(Settings):
         return self
 
 
-class RoleRules(Record):
-    health: i32
-    walk: i32
-    sprint: i32
+class RoleRules(Packed):
+    settings = Role
     stamina_spent: i32  # in a tick of sprinting
     stamina_regained: i32
-    cone: i32  # the cosine of half of it, out of UNIT
-    dark_sight: i32
-    wall_sight: i32
     sight_boxes: Annotated[Array[Box], HEADINGS]  # `Player.glance`, from (0, 0)
 
 
-class Weights(Record):
-    win: f32
-    loss: f32
-    progress: f32
-    team_task: f32
-    supply: f32
-    approach: f32
-    damage_dealt: f32
-    damage_taken: f32
-
-
-class Rules(Record):
+class Rules(Packed):
     """The config in ticks and 512ths of a tile."""
 
+    settings = Config
     split: i32  # or NONE on a level from a file
-    survivors: i32
-    tick_limit: i32
-    view_radius: i32
-    alert_bots: bool
     roles: Annotated[Array[RoleRules], 2]  # survivor, doctor
-    task_counts: Annotated[Array[i32], 3]  # of each survivor, by `TaskKind`
+    task_counts: Annotated[Array[i32], TaskKind]  # of each survivor
     needed: i32  # tasks for a win
-    skulls: i32
-    shortest_coffin: i32
-    longest_coffin: i32
-    item_counts: Annotated[Array[i32], 4]
+    item_counts: Annotated[Array[i32], ItemKind]
     lights: i32  # items that can burn
-    reach: i32
-    item_slack: i32
-    skull_slack: i32
-    prop_slack: i32
-    all_round: i32
-    toward_light: i32
-    light_sight: Annotated[Array[i32], 4]  # by `ItemKind`
-    pools: Annotated[Array[i32], 4]  # the radius of its light
-    damage: i32
-    blow_reach: i32
-    blow_arc: i32
-    recovery: i32
-    recovery_speed: i32
-    rush: i32
-    rush_speed: i32
-    weights: Weights
-    tile_values: Annotated[Array[f32], len(Tile)]  # in the default observation
+    light_sight: Annotated[Array[i32], ItemKind]
+    pools: Annotated[Array[i32], ItemKind]  # the radius of its light
+    tile_values: Annotated[Array[f32], Tile]  # in the default observation
     heading_x: Annotated[Array[i16], HEADINGS]
     heading_y: Annotated[Array[i16], HEADINGS]
     skull_offsets: Annotated[Array[Point], MAX_SKULLS]
 
-
-def _length(tiles: float) -> int:
-    return round(tiles * TILE)
-
-
-def _ticks(seconds: float) -> int:
-    return round(seconds * TICK_RATE)
-
-
-def _speed(tiles_a_second: float) -> int:
-    return round(tiles_a_second * TILE / TICK_RATE)
-
-
-def _half_cosine(degrees: float) -> int:
-    return round(UNIT * math.cos(math.radians(degrees / 2)))
+    rush = property(lambda rules: rules.blow.rush_ticks)
+    item_slack = property(lambda rules: rules.items.item_slack)
 
 
 def _ring(count: int, radius: float) -> list[dict[str, int]]:
@@ -263,59 +249,34 @@ def _tile_value(tile: Tile) -> float:
     return ((tile >= Tile.WALL) + 2 * (tile >= Tile.PLINTH) - (tile >= Tile.EAVES)) / 2
 
 
-def _role_rules(role: Role, sight: Sight) -> dict[str, Any]:
-    return {
-        "health": role.health,
-        "walk": _speed(role.walk),
-        "sprint": _speed(role.sprint),
-        "stamina_spent": -(-FULL_STAMINA // _ticks(role.sprint_seconds)),
-        "stamina_regained": -(-FULL_STAMINA // _ticks(role.rest_seconds)),
-        "cone": _half_cosine(role.cone),
-        "dark_sight": _length(max(role.dark_sight, sight.all_round)),
-        "wall_sight": _length(role.wall_sight),
-        "sight_boxes": [_sight_box(heading, role, sight) for heading in range(HEADINGS)],
-    }
+def _role_rules(role: Role, sight: Sight) -> RoleRules:
+    return pack(
+        RoleRules,
+        role,
+        dark_sight=_length(max(role.dark_sight, sight.all_round)),
+        stamina_spent=-(-FULL_STAMINA // _ticks(role.sprint_seconds)),
+        stamina_regained=-(-FULL_STAMINA // _ticks(role.rest_seconds)),
+        sight_boxes=[_sight_box(heading, role, sight) for heading in range(HEADINGS)],
+    )
 
 
 def rules_of(config: Config, split: int) -> Rules:
     """`split` is an index in `SPLITS`, or NONE for a level from a file."""
-    tasks, items, sight, blow = config.tasks, config.items, config.sight, config.blow
+    tasks, sight = config.tasks, config.sight
     headings, skulls = _ring(HEADINGS, UNIT), tasks.skulls_in_group
-    table = {
-        "split": split,
-        "survivors": config.survivors,
-        "tick_limit": _ticks(config.time_limit),
-        "view_radius": config.view_radius,
-        "alert_bots": config.alert_bots,
-        "roles": [_role_rules(role, sight) for role in (config.survivor, config.doctor)],
-        "task_counts": [tasks.skulls, tasks.coffins, tasks.potions],
-        "needed": -(-config.task_count * tasks.win_percent // 100),
-        "skulls": skulls,
-        "shortest_coffin": _ticks(tasks.coffin_seconds[0]),
-        "longest_coffin": _ticks(tasks.coffin_seconds[1]),
-        "item_counts": config.item_counts,
-        "lights": config.item_counts[0] + items.lanterns,
-        "reach": _length(items.reach),
-        "item_slack": _length(items.item_slack),
-        "skull_slack": _length(items.skull_slack),
-        "prop_slack": _length(items.prop_slack),
-        "all_round": _length(sight.all_round),
-        "toward_light": _length(sight.toward_light),
-        "light_sight": [_length(sight.with_candle), 0, 0, _length(sight.with_lantern)],
-        "pools": [_length(sight.candle_pool), 0, 0, _length(sight.lantern_pool)],
-        "damage": blow.damage,
-        "blow_reach": _length(blow.reach),
-        "blow_arc": _half_cosine(blow.arc),
-        "recovery": _ticks(blow.recovery_seconds),
-        "recovery_speed": _speed(blow.recovery_speed),
-        "rush": _ticks(blow.rush_seconds),
-        "rush_speed": _speed(blow.rush_speed),
-        "weights": dict(config.rewards),
-        "tile_values": [_tile_value(tile) for tile in Tile],
-        "heading_x": [heading["x"] for heading in headings],
-        "heading_y": [heading["y"] for heading in headings],
-        "skull_offsets": _ring(skulls, _SKULL_RING * TILE * (skulls > 1)),
-    }
-    rules = Rules()
-    load(rules, table)
-    return rules
+    return pack(
+        Rules,
+        config,
+        split=split,
+        roles=[_role_rules(role, sight) for role in (config.survivor, config.doctor)],
+        task_counts=[tasks.skulls, tasks.coffins, tasks.potions],
+        needed=-(-config.task_count * tasks.win_percent // 100),
+        item_counts=config.item_counts,
+        lights=config.item_counts[ItemKind.CANDLE] + config.items.lanterns,
+        light_sight=[_length(sight.with_candle), 0, 0, _length(sight.with_lantern)],
+        pools=[_length(sight.candle_pool), 0, 0, _length(sight.lantern_pool)],
+        tile_values=[_tile_value(tile) for tile in Tile],
+        heading_x=[heading["x"] for heading in headings],
+        heading_y=[heading["y"] for heading in headings],
+        skull_offsets=_ring(skulls, _SKULL_RING * TILE * (skulls > 1)),
+    )

@@ -3,14 +3,18 @@
 import math
 from typing import Any
 
+from ...core.compile.bit_sets import members
 from ...core.compile.compiler import kernel
 from ...core.compile.records import Array, i8
+from ...core.observe.rows import names_of
+from ...core.observe.views import view_of
 from ...core.setup import Setup
-from .config import FULL_STAMINA, Rules
+from .config import Rules
 from .rules.acts import acts_open
 from .rules.sight import can_see, on_map, under_cover
 from .state import (
     CELLS,
+    FULL_STAMINA,
     HEADINGS,
     NONE,
     PUMPKINS_A_POTION,
@@ -22,7 +26,6 @@ from .state import (
     Item,
     ItemKind,
     LeadKind,
-    Move,
     Outcome,
     Player,
     Task,
@@ -30,7 +33,9 @@ from .state import (
     Village,
 )
 from .view import (
+    AimedTaskView,
     CarriedView,
+    DoctorView,
     FigureView,
     FlagView,
     ItemView,
@@ -46,10 +51,7 @@ from .view import (
 )
 
 _MARKS = TILE_MARKS.encode().ljust(256)
-_ITEMS, _TASKS, _OUTCOMES, _ACTS, _LEADS, _MOVES = (
-    [member.name.lower() for member in names]
-    for names in (ItemKind, TaskKind, Outcome, Act, LeadKind, Move)
-)
+_TASKS, _OUTCOMES, _ACTS = map(names_of, (TaskKind, Outcome, Act))
 
 
 @kernel("Plague Doctor's views")
@@ -84,9 +86,9 @@ def describe(village: Village, setup: Setup, seat: int | None) -> View:
         "health": [player.health for player in players],
         "seat": seat,
         "you": None if viewer is None else _private(village, viewer, tasks, items),
-        "figures": [_figure(village, other, items) for other in seats],
+        "figures": [_figure(players[other], items) for other in seats],
         "props": [_prop(task, rules) for task in props],
-        "items": sorted((_item(item) for item in lying), key=_by_place),
+        "items": sorted((view_of(ItemView, item) for item in lying), key=_by_place),
         "map": _map(village, viewer, tasks, items[: rules.lights]),
     }
     if seat is None:
@@ -113,7 +115,7 @@ def _village(village: Village, setup: Setup, rules: Rules) -> VillageView:
         "tile": TILE,
         "headings": HEADINGS,
         "tick_rate": TICK_RATE,
-        "tick_limit": rules.tick_limit,
+        "tick_limit": rules.time_limit,
         "seats": list(setup.plan.seats),
         "survivors": rules.survivors,
         "tasks": config.task_count,
@@ -122,41 +124,31 @@ def _village(village: Village, setup: Setup, rules: Rules) -> VillageView:
             name: {"health": role.health, "cone": role.cone, "wall_sight": table.wall_sight}
             for name, role, table in roles
         },
-        "reach": rules.reach,
-        "all_round": rules.all_round,
-        "toward_light": rules.toward_light,
+        "reach": rules.items.reach,
+        "all_round": rules.sight.all_round,
+        "toward_light": rules.sight.toward_light,
         "pools": {"candle": rules.pools[ItemKind.CANDLE], "lantern": rules.pools[ItemKind.LANTERN]},
-        "blow": {"reach": rules.blow_reach, "arc": config.blow.arc, "recovery": rules.recovery},
+        "blow": {
+            "reach": rules.blow.reach,
+            "arc": config.blow.arc,
+            "recovery": rules.blow.recovery_ticks,
+        },
     }
-
-
-def _item(item: Item) -> ItemView:
-    return {"kind": _ITEMS[item.kind], "x": item.x, "y": item.y, "lit": item.lit}
 
 
 def _carried(index: int, items: list[Item]) -> CarriedView | None:
-    return None if index == NONE else {"kind": _ITEMS[items[index].kind], "lit": items[index].lit}
+    return None if index == NONE else view_of(CarriedView, items[index])
 
 
-def _figure(village: Village, seat: int, items: list[Item]) -> FigureView:
-    player = village.players[seat]
-    return {
-        "seat": seat,
-        "x": player.x,
-        "y": player.y,
-        "facing": player.facing,
-        "holding": _carried(player.slots[player.hand], items),
-        "sprinting": player.sprinting,
-        "working": player.working != NONE,
-        "recovery": player.recovery,
-    }
+def _figure(player: Player, items: list[Item]) -> FigureView:
+    holding = _carried(player.slots[player.hand], items)
+    return view_of(FigureView, player, holding=holding, working=player.working != NONE)
 
 
 def _progress(task: Task) -> TaskView:
     """A potion's last step, the stir, is not counted among its pumpkins."""
     goal = PUMPKINS_A_POTION if task.kind == TaskKind.POTION else task.goal
-    progress = min(task.progress, goal)
-    return {"kind": _TASKS[task.kind], "progress": progress, "goal": goal, "done": task.done}
+    return view_of(TaskView, task, progress=min(task.progress, goal), goal=goal)
 
 
 def _prop(task: Task, rules: Rules) -> PropView:
@@ -164,7 +156,9 @@ def _prop(task: Task, rules: Rules) -> PropView:
     if task.kind == TaskKind.SKULLS:
         prop["skulls"] = [
             {"x": task.x + offset.x, "y": task.y + offset.y, "lit": bool(task.burning >> skull & 1)}
-            for skull, offset in zip(range(rules.skulls), rules.skull_offsets, strict=False)
+            for skull, offset in zip(
+                range(rules.tasks.skulls_in_group), rules.skull_offsets, strict=False
+            )
         ]
     return prop
 
@@ -178,36 +172,21 @@ def _private(village: Village, seat: int, tasks: list[Task], items: list[Item]) 
     )
     acts, aims = acts_open(village, player), player.health and not player.doctor
     item, task = (player.aimed_item, player.aimed_task) if aims else (NONE, NONE)
-    return {
-        "seat": seat,
-        "stamina": math.ceil(100 * player.stamina / FULL_STAMINA),
-        "winded": player.winded,
-        "sight": player.sight,
-        "peering": player.peering,
-        "under_cover": under_cover(village, player),
-        "slots": [] if player.doctor else [_carried(index, items) for index in player.slots],
-        "hand": player.hand,
-        "tasks": listed,
-        "acts": [name for act, name in enumerate(_ACTS) if acts >> act & 1],
-        "aimed_item": None if item == NONE else _item(items[item]),
-        "aimed_task": None
+    has_lead = player.health and player.lead.kind != LeadKind.NOTHING
+    return view_of(
+        PrivateView,
+        player,
+        stamina=math.ceil(100 * player.stamina / FULL_STAMINA),
+        under_cover=under_cover(village, player),
+        slots=[] if player.doctor else [_carried(index, items) for index in player.slots],
+        tasks=listed,
+        acts=[_ACTS[act] for act in members(acts)],
+        aimed_item=None if item == NONE else view_of(ItemView, items[item]),
+        aimed_task=None
         if task == NONE
-        else {"x": tasks[task].x, "y": tasks[task].y, "skull": player.aimed_skull},
-        "lead": _lead(player),
-    }
-
-
-def _lead(player: Player) -> LeadView | None:
-    lead = player.lead
-    if lead.kind == LeadKind.NOTHING or not player.health:
-        return None
-    return {
-        "kind": _LEADS[lead.kind],
-        "x": lead.x,
-        "y": lead.y,
-        "move": _MOVES[lead.move],
-        "steps": lead.steps,
-    }
+        else view_of(AimedTaskView, tasks[task], skull=player.aimed_skull),
+        lead=view_of(LeadView, player.lead) if has_lead else None,
+    )
 
 
 def _flag(task: Task, known: bool, whole: bool) -> FlagView:
@@ -218,13 +197,11 @@ def _flag(task: Task, known: bool, whole: bool) -> FlagView:
 
 def _map(village: Village, seat: int | None, tasks: list[Task], lights: list[Item]) -> MapView:
     known = -1 if seat is None else village.players[seat].known
-    burning = [LightView(kind=_ITEMS[one.kind], x=one.x, y=one.y) for one in lights if one.lit]
+    burning = [view_of(LightView, one) for one in lights if one.lit]
     return {
         "lights": sorted(burning, key=_by_place),
         "doctors": [
-            {"seat": other, "x": player.x, "y": player.y}
-            for other, player in enumerate(village.players)
-            if on_map(village, player)
+            view_of(DoctorView, player) for player in village.players if on_map(village, player)
         ],
         "flags": [
             _flag(task, known >> index & 1 == 1, seat is None)

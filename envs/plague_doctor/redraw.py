@@ -4,10 +4,10 @@ from ...core.compile.compiler import rule
 from ...core.compile.memory import clear, fill, local, local_ints, part
 from ...core.compile.records import Array
 from ...core.streams import Stream, below, between, seed_stream
-from .config import FULL_STAMINA, Rules
+from .config import Rules
 from .generator import cells_of
 from .redraw_tasks import redraw_tasks
-from .rules.deal import LONG_AGO, SCATTER, open_side
+from .rules.deal import SCATTER, open_side
 from .rules.geometry import cell_at, middle_x, middle_y
 from .rules.inventory import NEW_LIGHT_TICKS, items_needed, kind_in
 from .rules.memory import remembered_items
@@ -17,8 +17,10 @@ from .rules.step import perceive_as
 from .rules.survey import Survey, fill_survey
 from .state import (
     CELLS,
+    FULL_STAMINA,
     HEADINGS,
     HEIGHT,
+    LONG_AGO,
     MAX_SEATS,
     NONE,
     PUMPKINS_A_POTION,

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import Annotated
 
 from ...core.compile.records import Array, Record, i8, i16, i32, i64
+from ...core.files.state_checks import Below, IndexOf, Used, Within
 from ...core.streams import Stream
 
 WIDTH = 54
@@ -27,9 +28,11 @@ MAX_SKULLS = 5
 MAX_ITEMS = 120
 MAX_PLINTHS = 32
 MAX_SEARCH_SPOTS = 48
+FULL_STAMINA = 1 << 20
 
 NONE = -1  # no item, task or seat
 SPENT = -2  # the holder of a pumpkin that is in a cauldron
+LONG_AGO = -1 << 20  # a tick
 
 
 class Tile(IntEnum):
@@ -108,6 +111,8 @@ class Head(IntEnum):
     ACT = 3
 
 
+ITEM_KINDS = len(ItemKind)
+TASK_KINDS = len(TaskKind)
 MOVES = len(Move)
 AIMS = Aim.HEADING + HEADINGS
 ACTS = len(Act)
@@ -132,6 +137,11 @@ class LeadKind(IntEnum):
     LIGHT = 6
 
 
+ItemOrNone = Annotated[i8, IndexOf("items", least=NONE)]
+TaskOrNone = Annotated[i8, IndexOf("tasks", least=NONE)]
+PastTick = Annotated[i32, Within(LONG_AGO, "tick")]
+
+
 class Point(Record):
     x: i16
     y: i16
@@ -148,7 +158,7 @@ class Item(Record):
     x: i16  # 0 while it is neither on the ground nor burning
     y: i16
     stirred: i32  # until this tick, it counts as a light that was just lit or moved
-    kind: i8
+    kind: Annotated[i8, ItemKind]
     holder: i8  # a seat, NONE on the ground, or SPENT
     lit: bool
 
@@ -156,12 +166,14 @@ class Item(Record):
 class Task(Record):
     x: i16
     y: i16
-    progress: i16  # skulls lit, ticks of unbroken work, or pumpkins put in and then the stir
+    # Skulls lit, ticks of unbroken work, or pumpkins put in and then the stir:
+    progress: Annotated[i16, Within(0, "tasks.goal")]
     goal: i16  # the progress at which it is done
-    best: i16  # the most progress so far; only more than this is rewarded
+    # The most progress so far; only more than this is rewarded:
+    best: Annotated[i16, Within(0, "tasks.goal")]
     burning: i8  # a bit for each skull
-    kind: i8
-    owner: i8
+    kind: Annotated[i8, TaskKind]
+    owner: Annotated[i8, Below("rules.survivors")]
     done: bool
 
 
@@ -172,10 +184,10 @@ class Lead(Record):
     y: i16
     routed: i16  # the cell that the seat's `route` leads to
     cell: i16  # where the player stood when `steps` and `move` were read from the route
-    kind: i8
+    kind: Annotated[i8, LeadKind]
     index: i8  # of the task, item or search spot
     steps: i8
-    move: i8  # the first move of the way there
+    move: Annotated[i8, Move]  # the first move of the way there
     stale: bool  # the seat has learned something since this was chosen
 
 
@@ -183,36 +195,37 @@ class Player(Record):
     x: i16
     y: i16
     health: i16
-    stamina: i32
-    recovery: i16  # ticks until a doctor can strike again
+    stamina: Annotated[i32, Within(0, FULL_STAMINA)]
+    # Ticks until a doctor can strike again:
+    recovery: Annotated[i16, Within(0, "rules.blow.recovery_ticks")]
     jolt: i16  # after a blow lands, ticks for which the doctor is slower and the survivor faster
     seat: i8
-    facing: i8
+    facing: Annotated[i8, Below(HEADINGS)]
     doctor: bool
     winded: bool  # it ran out of stamina, and cannot sprint yet
     sprinting: bool
-    hand: i8  # the chosen slot
-    slots: Annotated[Array[i8], SLOTS]  # items, or NONE
-    working: i8  # the coffin being forced, or NONE
+    hand: Annotated[i8, Below(SLOTS)]  # the chosen slot
+    slots: Annotated[Array[ItemOrNone], SLOTS]
+    working: TaskOrNone  # the coffin being forced, or NONE
     finished: i8  # tasks done, or survivors killed
 
     # What it perceives, renewed by every step.
-    sight: i16  # how far it sees what no light falls on
+    sight: Annotated[i16, Within(0, WIDTH * TILE)]  # how far it sees what no light falls on
     peering: bool  # it stands against a wall and faces it
     glance: Box  # a box around all that it might see; x = 0 is always outside
     sees: i16  # a bit for each seat
-    aimed_item: i8
-    aimed_task: i8
-    aimed_skull: i8
+    aimed_item: ItemOrNone
+    aimed_task: TaskOrNone
+    aimed_skull: Annotated[i8, Below("rules.tasks.skulls_in_group", least=NONE)]
 
     # What it remembers.
     known: i32  # a bit for each task whose prop it has seen
     misled: bool  # an item that it remembers may have been taken since
-    nearest: Annotated[Array[i8], 4]  # by `ItemKind`: the nearest that it remembers, or NONE
+    nearest: Annotated[Array[ItemOrNone], ItemKind]  # of each kind, among those that it remembers
     measured: Point  # where it stood when those were chosen
     trail: Point  # where it last knew a foe to be
-    trail_tick: i32
-    trail_moved: i32  # the tick at which that place last changed
+    trail_tick: PastTick
+    trail_moved: PastTick  # the tick at which that place last changed
     lead: Lead
 
 
@@ -224,13 +237,14 @@ class Notes(Record):
 
 
 class Village(Record):
-    haunts: Annotated[Array[i16], MAX_SEARCH_SPOTS]  # search spots: cells of plinths and patches
-    tiles: Annotated[Array[i8], CELLS]
+    # Cells of plinths and patches:
+    search_spots: Annotated[Array[i16], MAX_SEARCH_SPOTS, Used("spot_count")]
+    tiles: Annotated[Array[Annotated[i8, Tile]], CELLS]
     stream: Stream
-    tick: i32
-    outcome: i8
+    tick: Annotated[i32, Within(0, "rules.time_limit")]
+    outcome: Annotated[i8, Outcome]
     done: i8  # how many tasks
-    haunt_count: i8
+    spot_count: i8
     glow: Annotated[Array[i64], GLOW_BANDS]  # a bit for each column that light may reach
     players: Array[Player]  # survivors, then doctors
     tasks: Array[Task]  # in the order of their cells, which says nothing of their kinds

@@ -1,4 +1,4 @@
-"""Refuses a loaded state that the rules could not run safely. Each check raises ValueError.
+"""What must hold between the fields of a state from a file. `state.py` has their bounds.
 
 The map, characters and waves are checked first. What the state caches about them is then computed
 again, and must be the same.
@@ -11,21 +11,14 @@ import numpy as np
 from ...core.compile.memory import clear
 from ...core.compile.records import clone
 from ...core.files.state_checks import check_distinct, check_ranges, require, values
-from ...core.grids import NOWHERE, UNREACHABLE, Direction
+from ...core.grids import NOWHERE, UNREACHABLE
 from ...core.setup import Setup
-from ..defense.checks import (
-    COUNTER,
-    LONGEST_TIMER,
-    MOST_GROUP_HEALTH,
-    check_derived,
-    check_order,
-    check_schedule,
-    check_tally,
-    position_ranges,
-)
+from ..defense.checks import check_derived, check_order, check_schedule, check_tally, walker_ranges
 from ..defense.routes import cell_at
+from ..defense.units import LONGEST_TIMER
+from ..defense.waves import MOST_GROUP_HEALTH
 from .config import Rules
-from .rules.board import enemies_of, gates_of, init_board, plane, standing_of
+from .rules.board import init_board
 from .rules.orders import click, mask
 from .rules.squad import ground_kind, step_on, update_stats
 from .state import (
@@ -34,18 +27,18 @@ from .state import (
     FULL,
     HEIGHT,
     MAX_CHARACTERS,
-    MAX_ENEMIES,
-    MAX_GATES,
     NEVER,
-    NOBODY,
     WIDTH,
     Battle,
     Command,
     Plane,
     Terrain,
+    enemies_of,
+    gates_of,
+    plane,
+    standing_of,
 )
 
-_CELL = (0, CELLS - 1)
 _DERIVED = (
     *("vacant", "coming", "planes", "occupant", "watchers", "on_board", "pulsing"),
     *("routes.onward", "routes.distances", "routes.incoming"),
@@ -72,15 +65,9 @@ def check_state(battle: Battle, setup: Setup) -> None:
 
 def _check_counts(battle: Battle, rules: Rules) -> None:
     ranges = {
-        "currency": (0, rules.most_currency),
-        "income_at": (0, battle.tally.tick + rules.income_interval),
+        "income_at": (0, battle.tally.tick + rules.currency.interval),
         "squad": (1, (1 << rules.character_count) - 1),
-        "limit": (1, MAX_CHARACTERS),
-        "standing_count": (0, battle.limit),
-        "enemy_count": (0, MAX_ENEMIES),
-        "reserved": (0, MAX_ENEMIES),
         "order.cell": (NOWHERE, CELLS - 1),
-        **dict.fromkeys(("entered", "placings", "moves", "falls"), COUNTER),
     }
     check_ranges(battle, ranges)
 
@@ -89,11 +76,6 @@ def _check_map(battle: Battle) -> None:
     terrain, now = values(battle, "terrain"), battle.tally.tick
     is_barrier = terrain == Terrain.BARRIER
     ranges = {
-        "width": (1, WIDTH),
-        "height": (1, HEIGHT),
-        "terrain": Terrain,
-        "gate_count": (1, MAX_GATES),
-        "gates": _CELL,
         "barriers": {int(is_barrier.sum())},
         "barrier_until": (is_barrier * (now + 1), is_barrier * (now + LONGEST_TIMER)),
     }
@@ -107,7 +89,6 @@ def _check_map(battle: Battle) -> None:
 
 def _check_units(battle: Battle, rules: Rules) -> None:
     now, listed = battle.tally.tick, {"standing": battle.standing_count}
-    check_ranges(battle, {"standing": (0, rules.character_count - 1)}, listed)
     check_distinct(battle, "standing", listed)
     stands = np.isin(np.arange(MAX_CHARACTERS), list(standing_of(battle)))
     duration, active = values(rules, "characters.duration"), values(battle, "units.active")
@@ -115,16 +96,11 @@ def _check_units(battle: Battle, rules: Rules) -> None:
     holding = (held_by == np.arange(MAX_CHARACTERS)[:, None]).sum(axis=1)
     ranges = {
         "units.cell": (np.where(stands, 0, NOWHERE), np.where(stands, CELLS - 1, NOWHERE)),
-        "units.facing": Direction,
-        "units.range": (0, len(rules.patterns) - 1),
-        "units.health": (stands * 1, values(rules, "characters.body.health")),
+        "units.health": (stands * 1, values(rules, "characters.health")),
         "units.holding": (holding, np.minimum(holding, stands * values(battle, "units.block"))),
         "units.active": (0, stands * 1),
         "units.active_until": (active * (now + 1), now + duration),
-        "units.charged_at": (0, now + 2 * LONGEST_TIMER),
         "units.returns_at": (0, now + values(rules, "characters.cooldown")),
-        **dict.fromkeys(("units.shield", "units.ready_at", "units.uses"), COUNTER),
-        "units.occasions": COUNTER,
     }
     check_ranges(battle, ranges)
     check_distinct(battle, "units.cell", {"units": stands})
@@ -137,25 +113,15 @@ def _check_units(battle: Battle, rules: Rules) -> None:
 
 
 def _check_enemies(battle: Battle, rules: Rules) -> None:
-    used, character = {"enemies": battle.enemy_count}, (NOBODY, rules.character_count - 1)
-    timer = (0, battle.tally.tick + LONGEST_TIMER)
-    ranges = {
-        "enemies.kind": (0, rules.kind_count - 1),
-        "enemies.walker.target": _CELL,
-        **position_ranges("enemies.walker.", WIDTH, HEIGHT),
-        **dict.fromkeys(("enemies.held_by", "enemies.aim", "enemies.killer"), character),
-        "enemies.health": (1, values(battle, "enemies.full_health")),
-        "enemies.serial": COUNTER,
-        **{f"enemies.{name}": timer for name in ("ready_at", "stunned_until", "slowed_until")},
-    }
-    check_ranges(battle, ranges, used)
+    walkers = walker_ranges("enemies.walker", WIDTH, HEIGHT)
+    check_ranges(battle, walkers, {"enemies": battle.enemy_count})
     reserved = 0
     for enemy in enemies_of(battle):
         kind, walker = rules.kinds[enemy.kind], enemy.walker
         require(enemy.cell == cell_at(walker.x, walker.y, WIDTH), "an enemy is not in its cell")
         require(enemy.flying == kind.flying, "an enemy must fly if its kind does, and only then")
-        require(0 <= enemy.slowed_stride <= kind.stride, "a slowed enemy is faster than its kind")
-        most_health = kind.body.health * MOST_GROUP_HEALTH // 100
+        require(0 <= enemy.slowed_stride <= kind.speed, "a slowed enemy is faster than its kind")
+        most_health = kind.health * MOST_GROUP_HEALTH // 100
         require(enemy.full_health <= most_health, "an enemy has more health than a wave can give")
         reserved += 1 + kind.offspring_count
     check_ranges(battle, {"reserved": {reserved}})

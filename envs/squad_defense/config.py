@@ -1,14 +1,25 @@
-"""Squad Defense's settings, and the `Rules` record that `packing.py` makes of them."""
+"""Squad Defense's settings, and the `Rules` record that holds them."""
 
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from ...core.compile.packing import Packed, Unit, setting
 from ...core.compile.records import Array, Record, i8, i16, i32
 from ...core.config import PlacedError, Settings
-from ..defense.tally import Rewards, RewardSettings
-from ..defense.units import Amount, Cells, Fraction, Interval, Positive, Seconds
-from ..defense.waves import Pacing, PacingSettings
+from ..defense.tally import RewardSettings
+from ..defense.units import (
+    AS_SHARE,
+    IN_TICKS,
+    PER_TICK,
+    Amount,
+    Cells,
+    Fraction,
+    Interval,
+    Positive,
+    Seconds,
+)
+from ..defense.waves import PacingSettings
 from .powers import (
     MAX_EFFECTS,
     SPECIAL_AREAS,
@@ -27,28 +38,32 @@ Limit = Annotated[int, Field(ge=1, le=MAX_CHARACTERS)]
 
 MAX_GENERATED_WAVES = 15
 
+_IN_PERCENT = Unit("", lambda factor: round(factor * 100))
+
 
 class Resistance(Settings):
-    physical: Fraction = 0
-    magic: Fraction = 0
+    physical: Fraction = setting("The share of physical damage that it does not take", 0)
+    magic: Fraction = setting("The share of magic damage that it does not take", 0)
 
 
 class BodySettings(Settings):
-    name: Name | None = None  # by default, its key
-    look: str | None = None  # the key of a built-in one that it is drawn as
-    health: Positive
-    attack: Amount
-    defence: Amount = 0
+    name: Name | None = setting("As it is shown. By default, its key", None)
+    look: str | None = setting("The key of a built-in one that it is drawn as", None)
+    health: Positive = setting("In full")
+    attack: Amount = setting("Of one hit")
+    defence: Amount = setting("Taken off each physical hit", 0)
     resistance: Resistance = Field(default_factory=Resistance)
-    interval: Interval = 1.0  # between attacks
+    interval: Interval = setting("Between attacks", 1.0)
 
 
 class CharacterSettings(BodySettings):
-    role: Literal["vanguard", "guard", "defender", "sniper", "mage", "medic"] = Field(alias="class")
-    price: Price
-    block: Annotated[int, Field(ge=0, le=20)] = 0
-    range: str
-    cooldown: Seconds = 30  # in the pool, after it withdraws or falls
+    role: Literal["vanguard", "guard", "defender", "sniper", "mage", "medic"] = setting(
+        "Vanguard, guard, defender, sniper, mage or medic", alias="class"
+    )
+    price: Price = setting("To place it")
+    block: int = setting("How many enemies it holds", 0, ge=0, le=20)
+    range: str = setting("A name from `[ranges]`, or `self` or `board`")
+    cooldown: Seconds = setting("In the pool, after it withdraws or falls", 30)
     trait: TraitSettings
     ability: AbilitySettings
 
@@ -79,43 +94,59 @@ class Explosion(Settings):
 
 
 class EnemySettings(BodySettings):
-    text: Text = ""
+    text: Text = setting("For the tooltip", "")
     # Under a cell a tick, so that it cannot step over a character.
-    speed: Annotated[float, Field(ge=0.05, le=4.5)]
-    damage: Literal["physical", "magic"] = "physical"
-    flying: bool = False
-    reach: Cells = 0
-    steadfast: bool = False
-    rage: Change = 0
-    splits: Splitting | None = None
-    explodes: Explosion | None = None
-    # For generated levels:
-    threat: Annotated[int, Field(ge=1, le=1000)] = 10
-    frequency: Annotated[int, Field(ge=0, le=1000)] = 0
-    first_wave: Annotated[int, Field(ge=1, le=MAX_GENERATED_WAVES)] = 1
+    speed: Annotated[float, Field(ge=0.05, le=4.5), PER_TICK] = setting("Along its route")
+    damage: Literal["physical", "magic"] = setting(
+        "The type of its attack: `physical` or `magic`", "physical"
+    )
+    flying: bool = setting("It flies", False)
+    reach: Cells = setting(
+        "It attacks the nearest character within this distance, without stopping", 0
+    )
+    steadfast: bool = setting("It cannot be stunned or pushed", False)
+    rage: Change = setting("The change to its attack below half health. 0.3 is 30% more", 0)
+    splits: Splitting | None = setting(
+        'As `{ into = "droplet", count = 3 }`: offspring on its death, which cannot split again',
+        None,
+    )
+    explodes: Explosion | None = setting(
+        "As `{ damage = 420, radius = 1.3 }`: damage to characters on its death", None
+    )
+    threat: int = setting("In generated levels: its share of a wave's budget", 10, ge=1, le=1000)
+    frequency: int = setting("In generated levels: how often it is drawn", 0, ge=0, le=1000)
+    first_wave: int = setting(
+        "In generated levels: the first wave that may have it", 1, ge=1, le=MAX_GENERATED_WAVES
+    )
 
 
 class CurrencySettings(Settings):
-    start: Price
-    most: Annotated[int, Field(ge=1, le=10_000)]
-    interval: Interval  # for each unit to grow
-    bounty: Price  # for a Vanguard's kill
-    move: Price
-    refund: Fraction
+    start: Price = setting("At the start")
+    most: int = setting("That can be held", ge=1, le=10_000)
+    interval: Interval = setting("For each unit to grow")
+    bounty: Price = setting("For a Vanguard's kill")
+    move: Price = setting("The price of a move")
+    refund: Fraction = setting("The share of its price that a character's withdrawal gives back")
 
 
 class GeneratorSettings(Settings):
-    least_gates: Annotated[int, Field(ge=1, le=3)]
-    most_gates: Annotated[int, Field(ge=1, le=3)]
-    shared_base: Fraction
-    high_ground: Annotated[float, Field(ge=0.2, le=1)]
-    waves: Annotated[int, Field(ge=1, le=MAX_GENERATED_WAVES)]
-    wave_seconds: Seconds
-    threat: Annotated[int, Field(ge=1, le=10_000)]
-    threat_growth: Annotated[int, Field(ge=0, le=10_000)]
-    health: Annotated[float, Field(ge=0.01, le=100)]
-    health_growth: Annotated[float, Field(ge=0, le=10)]
-    boss: str  # joins the last wave; "" for none
+    least_gates: int = setting("In a generated level", ge=1, le=3)
+    most_gates: int = setting("In a generated level", ge=1, le=3)
+    shared_base: Fraction = setting("The chance that all lanes end at one base")
+    high_ground: Annotated[float, Field(ge=0.2, le=1), AS_SHARE] = setting(
+        "The chance for a cell beside a lane"
+    )
+    waves: int = setting("In a generated level", ge=1, le=MAX_GENERATED_WAVES)
+    wave_seconds: Seconds = setting("For a wave to enter")
+    threat: int = setting("Of the first wave: the sum of its enemies' `threat`", ge=1, le=10_000)
+    threat_growth: int = setting("Added for each later wave", ge=0, le=10_000)
+    health: Annotated[float, Field(ge=0.01, le=100), _IN_PERCENT] = setting(
+        "Multiplies the first wave's health"
+    )
+    health_growth: Annotated[float, Field(ge=0, le=10), _IN_PERCENT] = setting(
+        "Added to that for each later wave"
+    )
+    boss: str = setting('The enemy that joins the last wave, or `""` for none')
 
     @model_validator(mode="after")
     def _check_gates(self) -> Self:
@@ -125,13 +156,21 @@ class GeneratorSettings(Settings):
 
 
 class Config(Settings):
-    lives: Annotated[int, Field(ge=1, le=1000)]
-    standing: Limit
-    squad: Annotated[list[str], Field(min_length=1)] | None = None  # by default, everyone
-    least_damage: Fraction
-    ticks_per_step: Annotated[int, Field(ge=1, le=100)]
-    time_limit: Annotated[float, Field(ge=1, le=36_000)]
-    bot: Literal["standard", "expert"] = "standard"  # a table of bot.toml
+    lives: int = setting("At the start", ge=1, le=1000)
+    standing: Limit = setting("Characters on the board at once")
+    squad: Annotated[list[str], Field(min_length=1)] | None = setting(
+        "A list of the characters on offer. By default, everyone", None
+    )
+    least_damage: Fraction = setting(
+        "The share of an attack that gets through any defence and resistance"
+    )
+    ticks_per_step: int = setting("There are five ticks to a second", ge=1, le=100)
+    time_limit: Annotated[float, Field(ge=1, le=36_000), IN_TICKS] = setting(
+        "Then the episode is truncated"
+    )
+    bot: Literal["standard", "expert"] = setting(
+        "The scripted bot's weights: `standard` or `expert`, a table of `bot.toml`", "standard"
+    )
     currency: CurrencySettings
     pacing: PacingSettings
     rewards: RewardSettings
@@ -221,62 +260,35 @@ class Power(Record):
     effects: Annotated[Array[Effect], MAX_EFFECTS]
 
 
-class Body(Record):
-    """What characters and enemies both have."""
-
-    health: i32
-    attack: i32
-    defence: i32
-    interval: i16
-    magic: bool  # the type of its own attack
+class Character(Packed):
+    settings = CharacterSettings
     resistance: Annotated[Array[i16], 2]  # physical, magic
-
-
-class Character(Record):
-    body: Body
-    role: i8
-    range: i8
-    block: i8
-    barrier: i8  # the index of its ability's barrier effect, or -1
-    price: i16
-    cooldown: i16
-    charge: i16
-    first_charge: i16
-    duration: i16
     trait: Power
     ability: Power
+    magic: bool  # the type of its own attack
+    role: i8
+    range: i8
+    barrier: i8  # the index of its ability's barrier effect, or -1
+    charge: i16  # this and the next two are its ability's
+    first_charge: i16
+    duration: i16
 
 
-class Kind(Record):
+class Kind(Packed):
     """A kind of enemy."""
 
-    body: Body
-    stride: i16
-    reach: i16
-    flying: bool
-    steadfast: bool
+    settings = EnemySettings
+    resistance: Annotated[Array[i16], 2]
+    magic: bool
     offspring: i8
     offspring_count: i8
-    rage: i32
     blast: i32
     blast_radius: i16
-    threat: i16
-    frequency: i16
-    first_wave: i8
 
 
-class Generator(Record):
-    least_gates: i8
-    most_gates: i8
-    waves: i8
+class Generator(Packed):
+    settings = GeneratorSettings
     boss: i8  # a kind, or -1
-    high_ground: i16
-    shared_base: i16
-    wave_ticks: i16
-    threat: i32
-    threat_growth: i32
-    health: i16  # percent, as is its growth
-    health_growth: i16
     in_use: bool  # False for a level from a file
 
 
@@ -315,20 +327,13 @@ class BotWeights(Record):
     trigger: Annotated[Array[i32], MAX_CHARACTERS]
 
 
-class Rules(Record):
-    rewards: Rewards
-    pacing: Pacing
+class Rules(Packed):
+    settings = Config
     character_count: i8
     kind_count: i8
     first_cell: i16  # the action that clicks cell 0
     medics: i32  # a bit for each
     split: i8
-    least_damage: i16
-    income_interval: i16
-    most_currency: i16
-    bounty: i16
-    move_price: i16
-    refund: i16
     generator: Generator
     kinds: Annotated[Array[Kind], MAX_KINDS]
     characters: Annotated[Array[Character], MAX_CHARACTERS]

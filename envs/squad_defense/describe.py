@@ -23,12 +23,25 @@ from .config import (
 )
 from .levels import MARKS
 from .observe.with_hints import charge
-from .rules.board import enemies_of, gates_of, mark_barrier_sites, pattern_cell, pattern_of
+from .rules.board import mark_barrier_sites, pattern_cell, pattern_of
 from .rules.effects import is_charged
 from .rules.orders import can_place, chosen, destination, stage
 from .rules.squad import effects_of
 from .rules.step import stars
-from .state import BEATS, CELLS, FIRST_CHARACTER, NOBODY, WIDTH, Battle, Do, Enemy, Routes, Stage
+from .state import (
+    BEATS,
+    CELLS,
+    FIRST_CHARACTER,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Do,
+    Enemy,
+    Routes,
+    Stage,
+    enemies_of,
+    gates_of,
+)
 from .view import BodyView, CharacterView, EnemyKindView, EnemyView, UnitView, View
 
 FACINGS = [facing.name.lower() for facing in Direction]
@@ -60,8 +73,8 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
         "waves": describe_waves(battle.schedule, kinds),
         "incoming": [list(routes.incoming)[: battle.gate_count] for routes in battle.routes],
         "currency": battle.currency,
-        "most_currency": rules.most_currency,
-        "move_price": rules.move_price,
+        "most_currency": rules.currency.most,
+        "move_price": rules.currency.move,
         "standing": battle.standing_count,
         "limit": battle.limit,
         "order": {
@@ -131,7 +144,7 @@ def _character(
         "class": given.role,
         "stands_on": "ground" if given.on_ground else "high ground",
         "price": given.price,
-        "refund": given.price * rules.refund // CERTAIN,
+        "refund": given.price * rules.currency.refund // CERTAIN,
         "block": given.block,
         "trait": {"name": given.trait.name, "text": given.trait.text},
         "ability": {

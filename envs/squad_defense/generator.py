@@ -116,7 +116,7 @@ def _add_waves(battle: Battle, rules: Rules) -> None:
     for wave in range(plan.waves):
         kinds = 0
         for kind in part(rules.kinds, 0, rules.kind_count):
-            kinds += kind.frequency > 0 and kind.first_wave <= wave
+            kinds += kind.frequency > 0 and kind.first_wave <= wave + 1
         for _ in range(min(kinds, 1 + min(2, (wave + 1) // 2))):
             add_group(schedule, wave, 0, 1)
     _draw_groups(battle, rules, battle.stream, groups_from(schedule, 0))
@@ -143,7 +143,7 @@ def _draw_groups(battle: Battle, rules: Rules, stream: Stream, groups: Array[Gro
             gate = below(stream, battle.gate_count)
             for index in range(rules.kind_count):
                 kind = rules.kinds[index]
-                weights[index] = kind.frequency if kind.first_wave <= wave else 0
+                weights[index] = kind.frequency if kind.first_wave <= wave + 1 else 0
         group.kind, group.gate = weighted(stream, weights), gate % battle.gate_count
         weights[group.kind], gate = 0, gate + 1
         each = rules.kinds[group.kind].threat

@@ -3,20 +3,24 @@
 from functools import cache
 from typing import Any
 
-from ...core.compile.records import allocate, load
+from ...core.compile.bit_sets import bit
+from ...core.compile.memory import part
+from ...core.compile.packing import pack
+from ...core.compile.records import load
 from ...core.config import CONFIGS, merged
 from ...core.files.disk import read_table
-from ..defense.units import fixed_point, length, length_per_tick, ticks
-from ..defense.waves import pack_pacing
+from ..defense.units import fixed_point, length, ticks
 from .config import (
     BOARD,
     OWN_RANGE,
     SELF,
     TARGET,
-    BodySettings,
+    Character,
     CharacterSettings,
     Config,
     EnemySettings,
+    Generator,
+    Kind,
     Rules,
 )
 from .powers import EffectSettings, PowerSettings, offsets_of
@@ -33,54 +37,31 @@ def pack_rules(config: Config, split: int) -> Rules:
     patterns += map(_pattern, config.ranges.values())
     areas = {"self": SELF, "board": BOARD, "range": OWN_RANGE, "target": TARGET}
     areas |= {name: BOARD + 1 + index for index, name in enumerate(config.ranges)}
-    kinds, currency = list(config.enemies), config.currency
+    kinds, boss = list(config.enemies), config.generator.boss
     roles = [character.role for character in config.characters.values()]
-    rules = allocate(Rules, patterns=len(patterns))
-    table = {
-        "rewards": dict(config.rewards),
-        "pacing": pack_pacing(config.pacing),
-        "character_count": len(config.characters),
-        "kind_count": len(kinds),
-        "first_cell": FIRST_CHARACTER + len(config.characters),
-        "medics": sum(1 << who for who, role in enumerate(roles) if role == "medic"),
-        "split": split,
-        "least_damage": fixed_point(config.least_damage),
-        "income_interval": ticks(currency.interval),
-        "most_currency": currency.most,
-        "bounty": currency.bounty,
-        "move_price": currency.move,
-        "refund": fixed_point(currency.refund),
-        "generator": _generator(config),
-        "kinds": [_kind(enemy, kinds) for enemy in config.enemies.values()],
-        "characters": [_character(one, areas) for one in config.characters.values()],
-        "weights": _bot_weights(config),
-        "patterns": patterns,
-    }
-    load(rules, table)
-    victims = [rules.kinds[kind].body for kind in range(len(kinds))]
-    for who in range(len(roles)):
-        body = rules.characters[who].body
-        load(
-            rules.blows[who],
-            [damage(rules, body.attack, body.magic, it.defence, it) for it in victims],
-        )
+    rules = pack(
+        Rules,
+        config,
+        character_count=len(roles),
+        kind_count=len(kinds),
+        first_cell=FIRST_CHARACTER + len(roles),
+        medics=sum(bit(who) for who, role in enumerate(roles) if role == "medic"),
+        split=split,
+        generator=pack(Generator, config.generator, boss=kinds.index(boss) if boss else -1),
+        kinds=[_kind(enemy, kinds) for enemy in config.enemies.values()],
+        characters=[_character(one, areas) for one in config.characters.values()],
+        weights=_bot_weights(config),
+        patterns=patterns,
+    )
+    victims = [(kind.defence, kind.resistance) for kind in part(rules.kinds, 0, len(kinds))]
+    for who, one in enumerate(part(rules.characters, 0, len(roles))):
+        load(rules.blows[who], [damage(rules, one.attack, one.magic, *it) for it in victims])
     return rules
 
 
 def _pattern(drawing: str) -> Table:
     ahead, aside = zip(*offsets_of(drawing), strict=True)
     return {"size": len(ahead), "ahead": ahead, "aside": aside}
-
-
-def _body(body: BodySettings, magic: bool) -> Table:
-    return {
-        "health": body.health,
-        "attack": body.attack,
-        "defence": body.defence,
-        "interval": ticks(body.interval),
-        "magic": magic,
-        "resistance": [fixed_point(body.resistance.physical), fixed_point(body.resistance.magic)],
-    }
 
 
 def _effect(effect: EffectSettings, areas: dict[str, int]) -> Table:
@@ -106,60 +87,32 @@ def _power(power: PowerSettings, areas: dict[str, int]) -> Table:
     return {"size": len(power.effects), "effects": [_effect(one, areas) for one in power.effects]}
 
 
-def _character(character: CharacterSettings, areas: dict[str, int]) -> Table:
+def _character(character: CharacterSettings, areas: dict[str, int]) -> Character:
     role, ability = Role[character.role.upper()], character.ability
     does = [effect.do for effect in ability.effects]
     first_charge = ability.charge if ability.first_charge is None else ability.first_charge
-    return {
-        "body": _body(character, magic=role >= Role.MAGE),
-        "role": role,
-        "range": areas[character.range],
-        "block": character.block,
-        "barrier": does.index("barrier") if "barrier" in does else -1,
-        "price": character.price,
-        "cooldown": ticks(character.cooldown),
-        "charge": ticks(ability.charge),
-        "first_charge": ticks(first_charge),
-        "duration": ticks(ability.duration),
-        "trait": _power(character.trait, areas),
-        "ability": _power(ability, areas),
-    }
+    return pack(
+        Character,
+        character,
+        trait=_power(character.trait, areas),
+        ability=_power(ability, areas),
+        magic=role >= Role.MAGE,
+        role=role,
+        range=areas[character.range],
+        barrier=does.index("barrier") if "barrier" in does else -1,
+        charge=ticks(ability.charge),
+        first_charge=ticks(first_charge),
+        duration=ticks(ability.duration),
+    )
 
 
-def _kind(enemy: EnemySettings, kinds: list[str]) -> Table:
-    splits, explodes = enemy.splits, enemy.explodes
-    return {
-        "body": _body(enemy, magic=enemy.damage == "magic"),
-        "stride": length_per_tick(enemy.speed),
-        "reach": length(enemy.reach),
-        "flying": enemy.flying,
-        "steadfast": enemy.steadfast,
-        "offspring": kinds.index(splits.into) if splits else 0,
-        "offspring_count": splits.count if splits else 0,
-        "rage": fixed_point(enemy.rage),
-        "blast": explodes.damage if explodes else 0,
-        "blast_radius": length(explodes.radius) if explodes else 0,
-        "threat": enemy.threat,
-        "frequency": enemy.frequency,
-        "first_wave": enemy.first_wave - 1,
-    }
-
-
-def _generator(config: Config) -> Table:
-    given = config.generator
-    return {
-        "least_gates": given.least_gates,
-        "most_gates": given.most_gates,
-        "waves": given.waves,
-        "boss": list(config.enemies).index(given.boss) if given.boss else -1,
-        "high_ground": fixed_point(given.high_ground),
-        "shared_base": fixed_point(given.shared_base),
-        "wave_ticks": ticks(given.wave_seconds),
-        "threat": given.threat,
-        "threat_growth": given.threat_growth,
-        "health": round(given.health * 100),
-        "health_growth": round(given.health_growth * 100),
-    }
+def _kind(enemy: EnemySettings, kinds: list[str]) -> Kind:
+    kind = pack(Kind, enemy, magic=enemy.damage == "magic")
+    if enemy.splits:
+        kind.offspring, kind.offspring_count = kinds.index(enemy.splits.into), enemy.splits.count
+    if enemy.explodes:
+        kind.blast, kind.blast_radius = enemy.explodes.damage, length(enemy.explodes.radius)
+    return kind
 
 
 @cache

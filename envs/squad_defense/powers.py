@@ -7,10 +7,10 @@ from pydantic import AfterValidator, Field, model_validator
 
 from ...core.config import PlacedError, Settings
 from ...core.errors import hint
-from ..defense.units import Factor, Fraction, Interval, Seconds
+from ..defense.units import AS_SHARE, Factor, Fraction, Interval, Seconds
 from .state import CELLS, WIDTH
 
-Change = Annotated[float, Field(ge=-1, le=20)]  # -0.7 is 70% less
+Change = Annotated[float, Field(ge=-1, le=20), AS_SHARE]  # -0.7 is 70% less
 Text = Annotated[str, Field(max_length=200)]
 Name = Annotated[str, Field(min_length=1, max_length=40)]
 

@@ -3,11 +3,16 @@
 from enum import IntEnum
 from typing import Annotated
 
+from ...core.compile.compiler import rule
+from ...core.compile.memory import part
 from ...core.compile.records import Array, Record, i8, i16, i32
+from ...core.files.state_checks import Below, IndexOf, Used, Within
+from ...core.grids import Direction
 from ...core.streams import Stream
 from ..defense.orders import Order
 from ..defense.routes import Walker
 from ..defense.tally import Tally
+from ..defense.units import LONGEST_TIMER, Counter, Timer
 from ..defense.waves import Schedule
 
 WIDTH, HEIGHT = 12, 8
@@ -100,7 +105,10 @@ class When(IntEnum):
 
 
 class Plane(IntEnum):
-    """The board in the observation. Those before `CHARACTER` are cached in the state."""
+    """The board in the observation. Those before `CHARACTER` are kept in the state.
+
+    The first two are also the rules' own record of which cells are free.
+    """
 
     GROUND = 0
     HIGH_GROUND = 1
@@ -120,14 +128,18 @@ class Plane(IntEnum):
 
 
 READY_PLANES = int(Plane.CHARACTER)
+STAGES = len(Stage)
+
+Who = Annotated[i8, Below("rules.character_count")]
+Someone = Annotated[i8, Below("rules.character_count", least=NOBODY)]
 
 
 class Unit(Record):
     """A character in this battle. Its numbers are as they are now, with every effect counted."""
 
     cell: i8  # `NOWHERE` while it is in the pool
-    facing: i8
-    range: i8  # an index in `Rules.patterns`
+    facing: Annotated[i8, Direction]
+    range: Annotated[i8, IndexOf("rules.patterns")]
     block: i8
     holding: i8  # enemies that it blocks now
     targets: i8
@@ -136,37 +148,37 @@ class Unit(Record):
     pierce: i16
     aim_x: i16  # where its last attack or healing went
     aim_y: i16
-    ready_at: i32  # in beats, as is `interval`
+    ready_at: Counter  # in beats, as is `interval`
     interval: i32
     attack: i32
     defence: i32
     health: i32
-    shield: i32
+    shield: Counter
     acted_at: i32
-    charged_at: i32
+    charged_at: Annotated[i32, Within(0, lambda battle, _: battle.tally.tick + 2 * LONGEST_TIMER)]
     active_until: i32
     returns_at: i32
-    uses: i32  # of its ability
-    occasions: Annotated[Array[i32], len(When)]  # how often each `When` happened, for `every`
+    uses: Counter  # of its ability
+    occasions: Annotated[Array[Counter], len(When)]  # how often each `When` happened, for `every`
 
 
 class Enemy(Record):
     walker: Walker
     cell: i8
-    kind: i8
-    held_by: i8  # a character, or `NOBODY`
-    aim: i8  # the character that it attacked in this tick, or `NOBODY`
-    killer: i8  # the character that hurt it last, or `NOBODY` once it has got through
+    kind: Annotated[i8, Below("rules.kind_count")]
+    held_by: Someone  # a character, or `NOBODY`
+    aim: Someone  # the character that it attacked in this tick, or `NOBODY`
+    killer: Someone  # the character that hurt it last, or `NOBODY` once it has got through
     scheduled: bool  # not offspring
     flying: bool  # as its kind is
     slowed_stride: i16
-    serial: i32
-    health: i32
+    serial: Counter
+    health: Annotated[i32, Within(1, "enemies.full_health")]
     full_health: i32
     hit_by: i32  # a bit for each character that hurt it in this tick
-    ready_at: i32
-    stunned_until: i32
-    slowed_until: i32
+    ready_at: Timer
+    stunned_until: Timer
+    slowed_until: Timer
 
 
 class Routes(Record):
@@ -180,11 +192,12 @@ class Battle(Record):
 
     tally: Tally
     order: Order
-    currency: i16
-    limit: i8  # how many characters may stand at once
-    standing_count: i8
+    currency: Annotated[i16, Within(0, "rules.currency.most")]
+    limit: Annotated[i8, Within(1, MAX_CHARACTERS)]  # how many characters may stand at once
+    standing_count: Annotated[i8, Within(0, "limit")]
     enemy_count: i8
-    reserved: i8  # places in `enemies`, counting those kept for offspring
+    # Places in `enemies`, counting those kept for offspring:
+    reserved: Annotated[i8, Within(0, MAX_ENEMIES)]
     barriers: i8
     casualties: bool  # someone has just died or got through
     income_at: i32
@@ -193,24 +206,46 @@ class Battle(Record):
     on_board: i32  # a bit for each character on the board
     squad: i32  # a bit for each character that this level offers
     vacant: Annotated[Array[i8], 2]  # free cells of ground, and of high ground
-    standing: Annotated[Array[i8], MAX_CHARACTERS]  # in order of placing
+    # In order of placing:
+    standing: Annotated[Array[Who], MAX_CHARACTERS, Used("standing_count")]
     coming: Annotated[Array[i16], MAX_KINDS]  # by kind, in the waves that are in view
     planes: Annotated[Array[i8], READY_PLANES * CELLS]
     occupant: Annotated[Array[i8], CELLS]
     watchers: Annotated[Array[i32], CELLS]  # a bit for each character whose range has the cell
     routes: Annotated[Array[Routes], 2]  # on foot, and by air
     units: Annotated[Array[Unit], MAX_CHARACTERS]
-    enemies: Annotated[Array[Enemy], MAX_ENEMIES]  # in order of entering, with no gaps
+    # In order of entering, with no gaps:
+    enemies: Annotated[Array[Enemy], MAX_ENEMIES, Used("enemy_count")]
     schedule: Schedule
 
     stream: Stream
-    width: i8  # of the level, which lies in the top left corner
-    height: i8
-    gate_count: i8
-    gates: Annotated[Array[i8], MAX_GATES]
-    terrain: Annotated[Array[i8], CELLS]
+    width: Annotated[i8, Within(1, WIDTH)]  # of the level, which lies in the top left corner
+    height: Annotated[i8, Within(1, HEIGHT)]
+    gate_count: Annotated[i8, Within(1, MAX_GATES)]
+    gates: Annotated[Array[i8], MAX_GATES, Below(CELLS)]
+    terrain: Annotated[Array[Annotated[i8, Terrain]], CELLS]
     barrier_until: Annotated[Array[i32], CELLS]
-    entered: i32
-    placings: i32
-    moves: i32
-    falls: i32
+    entered: Counter
+    placings: Counter
+    moves: Counter
+    falls: Counter
+
+
+@rule
+def plane(battle: Battle, which: int) -> Array[int]:
+    return part(battle.planes, which * CELLS, CELLS)
+
+
+@rule
+def enemies_of(battle: Battle) -> Array[Enemy]:
+    return part(battle.enemies, 0, battle.enemy_count)
+
+
+@rule
+def standing_of(battle: Battle) -> Array[int]:
+    return part(battle.standing, 0, battle.standing_count)
+
+
+@rule
+def gates_of(battle: Battle) -> Array[int]:
+    return part(battle.gates, 0, battle.gate_count)

@@ -4,6 +4,7 @@ from ...core.compile.records import allocate
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
 from ...core.grids import Direction
+from ...core.observe.rows import milestones_of
 from . import levels
 from .bots import scripted
 from .bots.styles import STYLES
@@ -27,7 +28,7 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
         table,
         allocate(Field, order=heroes, heroes=heroes, cells=cells),
         with_hints.layout_of(config),
-        choices=(len(Direction),),
+        choices=(Direction,),
         seats=tuple(f"hero_{seat}" for seat in range(heroes)),
         ticks=heroes,
         overview=with_hints.overview_of(config),
@@ -52,7 +53,7 @@ GAME = Game(
     report=step.report,
     bot=scripted.bot,
     describe=describe,
-    milestones=step.MILESTONES,
+    milestones=milestones_of(step.Report),
     styles=tuple(STYLES),
     unassisted=NO_HINTS,
     pixels=PAINTER,
@@ -60,5 +61,4 @@ GAME = Game(
     redraw_hidden=redraw_hidden,
     overview=with_hints.overview,
     mover=step.mover,
-    writes_int8=True,
 )

@@ -13,7 +13,8 @@ from pydantic import (
     model_validator,
 )
 
-from ...core.compile.records import Array, Record, allocate, f32, i8, i16, i32, load
+from ...core.compile.packing import Packed, pack, setting
+from ...core.compile.records import Array, Record, f32, i8, i16, i32
 from ...core.config import PlacedError, Settings
 from ...core.streams import CERTAIN
 from .bots.styles import STYLES, STYLES_IN_ROTATION, Style
@@ -93,13 +94,13 @@ class ConsumableEntry(Entry):
 
 
 class Effects(Settings):
-    broccoli_health: Effect
-    orange_health: Effect
-    orange_power: Effect
-    rice_power: Effect
-    pizza_power: Effect
-    mushroom_health: Effect
-    beer_power: Effect
+    broccoli_health: Effect = setting("Gained for each level")
+    orange_health: Effect = setting("Gained for each level")
+    orange_power: Effect = setting("Gained for each level")
+    rice_power: Effect = setting("Gained for each level")
+    pizza_power: Effect = setting("Gained, whatever its level")
+    mushroom_health: Effect = setting("Lost in each turn")
+    beer_power: Effect = setting("Lost in each turn")
 
 
 class Odds(Settings):
@@ -118,11 +119,11 @@ class Odds(Settings):
 
 
 class ZoneSettings(Settings):
-    drain: Effect
-    delay: Rounds
-    pace: Rounds
-    last_radius: Annotated[int, Field(ge=0, le=MAX_SIDE)]
-    last_stand: Rounds
+    drain: Effect = setting("Health lost in a turn begun outside the zone. With 0 there is no zone")
+    delay: Rounds = setting("Rounds before it first closes by a ring")
+    pace: Rounds = setting("Rounds between rings")
+    last_radius: int = setting("It stops closing at this radius", ge=0, le=MAX_SIDE)
+    last_stand: Rounds = setting("Rounds for which it then stays, before it is gone")
 
 
 class Rewards(Settings):
@@ -145,21 +146,27 @@ Consumables = Annotated[
 
 
 class Config(Settings):
-    width: Annotated[int, Field(ge=1, le=MAX_SIDE)]
-    height: Annotated[int, Field(ge=1, le=MAX_SIDE)]
-    heroes: Heroes
-    consumables: Consumables | None = None
-    plenty: Share
-    regrowth: Share
-    health: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
-    power: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)]
-    shuffle_turns: bool
-    rotate_turns: bool = False
-    fair_starts: bool = False
-    sight: Annotated[int, Field(ge=1, le=MAX_SIGHT)]
-    step_limit: Rounds
+    width: int = setting("Of the field, in cells", ge=1, le=MAX_SIDE)
+    height: int = setting("Of the field, in cells", ge=1, le=MAX_SIDE)
+    heroes: Heroes = setting("A count, or a list of `{ name, health, power, x, y }`")
+    consumables: Consumables | None = setting("A count, or a list of `{ kind, level, x, y }`", None)
+    plenty: Share = setting("Without `consumables`: how many of 10,000 free cells hold one")
+    regrowth: Share = setting("How many grow back each round, for 10,000 cells of the zone")
+    health: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)] = setting(
+        "At the start: a number, or `[low, high]`"
+    )
+    power: Annotated[tuple[Stat, Stat], WrapValidator(_check_range)] = setting(
+        "At the start: a number, or `[low, high]`"
+    )
+    shuffle_turns: bool = setting("The order of turns is drawn at the start")
+    rotate_turns: bool = setting("After each round, the hero that moved first goes last", False)
+    fair_starts: bool = setting(
+        "Equal heroes, on a field that looks the same from each of them", False
+    )
+    sight: int = setting("A hero sees this many cells each way", ge=1, le=MAX_SIGHT)
+    step_limit: Rounds = setting("Rounds, after which the episode is truncated")
     effects: Effects
-    odds: Odds
+    odds: Odds = setting("The weight of each kind, where the kind is drawn")
     zone: ZoneSettings
     rewards: Rewards
 
@@ -272,74 +279,40 @@ class Placement(Record):
     level: i8
 
 
-class Rules(Record):
-    width: i32
-    height: i32
-    sight: i32
-    stride: i32  # a row of `Field.cells`, with its margins
-    step_limit: i32
-    split: i32  # `ANY` if heroes or consumables are listed
-    shuffle_turns: bool
-    rotate_turns: bool
-    fair_starts: bool
-    health: Annotated[Array[i32], 2]  # the least and the most to start with
-    power: Annotated[Array[i32], 2]
-    food: i32  # consumables at the start, and the most that there ever are
-    regrowth: i32
+class Rules(Packed):
+    settings = Config
     odds: Annotated[Array[i32], KINDS]
+    stride: i32  # a row of `Field.cells`, with its margins
+    split: i32  # `ANY` if heroes or consumables are listed
+    food: i32  # consumables at the start, and the most that there ever are
     # By item: what it adds, or as a negative number what it takes over all its turns.
     health_gain: Annotated[Array[i32], ITEMS]
     power_gain: Annotated[Array[i32], ITEMS]
     health_observed: Annotated[Array[f32], ITEMS]  # the same, as an observation has it
     power_observed: Annotated[Array[f32], ITEMS]
     close_margin: i32  # a `fight_margin` that one good meal can overturn
-    mushroom_health: i32
-    beer_power: i32
-    drain: i32  # with 0 there is no zone
-    delay: i32
-    pace: i32
-    last_radius: i32
-    last_stand: i32
-    place_reward: f32
-    win_reward: f32
-    kill_reward: f32
-    health_reward: f32
-    power_reward: f32
     placements: Array[Placement]  # those with the fewest cells to choose from come first
     styles: Array[Style]  # the bot's weights
 
 
 def rules_of(config: Config, split: int) -> Rules:
     """`split` is an index in `SPLITS`."""
-    placements = _placements(config)
-    rules = allocate(Rules, placements=len(placements), styles=len(STYLES))
     levels = range(1, MAX_LEVEL + 1)
     health, power = zip(*(_gain(config.effects, k, n) for k in Kind for n in levels), strict=True)
-    plain = ("width", "height", "sight", "step_limit", "health", "power")
-    plain += ("shuffle_turns", "rotate_turns", "fair_starts")
-    load(
-        rules,
-        {
-            **{key: getattr(config, key) for key in plain},
-            **dict(config.zone),
-            **{f"{term}_reward": weight for term, weight in config.rewards},
-            "stride": config.width + 2 * config.sight,
-            "split": ANY if listed(config.heroes) or listed(config.consumables) else split,
-            "food": config.consumable_count,
-            "regrowth": config.regrowth,
-            "odds": [getattr(config.odds, kind.name.lower()) for kind in Kind],
-            "health_gain": health,
-            "power_gain": power,
-            "health_observed": _observed(health),
-            "power_observed": _observed(power),
-            "close_margin": 2 * max(power),
-            "mushroom_health": config.effects.mushroom_health,
-            "beer_power": config.effects.beer_power,
-            "placements": placements,
-            "styles": list((STYLES_IN_ROTATION if config.rotate_turns else STYLES).values()),
-        },
+    return pack(
+        Rules,
+        config,
+        stride=config.width + 2 * config.sight,
+        split=ANY if listed(config.heroes) or listed(config.consumables) else split,
+        food=config.consumable_count,
+        health_gain=health,
+        power_gain=power,
+        health_observed=_observed(health),
+        power_observed=_observed(power),
+        close_margin=2 * max(power),
+        placements=_placements(config),
+        styles=list((STYLES_IN_ROTATION if config.rotate_turns else STYLES).values()),
     )
-    return rules
 
 
 def _gain(effects: Effects, kind: Kind, level: int) -> tuple[int, int]:

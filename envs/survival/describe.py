@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from ...core.compile.records import as_numpy
-from ...core.grids import Direction
+from ...core.observe.views import view_of
 from ...core.setup import Setup
 from .config import ANY, Rules
 from .names import names_of
 from .rules.board import cell_at, next_radius
 from .rules.step import is_over, mover, place_of
 from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Event, Field, Hero, Kind
-from .view import BodyView, ConsumableView, EventView, HeroView, ItemView, View, ZoneView
+from .view import BodyView, ConsumableView, DoseView, EventView, HeroView, ItemView, View, ZoneView
 
 _OUT_OF_SIGHT = BodyView(x=None, y=None, health=None, power=None, facing=None, doses=None)
 
@@ -64,6 +64,8 @@ def _heroes(
     for index, (hero, (name, initial)) in enumerate(zip(field.heroes, names, strict=True)):
         seen = seat in (None, index) or (hero.alive and hero.x in columns and hero.y in rows)
         ended = over or not hero.alive
+        rank = len(names) - place_of(field, rules, hero) / 2 if ended else None
+        body = view_of(BodyView, hero, doses=_doses(hero)) if seen else _OUT_OF_SIGHT
         heroes.append(
             HeroView(
                 name=name,
@@ -72,28 +74,21 @@ def _heroes(
                 alive=hero.alive,
                 turn=hero.turn,
                 kills=hero.kills,
-                rank=len(names) - place_of(field, rules, hero) / 2 if ended else None,
-                **(_body(hero) if seen else _OUT_OF_SIGHT),
+                rank=rank,
+                **body,
             )
         )
     return heroes
 
 
-def _body(hero: Hero) -> BodyView:
-    return {
-        "x": hero.x,
-        "y": hero.y,
-        "health": hero.health,
-        "power": hero.power,
-        "facing": Direction(hero.facing).name.lower(),
-        "doses": [
-            {"kind": kind, "turns": left + 1}
-            for kind, doses in (("mushroom", hero.mushrooms), ("beer", hero.beers))
-            if doses.count
-            for left, count in enumerate(doses.lasting)
-            for _ in range(count)
-        ],
-    }
+def _doses(hero: Hero) -> list[DoseView]:
+    return [
+        {"kind": kind, "turns": left + 1}
+        for kind, doses in (("mushroom", hero.mushrooms), ("beer", hero.beers))
+        if doses.count
+        for left, count in enumerate(doses.lasting)
+        for _ in range(count)
+    ]
 
 
 def _item(rules: Rules, item: int) -> ItemView:
@@ -118,17 +113,10 @@ def _consumables(field: Field, rules: Rules, columns: range, rows: range) -> lis
 
 def _zone(field: Field, rules: Rules) -> ZoneView | None:
     zone = field.zone
-    if rules.drain == 0:
+    if rules.zone.drain == 0:
         return None
-    closing = zone.radius >= 0
-    return {
-        "x": zone.x,
-        "y": zone.y,
-        "radius": zone.radius,
-        "next_radius": next_radius(field, rules),
-        "closes_in": zone.wait if closing else None,
-        "drain": rules.drain,
-    }
+    wait, radius = zone.wait if zone.radius >= 0 else None, next_radius(field, rules)
+    return view_of(ZoneView, zone, next_radius=radius, closes_in=wait, drain=rules.zone.drain)
 
 
 def _log(field: Field, rules: Rules, seat: int | None) -> list[EventView]:

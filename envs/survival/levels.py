@@ -137,4 +137,6 @@ def _start_zone(field: Field, rules: Rules) -> None:
     zone.x = between(field.stream, right * eighths // 8, right - right * eighths // 8)
     zone.y = between(field.stream, bottom * eighths // 8, bottom - bottom * eighths // 8)
     zone.radius = max(zone.x, right - zone.x, zone.y, bottom - zone.y)
-    zone.wait = rules.delay + (rules.last_stand if zone.radius <= rules.last_radius else 0)
+    zone.wait = rules.zone.delay + (
+        rules.zone.last_stand if zone.radius <= rules.zone.last_radius else 0
+    )

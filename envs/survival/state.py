@@ -4,7 +4,9 @@ from enum import IntEnum
 from typing import Annotated
 
 from ...core.compile.records import Array, Record, i8, i16, i32
-from ...core.streams import Stream
+from ...core.files.state_checks import Below, IndexOf, Within
+from ...core.grids import Direction
+from ...core.streams import CERTAIN, Stream
 
 MAX_LEVEL = 5
 LOG_LENGTH = 32
@@ -39,60 +41,70 @@ ITEMS = KINDS * MAX_LEVEL  # an item is `kind * MAX_LEVEL + level - 1`
 # `seat + 1` for a hero, and `-1 - item` for a consumable.
 EMPTY = 0
 
+LARGE = 1 << 30  # more than any game reaches, and what a game can add to it still fits 32 bits
+
+Column = Annotated[i16, Below("rules.width")]
+Line = Annotated[i16, Below("rules.height")]
+Seat = Annotated[i16, IndexOf("heroes")]
+Place = Annotated[i16, Within(0, lambda field, _: 2 * len(field.heroes) - 2)]
+
 
 class Doses(Record):
     """The doses of one poison in one hero."""
 
     count: i8
-    lasting: Annotated[Array[i8], MAX_LEVEL]  # item n: how many have n + 1 turns left
+    # Item n: how many have n + 1 turns left:
+    lasting: Annotated[Array[i8], MAX_LEVEL, Within(0, MAX_LEVEL)]
 
 
 class Hero(Record):
-    health: i32
-    power: i32
-    meals: i32
-    died: i32  # the round of its death
-    x: i16
-    y: i16
+    health: Annotated[i32, Within(-LARGE, LARGE)]
+    power: Annotated[i32, Within(0, LARGE)]
+    meals: Annotated[i32, Within(0, lambda field, _: field.round + 1)]
+    died: Annotated[i32, Within(0, "round")]  # the round of its death
+    x: Column
+    y: Line
     turn: i16  # its position in the order of turns
-    kills: i16
+    kills: Annotated[i16, Within(0, lambda field, _: len(field.heroes) - field.living)]
     # Places count from 0 for the first to die. They are doubled, because a shared one is a mean.
-    place: i16  # once it is dead
-    paid: i16  # how much of its place has been given as reward
+    place: Place  # once it is dead
+    paid: Place  # how much of its place has been given as reward
     mushrooms: Doses
     beers: Doses
-    facing: i8  # the direction of its last move
+    facing: Annotated[i8, Direction]  # the direction of its last move
     alive: bool
 
 
 class Event(Record):
-    round: i32
+    round: Annotated[i32, Within(0, "round")]
     mine: i32  # with `theirs`, the two stats that decided a fight; or the item of a meal
     theirs: i32
-    seat: i16
+    seat: Seat
     rival: i16
-    cause: i8
+    cause: Annotated[i8, Cause]
 
 
 class Zone(Record):
     """The cells within `radius` of a centre, along both axes. Below radius 0 there are none."""
 
-    x: i16
-    y: i16
-    radius: i16
+    x: Column
+    y: Line
+    radius: Annotated[i16, Within(-1, lambda _, rules: max(rules.width, rules.height))]
     wait: i32  # rounds until it next closes
 
 
 class Field(Record):
     stream: Stream
-    round: i32  # how many are complete
-    turn: i16  # the position in `order` of the next to move
+    round: Annotated[i32, Within(0, "rules.step_limit")]  # how many are complete
+    turn: Annotated[i16, IndexOf("order")]  # the position in `order` of the next to move
     living: i16
-    food: i32  # consumables on the field
-    growth: i32  # progress toward the next one that grows back, out of `CERTAIN`
+    food: Annotated[i32, Within(0, "rules.food")]  # consumables on the field
+    # Progress toward the next one that grows back, out of `CERTAIN`:
+    growth: Annotated[i32, Below(CERTAIN)]
     zone: Zone
-    logged: i32  # events so far; `log` is a ring of the latest
+    logged: Annotated[i32, Within(0, LARGE)]  # events so far; `log` is a ring of the latest
     log: Annotated[Array[Event], LOG_LENGTH]
-    order: Array[i16]  # seats
+    order: Array[Seat]  # seats
     heroes: Array[Hero]
-    cells: Array[i16]  # row by row, inside an empty margin as wide as a hero's sight
+    # Row by row, inside an empty margin as wide as a hero's sight:
+    cells: Annotated[Array[i16], Within(-ITEMS, lambda field, _: len(field.heroes))]

@@ -3,6 +3,7 @@
 from ...core.compile.records import allocate, load
 from ...core.config import CONFIGS
 from ...core.game import Game, Plan
+from ...core.observe.rows import milestones_of
 from .bots import scripted
 from .bots.solver import Solution, compare_with_ceiling, solve
 from .checks import check_state
@@ -24,7 +25,7 @@ def _prepare(config: Config, level: Level | None, split: int) -> Plan:
     table = rules_of(config, split, () if level is None else level.positions())
     table.estimates = scripted.estimate(table)
     if level is None:
-        most = table.most_rooms
+        most = config.rooms[1]
         blank = allocate(Dungeon, rooms=most, queue=most + 1, grid=table.side**2)
         prepare_grid(blank, table.side)
     else:
@@ -63,11 +64,10 @@ GAME = Game(
     report=step.report,
     bot=scripted.bot,
     describe=describe,
-    milestones=step.MILESTONES,
+    milestones=milestones_of(step.Report),
     unassisted=NO_HINTS,
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,
     figures=compare_with_ceiling,
-    writes_int8=True,
 )

@@ -1,22 +1,21 @@
-"""Refuses a state from a file that the rules, the solver or a view could not work with."""
+"""What must hold between the fields of a state from a file. `state.py` has their bounds."""
 
 from typing import Any
 
 import numpy as np
 
 from ...core.files.state_checks import check_ranges, require, values
-from ...core.grids import UNREACHABLE
 from ...core.setup import Setup
 from .config import Rules
 from .generator import BORDER
 from .rules.knowledge import is_exit
 from .rules.step import turn_limit
-from .state import MAX_DOORS, Content, Dungeon, Event, Outcome, Sign
+from .state import MAX_DOORS, Dungeon, Outcome, Sign
 
 
 def check_state(dungeon: Dungeon, setup: Setup) -> None:
     rules: Any = setup.plan.rules
-    fewest = rules.fewest_rooms if setup.level is None else len(dungeon.rooms)
+    fewest = rules.rooms[0] if setup.level is None else len(dungeon.rooms)
     check_ranges(dungeon, {"room_count": (fewest, len(dungeon.rooms))})
     _check_rooms(dungeon)
     if setup.level is None:
@@ -31,21 +30,7 @@ def _of_rooms(dungeon: Dungeon, field: str) -> np.ndarray:
 
 
 def _check_rooms(dungeon: Dungeon) -> None:
-    count = dungeon.room_count
-    ranges = {
-        "here": (0, count - 1),
-        "previous": (0, count - 1),
-        "most_doors": (1, MAX_DOORS),
-        "event": Event,
-        "rooms.doors": (0, count - 1),
-        "rooms.door_count": (0, dungeon.most_doors),
-        "rooms.content": Content,
-        "rooms.signs": (0, sum(Sign)),
-        "rooms.to_exit": (0, UNREACHABLE),
-        "rooms.to_unexplored": (0, UNREACHABLE),
-    }
-    check_ranges(dungeon, ranges, {"rooms": count})
-    doors, own = _of_rooms(dungeon, "doors"), np.arange(count)[:, None]
+    doors, own = _of_rooms(dungeon, "doors"), np.arange(dungeon.room_count)[:, None]
     spare = np.arange(MAX_DOORS) >= _of_rooms(dungeon, "door_count")[:, None]
     require(~spare | (doors == own), "a room's spare doors must hold its own index")
     require((doors[doors] == own[..., None]).any(axis=2) | (doors == own), "a door is one-way")
@@ -88,8 +73,7 @@ def _check_knowledge(dungeon: Dungeon, start: int) -> None:
     is_seen = np.isin(np.arange(dungeon.room_count), list(seen))
     require(_of_rooms(dungeon, "seen") == is_seen, "the seen rooms are not those by visited ones")
     unexplored = int((is_seen & ~visited & ~exits).sum())
-    counts = {"visited": {len(walked)}, "unexplored": {unexplored}}
-    check_ranges(dungeon, counts | dict.fromkeys(("chests", "monsters"), (0, len(walked))))
+    check_ranges(dungeon, {"visited": {len(walked)}, "unexplored": {unexplored}})
 
 
 def _check_points(dungeon: Dungeon, rules: Rules) -> None:
@@ -100,10 +84,8 @@ def _check_points(dungeon: Dungeon, rules: Rules) -> None:
     require((least <= worth) & (worth <= most), "a room is worth what its content cannot be")
     ranges = {
         "fight.wounds_left": (0, rules.contents[room.content].wounds),
-        "fight.preparation": (0, rules.most_preparation),
         "fight.strikes": (0, turn_limit(dungeon, rules)),
         "points": {int(worth.sum()) - room.worth * (fight.wounds_left > 0)},
-        "rewarded": (0, dungeon.points),
     }
     check_ranges(dungeon, ranges)
 

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from ...core.compile.records import Array, Record, allocate, f32, i16, i32, load
+from ...core.compile.packing import Packed, pack, setting
+from ...core.compile.records import Array, Record, i16, i32
 from ...core.config import Settings
 from .state import CONTENTS, MAX_ROOMS
 
@@ -46,14 +47,16 @@ _Reward = Annotated[float, Field(ge=-1000, le=1000)]
 
 
 class Chest(Settings):
-    weight: _Weight
-    points: _PointSpan
+    weight: _Weight = setting("How often a generated room has one")
+    points: _PointSpan = setting("`[least, most]`, or one number")
 
 
 class Monster(Settings):
-    weight: _Weight
-    strength: _PointSpan
-    wounds: Annotated[int, Field(ge=1, le=MAX_WOUNDS)]
+    weight: _Weight = setting("How often a generated room has one")
+    strength: _PointSpan = setting(
+        "`[least, most]`, or one number. It is also the points for beating it"
+    )
+    wounds: int = setting("The strikes that must win to beat it", ge=1, le=MAX_WOUNDS)
 
 
 class Chests(Settings):
@@ -70,9 +73,11 @@ class Monsters(Settings):
 
 
 class Generator(Settings):
-    winding: Annotated[int, Field(ge=0, le=90)]
-    loops: Annotated[int, Field(ge=0, le=100)]
-    empty: _Weight
+    winding: int = setting(
+        "Per cent of rooms dug on from the newest, which makes corridors", ge=0, le=90
+    )
+    loops: int = setting("Per cent of shared walls that get a door they do not need", ge=0, le=100)
+    empty: _Weight = setting("The weight of an empty room")
 
 
 class Rewards(Settings):
@@ -83,25 +88,31 @@ class Rewards(Settings):
 
 
 class Bot(Settings):
-    """What the scripted bot takes things to be worth, in points. `game.toml` explains each."""
+    """What the scripted bot takes things to be worth under a torch, in points."""
 
-    search_turn: _Weight = 8
-    urgency: _Weight = 0
-    opening: _Weight = 10
-    turn: _Weight = 3
-    exit_step: _Weight = 2
-    late_opening: _Weight = 1
+    search_turn: _Weight = setting(
+        "The points that the bot takes a turn to be worth, until it has found the exit", 8
+    )
+    urgency: _Weight = setting("Added to that, little by little, as the torch burns down", 0)
+    opening: _Weight = setting("Likewise each side of a room that is blank on its map", 10)
+    turn: _Weight = setting("A turn, once it has found the exit", 3)
+    exit_step: _Weight = setting("Each step that a room lies from the exit", 2)
+    late_opening: _Weight = setting(
+        "Each blank side after that, for each of up to three spare turns", 1
+    )
 
 
 class Config(Settings):
-    rooms: _RoomSpan
-    torch: Annotated[int, Field(ge=0, le=1_000_000)]
-    steps_per_room: Annotated[int, Field(ge=1, le=1000)]
+    rooms: _RoomSpan = setting("The size of a generated dungeon: `[fewest, most]`, or one number")
+    torch: int = setting("Turns in which to get out. 0 is no clock", ge=0, le=1_000_000)
+    steps_per_room: int = setting(
+        "With no torch, an episode is truncated after this many steps for each room", ge=1, le=1000
+    )
     might: Annotated[
         tuple[Annotated[int, Field(ge=1, le=100_000, strict=True)], ...],
         Field(min_length=2, max_length=MAX_PREPARATION + 1),
         AfterValidator(_rising),
-    ]
+    ] = setting("A strike's, after 0, 1, 2, ... turns of preparing: 2 to 8 rising numbers")
     generator: Generator
     chests: Chests
     monsters: Monsters
@@ -130,37 +141,17 @@ class BotEstimates(Record):
     win_points: Annotated[Array[i32], ODDS_TURNS]
 
 
-class BotPrices(Record):
-    search_turn: i32
-    urgency: i32
-    opening: i32
-    turn: i32
-    exit_step: i32
-    late_opening: i32
-
-
 class Position(Record):
     x: i16
     y: i16
 
 
-class Rules(Record):
-    torch: i32
-    steps_per_room: i32
+class Rules(Packed):
+    settings = Config
     most_preparation: i32
-    point_reward: f32
-    lost_point_reward: f32
-    turn_reward: f32
-    escape_reward: f32
-    might: Annotated[Array[i32], MAX_PREPARATION + 1]
     contents: Annotated[Array[ContentRules], CONTENTS]
-    fewest_rooms: i32
-    most_rooms: i32
     side: i32  # of the generator's square grid, its border included
-    winding: i32
-    loops: i32
     split: i32
-    prices: BotPrices
     estimates: BotEstimates
     positions: Array[Position]  # of a file's rooms; a generated room has its own x and y
 
@@ -173,25 +164,15 @@ def rules_of(config: Config, split: int, positions: Sequence[tuple[int, int]]) -
         *((monster.weight, *monster.strength, monster.wounds) for _, monster in config.monsters),
     ]
     thresholds = accumulate(weight for weight, *_ in contents)
-    table = {
-        "torch": config.torch,
-        "steps_per_room": config.steps_per_room,
-        "most_preparation": len(config.might) - 1,
-        **{f"{term}_reward": weight for term, weight in config.rewards},
-        "might": config.might,
-        "contents": [
+    return pack(
+        Rules,
+        config,
+        most_preparation=len(config.might) - 1,
+        contents=[
             ContentRules(weight=weight, threshold=threshold, least=least, most=most, wounds=wounds)
             for (weight, least, most, wounds), threshold in zip(contents, thresholds, strict=True)
         ],
-        "fewest_rooms": config.rooms[0],
-        "most_rooms": config.rooms[1],
-        "side": math.isqrt(2 * config.rooms[1]) + 3,  # the rooms fill less than half of it
-        "winding": config.generator.winding,
-        "loops": config.generator.loops,
-        "split": split,
-        "prices": dict(config.bot),
-        "positions": [{"x": x, "y": y} for x, y in positions],
-    }
-    rules = allocate(Rules, positions=len(positions))
-    load(rules, table)
-    return rules
+        side=math.isqrt(2 * config.rooms[1]) + 3,  # the rooms fill less than half of it
+        split=split,
+        positions=[{"x": x, "y": y} for x, y in positions],
+    )

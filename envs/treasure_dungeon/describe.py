@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core.grids import UNREACHABLE
+from ...core.observe.views import view_of
 from ...core.setup import Setup
 from .config import Rules
 from .levels import Level, LevelRoom
 from .positions import Doors, Place
 from .rules.dice import total_points, worth_of
 from .rules.knowledge import is_exit, is_visited
-from .state import Content, Dungeon, Event, Outcome, Room, Sign
+from .state import Content, Dungeon, Outcome, Room, Sign
 from .view import FightView, MapRoomView, RoomId, View
 
 COMPASS = {
@@ -48,28 +49,27 @@ def describe(dungeon: Dungeon, setup: Setup, seat: int | None) -> View:
     level_rooms = [_level_room(rooms[index], index, ids, doors) for index in inside]
     level = Level.model_construct(rooms=level_rooms, start=setup.level and setup.level.start)
     playing = dungeon.outcome == Outcome.PLAYING
-    return {
-        "room": ids[here],
-        "points": dungeon.points,
-        "dungeon": level.to_plain(),
-        "previous_room": ids[dungeon.previous],
-        "tick": dungeon.turns,
-        "torch": rules.torch or None,
-        "event": Event(dungeon.event).name.lower(),
-        "outcome": Outcome(dungeon.outcome).name.lower(),
-        "total_points": None if playing and not whole else total_points(dungeon, rules),
-        "exit_distance": None if rooms[here].to_exit == UNREACHABLE else rooms[here].to_exit,
-        "fight": _fight(dungeon, rules),
-        "doors": [
+    return view_of(
+        View,
+        dungeon,
+        room=ids[here],
+        dungeon=level.to_plain(),
+        previous_room=ids[dungeon.previous],
+        tick=dungeon.turns,
+        torch=rules.torch or None,
+        total_points=None if playing and not whole else total_points(dungeon, rules),
+        exit_distance=None if rooms[here].to_exit == UNREACHABLE else rooms[here].to_exit,
+        fight=_fight(dungeon, rules),
+        doors=[
             {"to": ids[near], "direction": _direction(places[here], places[near])}
             for near in doors[here]
         ],
-        "map": {
+        map={
             str(ids[index]): _map_room(room, places[index], worths.get(index), routes.get(index))
             for index, room in enumerate(rooms)
             if whole or room.seen
         },
-    }
+    )
 
 
 def _level_room(room: Room, index: int, ids: Sequence[RoomId], doors: Doors) -> LevelRoom:

@@ -30,7 +30,7 @@ def generate(dungeon: Dungeon, rules: Rules, seed: int) -> None:
     """Room 0 is the start. The split depends on the maze alone, so no test maze is trained on."""
     stream = local(Stream)
     seed_stream(stream, seed, _GENERATOR_STREAM)
-    dungeon.room_count = between(stream, rules.fewest_rooms, rules.most_rooms)
+    dungeon.room_count = between(stream, rules.rooms[0], rules.rooms[1])
     dungeon.most_doors = GRID_DOORS
     exit_index = 0
     for attempt in range(MAX_REDRAWS):
@@ -38,7 +38,7 @@ def generate(dungeon: Dungeon, rules: Rules, seed: int) -> None:
             _clear_grid(dungeon, rules)
         _dig(dungeon, rules, stream)
         exit_index = _choose_exit(dungeon, stream)
-        looped = rules.loops == 0 or _add_loops(dungeon, rules, stream, exit_index)
+        looped = rules.generator.loops == 0 or _add_loops(dungeon, rules, stream, exit_index)
         if looped and split_of(_hash_shape(dungeon, exit_index)) == rules.split:
             break
     for index in range(dungeon.room_count):
@@ -95,7 +95,7 @@ def _dig(dungeon: Dungeon, rules: Rules, stream: Stream) -> None:
     dug = 1
     while dug < dungeon.room_count:
         anywhere = below(stream, dug)
-        parent = dug - 1 if below(stream, 100) < rules.winding else anywhere
+        parent = dug - 1 if below(stream, 100) < rules.generator.winding else anywhere
         room = dungeon.rooms[parent]
         choices = count = 0  # the directions that lead into rock, two bits each
         for direction in range(4):
@@ -137,7 +137,7 @@ def _add_loops(dungeon: Dungeon, rules: Rules, stream: Stream, exit_index: int) 
         for direction in range(Direction.RIGHT.value, Direction.DOWN.value + 1):
             other = cell_beside(dungeon, rules, room, direction)
             shared = (other >= 0) & (room.sides >> direction & 1 == 0)
-            chosen = (below(stream, 100) < rules.loops) | (not looped)
+            chosen = (below(stream, 100) < rules.generator.loops) | (not looped)
             if shared & chosen & (index != exit_index) & (other != exit_index):
                 join(room, dungeon.rooms[other], direction)
                 looped = True

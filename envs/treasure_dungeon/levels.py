@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
 from pydantic import BaseModel, ConfigDict, model_serializer
@@ -170,9 +171,11 @@ def _read_room(room_id: RoomId, fields: dict[str, Any]) -> LevelRoom:
 
 
 def _read_xy(value: Any) -> Place | None:
-    match value:
-        case [int(x), int(y)] if 0 <= x < MAP_SIDE and 0 <= y < MAP_SIDE:
-            return x, y
+    """Its numbers may be written as an id's are."""
+    with suppress(InputError):
+        match [_read_id(it, "xy") for it in value] if isinstance(value, list | tuple) else None:
+            case [int(x), int(y)] if 0 <= x < MAP_SIDE and 0 <= y < MAP_SIDE:
+                return x, y
     return None
 
 

@@ -33,7 +33,7 @@ def redraw_hidden(dungeon: Dungeon, rules: Rules, seat: int, seed: int) -> None:
     seed_stream(stream, seed, 0)
     fewest, width, height = _measure(dungeon, rules)
     clear(dungeon.queue)
-    wanted = between(stream, fewest, rules.most_rooms)
+    wanted = between(stream, fewest, rules.rooms[1])
     # The seen rooms could lie anywhere on the grid that leaves space for the others.
     columns, rows = rules.side - 1 - width, rules.side - 1 - height
     first, count = below(stream, columns * rows), 0
@@ -60,10 +60,10 @@ def _measure(dungeon: Dungeon, rules: Rules) -> tuple[int, int, int]:
         left, right = min(left, room.x), max(right, room.x)
         top, bottom = min(top, room.y), max(bottom, room.y)
         last, seen, exits = index, seen + 1, exits + is_exit(room)
-    fewest = max(rules.fewest_rooms, last + 1, seen + (exits == 0))
+    fewest = max(rules.rooms[0], last + 1, seen + (exits == 0))
     if rules.torch == 0:  # the step limit grows with the rooms, and has not been reached
         fewest = max(fewest, dungeon.turns // rules.steps_per_room + 1)
-    return min(fewest, rules.most_rooms), right - left + 1, bottom - top + 1
+    return min(fewest, rules.rooms[1]), right - left + 1, bottom - top + 1
 
 
 @rule
@@ -110,7 +110,7 @@ def _grow(dungeon: Dungeon, rules: Rules, stream: Stream, wanted: int) -> int:
         while not dungeon.rooms[index].seen and dungeon.rooms[index].sides == 0:
             if count == 0:
                 return index
-            winds = newest and below(stream, 100) < rules.winding
+            winds = newest and below(stream, 100) < rules.generator.winding
             choice = count - 1 if winds else below(stream, count)
             newest = _dig_from(dungeon, rules, stream, parents[choice], index)
             if newest:
@@ -187,7 +187,7 @@ def _add_loops(
         for direction in range(Direction.RIGHT.value, Direction.DOWN.value + 1):
             other = cell_beside(dungeon, rules, room, direction)
             hidden = other >= 0 and other != exit_index and not is_visited(rooms[other])
-            if hidden and below(stream, 100) < rules.loops:
+            if hidden and below(stream, 100) < rules.generator.loops:
                 join(room, rooms[other], direction)
 
 

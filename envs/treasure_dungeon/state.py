@@ -4,6 +4,8 @@ from enum import IntEnum
 from typing import Annotated
 
 from ...core.compile.records import Array, Record, i8, i16, i32
+from ...core.files.state_checks import IndexOf, Used, Within
+from ...core.grids import UNREACHABLE
 from ...core.streams import Stream
 
 MAX_ROOMS = 1000
@@ -67,45 +69,49 @@ class Outcome(IntEnum):
     CUT_OFF = 3  # by the step limit
 
 
+RoomIndex = Annotated[i16, IndexOf("rooms")]
+Distance = Annotated[i16, Within(0, UNREACHABLE)]
+
+
 class Room(Record):
     # Indexes of rooms. Spare slots hold this room's own, so that a search needs no test for them.
-    doors: Annotated[Array[i16], MAX_DOORS]
-    door_count: i8
-    content: i8
-    signs: i8  # bits of `Sign`
+    doors: Annotated[Array[RoomIndex], MAX_DOORS]
+    door_count: Annotated[i8, Within(0, "most_doors")]
+    content: Annotated[i8, Content]
+    signs: Annotated[i8, Within(0, sum(Sign))]  # bits of `Sign`
     seen: bool  # from within, or through a door
     x: i8  # x, y and sides are for generated rooms only
     y: i8
     sides: i8  # a bit for each `Direction` that has a door
     worth: i16  # the chest's points or the monster's strength, rolled on entering
     # Steps through visited rooms, or UNREACHABLE:
-    to_exit: i16
-    to_unexplored: i16
+    to_exit: Distance
+    to_unexplored: Distance
 
 
 class Fight(Record):
     wounds_left: i8  # 0 when there is no fight
-    preparation: i8
+    preparation: Annotated[i8, Within(0, "rules.most_preparation")]
     strikes: i32
 
 
 class Dungeon(Record):
     dice: Stream  # only its key is used: with a room's index, it gives that room's stream
     room_count: i16
-    most_doors: i8  # that any room may have
-    outcome: i8
-    event: i8
+    most_doors: Annotated[i8, Within(1, MAX_DOORS)]  # that any room may have
+    outcome: Annotated[i8, Outcome]
+    event: Annotated[i8, Event]
     stale: bool  # `to_unexplored` is out of date away from this room
-    here: i16  # an index into `rooms`, as is `previous`
-    previous: i16
+    here: RoomIndex
+    previous: RoomIndex
     visited: i16  # how many rooms
     unexplored: i16  # rooms that are seen and not visited, exits aside
-    chests: i16  # opened
-    monsters: i16  # beaten
+    chests: Annotated[i16, Within(0, "visited")]  # opened
+    monsters: Annotated[i16, Within(0, "visited")]  # beaten
     turns: i32
     points: i32
-    rewarded: i32  # points that a reward has been given for
+    rewarded: Annotated[i32, Within(0, "points")]  # points that a reward has been given for
     fight: Fight
-    rooms: Array[Room]
+    rooms: Annotated[Array[Room], Used("room_count", least=1)]
     queue: Array[i16]  # scratch, one longer than `rooms`
     grid: Array[i16]  # the generator's scratch

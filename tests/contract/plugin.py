@@ -5,6 +5,7 @@ import random
 import signal
 import subprocess
 import sys
+import traceback
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +39,7 @@ def pytest_configure(config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
-    """A game's author need not install every library that Playfield works with."""
+    """Says where a game failed. Skips what needs a library that its author has not installed."""
     try:
         return (yield)
     except (MissingExtraError, ModuleNotFoundError) as error:
@@ -46,6 +47,32 @@ def pytest_runtest_call(item):
         if optional and item.config.getini("playfield_games"):
             pytest.skip(str(error))
         raise
+    except Exception as error:
+        for moment in _moments_in(error):
+            error.add_note(moment)
+        raise
+
+
+def _moments_in(error):
+    """Where each game of the failed test has got to, so that it can be played again."""
+    from playfield.core.engine.engine import Engine
+
+    moments = {}
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        for name, value in frame.f_locals.items():
+            held = [value]
+            for step in ("match", "engine"):
+                held.append(getattr(held[-1], "__dict__", {}).get(step, held[-1]))
+            if isinstance(engine := held[-1], Engine) and engine.started:
+                episode = engine.episodes[0]
+                seed = int(episode["seed"]) % 2**64
+                action = f", after the action {engine.actions[0].squeeze().tolist()}"
+                moments.setdefault(
+                    id(engine),
+                    f"`{name}` is {engine.setup.game.title} with seed {seed}, "
+                    f"at step {episode['steps']}{action if episode['steps'] else ''}.",
+                )
+    return moments.values()
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,14 @@ from gymnasium.utils.env_checker import check_env
 from playfield.core.setup import level_names
 
 
+def assert_in_space(env, observation):
+    for name in env.layout:
+        values = env.layout.take(observation, name)
+        wrong = np.argwhere(~(np.abs(values) <= 1)).tolist()
+        assert not wrong, f"`observe` gives {values[*wrong[0]]} at {name}{wrong[0]}, not in [-1, 1]"
+    assert observation in env.observation_space
+
+
 def test_gymnasium_checker_has_no_warnings(entry):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
@@ -32,14 +40,16 @@ def test_whole_games_keep_to_the_spaces(entry, agent):
     env = make(entry)
     for seed in range(4):
         observation, _ = env.reset(seed=seed)
-        assert observation in env.observation_space
+        assert_in_space(env, observation)
         for _, observation, reward, terminated, truncated, info in play(env, agent):
-            assert observation in env.observation_space
+            assert_in_space(env, observation)
             assert (type(reward), type(terminated), type(truncated)) == (float, bool, bool)
-            assert info["illegal_action"] is False
-            assert ("score" in info) == (terminated or truncated)
+            assert info["illegal_action"] is False, (
+                f"`step` calls {agent}'s action illegal: see `mask` and `bot`"
+            )
+            assert ("score" in info) == (terminated or truncated), "the score comes with the ending"
         assert not (terminated and truncated)
-        assert 0 <= info["score"] <= 1
+        assert 0 <= info["score"] <= 1, "`report` gives a score outside [0, 1]"
         assert set(env.match.setup.game.milestones) <= set(info)
 
 
@@ -48,8 +58,10 @@ def test_observation_and_mask_are_written_whole(entry):
     observations, masks = engine.new_arrays()
     observations[:], masks[:] = np.nan, 7
     engine.advance(engine.memory, 3, 0, 1, observations, masks)
-    assert not np.isnan(observations).any()
-    assert set(masks.flat) <= {0, 1}
+    assert not np.isnan(observations).any(), (
+        f"`observe` leaves {np.flatnonzero(np.isnan(observations))} unwritten"
+    )
+    assert set(masks.flat) <= {0, 1}, f"`mask` must write 0 or 1 to every item: {masks}"
 
 
 def test_masks_match_the_referee(entry):
@@ -60,7 +72,9 @@ def test_masks_match_the_referee(entry):
         for *_, terminated, truncated, info in play(env, agent, 400):
             if not (terminated or truncated):
                 expected = referee.legal(env.describe(env.seat), env.match.setup.config)
-                assert env.action_masks().tolist() == list(map(int, expected))
+                assert env.action_masks().tolist() == list(map(int, expected)), (
+                    "`mask` and the referee disagree"
+                )
                 assert np.hstack(info["action_mask"]).tolist() == env.action_masks().tolist()
 
 
@@ -78,7 +92,9 @@ def test_each_mask_entry_holds_on_a_copy(entry):
                 action[head] = value
                 spare.set_state(env.get_state())
                 info = spare.step(action if len(choices) > 1 else value)[-1]
-                assert info["illegal_action"] == (not legal), (step, head, value)
+                assert info["illegal_action"] == (not legal), (
+                    f"`mask` has {legal:d} for {value} in head {head}, and `step` disagrees"
+                )
 
 
 def test_action_outside_the_space_changes_nothing(entry):
@@ -115,8 +131,8 @@ def test_seeds_decide_the_game(entry):
         return future(env)
 
     runs = [run(seed) for seed in (0, 1, None, 2**64 - 1)]
-    assert len({str(one) for one in runs}) == 4
-    assert [run(0), run(np.int64(1)), run(None)] == runs[:3]
+    assert len({str(one) for one in runs}) == 4, "different seeds give the same game"
+    assert [run(0), run(np.int64(1)), run(None)] == runs[:3], "one seed gives different games"
 
 
 def test_returned_arrays_are_never_written_again(entry):
@@ -143,14 +159,14 @@ def test_shipped_levels_keep_the_spaces(entry):
     env = make(entry)
     for name in [*level_names(env.match.setup.game), "generated"]:
         observation, _ = env.reset(seed=0, options={"level": name})
-        assert observation in env.observation_space
+        assert_in_space(env, observation)
         assert env.action_masks().shape == (sum(make(entry, level=name).match.setup.plan.choices),)
 
 
 def test_views_are_plain_json(entry):
     env = midgame(entry)
     for view in (env.describe(), env.describe(env.seat)):
-        assert json.loads(json.dumps(view)) == view
+        assert json.loads(json.dumps(view)) == view, "`describe` gives more than JSON holds"
 
 
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array", "human"])

@@ -4,11 +4,10 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import games
 import pytest
-from traces import moments, trace
+from traces import SEED, moments, trace
 
 CHILD = """
 import json, sys
@@ -24,11 +23,11 @@ print(json.dumps({key: traces.trace(games.GAMES[key], it) for key, it in given.i
 def played():
     """Some moments of each game, and how plain Python plays on from them. One process does all."""
     starts = {entry.key: moments(entry) for entry in games.EVERY_GAME}
-    support = str(Path(games.__file__).parent)
+    path = os.pathsep.join(filter(None, sys.path))  # with the game's folder, however it got there
     done = subprocess.run(
         [sys.executable, "-c", CHILD],
         input=json.dumps(starts),
-        env=os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": support},
+        env=os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": path},
         capture_output=True,
         text=True,
     )
@@ -40,5 +39,7 @@ def test_python_and_compiled_play_give_the_same_bytes(entry, played):
     starts, in_python = played
     compiled = trace(entry, starts[entry.key])
     assert any(row.get("ended") for row in compiled)
-    for ours, theirs in zip(compiled, in_python[entry.key], strict=True):
-        assert ours == theirs
+    for row, (ours, theirs) in enumerate(zip(compiled, in_python[entry.key], strict=True)):
+        assert ours == theirs, (
+            f"{entry.name}, seed {SEED}, row {row}: compiled play differs from Python's"
+        )

@@ -12,9 +12,8 @@ def test_a_damaged_file_is_refused_or_plays_soundly(entry, run_python):
     code = f"""
 import fuzz, games, json, pathlib
 entry = games.GAMES[{entry.key!r}]
-if games.make(entry).match.setup.game.check_state:
-    _, faults = fuzz.fuzz_states(entry, 150, 0)
-    assert not faults, faults
+_, faults = fuzz.fuzz_states(entry, 150, 0)
+assert not faults, f"These fields of the state need bounds, or a test in check_state: {{faults}}"
 counts = fuzz.fuzz(entry, 40, 0, pathlib.Path())
 print(json.dumps([kind for kind, fate in counts if fate == "refused"]))
 """

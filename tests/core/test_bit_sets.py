@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from playfield.core.compile.bit_sets import add_at_bits, bits_below
+from playfield.core.compile.bit_sets import add_at_bits, bit, bit_if, bits_below, has_bit, members
 from playfield.core.compile.compiler import compile_kernel
 from playfield.core.compile.records import Array, i8, i16, i64
 
@@ -26,3 +26,19 @@ def test_numbers_become_bits_and_bits_choose_numbers(compiled):
         assert out[1] == np.packbits(~high[:8], bitorder="little").item()
         assert np.array_equal(arrays[0], narrow + 5 * low)
         assert np.array_equal(arrays[1], wide - 300 * high)
+
+
+def list_members(bits: int, out: Array[i8]) -> int:
+    again = 0
+    for place, number in enumerate(members(bits)):
+        out[place] = number
+        again |= bit(number) | bit_if(number + 1, has_bit(bits, number + 1))
+    return again
+
+
+@pytest.mark.parametrize("numbers", [[], [0], [1, 2, 40, 61]])
+def test_a_set_gives_its_members_from_the_lowest(numbers):
+    bits = sum(2**number for number in numbers)
+    for run in (list_members, compile_kernel(list_members, "a test")):
+        out = np.zeros(len(numbers), np.int8)
+        assert (run(bits, out), out.tolist()) == (bits, numbers)

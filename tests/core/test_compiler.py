@@ -6,7 +6,7 @@ import re
 import numba
 import numpy as np
 import pytest
-from games import COIN_RUN, future, make, make_vec
+from games import COIN_RUN, make_vec
 
 from playfield.core.compile.compiler import compile_kernel, rule
 from playfield.core.compile.records import Array, i64
@@ -126,33 +126,7 @@ def test_rules_and_records_defined_in_a_script_are_cached(project, tmp_path, run
     assert [(it.stdout, "Compiling" in it.stderr) for it in runs] == [("3\n", True), ("3\n", False)]
 
 
-def test_a_numba_with_a_renamed_member_plays_the_same_through_its_public_api(project, run_python):
-    code = """
-from numba.core import codegen
-library = codegen.CPUCodeLibrary
-library._optimize_module = library._optimize_final_module
-del library._optimize_final_module
-names = library.finalize.__code__.co_names
-renamed = tuple(name.replace("_optimize_final_module", "_optimize_module") for name in names)
-library.finalize.__code__ = library.finalize.__code__.replace(co_names=renamed)
-
-import games
-env = games.make(games.COIN_RUN)
-env.reset(seed=1)
-print(games.future(env))
-"""
-    env = make(COIN_RUN)
-    env.reset(seed=1)
-    expected = f"{future(env)}\n"
-    first, second = (run_python(code, **project) for _ in range(2))
-    assert first.stdout == second.stdout == expected
-    assert "no longer uses _optimize_final_module" in first.stderr
-    assert "Compiling" in first.stderr and "Compiling" not in second.stderr
-
-
-def test_the_public_api_keeps_apart_what_two_processes_cached_under_one_name(
-    project, tmp_path, run_python
-):
+def test_what_two_processes_cached_under_one_name_is_kept_apart(project, tmp_path, run_python):
     (tmp_path / "purses.py").write_text("""
 from playfield.core.compile.compiler import compile_kernel, rule
 
@@ -168,7 +142,6 @@ def kernel_for(price):
 """)
     code = """
 import sys
-sys.modules["playfield.core.compile.numba_private"] = None
 import purses
 print([purses.kernel_for(int(price))() for price in sys.argv[1:]])
 """

@@ -6,6 +6,7 @@ from perception import moments
 from soak import holder
 
 from playfield import InputError, Snapshot
+from playfield.core.files.state_files import check_state
 from playfield.core.registry import load_game
 
 
@@ -23,9 +24,9 @@ from playfield.core.registry import load_game
 def test_every_state_that_play_reaches_passes(name, preset, level, games, every):
     game = load_game(name)
     for match in moments(game, preset, range(games), every, level=level):
-        game.check_state(match.state, match.setup)
+        check_state(match.state, match.setup)
     assert match.ended
-    game.check_state(match.state, match.setup)
+    check_state(match.state, match.setup)
 
 
 @pytest.mark.parametrize(

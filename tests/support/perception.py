@@ -6,6 +6,7 @@ import numpy as np
 
 from playfield.core.engine.copies import reseed_games
 from playfield.core.engine.match import Match
+from playfield.core.files.state_files import check_state
 from playfield.core.observe.kinds import ObservationKind
 from playfield.core.setup import Setup
 
@@ -89,7 +90,7 @@ def assert_redraw_is_sound(match, seat, same_view=True):
         direct = match.state_hash()
     with undone(match):
         redraw(match, seat, 1)
-        match.setup.game.check_state(match.state, match.setup)
+        check_state(match.state, match.setup)
         assert perceived(match, seat) == before
         assert not same_view or match.describe(seat) == view
         redraw(match, seat, 2)  # from a state that differs from the first only in hidden things

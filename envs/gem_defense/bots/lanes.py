@@ -14,7 +14,8 @@ from ....core.compile.records import Array, Record, i16, i32, i64
 from ....core.grids import NOWHERE, downhill
 from ...defense.units import CELL
 from ..config import TowerStats
-from ..rules.board import find_distances, flight_cell
+from ..rules.board import find_distances
+from ..rules.geometry import flight_cell
 from ..state import CELLS, MAX_GATES, WIDTH, Board, TowerKind
 from .shapes import (
     DISC,

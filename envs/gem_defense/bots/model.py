@@ -11,7 +11,7 @@ from ....core.streams import CERTAIN
 from ...defense.units import CELL
 from ..config import Rules
 from ..rules.monsters import health_of, through_armour
-from ..rules.towers import hit_damage, is_aimed, stats_of, towers_of
+from ..rules.stats import hit_damage, is_aimed, stats_of, towers_of
 from ..state import CELLS, MAX_GATES, MAX_TOWERS, Battle, Power, Tower, TowerKind
 from .lanes import Lanes, cells_on, exposure_of, find_aims, line_exposure, trace_lanes
 from .shapes import cell_of, place_of

@@ -16,7 +16,7 @@ from ..config import Rules
 from ..rules.board import mark_sites
 from ..rules.gems import combine
 from ..rules.orders import is_build, is_slot
-from ..rules.towers import is_aimed, stats_of, towers_of
+from ..rules.stats import is_aimed, stats_of, towers_of
 from ..state import (
     BAG_SLOTS,
     CELLS,
@@ -138,7 +138,7 @@ def _choose_command(decision: Decision, battle: Battle, rules: Rules) -> int:
         return decision.best.command  # these cost nothing
     cheapest = rules.gem_prices[0]
     for kind in range(TOWER_KINDS):
-        cheapest = min(cheapest, rules.towers[kind][0].price)
+        cheapest = min(cheapest, rules.tower_stats[kind][0].price)
     return Command.WAIT if battle.gold < cheapest else _choose_purchase(decision, battle, rules)
 
 
@@ -148,7 +148,7 @@ def _choose_purchase(decision: Decision, battle: Battle, rules: Rules) -> int:
     for gem in battle.bag:
         bag_is_empty = bag_is_empty and gem.damage == 0
     for colour in range(COLOURS if bag_is_empty else 0):
-        gem, price = rules.gems[colour], rules.gem_prices[colour]
+        gem, price = rules.shop_gems[colour], rules.gem_prices[colour]
         _consider_sockets(decision, battle, rules, gem, Command.BUY_RED + colour, price)
     _consider_upgrades(decision, battle, rules)
     for kind in range(TOWER_KINDS):
@@ -234,7 +234,7 @@ def _consider_aims(decision: Decision, battle: Battle, rules: Rules) -> None:
 def _build_price(battle: Battle, rules: Rules, kind: int) -> int:
     """Before the first click, a gem tower's price counts its first gem."""
     needs_gem = kind == TowerKind.GEM and battle.order.command == Command.WAIT
-    return rules.towers[kind][0].price + rules.gem_prices[0] * needs_gem
+    return rules.tower_stats[kind][0].price + rules.gem_prices[0] * needs_gem
 
 
 class _Builds(Record):
@@ -260,8 +260,8 @@ def _consider_builds(
     for kind in range(first, end):
         builds.trials[kind].tower.kind = builds.rerouted[kind].tower.kind = kind
         start_trial(builds.trials[kind], model.defence.dealt)
-    builds.trials[TowerKind.GEM].tower.gem = rules.gems[0]
-    builds.rerouted[TowerKind.GEM].tower.gem = rules.gems[0]
+    builds.trials[TowerKind.GEM].tower.gem = rules.shop_gems[0]
+    builds.rerouted[TowerKind.GEM].tower.gem = rules.shop_gems[0]
     for site in range(count):
         _try_site(builds, model, battle, rules, sites[site], first, end)
     for kind in range(first, end):
@@ -286,7 +286,7 @@ def _try_site(
         )
     for kind in range(first, end):
         trial, builds.aims[kind][cell] = builds.trials[kind], NOWHERE
-        if rules.towers[kind][0].price >= _NOT_FOR_SALE:
+        if rules.tower_stats[kind][0].price >= _NOT_FOR_SALE:
             continue
         if on_route:
             trial = builds.rerouted[kind]

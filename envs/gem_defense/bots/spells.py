@@ -31,7 +31,7 @@ def choose_spell(battle: Battle, rules: Rules, biases: Array[float]) -> int:
     if _is_worth(battle, rules, Spell.FIREBALL, int(enough / biases[Spell.FIREBALL])):
         return Command.FIREBALL
     if engaged and can_cast(battle, rules, Spell.BOOST):
-        spare = battle.mana * 10 >= rules.most_mana * 9
+        spare = battle.mana * 10 >= rules.spells.most_mana * 9
         enough = weights.boost_with_spare_mana if spare else weights.boost
         if _pressure(battle, rules) * CERTAIN >= int(enough / biases[Spell.BOOST]) * 100:
             return Command.BOOST
@@ -47,7 +47,7 @@ def _is_worth(battle: Battle, rules: Rules, spell: int, fireballs: int) -> bool:
     if not can_cast(battle, rules, spell):
         return False
     worth = _worth(battle, rules, spell, best_spot(battle, rules, spell))
-    return worth * CERTAIN >= fireballs * rules.spells[Spell.FIREBALL].damage
+    return worth * CERTAIN >= fireballs * rules.spell_stats[Spell.FIREBALL].damage
 
 
 @rule
@@ -79,7 +79,7 @@ def _pressure(battle: Battle, rules: Rules) -> int:
 @rule
 def _worth(battle: Battle, rules: Rules, spell: int, cell: int) -> int:
     """Roughly the damage that a cast on `cell` would cause."""
-    stats, total, firepower = rules.spells[spell], 0, 0
+    stats, total, firepower = rules.spell_stats[spell], 0, 0
     for monster in monsters_of(battle):
         if is_near(monster, x_of(cell), y_of(cell), stats.radius):
             if spell == Spell.FREEZE:

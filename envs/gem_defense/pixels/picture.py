@@ -47,11 +47,11 @@ from ...defense.sprites import (
 from ...defense.units import CELL
 from ...defense.waves import next_groups
 from ..config import MANA, Rules
-from ..rules.board import flight_x, flight_y, is_on_map
-from ..rules.geometry import isqrt, scaled, x_of, y_of
+from ..rules.board import is_on_map
+from ..rules.geometry import flight_x, flight_y, isqrt, scaled, x_of, y_of
 from ..rules.monsters import health_of, monsters_of
 from ..rules.orders import can_cast, is_build, mask
-from ..rules.towers import is_aimed, stats_of, towers_of
+from ..rules.stats import is_aimed, stats_of, towers_of
 from ..state import (
     ACTIONS,
     BAG_SLOTS,
@@ -214,7 +214,7 @@ def _draw_tower(canvas: Canvas, tower: Tower, rules: Rules, now: int) -> None:
     for soldier in part(tower.soldiers, 0, stats_of(tower, rules).soldiers):
         wait = max(wait, soldier.ready_at - now if soldier.health == 0 else 0)
     if wait > 0:
-        _draw_gauge(canvas, x, y, wait, rules.respawn, RED)
+        _draw_gauge(canvas, x, y, wait, rules.towers.barracks.respawn, RED)
     if tower.targeting > 0:
         fill_rect(canvas, x + TILE - 2, y, 2, 1, _TARGET_COLOURS[tower.targeting])
         draw_pixel(canvas, x + TILE - 1, y + 1, _TARGET_COLOURS[tower.targeting])
@@ -269,7 +269,7 @@ def _draw_monster(canvas: Canvas, monster: Monster, now: int) -> None:
 @rule
 def _draw_shots(canvas: Canvas, battle: Battle, rules: Rules) -> None:
     for shot in part(battle.shots, 0, battle.shot_count):
-        is_shell, flight = shot.blast > 0, rules.shell_flight
+        is_shell, flight = shot.blast > 0, rules.towers.mortar.flight
         flown = flight - shot.left if is_shell else 0
         x, y = _pixel(shot.x + shot.dx * flown // flight, shot.y + shot.dy * flown // flight)
         draw_sprite(canvas, art.SHELL if is_shell else art.BOLT, x - 1, y - 1)
@@ -302,7 +302,7 @@ def _draw_top(canvas: Canvas, battle: Battle, rules: Rules) -> None:
     boost_left = battle.boosted - battle.tally.tick
     if boost_left > 0:
         draw_sprite(canvas, art.SPELL_ICONS + Spell.BOOST, 102, 0)
-        draw_bar(canvas, 111, 2, 16, 3, boost_left, rules.spells[Spell.BOOST].time, GOLD, INK)
+        draw_bar(canvas, 111, 2, 16, 3, boost_left, rules.spell_stats[Spell.BOOST].time, GOLD, INK)
     x = GROUPS_X
     for group in next_groups(battle.schedule):
         colour = health_colour(health_of(group, rules), _TYPICAL_HEALTH)
@@ -332,15 +332,15 @@ def _draw_price(
 def _draw_shop(canvas: Canvas, battle: Battle, rules: Rules) -> None:
     command, y = battle.order.command, _SHOP_Y + 1
     for kind in range(TOWER_KINDS):
-        price, chosen = rules.towers[kind][0].price, command == Command.BUILD_GEM + kind
+        price, chosen = rules.tower_stats[kind][0].price, command == Command.BUILD_GEM + kind
         draw_sprite(canvas, art.TOWERS + kind, _item_x(kind), y)
         _draw_price(canvas, kind, price, GOLD, price <= battle.gold, chosen)
     for colour in range(COLOURS):
         index, price = TOWER_KINDS + colour, rules.gem_prices[colour]
-        _draw_gem(canvas, rules.gems[colour], _item_x(index) + 1, y + 2)
+        _draw_gem(canvas, rules.shop_gems[colour], _item_x(index) + 1, y + 2)
         _draw_price(canvas, index, price, GOLD, price <= battle.gold, False)
     for spell in range(SPELLS):
-        index, stats = TOWER_KINDS + COLOURS + spell, rules.spells[spell]
+        index, stats = TOWER_KINDS + COLOURS + spell, rules.spell_stats[spell]
         draw_sprite(canvas, art.SPELL_ICONS + spell, _item_x(index), y)
         ready, chosen = can_cast(battle, rules, spell), command == Command.FIREBALL + spell
         _draw_price(canvas, index, stats.mana // MANA, CYAN, ready, chosen)

@@ -1,5 +1,6 @@
 """Towers in battle: a gem's hit, a line's bolt and a mortar's shell."""
 
+from ....core.compile.bit_sets import bit, bit_if, has_bit
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, local
 from ....core.streams import CERTAIN, happens
@@ -17,9 +18,9 @@ from ..state import (
     Tower,
     TowerKind,
 )
-from .geometry import isqrt, overlap, scaled, x_of, y_of
+from .geometry import add_all, isqrt, overlap, scaled, x_of, y_of
 from .monsters import NO_MONSTER, is_near, monsters_of, strike, target_rank
-from .towers import hit_damage, stats_of, towers_of
+from .stats import hit_damage, stats_of, towers_of
 
 _WHOLE_TICK = 1 << 16
 _MISS = _WHOLE_TICK + 1
@@ -31,21 +32,21 @@ _MOST_POISON = 1_000_000_000
 def boosted_damage(battle: Battle, rules: Rules, tower: Tower) -> int:
     damage = hit_damage(tower, rules)
     if battle.boosted >= battle.tally.tick:
-        return damage * rules.spells[Spell.BOOST].damage // CERTAIN
+        return damage * rules.spell_stats[Spell.BOOST].damage // CERTAIN
     return damage
 
 
 @rule
 def alert_towers(battle: Battle) -> int:
-    """A bit for each tower that may act in this tick. Most may not, so this has no branches."""
+    """The set of the towers that may act in this tick. Most may not, so this has no branches."""
     alert, anywhere = 0, local(CellSet)
-    for word in range(len(anywhere.words)):
-        anywhere.words[word] = battle.ground.words[word] | battle.air.words[word]
+    add_all(anywhere, battle.ground)
+    add_all(anywhere, battle.air)
     for index, tower in enumerate(towers_of(battle)):
         has_soldiers_out = (tower.kind == TowerKind.BARRACKS) & (not tower.resting)
         needs_no_target = (tower.kind == TowerKind.MORTAR) | has_soldiers_out
         is_ready = tower.ready_at <= battle.tally.tick
-        alert |= (is_ready & (needs_no_target | overlap(tower.cover, anywhere))) << index
+        alert |= bit_if(index, is_ready & (needs_no_target | overlap(tower.cover, anywhere)))
     return alert
 
 
@@ -62,42 +63,47 @@ def fire(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 
 @rule
-def _use_gem(battle: Battle, rules: Rules, tower: Tower) -> bool:
+def _choose_target(battle: Battle, rules: Rules, tower: Tower) -> int:
+    """The monster in range of the least rank, or `NO_MONSTER`.
+
+    A branch here could not be predicted, so the rank, the index and the range make one key.
+    """
     x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
     least = _OUT_OF_RANGE
-    for index, monster in enumerate(monsters_of(battle)):  # with no branch to mispredict
+    for index, monster in enumerate(monsters_of(battle)):
         key = target_rank(monster, tower.targeting, x, y) * MAX_MONSTERS + index
         least = min(least, key + _OUT_OF_RANGE * 2 * (not is_near(monster, x, y, reach)))
-    if least == _OUT_OF_RANGE:
+    return NO_MONSTER if least == _OUT_OF_RANGE else least % MAX_MONSTERS
+
+
+@rule
+def _use_gem(battle: Battle, rules: Rules, tower: Tower) -> bool:
+    chosen = _choose_target(battle, rules, tower)
+    if chosen == NO_MONSTER:
         return False
-    target, rolled = battle.monsters[least % MAX_MONSTERS], 0
+    target, rolled = battle.monsters[chosen], 0
     for power in range(POWERS):
         if tower.gem.powers[power] > 0 and happens(battle.stream, tower.gem.powers[power]):
-            rolled |= 1 << power
+            rolled |= bit(power)
     tower.struck_x, tower.struck_y, tower.struck_powers = target.walker.x, target.walker.y, rolled
     _gem_hit(battle, rules, target, boosted_damage(battle, rules, tower), rolled)
     return True
 
 
 @rule
-def _has(rolled: int, power: int) -> bool:
-    return rolled >> power & 1 == 1
-
-
-@rule
 def _gem_hit(battle: Battle, rules: Rules, target: Monster, damage: int, rolled: int) -> None:
     tick, effects = battle.tally.tick, rules.effects
-    if _has(rolled, Power.CRITICAL):
+    if has_bit(rolled, Power.CRITICAL):
         damage = damage * effects.critical_damage // CERTAIN
-    if _has(rolled, Power.SLOW):
+    if has_bit(rolled, Power.SLOW):
         target.slowed = tick + effects.slow_time
-    if _has(rolled, Power.POISON):
+    if has_bit(rolled, Power.POISON):
         dose = max(1, min(_MOST_POISON, damage * effects.poison_damage // CERTAIN))
         target.poison = max(dose, target.poison) if target.poisoned >= tick else dose
         target.poisoned = tick + effects.poison_time
-    if _has(rolled, Power.SHATTER):
+    if has_bit(rolled, Power.SHATTER):
         target.shattered = tick + effects.shatter_time
-    if _has(rolled, Power.SPLASH):
+    if has_bit(rolled, Power.SPLASH):
         x, y = target.walker.x, target.walker.y
         for other in monsters_of(battle):
             if other.serial != target.serial and is_near(other, x, y, effects.splash_radius):
@@ -117,10 +123,18 @@ def _launch(battle: Battle, rules: Rules, tower: Tower) -> bool:
     shot.x, shot.y = x_of(tower.cell), y_of(tower.cell)
     dx, dy = x_of(tower.aim) - shot.x, y_of(tower.aim) - shot.y
     if tower.kind == TowerKind.MORTAR:
-        shot.dx, shot.dy, shot.left, shot.blast = dx, dy, rules.shell_flight + 1, stats.blast
+        shot.dx, shot.dy, shot.left, shot.blast = (
+            dx,
+            dy,
+            rules.towers.mortar.flight + 1,
+            stats.blast,
+        )
     else:
         span = isqrt(dx * dx + dy * dy)
-        shot.dx, shot.dy = scaled(dx, rules.bolt_speed, span), scaled(dy, rules.bolt_speed, span)
+        shot.dx, shot.dy = (
+            scaled(dx, rules.towers.line.shot_speed, span),
+            scaled(dy, rules.towers.line.shot_speed, span),
+        )
         shot.left = stats.range
     return True
 
@@ -153,12 +167,14 @@ def _move_shell(battle: Battle, rules: Rules, shot: Shot) -> None:
 
 @rule
 def _move_bolt(battle: Battle, rules: Rules, shot: Shot) -> None:
-    flown = min(shot.left, rules.bolt_speed)
-    in_flight = _WHOLE_TICK * flown // rules.bolt_speed  # its range may end within the tick
+    flown = min(shot.left, rules.towers.line.shot_speed)
+    in_flight = (
+        _WHOLE_TICK * flown // rules.towers.line.shot_speed
+    )  # its range may end within the tick
     first, earliest = NO_MONSTER, _MISS
     for index in range(battle.monster_count):
         monster = battle.monsters[index]
-        moment = _moment_of_touch(shot, monster, rules.bolt_radius)
+        moment = _moment_of_touch(shot, monster, rules.towers.line.hit_radius)
         if moment > in_flight or moment > earliest or monster.health == 0:
             continue
         if moment < earliest or monster.serial < battle.monsters[first].serial:

@@ -1,19 +1,15 @@
 """The board: routes, and where a tower may stand."""
 
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, copy, fill, local_ints, part
+from ....core.compile.memory import copy, fill, local_ints, part
 from ....core.compile.records import Array
 from ....core.grids import NOWHERE, UNREACHABLE, flood
 from ...defense.routes import cell_at, find_chokepoints, find_next_cells, keep_open, way_left
-from ...defense.units import CELL
 from ..config import Rules
-from ..state import CELLS, HEIGHT, MAX_TOWERS, NO_TOWER, WIDTH, Battle, Board, Plane, Terrain
-from .geometry import isqrt, scaled, x_of, y_of
-
-FULL = 127  # 1.0, in a plane of the observation
-
-_EXPOSURE_REACH = 2
-_EXPOSURE_A_CELL = 8
+from ..observe.planes import show_flights, show_routes, show_sites
+from ..state import CELLS, MAX_TOWERS, NO_TOWER, WIDTH, Battle, Board, Terrain
+from .geometry import isqrt, x_of, y_of
+from .monsters import monsters_of
 
 
 @rule
@@ -38,36 +34,15 @@ def find_distances(distances: Array[int], board: Board, blocked: int) -> None:
 
 
 @rule
-def flight_cell(board: Board, gate: int, way_left: int) -> int:
-    return cell_at(flight_x(board, gate, way_left), flight_y(board, gate, way_left), WIDTH)
-
-
-@rule
-def flight_x(board: Board, gate: int, way_left: int) -> int:
-    """Flyers go straight from their gate to the base."""
-    x = x_of(board.base)
-    return x + scaled(x_of(board.gates[gate]) - x, way_left, board.flight_lengths[gate])
-
-
-@rule
-def flight_y(board: Board, gate: int, way_left: int) -> int:
-    y = y_of(board.base)
-    return y + scaled(y_of(board.gates[gate]) - y, way_left, board.flight_lengths[gate])
-
-
-@rule
 def init_board(battle: Battle, rules: Rules) -> None:
     """Computes the routes, flight lines and building sites of a new map."""
     board = battle.board
     fill(board.tower_at, NO_TOWER)
     for gate in range(board.gate_count):
-        dx, dy = (
-            x_of(board.gates[gate]) - x_of(board.base),
-            y_of(board.gates[gate]) - y_of(board.base),
-        )
+        cell = board.gates[gate]
+        dx, dy = x_of(cell) - x_of(board.base), y_of(cell) - y_of(board.base)
         board.flight_lengths[gate] = isqrt(dx * dx + dy * dy)
-        for left in range(0, board.flight_lengths[gate] + 1, CELL // 2):
-            battle.planes[Plane.FLIGHT][flight_cell(board, gate, left)] = FULL
+    show_flights(battle)
     reroute(battle, rules)
 
 
@@ -78,59 +53,28 @@ def reroute(battle: Battle, rules: Rules) -> None:
     find_distances(board.distances, board, NOWHERE)
     find_next_cells(board.onward, board.distances, WIDTH)
     find_chokepoints(board.chokepoint, board.distances, WIDTH)
-    for monster in part(battle.monsters, 0, battle.monster_count):
+    for monster in monsters_of(battle):
         if not rules.monsters[monster.kind].flying:
             monster.way_left = way_left(monster.walker, board.distances, WIDTH)
-    _update_route_planes(battle)
+    show_routes(battle)
     find_sites(battle, rules)
-
-
-@rule
-def _update_route_planes(battle: Battle) -> None:
-    board, planes = battle.board, battle.planes
-    clear(planes[Plane.ROUTE])
-    clear(planes[Plane.EXPOSURE])
-    for cell in range(CELLS):
-        steps = board.distances[cell]
-        planes[Plane.DISTANCE][cell] = 0 if steps == UNREACHABLE else max(8, FULL - 2 * steps)
-    for gate in range(board.gate_count):
-        cell = board.gates[gate]
-        while cell != NOWHERE:
-            if planes[Plane.ROUTE][cell] == 0:
-                _expose_around(planes[Plane.EXPOSURE], cell)
-            planes[Plane.ROUTE][cell] += FULL // board.gate_count
-            cell = board.onward[cell]
-
-
-@rule
-def _expose_around(plane: Array[int], cell: int) -> None:
-    x, y = cell % WIDTH, cell // WIDTH
-    for row in range(max(0, y - _EXPOSURE_REACH), min(HEIGHT, y + _EXPOSURE_REACH + 1)):
-        reach = _EXPOSURE_REACH - (abs(row - y) == _EXPOSURE_REACH)  # rounds the corners
-        for near in range(row * WIDTH + max(0, x - reach), row * WIDTH + min(WIDTH, x + reach + 1)):
-            plane[near] = min(FULL, plane[near] + _EXPOSURE_A_CELL)
 
 
 @rule
 def find_sites(battle: Battle, rules: Rules) -> None:
     """Marks the free cells where a tower would block no gate's last route."""
-    board = battle.board
-    has_room, mazes, route = (
-        battle.tower_count < MAX_TOWERS,
-        rules.mazes,
-        battle.planes[Plane.ROUTE],
-    )
+    board, has_room = battle.board, battle.tower_count < MAX_TOWERS
     for cell in range(CELLS):
         terrain, free = board.terrain[cell], has_room & (board.tower_at[cell] == NO_TOWER)
-        fits = (terrain >= Terrain.PLOT) & (terrain <= Terrain.RUBBLE)
-        board.buildable[cell] = free & fits & (mazes | (route[cell] == 0))
-    for gate in range(board.gate_count):
-        keep_open(board.buildable, board.chokepoint, board.gates[gate])
+        board.buildable[cell] = free & (terrain >= Terrain.PLOT) & (terrain <= Terrain.RUBBLE)
+    for gate in part(board.gates, 0, board.gate_count):
+        # Without mazes the whole route stays open, and with them only the cells that it must cross.
+        keep_open(board.buildable, board.chokepoint if rules.mazes else board.onward, gate)
     sure = 0
     for cell in range(CELLS):
-        battle.planes[Plane.BUILDABLE][cell] = board.buildable[cell] * FULL
         sure += board.buildable[cell] * (board.distances[cell] == UNREACHABLE)
     board.sure_sites = sure
+    show_sites(battle)
 
 
 @rule
@@ -138,7 +82,7 @@ def mark_sites(battle: Battle, rules: Rules, out: Array[int]) -> None:
     """Where a tower may be built now: it seals no route, traps no walker and lands on none."""
     board = battle.board
     copy(out, board.buildable)
-    for monster in part(battle.monsters, 0, battle.monster_count):
+    for monster in monsters_of(battle):
         if not rules.monsters[monster.kind].flying:
             out[cell_at(monster.walker.x, monster.walker.y, WIDTH)] = 0
             keep_open(out, board.chokepoint, monster.walker.target)
@@ -158,7 +102,7 @@ def has_site(battle: Battle, rules: Rules) -> bool:
 
 @rule
 def has_walkers(battle: Battle, rules: Rules) -> bool:
-    for monster in part(battle.monsters, 0, battle.monster_count):
+    for monster in monsters_of(battle):
         if not rules.monsters[monster.kind].flying:
             return True
     return False

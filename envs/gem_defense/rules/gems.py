@@ -1,17 +1,13 @@
 """Gems: combining them, and the bag."""
 
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, part
+from ....core.compile.memory import clear
 from ....core.streams import CERTAIN
 from ..config import Rules
-from ..state import BAG_SLOTS, GEM_TRAITS, POWERS, Battle, Gem
-from .board import FULL
+from ..observe.planes import show_bag
+from ..state import BAG_SLOTS, MOST_DAMAGE, MOST_PARTS, POWERS, Battle, Gem
 
 NO_SLOT = -1
-
-MOST_DAMAGE = 1_000_000
-MOST_PARTS = 9999
-_TYPICAL_DAMAGE = 40
 
 
 @rule
@@ -20,10 +16,10 @@ def combine(into: Gem, other: Gem, rules: Rules) -> None:
     if into.damage == 0:
         _duplicate(into, other)
         return
-    damage = (into.damage + other.damage) * rules.gem_damage_k // CERTAIN
+    damage = (into.damage + other.damage) * rules.gems.damage_k // CERTAIN
     into.damage = max(1, min(MOST_DAMAGE, damage))
     for power in range(POWERS):
-        chance = (into.powers[power] + other.powers[power]) * rules.gem_k // CERTAIN
+        chance = (into.powers[power] + other.powers[power]) * rules.gems.k // CERTAIN
         into.powers[power] = min(CERTAIN, chance)
     for channel in range(3):
         into.colour[channel] = (into.colour[channel] + other.colour[channel]) // 2
@@ -45,7 +41,7 @@ def move_gem(battle: Battle, rules: Rules, into: Gem, gem: Gem) -> None:
     battle.combined += into.damage > 0 and gem.damage > 0
     combine(into, gem, rules)
     clear(gem)
-    update_bag_features(battle)
+    show_bag(battle)
 
 
 @rule
@@ -54,18 +50,3 @@ def free_slot(battle: Battle) -> int:
         if battle.bag[slot].damage == 0:
             return slot
     return NO_SLOT
-
-
-@rule
-def gem_strength(gem: Gem) -> int:
-    """The gem's damage, scaled for the observation."""
-    return FULL * gem.damage // (gem.damage + _TYPICAL_DAMAGE)
-
-
-@rule
-def update_bag_features(battle: Battle) -> None:
-    for slot in range(BAG_SLOTS):
-        gem, features = battle.bag[slot], part(battle.bag_sight, slot * GEM_TRAITS, GEM_TRAITS)
-        features[0] = gem_strength(gem)
-        for power in range(POWERS):
-            features[1 + power] = gem.powers[power] * FULL // CERTAIN

@@ -2,10 +2,11 @@
 
 import math
 
+from ....core.compile.bit_sets import bit
 from ....core.compile.compiler import rule
-from ...defense.routes import centre_x, centre_y, column_of, row_of
+from ...defense.routes import cell_at, centre_x, centre_y, column_of, row_of
 from ...defense.units import CELL
-from ..state import WIDTH, WORD_CELLS, CellSet
+from ..state import WIDTH, WORD_CELLS, Board, CellSet
 
 
 @rule
@@ -59,10 +60,34 @@ def on_line(origin: int, toward: int, reach: int, cell: int) -> bool:
 
 @rule
 def add_cell(cells: CellSet, cell: int) -> None:
-    cells.words[row_of(cell, WORD_CELLS)] |= 1 << column_of(cell, WORD_CELLS)
+    cells.words[row_of(cell, WORD_CELLS)] |= bit(column_of(cell, WORD_CELLS))
 
 
 @rule
 def overlap(one: CellSet, other: CellSet) -> bool:
     a, b = one.words, other.words
     return (a[0] & b[0]) | (a[1] & b[1]) | (a[2] & b[2]) != 0
+
+
+@rule
+def flight_cell(board: Board, gate: int, way_left: int) -> int:
+    return cell_at(flight_x(board, gate, way_left), flight_y(board, gate, way_left), WIDTH)
+
+
+@rule
+def flight_x(board: Board, gate: int, way_left: int) -> int:
+    """Flyers go straight from their gate to the base."""
+    x = x_of(board.base)
+    return x + scaled(x_of(board.gates[gate]) - x, way_left, board.flight_lengths[gate])
+
+
+@rule
+def flight_y(board: Board, gate: int, way_left: int) -> int:
+    y = y_of(board.base)
+    return y + scaled(y_of(board.gates[gate]) - y, way_left, board.flight_lengths[gate])
+
+
+@rule
+def add_all(cells: CellSet, others: CellSet) -> None:
+    for word in range(len(cells.words)):
+        cells.words[word] |= others.words[word]

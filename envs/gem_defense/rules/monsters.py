@@ -7,14 +7,11 @@ from ....core.streams import CERTAIN
 from ...defense.routes import cell_at, place_walker, walk, way_left
 from ...defense.waves import Group
 from ..config import MonsterKind, Rules
-from ..state import WIDTH, Battle, Monster, Targeting
-from .board import flight_x, flight_y
-from .geometry import add_cell, within
+from ..state import MOST_GOLD, MOST_HEALTH, WIDTH, Battle, Monster, Targeting
+from .geometry import add_cell, flight_x, flight_y, within
 
 NO_MONSTER = -1
 
-MOST_GOLD = 1_000_000_000
-MOST_HEALTH = 100_000_000
 _SERIALS = 1 << 15
 
 

@@ -1,10 +1,12 @@
 """The player's orders: which clicks are legal, and what each does."""
 
+from ....core.compile.bit_sets import bit, has_bit
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, part
 from ....core.compile.records import Array
 from ....core.grids import NOWHERE
 from ..config import Rules
+from ..observe.planes import hide_tower, show_bag, show_tower
 from ..state import (
     BAG_SLOTS,
     CELLS,
@@ -20,36 +22,21 @@ from ..state import (
     TowerKind,
 )
 from .board import has_site, is_on_map, mark_sites
-from .gems import NO_SLOT, combine, free_slot, move_gem, update_bag_features
+from .gems import NO_SLOT, combine, free_slot, move_gem
 from .geometry import cells_within, x_of, y_of
 from .monsters import is_near, monsters_of, remove_casualties, wound
-from .towers import (
-    add_to_planes,
-    build,
-    firepower_of,
-    is_aimed,
-    remove_from_planes,
-    sell,
-    stats_of,
-    tower_on,
-    towers_of,
-    upgrade,
-)
+from .stats import find_cover, is_aimed, stats_of, tower_on, towers_of
+from .towers import build, sell, upgrade
 
-# Sets of commands, a bit each.
-_TARGETS = sum(1 << command for command in range(Command.TARGET_FIRST, Command.BUY_RED))
-_AIMING = 1 << Command.BUILD_LINE | 1 << Command.BUILD_MORTAR | 1 << Command.AIM
-_SLOTS = sum(1 << command for command in range(Command.BAG_0, Command.FIREBALL))
-
-
-@rule
-def _bit(command: int) -> int:
-    return 1 << command
+# Sets of commands.
+_TARGETS = sum(map(bit, range(Command.TARGET_FIRST, Command.BUY_RED)))
+_SLOTS = sum(map(bit, range(Command.BAG_0, Command.FIREBALL)))
+_AIMING = bit(Command.AIM) + sum(bit(Command.BUILD_GEM + it) for it in TowerKind if is_aimed(it))
 
 
 @rule
 def is_build(command: int) -> bool:
-    return Command.BUILD_GEM <= command <= Command.BUILD_MORTAR
+    return Command.BUILD_GEM <= command < Command.BUILD_GEM + TOWER_KINDS
 
 
 @rule
@@ -61,20 +48,20 @@ def is_slot(command: int) -> bool:
 def _accepted_by(tower: Tower, rules: Rules, gold: int, bag_has_room: bool) -> int:
     """A bit for each command that can be applied to this tower."""
     has_gem = tower.gem.damage > 0
-    commands = _bit(Command.SELL) if bag_has_room or not has_gem else 0
-    if tower.level < UPGRADES and rules.towers[tower.kind][tower.level + 1].price <= gold:
-        commands |= _bit(Command.UPGRADE)
+    commands = bit(Command.SELL) if bag_has_room or not has_gem else 0
+    if tower.level < UPGRADES and rules.tower_stats[tower.kind][tower.level + 1].price <= gold:
+        commands |= bit(Command.UPGRADE)
     if is_aimed(tower.kind):
-        return commands | _bit(Command.AIM)
+        return commands | bit(Command.AIM)
     if tower.kind == TowerKind.GEM:
-        commands |= _SLOTS | (_bit(Command.UNSOCKET) if has_gem and bag_has_room else 0)
-    return commands | _TARGETS & ~_bit(Command.TARGET_FIRST + tower.targeting)
+        commands |= _SLOTS | (bit(Command.UNSOCKET) if has_gem and bag_has_room else 0)
+    return commands | _TARGETS & ~bit(Command.TARGET_FIRST + tower.targeting)
 
 
 @rule
 def can_cast(battle: Battle, rules: Rules, spell: int) -> bool:
     ready = battle.spell_ready_at[spell] <= battle.tally.tick
-    return ready and battle.mana >= rules.spells[spell].mana
+    return ready and battle.mana >= rules.spell_stats[spell].mana
 
 
 @rule
@@ -93,17 +80,17 @@ def _mask_commands(battle: Battle, rules: Rules, out: Array[int]) -> None:
     gold, gems = battle.gold, 0
     for gem in battle.bag:
         gems += gem.damage > 0
-    accepted = _bit(Command.WAIT) | (_SLOTS if gems > 1 else 0)
+    accepted = bit(Command.WAIT) | (_SLOTS if gems > 1 else 0)
     for tower in towers_of(battle):
         accepted |= _accepted_by(tower, rules, gold, gems < BAG_SLOTS)
     for command in range(COMMANDS):
-        out[command] = accepted >> command & 1
+        out[command] = has_bit(accepted, command)
     for slot in range(BAG_SLOTS):
         if battle.bag[slot].damage == 0:
             out[Command.BAG_0 + slot] = 0
     if has_site(battle, rules):
         for kind in range(TOWER_KINDS):
-            out[Command.BUILD_GEM + kind] = rules.towers[kind][0].price <= gold
+            out[Command.BUILD_GEM + kind] = rules.tower_stats[kind][0].price <= gold
     for colour in range(COLOURS):
         out[Command.BUY_RED + colour] = gems < BAG_SLOTS and rules.gem_prices[colour] <= gold
     for spell in range(SPELLS):
@@ -115,7 +102,7 @@ def _mask_objects(battle: Battle, rules: Rules, out: Array[int]) -> None:
     command, chosen, cells = battle.order.command, battle.order.cell, part(out, COMMANDS, CELLS)
     if chosen != NOWHERE:
         if is_build(command):
-            reach = rules.towers[command - Command.BUILD_GEM][0].range
+            reach = rules.tower_stats[command - Command.BUILD_GEM][0].range
         else:
             reach = stats_of(tower_on(battle, chosen), rules).range
         for cell in range(CELLS):
@@ -129,7 +116,9 @@ def _mask_objects(battle: Battle, rules: Rules, out: Array[int]) -> None:
     else:
         bag_has_room = free_slot(battle) != NO_SLOT
         for tower in towers_of(battle):
-            cells[tower.cell] = _accepted_by(tower, rules, battle.gold, bag_has_room) >> command & 1
+            cells[tower.cell] = has_bit(
+                _accepted_by(tower, rules, battle.gold, bag_has_room), command
+            )
         if is_slot(command):
             for slot in range(BAG_SLOTS):
                 out[Command.BAG_0 + slot] = battle.bag[slot].damage > 0
@@ -147,7 +136,7 @@ def click(battle: Battle, rules: Rules, action: int) -> bool:
         move_gem(
             battle, rules, battle.bag[action - Command.BAG_0], battle.bag[command - Command.BAG_0]
         )
-    elif order.cell == NOWHERE and _AIMING >> command & 1:
+    elif order.cell == NOWHERE and has_bit(_AIMING, command):
         order.cell = cell
         return False
     elif is_build(command):
@@ -168,8 +157,8 @@ def click(battle: Battle, rules: Rules, action: int) -> bool:
 def _begin(battle: Battle, rules: Rules, command: int) -> bool:
     if Command.BUY_RED <= command < Command.BUY_RED + COLOURS:
         battle.gold -= rules.gem_prices[command - Command.BUY_RED]
-        combine(battle.bag[free_slot(battle)], rules.gems[command - Command.BUY_RED], rules)
-        update_bag_features(battle)
+        combine(battle.bag[free_slot(battle)], rules.shop_gems[command - Command.BUY_RED], rules)
+        show_bag(battle)
     elif command == Command.BOOST:
         _cast(battle, rules, Spell.BOOST, battle.board.base)
     else:
@@ -181,22 +170,23 @@ def _begin(battle: Battle, rules: Rules, command: int) -> bool:
 def _adjust(battle: Battle, rules: Rules, command: int, cell: int) -> None:
     """Changes a tower's aim, gem or targeting."""
     tower = tower_on(battle, battle.order.cell if command == Command.AIM else cell)
-    firepower = firepower_of(tower, rules)
+    if Command.TARGET_FIRST <= command < Command.BUY_RED:
+        tower.targeting = command - Command.TARGET_FIRST
+        return
+    hide_tower(battle, rules, tower)
     if command == Command.AIM:
-        remove_from_planes(battle, rules, tower)
-        tower.aim, firepower = cell, 0
+        tower.aim = cell
+        find_cover(tower, rules)
     elif command == Command.UNSOCKET:
         move_gem(battle, rules, battle.bag[free_slot(battle)], tower.gem)
-    elif is_slot(command):
-        move_gem(battle, rules, tower.gem, battle.bag[command - Command.BAG_0])
     else:
-        tower.targeting = command - Command.TARGET_FIRST
-    add_to_planes(battle, rules, tower, firepower)
+        move_gem(battle, rules, tower.gem, battle.bag[command - Command.BAG_0])
+    show_tower(battle, rules, tower)
 
 
 @rule
 def _cast(battle: Battle, rules: Rules, spell: int, cell: int) -> None:
-    stats, tick = rules.spells[spell], battle.tally.tick
+    stats, tick = rules.spell_stats[spell], battle.tally.tick
     battle.mana -= stats.mana
     battle.spell_ready_at[spell] = tick + stats.cooldown
     battle.spell_cast_at[spell], battle.spell_cell[spell] = tick, cell

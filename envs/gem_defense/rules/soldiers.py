@@ -7,7 +7,7 @@ from ..state import Battle, Monster, Soldier, Tower
 from .attacks import boosted_damage
 from .geometry import isqrt, overlap, scaled, within, x_of, y_of
 from .monsters import NO_MONSTER, is_near, strike, target_rank
-from .towers import stats_of
+from .stats import stats_of
 
 _POST_X = (0, -CELL // 4, CELL // 4)  # a wedge, so that they do not stand on each other
 _POST_Y = (-CELL // 5, CELL // 6, CELL // 6)
@@ -37,7 +37,7 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
             continue
         soldier.foe = 0
         x, y = x_of(tower.aim) + _POST_X[index], y_of(tower.aim) + _POST_Y[index]
-        if _approach(soldier, x, y, 0, rules.soldier_speed) and not threatened:
+        if _approach(soldier, x, y, 0, rules.towers.barracks.speed) and not threatened:
             soldier.health = stats.health  # recovers at its post
         else:
             tower.resting = False
@@ -68,7 +68,13 @@ def _choose_foe(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier) ->
 def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, foe: Monster) -> None:
     tick = battle.tally.tick
     soldier.foe, foe.claimed_at = foe.serial, tick
-    if not _approach(soldier, foe.walker.x, foe.walker.y, rules.soldier_reach, rules.soldier_speed):
+    if not _approach(
+        soldier,
+        foe.walker.x,
+        foe.walker.y,
+        rules.towers.barracks.reach,
+        rules.towers.barracks.speed,
+    ):
         return
     soldier.fighting = foe.held = True
     if soldier.ready_at <= tick:
@@ -79,7 +85,11 @@ def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, foe: M
         foe.swing_at = tick + kind.attack_interval
         soldier.health = max(0, soldier.health - kind.attack)
         if soldier.health == 0:
-            soldier.ready_at, soldier.foe, soldier.fighting = tick + rules.respawn, 0, False
+            soldier.ready_at, soldier.foe, soldier.fighting = (
+                tick + rules.towers.barracks.respawn,
+                0,
+                False,
+            )
 
 
 @rule

@@ -1,28 +1,34 @@
 """Starts a battle, and runs the parts of a tick in order."""
 
+from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import as_bytes, fill, local, lowest_bit, part
+from ....core.compile.memory import fill
 from ....core.compile.records import Array
-from ....core.engine.prefetching import PrefetchQueue, enqueue
+from ....core.observe.rows import Row, as_row
 from ....core.streams import seed_stream
-from ...defense.orders import apply_click, clear_order
+from ...defense.orders import clear_order, step_of
 from ...defense.tally import battle_status, score
 from ...defense.waves import NONE_DUE, all_entered, count_down, take_due_enemy
 from ..config import Rules
 from ..generator import generate
-from ..observe.with_hints import update_forecast
-from ..state import MAX_MONSTERS, Battle, TowerKind
+from ..observe.planes import show_forecast
+from ..state import MAX_MONSTERS, NEVER, Battle, TowerKind
 from .attacks import alert_towers, fire, move_shots
 from .board import init_board
-from .monsters import earn, monsters_of, move_monsters, remove_casualties, spawn
+from .monsters import earn, move_monsters, remove_casualties, spawn
 from .orders import click, mask
 from .soldiers import command_soldiers
-from .towers import clear_rubble, towers_of
+from .towers import clear_rubble
 
-MILESTONES = ("won", "waves", "kills", "lives", "towers_built", "gems_combined")
 
-NEVER = -1
-_USUAL_SCHEDULE = 640  # bytes
+class Report(Row):
+    score: float
+    won: float
+    waves: float
+    kills: float
+    lives: float
+    towers_built: float
+    gems_combined: float
 
 
 @rule
@@ -31,52 +37,25 @@ def start(battle: Battle, rules: Rules, seed: int) -> None:
         generate(battle, rules, seed)
     seed_stream(battle.stream, seed, 0)
     tally = battle.tally
-    tally.tick_limit, tally.scheduled = rules.tick_limit, battle.schedule.total
+    tally.tick_limit, tally.scheduled = rules.time_limit, battle.schedule.total
     tally.lives = tally.full_lives = rules.lives
-    battle.gold, battle.mana = rules.gold, rules.mana
+    battle.gold, battle.mana = rules.gold, min(rules.spells.mana, rules.spells.most_mana)
     battle.schedule.countdown = rules.pacing.first_wave
     fill(battle.spell_cast_at, NEVER)
     clear_order(battle.order)
     init_board(battle, rules)
-    update_forecast(battle, rules)
-
-
-@rule
-def step(
-    battle: Battle,
-    rules: Rules,
-    actions: Array[int],
-    ticks: int,
-    rewards: Array[float],
-    illegal: Array[bool],
-) -> None:
-    prefetching_step(battle, rules, actions, ticks, rewards, illegal, local(PrefetchQueue))
-
-
-@rule
-def prefetching_step(
-    battle: Battle,
-    rules: Rules,
-    actions: Array[int],
-    ticks: int,
-    rewards: Array[float],
-    illegal: Array[bool],
-    queue: PrefetchQueue,
-) -> None:
-    apply_click(battle, rules, actions[0], ticks, mask, click, tick, rewards, illegal, queue)
+    show_forecast(battle, rules)
 
 
 @rule
 def tick(battle: Battle, rules: Rules) -> None:
     tally = battle.tally
-    battle.mana = min(rules.most_mana, battle.mana + rules.mana_a_tick)
+    battle.mana = min(rules.spells.most_mana, battle.mana + rules.spells.mana_a_tick)
     clear_rubble(battle, rules)
     _spawn_due(battle, rules)
     move_monsters(battle, rules)
-    alert = alert_towers(battle)
-    while alert:
-        tower = battle.towers[lowest_bit(alert)]
-        alert &= alert - 1
+    for index in members(alert_towers(battle)):
+        tower = battle.towers[index]
         if tower.kind == TowerKind.BARRACKS:
             command_soldiers(battle, rules, tower)
         else:
@@ -92,7 +71,7 @@ def _spawn_due(battle: Battle, rules: Rules) -> None:
     schedule, now = battle.schedule, battle.tally.tick
     if count_down(schedule, rules.pacing, now, battle.monster_count == 0):
         earn(battle, rules.wave_gold if schedule.begun > 1 else 0)
-        update_forecast(battle, rules)
+        show_forecast(battle, rules)
     while battle.monster_count < MAX_MONSTERS:
         due = take_due_enemy(schedule, now)
         if due == NONE_DUE:
@@ -100,17 +79,7 @@ def _spawn_due(battle: Battle, rules: Rules) -> None:
         spawn(battle, rules, schedule.groups[due])
 
 
-@rule
-def wanted(battle: Battle, queue: PrefetchQueue, observed: bool) -> None:
-    """Most of a state is room for towers, monsters and shots that are not there."""
-    enqueue(queue, towers_of(battle))
-    enqueue(queue, monsters_of(battle))
-    enqueue(queue, part(battle.shots, 0, battle.shot_count))
-    enqueue(queue, battle.board.onward)
-    enqueue(queue, part(as_bytes(battle.schedule), 0, _USUAL_SCHEDULE))
-    enqueue(queue, battle.board.gates)
-    if observed:
-        enqueue(queue, battle.planes)
+step = step_of(mask, click, tick)
 
 
 @rule
@@ -120,11 +89,7 @@ def status(battle: Battle, rules: Rules, seat: int) -> int:
 
 @rule
 def report(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
-    tally = battle.tally
-    out[0] = score(tally)
-    out[1] = tally.won
-    out[2] = battle.schedule.begun
-    out[3] = tally.killed
-    out[4] = tally.lives
-    out[5] = battle.built
-    out[6] = battle.combined
+    tally, row = battle.tally, as_row(Report, out)
+    row.score, row.won, row.waves = score(tally), tally.won, battle.schedule.begun
+    row.kills, row.lives = tally.killed, tally.lives
+    row.towers_built, row.gems_combined = battle.built, battle.combined

@@ -5,11 +5,24 @@ from typing import Annotated
 from ....core.compile.compiler import rule
 from ....core.compile.memory import local
 from ....core.compile.records import Array, Record
-from ..config import FULL_STAMINA, Rules
+from ..config import Rules
 from ..rules.bitmaps import ROWS, Bitmap, add_cell, beside, mark_tiles_below, touches
 from ..rules.geometry import cell_at, clear_line, heading_of_move, within
 from ..rules.routes import move_into, stride
-from ..state import TICK_RATE, TILE, WIDTH, Act, Aim, Head, LeadKind, Move, Player, Tile, Village
+from ..state import (
+    FULL_STAMINA,
+    TICK_RATE,
+    TILE,
+    WIDTH,
+    Act,
+    Aim,
+    Head,
+    LeadKind,
+    Move,
+    Player,
+    Tile,
+    Village,
+)
 from .steering import aim_at, move_toward, walk
 
 _SPRINT_DISTANCE = 6 * TILE
@@ -50,7 +63,7 @@ def chase(village: Village, rules: Rules, player: Player, out: Array[int]) -> No
     if player.lead.steps <= 1:
         out[Head.MOVE] = move_toward(rules, player, prey.x, prey.y)
     out[Head.SPRINT] = clear and within(dx, dy, _SPRINT_DISTANCE)
-    if clear and player.recovery == 0 and within(dx, dy, rules.blow_reach):
+    if clear and player.recovery == 0 and within(dx, dy, rules.blow.reach):
         out[Head.ACT] = Act.PRIMARY
 
 

@@ -3,11 +3,12 @@
 from ....core.compile.compiler import rule
 from ....core.compile.memory import local, part
 from ....core.compile.records import Array
-from ..config import FULL_STAMINA, Rules
+from ..config import Rules
 from ..rules.geometry import cell_at, within
 from ..rules.routes import Steps, flood, move_down
 from ..state import (
     CELLS,
+    FULL_STAMINA,
     HEADINGS,
     HEIGHT,
     TICK_RATE,
@@ -83,8 +84,8 @@ def _next_plinth(village: Village, rules: Rules) -> int:
     heading = village.tick * HEADINGS // _LAP_TICKS % HEADINGS
     x = WIDTH // 2 + rules.heading_x[heading] * (WIDTH // 4) // UNIT
     y = HEIGHT // 2 + rules.heading_y[heading] * (HEIGHT // 4) // UNIT
-    best, least = village.haunts[0], CELLS
-    for cell in part(village.haunts, 0, village.haunt_count):
+    best, least = village.search_spots[0], CELLS
+    for cell in part(village.search_spots, 0, village.spot_count):
         apart = abs(cell % WIDTH - x) + abs(cell // WIDTH - y)
         if village.tiles[cell] == Tile.PLINTH and apart < least:
             best, least = cell, apart
@@ -105,7 +106,7 @@ def guard(village: Village, rules: Rules, player: Player, out: Array[int]) -> No
 def _post(village: Village) -> int:
     """The point of a pumpkin patch whose turn it is. They are the last of the search spots."""
     patches = 0
-    for cell in part(village.haunts, 0, village.haunt_count):
+    for cell in part(village.search_spots, 0, village.spot_count):
         patches += village.tiles[cell] == Tile.SOIL
     turn = village.tick // _POST_TICKS % max(1, patches)
-    return village.haunts[village.haunt_count - 1 - turn]
+    return village.search_spots[village.spot_count - 1 - turn]

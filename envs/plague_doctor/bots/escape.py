@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
+from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import local, lowest_bit
+from ....core.compile.memory import local
 from ....core.compile.records import Array, Record
 from ..rules.bitmaps import ROWS, Bitmap, add_cell, has_cell, mark_tiles_below, spread, touches
 from ..rules.geometry import cell_at
@@ -56,8 +57,8 @@ def _best_refuge(village: Village, player: Player, reach: _Reach, apart: int) ->
                 break
             for row in range(max(1, here // WIDTH - own), min(ROWS, here // WIDTH + own + 1)):
                 cells = _exactly(reach.own, own, row) & _exactly(reach.doctor, doctors, row)
-                while cells:
-                    cell, cells = row * WIDTH + lowest_bit(cells), cells & cells - 1
+                for column in members(cells):
+                    cell = row * WIDTH + column
                     score = safety - has_lead * min(route[cell], route[here] + own)
                     if score > most or (score == most and cell < refuge):
                         refuge, most = cell, score

@@ -4,13 +4,14 @@ from ....core.compile.compiler import rule
 from ....core.compile.memory import part
 from ....core.compile.records import Array
 from ....core.streams import Stream, below
-from ..config import FULL_STAMINA, Rules
+from ..config import Rules
 from ..rules.acts import acts_open, tool_for
 from ..rules.geometry import cell_at, clear_line, within
 from ..rules.inventory import carries_flame, slot_with
 from ..rules.leads import spare_slot
 from ..rules.memory import foe_moved_lately
 from ..state import (
+    FULL_STAMINA,
     MOVES,
     NONE,
     TICK_RATE,
@@ -57,7 +58,7 @@ def survive(
         look_all_round(village, out)
     if style == Style.HASTY:
         out[Head.SPRINT] = player.stamina > FULL_STAMINA // 10
-    close = within(lead.x - player.x, lead.y - player.y, rules.reach * 9 // 10)
+    close = within(lead.x - player.x, lead.y - player.y, rules.items.reach * 9 // 10)
     if not (close and clear_line(village.tiles, player.x, player.y, lead.x, lead.y)):
         return
     if lead.kind == LeadKind.TASK:
@@ -90,7 +91,7 @@ def _lure(village: Village, rules: Rules, player: Player, out: Array[int]) -> bo
     trail = player.trail
     known = village.tick - player.trail_tick < _FLEE_TICKS and foe_moved_lately(village, player)
     near = within(trail.x - player.x, trail.y - player.y, _LURE_DISTANCE)
-    if not (known and near) or player.health <= 2 * rules.damage:
+    if not (known and near) or player.health <= 2 * rules.blow.damage:
         return False
     here = cell_at(player.x, player.y)
     out[Head.MOVE] = stalk(village.tiles, here, cell_at(trail.x, trail.y), False)
@@ -133,7 +134,7 @@ def _work(village: Village, rules: Rules, player: Player, out: Array[int]) -> No
     x, y = task.x, task.y
     usable = acts_open(village, player) >> Act.USE & 1
     if task.kind == TaskKind.SKULLS:
-        for skull in range(rules.skulls):
+        for skull in range(rules.tasks.skulls_in_group):
             lighting = usable and skull == player.aimed_skull
             if not task.burning >> skull & 1 and not lighting:
                 x, y = task.x + rules.skull_offsets[skull].x, task.y + rules.skull_offsets[skull].y

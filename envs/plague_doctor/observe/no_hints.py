@@ -3,13 +3,17 @@
 It has no lead and no memory. Each table lists the nearest things first, and then rows of zeros.
 """
 
+from typing import Annotated
+
 import numpy as np
 
+from ....core.compile.bit_sets import bit_if, has_bit, members
 from ....core.compile.compiler import inlined_rule, rule
-from ....core.compile.memory import clear, local_ints, lowest_bit, part
+from ....core.compile.memory import clear, local_ints, part
 from ....core.compile.records import Array
 from ....core.game import Observer
 from ....core.observe.layout import Layout
+from ....core.observe.rows import Row, take, take_row, take_rows
 from ....core.setup import Setup
 from ..config import Rules
 from ..rules.geometry import middle_x, middle_y
@@ -17,10 +21,12 @@ from ..rules.inventory import carries_flame, kind_in
 from ..rules.sight import can_see, in_light, in_sight, might_see, on_map
 from ..state import (
     HEIGHT,
+    ITEM_KINDS,
     MAX_ITEMS,
     MAX_TASKS,
     NONE,
     SLOTS,
+    TASK_KINDS,
     TILE,
     TILE_BITS,
     UNIT,
@@ -32,30 +38,68 @@ from ..state import (
     Tile,
     Village,
 )
-from .with_hints import BEARING, BODY_CHANNELS, write_bearing, write_body
+from .with_hints import Bearing, BodyRow, write_bearing, write_body
 
 WIDER = 4  # tiles added to `view_radius`, because there is no route to follow
 
-_ITEM_KINDS = [kind.name.lower() for kind in ItemKind]
-_TASK_KINDS = [kind.name.lower() for kind in TaskKind]
-_BODY = [*BODY_CHANNELS, "time", "sight", "in_light"]
-_OTHER = [
-    *("doctor", "health", "in_sight", "on_map", *BEARING, "facing_east", "facing_south"),
-    *("sprinting", "working", "recovery", "flame", *_ITEM_KINDS),
-]
-_GROUND = ["cover", "solid", "opaque", "in_sight"]
-_ITEM = [*BEARING, "lit", "aimed_at"]
-_PROP = [*BEARING, *_TASK_KINDS, "progress", "done", "own", "aimed_at"]
-_SKULL = [*BEARING, "lit", "aimed_at"]
-_LIGHT = [*BEARING, "lantern"]
-_PLACES = ["plinth", "patch"]
-_SLOT = [*_ITEM_KINDS, "lit", "in_hand"]
-_TASK = ["open", "progress"]
 
+class _BodyRow(Row):
+    body: BodyRow
+    time: float
+    sight: float
+    in_light: float
+
+
+class _OtherRow(Row):
+    doctor: float
+    health: float
+    in_sight: float
+    on_map: float
+    bearing: Bearing
+    facing_east: float
+    facing_south: float
+    sprinting: float
+    working: float
+    recovery: float
+    flame: float
+    holding: Annotated[Array[float], ItemKind]
+
+
+class _ThingRow(Row):
+    """An item or a skull."""
+
+    bearing: Bearing
+    lit: float
+    aimed_at: float
+
+
+class _PropRow(Row):
+    bearing: Bearing
+    kind: Annotated[Array[float], TaskKind]
+    progress: float
+    done: float
+    own: float
+    aimed_at: float
+
+
+class _LightRow(Row):
+    bearing: Bearing
+    lantern: float
+
+
+class _SlotRow(Row):
+    kind: Annotated[Array[float], ItemKind]
+    lit: float
+    in_hand: float
+
+
+class _TaskRow(Row):
+    open: float
+    progress: float
+
+
+_GROUND = ("cover", "solid", "opaque", "in_sight")
 _ITEM_ROWS, _PROP_ROWS, _PLACE_ROWS = 4, 6, 8  # items and places have this many of each kind
-_BODY_SIZE, _OTHER_SIZE, _GROUND_SIZE, _ITEM_SIZE = map(len, (_BODY, _OTHER, _GROUND, _ITEM))
-_PROP_SIZE, _SKULL_SIZE, _LIGHT_SIZE, _SLOT_SIZE = map(len, (_PROP, _SKULL, _LIGHT, _SLOT))
-_BEARING_SIZE, _TASK_SIZE, _KINDS, _TASKS = map(len, (BEARING, _TASK, ItemKind, TaskKind))
 _INDEX_MASK = 127  # a sort key is a squared distance, with an index in these bits
 _DEFAULT_SIDE = 15
 _DEFAULT_PLANE = _DEFAULT_SIDE**2
@@ -69,41 +113,52 @@ def layout_of(setup: Setup) -> Layout:
     config = setup.config
     side = 2 * (config.view_radius + WIDER) + 1
     return Layout(
-        body=(_BODY,),
-        others=(config.survivors + config.doctors - 1, _OTHER),
+        body=_BodyRow,
+        others=(config.survivors + config.doctors - 1, _OtherRow),
         ground=(_GROUND, side, side),
-        items=(_ITEM_KINDS, _ITEM_ROWS, _ITEM),
-        props=(_PROP_ROWS, _PROP),
-        skulls=(config.tasks.skulls_in_group, _SKULL),
-        lights=(config.item_counts[ItemKind.CANDLE] + config.items.lanterns, _LIGHT),
-        places=(_PLACES, _PLACE_ROWS, BEARING),
-        slots=(SLOTS, _SLOT),
-        task_list=(_TASK_KINDS, _TASK),
-        flags=(config.task_count, BEARING),
+        items=(ItemKind, _ITEM_ROWS, _ThingRow),
+        props=(_PROP_ROWS, _PropRow),
+        skulls=(config.tasks.skulls_in_group, _ThingRow),
+        lights=(config.item_counts[ItemKind.CANDLE] + config.items.lanterns, _LightRow),
+        places=(["plinth", "patch"], _PLACE_ROWS, Bearing),
+        slots=(SLOTS, _SlotRow),
+        task_list=(TaskKind, _TaskRow),
+        flags=(config.task_count, Bearing),
     )
 
 
 @rule
 def observe(village: Village, rules: Rules, seat: int, out: Array[float]) -> None:
-    """Each writer below starts at `at`, and returns where the next part starts."""
-    player = village.players[seat]
     clear(out)
-    write_body(village, rules, player, out)
-    out[_BODY_SIZE - 3] = village.tick / rules.tick_limit
-    at = _others(village, rules, seat, out, _BODY_SIZE)
+    player, side = village.players[seat], 2 * (rules.view_radius + WIDER) + 1
+    own, out = take_row(_BodyRow, out)
+    others, out = take_rows(_OtherRow, out, len(village.players) - 1)
+    ground, out = take(out, len(_GROUND) * side * side)
+    items, out = take_rows(_ThingRow, out, ITEM_KINDS * _ITEM_ROWS)
+    props, out = take_rows(_PropRow, out, _PROP_ROWS)
+    skulls, out = take_rows(_ThingRow, out, rules.tasks.skulls_in_group)
+    lights, out = take_rows(_LightRow, out, rules.lights)
+    plinths, out = take_rows(Bearing, out, _PLACE_ROWS)
+    patches, out = take_rows(Bearing, out, _PLACE_ROWS)
+    slots, out = take_rows(_SlotRow, out, SLOTS)
+    task_list, out = take_rows(_TaskRow, out, TASK_KINDS)
+    flags, out = take_rows(Bearing, out, len(village.tasks))
+    write_body(village, rules, player, own.body)
+    own.time = village.tick / rules.time_limit
+    _others(village, rules, seat, others)
     if player.health == 0:
         return
-    out[_BODY_SIZE - 2] = player.sight / (player.sight + _HALF_SIGHT)
-    out[_BODY_SIZE - 1] = in_light(village, rules, player.x, player.y)
-    at = _ground(village, rules, player, out, at)
-    at = _items(village, rules, player, out, at)
-    at = _props_and_skulls(village, rules, seat, out, at)
-    at = _lights(village, rules, player, out, at)
-    at = _places(village, player, Tile.PLINTH, out, at)
-    at = _places(village, player, Tile.SOIL, out, at)
+    own.sight = player.sight / (player.sight + _HALF_SIGHT)
+    own.in_light = in_light(village, rules, player.x, player.y)
+    _ground(village, rules, player, ground)
+    _items(village, rules, player, items)
+    _props_and_skulls(village, rules, seat, props, skulls)
+    _lights(village, rules, player, lights)
+    _places(village, player, Tile.PLINTH, plinths)
+    _places(village, player, Tile.SOIL, patches)
     if not player.doctor:
-        at = _slots(village, player, out, at)
-        _task_list_and_flags(village, seat, out, at)
+        _slots(village, player, slots)
+        _task_list_and_flags(village, seat, task_list, flags)
 
 
 @rule
@@ -121,46 +176,45 @@ def _insert(keys: Array[int], count: int, player: Player, index: int, x: int, y:
 
 
 @rule
-def _others(village: Village, rules: Rules, seat: int, out: Array[float], at: int) -> int:
+def _others(village: Village, rules: Rules, seat: int, rows: Array[_OtherRow]) -> None:
     """Every other seat, in the order of seats."""
     player = village.players[seat]
-    for index, other in enumerate(village.players):
-        if index == seat:
-            continue
-        row = part(out, at, _OTHER_SIZE)
-        at += _OTHER_SIZE
-        row[0], row[1] = other.doctor, other.health / rules.roles[int(other.doctor)].health
-        seen, mapped = player.sees >> index & 1 == 1, on_map(village, other)
+    for place, row in enumerate(rows):
+        index = place + (place >= seat)
+        other = village.players[index]
+        row.doctor, row.health = other.doctor, other.health / rules.roles[int(other.doctor)].health
+        seen, mapped = has_bit(player.sees, index), on_map(village, other)
         if player.health > 0 and (seen or mapped):
-            row[2], row[3] = seen, mapped
-            write_bearing(player, other.x, other.y, row, 4)
+            row.in_sight, row.on_map = seen, mapped
+            write_bearing(player, other.x, other.y, row.bearing)
         if player.health > 0 and seen:
-            row[7] = rules.heading_x[other.facing] / UNIT
-            row[8] = rules.heading_y[other.facing] / UNIT
-            row[9], row[10] = other.sprinting, other.working != NONE
-            row[11], row[12] = other.recovery / rules.recovery, carries_flame(village, other)
+            row.facing_east = rules.heading_x[other.facing] / UNIT
+            row.facing_south = rules.heading_y[other.facing] / UNIT
+            row.sprinting, row.working = other.sprinting, other.working != NONE
+            row.recovery, row.flame = (
+                other.recovery / rules.blow.recovery_ticks,
+                carries_flame(village, other),
+            )
             if kind_in(village, other, other.hand) != NONE:
-                row[13 + kind_in(village, other, other.hand)] = 1
-    return at
+                row.holding[kind_in(village, other, other.hand)] = 1
 
 
 @rule
-def _ground(village: Village, rules: Rules, player: Player, out: Array[float], first: int) -> int:
+def _ground(village: Village, rules: Rules, player: Player, out: Array[float]) -> None:
     """The tiles around the player, as its map has them. Beyond the edge there are trees."""
     radius = rules.view_radius + WIDER
     side = 2 * radius + 1
     plane = side * side
     left, top = (player.x >> TILE_BITS) - radius, (player.y >> TILE_BITS) - radius
     for row in range(side):
-        start, at = max(0, min(HEIGHT - 1, top + row)) * WIDTH, first + row * side
+        start, at = max(0, min(HEIGHT - 1, top + row)) * WIDTH, row * side
         if side == _DEFAULT_SIDE and 0 <= left <= WIDTH - side:  # a constant length unrolls
             _write_tiles(part(village.tiles, start + left, _DEFAULT_SIDE), out, at, _DEFAULT_PLANE)
             continue
         for column in range(side):
             cell = start + max(0, min(WIDTH - 1, left + column))
             _write_tiles(part(village.tiles, cell, 1), out, at + column, plane)
-    _tiles_in_sight(village, rules, player, radius, part(out, first + 3 * plane, plane))
-    return first + _GROUND_SIZE * plane
+    _tiles_in_sight(village, rules, player, radius, part(out, 3 * plane, plane))
 
 
 @inlined_rule
@@ -185,116 +239,108 @@ def _tiles_in_sight(
         for across in range(left, right + 1):
             is_open = village.tiles[down * WIDTH + across] < Tile.WALL
             x = across * TILE + TILE // 2
-            likely |= (is_open & might_see(village, rules, player, x, y)) << across
+            likely |= bit_if(across, is_open & might_see(village, rules, player, x, y))
         at = (down - row + radius) * (2 * radius + 1) + radius - column
-        while likely:
-            across, likely = lowest_bit(likely), likely & likely - 1
+        for across in members(likely):
             out[at + across] = can_see(village, rules, player, across * TILE + TILE // 2, y)
 
 
 @rule
-def _items(village: Village, rules: Rules, player: Player, out: Array[float], first: int) -> int:
-    keys, count, listed = local_ints(MAX_ITEMS), 0, local_ints(_KINDS)
+def _items(village: Village, rules: Rules, player: Player, rows: Array[_ThingRow]) -> None:
+    keys, count, listed = local_ints(MAX_ITEMS), 0, local_ints(ITEM_KINDS)
     for index, item in enumerate(village.items):
         if item.holder == NONE and in_sight(village, rules, player, item.x, item.y):
             count = _insert(keys, count, player, index, item.x, item.y)
     for key in part(keys, 0, count):
         item = village.items[key & _INDEX_MASK]
         if listed[item.kind] < _ITEM_ROWS:
-            at = first + (item.kind * _ITEM_ROWS + listed[item.kind]) * _ITEM_SIZE
+            row = rows[item.kind * _ITEM_ROWS + listed[item.kind]]
             listed[item.kind] += 1
-            write_bearing(player, item.x, item.y, out, at)
-            out[at + 3] = item.lit
-            out[at + 4] = key & _INDEX_MASK == player.aimed_item and not player.doctor
-    return first + _KINDS * _ITEM_ROWS * _ITEM_SIZE
+            write_bearing(player, item.x, item.y, row.bearing)
+            row.lit = item.lit
+            row.aimed_at = key & _INDEX_MASK == player.aimed_item and not player.doctor
 
 
 @rule
 def _props_and_skulls(
-    village: Village, rules: Rules, seat: int, out: Array[float], first: int
-) -> int:
+    village: Village, rules: Rules, seat: int, props: Array[_PropRow], skulls: Array[_ThingRow]
+) -> None:
     """The props in sight, then the skulls of the nearest group that the seat has yet to light."""
-    player, keys, count = village.players[seat], local_ints(MAX_TASKS), 0
+    player, keys, count, has_skulls = village.players[seat], local_ints(MAX_TASKS), 0, False
     for index, task in enumerate(village.tasks):
         if in_sight(village, rules, player, task.x, task.y):
             count = _insert(keys, count, player, index, task.x, task.y)
-    skulls_at, has_skulls = first + _PROP_ROWS * _PROP_SIZE, False
-    for row, key in enumerate(part(keys, 0, count)):
-        task, at = village.tasks[key & _INDEX_MASK], first + row * _PROP_SIZE
+    for place, key in enumerate(part(keys, 0, count)):
+        task = village.tasks[key & _INDEX_MASK]
         own = task.owner == seat and not task.done
         aimed = own and key & _INDEX_MASK == player.aimed_task
-        if row < _PROP_ROWS:
-            write_bearing(player, task.x, task.y, out, at)
-            out[at + 3 + task.kind], out[at + 6] = 1, task.progress / task.goal
-            out[at + 7], out[at + 8], out[at + 9] = task.done, own, aimed
+        if place < _PROP_ROWS:
+            row = props[place]
+            write_bearing(player, task.x, task.y, row.bearing)
+            row.kind[task.kind], row.progress = 1, task.progress / task.goal
+            row.done, row.own, row.aimed_at = task.done, own, aimed
         if own and task.kind == TaskKind.SKULLS and not has_skulls:
-            _skulls(rules, player, task, aimed, out, skulls_at)
+            _skulls(rules, player, task, aimed, skulls)
             has_skulls = True
-    return skulls_at + rules.skulls * _SKULL_SIZE
 
 
 @rule
-def _skulls(
-    rules: Rules, player: Player, task: Task, aimed: bool, out: Array[float], at: int
-) -> None:
-    for skull, offset in enumerate(part(rules.skull_offsets, 0, rules.skulls)):
-        write_bearing(player, task.x + offset.x, task.y + offset.y, out, at)
-        out[at + 3], out[at + 4] = task.burning >> skull & 1, aimed and skull == player.aimed_skull
-        at += _SKULL_SIZE
+def _skulls(rules: Rules, player: Player, task: Task, aimed: bool, rows: Array[_ThingRow]) -> None:
+    for skull, row in enumerate(rows):
+        offset = rules.skull_offsets[skull]
+        write_bearing(player, task.x + offset.x, task.y + offset.y, row.bearing)
+        row.lit, row.aimed_at = has_bit(task.burning, skull), aimed and skull == player.aimed_skull
 
 
 @rule
-def _lights(village: Village, rules: Rules, player: Player, out: Array[float], first: int) -> int:
+def _lights(village: Village, rules: Rules, player: Player, rows: Array[_LightRow]) -> None:
     keys, count = local_ints(MAX_ITEMS), 0
     for index, item in enumerate(part(village.items, 0, rules.lights)):
         if item.lit:
             count = _insert(keys, count, player, index, item.x, item.y)
-    for row, key in enumerate(part(keys, 0, count)):
-        item, at = village.items[key & _INDEX_MASK], first + row * _LIGHT_SIZE
-        write_bearing(player, item.x, item.y, out, at)
-        out[at + 3] = item.kind == ItemKind.LANTERN
-    return first + rules.lights * _LIGHT_SIZE
+    for place, key in enumerate(part(keys, 0, count)):
+        item = village.items[key & _INDEX_MASK]
+        write_bearing(player, item.x, item.y, rows[place].bearing)
+        rows[place].lantern = item.kind == ItemKind.LANTERN
 
 
 @rule
-def _places(village: Village, player: Player, tile: int, out: Array[float], first: int) -> int:
+def _places(village: Village, player: Player, tile: int, rows: Array[Bearing]) -> None:
     """The nearest plinths, or points of the pumpkin patches, that the map shows."""
     keys, count = local_ints(_PLACE_ROWS), 0
-    for index, cell in enumerate(part(village.haunts, 0, village.haunt_count)):
+    for index, cell in enumerate(part(village.search_spots, 0, village.spot_count)):
         if village.tiles[cell] == tile:
             count = _insert(keys, count, player, index, middle_x(cell), middle_y(cell))
-    for row, key in enumerate(part(keys, 0, count)):
-        cell = village.haunts[key & _INDEX_MASK]
-        write_bearing(player, middle_x(cell), middle_y(cell), out, first + row * _BEARING_SIZE)
-    return first + _PLACE_ROWS * _BEARING_SIZE
+    for place, key in enumerate(part(keys, 0, count)):
+        cell = village.search_spots[key & _INDEX_MASK]
+        write_bearing(player, middle_x(cell), middle_y(cell), rows[place])
 
 
 @rule
-def _slots(village: Village, player: Player, out: Array[float], at: int) -> int:
+def _slots(village: Village, player: Player, rows: Array[_SlotRow]) -> None:
     for slot, index in enumerate(player.slots):
         if index != NONE:
-            out[at + village.items[index].kind], out[at + 4] = 1, village.items[index].lit
-        out[at + 5] = slot == player.hand
-        at += _SLOT_SIZE
-    return at
+            rows[slot].kind[village.items[index].kind], rows[slot].lit = 1, village.items[index].lit
+        rows[slot].in_hand = slot == player.hand
 
 
 @rule
-def _task_list_and_flags(village: Village, seat: int, out: Array[float], first: int) -> None:
+def _task_list_and_flags(
+    village: Village, seat: int, task_list: Array[_TaskRow], flags: Array[Bearing]
+) -> None:
     """For each kind, the count of open tasks and their best progress. A flag has no kind."""
     player, keys, count = village.players[seat], local_ints(MAX_TASKS), 0
-    open_tasks = local_ints(_TASKS)
+    open_tasks = local_ints(TASK_KINDS)
     for index, task in enumerate(village.tasks):
         if task.owner == seat and not task.done:
             count = _insert(keys, count, player, index, task.x, task.y)
             open_tasks[task.kind] += 1
-            at = first + task.kind * _TASK_SIZE
-            out[at] = open_tasks[task.kind] / (open_tasks[task.kind] + 1)
-            out[at + 1] = max(out[at + 1], task.progress / task.goal)
-    for row, key in enumerate(part(keys, 0, count)):
+            row = task_list[task.kind]
+            row.open = open_tasks[task.kind] / (open_tasks[task.kind] + 1)
+            row.progress = max(row.progress, task.progress / task.goal)
+    for place, key in enumerate(part(keys, 0, count)):
         task = village.tasks[key & _INDEX_MASK]
-        at = first + _TASKS * _TASK_SIZE + row * _BEARING_SIZE
-        write_bearing(player, task.x, task.y, out, at)
+        write_bearing(player, task.x, task.y, flags[place])
 
 
 NO_HINTS = Observer(layout_of, observe)

@@ -3,58 +3,93 @@
 from ....core.compile.compiler import rule
 from ....core.compile.records import Array
 from ....core.observe.layout import Layout
-from ..config import FULL_STAMINA, Config, Rules
-from ..state import CELLS, HEIGHT, NONE, SPENT, TILE, UNIT, WIDTH, Tile, Village
+from ....core.observe.rows import Row, take_row
+from ..config import Config, Rules
+from ..state import CELLS, FULL_STAMINA, HEIGHT, NONE, SPENT, TILE, UNIT, WIDTH, Tile, Village
 
-_PLAYER = (
-    *("x", "y", "facing_east", "facing_south", "health"),
-    *("stamina", "recovery", "jolted", "hand", "doctor"),
-)
-_TASK = ("x", "y", "kind", "owner", "progress")
-_ITEM = ("x", "y", "kind", "lit", "holder")
-_PLAYER_SIZE, _TASK_SIZE, _ITEM_SIZE = map(len, (_PLAYER, _TASK, _ITEM))
+
+class _MatchRow(Row):
+    time: float
+    tasks_done: float
+
+
+class _Place(Row):
+    x: float
+    y: float
+
+
+class _PlayerRow(Row):
+    place: _Place
+    facing_east: float
+    facing_south: float
+    health: float
+    stamina: float
+    recovery: float
+    jolted: float
+    hand: float
+    doctor: float
+
+
+class _TaskRow(Row):
+    place: _Place
+    kind: float
+    owner: float
+    progress: float
+
+
+class _ItemRow(Row):
+    place: _Place
+    kind: float
+    lit: float
+    holder: float
 
 
 def layout_of(config: Config) -> Layout:
     return Layout(
-        match=(["time", "tasks_done"],),
-        players=(config.survivors + config.doctors, _PLAYER),
-        tasks=(config.task_count, _TASK),
-        items=(sum(config.item_counts), _ITEM),
+        match=_MatchRow,
+        players=(config.survivors + config.doctors, _PlayerRow),
+        tasks=(config.task_count, _TaskRow),
+        items=(sum(config.item_counts), _ItemRow),
         tiles=(HEIGHT, WIDTH),
     )
 
 
 @rule
-def _place(out: Array[float], at: int, x: int, y: int) -> None:
-    out[at], out[at + 1] = x / (WIDTH * TILE), y / (HEIGHT * TILE)
+def _place(row: _Place, x: int, y: int) -> None:
+    row.x, row.y = x / (WIDTH * TILE), y / (HEIGHT * TILE)
 
 
 @rule
 def overview(village: Village, rules: Rules, out: Array[float]) -> None:
-    """Each row starts with x and y. A carried item is where its holder is."""
-    out[0], out[1] = village.tick / rules.tick_limit, village.done / len(village.tasks)
-    at, seats = 2, len(village.players)
+    """A carried item is where its holder is."""
+    (match, out), seats = take_row(_MatchRow, out), len(village.players)
+    match.time, match.tasks_done = (
+        village.tick / rules.time_limit,
+        village.done / len(village.tasks),
+    )
     for player in village.players:
-        _place(out, at, player.x, player.y)
-        out[at + 2] = rules.heading_x[player.facing] / UNIT
-        out[at + 3] = rules.heading_y[player.facing] / UNIT
-        out[at + 4] = player.health / rules.roles[int(player.doctor)].health
-        out[at + 5], out[at + 6] = player.stamina / FULL_STAMINA, player.recovery / rules.recovery
-        out[at + 7], out[at + 8], out[at + 9] = player.jolt > 0, player.hand / 2, player.doctor
-        at += _PLAYER_SIZE
+        row, out = take_row(_PlayerRow, out)
+        _place(row.place, player.x, player.y)
+        row.facing_east = rules.heading_x[player.facing] / UNIT
+        row.facing_south = rules.heading_y[player.facing] / UNIT
+        row.health = player.health / rules.roles[int(player.doctor)].health
+        row.stamina, row.recovery = (
+            player.stamina / FULL_STAMINA,
+            player.recovery / rules.blow.recovery_ticks,
+        )
+        row.jolted, row.hand, row.doctor = player.jolt > 0, player.hand / 2, player.doctor
     for task in village.tasks:
-        _place(out, at, task.x, task.y)
-        out[at + 2], out[at + 3] = task.kind / 2, task.owner / seats
-        out[at + 4] = task.progress / task.goal
-        at += _TASK_SIZE
+        job, out = take_row(_TaskRow, out)
+        _place(job.place, task.x, task.y)
+        job.kind, job.owner = task.kind / 2, task.owner / seats
+        job.progress = task.progress / task.goal
     for item in village.items:
+        thing, out = take_row(_ItemRow, out)
         if item.holder > NONE:
-            _place(out, at, village.players[item.holder].x, village.players[item.holder].y)
+            _place(thing.place, village.players[item.holder].x, village.players[item.holder].y)
         else:
-            _place(out, at, item.x, item.y)
-        out[at + 2], out[at + 3] = item.kind / 3, item.lit
-        out[at + 4] = -1.0 if item.holder == SPENT else (item.holder + 1) / seats
-        at += _ITEM_SIZE
+            _place(thing.place, item.x, item.y)
+        thing.kind, thing.lit = item.kind / 3, item.lit
+        thing.holder = -1.0 if item.holder == SPENT else (item.holder + 1) / seats
     for cell in range(CELLS):
-        out[at + cell] = village.tiles[cell] / Tile.TREE.value
+        out[cell] = village.tiles[cell] / Tile.TREE.value

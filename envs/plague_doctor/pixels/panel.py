@@ -18,9 +18,10 @@ from ....core.observe.painting import (
     outline_rect,
 )
 from ....core.observe.pixel_runs import copy_run
-from ..config import FULL_STAMINA, Rules
+from ..config import Rules
 from ..rules.sight import on_map, under_cover
 from ..state import (
+    FULL_STAMINA,
     HEIGHT,
     NONE,
     TICK_RATE,
@@ -81,10 +82,12 @@ def paint_panel(canvas: Canvas, village: Village, rules: Rules, seat: int) -> No
     _paint_bars(canvas, rules, player)
     draw_sprite(canvas, sprites.EYE + under_cover(village, player), _LEFT + 42, _SLOTS_TOP + 2)
     if player.doctor:
-        ready = rules.recovery - player.recovery
+        ready = rules.blow.recovery_ticks - player.recovery
         colour = PURPLE if player.recovery == 0 else GREY
         draw_sprite(canvas, sprites.DOCTOR, _LEFT, _SLOTS_TOP + 1)
-        draw_bar(canvas, _LEFT + 11, _SLOTS_TOP + 3, 28, 5, ready, rules.recovery, colour, INK)
+        draw_bar(
+            canvas, _LEFT + 11, _SLOTS_TOP + 3, 28, 5, ready, rules.blow.recovery_ticks, colour, INK
+        )
     else:
         _paint_slots(canvas, village, player)
         _paint_task_list(canvas, village, seat)
@@ -97,7 +100,7 @@ def _paint_score(canvas: Canvas, village: Village, rules: Rules) -> None:
     x = draw_number(canvas, village.done, _LEFT + 7, 1, WHITE)
     draw_shape(canvas, _SLASH, x, 1, GREY)
     draw_number(canvas, rules.needed, x + GLYPH_WIDTH, 1, WHITE)
-    seconds = (rules.tick_limit - village.tick + TICK_RATE - 1) // TICK_RATE
+    seconds = (rules.time_limit - village.tick + TICK_RATE - 1) // TICK_RATE
     x = canvas.width - number_width(seconds)
     draw_sprite(canvas, sprites.HOURGLASS, x - 7, 1)
     draw_number(canvas, seconds, x, 1, WHITE)

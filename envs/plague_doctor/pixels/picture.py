@@ -99,7 +99,7 @@ def _paint_prop(canvas: Canvas, rules: Rules, player: Player, task: Task, aimed:
         if task.progress > 0 and not task.done:
             draw_bar(canvas, x - 6, y + 5, 12, 2, task.progress, task.goal, GREEN, INK)
         return
-    for skull in range(rules.skulls):
+    for skull in range(rules.tasks.skulls_in_group):
         offset = rules.skull_offsets[skull]
         x, y = to_view(player, task.x + offset.x, task.y + offset.y)
         if aimed and skull == player.aimed_skull:
@@ -126,7 +126,7 @@ def _paint_items(canvas: Canvas, village: Village, rules: Rules, player: Player)
 def _paint_players(canvas: Canvas, village: Village, rules: Rules, seat: int) -> None:
     """The player itself is under the others, who matter more. A ring is a doctor on the map."""
     player = village.players[seat]
-    reach = (rules.blow_reach if player.doctor else rules.reach) >> PIXEL_BITS
+    reach = (rules.blow.reach if player.doctor else rules.items.reach) >> PIXEL_BITS
     _paint_figure(canvas, village, rules, player, _MIDDLE, _MIDDLE, reach)
     for index, other in enumerate(village.players):
         x, y = to_view(player, other.x, other.y)
@@ -158,7 +158,7 @@ def _paint_figure(
     if held != NONE:
         draw_sprite(canvas, item_sprite(village.items[held]), x - 6 if west else x + 2, y - 1)
     if figure.recovery > 0:
-        draw_bar(canvas, x - 4, y - 6, 9, 1, figure.recovery, rules.recovery, WHITE, INK)
+        draw_bar(canvas, x - 4, y - 6, 9, 1, figure.recovery, rules.blow.recovery_ticks, WHITE, INK)
     if figure.working != NONE or figure.sprinting:
         fill_rect(canvas, x - 2, y + 5, 5, 1, CYAN if figure.sprinting else ORANGE)
 

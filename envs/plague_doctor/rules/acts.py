@@ -1,5 +1,6 @@
 """What the act of an action does: items, the three tasks and the doctor's blow."""
 
+from ....core.compile.bit_sets import bit, bit_if
 from ....core.compile.compiler import rule
 from ....core.compile.records import Array
 from ..config import Rules
@@ -16,7 +17,7 @@ from ..state import (
     TaskKind,
     Village,
 )
-from .geometry import clear_line, in_arc, within
+from .geometry import FARTHEST, clear_line, in_arc, within
 from .inventory import (
     can_burn,
     carries_flame,
@@ -28,6 +29,8 @@ from .inventory import (
     set_flame,
     slot_with,
 )
+
+_CHANGES_OF_SLOT = sum(bit(Act.SLOT_1 + slot) for slot in range(SLOTS))
 
 
 @rule
@@ -49,17 +52,17 @@ def _can_use(village: Village, player: Player) -> bool:
 
 @rule
 def acts_open(village: Village, player: Player) -> int:
-    """A bit for each `Act` that applies. It depends on what the seat saw before the step."""
-    acts = 1 << Act.NOTHING
+    """The set of each `Act` that applies. It depends on what the seat saw before the step."""
+    acts = bit(Act.NOTHING)
     if player.health == 0:
         return acts
     if player.doctor:
-        return acts | (player.recovery == 0) << Act.PRIMARY
+        return acts | bit_if(Act.PRIMARY, player.recovery == 0)
     held = kind_in(village, player, player.hand)
     room = player.aimed_item != NONE and slot_with(village, player, NONE) != NONE
-    acts |= can_burn(held) << Act.PRIMARY | _can_use(village, player) << Act.USE
-    acts |= room << Act.PICK_UP | (held != NONE) << Act.DROP
-    return acts | ((1 << SLOTS) - 1 ^ 1 << player.hand) << Act.SLOT_1
+    acts |= bit_if(Act.PRIMARY, can_burn(held)) | bit_if(Act.USE, _can_use(village, player))
+    acts |= bit_if(Act.PICK_UP, room) | bit_if(Act.DROP, held != NONE)
+    return acts | _CHANGES_OF_SLOT - bit(Act.SLOT_1 + player.hand)
 
 
 @rule
@@ -79,13 +82,13 @@ def survivor_act(
     elif act == Act.PICK_UP:
         item = village.items[player.aimed_item]
         if item.holder == NONE:  # of two who reach for it at once, the earlier seat has it
-            rewards[seat] += rules.weights.supply * (items_needed(village, seat, item.kind) > 0)
+            rewards[seat] += rules.rewards.supply * (items_needed(village, seat, item.kind) > 0)
             pick_up(village, seat, player.aimed_item)
             player.lead.stale = True
     elif act == Act.DROP:
         kind = kind_in(village, player, player.hand)
         drop(village, rules, player, player.hand, player.facing)
-        rewards[seat] -= rules.weights.supply * (items_needed(village, seat, kind) > 0)
+        rewards[seat] -= rules.rewards.supply * (items_needed(village, seat, kind) > 0)
         player.lead.stale = True
     else:
         choose_slot(village, player, act - Act.SLOT_1)
@@ -107,19 +110,19 @@ def _use(village: Village, rules: Rules, seat: int, ticks: int, rewards: Array[f
         task.progress = min(task.goal, task.progress + ticks)
     else:
         if task.kind == TaskKind.SKULLS:
-            task.burning |= 1 << player.aimed_skull
+            task.burning |= bit(player.aimed_skull)
         elif task.progress < PUMPKINS_A_POTION:
             _put_pumpkin_in(village, player)
         task.progress += 1
     if task.progress > task.best:
-        rewards[seat] += rules.weights.progress * (task.progress - task.best) / task.goal
+        rewards[seat] += rules.rewards.progress * (task.progress - task.best) / task.goal
         task.best = task.progress
     if task.progress == task.goal:
         task.done, player.working, player.lead.stale = True, NONE, True
         village.done += 1
         player.finished += 1
         for teammate in range(rules.survivors):
-            rewards[teammate] += rules.weights.team_task
+            rewards[teammate] += rules.rewards.team_task
 
 
 @rule
@@ -135,31 +138,36 @@ def _put_pumpkin_in(village: Village, player: Player) -> None:
 
 
 @rule
-def strike(village: Village, rules: Rules, seat: int, rewards: Array[float]) -> None:
-    """The blow falls on the nearest survivor in its reach and arc."""
-    doctor = village.players[seat]
-    doctor.recovery = rules.recovery
-    victim, least = NONE, 1 << 40
+def _victim_of(village: Village, rules: Rules, doctor: Player) -> int:
+    """The nearest survivor in the reach and the arc of a blow, or NONE."""
+    victim, least = NONE, FARTHEST
     for index in range(rules.survivors):
         other = village.players[index]
         dx, dy = other.x - doctor.x, other.y - doctor.y
         if (
             other.health > 0
             and dx * dx + dy * dy < least
-            and within(dx, dy, rules.blow_reach)
-            and in_arc(rules, doctor.facing, dx, dy, rules.blow_arc)
+            and within(dx, dy, rules.blow.reach)
+            and in_arc(rules, doctor.facing, dx, dy, rules.blow.arc)
             and clear_line(village.tiles, doctor.x, doctor.y, other.x, other.y)
         ):
             victim, least = index, dx * dx + dy * dy
+    return victim
+
+
+@rule
+def strike(village: Village, rules: Rules, seat: int, rewards: Array[float]) -> None:
+    doctor = village.players[seat]
+    doctor.recovery, victim = rules.blow.recovery_ticks, _victim_of(village, rules, doctor)
     if victim == NONE:
         return
     struck = village.players[victim]
-    damage = min(struck.health, rules.damage)
+    damage = min(struck.health, rules.blow.damage)
     struck.health -= damage
-    struck.jolt, doctor.jolt = rules.rush, rules.recovery
+    struck.jolt, doctor.jolt = rules.blow.rush_ticks, rules.blow.recovery_ticks
     _stop_work(village, struck)
-    rewards[seat] += rules.weights.damage_dealt * damage / rules.roles[0].health
-    rewards[victim] += rules.weights.damage_taken * damage / rules.roles[0].health
+    rewards[seat] += rules.rewards.damage_dealt * damage / rules.survivor.health
+    rewards[victim] += rules.rewards.damage_taken * damage / rules.survivor.health
     if struck.health == 0:
         doctor.finished += 1
         _die(village, rules, victim)

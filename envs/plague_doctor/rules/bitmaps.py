@@ -6,7 +6,7 @@ no test for the edge, because the village has a border of trees.
 
 from typing import Annotated
 
-from ....core.compile.bit_sets import bits_below
+from ....core.compile.bit_sets import bit, bits_below, has_bit
 from ....core.compile.compiler import inlined_rule, rule
 from ....core.compile.memory import part
 from ....core.compile.records import Array, Record, i64
@@ -25,17 +25,17 @@ def mark_tiles_below(tiles: Array[int], limit: int, out: Bitmap) -> None:
     """The cells whose `Tile` is below `limit`."""
     for row in range(1, HEIGHT - 1):
         below = bits_below(ROW_BITS, part(tiles, row * WIDTH, ROW_BITS), limit)
-        out.rows[row] = below & (1 << WIDTH) - 1
+        out.rows[row] = below & bit(WIDTH) - 1
 
 
 @inlined_rule
 def has_cell(cells: Bitmap, cell: int) -> bool:
-    return cells.rows[cell // WIDTH] >> cell % WIDTH & 1 == 1
+    return has_bit(cells.rows[cell // WIDTH], cell % WIDTH)
 
 
 @inlined_rule
 def add_cell(cells: Bitmap, cell: int) -> None:
-    cells.rows[cell // WIDTH] |= 1 << cell % WIDTH
+    cells.rows[cell // WIDTH] |= bit(cell % WIDTH)
 
 
 @inlined_rule

@@ -4,15 +4,18 @@ from ....core.compile.compiler import rule
 from ....core.compile.memory import fill, local_ints, part
 from ....core.compile.records import Array
 from ....core.streams import Stream, below, between, shuffle
-from ..config import FULL_STAMINA, Rules
+from ..config import Rules
 from ..generator import cells_of
 from ..state import (
     CELLS,
+    FULL_STAMINA,
     HEADINGS,
+    LONG_AGO,
     MAX_PLINTHS,
     MAX_SEARCH_SPOTS,
     NONE,
     PUMPKINS_A_POTION,
+    TASK_KINDS,
     TILE,
     WIDTH,
     ItemKind,
@@ -24,7 +27,6 @@ from .geometry import middle_x, middle_y
 
 # The order of `Village.items`. Those that can burn come first.
 DEALING_ORDER = (ItemKind.CANDLE, ItemKind.LANTERN, ItemKind.CROWBAR, ItemKind.PUMPKIN)
-LONG_AGO = -1 << 20  # a tick
 
 _SPOT_SPACING = 4  # tiles between the search spots of a pumpkin patch
 SCATTER = TILE // 5  # how far from the middle of its tile an item may lie
@@ -60,9 +62,9 @@ def _deal_tasks(village: Village, rules: Rules, plinths: Array[int]) -> None:
     deck, dealt = part(local_ints(MAX_PLINTHS), 0, len(plinths)), 0
     fill(deck, NONE)
     for owner in range(rules.survivors):
-        for kind in range(3):
+        for kind in range(TASK_KINDS):
             for _ in range(rules.task_counts[kind]):
-                deck[dealt] = owner * 3 + kind
+                deck[dealt] = owner * TASK_KINDS + kind
                 dealt += 1
     shuffle(village.stream, deck)
     dealt = 0
@@ -71,7 +73,7 @@ def _deal_tasks(village: Village, rules: Rules, plinths: Array[int]) -> None:
             continue
         task = village.tasks[dealt]
         dealt += 1
-        task.owner, task.kind = deck[index] // 3, deck[index] % 3
+        task.owner, task.kind = divmod(deck[index], TASK_KINDS)
         task.x, task.y = middle_x(plinths[index]), middle_y(plinths[index])
         task.goal = draw_goal(rules, village.stream, task.kind)
 
@@ -79,19 +81,19 @@ def _deal_tasks(village: Village, rules: Rules, plinths: Array[int]) -> None:
 @rule
 def draw_goal(rules: Rules, stream: Stream, kind: int) -> int:
     if kind == TaskKind.COFFIN:
-        return between(stream, rules.shortest_coffin, rules.longest_coffin)
-    return rules.skulls if kind == TaskKind.SKULLS else PUMPKINS_A_POTION + 1
+        return between(stream, rules.tasks.coffin_ticks[0], rules.tasks.coffin_ticks[1])
+    return rules.tasks.skulls_in_group if kind == TaskKind.SKULLS else PUMPKINS_A_POTION + 1
 
 
 @rule
 def _add_search_spot(village: Village, cell: int, spacing: int) -> None:
-    for other in part(village.haunts, 0, village.haunt_count):
+    for other in part(village.search_spots, 0, village.spot_count):
         apart = abs(other % WIDTH - cell % WIDTH) + abs(other // WIDTH - cell // WIDTH)
         if apart <= spacing and village.tiles[other] == village.tiles[cell]:
             return
-    if village.haunt_count < MAX_SEARCH_SPOTS:
-        village.haunts[village.haunt_count] = cell
-        village.haunt_count += 1
+    if village.spot_count < MAX_SEARCH_SPOTS:
+        village.search_spots[village.spot_count] = cell
+        village.spot_count += 1
 
 
 @rule

@@ -3,7 +3,9 @@
 from ....core.compile.compiler import rule
 from ....core.compile.records import Array
 from ..config import Rules
-from ..state import HEADINGS, TILE, TILE_BITS, WIDTH, Player, Tile
+from ..state import HEADINGS, TILE, TILE_BITS, WIDTH, Item, Player, Point, Tile
+
+FARTHEST = 1 << 40  # more than any distance, or its square
 
 
 @rule
@@ -73,3 +75,9 @@ def clear_line(tiles: Array[int], x: int, y: int, to_x: int, to_y: int) -> bool:
         if tiles[cell] >= Tile.WALL:
             return False
     return True
+
+
+@rule
+def differ(place: Point, item: Item) -> bool:
+    """Whether an item is not at a place. One test costs less than two."""
+    return (place.x - item.x) | (place.y - item.y) != 0

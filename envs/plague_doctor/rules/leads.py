@@ -4,11 +4,25 @@ The default observation gives it as a hint, the `approach` reward follows it, an
 it. It changes nothing else in the game.
 """
 
+from ....core.compile.bit_sets import has_bit
 from ....core.compile.compiler import rule
 from ....core.compile.memory import local, part
 from ....core.compile.records import Record, i32
 from ..config import Rules
-from ..state import NONE, SLOTS, TICK_RATE, TILE, WIDTH, ItemKind, LeadKind, Player, Tile, Village
+from ..state import (
+    NONE,
+    SLOTS,
+    TASK_KINDS,
+    TICK_RATE,
+    TILE,
+    WIDTH,
+    ItemKind,
+    LeadKind,
+    Player,
+    TaskKind,
+    Tile,
+    Village,
+)
 from .acts import tool_for
 from .geometry import cell_at, manhattan_distance, middle_x, middle_y, within
 from .inventory import items_needed, kind_in, slot_with
@@ -56,7 +70,7 @@ def _consider(
 
 @rule
 def _consider_search_spots(best: _Choice, village: Village, player: Player, tile: int) -> None:
-    for index, cell in enumerate(part(village.haunts, 0, village.haunt_count)):
+    for index, cell in enumerate(part(village.search_spots, 0, village.spot_count)):
         if village.tiles[cell] == tile:
             cost, searched = _SEARCH_COST, village.notes[player.seat].searched[index]
             if searched > 0:
@@ -80,19 +94,19 @@ def spare_slot(village: Village, seat: int) -> int:
 @rule
 def _consider_tasks_and_items(best: _Choice, village: Village, seat: int) -> None:
     """Pumpkins fill the slots, so they wait until the other tasks are done."""
-    player, open_kinds = village.players[seat], 0
+    player, others_open = village.players[seat], False
     for index, task in enumerate(village.tasks):
         if task.owner != seat or task.done:
             continue
-        open_kinds |= 1 << task.kind
-        if not player.known >> index & 1:
+        others_open |= task.kind != TaskKind.POTION
+        if not has_bit(player.known, index):
             _consider(best, village, player, LeadKind.FLAG, index, task.x, task.y, _FLAG_COST)
         elif tool_for(task) == NONE or slot_with(village, player, task.kind) != NONE:
             _consider(best, village, player, LeadKind.TASK, index, task.x, task.y, _TASK_COST)
     if slot_with(village, player, NONE) == NONE and spare_slot(village, seat) == NONE:
         return
-    for kind in range(3):
-        if items_needed(village, seat, kind) <= 0 or (kind == ItemKind.PUMPKIN and open_kinds & 3):
+    for kind in range(TASK_KINDS):
+        if items_needed(village, seat, kind) <= 0 or (kind == ItemKind.PUMPKIN and others_open):
             continue
         found = False
         for index, remembered in enumerate(remembered_items(village, seat)):

@@ -1,11 +1,12 @@
 """What a seat remembers of props, items and foes. It learns only from its sight and its map."""
 
+from ....core.compile.bit_sets import bit, has_bit, members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import fill, local_ints, lowest_bit, part
+from ....core.compile.memory import fill, local_ints, part
 from ....core.compile.records import Array
 from ..config import Rules
-from ..state import NONE, TICK_RATE, TILE, Player, Point, Village
-from .geometry import manhattan_distance
+from ..state import ITEM_KINDS, NONE, TICK_RATE, TILE, Player, Point, Village
+from .geometry import FARTHEST, differ, manhattan_distance
 from .sight import can_see, in_sight, on_map
 
 FOE_MEMORY_TICKS = 8 * TICK_RATE  # how long a foe's last known place matters
@@ -22,13 +23,13 @@ def remembered_items(village: Village, seat: int) -> Array[Point]:
 @rule
 def locates(village: Village, player: Player, seat: int) -> bool:
     """Whether `player` knows where another seat is now."""
-    return player.sees >> seat & 1 == 1 or on_map(village, village.players[seat])
+    return has_bit(player.sees, seat) or on_map(village, village.players[seat])
 
 
 @rule
 def nearest_foe(village: Village, player: Player) -> int:
     """The nearest living seat of the other side that `player` locates, or NONE."""
-    foe, least = NONE, 1 << 40
+    foe, least = NONE, FARTHEST
     for seat, other in enumerate(village.players):
         if other.doctor != player.doctor and other.health > 0 and locates(village, player, seat):
             apart = manhattan_distance(player, other.x, other.y)
@@ -57,12 +58,10 @@ def foe_moved_lately(village: Village, player: Player) -> bool:
 def note_props(village: Village, rules: Rules, seat: int, nearby: int) -> None:
     """`nearby` has a bit for each task that the seat might see."""
     player = village.players[seat]
-    unknown = nearby & ~player.known
-    while unknown:
-        index, unknown = lowest_bit(unknown), unknown & unknown - 1
+    for index in members(nearby & ~player.known):
         task = village.tasks[index]
         if can_see(village, rules, player, task.x, task.y):
-            player.known |= 1 << index
+            player.known |= bit(index)
             player.lead.stale |= task.owner == seat
 
 
@@ -71,8 +70,7 @@ def note_items(village: Village, rules: Rules, seat: int, nearby: Array[int]) ->
     player, recalled = village.players[seat], remembered_items(village, seat)
     for index in nearby:
         item, remembered = village.items[index], recalled[index]
-        moved = remembered.x - item.x | remembered.y - item.y
-        if moved and can_see(village, rules, player, item.x, item.y):
+        if differ(remembered, item) and can_see(village, rules, player, item.x, item.y):
             remembered.x, remembered.y, player.lead.stale = item.x, item.y, True
     if player.misled:
         _forget_items(village, rules, player, recalled)
@@ -85,14 +83,14 @@ def note_items(village: Village, rules: Rules, seat: int, nearby: Array[int]) ->
 
 @rule
 def _choose_nearest(village: Village, player: Player, recalled: Array[Point]) -> None:
-    least = local_ints(4)  # by kind: the distance, with the item in the low bits
+    least = local_ints(ITEM_KINDS)  # by kind: the distance, with the item in the low bits
     fill(least, _NOT_REMEMBERED)
     player.measured.x, player.measured.y = player.x, player.y
     for index, remembered in enumerate(recalled):  # with no branch to mispredict
         rank = manhattan_distance(player, remembered.x, remembered.y) * _RANKED + index
         kind = village.items[index].kind
         least[kind] = min(least[kind], rank + _NOT_REMEMBERED * (remembered.x == 0))
-    for kind in range(4):
+    for kind in range(ITEM_KINDS):
         player.nearest[kind] = NONE if least[kind] == _NOT_REMEMBERED else least[kind] % _RANKED
 
 
@@ -102,8 +100,8 @@ def _forget_items(village: Village, rules: Rules, player: Player, recalled: Arra
     player.misled = False
     for index, item in enumerate(village.items):
         remembered = recalled[index]
-        gone = remembered.x - item.x | remembered.y - item.y | item.holder - NONE
-        if gone * remembered.x:
+        gone = differ(remembered, item) | (item.holder != NONE)
+        if gone & (remembered.x != 0):
             x, y = remembered.x, remembered.y
             if in_sight(village, rules, player, x, y):
                 remembered.x, remembered.y, player.lead.stale = 0, 0, True

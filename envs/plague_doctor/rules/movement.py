@@ -2,8 +2,8 @@
 
 from ....core.compile.compiler import rule
 from ....core.compile.records import Array
-from ..config import FULL_STAMINA, Rules
-from ..state import TILE, TILE_BITS, UNIT, UNIT_BITS, WIDTH, Aim, Move, Player, Tile
+from ..config import Rules
+from ..state import FULL_STAMINA, TILE, TILE_BITS, UNIT, UNIT_BITS, WIDTH, Aim, Move, Player, Tile
 from .geometry import heading_of_move
 
 BODY = TILE * 3 // 10  # from a player's middle to its side
@@ -50,7 +50,7 @@ def _spend_tick(rules: Rules, player: Player, sprint: bool) -> int:
     player.winded = player.winded and player.stamina < _STAMINA_TO_RECOVER
     if player.jolt > 0:
         player.jolt -= 1
-        return rules.recovery_speed if player.doctor else rules.rush_speed
+        return rules.blow.recovery_speed if player.doctor else rules.blow.rush_speed
     return role.walk
 
 

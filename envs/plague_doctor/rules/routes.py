@@ -7,9 +7,9 @@ early, and move a whole front at once.
 from collections.abc import Sequence
 from typing import Annotated, Any, cast
 
-from ....core.compile.bit_sets import add_at_bits
+from ....core.compile.bit_sets import add_at_bits, bit, members
 from ....core.compile.compiler import inlined_rule, rule
-from ....core.compile.memory import copy, local, lowest_bit, part
+from ....core.compile.memory import copy, local, part
 from ....core.compile.records import Array, Record, i8
 from ..state import CELLS, HEIGHT, MOVES, WIDTH, Move, Tile
 from .bitmaps import ROW_BITS, ROWS, Bitmap, add_cell, beside, has_cell, mark_tiles_below
@@ -53,7 +53,7 @@ def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: i
     add_cell(search.passable, goal)
     add_cell(search.fronts[0], goal)
     search.unreached = search.passable
-    search.unreached.rows[goal // WIDTH] ^= 1 << goal % WIDTH
+    search.unreached.rows[goal // WIDTH] ^= bit(goal % WIDTH)
     further, limit = 1, FAR - 1
     while further <= limit:
         front, following = search.fronts[1 - further % 2], search.fronts[further % 2]
@@ -68,7 +68,7 @@ def flood(steps: Array[int], tiles: Array[int], goal: int, start: int, margin: i
         add_at_bits(ROW_BITS, line, ~search.passable.rows[row], SOLID)
         add_at_bits(ROW_BITS, line, search.unreached.rows[row], FAR)
         for digit in range(_DIGITS):
-            add_at_bits(ROW_BITS, line, search.digits[digit].rows[row], 1 << digit)
+            add_at_bits(ROW_BITS, line, search.digits[digit].rows[row], bit(digit))
         copy(part(steps, row * WIDTH, WIDTH), part(line, 0, WIDTH))
 
 
@@ -92,8 +92,8 @@ def _move_front(front: Bitmap, unreached: Bitmap, following: Bitmap) -> bool:
 
 @inlined_rule
 def _note_distance(search: _Flood, cells: Bitmap, distance: int) -> None:
-    while distance:
-        digit, distance = search.digits[lowest_bit(distance)], distance & distance - 1
+    for place in members(distance):
+        digit = search.digits[place]
         for row in range(1, ROWS - 1):
             digit.rows[row] |= cells.rows[row]
 

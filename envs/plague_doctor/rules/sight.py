@@ -1,7 +1,8 @@
 """Light, lines of sight, the map and aim: all that decides what a seat may know."""
 
+from ....core.compile.bit_sets import bit, bit_if, has_bit, members
 from ....core.compile.compiler import inlined_rule, rule
-from ....core.compile.memory import clear, lowest_bit, part
+from ....core.compile.memory import clear, part
 from ....core.compile.records import Array
 from ..config import Rules
 from ..state import (
@@ -48,10 +49,15 @@ def mark_light(village: Village, rules: Rules) -> None:
         if item.lit:
             pool = rules.pools[item.kind]
             left, right = max(0, item.x - pool), min(_EDGE, item.x + pool)
-            columns = (2 << (right >> TILE_BITS)) - (1 << (left >> TILE_BITS))
+            columns = bit((right >> TILE_BITS) + 1) - bit(left >> TILE_BITS)  # left to right
             last = min(GLOW_BANDS - 1, item.y + pool >> GLOW_BITS)
             for band in range(max(0, item.y - pool) >> GLOW_BITS, last + 1):
                 village.glow[band] |= columns
+
+
+@inlined_rule
+def _near_light(village: Village, x: int, y: int) -> bool:
+    return has_bit(village.glow[y >> GLOW_BITS], x >> TILE_BITS)
 
 
 @rule
@@ -70,9 +76,9 @@ def can_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> b
     ahead = in_arc(rules, player.facing, dx, dy, role.cone)
     if ahead & player.peering & within(dx, dy, role.wall_sight):
         return True
-    near = within(dx, dy, player.sight if ahead else rules.all_round)
-    near_light = village.glow[y >> GLOW_BITS] >> (x >> TILE_BITS) & 1
-    maybe_lit = near_light & ahead & within(dx, dy, rules.toward_light)
+    near = within(dx, dy, player.sight if ahead else rules.sight.all_round)
+    near_light = _near_light(village, x, y)
+    maybe_lit = near_light & ahead & within(dx, dy, rules.sight.toward_light)
     if not near and not (maybe_lit and in_light(village, rules, x, y)):
         return False
     return clear_line(village.tiles, player.x, player.y, x, y)
@@ -82,10 +88,10 @@ def can_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> b
 def might_see(village: Village, rules: Rules, player: Player, x: int, y: int) -> bool:
     """False for most points that `can_see` refuses, and true for all others. It has no branch."""
     role, dx, dy = rules.roles[int(player.doctor)], x - player.x, y - player.y
-    near_light = village.glow[y >> GLOW_BITS] >> (x >> TILE_BITS) & 1 == 1
+    near_light = _near_light(village, x, y)
     in_range = near_light | within(dx, dy, max(player.sight, role.wall_sight * player.peering))
     ahead = in_arc(rules, player.facing, dx, dy, role.cone)
-    return (ahead & in_range) | within(dx, dy, rules.all_round)
+    return (ahead & in_range) | within(dx, dy, rules.sight.all_round)
 
 
 @inlined_rule
@@ -125,10 +131,10 @@ def look(village: Village, rules: Rules, seat: int) -> None:
     glance, around = player.glance, rules.roles[int(player.doctor)].sight_boxes[player.facing]
     glance.left, glance.right = max(1, player.x + around.left), min(_EDGE, player.x + around.right)
     glance.top, glance.bottom = player.y + around.top, min(_EDGE, player.y + around.bottom)
-    player.sees = 1 << seat
+    player.sees = bit(seat)
     for index, other in enumerate(village.players):
         if in_box(glance, other.x * (index != seat), other.y):
-            player.sees |= can_see(village, rules, player, other.x, other.y) << index
+            player.sees |= bit_if(index, can_see(village, rules, player, other.x, other.y))
 
 
 @rule
@@ -147,27 +153,26 @@ def take_aim(village: Village, rules: Rules, seat: int, nearby: Array[int], task
     `nearby` lists the items to try, and `tasks` has a bit for each task to try.
     """
     player = village.players[seat]
-    x, y, reach = player.x, player.y, rules.reach
+    x, y, reach = player.x, player.y, rules.items.reach
     player.aimed_item, player.aimed_task, player.aimed_skull = NONE, NONE, NONE
     least = MISS
     for index in nearby:
         item = village.items[index]
         if within(item.x - x, item.y - y, reach):
-            error = aim_error(rules, player.facing, item.x - x, item.y - y, rules.item_slack)
+            error = aim_error(rules, player.facing, item.x - x, item.y - y, rules.items.item_slack)
             if error < least and clear_line(village.tiles, x, y, item.x, item.y):
                 player.aimed_item, least = index, error
     least = MISS
-    while tasks:
-        index, tasks = lowest_bit(tasks), tasks & tasks - 1
+    for index in members(tasks):
         task = village.tasks[index]
         if not within(task.x - x, task.y - y, reach) or task.owner != seat or task.done:
             continue
         group = task.kind == TaskKind.SKULLS
-        slack = rules.skull_slack if group else rules.prop_slack
-        for skull in range(rules.skulls if group else 1):
+        slack = rules.items.skull_slack if group else rules.items.prop_slack
+        for skull in range(rules.tasks.skulls_in_group if group else 1):
             offset = rules.skull_offsets[skull]
             at_x, at_y = task.x + offset.x * group, task.y + offset.y * group
             error = aim_error(rules, player.facing, at_x - x, at_y - y, slack)
-            unlit = not task.burning >> skull & 1
+            unlit = not has_bit(task.burning, skull)
             if error < least and unlit and clear_line(village.tiles, x, y, at_x, at_y):
                 player.aimed_task, player.aimed_skull, least = index, skull, error

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ....core.compile.bit_sets import bit, has_bit
 from ....core.compile.compiler import rule
 from ....core.compile.memory import fill, local, local_ints, part
 from ....core.compile.records import Array
 from ....core.game import Status
+from ....core.observe.rows import Row, as_row
 from ....core.setup import Setup
 from ....core.splits import MAX_REDRAWS, hash_layout, split_of
 from ....core.streams import seed_stream
@@ -21,6 +23,7 @@ from ..state import (
     MOVES,
     NONE,
     Act,
+    Aim,
     Box,
     Head,
     LeadKind,
@@ -38,9 +41,16 @@ from .routes import FAR
 from .sight import box_around, look, mark_light, take_aim
 from .survey import Survey, fill_survey, items_in, tasks_in
 
-MILESTONES = ("won", "tasks_done", "survivors_dead", "own_tally", "timed_out")
-
 _FIRST_ACT = MOVES + AIMS + 2
+
+
+class Report(Row):
+    score: float
+    won: float
+    tasks_done: float
+    survivors_dead: float
+    own_tally: float
+    timed_out: float
 
 
 @rule
@@ -74,7 +84,7 @@ def perceive_as(village: Village, rules: Rules, seat: int, survey: Survey) -> No
     if not player.doctor:
         nearby = items_in(survey, village, player.glance, local_ints(MAX_ITEMS))
         note_items(village, rules, seat, nearby)
-        in_reach = tasks_in(survey, box_around(player, rules.reach, local(Box)))
+        in_reach = tasks_in(survey, box_around(player, rules.items.reach, local(Box)))
         take_aim(village, rules, seat, nearby, in_reach)
     renew_lead(village, rules, seat)
 
@@ -89,12 +99,12 @@ def step(
     illegal: Array[bool],
 ) -> None:
     """Survivors act, everyone turns, doctors strike, and then everyone moves."""
-    ticks = min(ticks, rules.tick_limit - village.tick)
+    ticks = min(ticks, rules.time_limit - village.tick)
     acts = local_ints(MAX_SEATS)
     for seat, player in enumerate(village.players):
         action = part(actions, seat * HEADS, HEADS)
-        applies = acts_open(village, player) >> action[Head.ACT] & 1
-        acts[seat] = action[Head.ACT] * applies
+        applies = has_bit(acts_open(village, player), action[Head.ACT])
+        acts[seat] = action[Head.ACT] if applies else Act.NOTHING.value
         moves = action[Head.MOVE] + action[Head.AIM] + action[Head.SPRINT] > 0
         illegal[seat] = not applies or (player.health == 0 and moves)
     if ticks > 0:
@@ -132,7 +142,7 @@ def _move(
     carry_flame(village, player)
     after = steps_left(village, player)
     if player.lead.kind != LeadKind.NOTHING and before < FAR:
-        rewards[seat] += rules.weights.approach * (before - after if after < FAR else -1)
+        rewards[seat] += rules.rewards.approach * (before - after if after < FAR else -1)
 
 
 @rule
@@ -149,7 +159,7 @@ def outcome_of(village: Village, rules: Rules) -> int:
         return Outcome.SURVIVORS
     if living_survivors(village, rules) == 0:
         return Outcome.DOCTORS
-    return Outcome.NOBODY if village.tick >= rules.tick_limit else Outcome.OPEN
+    return Outcome.NOBODY if village.tick >= rules.time_limit else Outcome.OPEN
 
 
 @rule
@@ -159,7 +169,7 @@ def _check_ending(village: Village, rules: Rules, rewards: Array[float]) -> None
         return
     for seat, player in enumerate(village.players):
         won = player.doctor == (village.outcome == Outcome.DOCTORS)
-        rewards[seat] += rules.weights.win if won else rules.weights.loss
+        rewards[seat] += rules.rewards.win if won else rules.rewards.loss
 
 
 @rule
@@ -174,10 +184,10 @@ def status(village: Village, rules: Rules, seat: int) -> int:
 def mask(village: Village, rules: Rules, seat: int, out: Array[int]) -> None:
     player = village.players[seat]
     fill(part(out, 0, _FIRST_ACT), int(player.health > 0))
-    out[0], out[MOVES], out[MOVES + AIMS] = 1, 1, 1
+    out[Move.STAND], out[MOVES + Aim.KEEP], out[MOVES + AIMS] = 1, 1, 1  # the last is to walk
     acts = acts_open(village, player)
     for act in range(ACTS):
-        out[_FIRST_ACT + act] = acts >> act & 1
+        out[_FIRST_ACT + act] = has_bit(acts, act)
 
 
 @rule
@@ -187,28 +197,30 @@ def _task_score(village: Village, rules: Rules) -> float:
     for _ in range(rules.needed):
         best, most = 0, -1.0
         for index, task in enumerate(village.tasks):
-            if not counted >> index & 1 and task.progress / task.goal > most:
+            if not has_bit(counted, index) and task.progress / task.goal > most:
                 best, most = index, task.progress / task.goal
-        counted |= 1 << best
+        counted |= bit(best)
         total += most
     return total / rules.needed
 
 
 @rule
+def _harm_score(village: Village, rules: Rules) -> float:
+    """The share of the survivors' health that is gone."""
+    health = 0
+    for survivor in range(rules.survivors):
+        health += village.players[survivor].health
+    return 1 - health / (rules.survivors * rules.survivor.health)
+
+
+@rule
 def report(village: Village, rules: Rules, seat: int, out: Array[float]) -> None:
-    player = village.players[seat]
-    if player.doctor:
-        health = 0
-        for survivor in range(rules.survivors):
-            health += village.players[survivor].health
-        out[0] = 1 - health / (rules.survivors * rules.roles[0].health)
-    else:
-        out[0] = _task_score(village, rules)
-    out[1] = village.outcome == (Outcome.DOCTORS if player.doctor else Outcome.SURVIVORS)
-    out[2] = village.done
-    out[3] = rules.survivors - living_survivors(village, rules)
-    out[4] = player.finished
-    out[5] = village.outcome == Outcome.NOBODY
+    player, row = village.players[seat], as_row(Report, out)
+    row.score = _harm_score(village, rules) if player.doctor else _task_score(village, rules)
+    row.won = village.outcome == (Outcome.DOCTORS if player.doctor else Outcome.SURVIVORS)
+    row.tasks_done, row.own_tally = village.done, player.finished
+    row.survivors_dead = rules.survivors - living_survivors(village, rules)
+    row.timed_out = village.outcome == Outcome.NOBODY
 
 
 def own_score(setup: Setup, seat: int, report: dict[str, float]) -> float:

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from ....core.compile.bit_sets import bits_below
+from ....core.compile.bit_sets import bits_below, members
 from ....core.compile.compiler import inlined_rule, rule
-from ....core.compile.memory import lowest_bit, part
+from ....core.compile.memory import part
 from ....core.compile.records import Array, Record, i16
 from ..state import MAX_ITEMS, NONE, Box, Village
 
@@ -48,7 +48,6 @@ def items_in(survey: Survey, village: Village, box: Box, out: Array[int]) -> Arr
     count = 0
     for first in range(0, len(village.items), _AT_ONCE):
         x, y = part(survey.item_x, first, _AT_ONCE), part(survey.item_y, first, _AT_ONCE)
-        found = _inside(box, x, y)
-        while found:
-            out[count], count, found = first + lowest_bit(found), count + 1, found & found - 1
+        for index in members(_inside(box, x, y)):
+            out[count], count = first + index, count + 1
     return part(out, 0, count)

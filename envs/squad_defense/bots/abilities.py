@@ -4,18 +4,10 @@ from ....core.compile.compiler import rule
 from ....core.compile.memory import local, local_ints
 from ....core.grids import NOWHERE
 from ..config import OWN_RANGE, TARGET, Effect, Rules
-from ..rules.board import (
-    enemies_of,
-    find_routes,
-    gates_of,
-    mark_barrier_sites,
-    mark_pattern,
-    pattern_of,
-    standing_of,
-)
+from ..rules.board import find_routes, mark_barrier_sites, mark_pattern, pattern_of
 from ..rules.effects import is_charged
 from ..rules.squad import effects_of, ground_kind
-from ..state import CELLS, NOBODY, Battle, Do, Routes
+from ..state import CELLS, NOBODY, Battle, Do, Routes, enemies_of, gates_of, standing_of
 from .model import PERCENT, Model, build_model, strength
 
 HUNDREDS = 100  # the unit of a `trigger`
@@ -55,7 +47,7 @@ def _health_affected(battle: Battle, rules: Rules, who: int, effect: Effect) -> 
     for ally in standing_of(battle):
         if inside[battle.units[ally].cell]:
             helped |= 1 << ally
-            missing += rules.characters[ally].body.health - battle.units[ally].health
+            missing += rules.characters[ally].health - battle.units[ally].health
     if effect.do == Do.HEAL:
         return missing
     direct, total = effect.do == Do.RANGE or Do.DAMAGE <= effect.do <= Do.PUSH, 0

@@ -11,9 +11,20 @@ from ....core.compile.records import Array, Record, i32, i64
 from ....core.grids import NOWHERE
 from ...defense.units import CELL, TICKS_PER_SECOND
 from ..config import Rules
-from ..rules.board import enemies_of, gates_of, pattern_cell, standing_of
+from ..rules.board import pattern_cell
 from ..rules.squad import ground_kind
-from ..state import CELLS, MAX_CHARACTERS, MAX_KINDS, NOBODY, Battle, Enemy, Role
+from ..state import (
+    CELLS,
+    MAX_CHARACTERS,
+    MAX_KINDS,
+    NOBODY,
+    Battle,
+    Enemy,
+    Role,
+    enemies_of,
+    gates_of,
+    standing_of,
+)
 
 PERCENT = 100
 MOST_POWER = 100_000  # keeps sums in range, whatever the config
@@ -85,7 +96,7 @@ def _estimate_damage(model: Model, battle: Battle, rules: Rules) -> None:
             if character.role != Role.MEDIC and flying <= ground_kind(rules, who):
                 for index in range(MAX_KINDS):
                     dealt += mix.shares[index] * rules.blows[who][index]
-                power = quotient(dealt * TICKS_PER_SECOND, total * character.body.interval)
+                power = quotient(dealt * TICKS_PER_SECOND, total * character.interval)
                 model.layers[flying].power[who] = min(MOST_POWER, power)
 
 
@@ -103,7 +114,7 @@ def _add_squad(model: Model, battle: Battle, rules: Rules) -> None:
                     layer.fire[cell] += layer.power[who]
         model.block[unit.cell] = unit.block
         need = rules.weights.care if unit.block else rules.weights.care_high
-        need += need * (character.body.health - unit.health) // character.body.health
+        need += need * (character.health - unit.health) // character.health
         medics = battle.watchers[unit.cell] & rules.medics
         if model.absent != NOBODY:
             medics &= ~(1 << model.absent)
@@ -158,7 +169,7 @@ def _will_leak(model: Model, battle: Battle, rules: Rules, enemy: Enemy) -> bool
     routes, fire, cell = battle.routes[flying], 0, enemy.cell
     if enemy.held_by not in (NOBODY, model.absent):
         return False
-    ticks_a_cell = CELL // kind.stride
+    ticks_a_cell = CELL // kind.speed
     if routes.distances[cell] * ticks_a_cell > rules.weights.alarm:
         return False
     while cell != NOWHERE:

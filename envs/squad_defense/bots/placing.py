@@ -7,9 +7,9 @@ from ....core.compile.memory import local, part
 from ....core.compile.records import Array, Record, i16, i32, u8
 from ....core.grids import NOWHERE, neighbour
 from ..config import Pattern, Rules
-from ..rules.board import cell_offset, plane
+from ..rules.board import cell_offset
 from ..rules.squad import ground_kind
-from ..state import CELLS, HEIGHT, WIDTH, Battle, Plane, Role
+from ..state import CELLS, HEIGHT, WIDTH, Battle, Plane, Role, plane
 from .model import PERCENT, Model, quotient
 
 # The needs are copied onto a larger board, with zeros around them. A range can then be summed

@@ -9,9 +9,8 @@ from ....core.grids import NOWHERE
 from ....core.streams import CERTAIN, Stream, below, between
 from ...defense.units import TICKS_PER_SECOND
 from ..config import Rules
-from ..rules.board import standing_of
 from ..rules.orders import can_place, chosen, destination, in_pool, stage
-from ..state import FIRST_CHARACTER, NOBODY, Battle, Command, Stage
+from ..state import FIRST_CHARACTER, NOBODY, Battle, Command, Stage, standing_of
 from .abilities import barrier_site, wants_ability
 from .model import PERCENT, Model, build_model
 from .placing import Sites, add_site, copy_needs, measure_free_cells, measure_sites, worth
@@ -138,7 +137,7 @@ def _best_facing(sites: Sites, model: Model, battle: Battle, rules: Rules, who: 
 @rule
 def _should_retreat(battle: Battle, rules: Rules, who: int) -> bool:
     unit = battle.units[who]
-    failing = unit.health * PERCENT < rules.characters[who].body.health * rules.weights.retreat
+    failing = unit.health * PERCENT < rules.characters[who].health * rules.weights.retreat
     return failing and unit.holding > 0
 
 
@@ -166,7 +165,7 @@ def _review(model: Model, battle: Battle, rules: Rules, who: int) -> int:
         return rules.first_cell + cell
     if battle.standing_count < battle.limit:
         return Command.CANCEL
-    budget = battle.currency + rules.characters[who].price * rules.refund // CERTAIN
+    budget = battle.currency + rules.characters[who].price * rules.currency.refund // CERTAIN
     margin = weights.panic if model.leaking else weights.swap
     for rival in range(rules.character_count):
         if in_pool(battle, rival) and rules.characters[rival].price <= budget:

@@ -1,21 +1,24 @@
 """The observation for `hints=False`: what a person sees, with no route or estimate."""
 
 from enum import IntEnum
+from typing import Annotated
 
+from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, local, part
+from ....core.compile.memory import clear, local
 from ....core.compile.records import Array
 from ....core.game import Observer
 from ....core.grids import NOWHERE, step_x, step_y
 from ....core.observe.layout import Layout
+from ....core.observe.rows import Row, names_of, take, take_row, take_rows
 from ....core.setup import Setup
 from ....core.streams import CERTAIN
-from ...defense.features import PROGRESS, observe_progress, squash, squash_wait
+from ...defense.features import Progress, gate_names, observe_progress, squash, squash_wait
 from ...defense.routes import centre_x, centre_y
 from ...defense.units import CELL, TICKS_PER_SECOND
 from ...defense.waves import next_groups
 from ..config import Kind, Pattern, Rules
-from ..rules.board import enemies_of, gates_of, pattern_cell, standing_of
+from ..rules.board import pattern_cell
 from ..rules.effects import is_charged
 from ..rules.orders import can_place, chosen, stage
 from ..state import (
@@ -27,12 +30,16 @@ from ..state import (
     MAX_KINDS,
     MAX_OFFSPRING,
     NOBODY,
+    STAGES,
     WIDTH,
     Battle,
     Enemy,
     Role,
     Stage,
     Terrain,
+    enemies_of,
+    gates_of,
+    standing_of,
 )
 from .with_hints import Crowds
 
@@ -56,37 +63,79 @@ class Plane(IntEnum):
     RANGE_DOWN = 15
 
 
-_TRAITS = (
-    *("speed", "attack", "interval", "magic", "reach", "defence", "physical_resistance"),
-    *("magic_resistance", "flying", "steadfast", "rage", "offspring", "blast"),
-)
-_ENEMY = (
-    *("present", "x", "y", "dx", "dy", "kind", "health", "health_share"),
-    *("held", "stunned", "slowed", *_TRAITS),
-)
-_CHARACTER = (
-    *("in_level", "placeable", "chosen", "price", "returns_in", "full_health", "attack"),
-    *("defence", "interval", "block", "physical_resistance", "magic_resistance"),
-    *("on_board", "x", "y", "dx", "dy", "health_share", "shield", "holding", "targets"),
-    *("ready", "ready_in", "active_for"),
-    *(f"is_{role.name.lower()}" for role in Role),
-)
-_COMING = (*(f"gate_{gate + 1}" for gate in range(MAX_GATES)), "health", *_TRAITS)
-_STATUS = ("currency", "standing", "room", *PROGRESS)
+class _Traits(Row):
+    speed: float
+    attack: float
+    interval: float
+    magic: float
+    reach: float
+    defence: float
+    physical_resistance: float
+    magic_resistance: float
+    flying: float
+    steadfast: float
+    rage: float
+    offspring: float
+    blast: float
 
-# The length of a row in each table, and where each part starts. The last two parts have a row
-# for each character and each kind of enemy in the config.
-_ENEMY_ROW, _CHARACTER_ROW, _WAVE_ROW = len(_ENEMY), len(_CHARACTER), len(_COMING)
-_STATUS_AT = len(Plane) * CELLS
-_STAGE_AT = _STATUS_AT + len(_STATUS)
-_ENEMIES_AT = _STAGE_AT + len(Stage)
-_SQUAD_AT = _ENEMIES_AT + MAX_ENEMIES * _ENEMY_ROW
-_IS_ROLE, _TRAIT_COUNT, _PROGRESS_COUNT = (
-    _CHARACTER.index("is_vanguard"),
-    len(_TRAITS),
-    len(PROGRESS),
-)
 
+class _EnemyRow(Row):
+    present: float
+    x: float
+    y: float
+    dx: float
+    dy: float
+    kind: float
+    health: float
+    health_share: float
+    held: float
+    stunned: float
+    slowed: float
+    traits: _Traits
+
+
+class _CharacterRow(Row):
+    in_level: float
+    placeable: float
+    chosen: float
+    price: float
+    returns_in: float
+    full_health: float
+    attack: float
+    defence: float
+    interval: float
+    block: float
+    physical_resistance: float
+    magic_resistance: float
+    on_board: float
+    x: float
+    y: float
+    dx: float
+    dy: float
+    health_share: float
+    shield: float
+    holding: float
+    targets: float
+    ready: float
+    ready_in: float
+    active_for: float
+    role: Annotated[Array[float], names_of(Role, "is_")]
+
+
+class _ComingRow(Row):
+    gates: Annotated[Array[float], gate_names(MAX_GATES)]
+    health: float
+    traits: _Traits
+
+
+class _Status(Row):
+    currency: float
+    standing: float
+    room: float
+    progress: Progress
+
+
+_PLANES = len(Plane)
 # The amounts that are observed as 0.5.
 _CURRENCY, _HEALTH, _ATTACK, _DEFENCE, _BLOCK, _COUNT = 20, 1500, 250, 80, 2, 5
 _FULL_X, _FULL_Y = WIDTH * CELL, HEIGHT * CELL
@@ -94,37 +143,39 @@ _FULL_X, _FULL_Y = WIDTH * CELL, HEIGHT * CELL
 
 def layout(setup: Setup) -> Layout:
     return Layout(
-        board=([plane.name.lower() for plane in Plane], HEIGHT, WIDTH),
-        status=(_STATUS,),
-        stage=([one.name.lower() for one in Stage],),
-        enemies=(MAX_ENEMIES, _ENEMY),
-        squad=(list(setup.config.characters), _CHARACTER),
-        next_wave=(list(setup.config.enemies), _COMING),
+        board=(Plane, HEIGHT, WIDTH),
+        status=_Status,
+        stage=Stage,
+        enemies=(MAX_ENEMIES, _EnemyRow),
+        squad=(list(setup.config.characters), _CharacterRow),
+        next_wave=(list(setup.config.enemies), _ComingRow),
     )
 
 
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     clear(out)
-    _observe_map(battle, rules, out)
-    _observe_order(battle, rules, out)
-    out[_STATUS_AT] = squash(battle.currency, _CURRENCY)
-    out[_STATUS_AT + 1] = squash(battle.standing_count, _COUNT)
-    out[_STATUS_AT + 2] = squash(battle.limit - battle.standing_count, _COUNT)
-    observe_progress(battle.tally, battle.schedule, part(out, _STATUS_AT + 3, _PROGRESS_COUNT))
-    sizes = local(Crowds).sizes
+    board, out = take(out, _PLANES * CELLS)
+    _observe_map(battle, rules, board)
+    _observe_order(battle, rules, board)
+    status, out = take_row(_Status, out)
+    status.currency = squash(battle.currency, _CURRENCY)
+    status.standing = squash(battle.standing_count, _COUNT)
+    status.room = squash(battle.limit - battle.standing_count, _COUNT)
+    observe_progress(battle.tally, battle.schedule, status.progress)
+    stages, out = take(out, STAGES)
+    stages[stage(battle)] = 1.0
+    (enemies, out), sizes = take_rows(_EnemyRow, out, MAX_ENEMIES), local(Crowds).sizes
     for index, enemy in enumerate(enemies_of(battle)):
         at = enemy.flying * CELLS + enemy.cell
         sizes[at] = min(1.0, sizes[at] + 0.125 + 0.5 * squash(enemy.health, _HEALTH))
-        out[Plane.ENEMIES * CELLS + at] = sizes[at]
-        row = part(out, _ENEMIES_AT + index * _ENEMY_ROW, _ENEMY_ROW)
-        _observe_enemy(enemy, rules, battle.tally.tick, row)
-    for who in range(rules.character_count):
-        if battle.squad >> who & 1:
-            row = part(out, _SQUAD_AT + who * _CHARACTER_ROW, _CHARACTER_ROW)
-            _observe_character(battle, rules, who, row)
-    wave_at = _SQUAD_AT + rules.character_count * _CHARACTER_ROW
-    _observe_next_wave(battle, rules, part(out, wave_at, rules.kind_count * _WAVE_ROW))
+        board[Plane.ENEMIES * CELLS + at] = sizes[at]
+        _observe_enemy(enemy, rules, battle.tally.tick, enemies[index])
+    squad, out = take_rows(_CharacterRow, out, rules.character_count)
+    for who in members(battle.squad):
+        _observe_character(battle, rules, who, squad[who])
+    next_wave, out = take_rows(_ComingRow, out, rules.kind_count)
+    _observe_next_wave(battle, rules, next_wave)
 
 
 @rule
@@ -141,7 +192,7 @@ def _observe_map(battle: Battle, rules: Rules, out: Array[float]) -> None:
         out[Plane.GATE * CELLS + cell] = (gate + 1) / MAX_GATES
     for who in standing_of(battle):
         unit = battle.units[who]
-        out[Plane.CHARACTER * CELLS + unit.cell] = unit.health / rules.characters[who].body.health
+        out[Plane.CHARACTER * CELLS + unit.cell] = unit.health / rules.characters[who].health
         out[Plane.FACING_X * CELLS + unit.cell] = step_x(unit.facing)
         out[Plane.FACING_Y * CELLS + unit.cell] = step_y(unit.facing)
         out[Plane.BLOCK * CELLS + unit.cell] = squash(unit.block - unit.holding, _BLOCK)
@@ -151,7 +202,6 @@ def _observe_map(battle: Battle, rules: Rules, out: Array[float]) -> None:
 def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
     """The screen shows the chosen character's range, and each facing's while one is chosen."""
     now, who = stage(battle), chosen(battle)
-    out[_STAGE_AT + now] = 1.0
     if who == NOBODY:
         return
     unit = battle.units[who]
@@ -176,28 +226,32 @@ def _observe_range(pattern: Pattern, origin: int, facing: int, out: Array[float]
 
 
 @rule
-def _observe_character(battle: Battle, rules: Rules, who: int, row: Array[float]) -> None:
+def _observe_character(battle: Battle, rules: Rules, who: int, row: _CharacterRow) -> None:
     """A character on the board shows its numbers as they are now, with every effect counted."""
     unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
-    body, stands = character.body, unit.cell != NOWHERE
-    row[0], row[1], row[2] = 1.0, can_place(battle, rules, who), who == chosen(battle)
-    row[3], row[4] = squash(character.price, _CURRENCY), squash_wait(unit.returns_at, now)
-    row[5] = squash(body.health, _HEALTH)
-    row[6] = squash(unit.attack if stands else body.attack, _ATTACK)
-    row[7] = squash(unit.defence if stands else body.defence, _DEFENCE)
-    row[8] = squash(unit.interval if stands else body.interval * BEATS, TICKS_PER_SECOND * BEATS)
-    row[9] = squash(unit.block if stands else character.block, _BLOCK)
-    row[10], row[11] = body.resistance[0] / CERTAIN, body.resistance[1] / CERTAIN
-    row[_IS_ROLE + character.role] = 1.0
+    stands = unit.cell != NOWHERE
+    row.in_level, row.role[character.role] = 1.0, 1.0
+    row.placeable, row.chosen = can_place(battle, rules, who), who == chosen(battle)
+    row.price, row.returns_in = (
+        squash(character.price, _CURRENCY),
+        squash_wait(unit.returns_at, now),
+    )
+    row.full_health = squash(character.health, _HEALTH)
+    row.attack = squash(unit.attack if stands else character.attack, _ATTACK)
+    row.defence = squash(unit.defence if stands else character.defence, _DEFENCE)
+    interval = unit.interval if stands else character.interval * BEATS
+    row.interval = squash(interval, TICKS_PER_SECOND * BEATS)
+    row.block = squash(unit.block if stands else character.block, _BLOCK)
+    row.physical_resistance = character.resistance[0] / CERTAIN
+    row.magic_resistance = character.resistance[1] / CERTAIN
     if not stands:
         return
-    row[12], row[13] = 1.0, centre_x(unit.cell, WIDTH) / _FULL_X
-    row[14] = centre_y(unit.cell, WIDTH) / _FULL_Y
-    row[15], row[16] = step_x(unit.facing), step_y(unit.facing)
-    row[17], row[18] = unit.health / body.health, squash(unit.shield, _HEALTH)
-    row[19], row[20] = squash(unit.holding, _BLOCK), squash(unit.targets, 1)
-    row[21], row[22] = is_charged(battle, who), squash_wait(unit.charged_at, now)
-    row[23] = squash_wait(unit.active_until, now) if unit.active else 0.0
+    row.x, row.y = centre_x(unit.cell, WIDTH) / _FULL_X, centre_y(unit.cell, WIDTH) / _FULL_Y
+    row.on_board, row.dx, row.dy = 1.0, step_x(unit.facing), step_y(unit.facing)
+    row.health_share, row.shield = unit.health / character.health, squash(unit.shield, _HEALTH)
+    row.holding, row.targets = squash(unit.holding, _BLOCK), squash(unit.targets, 1)
+    row.ready, row.ready_in = is_charged(battle, who), squash_wait(unit.charged_at, now)
+    row.active_for = squash_wait(unit.active_until, now) if unit.active else 0.0
 
 
 @rule
@@ -206,40 +260,39 @@ def _sign(number: int) -> int:
 
 
 @rule
-def _observe_enemy(enemy: Enemy, rules: Rules, now: int, row: Array[float]) -> None:
+def _observe_enemy(enemy: Enemy, rules: Rules, now: int, row: _EnemyRow) -> None:
     walker = enemy.walker
-    row[0], row[1], row[2] = 1.0, walker.x / _FULL_X, walker.y / _FULL_Y
-    row[3] = _sign(centre_x(walker.target, WIDTH) - walker.x)
-    row[4] = _sign(centre_y(walker.target, WIDTH) - walker.y)
-    row[5] = (enemy.kind + 1) / MAX_KINDS
-    row[6], row[7] = squash(enemy.health, _HEALTH), enemy.health / enemy.full_health
-    row[8] = enemy.held_by != NOBODY
-    row[9], row[10] = enemy.stunned_until > now, enemy.slowed_until > now
-    _observe_traits(rules.kinds[enemy.kind], row)
+    row.present, row.x, row.y = 1.0, walker.x / _FULL_X, walker.y / _FULL_Y
+    row.dx = _sign(centre_x(walker.target, WIDTH) - walker.x)
+    row.dy = _sign(centre_y(walker.target, WIDTH) - walker.y)
+    row.kind, row.held = (enemy.kind + 1) / MAX_KINDS, enemy.held_by != NOBODY
+    row.health, row.health_share = squash(enemy.health, _HEALTH), enemy.health / enemy.full_health
+    row.stunned, row.slowed = enemy.stunned_until > now, enemy.slowed_until > now
+    _observe_traits(rules.kinds[enemy.kind], row.traits)
 
 
 @rule
-def _observe_traits(kind: Kind, row: Array[float]) -> None:
-    """Writes the last columns of `row`."""
-    out, body = part(row, len(row) - _TRAIT_COUNT, _TRAIT_COUNT), kind.body
-    out[0], out[1] = squash(kind.stride, CELL // TICKS_PER_SECOND), squash(body.attack, _ATTACK)
-    out[2], out[3] = squash(body.interval, TICKS_PER_SECOND), body.magic
-    out[4], out[5] = squash(kind.reach, 2 * CELL), squash(body.defence, _DEFENCE)
-    out[6], out[7] = body.resistance[0] / CERTAIN, body.resistance[1] / CERTAIN
-    out[8], out[9], out[10] = kind.flying, kind.steadfast, kind.rage / (abs(kind.rage) + CERTAIN)
-    out[11], out[12] = kind.offspring_count / MAX_OFFSPRING, squash(kind.blast, _ATTACK)
+def _observe_traits(kind: Kind, row: _Traits) -> None:
+    row.speed = squash(kind.speed, CELL // TICKS_PER_SECOND)
+    row.attack, row.defence = squash(kind.attack, _ATTACK), squash(kind.defence, _DEFENCE)
+    row.interval, row.reach = squash(kind.interval, TICKS_PER_SECOND), squash(kind.reach, 2 * CELL)
+    row.physical_resistance = kind.resistance[0] / CERTAIN
+    row.magic_resistance = kind.resistance[1] / CERTAIN
+    row.magic, row.flying, row.steadfast = kind.magic, kind.flying, kind.steadfast
+    row.rage = kind.rage / (abs(kind.rage) + CERTAIN)
+    row.offspring, row.blast = kind.offspring_count / MAX_OFFSPRING, squash(kind.blast, _ATTACK)
 
 
 @rule
-def _observe_next_wave(battle: Battle, rules: Rules, out: Array[float]) -> None:
+def _observe_next_wave(battle: Battle, rules: Rules, rows: Array[_ComingRow]) -> None:
     groups = next_groups(battle.schedule)
     for group in groups:
-        row, kind, count = part(out, group.kind * _WAVE_ROW, _WAVE_ROW), rules.kinds[group.kind], 0
+        row, kind, count = rows[group.kind], rules.kinds[group.kind], 0
         for other in groups:
             count += other.count * (other.kind == group.kind and other.gate == group.gate)
-        row[group.gate] = squash(count, _COUNT)
-        row[MAX_GATES] = squash(kind.body.health * group.health // 100, _HEALTH)
-        _observe_traits(kind, row)
+        row.gates[group.gate] = squash(count, _COUNT)
+        row.health = squash(kind.health * group.health // 100, _HEALTH)
+        _observe_traits(kind, row.traits)
 
 
-NO_HINTS = Observer(layout, observe, writes_int8=True)
+NO_HINTS = Observer(layout, observe)

@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
+from ....core.compile.bit_sets import has_bit
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, fill, local, local_ints, part
 from ....core.compile.records import Array, Record, f32, i8
-from ....core.grids import NOWHERE, neighbour, step_x, step_y
-from ....core.observe.int8_rows import write_scaled
+from ....core.grids import NOWHERE, Direction, neighbour, step_x, step_y
 from ....core.observe.layout import Layout
+from ....core.observe.rows import Row, take, take_row, take_rows, write_scaled
 from ...defense.routes import column_of, row_of
 from ...defense.waves import wave_count
 from ..config import Config, Rules
-from ..rules.board import cell_offset, enemies_of, pattern_cell, plane, standing_of
+from ..rules.board import cell_offset, pattern_cell
 from ..rules.orders import can_place, chosen, stage
 from ..rules.squad import ground_kind
 from ..state import (
@@ -21,39 +22,55 @@ from ..state import (
     MAX_KINDS,
     NOBODY,
     READY_PLANES,
+    STAGES,
     WIDTH,
     Battle,
     Plane,
     Role,
     Stage,
     Terrain,
+    enemies_of,
+    plane,
+    standing_of,
 )
 
-BATTLE = ("currency", "lives", "room", "time", "waves", "countdown", "entering", "killed")
-FACINGS = ("up", "left", "right", "down")
-# Each facing's row.
-PROSPECTS = ("route", "allies", "upstream", "blockers", "air_route", "prospect")
-# Each character's row.
-COLUMNS = (
-    "placeable",
-    "chosen",
-    "cooldown",
-    "health",
-    "shield",
-    "charge",
-    "ready",
-    "x",
-    "y",
-    "dx",
-    "dy",
-    "engaged",
-)
 
-_BATTLE_AT = len(Plane) * CELLS
-_STAGE_AT = _BATTLE_AT + len(BATTLE)
-_FACINGS_AT = _STAGE_AT + len(Stage)
-_SQUAD_AT = _FACINGS_AT + len(FACINGS) * len(PROSPECTS)
-_ROW = len(COLUMNS)
+class _BattleRow(Row):
+    currency: float
+    lives: float
+    room: float
+    time: float
+    waves: float
+    countdown: float
+    entering: float
+    killed: float
+
+
+class _FacingRow(Row):
+    route: float
+    allies: float
+    upstream: float
+    blockers: float
+    air_route: float
+    prospect: float
+
+
+class _CharacterRow(Row):
+    placeable: float
+    chosen: float
+    cooldown: float
+    health: float
+    shield: float
+    charge: float
+    ready: float
+    x: float
+    y: float
+    dx: float
+    dy: float
+    engaged: float
+
+
+_PLANES = len(Plane)
 # The board is padded with zeros on its right, so that a shifted row never meets the next row.
 _PITCH = 2 * WIDTH
 _SPREAD = _PITCH * HEIGHT
@@ -69,11 +86,11 @@ RANGE = 8  # cells of a route in one range
 
 def layout_of(config: Config) -> Layout:
     return Layout(
-        board=([one.name.lower() for one in Plane], HEIGHT, WIDTH),
-        battle=(BATTLE,),
-        stage=([one.name.lower() for one in Stage],),
-        facings=(FACINGS, PROSPECTS),
-        squad=(list(config.characters), COLUMNS),
+        board=(Plane, HEIGHT, WIDTH),
+        battle=_BattleRow,
+        stage=Stage,
+        facings=(Direction, _FacingRow),
+        squad=(list(config.characters), _CharacterRow),
         present=(list(config.enemies),),
         coming=(list(config.enemies),),
     )
@@ -88,25 +105,32 @@ class Crowds(Record):
 
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
-    write_scaled(out, 0, part(battle.planes, 0, Plane.COVER * CELLS), FULL)
+    write_scaled(out, part(battle.planes, 0, Plane.COVER * CELLS), FULL)
     for index in range(Plane.COVER * CELLS, READY_PLANES * CELLS):
         out[index] = to_f32(min(WATCHERS, battle.planes[index])) * to_f32(1 / WATCHERS)
     clear(part(out, READY_PLANES * CELLS, len(out) - READY_PLANES * CELLS))
-    _observe_battle(battle, rules, part(out, _BATTLE_AT, _STAGE_AT - _BATTLE_AT))
-    _observe_order(battle, rules, out)
-    present, engaged, crowds = _SQUAD_AT + _ROW * rules.character_count, 0, local(Crowds)
+    board, out = take(out, _PLANES * CELLS)
+    row, out = take_row(_BattleRow, out)
+    stages, out = take(out, STAGES)
+    facings, out = take_rows(_FacingRow, out, 4)
+    squad, out = take_rows(_CharacterRow, out, rules.character_count)
+    present, coming = take(out, rules.kind_count)
+    _observe_battle(battle, rules, row)
+    stages[stage(battle)] = 1.0
+    if chosen(battle) != NOBODY:
+        squad[chosen(battle)].chosen = 1.0
+        _observe_order(battle, rules, board, facings)
+    engaged, crowds = 0, local(Crowds)
     for enemy in enemies_of(battle):
         at = enemy.flying * CELLS + enemy.cell
         crowds.sizes[at] = min(1.0, crowds.sizes[at] + 0.125 + enemy.health * (1 / MOST_HEALTH))
         crowds.kinds[enemy.kind] = min(MOST_ENEMIES, crowds.kinds[enemy.kind] + 1)
-        out[Plane.ENEMIES * CELLS + at] = crowds.sizes[at]
-        out[present + enemy.kind] = crowds.kinds[enemy.kind] * (1 / MOST_ENEMIES)
+        board[Plane.ENEMIES * CELLS + at] = crowds.sizes[at]
+        present[enemy.kind] = crowds.kinds[enemy.kind] * (1 / MOST_ENEMIES)
         engaged |= battle.watchers[enemy.cell]
-    _observe_squad(battle, rules, engaged, out)
+    _observe_squad(battle, rules, engaged, board, squad)
     for kind in range(rules.kind_count):
-        out[present + rules.kind_count + kind] = min(MOST_ENEMIES, battle.coming[kind]) * (
-            1 / MOST_ENEMIES
-        )
+        coming[kind] = min(MOST_ENEMIES, battle.coming[kind]) * (1 / MOST_ENEMIES)
 
 
 @rule
@@ -116,38 +140,35 @@ def to_f32(value: float) -> float:
 
 
 @rule
-def _observe_battle(battle: Battle, rules: Rules, out: Array[float]) -> None:
+def _observe_battle(battle: Battle, rules: Rules, row: _BattleRow) -> None:
     tally, schedule, pacing = battle.tally, battle.schedule, rules.pacing
-    out[0] = battle.currency / rules.most_currency
-    out[1] = tally.lives / tally.full_lives
-    out[2] = (battle.limit - battle.standing_count) / battle.limit
-    out[3] = tally.tick / tally.tick_limit
-    out[4] = schedule.begun / wave_count(schedule)
-    out[5] = schedule.countdown / max(1, pacing.first_wave, pacing.between_waves)
-    out[6] = min(1.0, schedule.entering * (0.5 / MOST_ENEMIES))
-    out[7] = tally.killed / tally.scheduled
+    row.currency, row.lives = battle.currency / rules.currency.most, tally.lives / tally.full_lives
+    row.room = (battle.limit - battle.standing_count) / battle.limit
+    row.time, row.waves = tally.tick / tally.tick_limit, schedule.begun / wave_count(schedule)
+    row.countdown = schedule.countdown / max(1, pacing.first_wave, pacing.between_waves)
+    row.entering = min(1.0, schedule.entering * (0.5 / MOST_ENEMIES))
+    row.killed = tally.killed / tally.scheduled
 
 
 @rule
-def _observe_squad(battle: Battle, rules: Rules, engaged: int, out: Array[float]) -> None:
+def _observe_squad(
+    battle: Battle, rules: Rules, engaged: int, board: Array[float], rows: Array[_CharacterRow]
+) -> None:
     now = battle.tally.tick
-    for who in range(rules.character_count):
-        row = part(out, _SQUAD_AT + _ROW * who, _ROW)
-        row[0] = can_place(battle, rules, who)
+    for who in range(len(rows)):
+        rows[who].placeable = can_place(battle, rules, who)
         rest = max(0, battle.units[who].returns_at - now) / max(1, rules.characters[who].cooldown)
-        row[2] = rest if battle.squad >> who & 1 else -1.0
+        rows[who].cooldown = rest if has_bit(battle.squad, who) else -1.0
     for who in standing_of(battle):
-        unit, character = battle.units[who], rules.characters[who]
-        row, per_point = part(out, _SQUAD_AT + _ROW * who, _ROW), 1 / character.body.health
-        row[3] = out[Plane.CHARACTER * CELLS + unit.cell] = unit.health * per_point
-        row[4] = min(1.0, unit.shield * per_point)
-        row[5] = charge(battle, rules, who)
-        row[6] = (unit.charged_at <= now) & (not unit.active)
-        row[7] = (column_of(unit.cell, WIDTH) + 1) * (1 / WIDTH)
-        row[8] = (row_of(unit.cell, WIDTH) + 1) * (1 / HEIGHT)
-        row[9], row[10] = step_x(unit.facing), step_y(unit.facing)
-        row[11] = engaged >> who & 1
-        out[Plane.BLOCK * CELLS + unit.cell] = min(BLOCKS, unit.block - unit.holding) * (1 / BLOCKS)
+        unit, row, per_point = battle.units[who], rows[who], 1 / rules.characters[who].health
+        row.health = board[Plane.CHARACTER * CELLS + unit.cell] = unit.health * per_point
+        row.shield, row.charge = min(1.0, unit.shield * per_point), charge(battle, rules, who)
+        row.ready, row.engaged = (unit.charged_at <= now) & (not unit.active), has_bit(engaged, who)
+        row.x = (column_of(unit.cell, WIDTH) + 1) * (1 / WIDTH)
+        row.y = (row_of(unit.cell, WIDTH) + 1) * (1 / HEIGHT)
+        row.dx, row.dy = step_x(unit.facing), step_y(unit.facing)
+        free = min(BLOCKS, unit.block - unit.holding)
+        board[Plane.BLOCK * CELLS + unit.cell] = free * (1 / BLOCKS)
 
 
 @rule
@@ -160,21 +181,18 @@ def charge(battle: Battle, rules: Rules, who: int) -> float:
 
 
 @rule
-def _observe_order(battle: Battle, rules: Rules, out: Array[float]) -> None:
-    now, who, cell = stage(battle), chosen(battle), battle.order.cell
-    out[_STAGE_AT + now] = 1.0
-    if who == NOBODY:
-        return
-    out[_SQUAD_AT + _ROW * who + 1] = 1.0
+def _observe_order(
+    battle: Battle, rules: Rules, board: Array[float], facings: Array[_FacingRow]
+) -> None:
+    now, who = stage(battle), chosen(battle)
     if battle.units[who].cell != NOWHERE:
-        out[Plane.CHOSEN * CELLS + battle.units[who].cell] = -1.0
+        board[Plane.CHOSEN * CELLS + battle.units[who].cell] = -1.0
     if now == Stage.PLACE:
-        _observe_placements(battle, rules, who, part(out, Plane.PROSPECT * CELLS, CELLS))
+        _observe_placements(battle, rules, who, part(board, Plane.PROSPECT * CELLS, CELLS))
     elif now == Stage.FACING:
-        out[Plane.CHOSEN * CELLS + cell] = 1.0
+        board[Plane.CHOSEN * CELLS + battle.order.cell] = 1.0
         for facing in range(4):
-            row = part(out, _FACINGS_AT + facing * len(PROSPECTS), len(PROSPECTS))
-            _observe_facing(battle, rules, who, facing, row)
+            _observe_facing(battle, rules, who, facing, facings[facing])
 
 
 @rule
@@ -228,7 +246,7 @@ def _as_prospect(interest: int) -> float:
 
 
 @rule
-def _observe_facing(battle: Battle, rules: Rules, who: int, facing: int, out: Array[float]) -> None:
+def _observe_facing(battle: Battle, rules: Rules, who: int, facing: int, row: _FacingRow) -> None:
     """What the chosen character would have in range with this facing."""
     origin, route, onward = battle.order.cell, plane(battle, Plane.ROUTE), battle.routes[0].onward
     pattern = rules.patterns[rules.characters[who].range]
@@ -242,9 +260,9 @@ def _observe_facing(battle: Battle, rules: Rules, who: int, facing: int, out: Ar
             blockers += ally and battle.terrain[cell] == Terrain.GROUND
             in_air += plane(battle, Plane.AIR_ROUTE)[cell] > 0
             interest += _interest(battle, rules, who, cell)
-    out[0], out[1] = min(1.0, on_route / RANGE), min(1.0, allies / WATCHERS)
-    out[3], out[4] = min(1.0, blockers / WATCHERS), min(1.0, in_air / RANGE)
-    out[5] = _as_prospect(interest)
+    row.route, row.allies = min(1.0, on_route / RANGE), min(1.0, allies / WATCHERS)
+    row.blockers, row.air_route = min(1.0, blockers / WATCHERS), min(1.0, in_air / RANGE)
+    row.prospect = _as_prospect(interest)
     ahead = neighbour(origin, facing, WIDTH, HEIGHT)
     if ahead != NOWHERE and route[ahead] > 0:
-        out[2] = 1.0 if onward[ahead] == origin else -1.0 if onward[origin] == ahead else 0.0
+        row.upstream = 1.0 if onward[ahead] == origin else -1.0 if onward[origin] == ahead else 0.0

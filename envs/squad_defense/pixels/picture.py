@@ -32,10 +32,22 @@ from ...defense.sprites import BLUE, COIN, CYAN, GOLD, GREEN, INK, MUTED, PANEL,
 from ...defense.units import CELL, TICKS_PER_SECOND
 from ...defense.waves import next_groups
 from ..config import Rules
-from ..rules.board import enemies_of, gates_of, pattern_cell, standing_of
+from ..rules.board import pattern_cell
 from ..rules.effects import is_charged
 from ..rules.orders import can_place, chosen, mask, stage
-from ..state import CELLS, HEIGHT, NOBODY, WIDTH, Battle, Enemy, Stage, Terrain
+from ..state import (
+    CELLS,
+    HEIGHT,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Enemy,
+    Stage,
+    Terrain,
+    enemies_of,
+    gates_of,
+    standing_of,
+)
 from . import sprites as art
 
 TILE = 12
@@ -214,7 +226,7 @@ def _draw_bars(
     """Health, and below it the ability's charge or the time that the ability has left."""
     unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
     colour = WHITE if unit.shield > 0 else BLUE
-    draw_bar(canvas, x, y, _FIGURE, height, unit.health, character.body.health, colour, INK)
+    draw_bar(canvas, x, y, _FIGURE, height, unit.health, character.health, colour, INK)
     if unit.active:
         value, most, colour = unit.active_until - now, character.duration, GOLD
     else:
@@ -231,7 +243,7 @@ def _draw_top(canvas: Canvas, battle: Battle, rules: Rules) -> None:
     draw_sprite(canvas, art.LABELS + stage(battle), 114, STATUS_Y)
     x = GROUPS_X
     for group in next_groups(battle.schedule):
-        health = rules.kinds[group.kind].body.health * group.health // 100
+        health = rules.kinds[group.kind].health * group.health // 100
         sprite = art.FIGURES + rules.character_count + group.kind
         x = draw_group(canvas, group, sprite, _FIGURE, health_colour(health, _TYPICAL_HEALTH), x)
 
@@ -248,9 +260,7 @@ def _draw_card(canvas: Canvas, battle: Battle, rules: Rules, who: int, is_chosen
     if stands:
         _draw_bars(canvas, battle, rules, who, x + 1, y + 12, 2)
         if unit.shield > 0:
-            draw_bar(
-                canvas, x + 1, y + 16, _FIGURE, 1, unit.shield, character.body.health, WHITE, INK
-            )
+            draw_bar(canvas, x + 1, y + 16, _FIGURE, 1, unit.shield, character.health, WHITE, INK)
         draw_sprite(canvas, art.CARD_ARROWS + unit.facing, x, y + 1)
         if is_charged(battle, who):
             draw_sprite(canvas, art.READY, x + TILE - 4, y + 1)

@@ -1,11 +1,10 @@
 """What the characters do by themselves: pick targets, strike and heal."""
 
+from ....core.compile.bit_sets import bit, has_bit, members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import lowest_bit
 from ...defense.routes import centre_x, centre_y, way_left
 from ..config import Rules
-from ..state import BEATS, NOBODY, WIDTH, Battle, Role, When
-from .board import enemies_of, standing_of
+from ..state import BEATS, NOBODY, WIDTH, Battle, Role, When, enemies_of, standing_of
 from .damage import heal, hurt_enemy
 from .effects import trigger
 
@@ -22,22 +21,20 @@ def act(battle: Battle, rules: Rules, alert: int) -> None:
     if battle.on_board & rules.medics:
         for who in standing_of(battle):
             unit = battle.units[who]
-            wounded = unit.health < rules.characters[who].body.health
+            wounded = unit.health < rules.characters[who].health
             alert |= battle.watchers[unit.cell] * wounded & rules.medics
     if alert == 0:
         return
     for who in standing_of(battle):  # no branches here: on most ticks nobody is ready
         ready |= (battle.units[who].ready_at <= now) << who
     ready &= alert
-    while ready:
-        who = lowest_bit(ready)
-        ready &= ready - 1
+    for who in members(ready):
         unit = battle.units[who]
         if unit.health == 0:
             continue
         if (
             _heal_allies(battle, rules, who)
-            if rules.medics >> who & 1
+            if has_bit(rules.medics, who)
             else _strike(battle, rules, who)
         ):
             unit.acted_at = battle.tally.tick
@@ -54,7 +51,7 @@ def _strike(battle: Battle, rules: Rules, who: int) -> bool:
         enemy = battle.enemies[target]
         if done == 0:
             unit.aim_x, unit.aim_y = enemy.walker.x, enemy.walker.y
-        done |= 1 << target
+        done |= bit(target)
         hurt_enemy(battle, rules, who, enemy, unit.attack)
         trigger(battle, rules, who, When.HIT, target)
     return done != 0
@@ -65,12 +62,11 @@ def _pick_enemy(battle: Battle, rules: Rules, who: int, done: int) -> int:
     """The nearest to a base. A Sniper takes flyers first, and a blocker those that it holds."""
     role, targets = rules.characters[who].role, 0
     for index, enemy in enumerate(enemies_of(battle)):
-        in_range = battle.watchers[enemy.cell] >> who & 1
+        in_range = has_bit(battle.watchers[enemy.cell], who)
         fit = in_range & (enemy.health > 0) & ((role >= Role.SNIPER) | (not enemy.flying))
         targets |= fit << index
     targets, least = targets & ~done, _LAST
-    while targets:
-        index, targets = lowest_bit(targets), targets & targets - 1
+    for index in members(targets):
         enemy = battle.enemies[index]
         first = (enemy.held_by == who) | (enemy.flying & (role == Role.SNIPER))
         rank = way_left(enemy.walker, battle.routes[enemy.flying * 1].distances, WIDTH)
@@ -88,7 +84,7 @@ def _heal_allies(battle: Battle, rules: Rules, who: int) -> bool:
         if done == 0:
             cell = battle.units[patient].cell
             unit.aim_x, unit.aim_y = centre_x(cell, WIDTH), centre_y(cell, WIDTH)
-        done |= 1 << patient
+        done |= bit(patient)
         heal(battle, rules, patient, unit.attack)
         trigger(battle, rules, who, When.HIT, NOBODY)
     return done != 0
@@ -99,7 +95,7 @@ def _pick_patient(battle: Battle, rules: Rules, who: int, done: int) -> int:
     """The ally in range with the least share of its health left."""
     best, best_health, best_full = NOBODY, 1, 1
     for other in standing_of(battle):
-        ally, full = battle.units[other], rules.characters[other].body.health
+        ally, full = battle.units[other], rules.characters[other].health
         in_range = battle.watchers[ally.cell] >> who & ~done >> other & 1
         if in_range and ally.health > 0 and ally.health * best_full < best_health * full:
             best, best_health, best_full = other, ally.health, full

@@ -1,14 +1,27 @@
-"""The board: ranges, routes, barriers, and the planes of the observation that show them."""
+"""The board: ranges, routes and barriers."""
 
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, local_ints, part
+from ....core.compile.memory import local_ints
 from ....core.compile.records import Array
-from ....core.grids import NOWHERE, UNREACHABLE, flood, step_x, step_y
+from ....core.grids import NOWHERE, flood, step_x, step_y
 from ...defense.routes import column_of, find_chokepoints, find_next_cells, keep_open, row_of
 from ..config import OWN_RANGE, Pattern, Rules
-from ..state import CELLS, FULL, HEIGHT, NOBODY, WIDTH, Battle, Enemy, Plane, Routes, Terrain, Unit
-
-QUIET_ROUTE = FULL // 4  # how a route shows while no enemy in view will take it
+from ..observe.planes import show_distances, show_forecast
+from ..state import (
+    CELLS,
+    FULL,
+    HEIGHT,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Plane,
+    Routes,
+    Terrain,
+    Unit,
+    enemies_of,
+    gates_of,
+    plane,
+)
 
 
 @rule
@@ -47,26 +60,6 @@ def mark_pattern(marks: Array[int], pattern: Pattern, origin: int, facing: int) 
 
 
 @rule
-def plane(battle: Battle, which: int) -> Array[int]:
-    return part(battle.planes, which * CELLS, CELLS)
-
-
-@rule
-def enemies_of(battle: Battle) -> Array[Enemy]:
-    return part(battle.enemies, 0, battle.enemy_count)
-
-
-@rule
-def standing_of(battle: Battle) -> Array[int]:
-    return part(battle.standing, 0, battle.standing_count)
-
-
-@rule
-def gates_of(battle: Battle) -> Array[int]:
-    return part(battle.gates, 0, battle.gate_count)
-
-
-@rule
 def find_routes(routes: Routes, terrain: Array[int], flying: bool, closed: int) -> None:
     """Shortest routes to the nearest base, as if the cell `closed` were a wall."""
     passable, queue = local_ints(CELLS), local_ints(CELLS)
@@ -98,66 +91,14 @@ def init_board(battle: Battle, rules: Rules) -> None:
 
 @rule
 def reroute(battle: Battle, rules: Rules) -> None:
-    routes, shown = battle.routes[0], plane(battle, Plane.DISTANCE)
+    routes = battle.routes[0]
     find_routes(routes, battle.terrain, False, NOWHERE)
-    for cell in range(CELLS):
-        steps = routes.distances[cell]
-        shown[cell] = 0 if steps == UNREACHABLE else min(FULL, 4 * (steps + 1))
+    show_distances(battle)
     for enemy in enemies_of(battle):
         ahead = enemy.walker.target
         if not enemy.flying and ahead != routes.onward[enemy.cell]:
             enemy.walker.target = enemy.cell  # it turns back, rather than finish a wrong step
-    update_forecast(battle, rules)
-
-
-@rule
-def update_forecast(battle: Battle, rules: Rules) -> None:
-    """Summarises the waves in view, which are the one that is entering and the next."""
-    schedule = battle.schedule
-    clear(battle.coming)
-    for routes in battle.routes:
-        clear(routes.incoming)
-    total = 1
-    for index in range(schedule.first if schedule.entering else schedule.last, schedule.size):
-        group = schedule.groups[index]
-        if group.wave > schedule.begun:
-            break
-        kind = rules.kinds[group.kind]
-        battle.coming[group.kind] += group.count
-        battle.routes[1 if kind.flying else 0].incoming[group.gate] += group.count * kind.threat
-        total += group.count * kind.threat
-    for flying in range(2):
-        routes, shown = battle.routes[flying], plane(battle, Plane.ROUTE + flying)
-        clear(shown)
-        for gate, start in enumerate(gates_of(battle)):
-            share, cell = (FULL - QUIET_ROUTE) * routes.incoming[gate] // total, start
-            while cell != NOWHERE:
-                shown[cell] = max(shown[cell], QUIET_ROUTE) + share
-                cell = routes.onward[cell]
-    update_gap_planes(battle, rules)
-
-
-@rule
-def update_gap_planes(battle: Battle, rules: Rules) -> None:
-    """Marks each gate's route on foot: it is brighter when fewer attack or block on it."""
-    onward = battle.routes[0].onward
-    unguarded, unblocked = plane(battle, Plane.UNGUARDED), plane(battle, Plane.UNBLOCKED)
-    clear(unguarded)
-    clear(unblocked)
-    for gate in gates_of(battle):
-        cell, watchers, block, guards = gate, 0, 0, 0
-        while cell != NOWHERE:
-            watchers |= battle.watchers[cell] & ~rules.medics
-            if battle.occupant[cell] != NOBODY:
-                block += battle.units[battle.occupant[cell]].block
-            cell = onward[cell]
-        for who in standing_of(battle):
-            guards += watchers >> who & 1
-        cell, by_guards, by_block = gate, 2 * FULL // (2 + guards), 2 * FULL // (2 + block)
-        while cell != NOWHERE:
-            unguarded[cell] = max(unguarded[cell], by_guards)
-            unblocked[cell] = max(unblocked[cell], by_block)
-            cell = onward[cell]
+    show_forecast(battle, rules)
 
 
 @rule

@@ -1,13 +1,26 @@
 """Abilities, and the effects that happen once. Lasting effects are in `squad.py`."""
 
+from ....core.compile.bit_sets import has_bit, members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import local_ints, lowest_bit
+from ....core.compile.memory import local_ints
 from ....core.grids import NOWHERE, UNREACHABLE, neighbour
 from ....core.streams import CERTAIN
 from ...defense.routes import place_walker
 from ..config import TARGET, Effect, Power, Rules
-from ..state import CELLS, HEIGHT, NEVER, NOBODY, WIDTH, Battle, Do, Enemy, When
-from .board import enemies_of, mark_pattern, pattern_of, set_barrier, standing_of
+from ..state import (
+    CELLS,
+    HEIGHT,
+    NEVER,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Do,
+    Enemy,
+    When,
+    enemies_of,
+    standing_of,
+)
+from .board import mark_pattern, pattern_of, set_barrier
 from .damage import heal, hurt_enemy
 from .squad import allies_in, earn, effects_of, ground_kind, update_stats
 
@@ -59,7 +72,7 @@ def expire(battle: Battle, rules: Rules) -> None:
 def trigger(battle: Battle, rules: Rules, who: int, when: int, target: int) -> None:
     """Applies the effects for `when` of a character's trait and running ability."""
     unit, character = battle.units[who], rules.characters[who]
-    if unit.triggers >> when & 1:
+    if has_bit(unit.triggers, when):
         unit.occasions[when] += 1
         apply_effects(battle, rules, who, character.trait, when, target)
         if unit.active:
@@ -106,7 +119,7 @@ def _apply_to_enemy(battle: Battle, rules: Rules, who: int, effect: Effect, enem
     if effect.do == Do.DAMAGE:
         hurt_enemy(battle, rules, who, enemy, unit.attack * effect.amount // CERTAIN)
     elif effect.do == Do.SLOW:
-        stride = kind.stride * (CERTAIN - effect.amount) // CERTAIN
+        stride = kind.speed * (CERTAIN - effect.amount) // CERTAIN
         if enemy.slowed_until <= now or stride <= enemy.slowed_stride:  # the strongest counts
             enemy.slowed_stride, enemy.slowed_until = stride, now + effect.ticks
     elif kind.steadfast:
@@ -139,10 +152,7 @@ def unblock(battle: Battle, enemy: Enemy) -> None:
 @rule
 def _on_allies(battle: Battle, rules: Rules, who: int, effect: Effect) -> None:
     amount = battle.units[who].attack * effect.amount // CERTAIN
-    allies = allies_in(battle, rules, who, effect.area)
-    while allies:
-        other = lowest_bit(allies)
-        allies &= allies - 1
+    for other in members(allies_in(battle, rules, who, effect.area)):
         ally = battle.units[other]
         if effect.do == Do.HEAL:
             heal(battle, rules, other, amount)

@@ -7,8 +7,19 @@ from ....core.streams import CERTAIN
 from ...defense.routes import cell_at, centre_x, centre_y, place_walker, walk
 from ...defense.waves import NONE_DUE, all_entered, count_down, take_due_enemy
 from ..config import Kind, Rules
-from ..state import MAX_ENEMIES, MAX_OFFSPRING, NOBODY, WIDTH, Battle, Enemy, Role, When
-from .board import enemies_of, standing_of, update_forecast
+from ..observe.planes import show_forecast
+from ..state import (
+    MAX_ENEMIES,
+    MAX_OFFSPRING,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Enemy,
+    Role,
+    When,
+    enemies_of,
+    standing_of,
+)
 from .damage import hurt_character
 from .effects import trigger, unblock
 from .squad import earn, leave
@@ -33,17 +44,17 @@ def spawn(battle: Battle, rules: Rules, kind: int, cell: int, health: int) -> En
 def run_waves(battle: Battle, rules: Rules) -> None:
     schedule, now = battle.schedule, battle.tally.tick
     if count_down(schedule, rules.pacing, now, battle.enemy_count == 0):
-        update_forecast(battle, rules)
+        show_forecast(battle, rules)
     # The next enemy may need room for its offspring too.
     while battle.reserved + MAX_OFFSPRING < MAX_ENEMIES:
         index = take_due_enemy(schedule, now)
         if index == NONE_DUE:
             return
         group = schedule.groups[index]
-        health = rules.kinds[group.kind].body.health * group.health // 100
+        health = rules.kinds[group.kind].health * group.health // 100
         spawn(battle, rules, group.kind, battle.gates[group.gate], health).scheduled = True
         if schedule.entering == 0:
-            update_forecast(battle, rules)
+            show_forecast(battle, rules)
 
 
 @rule
@@ -71,7 +82,7 @@ def move_enemies(battle: Battle, rules: Rules) -> int:
 @rule
 def _advance(battle: Battle, enemy: Enemy, kind: Kind) -> None:
     walker = enemy.walker
-    stride = enemy.slowed_stride if enemy.slowed_until >= battle.tally.tick else kind.stride
+    stride = enemy.slowed_stride if enemy.slowed_until >= battle.tally.tick else kind.speed
     if walk(walker, battle.routes[enemy.flying * 1].onward, WIDTH, stride):
         enemy.health, enemy.killer = 0, NOBODY
         battle.casualties = True
@@ -89,11 +100,11 @@ def _attack(battle: Battle, rules: Rules, index: int) -> None:
             victim, least = (who, gap) if gap < least else (victim, least)
     if victim == NOBODY or enemy.health == 0:
         return
-    attack = kind.body.attack
+    attack = kind.attack
     if 2 * enemy.health < enemy.full_health:
         attack += attack * kind.rage // CERTAIN
-    enemy.aim, enemy.ready_at = victim, battle.tally.tick + kind.body.interval
-    hurt_character(battle, rules, victim, attack, kind.body.magic)
+    enemy.aim, enemy.ready_at = victim, battle.tally.tick + kind.interval
+    hurt_character(battle, rules, victim, attack, kind.magic)
     trigger(battle, rules, victim, When.STRUCK, index)
 
 
@@ -143,13 +154,13 @@ def _die(battle: Battle, rules: Rules, index: int) -> None:
     kind = rules.kinds[enemy.kind]
     battle.tally.killed += enemy.scheduled
     if rules.characters[enemy.killer].role == Role.VANGUARD:
-        earn(battle, rules, rules.bounty)
+        earn(battle, rules, rules.currency.bounty)
     if battle.units[enemy.killer].cell != NOWHERE:
         trigger(battle, rules, enemy.killer, When.KILL, index)
     if kind.blast > 0:
         for who in standing_of(battle):
             if _squared_gap(enemy, battle.units[who].cell) <= kind.blast_radius * kind.blast_radius:
-                hurt_character(battle, rules, who, kind.blast, kind.body.magic)
+                hurt_character(battle, rules, who, kind.blast, kind.magic)
     for _ in range(kind.offspring_count):
-        health = rules.kinds[kind.offspring].body.health * enemy.full_health // kind.body.health
+        health = rules.kinds[kind.offspring].health * enemy.full_health // kind.health
         spawn(battle, rules, kind.offspring, enemy.cell, health).walker = enemy.walker

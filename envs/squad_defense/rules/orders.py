@@ -6,14 +6,26 @@ on the board     character, neighbouring cell, facing
                  character, ability      (then a cell, if it raises a barrier)
 """
 
+from ....core.compile.bit_sets import has_bit
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, local_ints, part
 from ....core.compile.records import Array
 from ....core.grids import NOWHERE, neighbour
 from ....core.streams import CERTAIN
 from ..config import Rules
-from ..state import CELLS, FIRST_CHARACTER, HEIGHT, NOBODY, WIDTH, Battle, Command, Stage, When
-from .board import mark_barrier_sites, plane
+from ..state import (
+    CELLS,
+    FIRST_CHARACTER,
+    HEIGHT,
+    NOBODY,
+    WIDTH,
+    Battle,
+    Command,
+    Stage,
+    When,
+    plane,
+)
+from .board import mark_barrier_sites
 from .effects import apply_effects, is_charged, use_ability
 from .enemies import remove_casualties
 from .squad import earn, ground_kind, leave, move, place
@@ -45,9 +57,7 @@ def in_pool(battle: Battle, who: int) -> bool:
     """Whether it is in this level's squad, off the board and past its cooldown."""
     unit = battle.units[who]
     return (
-        (battle.squad >> who & 1 == 1)
-        & (unit.cell == NOWHERE)
-        & (unit.returns_at <= battle.tally.tick)
+        has_bit(battle.squad, who) & (unit.cell == NOWHERE) & (unit.returns_at <= battle.tally.tick)
     )
 
 
@@ -74,7 +84,7 @@ def can_use_ability(battle: Battle, rules: Rules, who: int) -> bool:
 def destination(battle: Battle, rules: Rules, who: int, direction: int) -> int:
     """The cell that a move this way would reach, or `NOWHERE` if it cannot be made."""
     cell = neighbour(battle.units[who].cell, direction, WIDTH, HEIGHT)
-    if cell == NOWHERE or battle.currency < rules.move_price:
+    if cell == NOWHERE or battle.currency < rules.currency.move:
         return NOWHERE
     return cell if plane(battle, ground_kind(rules, who))[cell] > 0 else NOWHERE
 
@@ -120,7 +130,7 @@ def click(battle: Battle, rules: Rules, action: int) -> bool:
         order.command, order.cell = action, unit.cell
         return False
     if action == Command.WITHDRAW:
-        earn(battle, rules, character.price * rules.refund // CERTAIN)
+        earn(battle, rules, character.price * rules.currency.refund // CERTAIN)
         leave(battle, rules, who)
     elif now != Stage.FACING:
         use_ability(battle, rules, who, action - rules.first_cell)

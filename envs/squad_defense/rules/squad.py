@@ -2,14 +2,28 @@
 
 from typing import Annotated
 
+from ....core.compile.bit_sets import bit, has_bit, members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, local, lowest_bit, part
+from ....core.compile.memory import clear, local, part
 from ....core.compile.records import Array, Record, i32
 from ....core.grids import NOWHERE
 from ....core.streams import CERTAIN
 from ..config import SELF, Effect, Power, Rules
-from ..state import BEATS, FULL, MAX_CHARACTERS, NOBODY, Battle, Do, Plane, Role, When
-from .board import enemies_of, pattern_cell, pattern_of, plane, standing_of, update_gap_planes
+from ..observe.planes import show_cover, show_gaps
+from ..state import (
+    BEATS,
+    FULL,
+    MAX_CHARACTERS,
+    NOBODY,
+    Battle,
+    Do,
+    Role,
+    When,
+    enemies_of,
+    plane,
+    standing_of,
+)
+from .board import pattern_cell, pattern_of
 
 MOST_FACTOR = 100 * CERTAIN
 MOST_BLOCK = 40
@@ -36,7 +50,7 @@ def ground_kind(rules: Rules, who: int) -> int:
 
 @rule
 def earn(battle: Battle, rules: Rules, amount: int) -> None:
-    battle.currency = min(rules.most_currency, battle.currency + amount)
+    battle.currency = min(rules.currency.most, battle.currency + amount)
 
 
 @rule
@@ -51,7 +65,7 @@ def place(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> Non
     battle.standing[battle.standing_count] = who
     battle.standing_count += 1
     battle.placings += 1
-    unit.health, unit.shield, unit.range = character.body.health, 0, character.range
+    unit.health, unit.shield, unit.range = character.health, 0, character.range
     unit.charged_at = now + character.first_charge
     clear(unit.occasions)
     step_on(battle, rules, who, cell, facing)
@@ -60,7 +74,7 @@ def place(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> Non
 
 @rule
 def move(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> None:
-    battle.currency -= rules.move_price
+    battle.currency -= rules.currency.move
     battle.moves += 1
     _step_off(battle, rules, who)
     step_on(battle, rules, who, cell, facing)
@@ -106,12 +120,11 @@ def _update_range(battle: Battle, rules: Rules, who: int, sign: int) -> None:
     """Adds a character's range to the board, or with `sign` -1 takes it off."""
     unit = battle.units[who]
     pattern = rules.patterns[unit.range]
-    shown = plane(battle, Plane.COVER + (rules.characters[who].role == Role.MEDIC))
     for index in range(pattern.size):
         cell = pattern_cell(pattern, index, unit.cell, unit.facing)
         if cell != NOWHERE:
-            battle.watchers[cell] ^= 1 << who
-            shown[cell] += sign
+            battle.watchers[cell] ^= bit(who)
+            show_cover(battle, rules, who, cell, sign)
 
 
 @rule
@@ -149,14 +162,14 @@ def update_stats(battle: Battle, rules: Rules, moved: bool) -> None:
         _add_bonuses(bonuses, battle, rules, who, character.trait)
         if unit.active:
             _add_bonuses(bonuses, battle, rules, who, character.ability)
-        battle.on_board |= 1 << who
-        battle.pulsing |= (unit.triggers >> When.SECOND & 1) << who
+        battle.on_board |= bit(who)
+        battle.pulsing |= has_bit(unit.triggers, When.SECOND) << who
     for who in standing_of(battle):
         unit, character, bonus = battle.units[who], rules.characters[who], bonuses[who]
-        unit.attack = _changed(character.body.attack, bonus.attack)
-        unit.defence = _changed(character.body.defence, bonus.defence)
+        unit.attack = _changed(character.attack, bonus.attack)
+        unit.defence = _changed(character.defence, bonus.defence)
         haste = max(CERTAIN // 10, CERTAIN + bonus.speed)
-        unit.interval = max(BEATS, character.body.interval * BEATS * CERTAIN // haste)
+        unit.interval = max(BEATS, character.interval * BEATS * CERTAIN // haste)
         unit.pierce, unit.targets = min(CERTAIN, bonus.pierce), max(1, bonus.targets)
         block = max(0, min(MOST_BLOCK, character.block + bonus.block))
         block = 0 if ground_kind(rules, who) else block
@@ -164,7 +177,7 @@ def update_stats(battle: Battle, rules: Rules, moved: bool) -> None:
         if unit.holding > unit.block:
             _release(battle, who, unit.block)
     if moved:
-        update_gap_planes(battle, rules)
+        show_gaps(battle, rules)
 
 
 @rule
@@ -186,13 +199,11 @@ def _add_bonuses(
 ) -> None:
     unit = battle.units[who]
     for effect in effects_of(power):
-        unit.triggers |= 1 << effect.when
+        unit.triggers |= bit(effect.when)
         if effect.do != Do.STATS and effect.do != Do.TARGETS:
             continue
-        allies = allies_in(battle, rules, who, effect.area)
-        while allies:
-            bonus = bonuses[lowest_bit(allies)]
-            allies &= allies - 1
+        for ally in members(allies_in(battle, rules, who, effect.area)):
+            bonus = bonuses[ally]
             bonus.attack += effect.attack
             bonus.defence += effect.defence
             bonus.speed += effect.speed
@@ -205,15 +216,15 @@ def _add_bonuses(
 def allies_in(battle: Battle, rules: Rules, who: int, area: int) -> int:
     """A bit for each character in an area around `who`."""
     if area == SELF:
-        return 1 << who
+        return bit(who)
     unit, allies = battle.units[who], 0
     pattern = pattern_of(rules, unit, area)
     if pattern.everywhere:
         for ally in standing_of(battle):
-            allies |= 1 << ally
+            allies |= bit(ally)
         return allies
     for index in range(pattern.size):
         cell = pattern_cell(pattern, index, unit.cell, unit.facing)
         if cell != NOWHERE:
-            allies |= 1 << battle.occupant[cell] + 1  # `NOBODY` sets bit 0, which is dropped
+            allies |= bit(battle.occupant[cell] + 1)  # `NOBODY` sets bit 0, which is dropped
     return allies >> 1

@@ -79,7 +79,7 @@ def _gain(
     if not on_field(rules, x, y):
         return _WALL
     depth = zone_depth(field, x, y) - (field.zone.wait <= steps)
-    gain = style.route_outside * ((rules.drain > 0) & (depth < 0))
+    gain = style.route_outside * ((rules.zone.drain > 0) & (depth < 0))
     item = -1 - field.cells[cell_at(rules, x, y)] if max(abs(dx), abs(dy)) <= rules.sight else -1
     if item < 0:
         return gain

@@ -2,20 +2,14 @@
 
 from typing import Annotated
 
+from ....core.compile.bit_sets import members
 from ....core.compile.compiler import inlined_rule, rule
 from ....core.compile.memory import local, local_ints
 from ....core.compile.records import Array, Record, i64
 from ....core.grids import step_x, step_y
 from ....core.streams import Stream, below
 from ..config import Rules
-from ..observe.sight import (
-    DEFAULT_SIGHT,
-    blocks,
-    fight_margin,
-    first_found,
-    moves_first,
-    scan_block,
-)
+from ..observe.sight import DEFAULT_SIGHT, blocks, fight_margin, found_at, moves_first, scan_block
 from ..rules.board import on_field
 from ..state import MAX_LEVEL, Field, Hero, Kind
 from .routes import score_routes
@@ -68,14 +62,12 @@ def _score_sight(
 ) -> None:
     for block in range(blocks(sight)):
         food, rivals = scan_block(field, rules, hero, sight, block)
-        while food:
-            held, column, row = first_found(field, rules, hero, sight, block, food)
+        for found in members(food):
+            held, column, row = found_at(field, rules, hero, sight, block, found)
             _score_consumable(rules, style, -1 - held, column, row, moves)
-            food &= food - 1
-        while rivals:
-            held, column, row = first_found(field, rules, hero, sight, block, rivals)
+        for found in members(rivals):
+            held, column, row = found_at(field, rules, hero, sight, block, found)
             _score_rival(field, rules, style, hero, field.heroes[held - 1], column, row, moves)
-            rivals &= rivals - 1
 
 
 @inlined_rule
@@ -110,7 +102,7 @@ def _distance(move: _Move, column: int, row: int) -> int:
 @rule
 def _score_zone(field: Field, rules: Rules, style: Style, hero: Hero, x: int, y: int) -> int:
     zone = field.zone
-    if rules.drain == 0 or zone.radius < 0:
+    if rules.zone.drain == 0 or zone.radius < 0:
         return 0
     radius = zone.radius - (zone.wait == 1)  # as it will be when it next drains
     across, down = abs(x - zone.x), abs(y - zone.y)
@@ -120,7 +112,7 @@ def _score_zone(field: Field, rules: Rules, style: Style, hero: Hero, x: int, y:
     if zone.wait <= _SOON:
         score += style.closing * (ring == 0)
     if steps_outside > 0:
-        drained = 100 * steps_outside * rules.drain // (hero.health + 1)
+        drained = 100 * steps_outside * rules.zone.drain // (hero.health + 1)
         score += (
             style.outside * steps_outside + style.drained * drained + style.fatal * (drained >= 100)
         )

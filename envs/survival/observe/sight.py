@@ -7,7 +7,7 @@ columns becomes a set of bits, in which a cell has the bit `8 * row + column`. T
 
 from ....core.compile.bit_sets import bits_below
 from ....core.compile.compiler import inlined_rule, rule
-from ....core.compile.memory import lowest_bit, part
+from ....core.compile.memory import part
 from ....core.compile.records import Array
 from ..config import Rules
 from ..rules.board import cell_at
@@ -50,12 +50,12 @@ def scan_block(field: Field, rules: Rules, hero: Hero, sight: int, block: int) -
 
 
 @inlined_rule
-def first_found(
-    field: Field, rules: Rules, hero: Hero, sight: int, block: int, bits: int
+def found_at(
+    field: Field, rules: Rules, hero: Hero, sight: int, block: int, found: int
 ) -> tuple[int, int, int]:
-    """For the lowest of `bits`: what its cell holds, and its column and row in the window."""
-    (left, top), bit = _corner(sight, block), lowest_bit(bits)
-    column, row = left + bit % _COLUMNS, top + bit // _COLUMNS
+    """For a member of a block's set: what its cell holds, and its column and row in the window."""
+    left, top = _corner(sight, block)
+    column, row = left + found % _COLUMNS, top + found // _COLUMNS
     return field.cells[(hero.y + row) * rules.stride + hero.x + column], column, row
 
 
@@ -82,12 +82,12 @@ def fight_margin(rules: Rules, hero: Hero, rival: Hero) -> int:
 
     It is twice the difference in power, or 1 or -1 where health decides.
     """
-    health = hero.health - hero.mushrooms.count * rules.mushroom_health
-    other_health = rival.health - rival.mushrooms.count * rules.mushroom_health
+    health = hero.health - hero.mushrooms.count * rules.effects.mushroom_health
+    other_health = rival.health - rival.mushrooms.count * rules.effects.mushroom_health
     if health < 0 or other_health < 0:
         return -_DECIDED if health < 0 else _DECIDED
-    power = max(0, hero.power - hero.beers.count * rules.beer_power)
-    other_power = max(0, rival.power - rival.beers.count * rules.beer_power)
+    power = max(0, hero.power - hero.beers.count * rules.effects.beer_power)
+    other_power = max(0, rival.power - rival.beers.count * rules.effects.beer_power)
     if power != other_power:
         return 2 * (power - other_power)
     return max(-1, min(1, health - other_health))

@@ -99,7 +99,7 @@ def _paint_window(canvas: Canvas, field: Field, rules: Rules, seat: int, hints: 
             if not on_field(rules, x, y):
                 fill_rect(canvas, left, top, size, size, INK)
                 continue
-            outside = rules.drain > 0 and zone_depth(field, x, y) < 0
+            outside = rules.zone.drain > 0 and zone_depth(field, x, y) < 0
             draw_tile(canvas, ground + 2 * outside + (x + y) % 2, left, top)
             held = field.cells[cell_at(rules, x, y)]
             if held < EMPTY:
@@ -158,8 +158,8 @@ def _paint_map(canvas: Canvas, field: Field, rules: Rules, hero: Hero, left: int
     """The whole field, with only the zone and the hero on it."""
     zone, span = field.zone, max(rules.width, rules.height)
     x, y, width, height = _on_map(rules, span, 0, 0, span)
-    fill_rect(canvas, left, top, width, height, STORM if rules.drain > 0 else GRASS)
-    if rules.drain > 0 and zone.radius >= 0:
+    fill_rect(canvas, left, top, width, height, STORM if rules.zone.drain > 0 else GRASS)
+    if rules.zone.drain > 0 and zone.radius >= 0:
         x, y, width, height = _on_map(rules, span, zone.x, zone.y, zone.radius)
         fill_rect(canvas, left + x, top + y, width, height, GRASS)
         x, y, width, height = _on_map(rules, span, zone.x, zone.y, 0)
@@ -182,7 +182,7 @@ def _paint_counts(canvas: Canvas, field: Field, rules: Rules, left: int) -> None
     """The heroes alive, the rounds until the zone closes, and a bar of the rounds left."""
     draw_sprite(canvas, sprites.PERSON, left, 2)
     draw_number(canvas, field.living, left + 7, 2, WHITE)
-    if rules.drain > 0 and field.zone.radius >= 0:
+    if rules.zone.drain > 0 and field.zone.radius >= 0:
         draw_sprite(canvas, sprites.HOURGLASS, left, 9)
         _draw_stat(
             canvas, field.zone.wait, left + 7 + number_width(min(field.zone.wait, 9999)), 9, PURPLE

@@ -26,4 +26,4 @@ def zone_depth(field: Field, x: int, y: int) -> int:
 @rule
 def next_radius(field: Field, rules: Rules) -> int:
     """The zone's radius once it next closes."""
-    return field.zone.radius - 1 if field.zone.radius > rules.last_radius else -1
+    return field.zone.radius - 1 if field.zone.radius > rules.zone.last_radius else -1

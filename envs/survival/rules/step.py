@@ -4,13 +4,20 @@ from ....core.compile.compiler import inlined_rule, rule
 from ....core.compile.records import Array
 from ....core.game import Status
 from ....core.grids import step_x, step_y
+from ....core.observe.rows import Row, as_row
 from ....core.streams import CERTAIN, between
 from ..config import ANY, Rules
 from ..levels import draw_consumable
 from ..state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Doses, Field, Hero, Kind
 from .board import cell_at, next_radius, on_field, zone_depth
 
-MILESTONES = ("won", "kills", "meals", "rounds")
+
+class Report(Row):
+    score: float
+    won: float
+    kills: float
+    meals: float
+    rounds: float
 
 
 @rule
@@ -60,8 +67,8 @@ def _take_turn(
     rival = field.cells[target] - 1  # negative if there is none
 
     _apply_poison(field, rules, seat, rewards)
-    if hero.alive and rules.drain > 0 and zone_depth(field, hero.x, hero.y) < 0:
-        _change(field, rules, seat, -rules.drain, 0, rewards)
+    if hero.alive and rules.zone.drain > 0 and zone_depth(field, hero.x, hero.y) < 0:
+        _change(field, rules, seat, -rules.zone.drain, 0, rewards)
         if hero.health < 0:
             _die(field, rules, seat, Cause.ZONE, ANY)
     if rival >= 0:
@@ -87,7 +94,7 @@ def _change(
     power = max(power, -hero.power)
     hero.health += health
     hero.power += power
-    rewards[seat] += rules.health_reward * health + rules.power_reward * power
+    rewards[seat] += rules.rewards.health * health + rules.rewards.power * power
 
 
 @inlined_rule
@@ -96,8 +103,8 @@ def _apply_poison(field: Field, rules: Rules, seat: int, rewards: Array[float]) 
     if hero.mushrooms.count + hero.beers.count == 0:
         return
     health, power = (
-        hero.mushrooms.count * rules.mushroom_health,
-        hero.beers.count * rules.beer_power,
+        hero.mushrooms.count * rules.effects.mushroom_health,
+        hero.beers.count * rules.effects.beer_power,
     )
     _change(field, rules, seat, -health, -power, rewards)
     _wear_off(hero.mushrooms)
@@ -128,7 +135,7 @@ def _fight(field: Field, rules: Rules, seat: int, rival: int, rewards: Array[flo
     winner, loser = (seat, rival) if margin > 0 else (rival, seat)
     _die(field, rules, loser, cause, winner)
     field.heroes[winner].kills += 1
-    rewards[winner] += rules.kill_reward
+    rewards[winner] += rules.rewards.kill
 
 
 @rule
@@ -175,11 +182,13 @@ def _end_round(field: Field, rules: Rules) -> None:
         _move_first_to_last(field)
     field.turn = _next_living(field, 0)
     zone = field.zone
-    if rules.drain > 0 and zone.radius >= 0:
+    if rules.zone.drain > 0 and zone.radius >= 0:
         zone.wait -= 1
         if zone.wait == 0:
             zone.radius = next_radius(field, rules)
-            zone.wait = rules.pace if zone.radius > rules.last_radius else rules.last_stand
+            zone.wait = (
+                rules.zone.pace if zone.radius > rules.zone.last_radius else rules.zone.last_stand
+            )
     if rules.regrowth > 0 and zone.radius >= 0:
         _regrow(field, rules)
 
@@ -226,13 +235,13 @@ def place_of(field: Field, rules: Rules, hero: Hero) -> int:
 @rule
 def _pay_places(field: Field, rules: Rules, rewards: Array[float]) -> None:
     """Pays for each place as soon as it is sure, so that the rewards add up to the score."""
-    half_place = rules.place_reward / (2 * len(field.heroes) - 2)
+    half_place = rules.rewards.place / (2 * len(field.heroes) - 2)
     for seat, hero in enumerate(field.heroes):
         place = place_of(field, rules, hero)
         rewards[seat] += half_place * (place - hero.paid)
         hero.paid = place
         if hero.alive and field.living == 1:
-            rewards[seat] += rules.win_reward
+            rewards[seat] += rules.rewards.win
 
 
 @rule
@@ -250,9 +259,8 @@ def mask(field: Field, rules: Rules, seat: int, out: Array[int]) -> None:
 
 @rule
 def report(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
-    hero = field.heroes[seat]
-    out[0] = place_of(field, rules, hero) / (2 * len(field.heroes) - 2)
-    out[1] = hero.alive and field.living == 1
-    out[2] = hero.kills
-    out[3] = hero.meals
-    out[4] = field.round if hero.alive else hero.died
+    hero, row = field.heroes[seat], as_row(Report, out)
+    row.score = place_of(field, rules, hero) / (2 * len(field.heroes) - 2)
+    row.won = hero.alive and field.living == 1
+    row.kills, row.meals = hero.kills, hero.meals
+    row.rounds = field.round if hero.alive else hero.died

@@ -151,7 +151,7 @@ def _room_value(dungeon: Dungeon, rules: Rules, room: Room, steps: int) -> int:
         if growl
         else estimates.chest_points * (room.signs & Sign.GLINT != 0)
     )
-    tenths, prices = 10 * steps + estimates.fight_tenths * growl, rules.prices
+    tenths, prices = 10 * steps + estimates.fight_tenths * growl, rules.bot
     way_back = _steps_to_exit(dungeon, room)
     if way_back == UNREACHABLE:
         turn = prices.search_turn + prices.urgency * dungeon.turns // rules.torch

@@ -3,6 +3,7 @@
 from ....core.compile.compiler import rule
 from ....core.compile.records import Array
 from ....core.game import Status
+from ....core.observe.rows import Row, as_row
 from ....core.streams import seed_stream
 from ..config import Rules
 from ..generator import generate
@@ -10,9 +11,17 @@ from ..state import MAX_DOORS, PREPARE, STRIKE, Content, Dungeon, Event, Outcome
 from .dice import roll_worth, strike_wins, total_points
 from .knowledge import discover, is_exit, is_visited, measure_unexplored
 
-MILESTONES = ("escaped", "points", "turns", "rooms", "chests", "monsters")
-
 _DICE_STREAM = 0  # the `purpose` that seeds it
+
+
+class Report(Row):
+    score: float
+    escaped: float
+    points: float
+    turns: float
+    rooms: float
+    chests: float
+    monsters: float
 
 
 @rule
@@ -71,14 +80,14 @@ def step(
         illegal[0] = True
 
     # A chest in the first room is opened before any step, and is rewarded here with the first.
-    reward = rules.turn_reward + rules.point_reward * (dungeon.points - dungeon.rewarded)
+    reward = rules.rewards.turn + rules.rewards.point * (dungeon.points - dungeon.rewarded)
     dungeon.rewarded = dungeon.points
     if is_exit(dungeon.rooms[dungeon.here]) and dungeon.fight.wounds_left == 0:
         dungeon.outcome = Outcome.ESCAPED
-        reward += rules.escape_reward
+        reward += rules.rewards.escape
     elif dungeon.turns == rules.torch:
         dungeon.outcome = Outcome.DARK
-        reward += rules.lost_point_reward * dungeon.points
+        reward += rules.rewards.lost_point * dungeon.points
     elif dungeon.turns == turn_limit(dungeon, rules):
         dungeon.outcome = Outcome.CUT_OFF
     rewards[0] = reward
@@ -133,14 +142,10 @@ def status(dungeon: Dungeon, rules: Rules, seat: int) -> int:
 
 @rule
 def report(dungeon: Dungeon, rules: Rules, seat: int, out: Array[float]) -> None:
-    escaped = dungeon.outcome == Outcome.ESCAPED
-    out[0] = 0.0
+    escaped, row = dungeon.outcome == Outcome.ESCAPED, as_row(Report, out)
+    row.score = 0.0
     if escaped:
         total = total_points(dungeon, rules)
-        out[0] = dungeon.points / total if total else 1.0
-    out[1] = escaped
-    out[2] = dungeon.points * escaped
-    out[3] = dungeon.turns
-    out[4] = dungeon.visited
-    out[5] = dungeon.chests
-    out[6] = dungeon.monsters
+        row.score = dungeon.points / total if total else 1.0
+    row.escaped, row.points, row.turns = escaped, dungeon.points * escaped, dungeon.turns
+    row.rooms, row.chests, row.monsters = dungeon.visited, dungeon.chests, dungeon.monsters

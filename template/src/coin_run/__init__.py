@@ -9,14 +9,15 @@ from playfield.authoring import (
     Painter,
     Plan,
     Setup,
-    check_ranges,
+    milestones_of,
+    pack,
     require,
     validate,
 )
 
 from . import bot, observe, rules
 from .config import Config, Level, Rules
-from .state import CELLS, SIDE, Yard
+from .state import SIDE, Action, Yard
 
 
 def prepare(config: Config, level: Level | None, split: int) -> Plan:
@@ -24,7 +25,7 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
     for cell in level.cells if level else ():
         blank.coins[cell] = True
     blank.total = sum(blank.coins)
-    return Plan(Rules(split=split, **dict(config)), blank, observe.LAYOUT, choices=(4,))
+    return Plan(pack(Rules, config, split=split), blank, observe.LAYOUT, choices=(Action,))
 
 
 def describe(yard: Yard, setup: Setup, seat: int | None) -> dict[str, Any]:
@@ -39,10 +40,7 @@ def describe(yard: Yard, setup: Setup, seat: int | None) -> dict[str, Any]:
 
 
 def check_state(yard: Yard, setup: Setup) -> None:
-    """Compiled rules check no index, so a snapshot from a file must be checked here."""
-    steps = (0, setup.config.step_limit)
-    check_ranges(yard, {"runner": (0, CELLS - 1), "steps": steps, "total": (1, CELLS - 1)})
-    check_ranges(yard, {"taken": (0, yard.total)})
+    """What must hold between the fields of a snapshot from a file. `Yard` has their bounds."""
     require(yard.taken + sum(yard.coins) == yard.total, "the coins do not add up")
 
 
@@ -64,7 +62,7 @@ GAME = Game(
     report=rules.report,
     bot=bot.bot,
     describe=describe,
-    milestones=("coins",),
+    milestones=milestones_of(rules.Report),
     # The vector has no hints, so it serves for `hints=False` too.
     unassisted=Observer(lambda setup: observe.LAYOUT, observe.observe),
     pixels=Painter(

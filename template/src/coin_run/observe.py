@@ -1,6 +1,6 @@
 """What an agent observes: a vector, or a picture."""
 
-from playfield.authoring import Array, Atlas, Layout, painting, rule
+from playfield.authoring import Array, Atlas, Layout, painting, rule, take
 
 from .config import Rules
 from .state import CELLS, SIDE, Yard
@@ -36,9 +36,12 @@ RUNNER = ATLAS.add("""
 
 @rule
 def observe(yard: Yard, rules: Rules, seat: int, out: Array[float]) -> None:
+    """Takes the parts of `LAYOUT` from `out`, in order. For named values, see `take_row`."""
+    runner, out = take(out, CELLS)
+    coins, out = take(out, CELLS)
     for cell in range(CELLS):
-        out[cell] = cell == yard.runner
-        out[CELLS + cell] = yard.coins[cell]
+        runner[cell] = cell == yard.runner
+        coins[cell] = yard.coins[cell]
 
 
 @rule

@@ -4,7 +4,9 @@ from playfield.authoring import (
     MAX_REDRAWS,
     NOWHERE,
     Array,
+    Row,
     Status,
+    as_row,
     between,
     clear,
     hash_layout,
@@ -16,6 +18,11 @@ from playfield.authoring import (
 
 from .config import Rules
 from .state import CELLS, SIDE, Yard
+
+
+class Report(Row):
+    score: float
+    coins: float
 
 
 @rule
@@ -41,6 +48,11 @@ def _scatter(yard: Yard) -> None:
 
 
 @rule
+def is_legal(yard: Yard, action: int) -> bool:
+    return neighbour(yard.runner, action, SIDE, SIDE) != NOWHERE
+
+
+@rule
 def step(
     yard: Yard,
     rules: Rules,
@@ -50,10 +62,10 @@ def step(
     illegal: Array[bool],
 ) -> None:
     yard.steps += 1
-    target = neighbour(yard.runner, actions[0], SIDE, SIDE)
-    if target == NOWHERE:
+    if not is_legal(yard, actions[0]):
         illegal[0] = True
         return
+    target = neighbour(yard.runner, actions[0], SIDE, SIDE)
     yard.runner = target
     if yard.coins[target]:
         yard.coins[target] = False
@@ -70,14 +82,15 @@ def status(yard: Yard, rules: Rules, seat: int) -> int:
 
 @rule
 def mask(yard: Yard, rules: Rules, seat: int, out: Array[int]) -> None:
-    for direction in range(4):
-        out[direction] = neighbour(yard.runner, direction, SIDE, SIDE) != NOWHERE
+    for action in range(len(out)):
+        out[action] = is_legal(yard, action)
 
 
 @rule
 def report(yard: Yard, rules: Rules, seat: int, out: Array[float]) -> None:
-    out[0] = yard.taken / yard.total
-    out[1] = yard.taken
+    row = as_row(Report, out)
+    row.score = yard.taken / yard.total
+    row.coins = yard.taken
 
 
 @rule

@@ -3,8 +3,9 @@
 from playfield.authoring import Command, Situation, expect, pick
 
 from .config import Config
+from .state import Action
 
-WAYS = {"up": 0, "left": 1, "right": 2, "down": 3}
+WAYS = {action.name.lower(): action.value for action in Action}
 
 
 def rules(config: Config, seat: int) -> str:

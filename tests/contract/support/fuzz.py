@@ -2,7 +2,7 @@
 
 For a long run:
 NUMBA_BOUNDSCHECK=1 python tests/contract/support/fuzz.py GAME TRIES [SEED] [--states]
-With `--states` it only edits the states of snapshots, which is the test of `Game.check_state`.
+With `--states` it only edits the states of snapshots, which tests their bounds and `check_state`.
 """
 
 import copy

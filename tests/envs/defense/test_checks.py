@@ -3,6 +3,8 @@
 import pytest
 from battles import copy_of, moments
 
+from playfield.core.compile.records import bytes_of
+from playfield.core.files.state_files import check_state
 from playfield.core.registry import load_game
 
 EDITS = {
@@ -25,7 +27,8 @@ EDITS = {
         ("units[state.standing[0]].range = 100", "range"),
         ("routes[0].onward[state.gates[0]] = state.gates[0]", "onward"),
         ("watchers[0] = 1 << 30", "watchers"),
-        ("enemies[0].held_by = 23", "holding"),
+        ("enemies[0].held_by = 23", "held_by"),
+        ("units[state.standing[0]].holding = 19", "holding"),
         ("reserved = 0", "reserved"),
         ("order.command, state.order.cell = 2, state.gates[0]", "order"),
         ("schedule.last = 65", "last"),
@@ -37,7 +40,7 @@ EDITS = {
 @pytest.mark.parametrize("options", [{"preset": "hard"}, {"level": 9}], ids=str)
 def test_real_play_passes(game, options):
     for match in moments(game, 29, **options):
-        game.check_state(match.state, match.setup)
+        check_state(match.state, match.setup)
 
 
 @pytest.mark.parametrize("name", EDITS)
@@ -48,4 +51,14 @@ def test_an_edit_that_the_rules_cannot_run_is_named(name):
         state = copy_of(match).state
         exec(f"state.{edit}")
         with pytest.raises(ValueError, match=named):
-            game.check_state(state, match.setup)
+            check_state(state, match.setup)
+
+
+def test_the_plain_step_plays_as_the_one_that_prefetches(game):
+    match = next(it for it in moments(game, 1) if it.steps > 60)
+    plan, state, rewards = match.setup.plan, copy_of(match).state, [0.0]
+    for _ in range(4):
+        match.engine.actions[:] = match.engine.suggest("scripted")
+        game.step(state, plan.rules, match.actions.tolist(), plan.ticks, rewards, [False])
+        match.step()
+        assert bytes_of(state).tobytes() == bytes_of(match.state).tobytes()

@@ -7,6 +7,7 @@ from battles import KINDS, copy_of, moments, seen
 
 from playfield.core.compile.records import plain
 from playfield.core.engine.copies import reseed_games
+from playfield.core.files.state_files import check_state
 
 
 def redrawn(match, seed):
@@ -24,7 +25,7 @@ def test_the_player_sees_no_change_and_nothing_hidden_is_left(game, preset):
     changes = 0
     for match in moments(game, 37, preset=preset):
         other = redrawn(match, match.steps)
-        game.check_state(other.state, other.setup)
+        check_state(other.state, other.setup)
         assert other.describe() == match.describe()
         assert other.observe()[1].tolist() == match.observe()[1].tolist()
         assert all((seen(other, kind) == seen(match, kind)).all() for kind in KINDS)

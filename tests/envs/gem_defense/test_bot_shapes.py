@@ -8,7 +8,7 @@ from playfield.core.compile.records import as_numpy
 from playfield.envs.gem_defense.bots.lanes import Lanes, exposure_of
 from playfield.envs.gem_defense.bots.shapes import cell_of, place_of
 from playfield.envs.gem_defense.config import TowerStats
-from playfield.envs.gem_defense.rules.towers import reaches
+from playfield.envs.gem_defense.rules.stats import reaches
 from playfield.envs.gem_defense.state import CELLS, Tower, TowerKind
 
 

@@ -5,6 +5,7 @@ import pytest
 from survival_scenes import LEFT, RIGHT, UP, deal, hero, item, turns
 
 from playfield.core.engine.match import Match
+from playfield.core.files.state_files import check_state
 from playfield.core.setup import Setup
 from playfield.envs.survival import GAME
 
@@ -29,7 +30,7 @@ def test_a_fair_start_looks_the_same_from_every_hero(heroes, side, consumables):
     for seed in range(10):
         match.reset(seed)
         view, board = match.describe(), board_of(match.describe())
-        GAME.check_state(match.state, match.setup)
+        check_state(match.state, match.setup)
         assert np.count_nonzero(board) == heroes + consumables
         assert (board == np.rot90(board, 2 if heroes == 2 else 1)).all()
         assert heroes < 8 or (board == board.T).all()
