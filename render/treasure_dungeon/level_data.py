@@ -177,7 +177,8 @@ class DungeonData:
 
 def _given_cell(room: Room) -> Cell | None:
     """Files and drafts with no `xy` may have `x` and `y`, which only the editor reads."""
-    match _get(room.table, "xy") or [room.table.get("x"), room.table.get("y")]:
+    given = _get(room.table, "xy") or [room.table.get("x"), room.table.get("y")]
+    match list(map(_number_in, given)) if isinstance(given, list) else None:
         case [int(x), int(y)] if 0 <= x < _FARTHEST and 0 <= y < _FARTHEST:
             return x, y
     return None

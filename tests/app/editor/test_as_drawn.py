@@ -51,6 +51,13 @@ def test_each_room_needs_a_place_of_its_own(xy, reason):
         map_of({"rooms": rooms})
 
 
+def test_a_place_may_be_written_as_text_or_with_a_point(me, tmp_path):
+    rooms = {1: {"roomIds": [2], "xy": ["1", 1.0]}, 2: {"roomIds": [1], "exit": 1, "xy": [1, "0"]}}
+    (file := tmp_path / "d.json").write_text(json.dumps({"rooms": rooms}))
+    assert map_of(file) == {"1": (0, 0), "2": (0, -1)}
+    assert open_file(me, DUNGEON, file).document.data["rooms"]["2"]["xy"] == [1, 0]
+
+
 def test_a_released_dungeon_plays_as_it_did_until_its_draft_is_saved(me, folder):
     played = {
         "1": (0, 0),
