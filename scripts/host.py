@@ -101,10 +101,13 @@ def host(
     if turn_seconds is not None and not 0.01 <= turn_seconds <= 3600:
         raise InputError("--turn-seconds must be a number from 0.01 to 3600.")
     from ..agents.setups import make_setup
+    from ..net.games import lobby_settings
 
     make_host, records = import_part("net.server.host").Host, import_part("app.lobby.records")
     guests = import_part("app.lobby.guest_link") if browser.is_wanted(web, web_port) else None
     setup = make_setup(game, preset, config, level)
+    if turn_seconds and not fast and lobby_settings(setup.game).tick_rate:
+        raise InputError(f"{setup.game.title} waits for nobody, so --turn-seconds needs --fast.")
     rules = (
         f"Rules: {setup.preset}",
         config and "changed by the host",

@@ -63,6 +63,8 @@ def join(
         remark("An observer does not act, so --agent has no effect.")
         agent = None
     elif agent is None and not json:
+        if matches > 1:
+            raise InputError("--matches is for a program. In a window, you choose when to leave.")
         return import_part("app.lobby.launch").join_in_window(code, name, role)
     if agent is None and role != OBSERVER:
         raise InputError("With --json there is no window. Give --agent, or --role observer.")

@@ -36,13 +36,23 @@ _log = logging.getLogger(__name__)
 
 
 @contextlib.contextmanager
-def guarded(app: App) -> Iterator[None]:
-    """Scenes do not check views, and these come from the network. A bad one ends the visit."""
+def guarded(visit: Visit) -> Iterator[None]:
+    """Scenes do not check views, and these come from the network. A bad one ends a guest's visit.
+
+    A host only leaves the match's page, because its leaving would end the match for everyone.
+    """
+    app = visit.app
     try:
         yield
     except Exception as error:
         _log.debug("A view could not be shown.", exc_info=True)
-        send_away(app, f"The host sent a game that cannot be shown ({type(error).__name__}).")
+        if not visit.host:
+            send_away(app, f"The host sent a game that cannot be shown ({type(error).__name__}).")
+            return
+        app.on_fault(error)
+        if isinstance(app.page, MatchPage):
+            app.pop()
+        app.notify("This match cannot be shown here. It goes on, and a bot stands in for you.")
 
 
 class MatchPage(StagedPage):
@@ -78,11 +88,11 @@ class MatchPage(StagedPage):
         return [Choice("Leave", self.app.home)]
 
     def handle(self, event: pygame.event.Event) -> None:
-        with guarded(self.app):
+        with guarded(self.visit):
             super().handle(event)
 
     def update(self, seconds: float) -> None:
-        with guarded(self.app):
+        with guarded(self.visit):
             for event in self.visit.events():
                 self._take(event)
                 if self.app.page is not self:
@@ -98,8 +108,7 @@ class MatchPage(StagedPage):
                 ]
 
     def draw(self, canvas: Canvas) -> None:
-        with guarded(self.app):
-            super().draw(canvas)
+        super().draw(canvas)
         if words := self._banner():
             # A board has no free row, but a game in real time needs its banner where the eyes are.
             middle = (WIDTH / 2, 76) if self.stage.kind.real_time else self.notice_area.center

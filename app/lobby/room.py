@@ -76,7 +76,7 @@ class RoomPage(Page):
                 self._begin = event
             elif isinstance(event, Frame) and self._begin:
                 begin, self._begin = self._begin, None
-                with guarded(self.app):
+                with guarded(visit):
                     self.app.push(MatchPage(self.app, visit, begin, event))
                 return
             elif isinstance(event, Ended) and visit.welcome:

@@ -70,7 +70,7 @@ class OwnMoves(Prediction):
         before, self._newest, rules = self._newest, newest, self._rules
         seat, since = newest["seat"], newest["tick"] - 1
         if newest["health"][seat] < before["health"][seat]:
-            self._jolted_until = since + rules.rush
+            self._jolted_until = since + rules.blow.rush_ticks
         elif newest["health"] != before["health"] and newest["you"]["seat"] == seat:
             recovery = _figure(newest)["recovery"]
             if recovery > _figure(before)["recovery"]:

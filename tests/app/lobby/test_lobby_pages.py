@@ -98,6 +98,21 @@ def test_the_host_changes_options_removes_a_guest_and_starts_without_another(me,
     assert host.match_settings.setup.plan.seats == ("survivor_0", "doctor_0")
 
 
+@pytest.mark.parametrize("part", ["draw", "advance"])
+def test_a_fault_in_the_hosts_picture_does_not_end_the_match(me, idle, part):
+    idle.say("ready", ready=True)
+    me.click("Ready")
+    until(me, lambda: "Everyone is ready" in me.read())
+    me.click("Start")
+    until(me, lambda: isinstance(me.page, MatchPage))
+    host, faults = me.page.visit.host, []
+    me.app.on_fault = faults.append
+    setattr(me.page.stage, part, None)
+    me.wait()
+    later = host.server.current.match.steps + 3
+    assert faults and idle.until("frame", lambda it: it["step"] > later)
+
+
 def test_a_guest_who_returns_hears_of_nobody_and_gets_the_replay(me, stack, tmp_path):
     config = {"heroes": [{"x": 0, "y": 0}, {"x": 15, "y": 15}], "step_limit": 1}
     host = open_lobby("survival", config, players=2, turn_seconds=60, record=tmp_path / "r.json")
