@@ -64,7 +64,9 @@ def takeable(now: Situation) -> dict[str, int]:
     near = in_reach(now.view, now.view["items"])
     for heading in range(HEADINGS if near else 0):
         errors = [
-            aim_error(rules, heading, item["x"] - me["x"], item["y"] - me["y"], rules.item_slack)
+            aim_error(
+                rules, heading, item["x"] - me["x"], item["y"] - me["y"], rules.items.item_slack
+            )
             for item in near
         ]
         if min(errors) < MISS:
