@@ -1,5 +1,6 @@
 """The battle as plain data. `view.py` says what each key holds."""
 
+from functools import lru_cache
 from typing import Any, cast
 
 from ...core.grids import NOWHERE
@@ -28,7 +29,6 @@ from .state import (
     Shot,
     Spell,
     Targeting,
-    Terrain,
     Tower,
     TowerKind,
 )
@@ -47,13 +47,20 @@ from .view import (
 
 _EFFECTS = ("slowed", "poisoned", "shattered", "frozen", "hastened")
 _KIND_KEYS = set(MonsterKindView.__annotations__)
+_MARKS = bytes.maketrans(bytes(MARKS), "".join(MARKS.values()).encode())
+# By value. An enum's own names are slow to reach, and a text env describes every step.
+_COMMANDS, _POWERS, _SPELLS, _TARGETINGS, _TOWERS = (
+    [member.name.lower() for member in enum]
+    for enum in (Command, Power, Spell, Targeting, TowerKind)
+)
 
 
 def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
     """Nothing is hidden in this game, so `seat` makes no difference."""
     rules: Any = setup.plan.rules
     board, order, now = battle.board, battle.order, battle.tally.tick
-    kinds, gates = list(setup.config.monsters), list(board.gates)[: board.gate_count]
+    shop, bestiary, spells = _fixed_parts(setup)
+    kinds, gates = list(bestiary), board.gates[: board.gate_count]  # pyright: ignore
     return {
         **describe_tally(battle.tally),
         "level": setup.level.name if setup.level else None,
@@ -70,22 +77,31 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
         "most_mana": rules.spells.most_mana // MANA,
         "boost_left": max(0, battle.boosted - now) / TICKS_PER_SECOND,
         "order": {
-            "command": Command(order.command).name.lower(),
+            "command": _COMMANDS[order.command],
             "cell": None if order.cell == NOWHERE else _place(order.cell),
         },
         "bag": [_gem(gem) if gem.damage else None for gem in battle.bag],
-        "spells": {spell.name.lower(): _spell(battle, rules, spell) for spell in Spell},
+        "spells": {name: _spell(battle, at, spells[at], now) for at, name in enumerate(_SPELLS)},
         "towers": [_tower(battle.towers[i], rules, now) for i in range(battle.tower_count)],
         "monsters": [
             _monster(battle.monsters[i], rules, kinds, now) for i in range(battle.monster_count)
         ],
         "shots": [_shot(battle.shots[i], rules) for i in range(battle.shot_count)],
-        "shop": _shop(rules),
-        "bestiary": {
-            name: kind.model_dump(include=_KIND_KEYS)
-            for name, kind in setup.config.monsters.items()
+        "shop": {
+            "towers": {name: it.copy() for name, it in shop["towers"].items()},
+            "gems": {name: {**it, "colour": [*it["colour"]]} for name, it in shop["gems"].items()},
         },
+        "bestiary": {name: it.copy() for name, it in bestiary.items()},
     }
+
+
+@lru_cache(maxsize=8)
+def _fixed_parts(setup: Setup) -> tuple[ShopView, dict[str, Any], list[SpellView]]:
+    """What only the config decides. Each view gets its own copy, which its user may change."""
+    rules: Any = setup.plan.rules
+    kinds = setup.config.monsters.items()
+    bestiary = {name: kind.model_dump(include=_KIND_KEYS) for name, kind in kinds}
+    return _shop(rules), bestiary, [_uncast_spell(rules, spell) for spell in Spell]
 
 
 def _place(cell: int) -> Cell:
@@ -93,17 +109,18 @@ def _place(cell: int) -> Cell:
 
 
 def _gem(gem: Gem) -> GemView:
-    powers = {power.name.lower(): gem.powers[power] / CERTAIN for power in Power}
+    powers = {name: chance / CERTAIN for name, chance in zip(_POWERS, gem.powers, strict=True)}
     view = {"damage": gem.damage, "colour": list(gem.colour), "parts": gem.parts, **powers}
     return cast(GemView, view)
 
 
 def _map(board: Board) -> list[str]:
-    marks = [MARKS[Terrain(terrain)] for terrain in board.terrain]
+    marks = bytearray(cast(Any, board.terrain)).translate(_MARKS)
     for gate in range(board.gate_count):
-        marks[board.gates[gate]] = GATE
-    marks[board.base] = BASE
-    return ["".join(marks[y * WIDTH :][: board.width]) for y in range(board.height)]
+        marks[board.gates[gate]] = ord(GATE)
+    marks[board.base] = ord(BASE)
+    text, width = marks.decode(), board.width
+    return [text[start : start + width] for start in range(0, board.height * WIDTH, WIDTH)]
 
 
 def _stats(rules: Rules, kind: int, level: int) -> StatsView:
@@ -139,14 +156,14 @@ def _shop(rules: Rules) -> ShopView:
 def _tower(tower: Tower, rules: Rules, now: int) -> TowerView:
     aimed, stats = is_aimed(tower.kind), rules.tower_stats[tower.kind][tower.level]
     return {
-        "kind": TowerKind(tower.kind).name.lower(),
+        "kind": _TOWERS[tower.kind],
         "x": tower.cell % WIDTH,
         "y": tower.cell // WIDTH,
         "level": tower.level,
         "stats": {**_stats(rules, tower.kind, tower.level), "damage": hit_damage(tower, rules)},
         "upgrade": _stats(rules, tower.kind, tower.level + 1) if tower.level < UPGRADES else None,
         "sale": sale_value(tower, rules),
-        "targeting": None if aimed else Targeting(tower.targeting).name.lower(),
+        "targeting": None if aimed else _TARGETINGS[tower.targeting],
         "aim": _place(tower.aim) if aimed else None,
         "gem": _gem(tower.gem) if tower.gem.damage else None,
         "fired_at": tower.fired_at or None,
@@ -168,7 +185,7 @@ def _tower(tower: Tower, rules: Rules, now: int) -> TowerView:
 
 
 def _last_hit(tower: Tower) -> HitView:
-    powers = [power.name.lower() for power in Power if tower.struck_powers >> power & 1]
+    powers = [name for power, name in enumerate(_POWERS) if tower.struck_powers >> power & 1]
     return {"x": tower.struck_x / CELL, "y": tower.struck_y / CELL, "powers": powers}
 
 
@@ -205,15 +222,25 @@ def _shot(shot: Shot, rules: Rules) -> ShotView:
     }
 
 
-def _spell(battle: Battle, rules: Rules, spell: Spell) -> SpellView:
-    stats, cast_at = rules.spell_stats[spell], battle.spell_cast_at[spell]
+def _uncast_spell(rules: Rules, spell: Spell) -> SpellView:
+    stats = rules.spell_stats[spell]
     return {
         "mana": stats.mana // MANA,
         "cooldown": stats.cooldown / TICKS_PER_SECOND,
-        "ready_in": max(0, battle.spell_ready_at[spell] - battle.tally.tick) / TICKS_PER_SECOND,
+        "ready_in": 0.0,
         "radius": stats.radius / CELL,
         "time": stats.time / TICKS_PER_SECOND,
         "damage": stats.damage / CERTAIN if spell == Spell.BOOST else stats.damage,
+        "cast_at": None,
+        "cell": None,
+    }
+
+
+def _spell(battle: Battle, spell: int, uncast: SpellView, now: int) -> SpellView:
+    cast_at = battle.spell_cast_at[spell]
+    return {
+        **uncast,
+        "ready_in": max(0, battle.spell_ready_at[spell] - now) / TICKS_PER_SECOND,
         "cast_at": None if cast_at == NEVER else cast_at,
         "cell": None if cast_at == NEVER else _place(battle.spell_cell[spell]),
     }

@@ -1,6 +1,7 @@
 """The battle as plain data. `view.py` says what each key holds."""
 
-from typing import Any
+from functools import lru_cache
+from typing import Any, cast
 
 from ...core.compile.memory import local_ints
 from ...core.grids import NOWHERE, Direction
@@ -46,13 +47,16 @@ from .view import BodyView, CharacterView, EnemyKindView, EnemyView, UnitView, V
 
 FACINGS = [facing.name.lower() for facing in Direction]
 
+_MARKS = bytes.maketrans(bytes(range(len(MARKS))), MARKS.encode())
+
 
 def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
     """Only the waves after the next are hidden, so `seat` makes no difference."""
     rules: Any = setup.plan.rules
-    config: Config = setup.config
-    keys, kinds, who = list(config.characters), list(config.enemies), chosen(battle)
-    marks = "".join(MARKS[terrain] for terrain in battle.terrain)
+    characters, bestiary = _fixed_parts(setup)
+    keys, kinds, who = [one["key"] for one in characters], list(bestiary), chosen(battle)
+    marks = bytes(cast(Any, battle.terrain)).translate(_MARKS).decode()
+    gates, squad, width = gates_of(battle)[:], battle.squad, battle.width  # pyright: ignore
     now = Stage(stage(battle))
     return {
         **describe_tally(battle.tally),
@@ -61,17 +65,17 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
         "hint": setup.level.hint if setup.level else "",
         "width": battle.width,
         "height": battle.height,
-        "map": [marks[y * WIDTH :][: battle.width] for y in range(battle.height)],
-        "gates": [_place(gate) for gate in gates_of(battle)],
-        "routes": _routes(battle, battle.routes[0]),
-        "air_routes": _routes(battle, battle.routes[1]),
+        "map": [marks[start : start + width] for start in range(0, battle.height * WIDTH, WIDTH)],
+        "gates": [_place(gate) for gate in gates],
+        "routes": _routes(gates, battle.routes[0]),
+        "air_routes": _routes(gates, battle.routes[1]),
         "barriers": [
             {"cell": _place(cell), "left": _until(battle, until)}
             for cell, until in enumerate(battle.barrier_until[:])  # pyright: ignore
             if until
         ],
         "waves": describe_waves(battle.schedule, kinds),
-        "incoming": [list(routes.incoming)[: battle.gate_count] for routes in battle.routes],
+        "incoming": [routes.incoming[: len(gates)] for routes in battle.routes],  # pyright: ignore
         "currency": battle.currency,
         "most_currency": rules.currency.most,
         "move_price": rules.currency.move,
@@ -84,13 +88,26 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
         },
         "first_cell": rules.first_cell,
         "characters": [
-            _character(battle, rules, index, key, given)
-            for index, (key, given) in enumerate(config.characters.items())
-            if battle.squad >> index & 1
+            _character(battle, rules, index, fixed)
+            for index, fixed in enumerate(characters)
+            if squad >> index & 1
         ],
         "enemies": [_enemy(battle, rules, enemy, keys, kinds) for enemy in enemies_of(battle)],
-        "bestiary": {key: _enemy_kind(key, kind) for key, kind in config.enemies.items()},
+        "bestiary": {
+            key: {**kind, "resistance": kind["resistance"].copy()} for key, kind in bestiary.items()
+        },
     }
+
+
+@lru_cache(maxsize=8)
+def _fixed_parts(setup: Setup) -> tuple[list[CharacterView], dict[str, EnemyKindView]]:
+    """What only the config decides. Each view gets its own copy, which its user may change."""
+    rules: Any = setup.plan.rules
+    config: Config = setup.config
+    return (
+        [_in_pool(rules, who, *named) for who, named in enumerate(config.characters.items())],
+        {key: _enemy_kind(key, kind) for key, kind in config.enemies.items()},
+    )
 
 
 def _place(cell: int) -> Cell:
@@ -101,14 +118,21 @@ def _until(battle: Battle, tick: int) -> float:
     return max(0, tick - battle.tally.tick) / TICKS_PER_SECOND
 
 
-def _routes(battle: Battle, routes: Routes) -> list[Route]:
-    return [route_from(gate, routes.onward, WIDTH) for gate in gates_of(battle)]
+def _routes(gates: list[int], routes: Routes) -> list[Route]:
+    return [route_from(gate, routes.onward, WIDTH) for gate in gates]
 
 
 def _cells(battle: Battle, pattern: Pattern, origin: int, facing: int) -> list[Cell]:
+    width, height = battle.width, battle.height
+    places = _laid(bytes(pattern), origin, facing)
+    return [[x, y] for x, y in places if x < width and y < height]
+
+
+@lru_cache(maxsize=4096)
+def _laid(packed: bytes, origin: int, facing: int) -> list[Cell]:
+    pattern = Pattern.from_buffer_copy(packed)
     cells = (pattern_cell(pattern, index, origin, facing) for index in range(pattern.size))
-    places = (_place(cell) for cell in cells if cell != NOWHERE)
-    return [[x, y] for x, y in places if x < battle.width and y < battle.height]
+    return [_place(cell) for cell in cells if cell != NOWHERE]
 
 
 def _body(key: str, body: BodySettings) -> BodyView:
@@ -133,10 +157,8 @@ def _enemy_kind(key: str, kind: EnemySettings) -> EnemyKindView:
     }
 
 
-def _character(
-    battle: Battle, rules: Rules, who: int, key: str, given: CharacterSettings
-) -> CharacterView:
-    unit, ability = battle.units[who], given.ability
+def _in_pool(rules: Rules, who: int, key: str, given: CharacterSettings) -> CharacterView:
+    ability = given.ability
     return {
         "key": key,
         "action": FIRST_CHARACTER + who,
@@ -153,6 +175,19 @@ def _character(
             "does": [effect.do for effect in ability.effects],
         },
         "cooldown": given.cooldown,
+        "returns_in": 0.0,
+        "can_place": False,
+        "unit": None,
+    }
+
+
+def _character(battle: Battle, rules: Rules, who: int, fixed: CharacterView) -> CharacterView:
+    unit, ability = battle.units[who], fixed["ability"]
+    return {
+        **fixed,
+        "resistance": fixed["resistance"].copy(),
+        "trait": fixed["trait"].copy(),
+        "ability": {**ability, "does": ability["does"].copy()},
         "returns_in": _until(battle, unit.returns_at),
         "can_place": bool(can_place(battle, rules, who)),
         "unit": None if unit.cell == NOWHERE else _unit(battle, rules, who),
@@ -161,10 +196,11 @@ def _character(
 
 def _unit(battle: Battle, rules: Rules, who: int) -> UnitView:
     unit, character = battle.units[who], rules.characters[who]
-    charged, sites = is_charged(battle, who), local_ints(CELLS)
+    charged = is_charged(battle, who)
     raises = charged and character.barrier >= 0
+    sites: Any = local_ints(CELLS) if raises else ()
     usable = mark_barrier_sites(sites, battle, rules, who) if raises else charged
-    moves = (destination(battle, rules, who, direction) for direction in Direction)
+    moves = (destination(battle, rules, who, direction) for direction in range(len(FACINGS)))
     return {
         "x": unit.cell % WIDTH,
         "y": unit.cell // WIDTH,

@@ -176,3 +176,12 @@ def test_a_game_may_keep_its_compact_views_in_a_module_of_their_own(monkeypatch)
     )
     view, _ = TextEnv(gymnasium.make(entry.env_id), compact=True).reset(seed=1)
     assert view == "A cave.\n\nRoom 0\nCommands: 1 go west (a glint)"
+
+
+@pytest.mark.parametrize("game", ["gem-defense", "squad-defense"])
+def test_changing_a_view_changes_no_later_one(game):
+    """These games make the parts that never change only once."""
+    for env in moments(find_entry(game), 2):
+        expected = copy.deepcopy(env.describe())
+        for path in changes(env.describe()):
+            assert env.describe() == expected, path
