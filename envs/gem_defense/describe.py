@@ -60,7 +60,7 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
     rules: Any = setup.plan.rules
     board, order, now = battle.board, battle.order, battle.tally.tick
     shop, bestiary, spells = _fixed_parts(setup)
-    kinds, gates = list(bestiary), board.gates[: board.gate_count]  # pyright: ignore
+    kinds, gates = list(bestiary), list(board.gates)[: board.gate_count]
     return {
         **describe_tally(battle.tally),
         "level": setup.level.name if setup.level else None,

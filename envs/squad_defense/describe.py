@@ -56,7 +56,7 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
     characters, bestiary = _fixed_parts(setup)
     keys, kinds, who = [one["key"] for one in characters], list(bestiary), chosen(battle)
     marks = bytes(cast(Any, battle.terrain)).translate(_MARKS).decode()
-    gates, squad, width = gates_of(battle)[:], battle.squad, battle.width  # pyright: ignore
+    gates, squad, width = list(gates_of(battle)), battle.squad, battle.width
     now = Stage(stage(battle))
     return {
         **describe_tally(battle.tally),
@@ -75,7 +75,7 @@ def describe(battle: Battle, setup: Setup, seat: int | None) -> View:
             if until
         ],
         "waves": describe_waves(battle.schedule, kinds),
-        "incoming": [routes.incoming[: len(gates)] for routes in battle.routes],  # pyright: ignore
+        "incoming": [list(routes.incoming)[: len(gates)] for routes in battle.routes],
         "currency": battle.currency,
         "most_currency": rules.currency.most,
         "move_price": rules.currency.move,
