@@ -4,7 +4,7 @@ A game of several seats can be hosted with these defaults. To change them, put a
 beside its rules, with an instance of a `LobbySettings` subclass under the name `LOBBY`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -12,6 +12,16 @@ if TYPE_CHECKING:
 
 Heads = Sequence[int]  # an action: one value for each head of the action space
 View = dict[str, Any]  # what `describe()` gave, after a trip through JSON
+
+
+def seat_names(nicknames: Sequence[str], usual: Iterable[str]) -> list[str]:
+    """Each seat's nickname, or else its usual name, marked if someone has taken that."""
+    taken, names = {name.casefold() for name in nicknames if name}, []
+    for nickname, name in zip(nicknames, usual, strict=True):
+        while name.casefold() in taken:
+            name += " (bot)"
+        names.append(nickname or name)
+    return names
 
 
 class Prediction:

@@ -67,6 +67,7 @@ class MatchPage(StagedPage):
         self._answered = -1  # the last step, in lockstep
         self.finished = False
         self._present = _present_in(visit.lobby)
+        self._told: dict[int, str] = {}  # the last notice about each member
         seats = () if begin.seat is None else (begin.seat,)
         stage = Stage(find_entry(game).render_package, seats, shared_clock=True)
         stage.show(self._named(first.view))
@@ -160,7 +161,9 @@ class MatchPage(StagedPage):
             if before.get(member.member, present) != present and member is not self.visit.me:
                 gone = "is away" if member.connected else "dropped"
                 gone += ". A bot stands in" * (member.role != OBSERVER)
-                self.app.notify(f"{member.name} {'is back' if present else gone}.")
+                self.app.notices.pop(self._told.get(member.member, ""), None)  # no longer true
+                self._told[member.member] = f"{member.name} {'is back' if present else gone}."
+                self.app.notify(self._told[member.member])
 
     @property
     def _acting(self) -> bool:

@@ -7,7 +7,7 @@ from ...core.compile.memory import clear
 from ...core.compile.records import allocate, as_numpy
 from ...core.registry import NO_PRESET
 from ...core.setup import Setup
-from ..lobby_settings import Heads, LobbySettings, Prediction, View
+from ..lobby_settings import Heads, LobbySettings, Prediction, View, seat_names
 from . import GAME
 from .config import FULL_STAMINA
 from .rules.acts import acts_open, survivor_act
@@ -193,7 +193,7 @@ class PlagueDoctorLobby(LobbySettings):
         bots = (
             f"{role.title()} {int(n) + 1}" for role, _, n in (it.partition("_") for it in seats)
         )
-        return view | {"names": [name or bot for name, bot in zip(names, bots, strict=True)]}
+        return view | {"names": seat_names(names, bots)}
 
     def check(self, view: View) -> None:
         village = view["village"]

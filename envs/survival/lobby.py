@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..lobby_settings import LobbySettings, View
+from ..lobby_settings import LobbySettings, View, seat_names
 from .config import MAX_SIDE, MAX_SIGHT
 from .names import initial_of
 
@@ -11,12 +11,11 @@ class SurvivalLobby(LobbySettings):
     watch_on = True
 
     def named(self, view: View, names: Sequence[str]) -> View:
-        heroes, nicknames = [], {name.casefold() for name in names if name}
-        for hero, name in zip(view["heroes"], names, strict=True):
-            own = hero["name"]
-            while own.casefold() in nicknames:
-                own += " (bot)"
-            heroes.append(hero | {"name": name or own, "initial": initial_of(name or own)})
+        shown = seat_names(names, (hero["name"] for hero in view["heroes"]))
+        heroes = [
+            hero | {"name": name, "initial": initial_of(name)}
+            for hero, name in zip(view["heroes"], shown, strict=True)
+        ]
         winner = view["winner"] and next(hero["name"] for hero in heroes if hero["alive"])
         return view | {"heroes": heroes, "winner": winner}
 

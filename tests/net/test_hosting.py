@@ -6,6 +6,7 @@ from lobbies import eventually, next_event, setup_of
 from playfield.app.lobby import records
 from playfield.app.play.library import Library
 from playfield.net.client.client import Client, Interrupted
+from playfield.net.games import lobby_settings
 from playfield.net.messages import Act, Begin, Choose, Frame, Lobby, Ready, Recording, Welcome
 from playfield.net.server import server
 from playfield.net.server.match_settings import MatchSettings
@@ -112,3 +113,9 @@ def test_a_person_gets_the_replay_and_its_card_has_names(lobby, guest, tmp_path,
     program.until("result")
     program.until("lobby")
     assert not any('"type":"replay"' in text for text in program.heard)
+
+
+def test_no_bot_in_the_village_has_a_players_nickname():
+    view = {"village": {"seats": ["survivor_0", "survivor_1", "doctor_0"]}}
+    names = lobby_settings("plague-doctor").named(view, ["doctor 1", "", ""])["names"]
+    assert names == ["doctor 1", "Survivor 2", "Doctor 1 (bot)"]

@@ -111,6 +111,7 @@ def test_when_a_tab_closes_the_others_are_told_and_nobody_waits_for_it(pair, hos
     goes.show()
     assert goes.seat() == 1
     stays.until(lambda: "Bo 2 is back." in stays.app.notices)
+    assert len(stays.app.notices) == 1
 
 
 def test_a_nickname_brings_back_its_own_seat_and_only_on_its_machine(pair, host, open_tab):
