@@ -78,7 +78,7 @@ def storage_of(annotation: Any) -> Any:
         return first if is_storage else _PLAIN_TYPES.get(inner, inner)
     if not details or not isinstance(details[0], Integral | Sized):
         return Extent
-    length = len(details[0]) if isinstance(details[0], Sized) else details[0]
+    length: Any = len(details[0]) if isinstance(details[0], Sized) else details[0]
     return array_of(element_of(inner), length)
 
 

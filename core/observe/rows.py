@@ -19,7 +19,7 @@ compiled for both. Each function has a Python body, and below it the code that N
 
 import ctypes
 from collections.abc import Iterable
-from enum import Enum, EnumMeta
+from enum import EnumMeta
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -52,7 +52,7 @@ class Row(Record):
 R = TypeVar("R", bound=Row)
 
 
-def names_of(members: Iterable[Enum], prefix: str = "") -> tuple[str, ...]:
+def names_of(members: Iterable[Any], prefix: str = "") -> tuple[str, ...]:
     """The names of an enum's members, in lower case."""
     return tuple(prefix + member.name.lower() for member in members)
 

@@ -26,16 +26,15 @@ def pack_rules(config: Config, split: int) -> Rules:
         monsters=[pack(MonsterKind, monster) for monster in config.monsters.values()],
     )
     for kind, tower in _tables(rules.towers, TowerKind):
-        tower["damage"] = tower.pop("power", None) or tower["damage"]
+        if "power" in tower:  # a gem tower has no damage of its own
+            tower["damage"] = tower.pop("power")
         by_level = {name: values for name, values in tower.items() if isinstance(values, list)}
         for level, stats in enumerate(rules.tower_stats[kind]):
             load(stats, {name: values[level] for name, values in by_level.items()})
     for colour, gem in _tables(rules.gems, Colour):
-        powers = [gem[name] for name in names_of(Power)]
-        rules.shop_gems[colour] = Gem(
-            damage=gem["damage"], powers=powers, colour=gem["colour"], parts=1
-        )
-        rules.gem_prices[colour] = gem["price"]
+        rules.gem_prices[colour] = gem.pop("price")
+        powers = [gem.pop(name) for name in names_of(Power)]
+        rules.shop_gems[colour] = Gem(**gem, powers=powers, parts=1)
     load(rules.spell_stats, [spell for _, spell in _tables(rules.spells, Spell)])
     return rules
 

@@ -214,9 +214,6 @@ class Rules(Packed):
     heading_y: Annotated[Array[i16], HEADINGS]
     skull_offsets: Annotated[Array[Point], MAX_SKULLS]
 
-    rush = property(lambda rules: rules.blow.rush_ticks)
-    item_slack = property(lambda rules: rules.items.item_slack)
-
 
 def _ring(count: int, radius: float) -> list[dict[str, int]]:
     turns = [math.tau * index / count for index in range(count)]

@@ -172,6 +172,7 @@ def _private(village: Village, seat: int, tasks: list[Task], items: list[Item]) 
     )
     acts, aims = acts_open(village, player), player.health and not player.doctor
     item, task = (player.aimed_item, player.aimed_task) if aims else (NONE, NONE)
+    skull = player.aimed_skull
     has_lead = player.health and player.lead.kind != LeadKind.NOTHING
     return view_of(
         PrivateView,
@@ -182,9 +183,7 @@ def _private(village: Village, seat: int, tasks: list[Task], items: list[Item]) 
         tasks=listed,
         acts=[_ACTS[act] for act in members(acts)],
         aimed_item=None if item == NONE else view_of(ItemView, items[item]),
-        aimed_task=None
-        if task == NONE
-        else view_of(AimedTaskView, tasks[task], skull=player.aimed_skull),
+        aimed_task=None if task == NONE else view_of(AimedTaskView, tasks[task], skull=skull),
         lead=view_of(LeadView, player.lead) if has_lead else None,
     )
 

@@ -131,7 +131,7 @@ READY_PLANES = int(Plane.CHARACTER)
 STAGES = len(Stage)
 
 Who = Annotated[i8, Below("rules.character_count")]
-Someone = Annotated[i8, Below("rules.character_count", least=NOBODY)]
+WhoOrNobody = Annotated[i8, Below("rules.character_count", least=NOBODY)]
 
 
 class Unit(Record):
@@ -159,16 +159,16 @@ class Unit(Record):
     active_until: i32
     returns_at: i32
     uses: Counter  # of its ability
-    occasions: Annotated[Array[Counter], len(When)]  # how often each `When` happened, for `every`
+    occasions: Annotated[Array[Counter], When]  # how often each `When` happened, for `every`
 
 
 class Enemy(Record):
     walker: Walker
     cell: i8
     kind: Annotated[i8, Below("rules.kind_count")]
-    held_by: Someone  # a character, or `NOBODY`
-    aim: Someone  # the character that it attacked in this tick, or `NOBODY`
-    killer: Someone  # the character that hurt it last, or `NOBODY` once it has got through
+    held_by: WhoOrNobody
+    aim: WhoOrNobody  # the character that it attacked in this tick
+    killer: WhoOrNobody  # the character that hurt it last, or `NOBODY` once it has got through
     scheduled: bool  # not offspring
     flying: bool  # as its kind is
     slowed_stride: i16

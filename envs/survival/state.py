@@ -43,8 +43,8 @@ EMPTY = 0
 
 LARGE = 1 << 30  # more than any game reaches, and what a game can add to it still fits 32 bits
 
-Column = Annotated[i16, Below("rules.width")]
-Line = Annotated[i16, Below("rules.height")]
+X = Annotated[i16, Below("rules.width")]
+Y = Annotated[i16, Below("rules.height")]
 Seat = Annotated[i16, IndexOf("heroes")]
 Place = Annotated[i16, Within(0, lambda field, _: 2 * len(field.heroes) - 2)]
 
@@ -62,8 +62,8 @@ class Hero(Record):
     power: Annotated[i32, Within(0, LARGE)]
     meals: Annotated[i32, Within(0, lambda field, _: field.round + 1)]
     died: Annotated[i32, Within(0, "round")]  # the round of its death
-    x: Column
-    y: Line
+    x: X
+    y: Y
     turn: i16  # its position in the order of turns
     kills: Annotated[i16, Within(0, lambda field, _: len(field.heroes) - field.living)]
     # Places count from 0 for the first to die. They are doubled, because a shared one is a mean.
@@ -87,8 +87,8 @@ class Event(Record):
 class Zone(Record):
     """The cells within `radius` of a centre, along both axes. Below radius 0 there are none."""
 
-    x: Column
-    y: Line
+    x: X
+    y: Y
     radius: Annotated[i16, Within(-1, lambda _, rules: max(rules.width, rules.height))]
     wait: i32  # rounds until it next closes
 

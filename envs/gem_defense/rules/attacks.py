@@ -123,18 +123,11 @@ def _launch(battle: Battle, rules: Rules, tower: Tower) -> bool:
     shot.x, shot.y = x_of(tower.cell), y_of(tower.cell)
     dx, dy = x_of(tower.aim) - shot.x, y_of(tower.aim) - shot.y
     if tower.kind == TowerKind.MORTAR:
-        shot.dx, shot.dy, shot.left, shot.blast = (
-            dx,
-            dy,
-            rules.towers.mortar.flight + 1,
-            stats.blast,
-        )
+        shot.dx, shot.dy = dx, dy
+        shot.left, shot.blast = rules.towers.mortar.flight + 1, stats.blast
     else:
-        span = isqrt(dx * dx + dy * dy)
-        shot.dx, shot.dy = (
-            scaled(dx, rules.towers.line.shot_speed, span),
-            scaled(dy, rules.towers.line.shot_speed, span),
-        )
+        span, speed = isqrt(dx * dx + dy * dy), rules.towers.line.shot_speed
+        shot.dx, shot.dy = scaled(dx, speed, span), scaled(dy, speed, span)
         shot.left = stats.range
     return True
 
@@ -167,14 +160,13 @@ def _move_shell(battle: Battle, rules: Rules, shot: Shot) -> None:
 
 @rule
 def _move_bolt(battle: Battle, rules: Rules, shot: Shot) -> None:
-    flown = min(shot.left, rules.towers.line.shot_speed)
-    in_flight = (
-        _WHOLE_TICK * flown // rules.towers.line.shot_speed
-    )  # its range may end within the tick
+    line = rules.towers.line
+    flown = min(shot.left, line.shot_speed)
+    in_flight = _WHOLE_TICK * flown // line.shot_speed  # its range may end within the tick
     first, earliest = NO_MONSTER, _MISS
     for index in range(battle.monster_count):
         monster = battle.monsters[index]
-        moment = _moment_of_touch(shot, monster, rules.towers.line.hit_radius)
+        moment = _moment_of_touch(shot, monster, line.hit_radius)
         if moment > in_flight or moment > earliest or monster.health == 0:
             continue
         if moment < earliest or monster.serial < battle.monsters[first].serial:

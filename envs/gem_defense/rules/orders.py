@@ -46,7 +46,7 @@ def is_slot(command: int) -> bool:
 
 @rule
 def _accepted_by(tower: Tower, rules: Rules, gold: int, bag_has_room: bool) -> int:
-    """A bit for each command that can be applied to this tower."""
+    """The set of the commands that can be applied to this tower."""
     has_gem = tower.gem.damage > 0
     commands = bit(Command.SELL) if bag_has_room or not has_gem else 0
     if tower.level < UPGRADES and rules.tower_stats[tower.kind][tower.level + 1].price <= gold:
@@ -116,9 +116,8 @@ def _mask_objects(battle: Battle, rules: Rules, out: Array[int]) -> None:
     else:
         bag_has_room = free_slot(battle) != NO_SLOT
         for tower in towers_of(battle):
-            cells[tower.cell] = has_bit(
-                _accepted_by(tower, rules, battle.gold, bag_has_room), command
-            )
+            accepted = _accepted_by(tower, rules, battle.gold, bag_has_room)
+            cells[tower.cell] = has_bit(accepted, command)
         if is_slot(command):
             for slot in range(BAG_SLOTS):
                 out[Command.BAG_0 + slot] = battle.bag[slot].damage > 0

@@ -66,15 +66,9 @@ def _choose_foe(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier) ->
 
 @rule
 def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, foe: Monster) -> None:
-    tick = battle.tally.tick
+    tick, barracks = battle.tally.tick, rules.towers.barracks
     soldier.foe, foe.claimed_at = foe.serial, tick
-    if not _approach(
-        soldier,
-        foe.walker.x,
-        foe.walker.y,
-        rules.towers.barracks.reach,
-        rules.towers.barracks.speed,
-    ):
+    if not _approach(soldier, foe.walker.x, foe.walker.y, barracks.reach, barracks.speed):
         return
     soldier.fighting = foe.held = True
     if soldier.ready_at <= tick:
@@ -85,11 +79,7 @@ def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, foe: M
         foe.swing_at = tick + kind.attack_interval
         soldier.health = max(0, soldier.health - kind.attack)
         if soldier.health == 0:
-            soldier.ready_at, soldier.foe, soldier.fighting = (
-                tick + rules.towers.barracks.respawn,
-                0,
-                False,
-            )
+            soldier.ready_at, soldier.foe, soldier.fighting = tick + barracks.respawn, 0, False
 
 
 @rule

@@ -191,10 +191,8 @@ def _others(village: Village, rules: Rules, seat: int, rows: Array[_OtherRow]) -
             row.facing_east = rules.heading_x[other.facing] / UNIT
             row.facing_south = rules.heading_y[other.facing] / UNIT
             row.sprinting, row.working = other.sprinting, other.working != NONE
-            row.recovery, row.flame = (
-                other.recovery / rules.blow.recovery_ticks,
-                carries_flame(village, other),
-            )
+            row.recovery = other.recovery / rules.blow.recovery_ticks
+            row.flame = carries_flame(village, other)
             if kind_in(village, other, other.hand) != NONE:
                 row.holding[kind_in(village, other, other.hand)] = 1
 

@@ -63,20 +63,16 @@ def _place(row: _Place, x: int, y: int) -> None:
 def overview(village: Village, rules: Rules, out: Array[float]) -> None:
     """A carried item is where its holder is."""
     (match, out), seats = take_row(_MatchRow, out), len(village.players)
-    match.time, match.tasks_done = (
-        village.tick / rules.time_limit,
-        village.done / len(village.tasks),
-    )
+    match.time = village.tick / rules.time_limit
+    match.tasks_done = village.done / len(village.tasks)
     for player in village.players:
         row, out = take_row(_PlayerRow, out)
         _place(row.place, player.x, player.y)
         row.facing_east = rules.heading_x[player.facing] / UNIT
         row.facing_south = rules.heading_y[player.facing] / UNIT
         row.health = player.health / rules.roles[int(player.doctor)].health
-        row.stamina, row.recovery = (
-            player.stamina / FULL_STAMINA,
-            player.recovery / rules.blow.recovery_ticks,
-        )
+        row.stamina = player.stamina / FULL_STAMINA
+        row.recovery = player.recovery / rules.blow.recovery_ticks
         row.jolted, row.hand, row.doctor = player.jolt > 0, player.hand / 2, player.doctor
     for task in village.tasks:
         job, out = take_row(_TaskRow, out)

@@ -62,7 +62,7 @@ def acts_open(village: Village, player: Player) -> int:
     room = player.aimed_item != NONE and slot_with(village, player, NONE) != NONE
     acts |= bit_if(Act.PRIMARY, can_burn(held)) | bit_if(Act.USE, _can_use(village, player))
     acts |= bit_if(Act.PICK_UP, room) | bit_if(Act.DROP, held != NONE)
-    return acts | _CHANGES_OF_SLOT - bit(Act.SLOT_1 + player.hand)
+    return acts | (_CHANGES_OF_SLOT - bit(Act.SLOT_1 + player.hand))
 
 
 @rule

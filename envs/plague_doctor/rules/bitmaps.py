@@ -25,7 +25,7 @@ def mark_tiles_below(tiles: Array[int], limit: int, out: Bitmap) -> None:
     """The cells whose `Tile` is below `limit`."""
     for row in range(1, HEIGHT - 1):
         below = bits_below(ROW_BITS, part(tiles, row * WIDTH, ROW_BITS), limit)
-        out.rows[row] = below & bit(WIDTH) - 1
+        out.rows[row] = below & (bit(WIDTH) - 1)
 
 
 @inlined_rule

@@ -232,10 +232,8 @@ def _observe_character(battle: Battle, rules: Rules, who: int, row: _CharacterRo
     stands = unit.cell != NOWHERE
     row.in_level, row.role[character.role] = 1.0, 1.0
     row.placeable, row.chosen = can_place(battle, rules, who), who == chosen(battle)
-    row.price, row.returns_in = (
-        squash(character.price, _CURRENCY),
-        squash_wait(unit.returns_at, now),
-    )
+    row.price = squash(character.price, _CURRENCY)
+    row.returns_in = squash_wait(unit.returns_at, now)
     row.full_health = squash(character.health, _HEALTH)
     row.attack = squash(unit.attack if stands else character.attack, _ATTACK)
     row.defence = squash(unit.defence if stands else character.defence, _DEFENCE)

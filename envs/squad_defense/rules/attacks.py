@@ -1,6 +1,6 @@
 """What the characters do by themselves: pick targets, strike and heal."""
 
-from ....core.compile.bit_sets import bit, has_bit, members
+from ....core.compile.bit_sets import bit, bit_if, has_bit, members
 from ....core.compile.compiler import rule
 from ...defense.routes import centre_x, centre_y, way_left
 from ..config import Rules
@@ -26,7 +26,7 @@ def act(battle: Battle, rules: Rules, alert: int) -> None:
     if alert == 0:
         return
     for who in standing_of(battle):  # no branches here: on most ticks nobody is ready
-        ready |= (battle.units[who].ready_at <= now) << who
+        ready |= bit_if(who, battle.units[who].ready_at <= now)
     ready &= alert
     for who in members(ready):
         unit = battle.units[who]
@@ -96,7 +96,7 @@ def _pick_patient(battle: Battle, rules: Rules, who: int, done: int) -> int:
     best, best_health, best_full = NOBODY, 1, 1
     for other in standing_of(battle):
         ally, full = battle.units[other], rules.characters[other].health
-        in_range = battle.watchers[ally.cell] >> who & ~done >> other & 1
+        in_range = has_bit(battle.watchers[ally.cell], who) & has_bit(~done, other)
         if in_range and ally.health > 0 and ally.health * best_full < best_health * full:
             best, best_health, best_full = other, ally.health, full
     return best

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ....core.compile.bit_sets import bit, has_bit, members
+from ....core.compile.bit_sets import bit, bit_if, has_bit, members
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, local, part
 from ....core.compile.records import Array, Record, i32
@@ -163,7 +163,7 @@ def update_stats(battle: Battle, rules: Rules, moved: bool) -> None:
         if unit.active:
             _add_bonuses(bonuses, battle, rules, who, character.ability)
         battle.on_board |= bit(who)
-        battle.pulsing |= has_bit(unit.triggers, When.SECOND) << who
+        battle.pulsing |= bit_if(who, has_bit(unit.triggers, When.SECOND))
     for who in standing_of(battle):
         unit, character, bonus = battle.units[who], rules.characters[who], bonuses[who]
         unit.attack = _changed(character.attack, bonus.attack)

@@ -186,9 +186,8 @@ def _end_round(field: Field, rules: Rules) -> None:
         zone.wait -= 1
         if zone.wait == 0:
             zone.radius = next_radius(field, rules)
-            zone.wait = (
-                rules.zone.pace if zone.radius > rules.zone.last_radius else rules.zone.last_stand
-            )
+            is_last = zone.radius <= rules.zone.last_radius
+            zone.wait = rules.zone.last_stand if is_last else rules.zone.pace
     if rules.regrowth > 0 and zone.radius >= 0:
         _regrow(field, rules)
 
