@@ -1,6 +1,6 @@
 """The state of a battle, and the game's enums."""
 
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import Annotated
 
 from ...core.compile.records import Array, Record, i8, i16, i32, i64
@@ -47,6 +47,8 @@ class Terrain(IntEnum):
 
 
 class TowerKind(IntEnum):
+    """Those from `LINE` are aimed. Each has a `Command` and a `Plane`, in this order."""
+
     GEM = 0
     BARRACKS = 1
     LINE = 2
@@ -89,53 +91,53 @@ class Command(IntEnum):
     """The first actions. Cell (x, y) follows them, as `COMMANDS + y * WIDTH + x`."""
 
     WAIT = 0
-    CANCEL = 1
-    BUILD_GEM = 2
-    BUILD_BARRACKS = 3
-    BUILD_LINE = 4
-    BUILD_MORTAR = 5
-    UPGRADE = 6
-    SELL = 7
-    AIM = 8
-    UNSOCKET = 9
-    TARGET_FIRST = 10
-    TARGET_LAST = 11
-    TARGET_CLOSEST = 12
-    TARGET_STRONGEST = 13
-    TARGET_WEAKEST = 14
-    BUY_RED = 15
-    BUY_BLUE = 16
-    BUY_GREEN = 17
-    BUY_YELLOW = 18
-    BUY_WHITE = 19
-    BAG_0 = 20
-    BAG_1 = 21
-    BAG_2 = 22
-    BAG_3 = 23
-    BAG_4 = 24
-    BAG_5 = 25
-    FIREBALL = 26
-    FREEZE = 27
-    BOOST = 28
+    CANCEL = auto()
+    BUILD_GEM = auto()
+    BUILD_BARRACKS = auto()
+    BUILD_LINE = auto()
+    BUILD_MORTAR = auto()
+    UPGRADE = auto()
+    SELL = auto()
+    AIM = auto()
+    UNSOCKET = auto()
+    TARGET_FIRST = auto()
+    TARGET_LAST = auto()
+    TARGET_CLOSEST = auto()
+    TARGET_STRONGEST = auto()
+    TARGET_WEAKEST = auto()
+    BUY_RED = auto()
+    BUY_BLUE = auto()
+    BUY_GREEN = auto()
+    BUY_YELLOW = auto()
+    BUY_WHITE = auto()
+    BAG_0 = auto()
+    BAG_1 = auto()
+    BAG_2 = auto()
+    BAG_3 = auto()
+    BAG_4 = auto()
+    BAG_5 = auto()
+    FIREBALL = auto()
+    FREEZE = auto()
+    BOOST = auto()
 
 
 class Plane(IntEnum):
     """The observation's board. Those before `WALKERS` change rarely, and are kept in the state."""
 
     DISTANCE = 0
-    BUILDABLE = 1
-    ROUTE = 2
-    FLIGHT = 3
-    EXPOSURE = 4
-    GEM_TOWER = 5
-    BARRACKS = 6
-    LINE = 7
-    MORTAR = 8
-    GEM = 9
-    DEFENDED = 10
-    WALKERS = 11
-    FLYERS = 12
-    CHOSEN = 13
+    BUILDABLE = auto()
+    ROUTE = auto()
+    FLIGHT = auto()
+    EXPOSURE = auto()
+    GEM_TOWER = auto()
+    BARRACKS = auto()
+    LINE = auto()
+    MORTAR = auto()
+    GEM = auto()
+    DEFENDED = auto()
+    WALKERS = auto()
+    FLYERS = auto()
+    CHOSEN = auto()
 
 
 TOWER_KINDS = len(TowerKind)

@@ -1,6 +1,6 @@
 """The observation for `hints=False`: what a person sees, with no route or estimate."""
 
-from enum import IntEnum
+from enum import IntEnum, auto
 from typing import Annotated
 
 from ....core.compile.compiler import rule
@@ -56,21 +56,21 @@ class Plane(IntEnum):
     """The first four are in the order of `Terrain`, and the towers in that of `TowerKind`."""
 
     PLOT = 0
-    OPEN = 1
-    RUBBLE = 2
-    ROAD = 3
-    GATE = 4
-    BASE = 5
-    GEM_TOWER = 6
-    BARRACKS = 7
-    LINE = 8
-    MORTAR = 9
-    GEM = 10
-    AIM = 11
-    SOLDIERS = 12
-    WALKERS = 13
-    FLYERS = 14
-    CHOSEN = 15
+    OPEN = auto()
+    RUBBLE = auto()
+    ROAD = auto()
+    GATE = auto()
+    BASE = auto()
+    GEM_TOWER = auto()
+    BARRACKS = auto()
+    LINE = auto()
+    MORTAR = auto()
+    GEM = auto()
+    AIM = auto()
+    SOLDIERS = auto()
+    WALKERS = auto()
+    FLYERS = auto()
+    CHOSEN = auto()
 
 
 class _Traits(Row):

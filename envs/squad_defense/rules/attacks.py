@@ -64,7 +64,7 @@ def _pick_enemy(battle: Battle, rules: Rules, who: int, done: int) -> int:
     for index, enemy in enumerate(enemies_of(battle)):
         in_range = has_bit(battle.watchers[enemy.cell], who)
         fit = in_range & (enemy.health > 0) & ((role >= Role.SNIPER) | (not enemy.flying))
-        targets |= fit << index
+        targets |= bit_if(index, fit)
     targets, least = targets & ~done, _LAST
     for index in members(targets):
         enemy = battle.enemies[index]
