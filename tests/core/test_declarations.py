@@ -129,3 +129,19 @@ def test_a_falsy_level_is_stored_and_read_as_a_level(monkeypatch):
     stored = Setup(game, Setup.create(game).config, Nothing(), "train").to_plain()
     assert stored["level"] == {}
     assert Setup.from_plain(stored, "a file").level == Nothing()
+
+
+def test_a_failed_contract_test_names_the_game_the_seed_the_step_and_the_action(
+    tmp_path, run_python
+):
+    (tmp_path / "test_wrong.py").write_text("""
+import games
+def test_wrong():
+    env = games.make(games.COIN_RUN)
+    env.reset(seed=7)
+    assert env.step(2)[-1]["illegal_action"]
+""")
+    code = "import pytest; pytest.main(['-p', 'playfield.contract.plugin', 'test_wrong.py'])"
+    assert (
+        "`env` is Coin Run with seed 7, at step 1, after the action 2." in run_python(code).stdout
+    )
