@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,8 @@ def _draw_panel(curves: Axes, scores: Axes, panel: Panel) -> None:
             at = curves.get_yaxis_transform()
             curves.text(0.01, method.score + 0.01, name, color=_GREY, fontsize=8, transform=at)
     for row, ((name, method), style) in enumerate(zip(methods, styles, strict=True)):
-        _draw_curves(curves, name, method, style)
+        is_ours = panel.groups and row >= len(panel.groups)
+        _draw_curves(curves, f"{name}, published" if is_ours else name, method, style)
         margin = method.ci95 or 0
         scores.errorbar(
             method.score, row, xerr=margin, fmt="o", ms=4, color=style["color"], capsize=2
@@ -63,8 +65,10 @@ def _draw_panel(curves: Axes, scores: Axes, panel: Panel) -> None:
     curves.set(xscale="log", xlabel="steps", ylabel="validation score", ylim=(-0.02, 1.02))
     curves.xaxis.set(major_formatter=EngFormatter(sep=""), minor_formatter=NullFormatter())
     if curves.get_legend_handles_labels()[0]:
-        curves.legend(frameon=False, fontsize=8, handlelength=2.6)
-    scores.set_yticks(range(len(methods)), [as_label(name) for name, _ in methods], fontsize=8)
+        curves.legend(fontsize=8, handlelength=2.6, edgecolor="none", framealpha=0.85)
+    scores.set_yticks(
+        range(len(methods)), [as_label(fill(name, 14)) for name, _ in methods], fontsize=8
+    )
     scores.set(xlabel="test score", xlim=(-0.08, 1.08), ylim=(len(methods) - 0.5, -0.7))
     for axes in (curves, scores):
         axes.spines[["top", "right"]].set_visible(False)
