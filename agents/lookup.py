@@ -21,7 +21,6 @@ from ..envs.seating.seating import Player
 from .llm.model import PREFIX as LLM_PREFIX
 from .llm.model import LanguageModel
 from .networks.policy import TrainedPolicy
-from .networks.training import RUN_FILE as RUN_FILE
 from .networks.training import WEIGHTS
 from .networks.weights import load_trained, trained_roles
 from .search import SEARCH_FILE

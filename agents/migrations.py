@@ -1,5 +1,8 @@
-"""Brings the files of earlier releases up to date as they load: recipes, runs and weights."""
+"""Brings the files of earlier releases up to date as they load: recipes, runs, weights and
+submissions. A game's own state has its migrations in its `Game`.
+"""
 
+import json
 from collections.abc import Mapping
 from typing import Annotated, Any
 
@@ -78,3 +81,16 @@ def check_without_checksum(tensors: Tensors, source: object) -> None:
             raise InputError(f"{source} is damaged: its end is all zeros.")
         if raw.any():
             return
+
+
+def migrated_submission(body: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had one agent's moves, and normal intervals where we now give Student's."""
+    if body["version"] != 1 or not isinstance(body.get("result"), dict):
+        return body
+    moves = {key: body.get(key) for key in ("episodes", "actions")}
+    result = json.loads(json.dumps(body["result"]), object_hook=_without_interval)
+    return body | {"track_version": 1, "result": result, "entries": [{"moves": moves}]}
+
+
+def _without_interval(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if key != "ci95"}

@@ -19,6 +19,7 @@ from typing import Any
 from playfield.net.client.client import Client, Ended
 from playfield.net.codes import Code
 from playfield.net.messages import Frame, Lobby, Ready
+from playfield.render import clicks
 from playfield.render.palette import GOLD
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
@@ -99,7 +100,9 @@ def solo(browser: Any, env_id: str, agent: str) -> dict[str, Any]:
             for click in range(CLICKS):
                 tab.page.mouse.click(*HELP_BUTTON)
                 tab.until(lambda click=click: len(tab.meter("delays")) > click)
-                time.sleep(0.2 + 0.003 * click)  # so that the clicks fall all over a frame
+                time.sleep(
+                    clicks.REPEAT + 0.2 + 0.003 * click
+                )  # so that the clicks fall all over a frame
             delays = tab.meter("delays")
             measured["click_ms"] = {"median": statistics.median(delays), "most": max(delays)}
         tab.context.close()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..core.registry import load_game
+from ..core.registry import load_game, split_track
 from .common import options
 from .common.output import progress_bar, remark
 
@@ -32,7 +32,7 @@ def transcripts(
     with progress_bar() as progress:
         lines = export_transcripts(
             game,
-            agent or load_game(game).best_bot,
+            agent or load_game(split_track(game)[0]).best_bot,
             file,
             episodes=episodes,
             seed=seed,
@@ -42,7 +42,7 @@ def transcripts(
             config=config,
             level=level,
             split=split,
-            hints=not no_hints,
+            hints=False if no_hints else None,
             progress=progress,
         )
     remark(f"Wrote {lines:,} chats from {episodes:,} games to {file}.")

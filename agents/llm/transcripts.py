@@ -34,7 +34,7 @@ def export_transcripts(
     config: Overrides = None,
     level: LevelSource = None,
     split: str = "train",
-    hints: bool = True,
+    hints: bool | None = None,
     progress: Callable[[float, str], None] | None = None,
 ) -> int:
     """Writes an agent's games as JSON Lines, with one chat for each command that it gives.

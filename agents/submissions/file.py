@@ -1,6 +1,5 @@
 """The file of a submission."""
 
-import json
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -10,6 +9,7 @@ from ...core.files.disk import PathLike
 from ...core.files.documents import read_document, write_document
 from ...core.files.setup_files import SetupFile
 from ..evaluate.playing import MAX_EPISODES
+from ..migrations import migrated_submission
 
 FORMAT_VERSION = 2
 RERUN, REPLAY = "rerun", "replay"
@@ -68,16 +68,3 @@ class Submission(BaseModel, strict=True):
     def load(cls, path: PathLike) -> Self:
         body = read_document(path, "submission", FORMAT_VERSION)
         return validate(cls, migrated_submission(body), path)
-
-
-def migrated_submission(body: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had one agent's moves, and normal intervals where we now give Student's."""
-    if body["version"] != 1 or not isinstance(body.get("result"), dict):
-        return body
-    moves = {key: body.get(key) for key in ("episodes", "actions")}
-    result = json.loads(json.dumps(body["result"]), object_hook=_without_interval)
-    return body | {"track_version": 1, "result": result, "entries": [{"moves": moves}]}
-
-
-def _without_interval(table: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in table.items() if key != "ci95"}

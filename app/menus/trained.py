@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...agents.lookup import PRETRAINED, RUN_FILE, WEIGHTS, agent_names
+from ...agents.lookup import PRETRAINED, WEIGHTS, agent_names
+from ...agents.networks.training import RUN_FILE
 from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...core.game import Game

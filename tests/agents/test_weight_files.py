@@ -14,9 +14,9 @@ from trained import started, train
 
 from playfield import InputError
 from playfield.agents.evaluate.playing import play_episodes
-from playfield.agents.lookup import RUN_FILE, WEIGHTS, lineup_for
+from playfield.agents.lookup import WEIGHTS, lineup_for
 from playfield.agents.networks.tensor_files import read_tensors, write_tensors
-from playfield.agents.networks.training import CHECKPOINT
+from playfield.agents.networks.training import CHECKPOINT, RUN_FILE
 from playfield.agents.networks.weights import load_trained
 from playfield.agents.plots import draw_scores
 from playfield.agents.train.run import Budget, Run

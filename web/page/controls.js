@@ -179,6 +179,7 @@ export class Controls {
     const shortcut = event.metaKey || (event.ctrlKey && !event.altKey);
     const isModifier = MODIFIERS.includes(key);
     if (down && BROWSER_KEYS.test(code)) return;
+    if (down && event.altKey && !event.ctrlKey && /^\d$/.test(key)) return; // Firefox changes tabs
     if (down && shortcut && !isModifier && !SHORTCUTS.test(code)) return;
     const types = [...key].length === 1 && !shortcut;
     if (!((types || key === "Dead") && event.target === this.field)) event.preventDefault();
