@@ -141,7 +141,6 @@ class Plane(IntEnum):
 
 
 TOWER_KINDS = len(TowerKind)
-TARGETINGS = len(Targeting)
 COLOURS = len(Colour)
 POWERS = len(Power)
 SPELLS = len(Spell)
