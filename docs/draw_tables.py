@@ -11,8 +11,10 @@ from pathlib import Path
 from typing import Any, get_args, get_origin
 
 import gymnasium
+import result_tables
+import speed_tables
 from pydantic import BaseModel
-from result_tables import BLOCKS, ROOT
+from result_tables import ROOT
 
 import playfield  # noqa: F401  (registers the ids)
 from playfield.core.compile.packing import facts_of
@@ -20,6 +22,7 @@ from playfield.core.files.disk import write_atomically
 from playfield.core.registry import GAMES, NO_PRESET, Entry, load_game
 from playfield.core.setup import Setup
 
+BLOCKS = result_tables.BLOCKS | speed_tables.BLOCKS
 UNEXPLAINED = "(to be explained)"
 
 
