@@ -153,6 +153,7 @@ def _check_leads(village: Village) -> None:
     choices = np.ones(len(LeadKind), np.int64)  # of `lead.index`, by kind
     choices[[LeadKind.FLAG, LeadKind.TASK]] = len(village.tasks)
     choices[[LeadKind.ITEM, LeadKind.SEARCH]] = len(village.items), MAX_SEARCH_SPOTS
+    choices[LeadKind.PREY] = len(village.players)
     ranges = {
         "players.lead.index": (0, choices[kind] - 1),
         "players.lead.steps": (0, FAR),

@@ -147,6 +147,11 @@ class Config(Settings):
     alert_bots: bool = setting(
         "The scripted players look all round as they walk, and not only ahead", False
     )
+    wary_bots: bool = setting("A wounded scripted survivor plays as a `timid` one", False)
+    tracking: bool = setting(
+        "A doctor's lead, and so its bot, keeps to one survivor and guesses where it has run", False
+    )
+    healing: int = setting("The health that a living survivor regains each second", 0, ge=0, le=100)
     survivor: Role
     doctor: Role
     tasks: Tasks

@@ -185,7 +185,7 @@ class Lead(Record):
     routed: i16  # the cell that the seat's `route` leads to
     cell: i16  # where the player stood when `steps` and `move` were read from the route
     kind: Annotated[i8, LeadKind]
-    index: i8  # of the task, item or search spot
+    index: i8  # of the task, item, search spot or tracked seat
     steps: i8
     move: Annotated[i8, Move]  # the first move of the way there
     stale: bool  # the seat has learned something since this was chosen
@@ -222,7 +222,7 @@ class Player(Record):
     known: i32  # a bit for each task whose prop it has seen
     misled: bool  # an item that it remembers may have been taken since
     nearest: Annotated[Array[ItemOrNone], ItemKind]  # of each kind, among those that it remembers
-    measured: Point  # where it stood when those were chosen
+    measured: Point  # where it stood when those were chosen. For a doctor, see `tracking.py`
     trail: Point  # where it last knew a foe to be
     trail_tick: PastTick
     trail_moved: PastTick  # the tick at which that place last changed

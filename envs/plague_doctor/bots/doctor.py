@@ -1,38 +1,27 @@
 """The scripted doctor: it keeps under cover, looks through walls and chases survivors."""
 
-from typing import Annotated
-
 from ....core.compile.compiler import rule
-from ....core.compile.memory import local
-from ....core.compile.records import Array, Record
+from ....core.compile.records import Array
 from ..config import Rules
-from ..rules.bitmaps import ROWS, Bitmap, add_cell, beside, mark_tiles_below, touches
 from ..rules.geometry import cell_at, clear_line, heading_of_move, within
-from ..rules.routes import move_into, stride
+from ..rules.routes import stride
 from ..state import (
     FULL_STAMINA,
     TICK_RATE,
     TILE,
-    WIDTH,
     Act,
     Aim,
     Head,
     LeadKind,
-    Move,
     Player,
     Tile,
     Village,
 )
-from .steering import aim_at, move_toward, walk
+from .steering import aim_at, move_toward, stalk, walk
+from .tracker import pursue
 
 _SPRINT_DISTANCE = 6 * TILE
 _STALK_STEPS = 20  # farther from its goal than this, it puts speed before cover
-_OPEN_COST = 3  # of a step in the open, where a step under cover costs 1
-_FRONTS = _OPEN_COST + 1
-
-
-class _Fronts(Record):
-    by_round: Annotated[Array[Bitmap], _FRONTS]  # a ring: this round's cells, and the next rounds'
 
 
 @rule
@@ -52,6 +41,9 @@ def hunt(village: Village, rules: Rules, player: Player, stealthy: bool, out: Ar
 
 @rule
 def chase(village: Village, rules: Rules, player: Player, out: Array[int]) -> None:
+    if rules.tracking:
+        pursue(village, rules, player, True, out)
+        return
     prey = player.trail
     dx, dy = prey.x - player.x, prey.y - player.y
     if player.trail_tick != village.tick:
@@ -81,32 +73,3 @@ def _peer(village: Village, player: Player, out: Array[int]) -> None:
             and village.tiles[cell + stride(slanted)] == Tile.WALL
         ):
             out[Head.MOVE], out[Head.AIM] = slanted, Aim.HEADING + heading_of_move(toward)
-
-
-@rule
-def stalk(tiles: Array[int], here: int, goal: int, hiding: bool) -> int:
-    """The first move of the route that keeps best under cover, or if not `hiding`, the shortest.
-
-    It searches back from the goal. A cell in the open joins the search `_OPEN_COST` rounds after
-    it is reached, and a cell under cover joins in the next round.
-    """
-    unreached, in_open, fronts = local(Bitmap), local(Bitmap), local(_Fronts).by_round
-    mark_tiles_below(tiles, Tile.PLINTH.value, unreached)
-    mark_tiles_below(tiles, Tile.EAVES * hiding, in_open)
-    add_cell(fronts[0], goal)
-    unreached.rows[goal // WIDTH] &= ~fronts[0].rows[goal // WIDTH]
-    now, last = 0, 0  # the search ends after the last round that has a front
-    while now <= last and here != goal:
-        front, reached = fronts[now % _FRONTS], 0
-        move = move_into(front, tiles, here) if touches(front, here) else 0
-        if move != Move.STAND:
-            return move
-        soon, later = fronts[(now + 1) % _FRONTS], fronts[(now + _OPEN_COST) % _FRONTS]
-        for row in range(1, ROWS - 1):
-            new = beside(front, row) & unreached.rows[row]
-            unreached.rows[row] ^= new
-            soon.rows[row] |= new & ~in_open.rows[row]
-            later.rows[row] = new & in_open.rows[row]
-            reached |= new
-        now, last = now + 1, now + _OPEN_COST if reached else last
-    return Move.STAND

@@ -22,8 +22,8 @@ from ..state import (
     Tile,
     Village,
 )
-from .doctor import chase, hunt, stalk
-from .steering import walk
+from .doctor import chase, hunt
+from .steering import stalk, walk
 
 _CAMP_RADIUS = 5 * TILE
 _POUNCE_DISTANCE = 5 * TILE

@@ -4,12 +4,13 @@ from ....core.compile.compiler import rule
 from ....core.compile.records import Array
 from ....core.streams import Stream
 from ..config import Rules
-from ..state import Village
+from ..state import LeadKind, Village
 from .doctor import hunt
 from .doctor_styles import ambush, camp, guard, patrol
 from .steering import look_all_round
 from .styles import Style
 from .survivor import survive
+from .tracker import pursue
 
 
 @rule
@@ -29,6 +30,12 @@ def bot(
     elif style == Style.GUARD:
         guard(village, rules, player, out)
     elif style != Style.CAMPER or not camp(village, rules, player, out):
+        if rules.tracking:
+            pursue(village, rules, player, style != Style.RECKLESS, out)
+            return
         hunt(village, rules, player, style != Style.RECKLESS, out)
-    if (rules.alert_bots or style >= Style.AMBUSHER) and player.trail_tick != village.tick:
+    aims = (
+        player.lead.kind == LeadKind.PREY if rules.tracking else player.trail_tick == village.tick
+    )
+    if (rules.alert_bots or style >= Style.AMBUSHER) and not aims:
         look_all_round(village, out)

@@ -26,9 +26,8 @@ from ..state import (
     TaskKind,
     Village,
 )
-from .doctor import stalk
 from .escape import escape_move
-from .steering import aim_at, look_all_round, move_toward, walk
+from .steering import aim_at, look_all_round, move_toward, stalk, walk
 from .styles import Style
 
 _FLEE_DISTANCE, _TIMID_DISTANCE = 7 * TILE, 9 * TILE
@@ -43,6 +42,8 @@ def survive(
     village: Village, rules: Rules, seat: int, style: int, stream: Stream, out: Array[int]
 ) -> None:
     player = village.players[seat]
+    if rules.wary_bots and player.health < rules.survivor.health:
+        style = Style.TIMID.value
     if _doctor_is_near(village, player, style) and _flee(village, rules, player, out):
         return
     lead = player.lead

@@ -28,6 +28,8 @@ from .geometry import cell_at, manhattan_distance, middle_x, middle_y, within
 from .inventory import items_needed, kind_in, slot_with
 from .memory import foe_moved_lately, remembered_items
 from .routes import FAR, flood, move_down
+from .sight import in_sight
+from .tracking import track
 
 _TRAIL_TICKS = 3 * TICK_RATE  # how long a doctor follows someone it has lost
 _MARGIN = 8  # steps that a player may stray before its route is computed again
@@ -125,12 +127,21 @@ def _consider_tasks_and_items(best: _Choice, village: Village, seat: int) -> Non
 def _consider_prey(best: _Choice, village: Village, rules: Rules, player: Player) -> None:
     """A survivor lately seen, or else a light that has just been lit or moved."""
     trail = player.trail
-    if village.tick - player.trail_tick < _TRAIL_TICKS:
+    if village.tick - player.trail_tick < _TRAIL_TICKS and not rules.tracking:
         _consider(best, village, player, LeadKind.PREY, 0, trail.x, trail.y, 0)
         return
     for item in part(village.items, 0, rules.lights):
         if item.lit and item.stirred > village.tick:
             _consider(best, village, player, LeadKind.LIGHT, 0, item.x, item.y, 0)
+
+
+@rule
+def _note_spots_in_sight(village: Village, rules: Rules, player: Player) -> None:
+    """A doctor that tracks need not walk up to a spot to have searched it."""
+    for index, cell in enumerate(part(village.search_spots, 0, village.spot_count)):
+        if in_sight(village, rules, player, middle_x(cell), middle_y(cell)):
+            village.notes[player.seat].searched[index] = village.tick // TICK_RATE + 1
+            player.lead.stale |= player.lead.kind == LeadKind.SEARCH and player.lead.index == index
 
 
 @rule
@@ -151,7 +162,12 @@ def renew_lead(village: Village, rules: Rules, seat: int) -> None:
             village.notes[seat].searched[lead.index] = village.tick // TICK_RATE + 1
         lead.stale = True
     best.cost = _NEVER
-    if player.doctor:
+    tracks = player.doctor and rules.tracking
+    if tracks:
+        _note_spots_in_sight(village, rules, player)
+    if tracks and track(village, rules, player):
+        lead.stale = False
+    elif player.doctor:
         _consider_prey(best, village, rules, player)
         if best.cost == _NEVER and (lead.stale or lead.kind == LeadKind.PREY):
             _consider_search_spots(best, village, player, Tile.PLINTH)

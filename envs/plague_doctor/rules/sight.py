@@ -117,6 +117,14 @@ def on_map(village: Village, player: Player) -> bool:
     return player.doctor and not under_cover(village, player)
 
 
+@inlined_rule
+def faces_wall(village: Village, rules: Rules, x: int, y: int, heading: int) -> bool:
+    """Whether a player at this point, with this heading, would see through a wall."""
+    x += rules.heading_x[heading] * _PEER_DISTANCE >> UNIT_BITS
+    y += rules.heading_y[heading] * _PEER_DISTANCE >> UNIT_BITS
+    return village.tiles[cell_at(x, y)] == Tile.WALL
+
+
 @rule
 def look(village: Village, rules: Rules, seat: int) -> None:
     """Updates how far the player sees, and whom."""
@@ -125,9 +133,7 @@ def look(village: Village, rules: Rules, seat: int) -> None:
     held = player.slots[player.hand]
     if held != NONE and village.items[held].lit:
         player.sight = max(player.sight, rules.light_sight[village.items[held].kind])
-    ahead_x = player.x + (rules.heading_x[player.facing] * _PEER_DISTANCE >> UNIT_BITS)
-    ahead_y = player.y + (rules.heading_y[player.facing] * _PEER_DISTANCE >> UNIT_BITS)
-    player.peering = village.tiles[cell_at(ahead_x, ahead_y)] == Tile.WALL
+    player.peering = faces_wall(village, rules, player.x, player.y, player.facing)
     glance, around = player.glance, rules.roles[int(player.doctor)].sight_boxes[player.facing]
     glance.left, glance.right = max(1, player.x + around.left), min(_EDGE, player.x + around.right)
     glance.top, glance.bottom = player.y + around.top, min(_EDGE, player.y + around.bottom)

@@ -22,6 +22,7 @@ from ..state import (
     MAX_SEATS,
     MOVES,
     NONE,
+    TICK_RATE,
     Act,
     Aim,
     Box,
@@ -79,7 +80,8 @@ def perceive(village: Village, rules: Rules) -> None:
 def perceive_as(village: Village, rules: Rules, seat: int, survey: Survey) -> None:
     player = village.players[seat]
     look(village, rules, seat)
-    note_foes(village, player)
+    if not (player.doctor and rules.tracking):
+        note_foes(village, player)
     note_props(village, rules, seat, tasks_in(survey, player.glance))
     if not player.doctor:
         nearby = items_in(survey, village, player.glance, local_ints(MAX_ITEMS))
@@ -118,6 +120,8 @@ def step(
         village.tick += ticks
         for seat in range(len(village.players)):
             _move(village, rules, seat, part(actions, seat * HEADS, HEADS), ticks, rewards)
+        if rules.healing:
+            _heal(village, rules, ticks, rewards)
         _check_ending(village, rules, rewards)
     perceive(village, rules)
 
@@ -143,6 +147,20 @@ def _move(
     after = steps_left(village, player)
     if player.lead.kind != LeadKind.NOTHING and before < FAR:
         rewards[seat] += rules.rewards.approach * (before - after if after < FAR else -1)
+
+
+@rule
+def _heal(village: Village, rules: Rules, ticks: int, rewards: Array[float]) -> None:
+    """It takes back the rewards of the damage, or a doctor could earn without end."""
+    before = (village.tick - ticks) * rules.healing // TICK_RATE
+    most = village.tick * rules.healing // TICK_RATE - before
+    for seat, player in enumerate(part(village.players, 0, rules.survivors)):
+        gain = min(most, rules.survivor.health - player.health) * (player.health > 0)
+        player.health += gain
+        share = gain / rules.survivor.health
+        rewards[seat] -= rules.rewards.damage_taken * share
+        for doctor in range(rules.survivors, len(village.players)):
+            rewards[doctor] -= rules.rewards.damage_dealt * share / rules.doctors
 
 
 @rule
