@@ -36,6 +36,10 @@ def has_bit(bits: int, number: int) -> bool:
     return bool(bits >> number & 1)
 
 
+def size_of(bits: int) -> int:
+    return (bits % 2**64).bit_count()
+
+
 def members(bits: int) -> Iterator[int]:
     """The numbers in a set, from the lowest."""
     while bits:
@@ -72,6 +76,11 @@ def _emit_bit_if(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @emitted(has_bit, lambda *_: signature(types.boolean, types.int64, types.int64))
 def _emit_has_bit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.trunc(builder.ashr(*args), cgutils.bool_t)
+
+
+@emitted(size_of, lambda _: signature(types.int64, types.int64))
+def _emit_size_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.ctpop(args[0])
 
 
 class _MembersType(types.SimpleIteratorType):

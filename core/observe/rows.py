@@ -24,12 +24,14 @@ from functools import cache
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import signature
 
 from ..compile.compiler import inlined_rule
 from ..compile.floats import Float32
 from ..compile.lowering import (
+    BYTE,
     CHECKED,
     WORD,
     ArrayType,
@@ -39,7 +41,7 @@ from ..compile.lowering import (
     require,
     split_array,
 )
-from ..compile.memory import as_bytes, copy, emitted, part
+from ..compile.memory import as_bytes, copy, emitted, part, with_constant_size
 from ..compile.records import INT8_SCALE, Array, Record, RecordClass, Rounded, array_of, split
 
 
@@ -166,6 +168,15 @@ def write_scaled(out: Array[float], numbers: Array[int], full: int) -> None:
         out[index] = np.float32(numbers[index]) * unit  # pyright: ignore[reportArgumentType]
 
 
+def write_bits(count: int, out: Array[float], bits: int) -> None:
+    """Writes the first `count` values of `out`: 1 for those in the set `bits`, and 0 for the rest.
+
+    It takes a few vector instructions. `count` must be a constant of at most 64.
+    """
+    for index in range(count):
+        out[index] = bits >> index & 1
+
+
 @cache
 def _held_as(kind: Any, element: Any) -> Any:
     """`kind`, which is a row or one of its fields, with each float held as `element`."""
@@ -204,6 +215,18 @@ def _emit_as_rounding(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @emitted(is_rounding, lambda out: signature(types.boolean, out))
 def _emit_is_rounding(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return context.get_constant(types.boolean, sig.args[0].element is Rounded)
+
+
+@emitted(write_bits, with_constant_size(types.none))
+def _emit_write_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    count, kind = sig.args[0].literal_value, sig.args[1]
+    data, _ = _cut(context, builder, kind, args[1], WORD(count))
+    one = BYTE(INT8_SCALE) if kind.element is Rounded else ir.FloatType()(1)
+    values, flags = ir.VectorType(one.type, count), ir.VectorType(cgutils.bool_t, count)
+    chosen = builder.bitcast(builder.trunc(args[2], ir.IntType(count)), flags)
+    written = builder.select(chosen, values([one] * count), values(None))
+    builder.store(written, builder.bitcast(data, values.as_pointer()), align=1)
+    return context.get_dummy_value()
 
 
 @emitted(as_row, lambda kind, out: signature(_row_type(kind, out), kind, out))

@@ -18,6 +18,7 @@ from playfield.core.observe.rows import (
     take,
     take_row,
     take_rows,
+    write_bits,
     write_scaled,
 )
 
@@ -49,6 +50,7 @@ def observe(out, numbers):
     place, out = take_row(Place, out)
     place.x = 0.5  # 63.5 goes to the even neighbour
     as_row(Place, out).y = max(place.x, 0.25)
+    write_bits(3, take(out, 2)[1], ~0b010)
 
 
 def in_floats(row: Array[f32], numbers: Array[i8]) -> None:
@@ -61,12 +63,32 @@ def in_bytes(row: Array[i8], numbers: Array[i8]) -> None:
 
 @pytest.mark.parametrize("compiled", [True, False])
 def test_one_rule_writes_floats_and_bytes_by_name(compiled):
-    floats, rounded = np.full(18, 9, np.float32), np.full(18, 9, np.int8)
+    floats, rounded = np.full(22, 9, np.float32), np.full(22, 9, np.int8)
     for write, row in ((in_floats, floats), (in_bytes, rounded)):
         (compile_kernel(write, "a test") if compiled else write)(row, np.array([100, -10], np.int8))
     monsters = [0, 0, 0, 0, 0, 0, -1, 0, 1, 0.3]
-    assert floats == pytest.approx([100 / 127, -10 / 127, 1, -0.1, *monsters, 0.5, 0, 0, 0.5])
-    assert rounded.tolist() == [100, -10, 127, -13, *[0] * 6, -127, 0, 127, 38, 64, 0, 0, 64]
+    assert floats == pytest.approx(
+        [100 / 127, -10 / 127, 1, -0.1, *monsters, 0.5, 0, 0, 0.5, 1, 0, 1, 0]
+    )
+    assert rounded.tolist() == [
+        100,
+        -10,
+        127,
+        -13,
+        *[0] * 6,
+        -127,
+        0,
+        127,
+        38,
+        64,
+        0,
+        0,
+        64,
+        127,
+        0,
+        127,
+        0,
+    ]
 
 
 def test_a_layout_takes_its_names_from_rows_enums_and_lists():

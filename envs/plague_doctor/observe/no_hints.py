@@ -5,10 +5,8 @@ It has no lead and no memory. Each table lists the nearest things first, and the
 
 from typing import Annotated
 
-import numpy as np
-
-from ....core.compile.bit_sets import bit_if, has_bit, members
-from ....core.compile.compiler import inlined_rule, rule
+from ....core.compile.bit_sets import bit_if, bits_below, has_bit, members, size_of
+from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, local_ints, part
 from ....core.compile.records import Array
 from ....core.game import Observer
@@ -18,19 +16,17 @@ from ....core.setup import Setup
 from ..config import Rules
 from ..rules.geometry import middle_x, middle_y
 from ..rules.inventory import carries_flame, kind_in
-from ..rules.sight import can_see, in_light, in_sight, might_see, on_map
+from ..rules.sight import can_see, in_box, in_light, in_sight, on_map
 from ..state import (
-    HEIGHT,
     ITEM_KINDS,
     MAX_ITEMS,
+    MAX_SEARCH_SPOTS,
     MAX_TASKS,
     NONE,
     SLOTS,
     TASK_KINDS,
     TILE,
-    TILE_BITS,
     UNIT,
-    WIDTH,
     ItemKind,
     Player,
     Task,
@@ -38,6 +34,7 @@ from ..state import (
     Tile,
     Village,
 )
+from .ground import PLANES, write_ground
 from .with_hints import Bearing, BodyRow, write_bearing, write_body
 
 WIDER = 4  # tiles added to `view_radius`, because there is no route to follow
@@ -98,14 +95,9 @@ class _TaskRow(Row):
     progress: float
 
 
-_GROUND = ("cover", "solid", "opaque", "in_sight")
 _ITEM_ROWS, _PROP_ROWS, _PLACE_ROWS = 4, 6, 8  # items and places have this many of each kind
 _INDEX_MASK = 127  # a sort key is a squared distance, with an index in these bits
-_DEFAULT_SIDE = 15
-_DEFAULT_PLANE = _DEFAULT_SIDE**2
-_COVER = np.array([Tile.EAVES <= tile < Tile.PLINTH for tile in Tile], np.float32)
-_SOLID = np.array([tile >= Tile.PLINTH for tile in Tile], np.float32)
-_OPAQUE = np.array([tile >= Tile.WALL for tile in Tile], np.float32)
+_CELL_MASK = 2047  # tells the compiler that a cell is small, so it divides faster
 _HALF_SIGHT = 6 * TILE  # the `sight` that is observed as a half
 
 
@@ -115,7 +107,7 @@ def layout_of(setup: Setup) -> Layout:
     return Layout(
         body=_BodyRow,
         others=(config.survivors + config.doctors - 1, _OtherRow),
-        ground=(_GROUND, side, side),
+        ground=(PLANES, side, side),
         items=(ItemKind, _ITEM_ROWS, _ThingRow),
         props=(_PROP_ROWS, _PropRow),
         skulls=(config.tasks.skulls_in_group, _ThingRow),
@@ -133,7 +125,7 @@ def observe(village: Village, rules: Rules, seat: int, out: Array[float]) -> Non
     player, side = village.players[seat], 2 * (rules.view_radius + WIDER) + 1
     own, out = take_row(_BodyRow, out)
     others, out = take_rows(_OtherRow, out, len(village.players) - 1)
-    ground, out = take(out, len(_GROUND) * side * side)
+    ground, out = out, take(out, len(PLANES) * side * side)[1]
     items, out = take_rows(_ThingRow, out, ITEM_KINDS * _ITEM_ROWS)
     props, out = take_rows(_PropRow, out, _PROP_ROWS)
     skulls, out = take_rows(_ThingRow, out, rules.tasks.skulls_in_group)
@@ -150,22 +142,26 @@ def observe(village: Village, rules: Rules, seat: int, out: Array[float]) -> Non
         return
     own.sight = player.sight / (player.sight + _HALF_SIGHT)
     own.in_light = in_light(village, rules, player.x, player.y)
-    _ground(village, rules, player, ground)
+    write_ground(village, rules, player, rules.view_radius + WIDER, ground)
     _items(village, rules, player, items)
     _props_and_skulls(village, rules, seat, props, skulls)
     _lights(village, rules, player, lights)
-    _places(village, player, Tile.PLINTH, plinths)
-    _places(village, player, Tile.SOIL, patches)
+    _places(village, player, plinths, patches)
     if not player.doctor:
         _slots(village, player, slots)
         _task_list_and_flags(village, seat, task_list, flags)
 
 
 @rule
+def _key(player: Player, index: int, x: int, y: int) -> int:
+    dx, dy = x - player.x, y - player.y
+    return (dx * dx + dy * dy) & ~_INDEX_MASK | index
+
+
+@rule
 def _insert(keys: Array[int], count: int, player: Player, index: int, x: int, y: int) -> int:
     """Adds a thing to the sorted `keys`, which keep only the nearest. Returns their new count."""
-    dx, dy = x - player.x, y - player.y
-    key, place = (dx * dx + dy * dy) & ~_INDEX_MASK | index, count
+    key, place = _key(player, index, x, y), count
     while place > 0 and keys[place - 1] > key:
         if place < len(keys):
             keys[place] = keys[place - 1]
@@ -198,56 +194,15 @@ def _others(village: Village, rules: Rules, seat: int, rows: Array[_OtherRow]) -
 
 
 @rule
-def _ground(village: Village, rules: Rules, player: Player, out: Array[float]) -> None:
-    """The tiles around the player, as its map has them. Beyond the edge there are trees."""
-    radius = rules.view_radius + WIDER
-    side = 2 * radius + 1
-    plane = side * side
-    left, top = (player.x >> TILE_BITS) - radius, (player.y >> TILE_BITS) - radius
-    for row in range(side):
-        start, at = max(0, min(HEIGHT - 1, top + row)) * WIDTH, row * side
-        if side == _DEFAULT_SIDE and 0 <= left <= WIDTH - side:  # a constant length unrolls
-            _write_tiles(part(village.tiles, start + left, _DEFAULT_SIDE), out, at, _DEFAULT_PLANE)
-            continue
-        for column in range(side):
-            cell = start + max(0, min(WIDTH - 1, left + column))
-            _write_tiles(part(village.tiles, cell, 1), out, at + column, plane)
-    _tiles_in_sight(village, rules, player, radius, part(out, 3 * plane, plane))
-
-
-@inlined_rule
-def _write_tiles(tiles: Array[int], out: Array[float], at: int, plane: int) -> None:
-    for index, tile in enumerate(tiles):
-        out[at + index] = _COVER[tile]
-        out[at + plane + index], out[at + 2 * plane + index] = _SOLID[tile], _OPAQUE[tile]
-
-
-@rule
-def _tiles_in_sight(
-    village: Village, rules: Rules, player: Player, radius: int, out: Array[float]
-) -> None:
-    """Most tiles are plainly out of sight, so each row first lists the others, as bits."""
-    box, column, row = player.glance, player.x >> TILE_BITS, player.y >> TILE_BITS
-    left = max(column - radius, box.left + TILE // 2 - 1 >> TILE_BITS)
-    right = min(column + radius, WIDTH - 1, box.right - TILE // 2 >> TILE_BITS)
-    top = max(row - radius, 0, box.top + TILE // 2 - 1 >> TILE_BITS)
-    bottom = min(row + radius, HEIGHT - 1, box.bottom - TILE // 2 >> TILE_BITS)
-    for down in range(top, bottom + 1):
-        y, likely = down * TILE + TILE // 2, 0
-        for across in range(left, right + 1):
-            is_open = village.tiles[down * WIDTH + across] < Tile.WALL
-            x = across * TILE + TILE // 2
-            likely |= bit_if(across, is_open & might_see(village, rules, player, x, y))
-        at = (down - row + radius) * (2 * radius + 1) + radius - column
-        for across in members(likely):
-            out[at + across] = can_see(village, rules, player, across * TILE + TILE // 2, y)
-
-
-@rule
 def _items(village: Village, rules: Rules, player: Player, rows: Array[_ThingRow]) -> None:
     keys, count, listed = local_ints(MAX_ITEMS), 0, local_ints(ITEM_KINDS)
-    for index, item in enumerate(village.items):
-        if item.holder == NONE and in_sight(village, rules, player, item.x, item.y):
+    nearby, found = local_ints(MAX_ITEMS), 0
+    for index, item in enumerate(village.items):  # with no branch to mispredict
+        nearby[found] = index
+        found += (item.holder == NONE) & in_box(player.glance, item.x, item.y)
+    for index in part(nearby, 0, found):
+        item = village.items[index]
+        if can_see(village, rules, player, item.x, item.y):
             count = _insert(keys, count, player, index, item.x, item.y)
     for key in part(keys, 0, count):
         item = village.items[key & _INDEX_MASK]
@@ -303,14 +258,30 @@ def _lights(village: Village, rules: Rules, player: Player, rows: Array[_LightRo
 
 
 @rule
-def _places(village: Village, player: Player, tile: int, rows: Array[Bearing]) -> None:
-    """The nearest plinths, or points of the pumpkin patches, that the map shows."""
-    keys, count = local_ints(_PLACE_ROWS), 0
+def _places(
+    village: Village, player: Player, plinths: Array[Bearing], patches: Array[Bearing]
+) -> None:
+    """The nearest plinths, and points of the pumpkin patches, that the map shows."""
+    keys, on_plinths, on_soil = local_ints(MAX_SEARCH_SPOTS), 0, 0
     for index, cell in enumerate(part(village.search_spots, 0, village.spot_count)):
-        if village.tiles[cell] == tile:
-            count = _insert(keys, count, player, index, middle_x(cell), middle_y(cell))
-    for place, key in enumerate(part(keys, 0, count)):
-        cell = village.search_spots[key & _INDEX_MASK]
+        keys[index] = _key(player, index, middle_x(cell & _CELL_MASK), middle_y(cell & _CELL_MASK))
+        on_plinths |= bit_if(index, village.tiles[cell] == Tile.PLINTH)
+        on_soil |= bit_if(index, village.tiles[cell] == Tile.SOIL)
+    _nearest_spots(village, player, keys, on_plinths, plinths)
+    _nearest_spots(village, player, keys, on_soil, patches)
+
+
+@rule
+def _nearest_spots(
+    village: Village, player: Player, keys: Array[int], spots: int, rows: Array[Bearing]
+) -> None:
+    """A spot's place is the count of nearer ones. Unlike a sort, that takes no branches."""
+    cells = local_ints(MAX_SEARCH_SPOTS)
+    for index in members(spots):
+        nearer = spots & bits_below(MAX_SEARCH_SPOTS, keys, keys[index])
+        cells[size_of(nearer)] = village.search_spots[index]
+    for place in range(min(len(rows), size_of(spots))):
+        cell = cells[place] & _CELL_MASK
         write_bearing(player, middle_x(cell), middle_y(cell), rows[place])
 
 
