@@ -1,12 +1,13 @@
 """A barracks' soldiers: they stop walkers within its range, and fight them."""
 
+from ....core.compile.bit_sets import bit_if, members
 from ....core.compile.compiler import rule
 from ...defense.units import CELL
 from ..config import Rules
 from ..state import Battle, Monster, Soldier, Tower
 from .attacks import boosted_damage
 from .geometry import isqrt, overlap, scaled, within, x_of, y_of
-from .monsters import NO_MONSTER, is_near, strike, target_rank
+from .monsters import NO_MONSTER, is_near, monsters_of, strike, target_rank
 from .stats import stats_of
 
 _POST_X = (0, -CELL // 4, CELL // 4)  # a wedge, so that they do not stand on each other
@@ -20,7 +21,7 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
     if tower.resting and not threatened:
         return
     stats, tick = stats_of(tower, rules), battle.tally.tick
-    tower.resting = True
+    tower.resting, foes = True, _walkers_in_range(battle, rules, tower) if threatened else 0
     for index in range(stats.soldiers):
         soldier = tower.soldiers[index]
         soldier.fighting = False
@@ -30,7 +31,7 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
                 soldier.health = stats.health
                 soldier.x, soldier.y = x_of(tower.cell), y_of(tower.cell)
             continue
-        foe = _choose_foe(battle, rules, tower, soldier) if threatened else NO_MONSTER
+        foe = _choose_foe(battle, tower, soldier, foes)
         if foe != NO_MONSTER:
             tower.resting = False
             _engage(battle, rules, tower, soldier, battle.monsters[foe])
@@ -44,13 +45,23 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 
 @rule
-def _choose_foe(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier) -> int:
+def _walkers_in_range(battle: Battle, rules: Rules, tower: Tower) -> int:
+    """A bit for each."""
+    x, y, reach, found = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range, 0
+    for index, monster in enumerate(monsters_of(battle)):
+        walks = not rules.monsters[monster.kind].flying
+        found |= bit_if(index, walks & is_near(monster, x, y, reach))
+    return found
+
+
+@rule
+def _choose_foe(battle: Battle, tower: Tower, soldier: Soldier, foes: int) -> int:
     """A soldier keeps its foe. Two soldiers share a foe only when no other is free."""
-    x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
+    x, y = x_of(tower.cell), y_of(tower.cell)
     tick, chosen, least = battle.tally.tick, NO_MONSTER, 0
-    for index in range(battle.monster_count):
+    for index in members(foes):
         monster = battle.monsters[index]
-        if not is_near(monster, x, y, reach) or rules.monsters[monster.kind].flying:
+        if monster.health == 0:  # another soldier has just killed it
             continue
         key = target_rank(monster, tower.targeting, x, y)
         if monster.serial == soldier.foe:
