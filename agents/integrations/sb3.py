@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any, Unpack, cast
 
 import gymnasium
@@ -113,13 +114,11 @@ class GameVecEnv(BatchBase, VecEnv):
         if self.fixed_info:
             infos = [self._fixed_info(env) for env in range(self.num_envs)]
         else:
-            infos = [{} for _ in range(self.num_envs)]
+            infos = [{} for _ in repeat(None, self.num_envs)]
         for env in engine.illegal[:, seat].nonzero()[0].tolist():
             infos[env]["illegal_action"] = True
         if endings:
-            for env in ended.nonzero()[0].tolist():
-                infos[env] |= self._ending(env, observations[env])
-            self._returns[ended] = 0
+            self._note_endings(infos, ended.nonzero()[0], observations)
             engine.reset(which=ended, into=(observations, self._masks))
         self._show()
         return self._present(observations, self._masks), rewards, ended, infos
@@ -142,19 +141,23 @@ class GameVecEnv(BatchBase, VecEnv):
             "TimeLimit.truncated": False,
         }
 
-    def _ending(self, env: int, observation: np.ndarray) -> Info:
-        engine = self.engine
-        return {
-            **self.seat_report(env, self.seat),
-            **self._level_info(env),
-            "terminal_observation": self._present(observation.copy(), self._masks[env].copy()),
-            "TimeLimit.truncated": bool(engine.truncated[env, self.seat]),
-            "episode": {
-                "r": float(self._returns[env]),
-                "l": int(engine.episodes["steps"][env]),
-                "t": round(time.time() - self._made_at, 6),
-            },
-        }
+    def _note_endings(self, infos: list[Info], envs: np.ndarray, observations: np.ndarray) -> None:
+        """NumPy is slow to give single items, so each array is read once for all these envs."""
+        engine, seconds = self.engine, round(time.time() - self._made_at, 6)
+        lasts = observations[envs]
+        for env, last, truncated, earned, steps in zip(
+            envs.tolist(),
+            map(self._present, lasts, self._masks[envs]) if self._keys else lasts,
+            engine.truncated[envs, self.seat].tolist(),
+            self._returns[envs].tolist(),
+            engine.episodes["steps"][envs].tolist(),
+            strict=True,
+        ):
+            info = infos[env]
+            info.update(self.seat_report(env, self.seat), **self._level_info(env))
+            info["terminal_observation"], info["TimeLimit.truncated"] = last, truncated
+            info["episode"] = {"r": earned, "l": steps, "t": seconds}
+        self._returns[envs] = 0
 
     def close(self) -> None:
         self.display.close()

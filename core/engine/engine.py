@@ -27,7 +27,9 @@ MAX_TICKS = 1024  # in one step
 
 ObservationsAndMasks = tuple[np.ndarray, np.ndarray]
 
-_STEP, _GIVEN_SEED = int(Task.STEP), int(Start.GIVEN_SEED)  # an enum member is slow to look up
+# An enum member is slow to look up.
+_STEP, _OBSERVE, _OBSERVE_CHOSEN = int(Task.STEP), int(Task.OBSERVE), int(Task.OBSERVE_CHOSEN)
+_GIVEN_SEED = int(Start.GIVEN_SEED)
 _SIGNED, _UNSIGNED = np.dtype(np.int64), np.dtype(np.uint64)
 
 
@@ -67,6 +69,7 @@ class Engine:
         plan = self.setup.plan
         if sum(plan.choices) > MAX_CHOICES:
             raise InputError(f"An action may have at most {MAX_CHOICES} choices in all.")
+        self._reported = ("score", *self.setup.game.milestones)
         self._choices = np.array(plan.choices, np.uint64)
         self._fewest_choices = min(plan.choices)
         self._limits: dict[tuple[int, ...], np.ndarray] = {}  # `_choices`, by the actions' shape
@@ -74,6 +77,7 @@ class Engine:
         self._check_pool(self.pool)
         rows = (self.count, len(plan.seats)) if seat is None else (self.count,)
         self.shapes = (*rows, *self._shape_of[kind]), (*rows, sum(plan.choices))
+        self._row_shape, self._dtype = self._shape_of[kind], kind.array_dtype
         self._new_observations = array_source(self.shapes[0], kind.array_dtype, reuse)
         self._new_masks = array_source(self.shapes[1], np.int8, reuse)
         self._store(self.pool.setups, None)
@@ -84,7 +88,7 @@ class Engine:
         self.setups = setups  # the pool's, then those of games from earlier pools
         self.batch = batch = store_setups(setups, count, self.seat, len(pool.entries), old)
         batch.first_seed, batch.seed_count = signed(pool.first_seed), pool.seed_count
-        as_numpy(batch.entries)[:] = pool.entries
+        self._store_entries()
         self.memory = bytes_of(batch)
         self.episodes, self.draws = as_numpy(batch.episodes), as_numpy(batch.draws)
         self.ended = self.episodes["ended"]
@@ -101,6 +105,10 @@ class Engine:
         self._writers: dict[ObservationKind, Writer | None] = {}
         self.advance = self._pass_for(self.kind)
         self._driven_advance: Pass | None = None
+
+    def _store_entries(self) -> None:
+        """As bytes, because NumPy would copy records field by field."""
+        as_numpy(self.batch.entries).view(np.uint8)[:] = self.pool.entries.view(np.uint8)
 
     def _pass_for(self, kind: ObservationKind, driven: bool = False) -> Pass:
         """What steps or observes in `kind`. If `driven`, the built-in agents choose first."""
@@ -135,7 +143,8 @@ class Engine:
         """Each env draws from `pool` from its next episode on. Games in progress go on."""
         mine = self.pool
         if pool.setups is mine.setups and len(pool.entries) == len(mine.entries):
-            self.pool, as_numpy(self.batch.entries)[:] = pool, pool.entries  # only new weights
+            self.pool = pool  # only the weights are new
+            self._store_entries()
             return
         self._check_pool(pool)
         self.pool, self.setup = pool, pool.setup
@@ -288,6 +297,22 @@ class Engine:
         self._run(advance, Task.OBSERVE_CHOSEN, slots.size, observations, masks)
         return observations, masks
 
+    def observe_slot(self, slot: int) -> ObservationsAndMasks:
+        """`observe_rows` for the one seat at `env * seats + seat`, at far less cost."""
+        self.require_started()
+        self._chosen[0] = slot
+        observation = np.empty(self._row_shape, self._dtype)
+        mask = np.empty(self.shapes[1][-1], np.int8)
+        self.advance(self.memory, _OBSERVE_CHOSEN, 0, 1, observation, mask)
+        return observation, mask
+
+    def masks(self) -> np.ndarray:
+        """The second array of `observe`, without the cost of the first."""
+        self.require_started()
+        masks = np.empty(self.shapes[1], np.int8)
+        self._run(self.advance, _OBSERVE, self.count, NOTHING, masks)
+        return masks
+
     def observe_seats(
         self, first: int, count: int, kind: ObservationKind | None = None
     ) -> ObservationsAndMasks:
@@ -321,8 +346,7 @@ class Engine:
 
     def report(self, env: int, seat: int) -> dict[str, float]:
         """The score and milestones of a seat that has ended."""
-        names = ("score", *self.setup.game.milestones)
-        return dict(zip(names, self.reports[env, seat].tolist(), strict=True))
+        return dict(zip(self._reported, self.reports[env, seat].tolist(), strict=True))
 
     def new_arrays(self) -> ObservationsAndMasks:
         return self._new_observations(), self._new_masks()

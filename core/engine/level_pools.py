@@ -128,7 +128,7 @@ class LevelPool:
         pool = self if len(self.entries) else self._with_seeds_listed()
         count = len(pool.entries)
         totals = np.cumsum(np.ones(count) if weights is None else _checked(weights, count))
-        entries = pool.entries.copy()
+        entries = pool.entries.view(np.uint8).copy().view(pool.entries.dtype)  # bytes copy faster
         entries["weight_so_far"] = totals / totals[-1] * TOTAL_WEIGHT
         return replace(pool, entries=entries)
 

@@ -1,6 +1,9 @@
 """A game's spaces and masks, in the forms that the libraries ask for."""
 
-from itertools import accumulate
+from collections.abc import Callable
+from functools import cache
+from itertools import accumulate, pairwise, starmap
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -76,8 +79,12 @@ def info_mask(plan: Plan, mask: np.ndarray) -> Any:
     """One seat's flat mask as `Space.sample` takes it: a tuple of heads for a `MultiDiscrete`."""
     if len(plan.choices) == 1:
         return mask
-    ends = accumulate(plan.choices)
-    return HeadMasks([mask[end - size : end] for size, end in zip(plan.choices, ends, strict=True)])
+    return HeadMasks(_head_getter(plan.choices)(mask))
+
+
+@cache
+def _head_getter(choices: tuple[int, ...]) -> Callable[[np.ndarray], Any]:
+    return itemgetter(*starmap(slice, pairwise(accumulate(choices, initial=0))))
 
 
 def info_masks(plan: Plan, masks: np.ndarray, present: np.ndarray) -> np.ndarray:

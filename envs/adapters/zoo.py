@@ -1,6 +1,8 @@
 """A game of several seats as a PettingZoo env, in its Parallel and its AEC form."""
 
 from collections.abc import Mapping
+from itertools import compress
+from operator import lt
 from typing import Any, Unpack
 
 import numpy as np
@@ -17,6 +19,8 @@ from .arguments import EnvArguments
 from .base import Info
 from .single_base import SingleGameBase
 from .spaces import INTEGERS, action_space, info_mask, observation_space, state_space
+
+_INT64 = np.dtype(np.int64)
 
 
 class PettingZooBase(SingleGameBase):
@@ -99,10 +103,10 @@ class PettingZooBase(SingleGameBase):
 
     def _observe(self, agent: str) -> ObservationsAndMasks:
         seat = self._seats[agent] if agent in self._seats else self.match.setup.seat_index(agent)
-        return self.match.engine.observe_rows(0, seat)
+        return self.match.engine.observe_slot(seat)
 
     def _playing(self) -> list[str]:
-        return [agent for agent, seat in self._seats.items() if self.match.playing[seat]]
+        return list(compress(self._seats, self.match.playing))
 
     def _set_action(self, agent: str, action: Any) -> None:
         match, seat = self.match, self._seats[agent]
@@ -110,6 +114,11 @@ class PettingZooBase(SingleGameBase):
         if len(choices) == 1 and type(action) in INTEGERS and 0 <= action < choices[0]:
             match.actions[seat] = action
             return
+        if type(action) is np.ndarray and action.dtype == _INT64:
+            heads = action.tolist() if action.shape == (len(choices),) else [-1]
+            if min(heads) >= 0 and all(map(lt, heads, choices)):
+                match.engine.actions[0, seat] = action
+                return
         try:
             match.engine.actions[0, seat] = match.engine.checked(action, ())
         except InputError as error:
@@ -208,32 +217,36 @@ class GameAECEnv(PettingZooBase, AECEnv[str, Any, Any]):
             self._clear_rewards()
             self.agent_selection = self._waiting[-1]
             return
-        if match.setup.game.mover is None:
-            match.step_unseen()
-        else:
-            self._take_turn(self._seats[agent])
-        self._finish_step()
+        takes_turns = match.setup.game.mover is not None
+        self._finish_step(
+            self._take_turn(self._seats[agent]) if takes_turns else match.step_unseen()
+        )
         self._show()
 
-    def _take_turn(self, seat: int) -> None:
+    def _take_turn(self, seat: int) -> int:
         """The history has a row of all seats for each turn. Only one action counts, so rows are
         filled with it and shared, or a game of a thousand seats would take gigabytes."""
         match = self.match
         match.engine.actions[0] = match.engine.actions[0, seat]
-        match.step_unseen()
+        endings = match.step_unseen()
         match.history[-1] = self._turns.setdefault(match.history[-1], match.history[-1])
+        return endings
 
-    def _finish_step(self) -> None:
+    def _finish_step(self, endings: int) -> None:
         """Gives out the rewards, flags and infos of the last step, and selects the next agent."""
-        match, moved = self.match, self._movers
-        self.rewards = {agent: match.rewards[self._seats[agent]] for agent in self.agents}
-        self._accumulate_rewards()
+        match, moved, seats = self.match, self._movers, self._seats
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        for agent in compress(seats, match.rewards):  # most are 0
+            if agent in self.rewards:
+                self.rewards[agent] = match.rewards[seats[agent]]
+                self._cumulative_rewards[agent] += self.rewards[agent]
         self._find_movers()
-        ended = [agent for agent in self.agents if not match.playing[self._seats[agent]]]
-        for agent in dict.fromkeys([*moved, *ended, *self._movers]):
-            seat = self._seats[agent]
+        ended = [it for it in self.agents if not match.playing[seats[it]]] if endings else []
+        masks = match.engine.masks()
+        for agent in {*moved, *ended, *self._movers}:
+            seat = seats[agent]
             illegal = match.illegal[seat] if agent in moved else self.infos[agent]["illegal_action"]
-            self.infos[agent] = self._info(seat, self.action_masks(agent), illegal)
+            self.infos[agent] = self._info(seat, masks[0, seat], illegal)
             self.terminations[agent] = match.terminated[seat]
             self.truncations[agent] = match.truncated[seat]
         if ended:
