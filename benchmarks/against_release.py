@@ -1,58 +1,45 @@
-"""Times this checkout beside another one, such as the last release, against the speed targets.
+"""Prints this checkout's speeds as ratios to those of the last release.
 
-    git worktree add ../release b9c1134
+    git worktree add ../release c4c5fc2
     python benchmarks/against_release.py ../release [GAME ...] [--first-use]
 
-Both play the same recorded actions from the same states. It takes about two minutes once both are
-compiled. `--first-use` times compiling instead. The results go to benchmarks/results/.
+Both play the same recorded actions from the same states, in turns, on one thread. A ratio is the
+median over the rounds, and the brackets are its range. `--first-use` times compiling instead.
 """
 
 import argparse
 import hashlib
 import importlib
-import multiprocessing
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
-from tasks import ROOT, read_results, write_results
+from tasks import ROOT
 
-from playfield.core.registry import GAMES
+from playfield.core.registry import EXPERT_ARGUMENTS, GAMES, Entry
 from playfield.scripts.common.output import print_table
 from playfield.scripts.timing.features import COMPACT, bot_trial
-from playfield.scripts.timing.games import RECORDED, Recording, Subject, record, replaying
-from playfield.scripts.timing.scaling import FEW, SOME, InTwoProcesses
+from playfield.scripts.timing.games import RECORDED, Subject, record, replaying
 from playfield.scripts.timing.trials import Trial, run_rounds
 
 OTHER = "playfield_other"  # Playfield's own imports are relative, so it works under any name
-BATCH_GAMES, ROUNDS, SECONDS = 256, 7, 0.15
+VECTOR_ENVS, BATCH_GAMES, ROUNDS, SECONDS = 1024, 256, 7, 0.1
 
-Pairs = dict[str, tuple[Trial, Trial]]  # by figure: it is the first rate over the second
-
-# By figure: its heading, whether more is better, and its target.
-FIGURES = {
-    "default": ("Default", True, 1.2),
-    "compact": ("int8, no copy", True, 1.5),
-    "bot": ("Bot", True, None),
-    "one_seat": ("One-seat env", True, None),
-    "growth": ("Compact x 16", False, 1.15),
-    "threads": ("Threads of processes", True, 0.85),
-    "first_use": ("First use", False, None),
-}
-OWN_TARGETS = {
-    "gem-defense": {"default": 1.6, "compact": 2.5, "bot": 8, "first_use": 0.5},
-    "squad-defense": {"default": 1.3, "compact": 2, "bot": 3, "first_use": 0.5},
-    "plague-doctor": {"one_seat": 2.5, "first_use": 0.5},
-}
-
+# The release learns of its games here, without taking their ids in Gymnasium from ours.
+_LIST_GAMES = f"""
+from pathlib import Path
+from {OTHER}.envs import entry_file, table
+files = list(Path(table.__file__).parents[1].glob("configs/*/entry.toml"))
+table.GAMES.update((entry.key, entry) for entry in entry_file.read_entries(files))
+"""
 _FIRST_USE = """
 from {package}.envs.adapters.vector import GameVectorEnv
 env = GameVectorEnv("{game}", 1)
@@ -75,85 +62,54 @@ def install(checkout: Path) -> Path:
     return folder
 
 
+def tasks_of(entry: Entry) -> dict[str, Subject]:
+    tasks = {"Standard": {"preset": entry.benchmark}, "Expert": EXPERT_ARGUMENTS}
+    return {name: Subject(entry, options) for name, options in tasks.items()}
+
+
 def compile_ours(subject: Subject) -> None:
     """Once the other checkout has registered its types with Numba, our cache no longer fits."""
-    for env in (subject.make(1), subject.make(1, **COMPACT), subject.make(1, "vector")):
+    for env in (subject.make(1), subject.make(1, **COMPACT)):
         env.reset(seed=0)
         env.engine.suggest(env.engine.setup.game.best_bot)
-        env.step(env.action_space.sample())
 
 
-def make_other(subject: Subject, envs: int, api: str) -> Any:
-    module = importlib.import_module(f"{OTHER}.envs.adapters.{api}")
-    make = module.make_batch if api == "batch" else module.GameVectorEnv
-    return make(subject.entry.name, envs, **subject.options)
+def make_both(subject: Subject, envs: int, **more: Any) -> tuple[Any, Any]:
+    module = importlib.import_module(f"{OTHER}.envs.adapters.{subject.main_api}")
+    make = module.make_batch if subject.entry.multi_agent else module.GameVectorEnv
+    return subject.make(envs, **more), make(subject.entry.name, envs, **subject.options, **more)
 
 
-def pairs_with_other(subject: Subject, recording: Recording) -> Pairs:
-    api = subject.main_api
-    count = BATCH_GAMES if api == "batch" else FEW
-    envs = subject.make(count), make_other(subject, count, api)
-    ours, theirs = (replaying(env, recording) for env in envs)
-    for trial in (ours, theirs):
-        trial.rewind()
-        trial.play()
-    if not np.array_equal(*(env.engine.observe()[0] for env in envs)):
-        sys.exit(f"{subject.entry.name}: the two checkouts do not play the same game.")
-    small = subject.make(RECORDED), make_other(subject, RECORDED, api)
-    pairs = {
-        "default": (ours, theirs),
-        "compact": (replaying(subject.make(count, **COMPACT), recording), theirs),
-        "bot": (bot_trial(small[0], recording), bot_trial(small[1], recording)),
-    }
-    if api == "batch":
-        one_seat = record(subject.make(RECORDED // 4, "vector"), "scripted")
-        envs = subject.make(RECORDED, "vector"), make_other(subject, RECORDED, "vector")
-        pairs["one_seat"] = replaying(envs[0], one_seat), replaying(envs[1], one_seat)
-    return pairs
+def ratio(ours: Trial, theirs: Trial) -> str:
+    list(run_rounds([ours, theirs], ROUNDS, SECONDS, time.thread_time))
+    ratios = ours.ratio_to(theirs)
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
-def ratios(pairs: Pairs, clock: Any) -> dict[str, float]:
-    """The median over the rounds."""
-    trials = list({id(trial): trial for pair in pairs.values() for trial in pair}.values())
-    list(run_rounds(trials, ROUNDS, SECONDS, clock))
-    return {name: median(one.ratio_to(other)) for name, (one, other) in pairs.items()}
-
-
-def measure(subject: Subject, pool: ProcessPoolExecutor) -> dict[str, float]:
-    recording = record(subject.make(RECORDED // 2), "scripted")
-    pairs = pairs_with_other(subject, recording)
-    few, many = (replaying(subject.make(envs, **COMPACT), recording) for envs in (RECORDED, SOME))
-    threads = replaying(subject.make(FEW, threads=2), recording)
-    parallel = {"threads": (threads, InTwoProcesses(pool, subject, recording))}
-    alone = ratios(pairs | {"growth": (few, many)}, time.thread_time)
-    return alone | ratios(parallel, time.perf_counter)
+def measure(entry: Entry) -> Iterator[tuple[str, str]]:
+    for task, subject in tasks_of(entry).items():
+        recording = record(subject.make(RECORDED), "scripted")
+        for name, more in ((task, {}), (f"{task}, int8, no copy", COMPACT)):
+            envs = make_both(subject, BATCH_GAMES if entry.multi_agent else VECTOR_ENVS, **more)
+            yield name, ratio(*(replaying(env, recording) for env in envs))
+            if not np.array_equal(*(env.engine.observe()[0] for env in envs)):
+                sys.exit(f"{entry.name}: the two checkouts do not play the same game.")
+        bots = (bot_trial(env, recording, "scripted") for env in make_both(subject, RECORDED))
+        yield f"{task}, bot's moves", ratio(*bots)
 
 
 def first_use_seconds(package: str, game: str, folder: Path) -> float:
     with tempfile.TemporaryDirectory() as cache:
         began, code = time.perf_counter(), _FIRST_USE.format(package=package, game=game)
+        code = _LIST_GAMES + code if package == OTHER else code
         variables = os.environ | {"NUMBA_CACHE_DIR": cache}
         subprocess.run([sys.executable, "-c", code], cwd=folder, env=variables, check=True)
         return time.perf_counter() - began
 
 
-def measure_first_use(game: str, folder: Path) -> dict[str, float]:
+def measure_first_use(game: str, folder: Path) -> dict[str, str]:
     ours, theirs = (first_use_seconds(package, game, folder) for package in ("playfield", OTHER))
-    return {"first_use": ours / theirs}
-
-
-def judged(game: str, figure: str, ratio: float) -> dict[str, Any]:
-    heading, more_is_better, usual = FIGURES[figure]
-    target = OWN_TARGETS.get(game, {}).get(figure, usual)
-    met = target and (ratio >= target if more_is_better else ratio <= target)
-    note = f" ({'meets' if met else 'misses'} {target})" if target else ""
-    return {"heading": heading, "ratio": ratio, "target": target, "text": f"{ratio:.2f}{note}"}
-
-
-def save(game: str, figures: dict[str, float]) -> None:
-    results = read_results("against-release")
-    new = {figure: judged(game, figure, ratio) for figure, ratio in figures.items()}
-    write_results("against-release", results | {game: results.get(game, {}) | new})
+    return {"First use": f"{theirs / ours:.2f}"}
 
 
 def main() -> None:
@@ -169,22 +125,15 @@ def main() -> None:
         parser.error(f"unknown game {min(unknown)!r}")
     folder = install(arguments.checkout)
     if arguments.first_use:
-        for game in games:
-            save(game, measure_first_use(game, folder))
+        results = [measure_first_use(game, folder) for game in games]
     else:
-        subjects = {game: Subject(GAMES[game], {"preset": GAMES[game].benchmark}) for game in games}
-        for subject in subjects.values():
-            compile_ours(subject)
+        for game in games:
+            for subject in tasks_of(GAMES[game]).values():
+                compile_ours(subject)
         sys.path.append(str(folder))
-        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
-            for game, subject in subjects.items():
-                save(game, measure(subject, pool))
-    results = read_results("against-release")
-    rows = [
-        (heading, *(results[game].get(figure, {}).get("text", "-") for game in games))
-        for figure, (heading, *_) in FIGURES.items()
-    ]
-    print_table(("", *games), rows)
+        exec(_LIST_GAMES, {})
+        results = [dict(measure(GAMES[game])) for game in games]
+    print_table(("", *games), [(name, *(it[name] for it in results)) for name in results[0]])
 
 
 if __name__ == "__main__":

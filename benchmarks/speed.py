@@ -1,9 +1,20 @@
-"""Writes the raw results behind docs/performance.md. Run it while nothing else does."""
+"""Writes the raw results behind docs/performance.md. Run it while nothing else does.
 
-from tasks import playfield, write_results
+python benchmarks/speed.py [speed] [interfaces] [scaling] [lobby]
+"""
 
-RUNS = {"speed": ["--rounds", 3], "scaling": ["--scaling", "--rounds", 3], "lobby": ["--lobby"]}
+import sys
+
+from tasks import chosen, playfield, write_results
+
+QUICK = ["--rounds", 3, "--seconds", 0.05]
+RUNS = {
+    "speed": QUICK,
+    "interfaces": ["--interfaces", *QUICK],
+    "scaling": ["--scaling", "--rounds", 3],
+    "lobby": ["--lobby"],
+}
 
 if __name__ == "__main__":
-    for name, options in RUNS.items():
-        write_results(name, playfield("bench", *options))
+    for (name,) in chosen(sys.argv[1:], list(RUNS)):
+        write_results(name, playfield("bench", *RUNS[name]))

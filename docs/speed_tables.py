@@ -7,6 +7,13 @@ from result_tables import TITLES, read_results, short_rate, table
 from playfield.core.registry import GAMES
 
 
+def machines() -> str:
+    runs: dict[str, list[str]] = {}
+    for name in ("speed", "interfaces", "scaling"):
+        runs.setdefault(read_results(name)["machine"], []).append(f"`{name}.json`")
+    return table(["Results", "Machine"], ((", ".join(names), it) for it, names in runs.items()))
+
+
 def peers() -> str:
     rates = read_results("speed")["peers"].items()
     return table(["Peer", "Steps/s"], ((name, short_rate(rate)) for name, rate in rates))
@@ -89,6 +96,17 @@ def scaling() -> str:
     return table(["Game", *(title for title, _ in columns.values())], rows)
 
 
+def interfaces() -> str:
+    rates = read_results("interfaces")["interfaces"]
+    games = list(next(iter(rates.values())))
+
+    def cell(rate: float | None) -> str:
+        return short_rate(rate) if not rate or rate >= 10_000 else f"{float(f'{rate:.2g}'):,g}"
+
+    rows = ([name, *(cell(by.get(game)) for game in games)] for name, by in rates.items())
+    return table(["", *(TITLES[game] for game in games)], rows)
+
+
 def lobbies() -> str:
     rows = []
     for game, it in read_results("lobby")["lobbies"].items():
@@ -108,5 +126,15 @@ def lobbies() -> str:
 
 BLOCKS = {
     draw.__name__: draw
-    for draw in (peers, speeds, features, headline_speeds, costs, scaling, lobbies)
+    for draw in (
+        machines,
+        peers,
+        speeds,
+        interfaces,
+        features,
+        headline_speeds,
+        costs,
+        scaling,
+        lobbies,
+    )
 }

@@ -49,6 +49,10 @@ def bench(
         bool,
         typer.Option("--scaling", help="Measure threads, sizes, snapshots and resets instead."),
     ] = False,
+    interfaces: Annotated[
+        bool,
+        typer.Option("--interfaces", help="Time text, PettingZoo, SB3 and evaluating instead."),
+    ] = False,
     resets: Annotated[int, typer.Option(metavar="N", min=1, help="For --scaling.")] = 1_000_000,
     preset: options.Preset = None,
     config: options.Config = None,
@@ -64,6 +68,8 @@ def bench(
     ]
     if len(entries) > 1 and (config or level or preset not in (None, options.NO_PRESET)):
         raise InputError("--preset, --config and --level belong to one game, so name that game.")
+    if lobby + scaling + interfaces > 1:
+        raise InputError("Give only one of --lobby, --scaling and --interfaces.")
     if lobby:
         setups = [make_setup(it.env_id, preset, config, level) for it in entries]
         import_part("scripts.timing.lobby").bench_lobbies(setups, _machine(), json)
@@ -82,6 +88,11 @@ def bench(
         from .timing.scaling import bench_scaling
 
         bench_scaling(subjects, rounds, seconds, resets, _machine(), json)
+        return
+    if interfaces:
+        from .timing.interfaces import bench_interfaces
+
+        bench_interfaces(subjects, envs, rounds, seconds, _machine(), json)
         return
     results = {"machine": _machine(), "clock": "cpu" if cpu_time else "wall", "threads": threads}
     clock = time.process_time if cpu_time else time.perf_counter
@@ -177,8 +188,11 @@ def _ratios(trial: Trial, other: Trial | None) -> dict[str, Any]:
 
 
 def _machine() -> str:
+    import llvmlite.binding
+
     versions = ", ".join(f"{name} {version(name)}" for name in ("playfield", "numba", "gymnasium"))
-    system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    processor = llvmlite.binding.get_host_cpu_name()
+    system = f"{platform.system()} {platform.machine()} ({processor}), {os.cpu_count()} cores"
     return f"{system}, Python {platform.python_version()}, {versions}"
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from ...core.engine.kernels import Task, decide_kernel
 from ...core.engine.level_pools import Scenario
 from ...core.engine.passes import NOTHING, advance_pass
+from ...core.registry import EXPERT_ARGUMENTS
 from ...core.setup import Setup
-from .games import Case, Recording, Subject, replaying
+from .games import Case, Recording, Subject, record, recorded_size, replaying
 from .peers import PGX, PROCGEN
 from .trials import Trial
 
@@ -53,14 +54,26 @@ def _rows(
         yield "int8, no copy", trial(**COMPACT), "default", case.trial
         if setup.game.unassisted:
             yield "no hints", trial(hints=False), "default", case.trial
+        if subject.entry.expert_id and subject.is_standard:
+            yield from _expert_rows(subject, case, threads)
         yield "dict", trial(observation="dict"), "default", case.trial
     if setup.game.pixels:
         yield "pixels", trial(observation="pixels"), PROCGEN, peers.get(PROCGEN)
     if is_main:
         yield f"{_POOL_SIZE} scenarios", trial(levels=_pool(setup)), "default", case.trial
-        yield "bot's moves", bot_trial(small, recording), "default", case.trial
+        yield "bot's moves", bot_trial(small, recording, case.agent), "default", case.trial
         rollout, bare = _rollout_trials(small, recording)
         yield "rollout", rollout, "rules and bot alone", bare
+
+
+def _expert_rows(
+    subject: Subject, case: Case, threads: int
+) -> Iterator[tuple[str, Trial, str, Trial]]:
+    """Its rules differ, so it needs a recording of its own."""
+    expert = Subject(subject.entry, EXPERT_ARGUMENTS | {"threads": threads})
+    recording = record(expert.make(recorded_size(case.envs)), case.agent)
+    for name, more in (("expert task", {}), ("expert task, int8, no copy", COMPACT)):
+        yield name, replaying(expert.make(case.envs, **more), recording), "default", case.trial
 
 
 def _pool(setup: Setup) -> list[Scenario]:
@@ -70,12 +83,12 @@ def _pool(setup: Setup) -> list[Scenario]:
     return [Scenario(seed=seed) for seed in range(_POOL_SIZE)]
 
 
-def bot_trial(env: Any, recording: Recording) -> Trial:
+def bot_trial(env: Any, recording: Recording, bot: str) -> Trial:
     """The bot's choice for every living seat, in games at every stage."""
     engine = env.engine
 
     def play() -> int:
-        engine.suggest(engine.setup.game.best_bot)
+        engine.suggest(bot)
         return int(np.count_nonzero(engine.playing))
 
     return Trial(play, replaying(env, recording).rewind)

@@ -43,6 +43,10 @@ class Subject(NamedTuple):
         """The one that trains all of its seats."""
         return "batch" if self.entry.multi_agent else "vector"
 
+    @property
+    def is_standard(self) -> bool:
+        return self.options == {"preset": self.entry.benchmark, "config": None, "level": None}
+
     def make(self, envs: int, api: str | None = None, **more: Any) -> Any:
         options = self.options | more
         if (api or self.main_api) == "batch":
@@ -122,7 +126,7 @@ def replaying(env: Any, recording: Recording) -> Trial:
     """`env` may be a multiple of the size that was recorded, and then plays so many copies."""
     copies = env.num_envs // len(recording.actions[0])
     rows = [np.concatenate([actions] * copies) for actions in recording.actions]
-    env.reset(seed=0)
+    env.engine.reset(range(env.num_envs))
 
     def play() -> int:
         for actions in rows:

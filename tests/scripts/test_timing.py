@@ -4,10 +4,12 @@ from itertools import count
 
 import games
 import numpy as np
+import pettingzoo
+import pytest
 
 import playfield
 from playfield.core.registry import GAMES
-from playfield.scripts.timing import features
+from playfield.scripts.timing import features, interfaces
 from playfield.scripts.timing.games import record, replaying
 from playfield.scripts.timing.trials import Trial, run_rounds
 
@@ -87,3 +89,20 @@ def test_a_rollout_is_timed_beside_the_same_steps():
         ends.append((trial.play(), envs.engine.states.tobytes()))
     assert ends[0] == ends[1]
     assert ends[0][0] > 0
+
+
+@pytest.mark.parametrize("form", ["parallel", "aec"])
+def test_pettingzoo_is_timed_on_the_same_whole_episode_each_time(form):
+    env = pettingzoo.make(form, "playfield/PlagueDoctor-v0", max_cycles=6)
+    trial = getattr(interfaces, f"{form}_trial")(env)
+    recorded_end = env.match.state_hash()
+    trial.rewind()
+    assert trial.play() == 6 * 5
+    assert env.match.state_hash() == recorded_end
+
+
+def test_the_other_interfaces_are_timed(command):
+    line = "bench coin-run --interfaces --envs 4 --rounds 1 --seconds 0.001"
+    rates = command(f"{line} --json").json["interfaces"]
+    assert {"Vector env, steps", "evaluate of the bot on 200, episodes"} < set(rates)
+    assert all(by["coin-run"] > 0 for by in rates.values())
