@@ -37,6 +37,7 @@ class Plan:
     ticks: int = 1  # what `step` gets as `ticks`, unless the caller chooses
     overview: Layout | None = None  # of what the `overview` hook writes
     steps_per_second: float = 10  # at which a video of its steps is played
+    team_size: int = 1  # where all seats have one role: so many in a row win or lose together
 
     def __post_init__(self) -> None:
         counts = tuple(len(it) if isinstance(it, EnumMeta) else it for it in self.choices)

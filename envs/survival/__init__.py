@@ -5,6 +5,7 @@ from ...core.config import CONFIGS
 from ...core.game import Game, Plan
 from ...core.grids import Direction
 from ...core.observe.rows import milestones_of
+from ...core.setup import Setup
 from . import levels
 from .bots import scripted
 from .bots.styles import STYLES
@@ -30,9 +31,20 @@ def prepare(config: Config, level: Level | None, split: int) -> Plan:
         with_hints.layout_of(config),
         choices=(Direction,),
         seats=tuple(f"hero_{seat}" for seat in range(heroes)),
+        team_size=config.team_size,
         ticks=heroes,
         overview=with_hints.overview_of(config),
     )
+
+
+def own_score(setup: Setup, seat: int, report: dict[str, float]) -> float:
+    """1 for a hero that is alive when its team wins. Else how much of a whole game it lived."""
+    config = levels.with_level(setup.config, setup.level)
+    zone, rounds = config.zone, config.step_limit
+    if zone.drain:
+        closings = max(0, max(config.width, config.height) // 2 - zone.last_radius - 1)
+        rounds = min(rounds, zone.delay + closings * zone.pace + zone.last_stand)
+    return max(report["won"], min(1.0, report["rounds"] / rounds))
 
 
 GAME = Game(
@@ -61,4 +73,5 @@ GAME = Game(
     redraw_hidden=redraw_hidden,
     overview=with_hints.overview,
     mover=step.mover,
+    own_score=own_score,
 )

@@ -18,6 +18,7 @@ from ...core.compile.records import Array, Record, f32, i8, i16, i32
 from ...core.config import PlacedError, Settings
 from ...core.streams import CERTAIN
 from .bots.styles import STYLES, STYLES_IN_ROTATION, Style
+from .bots.team_styles import TEAM_STYLES
 from .state import ITEMS, KINDS, MAX_LEVEL, Kind
 
 MAX_SIDE = 512
@@ -149,6 +150,13 @@ class Config(Settings):
     width: int = setting("Of the field, in cells", ge=1, le=MAX_SIDE)
     height: int = setting("Of the field, in cells", ge=1, le=MAX_SIDE)
     heroes: Heroes = setting("A count, or a list of `{ name, health, power, x, y }`")
+    teams: int = setting(
+        "How many. They share the heroes equally, in seat order. With 0 each plays for itself",
+        0,
+        ge=0,
+        le=MAX_HEROES // 2,
+    )
+    support: Share = setting("How much of 10,000 of its power a teammate adds to a fight", 7500)
     consumables: Consumables | None = setting("A count, or a list of `{ kind, level, x, y }`", None)
     plenty: Share = setting("Without `consumables`: how many of 10,000 free cells hold one")
     regrowth: Share = setting("How many grow back each round, for 10,000 cells of the zone")
@@ -181,6 +189,12 @@ class Config(Settings):
                 "consumables",
                 f"{self.consumable_count:,} consumables and {heroes:,} heroes do not fit: {field}",
             )
+        if self.teams and (self.teams == 1 or heroes % self.teams or heroes == self.teams):
+            raise PlacedError(
+                "teams",
+                f"needs 2 teams or more, all with the same number of heroes and at least 2. "
+                f"{heroes:,} heroes do not make {self.teams}",
+            )
         if self.fair_starts:
             _check_fair_starts(self)
         entries = {
@@ -194,6 +208,11 @@ class Config(Settings):
     def limit_steps(self, steps: int) -> dict[str, int]:
         """The overrides that truncate an episode after so many steps."""
         return {"step_limit": steps}
+
+    @property
+    def team_size(self) -> int:
+        """A hero that plays for itself is a team of one."""
+        return count_of(self.heroes) // self.teams if self.teams else 1
 
     @property
     def consumable_count(self) -> int:
@@ -227,6 +246,7 @@ def _check_fair_starts(config: Config) -> None:
     side, heroes, count = config.width, count_of(config.heroes), config.consumable_count
     on_mirror_lines = 2 * side + side % 2 * (2 * side - 3) if heroes == 8 else side % 2
     for wrong, need in (
+        (config.teams, "a game without teams. Teams always start alike"),
         (listed(config.heroes) or listed(config.consumables), "counts of heroes and consumables"),
         (heroes not in (2, 4, 8), "2, 4 or 8 heroes"),
         (side != config.height, "a square field"),
@@ -283,6 +303,8 @@ class Rules(Packed):
     settings = Config
     odds: Annotated[Array[i32], KINDS]
     stride: i32  # a row of `Field.cells`, with its margins
+    team_size: i32
+    sides: i32  # the teams, or without any the heroes
     split: i32  # `ANY` if heroes or consumables are listed
     food: i32  # consumables at the start, and the most that there ever are
     # By item: what it adds, or as a negative number what it takes over all its turns.
@@ -299,9 +321,12 @@ def rules_of(config: Config, split: int) -> Rules:
     """`split` is an index in `SPLITS`."""
     levels = range(1, MAX_LEVEL + 1)
     health, power = zip(*(_gain(config.effects, k, n) for k in Kind for n in levels), strict=True)
+    styles = STYLES_IN_ROTATION if config.rotate_turns else STYLES
     return pack(
         Rules,
         config,
+        team_size=config.team_size,
+        sides=config.teams or count_of(config.heroes),
         stride=config.width + 2 * config.sight,
         split=ANY if listed(config.heroes) or listed(config.consumables) else split,
         food=config.consumable_count,
@@ -311,7 +336,7 @@ def rules_of(config: Config, split: int) -> Rules:
         power_observed=_observed(power),
         close_margin=2 * max(power),
         placements=_placements(config),
-        styles=list((STYLES_IN_ROTATION if config.rotate_turns else STYLES).values()),
+        styles=[(TEAM_STYLES if config.teams else styles)[name] for name in STYLES],
     )
 
 

@@ -7,12 +7,24 @@ import numpy as np
 from ...core.compile.records import as_numpy
 from ...core.observe.views import view_of
 from ...core.setup import Setup
+from ...core.streams import CERTAIN
 from .config import ANY, Rules
 from .names import names_of
 from .rules.board import cell_at, next_radius
 from .rules.step import is_over, mover, place_of
+from .rules.teams import is_decided, living_in
 from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Event, Field, Hero, Kind
-from .view import BodyView, ConsumableView, DoseView, EventView, HeroView, ItemView, View, ZoneView
+from .view import (
+    BodyView,
+    ConsumableView,
+    DoseView,
+    EventView,
+    HeroView,
+    ItemView,
+    TeamView,
+    View,
+    ZoneView,
+)
 
 _OUT_OF_SIGHT = BodyView(x=None, y=None, health=None, power=None, facing=None, doses=None)
 
@@ -21,9 +33,10 @@ def describe(field: Field, setup: Setup, seat: int | None) -> View:
     """What `seat` knows, or with None the whole game."""
     rules: Any = setup.plan.rules
     columns, rows = _in_sight(field, rules, seat)
-    heroes = _heroes(field, setup, seat, columns, rows)
     over = bool(is_over(field, rules))
-    return {
+    ranks = [_rank(field, rules, team, over) for team in range(rules.sides)]
+    heroes = _heroes(field, setup, seat, columns, rows, ranks)
+    view: View = {
         "width": rules.width,
         "height": rules.height,
         "round": field.round,
@@ -37,9 +50,25 @@ def describe(field: Field, setup: Setup, seat: int | None) -> View:
         "effects": dict(setup.config.effects),
         "mover": None if over else mover(field, rules),
         "over": over,
-        "winner": next(h["name"] for h in heroes if h["alive"]) if field.living == 1 else None,
+        "winner": None,
         "log": _log(field, rules, seat),
     }
+    if rules.teams:
+        view["teams"] = [
+            TeamView(name=f"Team {team + 1}", living=living_in(field, rules, team), rank=rank)
+            for team, rank in enumerate(ranks)
+        ]
+        view["support"] = rules.support / CERTAIN
+        for index, hero in enumerate(heroes):
+            hero["team"] = index // rules.team_size
+    if field.living and is_decided(field, rules):
+        view["winner"] = view.get("teams", heroes)[ranks.index(1)]["name"]
+    return view
+
+
+def _rank(field: Field, rules: Rules, team: int, over: bool) -> float | None:
+    ended = over or not living_in(field, rules, team)
+    return rules.sides - place_of(field, rules, team) / 2 if ended else None
 
 
 def _in_sight(field: Field, rules: Rules, seat: int | None) -> tuple[range, range]:
@@ -56,15 +85,18 @@ def _in_sight(field: Field, rules: Rules, seat: int | None) -> tuple[range, rang
 
 
 def _heroes(
-    field: Field, setup: Setup, seat: int | None, columns: range, rows: range
+    field: Field,
+    setup: Setup,
+    seat: int | None,
+    columns: range,
+    rows: range,
+    ranks: list[float | None],
 ) -> list[HeroView]:
     rules: Any = setup.plan.rules
     names = names_of(getattr(setup.level, "heroes", None) or setup.config.heroes)
-    over, heroes = is_over(field, rules), []
+    heroes = []
     for index, (hero, (name, initial)) in enumerate(zip(field.heroes, names, strict=True)):
         seen = seat in (None, index) or (hero.alive and hero.x in columns and hero.y in rows)
-        ended = over or not hero.alive
-        rank = len(names) - place_of(field, rules, hero) / 2 if ended else None
         body = view_of(BodyView, hero, doses=_doses(hero)) if seen else _OUT_OF_SIGHT
         heroes.append(
             HeroView(
@@ -74,7 +106,7 @@ def _heroes(
                 alive=hero.alive,
                 turn=hero.turn,
                 kills=hero.kills,
-                rank=rank,
+                rank=ranks[index // rules.team_size],
                 **body,
             )
         )

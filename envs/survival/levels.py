@@ -3,14 +3,17 @@
 from typing import Any
 
 from ...core.compile.compiler import rule
-from ...core.compile.memory import clear, local_ints, part
+from ...core.compile.memory import clear, local, local_ints, part
 from ...core.compile.records import Array
 from ...core.config import check_version, validate
 from ...core.splits import MAX_REDRAWS, split_of
-from ...core.streams import below, between, mix, seed_stream, shuffle, weighted
+from ...core.streams import CERTAIN, Stream, below, between, mix, seed_stream, shuffle, weighted
 from .config import ANY, Config, Level, Placement, Rules
-from .rules.board import cell_at
+from .rules.board import cell_at, on_field
+from .rules.teams import team_of
 from .state import EMPTY, MAX_LEVEL, Field
+
+_STARTS = 1 << 30  # one number below this says where all the teams start, and with what stats
 
 
 def parse_level(data: dict[str, Any], source: object, config: Config) -> Level:
@@ -55,7 +58,7 @@ def _lay_out_fairly(field: Field, rules: Rules) -> int:
         for seat, hero in enumerate(field.heroes):
             field.cells[cells[seat]] = held
             if not group:
-                _place_hero(field, rules, rules.placements[seat], cells[seat])
+                _place_hero(field, rules, rules.placements[seat], cells[seat], field.stream)
                 hero.health, hero.power = health, power
             digest ^= mix(cells[seat], min(field.cells[cells[seat]], 1))  # any seat is as another
     return digest
@@ -79,19 +82,65 @@ def _free_copies(field: Field, rules: Rules, out: Array[int]) -> None:
 def _lay_out(field: Field, rules: Rules) -> int:
     """Places the heroes and the consumables, and returns a hash of where they are."""
     clear(field.cells)
-    digest = 0
+    digest, start = 0, below(field.stream, _STARTS) if rules.teams else 0
     for placement in rules.placements:
-        cell = _free_cell(field, rules, placement.x, placement.y)
-        if placement.seat == ANY:
-            field.cells[cell] = draw_consumable(field, rules, placement.kind, placement.level)
+        if rules.teams and placement.seat != ANY:
+            cell = _place_in_team(field, rules, placement, start)
         else:
-            _place_hero(field, rules, placement, cell)
+            cell = _free_cell(field, rules, placement.x, placement.y)
+            if placement.seat == ANY:
+                field.cells[cell] = draw_consumable(field, rules, placement.kind, placement.level)
+            else:
+                _place_hero(field, rules, placement, cell, field.stream)
         digest ^= mix(cell, field.cells[cell])
     for _ in range(rules.food + len(field.heroes) - len(rules.placements)):
         cell = _free_cell(field, rules, ANY, ANY)
         field.cells[cell] = draw_consumable(field, rules, ANY, ANY)
         digest ^= mix(cell, field.cells[cell])
     return digest
+
+
+@rule
+def _place_in_team(field: Field, rules: Rules, placement: Placement, start: int) -> int:
+    """Teams start together, and alike: their first heroes draw the same stats, and so on."""
+    if placement.x == ANY and placement.y == ANY:
+        x, y = _home(field, rules, team_of(rules, placement.seat), start)
+        cell = _nearest_free_cell(field, rules, x, y)
+    else:
+        cell = _free_cell(field, rules, placement.x, placement.y)
+    stats = local(Stream)
+    seed_stream(stats, start, placement.seat % rules.team_size)
+    _place_hero(field, rules, placement, cell, stats)
+    return cell
+
+
+@rule
+def _home(field: Field, rules: Rules, team: int, start: int) -> tuple[int, int]:
+    """Where a team's first placed hero is. Else the teams are spread evenly round a rectangle."""
+    for seat in range(team * rules.team_size, (team + 1) * rules.team_size):
+        hero = field.heroes[seat]
+        if field.cells[cell_at(rules, hero.x, hero.y)] == seat + 1:
+            return hero.x, hero.y
+    left, top = rules.width // 6, rules.height // 6
+    right, bottom = rules.width - 1 - left, rules.height - 1 - top
+    edge, along = divmod((start + 4 * CERTAIN * team // rules.teams) % (4 * CERTAIN), CERTAIN)
+    across, down = (right - left) * along // CERTAIN, (bottom - top) * along // CERTAIN
+    if edge % 2 == 0:
+        return (left + across, top) if edge == 0 else (right - across, bottom)
+    return (right, top + down) if edge == 1 else (left, bottom - down)
+
+
+@rule
+def _nearest_free_cell(field: Field, rules: Rules, x: int, y: int) -> int:
+    steps = 0
+    while True:
+        for dy in range(-steps, steps + 1):
+            across = steps - abs(dy)
+            for dx in range(-across, across + 1, max(1, 2 * across)):
+                cell = cell_at(rules, x + dx, y + dy)
+                if on_field(rules, x + dx, y + dy) and field.cells[cell] == EMPTY:
+                    return cell
+        steps += 1
 
 
 @rule
@@ -108,14 +157,14 @@ def _free_cell(field: Field, rules: Rules, x: int, y: int) -> int:
 
 
 @rule
-def _place_hero(field: Field, rules: Rules, placement: Placement, cell: int) -> None:
+def _place_hero(field: Field, rules: Rules, placement: Placement, cell: int, stats: Stream) -> None:
     hero = field.heroes[placement.seat]
     hero.x, hero.y = cell % rules.stride - rules.sight, cell // rules.stride - rules.sight
     hero.health, hero.power, hero.alive = placement.health, placement.power, True
     if placement.health == ANY:
-        hero.health = between(field.stream, rules.health[0], rules.health[1])
+        hero.health = between(stats, rules.health[0], rules.health[1])
     if placement.power == ANY:
-        hero.power = between(field.stream, rules.power[0], rules.power[1])
+        hero.power = between(stats, rules.power[0], rules.power[1])
     field.cells[cell] = placement.seat + 1
 
 
@@ -133,7 +182,8 @@ def draw_consumable(field: Field, rules: Rules, kind: int, level: int) -> int:
 def _start_zone(field: Field, rules: Rules) -> None:
     """Centres the zone somewhere in the middle of the field, and just wide enough to cover it."""
     zone, right, bottom = field.zone, rules.width - 1, rules.height - 1
-    eighths = 4 if rules.fair_starts else 3  # of the field, between the centre and each edge
+    # Of the field, between the centre and each edge:
+    eighths = 4 if rules.fair_starts or rules.teams else 3
     zone.x = between(field.stream, right * eighths // 8, right - right * eighths // 8)
     zone.y = between(field.stream, bottom * eighths // 8, bottom - bottom * eighths // 8)
     zone.radius = max(zone.x, right - zone.x, zone.y, bottom - zone.y)

@@ -16,7 +16,9 @@ class SurvivalLobby(LobbySettings):
             hero | {"name": name, "initial": initial_of(name)}
             for hero, name in zip(view["heroes"], shown, strict=True)
         ]
-        winner = view["winner"] and next(hero["name"] for hero in heroes if hero["alive"])
+        winner = view["winner"]
+        if winner and "teams" not in view:
+            winner = next(hero["name"] for hero in heroes if hero["alive"])
         return view | {"heroes": heroes, "winner": winner}
 
     def check(self, view: View) -> None:

@@ -9,10 +9,12 @@ from ...core.streams import Stream, below, between, seed_stream, weighted
 from .config import Rules
 from .rules.board import cell_at
 from .rules.step import is_over
+from .rules.teams import team_of
 from .state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Event, Field, Hero, Kind
 
 _PRIOR_CELLS = 48  # the starting density of consumables counts as much as this many cells in sight
-_TRIES_A_RING = 8  # to place a hero, before it may stand a ring further outside the zone
+_TRIES_A_RING = 8  # to place a hero, before it may stand a ring further out
+_TOGETHER = 2  # cells between teammates, along each axis
 
 
 class _Log(Record):
@@ -93,18 +95,26 @@ def _draw_hero(field: Field, rules: Rules, stream: Stream, own: Hero, seat: int)
         hero.health += rules.health_gain[item]
         hero.power += rules.power_gain[item]
     hero.facing = below(stream, 4)
-    _place_unseen(field, rules, stream, own, hero)
+    _place_unseen(field, rules, stream, own, seat)
     field.cells[cell_at(rules, hero.x, hero.y)] = seat + 1
 
 
 @rule
-def _place_unseen(field: Field, rules: Rules, stream: Stream, own: Hero, hero: Hero) -> None:
-    """On a free cell out of sight, in the zone if there is one. The cell that it left is free."""
-    zone, tries = field.zone, 0
+def _place_unseen(field: Field, rules: Rules, stream: Stream, own: Hero, seat: int) -> None:
+    """On a free cell out of sight: near a teammate whose cell is known, or else in the zone.
+
+    The cell that it left is free, so there is one.
+    """
+    hero, team, tries = field.heroes[seat], team_of(rules, seat), 0
+    x, y, least = field.zone.x, field.zone.y, max(0, field.zone.radius)
+    for other in range(team * rules.team_size, (team + 1) * rules.team_size):
+        mate = field.heroes[other]
+        if other != seat and field.cells[cell_at(rules, mate.x, mate.y)] == other + 1:
+            x, y, least = mate.x, mate.y, _TOGETHER
     while True:
-        radius = max(0, zone.radius) + tries // _TRIES_A_RING
-        hero.x = between(stream, max(0, zone.x - radius), min(rules.width - 1, zone.x + radius))
-        hero.y = between(stream, max(0, zone.y - radius), min(rules.height - 1, zone.y + radius))
+        radius = least + tries // _TRIES_A_RING
+        hero.x = between(stream, max(0, x - radius), min(rules.width - 1, x + radius))
+        hero.y = between(stream, max(0, y - radius), min(rules.height - 1, y + radius))
         free = field.cells[cell_at(rules, hero.x, hero.y)] == EMPTY
         if free and not _sees(rules, own, hero.x, hero.y):
             return

@@ -27,6 +27,13 @@ class HeroView(BodyView):
     turn: int  # its position in the order of turns
     kills: int
     rank: float | None  # once it has ended: 1 for the winner, and a mean if it is shared
+    team: NotRequired[int]  # an index into `teams`. Its `rank` is then its team's
+
+
+class TeamView(TypedDict):
+    name: str
+    living: int  # heroes
+    rank: float | None
 
 
 class ItemView(TypedDict):
@@ -80,5 +87,8 @@ class View(TypedDict):
     effects: dict[str, int]  # the config's table of that name
     mover: int | None  # the seat whose turn it is
     over: bool
-    winner: str | None  # a name
+    winner: str | None  # the name of a hero, or of a team
     log: list[EventView]  # oldest first
+    # A game with teams has these:
+    teams: NotRequired[list[TeamView]]
+    support: NotRequired[float]  # the share of its power that a teammate adds, from 0 to 1

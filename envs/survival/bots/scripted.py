@@ -14,8 +14,8 @@ from ..rules.board import on_field
 from ..state import MAX_LEVEL, Field, Hero, Kind
 from .routes import score_routes
 from .styles import REACH, Style
-
-_SOON = 3  # rounds
+from .team import team_move
+from .zone import score_zone
 
 
 class _Move(Record):
@@ -33,12 +33,21 @@ class _Moves(Record):
 def bot(
     field: Field, rules: Rules, seat: int, style_index: int, stream: Stream, out: Array[int]
 ) -> None:
-    hero, style, moves = field.heroes[seat], rules.styles[style_index], local(_Moves).each
+    style = rules.styles[style_index]
+    if rules.teams:
+        out[0] = team_move(field, rules, style, seat, stream)
+    else:
+        out[0] = _lone_move(field, rules, style, field.heroes[seat], stream)
+
+
+@rule
+def _lone_move(field: Field, rules: Rules, style: Style, hero: Hero, stream: Stream) -> int:
+    moves = local(_Moves).each
     for direction, move in enumerate(moves):
         free = on_field(rules, hero.x + step_x(direction), hero.y + step_y(direction))
         x, y = hero.x + step_x(direction) * free, hero.y + step_y(direction) * free
         move.column, move.row = x - hero.x + rules.sight, y - hero.y + rules.sight
-        move.score = below(stream, style.noise) + _score_zone(field, rules, style, hero, x, y)
+        move.score = below(stream, style.noise) + score_zone(field, rules, style, hero, x, y)
         move.score += style.same_way * (direction == hero.facing)
 
     if rules.sight == DEFAULT_SIGHT:
@@ -53,7 +62,7 @@ def bot(
         move.score += move.meal // 100 + routes[direction]
         if direction == 0 or move.score > most:
             best, most = direction, move.score
-    out[0] = best
+    return best
 
 
 @inlined_rule
@@ -81,7 +90,7 @@ def _score_rival(
     row: int,
     moves: Array[_Move],
 ) -> None:
-    margin, close = fight_margin(rules, hero, rival), rules.close_margin
+    margin, close = fight_margin(rules, hero, rival, 0), rules.close_margin
     standing = (margin > -close) * 1 + (margin > 0) * 1 + (margin > close) * 1
     # Whoever opens this round goes last in the next one.
     swaps = rules.rotate_turns and min(hero.turn, rival.turn) == field.turn
@@ -97,26 +106,6 @@ def _score_rival(
 @rule
 def _distance(move: _Move, column: int, row: int) -> int:
     return min(abs(column - move.column) + abs(row - move.row), REACH - 1)
-
-
-@rule
-def _score_zone(field: Field, rules: Rules, style: Style, hero: Hero, x: int, y: int) -> int:
-    zone = field.zone
-    if rules.zone.drain == 0 or zone.radius < 0:
-        return 0
-    radius = zone.radius - (zone.wait == 1)  # as it will be when it next drains
-    across, down = abs(x - zone.x), abs(y - zone.y)
-    steps_outside = max(0, across - radius) + max(0, down - radius)
-    ring = max(0, min(radius - max(across, down), len(style.ring) - 1))
-    score = style.ring[ring] - style.inward * (across + down)
-    if zone.wait <= _SOON:
-        score += style.closing * (ring == 0)
-    if steps_outside > 0:
-        drained = 100 * steps_outside * rules.zone.drain // (hero.health + 1)
-        score += (
-            style.outside * steps_outside + style.drained * drained + style.fatal * (drained >= 100)
-        )
-    return score
 
 
 @inlined_rule

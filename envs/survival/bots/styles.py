@@ -7,12 +7,37 @@ from ....core.compile.records import Array, Record, i32
 REACH = 7  # tables by distance have this many items, and the last stands for all beyond
 
 
+ByDistance = Annotated[Array[i32], REACH]
+ByOrder = Annotated[Array[ByDistance], 2]  # the other hero moves after this one, or before it
+
+
+class Teamwork(Record):
+    """The weights that only `team.py` reads. A mood is calm, with a rival near, or cornered."""
+
+    support: i32  # how much of the rules' support it reckons with, in hundredths
+    # By distance: the chance in hundredths that a hero who is yet to move will stand next to a
+    # cell. For a teammate, and for a rival.
+    arrives: Annotated[Array[Annotated[Array[i32], 4]], 2]
+    win: ByOrder  # for being near a rival, if the hero would win a fight over its own cell
+    lose: ByOrder  # ... or lose it
+    chase: ByOrder  # ... if it would win a fight over the rival's cell
+    fear: ByOrder  # ... or lose that
+    pin: i32  # for standing next to a rival that a teammate can then strike
+    guard: ByOrder  # for being near a teammate that needs its support
+    together: Annotated[Array[ByOrder], 3]  # by mood: for being near a teammate
+    stay: Annotated[Array[i32], 3]  # by mood: for a move that goes nowhere
+    inward: Annotated[Array[i32], 3]  # by mood: for each step nearer to the centre
+    plenty: ByDistance  # as `Style.meal`, for all the food together
+    # As `Style.contested`, for a teammate that is weaker than the hero, and for a stronger one.
+    shared: Annotated[Array[Annotated[Array[i32], 4]], 2]
+
+
 class Style(Record):
     noise: i32  # the most that is added to a move at random
     same_way: i32  # for going the same way again
     health: i32  # for each point that a food gives, as is `power`
     power: i32
-    meal: Annotated[Array[i32], REACH]  # by distance: multiplies a food's score, in hundredths
+    meal: ByDistance  # by distance: multiplies a food's score, in hundredths
     mushroom: i32  # for stepping on a level of it, as is `beer`
     beer: i32
     outside: i32  # for each step that it would take to get back into the zone
@@ -23,7 +48,7 @@ class Style(Record):
     inward: i32  # for each step nearer to the centre
     # By how the rival compares (far stronger, stronger, weaker, far weaker), by whether it moves
     # after the hero or before, and by distance. Then all again, for two that will swap that order.
-    rival: Annotated[Array[Annotated[Array[i32], REACH]], 16]
+    rival: Annotated[Array[ByDistance], 16]
     diagonal: Annotated[Array[i32], 4]  # by how the rival compares: for touching it at a corner
     # For `routes.py`, which is used only if the first item here is not 0.
     route: Annotated[Array[i32], 4]  # by move: multiplies a cell's score, in thousandths
@@ -32,6 +57,7 @@ class Style(Record):
     # Multiplies a food's score, in hundredths, if a rival is two steps nearer to it than the hero,
     # one step nearer, as near, or further.
     contested: Annotated[Array[i32], 4]
+    team: Teamwork
 
 
 # These weights suit the preset `arena`. They alternate with distance because everyone moves in

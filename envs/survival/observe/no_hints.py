@@ -2,35 +2,45 @@
 
 from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, local_ints
+from ....core.compile.memory import clear, local_ints, part
 from ....core.compile.records import Array
 from ....core.game import Observer
 from ....core.observe.layout import Layout
 from ....core.observe.rows import Row, as_row, take, take_row, take_rows
 from ....core.setup import Setup
 from ..config import MAX_SIGHT, Rules
+from ..rules.teams import is_in_team, team_of
 from ..state import KINDS, MAX_LEVEL, Field, Hero, Kind
-from .sight import blocks, found_at, nearest_rivals, scan_block
+from .sight import blocks, found_at, nearest_heroes, scan_block
 from .with_hints import (
     DoseRow,
     GameRow,
     HeroRow,
+    TeamRow,
     observed_health,
     observed_power,
     ratio,
     write_doses,
     write_game,
     write_hero,
+    write_team,
 )
 
 MAX_RIVALS = 12  # rows in the table; the window shows every rival
 
 _WIDEST = 2 * MAX_SIGHT + 1
+_MOST_SEEN = _WIDEST * _WIDEST
 _PLANES = (
     *(kind.name.lower() for kind in Kind),
     *("rival", "rival_health", "rival_power", "off_field", "outside_zone"),
 )
-_RIVAL_PLANE, _HEALTH, _POWER, _OFF_FIELD, _OUTSIDE, _PLANE_COUNT = range(KINDS, len(_PLANES) + 1)
+_RIVAL_PLANE, _OFF_FIELD, _OUTSIDE, _PLANE_COUNT = KINDS, KINDS + 3, KINDS + 4, len(_PLANES)
+_TEAM_PLANES = ("rival_team", "teammate", "teammate_health", "teammate_power")
+_RIVAL_TEAM, _TEAMMATE, _PLANE_COUNT_IN_TEAMS = (
+    _PLANE_COUNT,
+    _PLANE_COUNT + 1,
+    _PLANE_COUNT + len(_TEAM_PLANES),
+)
 
 
 class _RivalRow(Row):
@@ -49,32 +59,37 @@ class _GameAndTurnRow(Row):
 
 
 def layout_of(setup: Setup) -> Layout:
-    side = 2 * setup.config.sight + 1
+    config, side = setup.config, 2 * setup.config.sight + 1
+    of_teams = {"teammates": (min(MAX_RIVALS, config.team_size - 1), _RivalRow), "team": TeamRow}
     return Layout(
-        window=(_PLANES, side, side),
-        rivals=(min(MAX_RIVALS, len(setup.plan.seats) - 1), _RivalRow),
+        window=(_PLANES + _TEAM_PLANES if config.teams else _PLANES, side, side),
+        rivals=(min(MAX_RIVALS, len(setup.plan.seats) - config.team_size), _RivalRow),
         hero=HeroRow,
         game=_GameAndTurnRow,
+        **(of_teams if config.teams else {}),
     )
 
 
 @rule
 def observe(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
-    hero, side, last_turn = field.heroes[seat], 2 * rules.sight + 1, len(field.heroes) - 1
+    hero, side, heroes = field.heroes[seat], 2 * rules.sight + 1, len(field.heroes)
     clear(out)
-    window, out = take(out, _PLANE_COUNT * side * side)
-    rivals, out = take_rows(_RivalRow, out, min(MAX_RIVALS, last_turn))
+    window, out = take(out, (_PLANE_COUNT_IN_TEAMS if rules.teams else _PLANE_COUNT) * side * side)
+    rivals, out = take_rows(_RivalRow, out, min(MAX_RIVALS, heroes - rules.team_size))
     own, out = take_row(HeroRow, out)
     write_hero(field, rules, hero, own)
     if not hero.alive:
         return
-    last = as_row(_GameAndTurnRow, out)
+    last, out = take_row(_GameAndTurnRow, out)
     write_game(field, rules, hero.x, hero.y, last.game)
-    last.turn = ratio(field.turn, last_turn)
+    last.turn = ratio(field.turn, heroes - 1)
+    teammates, out = take_rows(_RivalRow, out, min(MAX_RIVALS, rules.team_size - 1))
+    if rules.teams:
+        write_team(field, rules, seat, as_row(TeamRow, out))
     _write_ground(field, rules, hero, window)
-    if _write_things(field, rules, hero, window):
-        for index, rival in enumerate(nearest_rivals(field, rules, hero, local_ints(MAX_RIVALS))):
-            _write_rival(field, rules, hero, field.heroes[rival], rivals[index])
+    others = _write_things(field, rules, seat, window)
+    if others:
+        _write_tables(field, rules, seat, others, rivals, teammates)
 
 
 @rule
@@ -104,24 +119,49 @@ def _write_bits(bits: int, out: Array[float], at: int) -> None:
 
 
 @rule
-def _write_things(field: Field, rules: Rules, hero: Hero, out: Array[float]) -> bool:
-    """The planes of the consumables and the rivals. Returns whether a rival is in sight."""
-    sight, side, any_rivals = rules.sight, 2 * rules.sight + 1, False
-    plane = side * side
+def _write_things(field: Field, rules: Rules, seat: int, out: Array[float]) -> int:
+    """The planes of the consumables and the other heroes. Returns how many of those it sees."""
+    hero, sight, side, others = field.heroes[seat], rules.sight, 2 * rules.sight + 1, 0
+    plane, team = side * side, team_of(rules, seat) if rules.teams else seat
     for block in range(blocks(sight)):
         food, rivals = scan_block(field, rules, hero, sight, block)
-        any_rivals |= rivals != 0
         for found in members(food):
             held, column, row = found_at(field, rules, hero, sight, block, found)
             kind, level = divmod(-1 - held, MAX_LEVEL)
             out[kind * plane + row * side + column] = ratio(level + 1, MAX_LEVEL)
         for found in members(rivals):
             held, column, row = found_at(field, rules, hero, sight, block, found)
-            rival, at = field.heroes[held - 1], row * side + column
-            out[_RIVAL_PLANE * plane + at] = 1.0
-            out[_HEALTH * plane + at] = observed_health(rules, rival)
-            out[_POWER * plane + at] = observed_power(rules, rival)
-    return any_rivals
+            other, at, first = field.heroes[held - 1], row * side + column, _RIVAL_PLANE
+            if is_in_team(rules, held - 1, team):
+                first = _TEAMMATE
+            elif rules.teams:
+                after = (team_of(rules, held - 1) - team) % rules.teams
+                out[_RIVAL_TEAM * plane + at] = ratio(after, rules.teams - 1)
+            out[first * plane + at] = 1.0
+            out[(first + 1) * plane + at] = observed_health(rules, other)
+            out[(first + 2) * plane + at] = observed_power(rules, other)
+            others += 1
+    return others
+
+
+@rule
+def _write_tables(
+    field: Field,
+    rules: Rules,
+    seat: int,
+    others: int,
+    rivals: Array[_RivalRow],
+    teammates: Array[_RivalRow],
+) -> None:
+    hero, team, rival_rows, teammate_rows = field.heroes[seat], team_of(rules, seat), 0, 0
+    for other in nearest_heroes(field, rules, hero, part(local_ints(_MOST_SEEN), 0, others)):
+        if not is_in_team(rules, other, team):
+            if rival_rows < len(rivals):
+                _write_rival(field, rules, hero, field.heroes[other], rivals[rival_rows])
+            rival_rows += 1
+        elif teammate_rows < len(teammates):
+            _write_rival(field, rules, hero, field.heroes[other], teammates[teammate_rows])
+            teammate_rows += 1
 
 
 @rule

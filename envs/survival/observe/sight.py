@@ -5,12 +5,14 @@ columns becomes a set of bits, in which a cell has the bit `8 * row + column`. T
 `Field.cells` is as wide as a hero's sight, which puts the corner of its window at `y * stride + x`.
 """
 
-from ....core.compile.bit_sets import bits_below
+from ....core.compile.bit_sets import bit_if, bits_below
 from ....core.compile.compiler import inlined_rule, rule
 from ....core.compile.memory import part
 from ....core.compile.records import Array
+from ....core.grids import Direction
 from ..config import Rules
 from ..rules.board import cell_at
+from ..rules.teams import support_at
 from ..state import EMPTY, Field, Hero
 
 _DECIDED = 1 << 40  # the margin when poison kills one of the two first
@@ -60,8 +62,8 @@ def found_at(
 
 
 @rule
-def nearest_rivals(field: Field, rules: Rules, hero: Hero, out: Array[int]) -> Array[int]:
-    """The seats of the rivals in sight, nearest first, as many as fit at the start of `out`."""
+def nearest_heroes(field: Field, rules: Rules, hero: Hero, out: Array[int]) -> Array[int]:
+    """The seats of the other heroes in sight, nearest first, as many as fit in `out`."""
     count, sight, middle = 0, rules.sight, cell_at(rules, hero.x, hero.y)
     for distance in range(1, 2 * sight + 1):
         for dy in range(-min(distance, sight), min(distance, sight) + 1):
@@ -70,27 +72,42 @@ def nearest_rivals(field: Field, rules: Rules, hero: Hero, out: Array[int]) -> A
                 continue
             for dx in range(-across, across + 1, max(1, 2 * across)):
                 held = field.cells[middle + dy * rules.stride + dx]
-                if held > EMPTY and count < len(out):
+                if held > EMPTY:
                     out[count] = held - 1
                     count += 1
+                    if count == len(out):
+                        return out
     return part(out, 0, count)
 
 
 @inlined_rule
-def fight_margin(rules: Rules, hero: Hero, rival: Hero) -> int:
+def fight_margin(rules: Rules, hero: Hero, rival: Hero, support: int) -> int:
     """How a fight would go now, once poison had acted on both. Above 0, `hero` would win.
 
-    It is twice the difference in power, or 1 or -1 where health decides.
+    It is twice the difference in power, or 1 or -1 where health decides. `support` is how much
+    more of that the hero has than the rival.
     """
     health = hero.health - hero.mushrooms.count * rules.effects.mushroom_health
     other_health = rival.health - rival.mushrooms.count * rules.effects.mushroom_health
     if health < 0 or other_health < 0:
         return -_DECIDED if health < 0 else _DECIDED
-    power = max(0, hero.power - hero.beers.count * rules.effects.beer_power)
+    power = max(0, hero.power - hero.beers.count * rules.effects.beer_power) + support
     other_power = max(0, rival.power - rival.beers.count * rules.effects.beer_power)
     if power != other_power:
         return 2 * (power - other_power)
     return max(-1, min(1, health - other_health))
+
+
+@rule
+def lead_in_support(field: Field, rules: Rules, seat: int, rival: int) -> int:
+    """For `fight_margin`, in a fight over the rival's cell. Only heroes in sight count."""
+    hero, x, y = field.heroes[seat], field.heroes[rival].x, field.heroes[rival].y
+    unseen = bit_if(Direction.UP.value, y - hero.y == -rules.sight)
+    unseen |= bit_if(Direction.LEFT.value, x - hero.x == -rules.sight)
+    unseen |= bit_if(Direction.RIGHT.value, x - hero.x == rules.sight)
+    unseen |= bit_if(Direction.DOWN.value, y - hero.y == rules.sight)
+    own = support_at(field, rules, seat, x, y, unseen)
+    return own - support_at(field, rules, rival, x, y, unseen)
 
 
 @rule

@@ -11,8 +11,17 @@ from ....core.observe.layout import Layout
 from ....core.observe.rows import Row, as_row, take, take_row
 from ..config import Config, Rules, count_of
 from ..rules.board import cell_at, zone_depth
+from ..rules.teams import is_in_team, living_in, team_of
 from ..state import EMPTY, MAX_LEVEL, Field, Hero
-from .sight import DEFAULT_SIGHT, blocks, fight_margin, found_at, moves_first, scan_block
+from .sight import (
+    DEFAULT_SIGHT,
+    blocks,
+    fight_margin,
+    found_at,
+    lead_in_support,
+    moves_first,
+    scan_block,
+)
 
 
 class Plane(IntEnum):
@@ -24,6 +33,16 @@ class Plane(IntEnum):
 
 
 _PLANES = len(Plane)
+# With teams, the second and third planes show teammates too.
+_PLANES_IN_TEAMS = (
+    "rival_odds",
+    "hero_health",
+    "hero_first",
+    "food_health",
+    "food_power",
+    "teammate",
+)
+_TEAMMATE = _PLANES
 _TURNS_LEFT = range(1, MAX_LEVEL + 1)
 
 
@@ -56,6 +75,10 @@ class _HintedGameRow(Row):
     zone_depth: float
 
 
+class TeamRow(Row):
+    living: float
+
+
 class _WholeGameRow(Row):
     hinted: _HintedGameRow
     turn: float
@@ -64,16 +87,18 @@ class _WholeGameRow(Row):
 def layout_of(config: Config) -> Layout:
     side = 2 * config.sight + 1
     return Layout(
-        window=(Plane, side, side),
+        window=(_PLANES_IN_TEAMS if config.teams else Plane, side, side),
         ground=(("columns", "rows"), side),
         hero=HeroRow,
         game=_HintedGameRow,
+        **({"team": TeamRow} if config.teams else {}),
     )
 
 
 def overview_of(config: Config) -> Layout:
+    planes = ("hero", "food_health", "food_power", *(["team"] if config.teams else []))
     return Layout(
-        board=(("hero", "food_health", "food_power"), config.height, config.width),
+        board=(planes, config.height, config.width),
         heroes=(count_of(config.heroes), HeroRow),
         game=_WholeGameRow,
     )
@@ -83,16 +108,20 @@ def overview_of(config: Config) -> Layout:
 def observe(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
     hero, side = field.heroes[seat], 2 * rules.sight + 1
     clear(out)
-    seen, out = take(out, _PLANES * side * side + 2 * side)  # the window and the ground
+    window, out = take(out, (_PLANES + (rules.teams > 0)) * side * side)
+    ground, out = take(out, 2 * side)
     own, out = take_row(HeroRow, out)
     write_hero(field, rules, hero, own)
     if not hero.alive:
         return
-    _write_hinted_game(field, rules, hero.x, hero.y, as_row(_HintedGameRow, out))
+    game, out = take_row(_HintedGameRow, out)
+    _write_hinted_game(field, rules, hero.x, hero.y, game)
+    if rules.teams:
+        write_team(field, rules, seat, as_row(TeamRow, out))
     if rules.sight == DEFAULT_SIGHT:
-        _write_sight(field, rules, hero, DEFAULT_SIGHT, seen)
+        _write_sight(field, rules, seat, DEFAULT_SIGHT, window, ground)
     else:
-        _write_sight(field, rules, hero, rules.sight, seen)
+        _write_sight(field, rules, seat, rules.sight, window, ground)
 
 
 @rule
@@ -113,10 +142,11 @@ def squash(value: int, half: int) -> float:
 
 
 @inlined_rule
-def _write_sight(field: Field, rules: Rules, hero: Hero, sight: int, out: Array[float]) -> None:
-    side = 2 * sight + 1
-    plane, zone = side * side, field.zone
-    window, ground = take(out, _PLANES * plane)
+def _write_sight(
+    field: Field, rules: Rules, seat: int, sight: int, window: Array[float], ground: Array[float]
+) -> None:
+    hero, side = field.heroes[seat], 2 * sight + 1
+    plane, zone, team = side * side, field.zone, team_of(rules, seat) if rules.teams else seat
     columns, rows = part(ground, 0, side), part(ground, side, side)
     _write_ground(hero.x - sight, zone.x, zone.radius, rules.width, columns)
     _write_ground(hero.y - sight, zone.y, zone.radius, rules.height, rows)
@@ -130,10 +160,14 @@ def _write_sight(field: Field, rules: Rules, hero: Hero, sight: int, out: Array[
         for found in members(rivals):
             held, column, row = found_at(field, rules, hero, sight, block, found)
             rival, at = field.heroes[held - 1], row * side + column
-            margin = fight_margin(rules, hero, rival)
-            odds = _as_float(2 * (margin > 0) - 1) + squash(margin, 2 * rules.power[1])
+            if is_in_team(rules, held - 1, team):
+                window[_TEAMMATE * plane + at] = _marked_power(rules, rival)
+            else:
+                support = lead_in_support(field, rules, seat, held - 1) if rules.teams else 0
+                margin = fight_margin(rules, hero, rival, support)
+                odds = _as_float(2 * (margin > 0) - 1) + squash(margin, 2 * rules.power[1])
+                window[Plane.RIVAL_ODDS * plane + at] = odds / _as_float(2)
             healthier = squash(hero.health - rival.health, rules.health[1])
-            window[Plane.RIVAL_ODDS * plane + at] = odds / _as_float(2)
             window[Plane.RIVAL_HEALTH * plane + at] = healthier
             window[Plane.RIVAL_FIRST * plane + at] = 2 * moves_first(field, rival, hero) - 1
 
@@ -171,6 +205,17 @@ def observed_power(rules: Rules, hero: Hero) -> float:
     return squash(hero.power, 2 * rules.power[1])
 
 
+@rule
+def _marked_power(rules: Rules, hero: Hero) -> float:
+    """From 0.5 up, so that a hero with no power still shows."""
+    return 0.5 + 0.5 * observed_power(rules, hero)
+
+
+@inlined_rule
+def write_team(field: Field, rules: Rules, seat: int, row: TeamRow) -> None:
+    row.living = ratio(living_in(field, rules, team_of(rules, seat)), rules.team_size)
+
+
 @inlined_rule
 def write_doses(hero: Hero, row: DoseRow) -> None:
     """The doses of each poison, by the turns that they have left."""
@@ -204,11 +249,14 @@ def overview(field: Field, rules: Rules, out: Array[float]) -> None:
     powers, out = take(out, rules.width * rules.height)
     food_health, out = take(out, len(powers))
     food_power, out = take(out, len(powers))
+    teams, out = take(out, len(powers) if rules.teams else 0)
     for y in range(rules.height):
         for x in range(rules.width):
             held, at = field.cells[cell_at(rules, x, y)], y * rules.width + x
             if held > EMPTY:
-                powers[at] = 0.5 + 0.5 * observed_power(rules, field.heroes[held - 1])
+                powers[at] = _marked_power(rules, field.heroes[held - 1])
+                if rules.teams:
+                    teams[at] = ratio(team_of(rules, held - 1) + 1, rules.teams)
             elif held < EMPTY:
                 food_health[at] = rules.health_observed[-1 - held]
                 food_power[at] = rules.power_observed[-1 - held]

@@ -20,8 +20,9 @@ from ....core.observe.painting import (
 )
 from ....core.setup import Setup
 from ..config import Rules
-from ..observe.sight import fight_margin, moves_first, nearest_rivals
+from ..observe.sight import fight_margin, lead_in_support, moves_first, nearest_heroes
 from ..rules.board import cell_at, on_field, zone_depth
+from ..rules.teams import team_of
 from ..state import EMPTY, MAX_LEVEL, Doses, Field, Hero, Kind
 from . import sprites
 from .sprites import (
@@ -136,10 +137,10 @@ def _paint_hero(
 ) -> None:
     """In a large cell, its power is under it. As a hint, the colour tells who would win."""
     hero, other, size = field.heroes[seat], field.heroes[shown], _cell_size(rules.sight)
-    sprite = sprites.OWN_HERO if shown == seat else sprites.HERO + shown % _COLOURS
-    colour = WHITE
-    if hints and shown != seat:
-        colour = GREEN if fight_margin(rules, hero, other) > 0 else RED
+    sprite, colour = sprites.HERO + _look_of(rules, seat, shown), WHITE
+    if hints and sprite != sprites.OWN_HERO:
+        support = lead_in_support(field, rules, seat, shown)
+        colour = GREEN if fight_margin(rules, hero, other, support) > 0 else RED
     draw_sprite(canvas, sprite, left + (size - SMALL_CELL) // 2, top)
     if size == LARGE_CELL:
         power = min(other.power, 999)
@@ -151,6 +152,15 @@ def _paint_hero(
         fill_rect(canvas, left + 1, top + size - 1, size - 2, 1, colour)
     if moves_first(field, other, hero):
         fill_rect(canvas, left, top, 2, 2, GOLD)
+
+
+@rule
+def _look_of(rules: Rules, seat: int, shown: int) -> int:
+    """An index of `SEAT_COLOURS` for a rival's team, and the one after those for the hero's own."""
+    team, own = team_of(rules, shown), team_of(rules, seat)
+    if team == own:
+        return _COLOURS
+    return ((team - own - 1) % rules.teams if rules.teams else team) % _COLOURS
 
 
 @rule
@@ -199,15 +209,15 @@ def _paint_list(canvas: Canvas, field: Field, rules: Rules, seat: int, left: int
     draw_sprite(canvas, sprites.POISON, left + 35, _LIST_TOP - 7)
     seats = local_ints(_ROWS)
     seats[0] = seat
-    count = 1 + len(nearest_rivals(field, rules, field.heroes[seat], part(seats, 1, _ROWS - 1)))
+    count = 1 + len(nearest_heroes(field, rules, field.heroes[seat], part(seats, 1, _ROWS - 1)))
     for shown in part(seats, 0, count):
         hero, top = field.heroes[shown], _LIST_TOP
         for other in part(seats, 0, count):
             top += _ROW_HEIGHT * moves_first(field, field.heroes[other], hero)
         if shown == seat:
             fill_rect(canvas, left, top, _PANEL_WIDTH, 5, RAISED)
-        colour = WHITE if shown == seat else SEAT_COLOURS[shown % _COLOURS]
-        fill_rect(canvas, left, top, 2, 5, colour)
+        look = _look_of(rules, seat, shown)
+        fill_rect(canvas, left, top, 2, 5, WHITE if look == _COLOURS else SEAT_COLOURS[look])
         _draw_stat(canvas, hero.power, left + 19, top, WHITE)
         _draw_stat(canvas, hero.health, left + 35, top, PINK)
         _paint_doses(canvas, hero.mushrooms, left + 35, top, PURPLE)

@@ -8,8 +8,18 @@ from ....core.observe.rows import Row, as_row
 from ....core.streams import CERTAIN, between
 from ..config import ANY, Rules
 from ..levels import draw_consumable
-from ..state import EMPTY, LOG_LENGTH, MAX_LEVEL, Cause, Doses, Field, Hero, Kind
+from ..state import EMPTY, LARGE, LOG_LENGTH, MAX_LEVEL, Cause, Doses, Field, Kind
 from .board import cell_at, next_radius, on_field, zone_depth
+from .teams import (
+    STILL_IN,
+    count_teams,
+    is_decided,
+    is_in_team,
+    last_death,
+    living_in,
+    support_at,
+    team_of,
+)
 
 
 class Report(Row):
@@ -34,7 +44,7 @@ def step(
     for _ in range(ticks):
         seat = field.order[field.turn]
         _take_turn(field, rules, seat, actions[seat], rewards)
-        if field.living <= 1:
+        if is_decided(field, rules):
             break
         field.turn = _next_living(field, field.turn + 1)
         if field.turn == heroes:
@@ -65,18 +75,19 @@ def _take_turn(
     x, y = hero.x + step_x(direction), hero.y + step_y(direction)
     target = cell_at(rules, x, y)
     rival = field.cells[target] - 1  # negative if there is none
+    blocked = rival >= 0 and is_in_team(rules, rival, team_of(rules, seat))
 
     _apply_poison(field, rules, seat, rewards)
     if hero.alive and rules.zone.drain > 0 and zone_depth(field, hero.x, hero.y) < 0:
         _change(field, rules, seat, -rules.zone.drain, 0, rewards)
         if hero.health < 0:
-            _die(field, rules, seat, Cause.ZONE, ANY)
-    if rival >= 0:
+            _die(field, rules, seat, Cause.ZONE, ANY, hero.health, 0)
+    if rival >= 0 and not blocked:
         _apply_poison(field, rules, rival, rewards)
         if hero.alive and field.heroes[rival].alive:
             _fight(field, rules, seat, rival, rewards)
 
-    if hero.alive and on_field(rules, x, y):
+    if hero.alive and on_field(rules, x, y) and not blocked:
         if field.cells[target] < EMPTY:
             _eat(field, rules, seat, -1 - field.cells[target], rewards)
         field.cells[cell_at(rules, hero.x, hero.y)] = EMPTY
@@ -110,7 +121,7 @@ def _apply_poison(field: Field, rules: Rules, seat: int, rewards: Array[float]) 
     _wear_off(hero.mushrooms)
     _wear_off(hero.beers)
     if hero.health < 0:
-        _die(field, rules, seat, Cause.POISON, ANY)
+        _die(field, rules, seat, Cause.POISON, ANY, hero.health, 0)
 
 
 @rule
@@ -124,33 +135,33 @@ def _wear_off(doses: Doses) -> None:
 @rule
 def _fight(field: Field, rules: Rules, seat: int, rival: int, rewards: Array[float]) -> None:
     hero, other = field.heroes[seat], field.heroes[rival]
-    if hero.power != other.power:
-        cause, margin = Cause.POWER, hero.power - other.power
+    mine = hero.power + support_at(field, rules, seat, other.x, other.y, 0)
+    theirs = other.power + support_at(field, rules, rival, other.x, other.y, 0)
+    if mine != theirs:
+        cause = Cause.POWER
     elif hero.health != other.health:
-        cause, margin = Cause.HEALTH, hero.health - other.health
+        cause, mine, theirs = Cause.HEALTH, hero.health, other.health
     else:
-        _die(field, rules, seat, Cause.TIE, rival)
-        _die(field, rules, rival, Cause.TIE, seat)
+        _die(field, rules, seat, Cause.TIE, rival, mine, theirs)
+        _die(field, rules, rival, Cause.TIE, seat, theirs, mine)
         return
-    winner, loser = (seat, rival) if margin > 0 else (rival, seat)
-    _die(field, rules, loser, cause, winner)
+    winner, loser = (seat, rival) if mine > theirs else (rival, seat)
+    _die(field, rules, loser, cause, winner, min(mine, theirs), max(mine, theirs))
     field.heroes[winner].kills += 1
     rewards[winner] += rules.rewards.kill
 
 
 @rule
-def _die(field: Field, rules: Rules, seat: int, cause: int, rival: int) -> None:
+def _die(
+    field: Field, rules: Rules, seat: int, cause: int, rival: int, mine: int, theirs: int
+) -> None:
+    """The last four arguments are for the log."""
     hero = field.heroes[seat]
     hero.alive, hero.died = False, field.round
     hero.place = 2 * (len(field.heroes) - field.living)
     field.living -= 1
     field.cells[cell_at(rules, hero.x, hero.y)] = EMPTY
-    if rival == ANY:
-        _log(field, cause, seat, ANY, hero.health, 0)
-    elif cause == Cause.HEALTH:
-        _log(field, cause, seat, rival, hero.health, field.heroes[rival].health)
-    else:
-        _log(field, cause, seat, rival, hero.power, field.heroes[rival].power)
+    _log(field, cause, seat, rival, min(mine, LARGE), min(theirs, LARGE))
 
 
 @inlined_rule
@@ -219,33 +230,42 @@ def _regrow(field: Field, rules: Rules) -> None:
 
 @rule
 def is_over(field: Field, rules: Rules) -> bool:
-    return field.living <= 1 or field.round >= rules.step_limit
+    return is_decided(field, rules) or field.round >= rules.step_limit
 
 
 @rule
-def place_of(field: Field, rules: Rules, hero: Hero) -> int:
-    """Twice the place, as in `Hero.place`. For a living hero, the worst that it can still get."""
-    if not hero.alive:
-        return hero.place
-    out = len(field.heroes) - field.living
-    return 2 * out + (field.living - 1 if is_over(field, rules) else 0)
+def place_of(field: Field, rules: Rules, team: int) -> int:
+    """Twice a team's place, as in `Hero.place`. While it plays, the worst that it can still get."""
+    last = last_death(field, rules, team)
+    if rules.teams:
+        before, same = count_teams(field, rules, last)
+    elif last == STILL_IN:
+        before, same = len(field.heroes) - field.living, field.living
+    else:
+        return last
+    return 2 * before + (same - 1 if last != STILL_IN or is_over(field, rules) else 0)
 
 
 @rule
 def _pay_places(field: Field, rules: Rules, rewards: Array[float]) -> None:
     """Pays for each place as soon as it is sure, so that the rewards add up to the score."""
-    half_place = rules.rewards.place / (2 * len(field.heroes) - 2)
-    for seat, hero in enumerate(field.heroes):
-        place = place_of(field, rules, hero)
-        rewards[seat] += half_place * (place - hero.paid)
-        hero.paid = place
-        if hero.alive and field.living == 1:
-            rewards[seat] += rules.rewards.win
+    first_place = 2 * rules.sides - 2
+    half_place = rules.rewards.place / first_place
+    for team in range(rules.sides):
+        place = place_of(field, rules, team)
+        for seat in range(team * rules.team_size, (team + 1) * rules.team_size):
+            hero = field.heroes[seat]
+            rewards[seat] += half_place * (place - hero.paid)
+            hero.paid = place
+            if place == first_place:
+                rewards[seat] += rules.rewards.win
 
 
 @rule
 def status(field: Field, rules: Rules, seat: int) -> int:
-    if not field.heroes[seat].alive or field.living == 1:
+    """A dead hero shares its team's place, so its episode lasts as long as its team does."""
+    is_in = field.heroes[seat].alive or living_in(field, rules, team_of(rules, seat)) > 0
+    if not is_in or is_decided(field, rules):
         return Status.TERMINATED
     return Status.TRUNCATED if field.round >= rules.step_limit else Status.PLAYING
 
@@ -259,7 +279,7 @@ def mask(field: Field, rules: Rules, seat: int, out: Array[int]) -> None:
 @rule
 def report(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
     hero, row = field.heroes[seat], as_row(Report, out)
-    row.score = place_of(field, rules, hero) / (2 * len(field.heroes) - 2)
-    row.won = hero.alive and field.living == 1
+    row.score = place_of(field, rules, team_of(rules, seat)) / (2 * rules.sides - 2)
+    row.won = hero.alive and is_decided(field, rules)
     row.kills, row.meals = hero.kills, hero.meals
     row.rounds = field.round if hero.alive else hero.died
