@@ -156,7 +156,7 @@ class Config(Settings):
         ge=0,
         le=MAX_HEROES // 2,
     )
-    support: Share = setting("How much of 10,000 of its power a teammate adds to a fight", 7500)
+    support: Share = setting("How much of 10,000 of its power a teammate adds to a fight", 9000)
     consumables: Consumables | None = setting("A count, or a list of `{ kind, level, x, y }`", None)
     plenty: Share = setting("Without `consumables`: how many of 10,000 free cells hold one")
     regrowth: Share = setting("How many grow back each round, for 10,000 cells of the zone")
