@@ -25,6 +25,7 @@ class Task(NamedTuple):
     game: str
     role: str | None = None
     has_opponents: bool = False
+    preset: str | None = None  # its own, on both tracks
 
     @property
     def options(self) -> list[str]:
@@ -32,7 +33,7 @@ class Task(NamedTuple):
 
 
 TASKS = [
-    Task(task.name, task.title, entry.key, task.role, bool(task.held_out))
+    Task(task.name, task.title, entry.key, task.role, bool(task.held_out), task.preset)
     for entry in GAMES.values()
     for task in entry.tasks
     if entry.home is None
@@ -85,7 +86,8 @@ def train(task: Task, folder: Path, *options: object) -> dict[str, Any]:
     """Trains on one core, or finishes a run that was stopped. A finished one is left alone."""
     report = folder / "report.json"
     if not report.exists():
-        fresh = [*task.options, *options, "--out", folder]
+        own = ("--preset", task.preset) if task.preset else ()  # the last --preset counts
+        fresh = [*task.options, *options, *own, "--out", folder]
         how = ["--resume", folder] if (folder / "run.json").exists() else fresh
         result, seconds = _run("train", *how, "--workers", 1, "--threads", 1)
         seconds = result["seconds"] if how is not fresh else seconds  # only the clock saw it all

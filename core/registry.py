@@ -13,19 +13,21 @@ if TYPE_CHECKING:
 
 NO_PRESET = "none"  # the plain rules
 EXPERT = "expert"  # a track, and its preset
-EXPERT_ARGUMENTS = {"preset": EXPERT, "hints": False}  # of an env that an Expert id makes
 
 _ROOT = __name__.partition(".")[0]
 _VERSIONED = re.compile(r"(.+)-v(\d+)")
 
 
 class Task(NamedTuple):
-    """One thing that agents are scored on: a game, or one side of a game."""
+    """One thing that agents are scored on: a game, one of its roles, or one of its presets."""
 
     name: str
     title: str
     role: str | None = None
     held_out: tuple[str, ...] = ()  # opponents that training must not meet
+    preset: str | None = None  # its own, on both tracks. Else it has the game's
+    env_id: str | None = None  # of a task with a preset of its own, as is `expert_id`
+    expert_id: str | None = None
 
 
 class Entry(NamedTuple):
@@ -62,6 +64,24 @@ class Entry(NamedTuple):
         """Has the modules `text` and `scene`."""
         return self.home or f"{_ROOT}.render.{self.key.replace('-', '_')}"
 
+    @property
+    def ids(self) -> dict[str, dict[str, Any]]:
+        """Each env id, with the arguments that it stands for."""
+        ids = [(self.env_id, {}), (self.expert_id, {"preset": EXPERT, "hints": False})]
+        for task in self.tasks:
+            ids += [(task.env_id, {"preset": task.preset})]
+            ids += [(task.expert_id, {"preset": task.preset, "hints": False})]
+        return {env_id: arguments for env_id, arguments in ids if env_id}
+
+    def tasks_under(self, preset: str | None) -> list[Task]:
+        """The tasks that have this preset as their own, or else those that have none."""
+        own = [it for it in self.tasks if it.preset == preset]
+        return own or [it for it in self.tasks if it.preset is None]
+
+    def task_for(self, preset: str | None, role: str | None) -> Task:
+        tasks = self.tasks_under(preset) or [Task(self.name, self.name)]
+        return next((it for it in tasks if it.role == role), tasks[0])
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickled by name, since `game` holds functions that cannot be."""
         return find_entry, (self.name, self.version)
@@ -94,8 +114,9 @@ def find_entry(game: "str | Game", version: int | None = None) -> Entry:
             return entry
         if version is None and game in GAMES:
             return GAMES[game]
-        if (named := split_track(game))[1]:
-            raise InputError(f"Here, write {named[0]} with the preset {EXPERT}, and not {game}.")
+        if preset := id_arguments(game).get("preset"):
+            env_id = split_track(game)[0]
+            raise InputError(f"Here, write {env_id} with the preset {preset}, and not {game}.")
         name, in_name = split_version(game)
         version = in_name if version is None else version
     else:
@@ -114,14 +135,19 @@ def find_entry(game: "str | Game", version: int | None = None) -> Entry:
 
 
 def split_track(game: str) -> tuple[str, str | None]:
-    """Reads a game's name as users write it. Returns its env id, and the track that it names.
+    """Reads a game's name as users write it. Returns its first env id, and the track it names.
 
     A name alone means the newest version. Only an Expert id names a track.
     """
-    if expert := next((it for it in GAMES.values() if it.expert_id and it.expert_id == game), None):
-        return expert.env_id, EXPERT
+    if entry := next((it for it in GAMES.values() if game in it.ids), None):
+        return entry.env_id, EXPERT if "hints" in entry.ids[game] else None
     versions = [it for it in GAMES.values() if it.name == game]
     return max(versions, key=lambda it: it.version).env_id if versions else game, None
+
+
+def id_arguments(game: str) -> dict[str, Any]:
+    """The env's arguments that an id brings, such as its `preset`. A game's name brings none."""
+    return next((it.ids[game] for it in GAMES.values() if game in it.ids), {})
 
 
 def benchmark_of(game: "Game") -> str:

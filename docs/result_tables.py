@@ -62,9 +62,7 @@ def _board(track: str) -> dict[str, dict[str, dict[str, Any]]]:
 
 
 def _task_of(row: dict[str, Any]) -> str:
-    return next(
-        it.name for it in find_entry(row["game"]).tasks if it.role in (None, row.get("role"))
-    )
+    return find_entry(row["game"]).task_for(row["preset"], row.get("role")).name
 
 
 def _by_task(track: str, columns: dict[str, Callable[[dict[str, Any]], str]]) -> str:

@@ -25,7 +25,10 @@ _ENTRY_KEYS = {
     "order": int,
     "tasks": list,
 }
-_TASK_KEYS = {"name": str, "title": str, "role": str, "held_out": list}
+_TASK_KEYS = dict.fromkeys(("name", "title", "role", "preset", "id", "expert_id"), str) | {
+    "held_out": list
+}
+_ID_KEYS = ("id", "expert_id")
 _KINDS = {int: "a whole number", str: "text", bool: "true or false", list: "a list"}
 _NAME = re.compile(r"[a-z][a-z0-9]*(-[a-z0-9]+)*")
 _ENV_ID = re.compile(r"[\w-]+/[\w.-]+-v\d+")
@@ -47,11 +50,6 @@ def parse_entry(table: dict[str, Any], source: object, home: str | None) -> Entr
             f"{FORMAT_VERSION}. The game's own version is the end of its `id`."
         )
     name = check_game_name(table["name"])
-    for key in table.keys() & {"id", "expert_id"}:
-        if not _ENV_ID.fullmatch(table[key]):
-            raise InputError(
-                f"{source}: `{key}` must look like maker/MyGame-v0, not {table[key]!r}."
-            )
     return Entry(
         name,
         table["id"],
@@ -78,10 +76,17 @@ def check_game_name(name: str) -> str:
 def _parse_task(table: Any, game: str, source: object) -> Task:
     if not isinstance(table, dict):
         raise InputError(f"{source}: each of `tasks` must be a [[tasks]] table.")
-    _check_keys(table, _TASK_KEYS, (), f"{source}: tasks")
-    name = table.get("name", table.get("role", game))
+    required = ("preset",) if table.keys() & _ID_KEYS else ()
+    _check_keys(table, _TASK_KEYS, required, f"{source}: tasks")
+    name = table.get("name", table.get("role", table.get("preset", game)))
     held_out = tuple(map(str, table.get("held_out", ())))
-    return Task(name, table.get("title", name), table.get("role"), held_out)
+    return Task(
+        name,
+        table.get("title", name),
+        table.get("role"),
+        held_out,
+        *map(table.get, ("preset", *_ID_KEYS)),
+    )
 
 
 def _check_keys(
@@ -92,6 +97,8 @@ def _check_keys(
             raise InputError(f"{source}: unknown key {key!r}. {hint(key, kinds)}")
         if type(value) is not kinds[key]:
             raise InputError(f"{source}: `{key}` must be {_KINDS[kinds[key]]}, not {value!r}.")
+        if key in _ID_KEYS and not _ENV_ID.fullmatch(value):
+            raise InputError(f"{source}: `{key}` must look like maker/MyGame-v0, not {value!r}.")
     for key in required:
         if key not in table:
             raise InputError(f"{source} needs `{key}`.")

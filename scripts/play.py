@@ -9,7 +9,7 @@ import typer
 from ..agents.setups import make_setup
 from ..core.errors import InputError, MissingExtraError, import_part
 from ..core.files.disk import check_writable
-from ..core.registry import find_entry, split_track
+from ..core.registry import find_entry, id_arguments, split_track
 from .common import web as browser
 from .common.options import Config, Level, Opponents, Preset, Role, Seed
 from .common.output import remark
@@ -87,8 +87,8 @@ def play(
         browser.serve(web, web_port, web_bind, json)
         launch.main()
         return
-    game, track = split_track(game)
-    entry, preset = find_entry(game), preset or track
+    game, preset = split_track(game)[0], preset or id_arguments(game).get("preset")
+    entry = find_entry(game)
     if (role or opponents) and not entry.multi_agent:
         raise InputError(
             f"--{'role' if role else 'opponents'} is for games of several seats, not {entry.name}."

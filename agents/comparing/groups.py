@@ -42,10 +42,10 @@ def compare(names: Sequence[str], episodes: int, progress: Progress) -> list[Pan
         game, track = Run.load(folders[0]).setup.game, _track_of(folders[0])
         entry, options = find_entry(game), {"track": track, "role": role, "episodes": episodes}
         result = evaluate(entry.env_id, folders, across_seeds=len(folders) > 1, **options)[-1]
-        task = next((it for it in entry.tasks if it.role == role), entry.tasks[0])
+        task = entry.task_for(result["preset"], role)
         rules = {key: result[key] for key in ("game", "game_version", "preset", "config", "level")}
         title = in_words(rules | {"track": track, "split": TEST}).removesuffix(f", {TEST} levels")
-        title = title.replace(game.title, task.title if task.role else game.title, 1)
+        title = title.replace(game.title, task.title if task.role or task.preset else game.title, 1)
         new = Panel(title, {}, published(game, track, task.name))
         panel = panels.setdefault(json.dumps([rules, track, role]), new)
         label = distinct([*panel.groups, _label_of(folders)])[-1]
@@ -79,6 +79,8 @@ def _track_of(folder: Path) -> str | None:
     game, (rules,) = run.setup.game, trained_rules([folder], run.setup.game)
     if rules.config or rules.level or run.setup.split == TEST:
         return None
+    if find_entry(game).task_for(rules.preset, None).preset:
+        return STANDARD if run.kind.hints else EXPERT
     if rules.preset == EXPERT:
         return None if run.kind.hints else EXPERT
     return STANDARD if rules.preset == benchmark_of(game) else None

@@ -11,7 +11,7 @@ from typing import Any, cast
 from ...core.config import Overrides
 from ...core.errors import InputError, import_part
 from ...core.files.disk import PathLike
-from ...core.registry import EXPERT, find_entry, load_game, split_track
+from ...core.registry import EXPERT, find_entry, id_arguments, load_game, split_track
 from ...core.setup import LevelSource
 from ...envs.seating.lineup import Lineup
 from ...envs.seating.opponents import OpponentsSource
@@ -26,7 +26,7 @@ from .backends import check_backend, ray_cluster
 from .conditions import Conditions, describe_seats, in_words, labelled
 from .outputs import Outputs
 from .tracks import STANDARD, TEST, TRACK_EPISODES
-from .trained_rules import check_own_seeds, trained_rules
+from .trained_rules import check_own_seeds, trained_for_expert
 
 MEAN = "mean"  # the name of the result across training seeds
 
@@ -70,7 +70,8 @@ def evaluate(
         agent: A `Policy`, a function, a class, a name such as `scripted`, or a run folder. With a
             list, each agent plays the same seeds. In a name, `{task}` stands for the task's, and
             `{seed}` for any number: the result is then the mean across those runs.
-        track: `standard` or `expert`. It fixes the rules, the hints and the opponents.
+        track: `standard` or `expert`. It fixes the rules, the hints and the opponents. A
+            `preset` beside it names a task, such as `teams`.
         episodes: How many seeds to play. The default is 500, or 1,000 on a track.
         seed: The first of them.
         role: The side that the agent takes, in a game that has several. It takes all its seats.
@@ -111,8 +112,7 @@ def evaluate(
         return suites if several else suites[0]
     check_backend(backend, address, workers)
     outputs, played = Outputs(plot, record, submit), load_game(split_track(game)[0])
-    tasks = find_entry(played).tasks
-    task_name = next((it for it in tasks if it.role == role), tasks[0]).name
+    task_name = find_entry(played).task_for(preset or id_arguments(game).get("preset"), role).name
     agents = load_agents([it for each in given for it in suite.agents_of(each, task_name)])
     across_seeds |= len(given) == 1 and len(agents) > 1
     if across_seeds:
@@ -121,7 +121,7 @@ def evaluate(
         check_own_seeds(agents.values(), played)
     if submit is not None:
         _check_submission(1 if across_seeds else len(agents), seed, split, episodes)
-        is_expert = any(it.preset == EXPERT for it in trained_rules(agents.values(), played))
+        is_expert = any(trained_for_expert(it, played) for it in agents.values())
         track = track or split_track(game)[1] or (EXPERT if is_expert else STANDARD)
     conditions = Conditions(
         game,

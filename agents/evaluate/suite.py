@@ -52,6 +52,7 @@ def evaluate_suite(evaluate: Callable[..., Any], agent: Any, options: dict[str, 
 
         own = {"track": options["track"] or "standard", "role": task.role, "progress": progress}
         own |= {
+            "preset": task.preset,
             "across_seeds": len(runs) > 1,
             "submit": folder and Path(folder, f"{task.name}.json"),
         }

@@ -8,7 +8,7 @@ from ...core.config import differences, preset_names, validate
 from ...core.errors import InputError
 from ...core.files.setup_files import SetupFile
 from ...core.game import Game
-from ...core.registry import NO_PRESET, benchmark_of
+from ...core.registry import EXPERT, NO_PRESET, benchmark_of, find_entry
 from ...core.setup import Setup, level_names
 from ...envs.seating.opponents import held_out
 from ...envs.seating.policy_forms import name_of
@@ -44,10 +44,18 @@ def check_own_seeds(agents: Iterable[Agent], game: Game) -> None:
             first[training.seed] = name_of(agent)
 
 
-def check_training(agent: Agent, game: Game, role: str, track: Track) -> None:
+def trained_for_expert(agent: Agent, game: Game) -> bool:
+    """Whether it trained under an expert preset, or without hints on a task that has only one."""
+    rules, training = _rules_of(agent, game), _training_of(agent, game)
+    if rules and training and find_entry(game).task_for(rules.preset, None).preset:
+        return not training.hints
+    return rules is not None and rules.preset == EXPERT
+
+
+def check_training(agent: Agent, setup: Setup, role: str, track: Track) -> None:
     """A track refuses a network that has met what it is tested on."""
-    if training := _training_of(agent, game):
-        unseen = set(held_out(game, role)) if track.opponents else set()
+    if training := _training_of(agent, setup.game):
+        unseen = set(held_out(setup, role)) if track.opponents else set()
         met = sorted(unseen & {*training.opponents, *training.teachers})
         if TEST in training.splits or met:
             what = f"the held-out opponent {met[0]}" if met else f"the {TEST} split"

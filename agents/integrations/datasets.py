@@ -21,8 +21,9 @@ from ...core.errors import InputError
 from ...core.files.replays import Replay
 from ...core.observe.kinds import ObservationKind
 from ...core.registry import NO_PRESET, find_entry
-from ...core.setup import GENERATED, Setup, role_of
+from ...core.setup import GENERATED, Setup
 from ...envs.adapters.spaces import action_space, observation_space
+from ...envs.seating.roles import pool_names
 
 
 def export_minari(
@@ -120,13 +121,14 @@ def _seats_of(replays: Sequence[Replay], seat: int) -> dict[str, Any]:
     if len(seats) == 1:
         return {}
     opponents: dict[str, list[str]] = {}
+    names = pool_names(replays[0].setup, [seat])
     for replay in replays:
         for at, pool in enumerate(replay.players or [None] * len(seats)):
             if at == seat:
                 continue
             if pool is None:
                 raise InputError(f"The replays name no agent for {seats[at]}.")
-            if opponents.setdefault(role_of(seats[at]), list(pool)) != list(pool):
+            if opponents.setdefault(names[at], list(pool)) != list(pool):
                 raise InputError("The other seats had different agents from game to game.")
     return {"seat": seats[seat], "opponents": opponents}
 

@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 
 from ...core.errors import InputError
-from ...core.registry import find_entry, split_track
+from ...core.registry import find_entry, id_arguments
 from ...envs.text.env import TextEnv
 
 _INSTRUCTION = "Call `play` with one command at a time, until the game is over."
@@ -26,7 +26,7 @@ class GRPOEnv:
     """
 
     def __init__(self, game: str, preset: str | None = None, **options: Any) -> None:
-        env_id = game if split_track(game)[1] else find_entry(game).env_id
+        env_id = game if id_arguments(game) else find_entry(game).env_id
         if preset is not None:
             options["preset"] = preset
         env = gymnasium.make(env_id, **options)

@@ -29,10 +29,10 @@ def _register(entry: Entry, task: Task) -> None:
         from .solver import game_task
 
         conditions = Conditions(
-            entry.key,
+            task.env_id or entry.key,
             track=track,
             opponents=opponents,
-            preset=preset,
+            preset=preset or task.preset,
             config=config,
             level=level,
             split=split,

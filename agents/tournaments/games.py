@@ -14,7 +14,7 @@ from ...core.setup import Setup, role_of
 from ...envs.seating.draws import as_arranged
 from ...envs.seating.policy import Policy, Request, ask
 from ...envs.seating.rewards import takes_rewards
-from ...envs.seating.roles import roles_of
+from ...envs.seating.roles import roles_of, sides_of
 from ...envs.seating.seating import Player, Seating
 from ..search import PEEKS
 
@@ -45,17 +45,13 @@ class AgentError(Exception):
         self.agent = agent
 
 
-def sides_of(setup: Setup) -> list[list[int]]:
-    """The seats that win or lose together: a role's, or one each where all have one role."""
-    seats, roles = setup.plan.seats, roles_of(setup)
-    if len(seats) == 1 or len(roles) > 2:
+def rated_sides(setup: Setup) -> list[list[int]]:
+    if len(setup.plan.seats) == 1 or len(roles_of(setup)) > 2:
         raise InputError(
             f"A tournament needs a game of several seats, in one role or two, and "
             f"{setup.game.title} is not one. Compare agents on it with `playfield eval`."
         )
-    if len(roles) == 1:
-        return [[seat] for seat in range(len(seats))]
-    return [[at for at, seat in enumerate(seats) if role_of(seat) == role] for role in roles]
+    return sides_of(setup)
 
 
 def arrangements(
@@ -63,13 +59,14 @@ def arrangements(
 ) -> np.ndarray:
     """The entrant in each seat of each of a seed's games: int (games, seats).
 
-    With one role, the entrants move round the seats until each has had each seat once. With two,
+    With one role, the entrants move round the sides until each has had each side once. With two,
     each entrant of one side meets each of the other. Either way, the seed's luck is equal for all.
     """
     roles, seats = roles_of(setup), setup.plan.seats
     if len(roles) == 1:
         order = np.random.default_rng(seed).permutation(playing)  # so that neighbours vary
-        return order[np.add.outer(np.arange(len(order)), np.arange(len(seats))) % len(order)]
+        sides = np.arange(len(seats)) // setup.plan.team_size
+        return order[np.add.outer(np.arange(len(order)), sides) % len(order)]
     by_role = [[it for it in playing if entrants[it].role == role] for role in roles]
     side_of_seat = [roles.index(role_of(seat)) for seat in seats]
     return np.array(list(product(*by_role)), np.int64).reshape(-1, 2)[:, side_of_seat]

@@ -26,7 +26,7 @@ from ..evaluate.playing import MAX_EPISODES, games_side_by_side, replay_of
 from ..llm.runs import announce_tournament
 from ..lookup import Agent, find_player, imported_if_dotted, roles_played
 from ..networks.threads import limited_threads
-from .games import AgentError, Entrant, PlayedSeed, arrangements, play_seeds, sides_of
+from .games import AgentError, Entrant, PlayedSeed, arrangements, play_seeds, rated_sides
 from .standings import Standings
 
 SEATS_FILE = "seats.csv"  # beside the replays
@@ -115,7 +115,7 @@ def rate(
     the first is the anchor."""
     entrants = [*(Entrant(*key, it) for key, it in rivals.items()), Entrant("", role, policy)]
     standings, everyone = (
-        Standings(entrants, sides_of(setup), entrants[0].agent),
+        Standings(entrants, rated_sides(setup), entrants[0].agent),
         range(len(entrants)),
     )
     each = len(arrangements(setup, entrants, everyone, 0))
@@ -140,7 +140,7 @@ class _Tournament:
     ) -> None:
         self._setup = setup = conditions.setup
         self._kind, self._record, self._outputs = conditions.kind, record, outputs
-        sides, self._anchor = sides_of(setup), setup.game.best_bot
+        sides, self._anchor = rated_sides(setup), setup.game.best_bot
         self._entrants = _entrants(setup, agents, self._anchor)
         for entrant in self._entrants:
             conditions.describe_kind(entrant.agent, entrant.player)

@@ -11,7 +11,7 @@ from ...core.errors import InputError, check_choice, hint
 from ...core.files.disk import PathLike, read_table
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...core.setup import Setup
-from ...envs.seating.roles import roles_of
+from ...envs.seating.roles import roles_of, task_of
 from ..migrations import with_ray_keys
 from ..networks.boards import has_board
 from ..networks.recipe import DQN, RECURRENT_PPO
@@ -41,6 +41,8 @@ def load_recipe(
     """The game's recipe for this kind of observation and `algo`, under the user's `changes`, and
     then under `settings`, which are each `KEY=VALUE`."""
     table = _under_shipped(setup, {}, "train.toml")
+    if preset := task_of(setup).preset:
+        table = _under_shipped(setup, table, f"train-{preset}.toml")
     if kind != DEFAULT_KIND:
         roles = {role: _fitted(setup, kind, own) for role, own in table.get("roles", {}).items()}
         table = _fitted(setup, kind, table) | {"roles": roles}

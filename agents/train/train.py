@@ -13,9 +13,10 @@ from ...core.arguments import check_seed, whole_number
 from ...core.config import Overrides, validate
 from ...core.errors import InputError, check_choice
 from ...core.files.disk import PathLike
-from ...core.registry import find_entry, split_track
+from ...core.registry import find_entry, id_arguments, split_track
 from ...core.setup import LevelSource
 from ...core.stopping import stop_requests
+from ...envs.seating.roles import task_of
 from ..evaluate.backends import Backend
 from ..networks.threads import usable_cores
 from ..networks.training import RUN_FILE
@@ -169,9 +170,8 @@ def prepare(
 
 def new_folder(run: Run, role: str | None) -> Path:
     """Makes the default folder, for a run that was given none."""
-    return claim_folder(
-        Path("runs", "-".join(filter(None, (find_entry(run.setup.game).key, role))))
-    )
+    words = find_entry(run.setup.game).key, task_of(run.setup).preset, role
+    return claim_folder(Path("runs", "-".join(filter(None, words))))
 
 
 def _runs_for_seeds(
@@ -186,7 +186,8 @@ def _runs_for_seeds(
     first = 0 if options.seed is None else check_seed(options.seed)
     pattern = str(out if "{seed}" in str(out) else Path(out or "runs", _SEEDS_FOLDER))
     entry, runs = find_entry(split_track(game)[0]), {}
-    tasks = {it.name: it.role for it in entry.tasks} or {entry.name: None}
+    preset = options.preset or id_arguments(game).get("preset")
+    tasks = {it.name: it.role for it in entry.tasks_under(preset)} or {entry.name: None}
     if options.role is not None:
         named = (name for name, role in tasks.items() if role in (None, options.role))
         tasks = {next(named, options.role): options.role}

@@ -48,7 +48,9 @@ def lead(first: dict, second: dict, seeds: range) -> float:
 
 
 def flat(style: dict) -> np.ndarray:
-    return np.concatenate([flat(it) if isinstance(it, dict) else np.ravel(it) for it in style.values()])
+    return np.concatenate(
+        [flat(it) if isinstance(it, dict) else np.ravel(it) for it in style.values()]
+    )
 
 
 def tune(start: dict, generations: int) -> dict:

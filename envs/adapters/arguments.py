@@ -11,7 +11,7 @@ import numpy as np
 from ...core.config import Overrides
 from ...core.engine.level_pools import Levels, Scenario
 from ...core.errors import InputError, hint
-from ...core.registry import EXPERT_ARGUMENTS, split_track
+from ...core.registry import id_arguments, split_track
 from ...core.setup import LevelSource
 
 SETUP_KEYS = ("preset", "config", "level", "split")
@@ -91,7 +91,6 @@ def for_json(value: Any) -> Any:
 
 
 def read_game(game: str, arguments: Mapping[str, Any]) -> tuple[str, Any]:
-    """The env id for a game's name, and `arguments` with those that an Expert id brings."""
-    env_id, track = split_track(game)
-    brought = {key: it for key, it in EXPERT_ARGUMENTS.items() if arguments.get(key) is None}
-    return env_id, {**arguments, **(brought if track else {})}
+    """The env id for a game's name, and `arguments` with those that an id brings."""
+    brought = {key: it for key, it in id_arguments(game).items() if arguments.get(key) is None}
+    return split_track(game)[0], {**arguments, **brought}

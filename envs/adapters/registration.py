@@ -16,7 +16,7 @@ import gymnasium
 
 from ...core.errors import InputError
 from ...core.files.disk import read_table
-from ...core.registry import EXPERT_ARGUMENTS, GAMES, Entry
+from ...core.registry import GAMES, Entry
 from ..entry_file import ENTRY_FILE, parse_entry, read_entries
 
 if TYPE_CHECKING:
@@ -61,9 +61,9 @@ def register_all() -> None:
 
 def register(entry: Entry) -> None:
     """A package may register its game again, as when a notebook's cell is run twice."""
-    ids = list(filter(None, (entry.env_id, entry.expert_id)))
+    ids = entry.ids
     for other in GAMES.values():
-        clashes = entry.key == other.key or not {other.env_id, other.expert_id}.isdisjoint(ids)
+        clashes = entry.key == other.key or not other.ids.keys().isdisjoint(ids)
         if clashes and (entry.key, entry.home) != (other.key, other.home):
             raise InputError(
                 f"{entry.key} ({entry.env_id}) has the name or the id of {other.key} "
@@ -74,8 +74,8 @@ def register(entry: Entry) -> None:
     GAMES[entry.key] = entry
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*Overriding environment")
-        for env_id in ids:
-            kwargs = {"game": entry.key, **(EXPERT_ARGUMENTS if env_id != entry.env_id else {})}
+        for env_id, arguments in ids.items():
+            kwargs = {"game": entry.key, **arguments}
             gymnasium.register(
                 env_id,
                 entry_point=f"{__package__}.single:GameEnv",

@@ -5,6 +5,7 @@ seat's place in its pool: int (envs, seats).
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -30,6 +31,17 @@ def at_random(envs: np.ndarray, seeds: np.ndarray, sizes: np.ndarray) -> np.ndar
 def in_turn(envs: np.ndarray, seeds: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """Members take turns by seed, and each takes all the seats of its pool."""
     return (seeds.view(np.uint64)[:, None] % sizes.astype(np.uint64)).astype(np.int64)
+
+
+def by_team(draw: Draw, team_size: int) -> Draw:
+    """One member takes a whole team, but for the seats that have no choice."""
+    return partial(_draw_for_teams, draw, team_size) if team_size > 1 else draw
+
+
+def _draw_for_teams(
+    draw: Draw, team_size: int, envs: np.ndarray, seeds: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    return draw(envs, seeds, sizes.reshape(-1, team_size).max(1)).repeat(team_size, 1) % sizes
 
 
 def as_arranged(places: np.ndarray) -> Draw:

@@ -12,10 +12,11 @@ from ...core.errors import InputError
 from ...core.observe.kinds import ObservationKind
 from ...core.setup import Setup, role_of
 from ...core.streams import signed
-from .draws import Draw, at_random, in_turn
+from .draws import Draw, at_random, by_team, in_turn
 from .opponents import OpponentsSource, held_out, is_held_out, read_opponents
 from .policy import Policy
 from .policy_forms import name_of
+from .roles import TEAMMATE, pool_names
 from .seating import Player, Seating
 
 
@@ -26,7 +27,7 @@ class Lineup:
     setup: Setup
     seats: list[int]  # the agent's
     agent: Player
-    pools: Mapping[str, Sequence[Player]]  # by role, for the other seats
+    pools: Mapping[str, Sequence[Player]]  # for the other seats, by `pool_names`
     kind: ObservationKind | None = None  # what policies are shown. By default, the engine's kind
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each pool's members
     population: tuple[str, ...] = ()  # the held-out opponents, if it meets them
@@ -43,9 +44,9 @@ class Lineup:
         find: Callable[[Any, str], Player],
     ) -> "Lineup":
         """`find(agent, role)` gives each player. With no `agent`, `seats` are the caller's."""
-        roles = [role_of(seat) for seat in setup.plan.seats]
-        given, role, population = read_opponents(opponents, setup, seats), roles[seats[0]], ()
-        if any(map(is_held_out, given.values())) and not (population := held_out(setup.game, role)):
+        roles, role = pool_names(setup, seats), role_of(setup.plan.seats[seats[0]])
+        given, population = read_opponents(opponents, setup, seats), ()
+        if any(map(is_held_out, given.values())) and not (population := held_out(setup, role)):
             raise InputError(f"{setup.game.title} has no held-out opponents.")
         members = {it: population if is_held_out(pool) else pool for it, pool in given.items()}
         named = {it: _named(pool) for it, pool in given.items()}
@@ -53,7 +54,10 @@ class Lineup:
             setup,
             seats,
             None if agent is None else find(agent, role),
-            {other: [find(it, other) for it in pool] for other, pool in members.items()},
+            {
+                other: [find(it, role if other == TEAMMATE else other) for it in pool]
+                for other, pool in members.items()
+            },
             names={other: [name_of(it) for it in pool] for other, pool in members.items()},
             population=population,
             named_pools=[
@@ -85,7 +89,7 @@ class Lineup:
     @property
     def draw(self) -> Draw:
         """A population takes turns, so every agent meets the same member on the same level."""
-        return in_turn if self.population else at_random
+        return by_team(in_turn if self.population else at_random, self.setup.plan.team_size)
 
     def pools_by_seat(self) -> list[Sequence[Player]]:
         return self._by_seat([self.agent], self.pools)
@@ -102,8 +106,8 @@ class Lineup:
         return [pool[place] for pool, place in zip(pools, places.tolist(), strict=True)]
 
     def _by_seat(self, own: Sequence[Any], by_role: Mapping[str, Sequence[Any]]) -> list[Any]:
-        seats = enumerate(self.setup.plan.seats)
-        return [own if at in self.seats else by_role[role_of(it)] for at, it in seats]
+        seats = enumerate(pool_names(self.setup, self.seats))
+        return [own if at in self.seats else by_role[it] for at, it in seats]
 
 
 def _named(pool: Sequence[Any]) -> tuple[str, ...] | None:

@@ -6,12 +6,10 @@ from typing import Any
 
 from ...core.errors import InputError, check_choice
 from ...core.files.disk import PathLike
-from ...core.game import Game
-from ...core.registry import find_entry
-from ...core.setup import Setup, role_of
+from ...core.setup import Setup
 from .policy import Policy
 from .policy_forms import is_policy_form
-from .roles import roles_of
+from .roles import pool_names, task_of
 
 HELD_OUT = "held-out"  # stands for all the opponents that training must not meet
 
@@ -23,29 +21,30 @@ OpponentsSource = Pool | Mapping[str, Pool] | None
 def read_opponents(
     source: OpponentsSource, setup: Setup, own_seats: Sequence[int]
 ) -> dict[str, list[Opponent]]:
-    """A pool for each role that has a seat outside `own_seats`. The default is the bot.
+    """A pool for each of `pool_names` with a seat outside `own_seats`. The default is the bot.
 
     Where there are teams, anything but a dict is for the other teams.
     """
-    seats = setup.plan.seats
-    roles = list(dict.fromkeys(role_of(it) for at, it in enumerate(seats) if at not in own_seats))
-    own = role_of(seats[own_seats[0]])
+    seats = pool_names(setup, own_seats)
+    roles = list(dict.fromkeys(it for at, it in enumerate(seats) if at not in own_seats))
+    own = seats[own_seats[0]]
     if source is not None and not roles:
         why = "is for one player" if len(seats) == 1 else "has no seat left"
         raise InputError(f"{setup.game.title} {why}, so it takes no opponents.")
     if isinstance(source, Mapping):
         if list(source) == [own] and own not in roles:
             raise InputError(f"The agent takes every seat of {own!r}, so no opponent can.")
-        given = {check_choice("role", role, roles_of(setup)): it for role, it in source.items()}
+        given = {
+            check_choice("role", role, dict.fromkeys(seats)): it for role, it in source.items()
+        }
     else:
         given = {} if source is None else dict.fromkeys(set(roles) - {own} or {own}, source)
     return {role: _checked_pool(given.get(role, setup.game.best_bot)) for role in roles}
 
 
-def held_out(game: Game, role: str) -> tuple[str, ...]:
+def held_out(setup: Setup, role: str) -> tuple[str, ...]:
     """The names of the opponents that training for this role must not meet."""
-    tasks = (task for task in find_entry(game).tasks if task.role in (None, role))
-    return next((task.held_out for task in tasks), ())
+    return task_of(setup, role).held_out
 
 
 def is_held_out(pool: Any) -> bool:

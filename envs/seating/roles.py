@@ -1,7 +1,15 @@
-"""Which seats belong to which side."""
+"""Which seats belong to which side.
+
+A side wins or loses together. It is a role where there are several, or a team, or else one seat.
+"""
+
+from collections.abc import Sequence
 
 from ...core.errors import InputError, check_choice
+from ...core.registry import Task, find_entry
 from ...core.setup import Setup, role_of
+
+TEAMMATE = "teammate"  # in `opponents=`, where the teams have one role
 
 
 def roles_of(setup: Setup) -> list[str]:
@@ -12,10 +20,40 @@ def check_role(setup: Setup, role: str) -> str:
     return check_choice("role", role, roles_of(setup))
 
 
+def sides_of(setup: Setup) -> list[list[int]]:
+    seats, size = setup.plan.seats, setup.plan.team_size
+    if len(roles := roles_of(setup)) > 1:
+        return [[at for at, seat in enumerate(seats) if role_of(seat) == it] for it in roles]
+    return [list(range(first, first + size)) for first in range(0, len(seats), size)]
+
+
+def has_teams(setup: Setup) -> bool:
+    """False where each seat plays for itself."""
+    seats = setup.plan.seats  # a role's seats stand together
+    return setup.plan.team_size > 1 or role_of(seats[0]) != role_of(seats[-1])
+
+
 def seats_of(setup: Setup, role: str) -> list[int]:
-    """The seats that one agent takes: a whole side, or the first where each plays for itself."""
-    side = [index for index, seat in enumerate(setup.plan.seats) if role_of(seat) == role]
-    return side if len(roles_of(setup)) > 1 else side[:1]
+    """The seats that one agent takes: the first side that plays `role`."""
+    return next((it for it in sides_of(setup) if role_of(setup.plan.seats[it[0]]) == role), [])
+
+
+def pool_names(setup: Setup, own_seats: Sequence[int]) -> list[str]:
+    """For each seat, the key of `opponents=` that says who takes it: its role, or `TEAMMATE`."""
+    size = setup.plan.team_size
+    own = {seat // size for seat in own_seats} if size > 1 else ()
+    return [
+        TEAMMATE if at // size in own else role_of(it) for at, it in enumerate(setup.plan.seats)
+    ]
+
+
+def task_of(setup: Setup, role: str | None = None) -> Task:
+    """That of the setup's preset. Other rules with teams count as a task that has teams."""
+    entry, preset = find_entry(setup.game), setup.preset
+    own = [it.preset for it in entry.tasks if it.preset]
+    if setup.plan.team_size > 1 and preset not in own:
+        preset = next((it for it in own if has_teams(Setup.create(setup.game, it))), preset)
+    return entry.task_for(preset, role)
 
 
 def other_seats(setup: Setup, role: str) -> dict[str, list[int]]:

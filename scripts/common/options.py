@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ...core.registry import NO_PRESET, split_track
+from ...core.registry import NO_PRESET, id_arguments, split_track
 
 AGENTS = (
     "random, scripted, pretrained, search, a run folder, NAME.onnx, module:policy, or llm:MODEL."
@@ -13,9 +13,8 @@ AGENTS = (
 
 
 def exact_name(game: str) -> str:
-    """The env id that a typed name stands for. An Expert id stays as it is."""
-    env_id, track = split_track(game)
-    return game if track else env_id
+    """The env id that a typed name stands for. An id stays as it is."""
+    return game if id_arguments(game) else split_track(game)[0]
 
 
 GameName = Annotated[

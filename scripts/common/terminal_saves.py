@@ -7,7 +7,7 @@ from ...core.errors import InputError
 from ...core.files.folders import data_folder
 from ...core.files.replays import Replay
 from ...core.registry import find_entry
-from ...core.setup import role_of
+from ...envs.seating.roles import has_teams, pool_names
 
 
 class TerminalSaves:
@@ -59,9 +59,9 @@ class TerminalSaves:
 
 def _players(env: Any) -> list[str]:
     """As a card names them. A pool of opponents goes by its first member."""
-    seats, bot = env.match.setup.plan.seats, env.match.setup.game.best_bot
+    setup = env.match.setup
+    bot, names = setup.game.best_bot, pool_names(setup, [env.seat])
     pool = (env.spec.kwargs.get("opponents") if env.spec else None) or [bot]
-    own, has_teams = role_of(seats[env.seat]), len(set(map(role_of, seats))) > 1
-    players = [bot if has_teams and role_of(seat) == own else str(pool[0]) for seat in seats]
+    players = [bot if has_teams(setup) and it == names[env.seat] else str(pool[0]) for it in names]
     players[env.seat] = "human"
     return players

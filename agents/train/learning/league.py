@@ -8,7 +8,7 @@ from ....core.engine.engine import Engine
 from ....core.errors import InputError
 from ....core.observe.kinds import DEFAULT_KIND
 from ....core.setup import Setup
-from ....envs.seating.draws import at_random
+from ....envs.seating.draws import at_random, by_team
 from ....envs.seating.roles import other_seats, roles_of, seats_of
 from ....envs.seating.seating import Player, Seating
 from ...networks.ops import Weights
@@ -72,7 +72,8 @@ class League:
         by_record: bool = False,
     ) -> None:
         self.own_seats, self._by_record = seats_of(setup, role), by_record
-        self._is_each_for_itself = len(roles_of(setup)) == 1
+        self._has_places = len(roles_of(setup)) == 1
+        self._points = by_team(at_random, setup.plan.team_size)
         self.players: list[Player] = [None]
         self._seats = other_seats(setup, role)
         self._chances: dict[str, np.ndarray] = {}  # by role, and then by index in `players`
@@ -106,8 +107,8 @@ class League:
         return chances / chances.sum()
 
     def _draw(self, envs: np.ndarray, seeds: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        """The learner has its own seats, and each other seat draws by `chances`."""
-        points = at_random(envs, seeds, np.full_like(sizes, _FINE)) / _FINE
+        """The learner has its own seats, and each other seat or team draws by `chances`."""
+        points = self._points(envs, seeds, np.full_like(sizes, _FINE)) / _FINE
         places = np.zeros(points.shape, np.int64)
         for role, seats in self._seats.items():
             totals = self.chances(role).cumsum()[:-1]
@@ -119,7 +120,7 @@ class League:
         if not self._by_record or not self._seats:
             return
         scores = engine.reports[envs, :, 0]
-        if self._is_each_for_itself:  # a rival that is still in the game has outlasted the learner
+        if self._has_places:  # a rival that is still in the game has outlasted the learner
             scores = np.where(engine.playing[envs], np.inf, scores)
         own = scores[:, self.own_seats].mean(1, keepdims=True)
         others = [seat for role in self._seats for seat in self._seats[role]]
