@@ -110,6 +110,7 @@ class Game:
     mover: hooks.Mover | None = None
     figures: hooks.Figures | None = None
     own_score: hooks.OwnScore | None = None  # where a side has several seats
+    is_idle: hooks.IsIdle | None = None  # likewise
 
     prefetcher: Prefetcher | None = None  # it only adds speed
 

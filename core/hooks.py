@@ -73,6 +73,15 @@ class OwnScore(Protocol):
         ...
 
 
+class IsIdle(Protocol):
+    def __call__(self, state: Any, seat: int, /) -> bool:
+        """Whether a seat's actions do nothing any more, though it plays on for its side's score.
+
+        The app and the lobby do not wait for it.
+        """
+        ...
+
+
 class Figures(Protocol):
     def __call__(self, setup: "Setup", seed: int, report: dict[str, float], /) -> dict[str, float]:
         """More figures about an episode, from a seat's score and milestones. They may be slow.

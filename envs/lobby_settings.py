@@ -43,7 +43,7 @@ class LobbySettings:
 
     tick_rate: float | None = None  # ticks a second. With None, each step waits for the players
     step_rate: float = 7  # the most steps a second of a game that waits, unless it is fast
-    watch_on = False  # whether a person who is out sees everything. Not for a game of teams
+    watch_on = False  # whether a person whose whole side is out sees everything
     prediction = Prediction
 
     def public_rules(self, setup: "Setup") -> dict[str, Any]:

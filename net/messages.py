@@ -155,6 +155,7 @@ class Welcome(Message):
     choices: Annotated[list[Count], Field(min_length=1, max_length=16)]
     layout: dict[Word, Annotated[list[Count], Field(min_length=1, max_length=8)]]
     rules: dict[str, Any]  # the part of the config that a client needs to predict its own moves
+    team_size: Annotated[int, Field(ge=1, le=MAX_SEATS)] = 1
 
 
 class Presence(Part):

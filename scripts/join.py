@@ -30,7 +30,7 @@ Role = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="A role of the game, or observer.",
+        help="A role of the game, a team such as team-2, or observer.",
         show_default="the first with a free seat",
     ),
 ]

@@ -10,9 +10,9 @@ from ...core.setup import Setup
 from ...net.server.host import Host
 from ...net.server.match_settings import MatchSettings
 from ...render.canvas import Canvas
-from ...render.menus import GameOptions
+from ...render.menus import GameOptions, Option
 from ...render.stage.overlays import Choice
-from ..menus.catalogue import game_options, lobby_options, opponents_option
+from ..menus.catalogue import game_options, lobby_options, opponents_option, with_defaults
 from ..menus.trained import TrainedAgents
 from ..shell.page import Page
 from ..shell.shell import App
@@ -37,8 +37,14 @@ class MatchOptions:
     @property
     def label(self) -> str:
         """Every option with its value, for the guests to read."""
-        options = lobby_options(self._game)
-        return ". ".join(f"{it.label}: {dict(it.values)[self.values[it.label]]}" for it in options)
+        return ". ".join(
+            f"{it.label}: {dict(it.values)[self.values[it.label]]}" for it in self._shown
+        )
+
+    @property
+    def _shown(self) -> list[Option]:
+        choices = with_defaults(self._game, self.values)
+        return [it for it in lobby_options(self._game) if it.shown(choices)]
 
     @property
     def agent(self) -> str:
@@ -49,7 +55,7 @@ class MatchOptions:
         return Setup.create(load_game(self._game), self.chosen.preset, self.chosen.config)
 
     def draw(self, form: Form) -> None:
-        for label, values, *_ in lobby_options(self._game):
+        for label, values, *_ in self._shown:
             form.pick(label, values, self.values[label], partial(self._choose, label))
         if self.chosen.agent is None:
             form.pick("Empty seats", self._agents, self._agent, partial(setattr, self, "_agent"))

@@ -55,6 +55,8 @@ def _outcome_of(replay: Replay, names: Sequence[str]) -> str:
     roles, role = [role_of(it) for it in seats], role_of(seats[winners[0]])
     if len(set(roles)) > 1:
         return f"The {role}s win" if roles.count(role) > 1 else f"The {role} wins"
+    if (size := replay.setup.plan.team_size) > 1:
+        return f"Team {winners[0] // size + 1} wins"
     if winners[1:]:
         return "A shared win"
     return f"{names[winners[0]] or 'An agent'} wins"

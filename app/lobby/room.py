@@ -8,7 +8,6 @@ import pygame
 from pygame import FRect
 
 from ...core.registry import find_entry
-from ...core.setup import role_of
 from ...net.client.client import Ended
 from ...net.messages import (
     OBSERVER,
@@ -22,6 +21,7 @@ from ...net.messages import (
     Start,
     Welcome,
 )
+from ...net.places import places_of
 from ...net.waiting import awaited
 from ...render import fonts, icons
 from ...render.canvas import WIDTH, Canvas
@@ -41,6 +41,7 @@ from .visit import Visit
 
 _AREA = FRect(120, 110, 1040, 462)  # of the codes, and of the roles below them
 _GAP, _LINE = 14, 31
+_COLUMNS = 4  # of roles, beside the observers
 _LINES = 8  # of names in one column
 
 
@@ -93,7 +94,10 @@ class RoomPage(Page):
             return
         self.subtitle = self._reach()
         top = self._draw_rules(canvas, lobby, self._draw_codes(canvas))
-        places = [*Counter(map(role_of, welcome.seats)).items()][:3]
+        places = [*Counter(places_of(welcome.seats, welcome.team_size)).items()]
+        # Of many teams it shows those around one's own, so each can be reached step by step.
+        own = next((at for at, (role, _) in enumerate(places) if role == me.role), 0)
+        places = places[max(0, min(own - 1, len(places) - _COLUMNS)) :][:_COLUMNS]
         width = (_AREA.width + _GAP) / (len(places) + 1)
         for column, (role, count) in enumerate([*places, (OBSERVER, None)]):
             box = FRect(_AREA.left + column * width, top, width - _GAP, _AREA.bottom - top)
@@ -153,8 +157,9 @@ class RoomPage(Page):
         mine, free = me.role == role, places is None or len(members) < places
         panel(canvas, box, rim=GOLD if mine else RAISED)
         heading = box.left + 20, box.top + 30
-        canvas.text(role.title(), heading, fonts.HEADING, room=box.width - 120)
-        tally = "sees everything" if places is None else f"{len(members)} of {places}"
+        name, is_wide = role.replace("-", " "), box.width > 240
+        canvas.text(name.title(), heading, fonts.HEADING, room=box.width - (120 if is_wide else 80))
+        tally = "sees everything" * is_wide if places is None else f"{len(members)} of {places}"
         canvas.text(tally, (box.right - 20, box.top + 31), fonts.BODY, MUTED, "midright")
         rows: list[Presence | None] = [*sorted(members, key=lambda it: it is not me)]
         rows += [None] * min(2 * _LINES, (places or 0) - len(members))
@@ -164,7 +169,9 @@ class RoomPage(Page):
             left, top = box.left + 12 + width * (index // _LINES), box.top + 56
             line = FRect(left, top + pitch * (index % _LINES), width - 4, pitch - 3)
             self._draw_member(canvas, line, member, lobby, me)
-        verb = "Watch" if role == OBSERVER else f"Play as {role}"
+        verb = (
+            "Watch" if role == OBSERVER else f"Play as {name}" if name == role else f"Join {name}"
+        )
         self.ui.button(
             canvas,
             role.title(),

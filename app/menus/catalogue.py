@@ -9,7 +9,7 @@ from ...core.config import preset_names
 from ...core.game import Game
 from ...core.registry import GAMES, NO_PRESET, benchmark_of, find_entry, load_game
 from ...core.setup import Setup
-from ...envs.seating.roles import roles_of
+from ...envs.seating.roles import has_teams, roles_of
 from ...render.menus import (
     LEVEL,
     NAMES,
@@ -68,11 +68,14 @@ def opponents_option(game: str) -> Option:
     return next((option for option in menu_of(game).options if option.label == OPPONENTS), bots)
 
 
+def with_defaults(game: str, choices: Choices) -> Choices:
+    defaults = {option.label: option.default for option in menu_of(game).options}
+    return {LEVEL: None, NAMES: [], **defaults, **choices}
+
+
 def game_options(game: str, choices: Choices) -> GameOptions:
     """What `choices` mean to the game. An option that they leave out has its default."""
-    menu = menu_of(game)
-    defaults = {option.label: option.default for option in menu.options}
-    return menu.choose({LEVEL: None, NAMES: [], **defaults, **choices})
+    return menu_of(game).choose(with_defaults(game, choices))
 
 
 @cache
@@ -94,7 +97,7 @@ def _default_menu(name: str) -> MenuEntry:
         options.append(Option(_ROLE, [(role, _in_words(role)) for role in roles], roles[0]))
     if len(setup.plan.seats) > 1:
         bots = [(bot, _in_words(bot)) for bot in ("random", *game.styles)]
-        sides = [OPPONENTS, TEAMMATES] if len(roles) > 1 else [OPPONENTS]
+        sides = [OPPONENTS, TEAMMATES] if has_teams(setup) else [OPPONENTS]
         options += [Option(side, bots, game.best_bot) for side in sides]
 
     def choose(choices: Choices) -> GameOptions:

@@ -10,8 +10,8 @@ from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...core.game import Game
 from ...core.registry import NO_PRESET
-from ...core.setup import Setup, role_of
-from ...envs.seating.roles import roles_of, seat_for
+from ...core.setup import Setup
+from ...envs.seating.roles import TEAMMATE, pool_names, roles_of, seat_for
 from ...render.menus import (
     LEVEL,
     NAMES,
@@ -107,10 +107,10 @@ class GameChoices:
             name = ", ".join(filter(None, [file and self._title_of(file), options.label]))
         else:
             setup = self.setup(level)
-        roles = [role_of(seat) for seat in setup.plan.seats]
-        sides = (TEAMMATES if role == options.role else OPPONENTS for role in roles)
+        first = seat_for(setup, options.role)
+        names = pool_names(setup, range(first, first + options.people))
+        sides = (TEAMMATES if it in (options.role, TEAMMATE) else OPPONENTS for it in names)
         players = [options.agent or values.get(side, self.game.best_bot) for side in sides]
-        first = roles.index(options.role) if options.role else 0
         own = values[WATCHED] if watched else HUMAN
         players[first : first + options.people] = [own] * options.people
         return NewGame.of(setup, seed, players, name, first)

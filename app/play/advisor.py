@@ -63,6 +63,8 @@ class Advisor:
         while game.waited_for and (assessment := self.assess(match)):
             action = [int(head.argmax()) for head in self.heads(assessment.chances[0])]
             game.step({self.seat: action if action[1:] else action[0]})
+        while match.playing[self.seat] and not game.waited_for:  # its side plays on without it
+            game.step({})
         return match.report(self.seat)
 
     def assess(self, match: Match) -> Assessment | None:

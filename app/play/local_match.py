@@ -9,7 +9,7 @@ from ...core.engine.match import Match
 from ...core.files.replays import Replay
 from ...core.registry import find_entry
 from ...core.setup import Setup
-from ...envs.seating.seating import Seating
+from ...envs.seating.seating import Seating, has_move
 from ...render.scene import Action, View
 
 SEED_DIGITS = 6  # of a seed that the app draws, so that it can be noted down and typed again
@@ -50,7 +50,7 @@ class LocalMatch:
     @property
     def waited_for(self) -> list[int]:
         """The people who are still in the game."""
-        return [seat for seat in self.people if self.match.playing[seat]]
+        return [seat for seat in self.people if has_move(self.match.engine, 0, seat)]
 
     def view(self) -> View:
         return view_of(self.match, self.people[0] if len(self.people) == 1 else None)

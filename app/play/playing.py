@@ -103,7 +103,7 @@ class PlayPage(StagedPage):
             if self.saved.card.unfinished:
                 self._finish(result)
             stage.choices, stage.result_rows = self._result_choices(result), self._result_rows()
-        if self.advice and self.local_match.match.playing[self.advice.advisor.seat]:
+        if self.advice and self.advice.advisor.seat in self.local_match.waited_for:
             self.advice.update(stage, self.ui.time)
         else:
             self.advice = stage.chances = None

@@ -8,6 +8,7 @@ each, on the validation split.
 """
 
 import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -25,7 +26,7 @@ FIXED = ("support",)  # it is what the rules give
 SETUP = make_setup("survival", "teams", split="validation")
 
 
-def changed(style: dict, change) -> dict:
+def changed(style: dict, change: Callable) -> dict:
     """`style`, with `change(name, weights)` in place of each table of weights."""
     return {
         name: changed(it, change) if isinstance(it, dict) else change(name, np.array(it))

@@ -201,6 +201,12 @@ def callers_seat(engine: Engine, seat: str | int | None) -> int:
     return index
 
 
+def has_move(engine: Engine, env: int, seat: int) -> bool:
+    """Whether a seat is playing, and what it does still counts."""
+    is_idle = engine.setup.game.is_idle
+    return bool(engine.playing[env, seat]) and not (is_idle and is_idle(engine.state(env), seat))
+
+
 def steps_per_decision(engine: Engine) -> int:
     """How many steps an agent's decision lasts.
 

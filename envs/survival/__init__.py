@@ -74,4 +74,5 @@ GAME = Game(
     overview=with_hints.overview,
     mover=step.mover,
     own_score=own_score,
+    is_idle=lambda field, seat: not field.heroes[seat].alive,
 )

@@ -1,10 +1,12 @@
 """Survival in words, and its typed commands."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ...core.grids import Direction, step_x, step_y
+from ...core.streams import CERTAIN
 from ..text.reading import DIRECTIONS, counted, expect, pick
-from ..text.situation import Command, Situation
+from ..text.situation import Action, Command, Situation
 from .config import Config
 
 View = dict[str, Any]
@@ -19,12 +21,24 @@ def rules(config: Config, seat: int) -> str:
         if zone.drain
         else ""
     )
+    goal, teams = "Be the last hero alive. Your score is your finishing place.", ""
+    if config.teams:
+        goal = (
+            f"You are in team {seat // config.team_size + 1} of {config.teams}. The last team with "
+            "a hero alive wins. Your score is your team's finishing place, even if you die."
+        )
+        teams = (
+            " Teammates never fight: a move onto one goes nowhere. In a fight, each of the two "
+            f"adds {100 * config.support / CERTAIN:g}% of the power of each other teammate that is "
+            "one step from the cell fought over. Those risk nothing. On the board, a hero's team "
+            "follows its initial."
+        )
     return (
-        "Be the last hero alive. Your score is your finishing place. Heroes take turns to move "
+        f"{goal} Heroes take turns to move "
         f"one cell, and each sees {counted(config.sight, 'cell')} every way. A hero dies when its "
         f"health falls below 0.{closing}\n"
         "Stepping on a hero starts a fight: the lower power dies, or on equal power the lower "
-        "health, or both if those are equal too. Poison in either acts first.\n"
+        f"health, or both if those are equal too. Poison in either acts first.{teams}\n"
         "Stepping on a consumable uses it. The board shows its letter and its level. For each "
         f"level, broccoli (B) gives {effects.broccoli_health} health, an orange (O) "
         f"{effects.orange_health} health and {effects.orange_power} power, and rice (R) "
@@ -36,7 +50,7 @@ def rules(config: Config, seat: int) -> str:
 
 def briefing(now: Situation) -> str:
     view = now.view
-    names = ", ".join(hero["name"] for hero in view["heroes"])
+    names = ", ".join(_with_team(hero) for hero in view["heroes"])
     return (
         f"You are {view['heroes'][now.seat]['name']}. The heroes are {names}. The board is "
         f"{view['width']} cells wide and {view['height']} high. A cell is X Y, with 0 0 at the top "
@@ -52,7 +66,9 @@ def narrate(now: Situation) -> str:
     own = view["heroes"][now.seat]
     rivals = [hero for hero in view["heroes"] if hero is not own and hero["x"] is not None]
     rivals, food = _nearest(rivals, own), _nearest(view["consumables"], own)
-    place = f"finish in place {own['rank']:g}." if not own["alive"] or view["over"] else ""
+    place = "" if own["alive"] else "are out, and your team plays on."
+    if own["rank"] is not None:
+        place = f"finish in place {own['rank']:g}{' with your team' * ('team' in own)}."
     if now.compact:
         return "\n".join(
             filter(None, [*_listing(view, own, rivals, food), place and f"You {place}"])
@@ -63,7 +79,10 @@ def narrate(now: Situation) -> str:
         f"You are {own['name']} ({own['initial']}), with health {own['health']} and power "
         f"{own['power']}.{_place_in_zone(view['zone'], own)}"
     ]
-    for title, things in (("Rivals", rivals), ("Consumables", food)):
+    groups = {"Rivals": [it for it in rivals if not _are_teammates(it, own)], "Consumables": food}
+    if "team" in own:
+        groups = {"Teammates": [it for it in rivals if _are_teammates(it, own)]} | groups
+    for title, things in groups.items():
         told = [f"{_name(thing, own)}, {_offset(thing, own)}" for thing in things[:_MOST_LISTED]]
         lines.append(f"{title} in sight: {'; '.join(told) or 'none'}.")
     return "\n".join([now.picture, "", *lines])
@@ -71,12 +90,13 @@ def narrate(now: Situation) -> str:
 
 def _listing(view: View, own: View, rivals: list[View], food: list[View]) -> list[str]:
     """What the picture shows, in few tokens. A line may be empty."""
-    out = [f"{hero['name']} #{hero['rank']:g}" for hero in view["heroes"] if not hero["alive"]]
+    dead = (hero for hero in view["heroes"] if not hero["alive"])
+    out = [it["name"] + (f" #{it['rank']:g}" if it["rank"] else "") for it in dead]
     events = [_event(event, view) for event in view["log"][-_MOST_EVENTS:]]
     return [
         f"Round {min(view['round'] + 1, view['step_limit'])}{_zone(view['zone'])}",
         f"You at {own['x']} {own['y']}: {_body(own)}" if own["alive"] else "",
-        *(f"{it['name']} {_offset(it, own, ' ')}: {_body(it)}" for it in rivals),
+        *(f"{_with_team(it, own)} {_offset(it, own, ' ')}: {_body(it)}" for it in rivals),
         ", ".join(f"{_food(it)} {_offset(it, own, ' ')}" for it in food),
         f"Out: {', '.join(out)}" * bool(out),
         f"Lately: {'; '.join(events)}" * bool(events),
@@ -84,15 +104,36 @@ def _listing(view: View, own: View, rivals: list[View], food: list[View]) -> lis
 
 
 def commands(now: Situation) -> list[Command]:
+    if not now.view["heroes"][now.seat]["alive"]:
+        return [Command("wait", "let your team play a round")]
     return [Command(way.name.lower(), _ahead(now.view, now.seat, way)) for way in Direction]
 
 
 def parse(words: list[str], now: Situation) -> list[int]:
+    if not now.view["heroes"][now.seat]["alive"]:
+        return [pick("command", words[0], {"wait": Direction.UP})]
     if len(words) > 1 and words[0] in ("go", "move", "walk", "step"):
         words = words[1:]
     direction = pick("direction", words[0], DIRECTIONS)
     expect(words, 1, f"{direction.name.lower()}, one cell at a time")
     return [direction]
+
+
+def say(now: Situation, actions: Sequence[Action]) -> tuple[str, int]:
+    """All the actions of a dead hero mean the same."""
+    alive = now.view["heroes"][now.seat]["alive"]
+    return Direction(actions[0]).name.lower() if alive else "wait", 1
+
+
+def _are_teammates(hero: View, own: View) -> bool:
+    return "team" in hero and hero["team"] == own["team"]
+
+
+def _with_team(hero: View, own: View | None = None) -> str:
+    if "team" not in hero:
+        return hero["name"]
+    team = "teammate" if own and _are_teammates(hero, own) else f"team {hero['team'] + 1}"
+    return f"{hero['name']} ({team})"
 
 
 def _zone(zone: View | None) -> str:
@@ -134,7 +175,10 @@ def _name(thing: View, own: View) -> str:
     if "kind" in thing:
         gains = [f"{thing[stat]:+} {stat}" for stat in ("health", "power") if thing[stat]]
         return f"{thing['kind']} ({', '.join(gains) or 'no effect'})"
-    return f"{thing['name']} (power {thing['power']} to your {own['power']})"
+    if _are_teammates(thing, own):
+        return f"{thing['name']} (teammate, power {thing['power']})"
+    team = f"team {thing['team'] + 1}, " if "team" in thing else ""
+    return f"{thing['name']} ({team}power {thing['power']} to your {own['power']})"
 
 
 def _ahead(view: View, seat: int, direction: Direction) -> str:

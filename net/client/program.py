@@ -29,6 +29,7 @@ from ..messages import (
     Result,
     Welcome,
 )
+from ..places import places_of
 from .client import Client, Ended, Event, Interrupted
 
 
@@ -48,6 +49,7 @@ class Program:
         self._setup: Setup | None = None
         self._spaces: object = None  # those that the setup was made for
         self._policies: dict[str, Policy] = {}  # by role
+        self._roles: dict[str, str] = {}  # in the game, by the role in the lobby
         self._policy: Policy | None = None  # during a match
         self._episode, self._starts = 0, True  # the policy's id, and whether it is yet to act
         self._member = -1
@@ -97,7 +99,7 @@ class Program:
 
     def _prepare(self, welcome: Welcome) -> None:
         """Makes a setup with the lobby's spaces. The host's config itself is never sent."""
-        spaces = welcome.seats, welcome.choices, welcome.layout
+        spaces = welcome.seats, welcome.choices, welcome.layout, welcome.team_size
         if spaces == self._spaces:
             return
         setup = copy.copy(Setup.create(load_game(welcome.game, welcome.game_version)))
@@ -105,9 +107,12 @@ class Program:
         seats, choices = tuple(welcome.seats), tuple(welcome.choices)
         setup.plan = replace(setup.plan, layout=layout, seats=seats, choices=choices)
         self._spaces, self._setup, self._policies = spaces, setup, {}
+        places = places_of(seats, welcome.team_size)
+        self._roles = dict(zip(places, map(role_of, seats), strict=True))
         if agent := self._agent or self._built_in:
             known = roles_played(agent, setup)
-            self._role = self._role or (known[0] if len(known) == 1 else None)
+            if len(known) == 1 and len(set(self._roles.values())) > 1:
+                self._role = self._role or known[0]
 
     def _get_ready(self, lobby: Lobby) -> None:
         own = next((it for it in lobby.members if it.member == self._member), None)
@@ -118,7 +123,7 @@ class Program:
         else:
             request = Ready(ready=True)
             if self._agent:
-                self._policy_for(own.role)  # so that nobody waits for it to load
+                self._policy_for(self._roles.get(own.role, own.role))  # so that nobody waits for it
         if request != self._asked:
             self._asked = request
             self.client.send(request)

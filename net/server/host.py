@@ -18,6 +18,7 @@ from .. import short_codes
 from ..codes import Code
 from ..folders import Recorder, save_replay
 from ..messages import Lobby, Outcome
+from ..places import places_of
 from ..short_codes import Guesses, ShortCode
 from . import addresses
 from .match_settings import MatchSettings
@@ -78,7 +79,9 @@ class Host:
         seconds = turn_seconds or (FAST_TURN_SECONDS if fast else TURN_SECONDS)
         self._pace = Schedule(fast, seconds, matches)
         self.creator_ticket = new_ticket() if with_creator else None
-        self.room = Room(setup.plan.seats, players, self.creator_ticket)
+        self.room = Room(
+            places_of(setup.plan.seats, setup.plan.team_size), players, self.creator_ticket
+        )
         self.failure: Exception | None = None
         self.busy_seconds = 0.0  # of CPU, known once it has closed
         self._notices: queue.SimpleQueue[Notice | None] = queue.SimpleQueue()

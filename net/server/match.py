@@ -14,7 +14,7 @@ from ...core.engine.match import Match
 from ...core.errors import InputError, check_choice
 from ...core.files.replays import Replay
 from ...core.setup import Setup, role_of
-from ...envs.seating.seating import Player, Seating, hold_actions, steps_per_decision
+from ...envs.seating.seating import Player, Seating, has_move, hold_actions, steps_per_decision
 from ..games import lobby_settings
 from ..messages import Act, Begin, Outcome, RefusedError, Seat
 from .room import Member
@@ -84,8 +84,8 @@ class LobbyMatch:
         return member.seat is not None and not self.seat_states[member.seat].away
 
     def in_play(self) -> list[SeatState]:
-        """The members' seats that have not ended."""
-        return [state for seat, state in self.seat_states.items() if self.match.playing[seat]]
+        """The members' seats that still have moves to make."""
+        return [it for seat, it in self.seat_states.items() if has_move(self.match.engine, 0, seat)]
 
     def awaited(self) -> bool:
         """Whether a lockstep step still lacks someone's act."""
@@ -102,7 +102,7 @@ class LobbyMatch:
     def step(self) -> None:
         match, engine = self.match, self.match.engine
         for seat, state in self.seat_states.items():
-            if not match.playing[seat]:
+            if not has_move(engine, 0, seat):
                 continue
             act = self._next_act(state)
             # A stand-in is the scripted bot, whoever takes the seats that were empty.
@@ -145,7 +145,8 @@ class LobbyMatch:
         match, seat = self.match, member.seat
         frame: dict[str, Any] = {"step": match.steps, "over": match.ended}
         if seat is not None:
-            frame |= {"acted": self.seat_states[seat].acted, "over": not match.playing[seat]}
+            over = not has_move(match.engine, 0, seat)
+            frame |= {"acted": self.seat_states[seat].acted, "over": over}
         if seat is None or self.sees_all(member):
             self._whole = self._whole or match.describe(None)
             return frame | {"view": self._whole}

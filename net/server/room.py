@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...core.errors import hint
-from ...core.setup import role_of
 from ..messages import (
     MAX_NICKNAME,
     OBSERVER,
@@ -51,8 +50,11 @@ class Room:
     def __init__(
         self, seats: Sequence[str], players: int | None, creator_ticket: str | None
     ) -> None:
-        """With `players`, that many ready ones start a match. Otherwise the creator does: whoever
-        brings `creator_ticket`, or without one the person who has been here longest."""
+        """`seats` has each seat's role, as `places_of` gives it.
+
+        With `players`, that many ready ones start a match. Otherwise the creator does: whoever
+        brings `creator_ticket`, or without one the person who has been here longest.
+        """
         self.seats, self.players = seats, players
         self.places = _places_at(seats)
         self.members: list[Member] = []
@@ -147,7 +149,7 @@ class Room:
         self.playing = True
         free = list(range(len(self.seats)))
         for member in self._ready_players():
-            member.seat = next(seat for seat in free if role_of(self.seats[seat]) == member.role)
+            member.seat = next(seat for seat in free if self.seats[seat] == member.role)
             free.remove(member.seat)
         for member in self.members:
             member.sits_out = not member.ready
@@ -212,7 +214,7 @@ class Room:
 
 
 def _places_at(seats: Sequence[str]) -> Counter[str]:
-    return Counter(map(role_of, seats)) + Counter({OBSERVER: MAX_OBSERVERS})
+    return Counter(seats) + Counter({OBSERVER: MAX_OBSERVERS})
 
 
 def _brings(hello: Hello, ticket: str) -> bool:

@@ -16,6 +16,7 @@ from .. import messages
 from ..games import lobby_settings
 from ..guards import Connections
 from ..messages import Hello, Lobby, Outcome, Recording, RefusedError, Request, Result, Welcome
+from ..places import places_of
 from ..short_codes import Guesses
 from ..wire import TIMEOUT_SECONDS, WIRE
 from .links import FAREWELL_SECONDS, Link
@@ -99,7 +100,8 @@ class Server:
 
     def change(self, match_settings: MatchSettings) -> None:
         """A welcome comes only once on a connection, so each client is made to connect again."""
-        self.room.reseat(match_settings.setup.plan.seats)
+        plan = match_settings.setup.plan
+        self.room.reseat(places_of(plan.seats, plan.team_size))
         self.match_settings, links, self.links = match_settings, self.links, {}
         for member, link in links.items():
             member.connected = False
@@ -166,6 +168,7 @@ class Server:
             choices=list(setup.plan.choices),
             layout={name: list(part.shape) for name, part in setup.plan.layout.items()},
             rules=lobby_settings(setup.game).public_rules(setup),
+            team_size=setup.plan.team_size,
         )
 
     def _drop(self, member: Member) -> None:

@@ -24,7 +24,7 @@ from ..palette import (
 )
 from . import art
 from .party import Party
-from .words import gains_of
+from .words import are_teammates, gains_of, team_number
 
 FRAME = FRect(16, 16, 688, 688)
 WARNING = 2  # rounds of notice before the zone closes
@@ -192,6 +192,7 @@ class Board:
         for _, seat in standing:  # on top of all, so that no hat hides a number
             if scene.view["heroes"][seat]["alive"]:
                 self._draw_power(canvas, seat)
+                self._draw_team(canvas, seat)
 
     def _draw_hero(self, canvas: Canvas, seat: int) -> None:
         scene, cell, at = self.scene, self.cell, self.spot_of(seat)
@@ -224,13 +225,20 @@ class Board:
         tag.clamp_ip(self.field.inflate(12, 12))
         colour = TEXT
         canvas.box(INK, tag.inflate(3, 3), 5)
-        if mine and mine is not hero:
+        if mine and mine is not hero and not are_teammates(hero, mine):
             weaker = (hero["power"], hero["health"]) < (mine["power"], mine["health"])
             colour = GREEN if weaker else lighter(RED, 0.15)
             (x, y), tip = (tag.midbottom, 6) if weaker else (tag.midtop, -6)
             canvas.polygon(colour, [(x - 5, y - tip / 5), (x + 5, y - tip / 5), (x, y + tip)])
         canvas.box(colour, tag, 4)
         canvas.text(hero["power"], tag.center, size, INK, "center")
+
+    def _draw_team(self, canvas: Canvas, seat: int) -> None:
+        hero, size = self.scene.view["heroes"][seat], max(10, min(15, round(self.cell * 0.24)))
+        if "team" in hero:
+            at = self.spot_of(seat) + Vector2(-0.36, 0.36) * self.cell
+            canvas.circle(INK, at, size * 0.72)
+            canvas.text(team_number(hero), at, size, lighter(art.colour_of(hero["team"])), "center")
 
     def _draw_map(self, canvas: Canvas) -> None:
         """Where the part on screen lies, with the zone and the heroes."""
@@ -248,7 +256,7 @@ class Board:
         for seat, hero in enumerate(view["heroes"]):
             if hero["alive"] and (at := self.place_of(hero)):
                 x, y = at * scale + box.topleft
-                canvas.box(art.colour_of(seat), (x - 1, y - 1, 2, 2))
+                canvas.box(art.colour_of(hero.get("team", seat)), (x - 1, y - 1, 2, 2))
         canvas.box(TEXT, small(self.box.move(-self.origin)).inflate(2, 2), rim=1)
 
 
@@ -262,7 +270,8 @@ def draw_hero(
     turned: bool = True,
 ) -> None:
     facing = (hero["facing"] if turned else None) or "down"
-    canvas.sprite(art.hero, at, size, *art.look_of(seat), facing, opacity=opacity)
+    look = art.look_of(hero.get("team", seat))  # a team has one colour and one hat
+    canvas.sprite(art.hero, at, size, *look, facing, opacity=opacity)
     tunic = at + Vector2(0, size * 0.255)
     canvas.text(hero["initial"], tunic, round(size * 0.29), INK, "center", opacity=opacity)
 

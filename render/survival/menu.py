@@ -8,6 +8,7 @@ from ..menus import (
     LEVEL,
     NAMES,
     OPPONENTS,
+    TEAMMATES,
     Choices,
     GameOptions,
     MenuEntry,
@@ -21,15 +22,31 @@ from . import art
 MOST_HEROES = 16
 
 _SIDES = numbers((5, 6, 8, 10, 12, 14, 16, 20, 24, 32, 48, 64))
-_CLASSIC = "classic"
-_RULES = [("arena", "Closing zone"), (None, "No zone"), (_CLASSIC, "Classic: moves at random")]
+_CLASSIC, _TEAMS = "classic", "teams"
+_RULES = [
+    ("arena", "Closing zone"),
+    (_TEAMS, "Teams"),
+    (None, "No zone"),
+    (_CLASSIC, "Classic: moves at random"),
+]
+_IN_TEAMS = 16  # heroes
 _BOTS = [("wanderer", "Easy bot"), ("hunter", "Normal bot"), ("scripted", "Hard bot")]
 _ROUNDS_WITH_NO_ZONE = 300
 _NEVER_FLEE = {"human", "random", "wanderer"}
 
 
+def _in_teams(choices: Choices) -> bool:
+    return choices["Rules"] == _TEAMS
+
+
+def _is_free(choices: Choices) -> bool:
+    """Whether the field and the number of heroes are the player's to choose."""
+    return generated(choices) and not _in_teams(choices)
+
+
 def _hero_count(choices: Choices) -> int:
-    heroes = (choices[LEVEL] or {}).get("heroes", choices["Heroes"])
+    chosen = _IN_TEAMS if _in_teams(choices) else choices["Heroes"]
+    heroes = (choices[LEVEL] or {}).get("heroes", chosen)
     return len(heroes) if isinstance(heroes, list) else int(heroes)
 
 
@@ -39,13 +56,19 @@ def _choose(choices: Choices) -> GameOptions:
     height = level.get("height", choices["Field height"])
     heroes = [{"name": name} if name else {} for name in choices[NAMES][:count]]
     heroes = heroes if len(heroes) == count else count
+    people = min(count, choices["People"])
+    if _in_teams(choices):
+        teams = 4 if count % 4 == 0 and count > 4 else 2  # a level may have fewer heroes
+        note = "Teammates next to a fight add their power. People fill team 1 first."
+        label, config = f"{teams} teams of {count // teams}", {"heroes": heroes, "teams": teams}
+        return GameOptions(label, _TEAMS, config, people=people, note=note)
     config = {"width": width, "height": height, "heroes": heroes}
     label = f"{count} heroes on {width} × {height}"
     options = GameOptions(
         label,
         "arena" if rules == "arena" else NO_PRESET,
         config,
-        people=min(count, choices["People"]),
+        people=people,
     )
     if rules == _CLASSIC:
         note = "In the classic game every hero moves at random. Watch it, or play one yourself."
@@ -70,18 +93,19 @@ MENU = MenuEntry(
     "Survival",
     "Arena for 1 to 4 people",
     [
-        Option("Field width", _SIDES, 16, generated),
-        Option("Field height", _SIDES, 16, generated),
-        Option("Heroes", numbers(range(2, MOST_HEROES + 1)), 8, generated, in_lobby=True),
-        Option("People", numbers(range(1, 5)), 1),
         Option("Rules", _RULES, "arena", in_lobby=True),
+        Option("Field width", _SIDES, 16, _is_free),
+        Option("Field height", _SIDES, 16, _is_free),
+        Option("Heroes", numbers(range(2, MOST_HEROES + 1)), 8, _is_free, in_lobby=True),
+        Option("People", numbers(range(1, 5)), 1),
         Option(OPPONENTS, _BOTS, "hunter", lambda choices: choices["Rules"] != _CLASSIC),
+        Option(TEAMMATES, _BOTS, "scripted", _in_teams),
     ],
     _choose,
     names=SeatNames(
         "Hero names",
         MOST_HEROES,
-        lambda choices: 0 if "heroes" in (choices[LEVEL] or {}) else choices["Heroes"],
+        lambda choices: 0 if "heroes" in (choices[LEVEL] or {}) else _hero_count(choices),
         lambda seat: (art.hero, *art.look_of(seat)),
     ),
     names_in_view=lambda view: [hero["name"] for hero in view["heroes"]],

@@ -10,13 +10,14 @@ from ..widgets import keycap, panel
 from . import art
 from .board import WARNING, draw_consumable, draw_hero
 from .party import Party
-from .words import fate_of, meal_of, rank_of, round_of, tell, zone_news
+from .words import are_teammates, fate_of, meal_of, rank_of, round_of, team_number, tell, zone_news
 
 _LEFT, _WIDTH = 722, 548
 _ROSTER = FRect(_LEFT, 62, _WIDTH, 356)
 _LOG = FRect(_LEFT, 426, _WIDTH, 166)
 LEGEND = FRect(_LEFT, 600, _WIDTH, 110)
 _ROWS, _ROW = 8, 40
+_MOST_TEAMS = 5  # that fit in the heading
 _LINES, _LINE = 7, 22
 _DEATHS_KEPT = 3  # so that meals, which are many, do not push them out of the log at once
 
@@ -39,9 +40,9 @@ def _draw_roster(canvas: Canvas, party: Party, deaths: dict[int, EventView]) -> 
     heading = "In order of turns"
     if len(seats) > _ROWS:
         heading = "The strongest"
-        seats.sort(
-            key=lambda s: (s not in party.own, heroes[s]["rank"] or 0, -(heroes[s]["power"] or 0))
-        )
+        seats.sort(key=lambda seat: _importance(party, seat))
+    if teams := party.scene.view.get("teams", [])[:_MOST_TEAMS]:
+        heading = "Alive in " + ",  ".join(f"{it['name'].lower()}: {it['living']}" for it in teams)
     panel(canvas, _ROSTER)
     living, y = sum(hero["alive"] for hero in heroes), _ROSTER.top + 16
     canvas.text(heading, (_LEFT + 14, y), 12, MUTED)
@@ -56,7 +57,17 @@ def _draw_roster(canvas: Canvas, party: Party, deaths: dict[int, EventView]) -> 
             death = deaths.get(seat)
             fate = fate_of(death, party.scene.view) if death else "out"
             at = box.left + 226, box.centery
-            canvas.text(f"{rank_of(heroes[seat])}  {fate}", at, fonts.SMALL, FAINT, room=304)
+            canvas.text(
+                f"{rank_of(heroes[seat])}  {fate}".strip(), at, fonts.SMALL, FAINT, room=304
+            )
+
+
+def _importance(party: Party, seat: int) -> tuple[bool, bool, bool, float, int]:
+    """Sorts the people's heroes first, then their teammates, and then the strongest."""
+    heroes = party.scene.view["heroes"]
+    hero, is_friend = heroes[seat], any(are_teammates(heroes[seat], heroes[it]) for it in party.own)
+    standing = not hero["alive"], hero["rank"] or 0, -(hero["power"] or 0)
+    return seat not in party.own, not is_friend, *standing
 
 
 def _draw_name(canvas: Canvas, party: Party, seat: int, box: FRect) -> None:
@@ -71,7 +82,8 @@ def _draw_name(canvas: Canvas, party: Party, seat: int, box: FRect) -> None:
     at = Vector2(box.left + 22, box.centery)
     draw_hero(canvas, hero, seat, at, 38, 1 if hero["alive"] else 0.3, turned=False)
     colour = FAINT if not hero["alive"] else GOLD if seat in party.own else TEXT
-    canvas.text(hero["name"], at + Vector2(24, 0), colour=colour, room=room)
+    name = f"{team_number(hero)}  {hero['name']}".strip()
+    canvas.text(name, at + Vector2(24, 0), colour=colour, room=room)
 
 
 def _draw_stats(canvas: Canvas, hero: HeroView, box: FRect, fullest: int) -> None:

@@ -88,10 +88,13 @@ class Party:
     def followed(self) -> int | None:
         """The hero that a scrolling field keeps in the middle."""
         heroes = self.scene.view["heroes"]
-        if self.own and not (self.scene.watching_on or any(heroes[s]["alive"] for s in self.own)):
+        teams = {heroes[seat].get("team") for seat in self.own} - {None}
+        ours = [*self.own, *(seat for seat, it in enumerate(heroes) if it.get("team") in teams)]
+        if ours and not (self.scene.watching_on or any(heroes[s]["alive"] for s in ours)):
             return None
-        candidates = (*(() if self.asked is None else (self.asked,)), *self.own)
-        return next((s for s in (*candidates, *range(len(heroes))) if heroes[s]["alive"]), None)
+        candidates = (*(() if self.asked is None else (self.asked,)), *ours)
+        seen = (s for s in (*candidates, *range(len(heroes))) if heroes[s]["x"] is not None)
+        return next((seat for seat in seen if heroes[seat]["alive"]), None)
 
     def press(self, key: int) -> bool:
         """Returns whether the key is one that moves a hero."""

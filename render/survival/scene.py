@@ -14,7 +14,7 @@ from . import art
 from .board import Board
 from .panel import LEGEND, draw_panel
 from .party import KEYS, Party
-from .words import count, meal_of, outcome_of, tell
+from .words import are_teammates, count, meal_of, outcome_of, team_number, tell
 
 _TINTS = {"health": (GREEN, lighter(RED)), "power": (GOLD, lighter(PURPLE))}  # gained, and lost
 
@@ -36,6 +36,13 @@ class SurvivalScene(Scene[View]):
         self.party = Party(self)
         self.deaths = {event["hero"]: event for event in view["log"] if event["cause"] != "meal"}
         self.board = Board(self.party)
+        if "support" in view:
+            self.goal = (
+                "Be the last team alive. A team has one hat and one number. Eat to grow, and keep "
+                "off the poison. Step on a rival to fight: the one with less power dies. Each "
+                f"teammate next to that cell adds {view['support']:.0%} of its own. A red tag that "
+                "points up marks a rival who would beat you one against one."
+            )
         if view["zone"]:
             self.goal += f" A turn begun outside the zone costs {view['zone']['drain']} health."
         self.controls = self.party.help_rows()
@@ -89,7 +96,7 @@ class SurvivalScene(Scene[View]):
                 self._show_losses(seat, was, hero)
         if before["zone"] and after["zone"] and after["zone"]["radius"] != before["zone"]["radius"]:
             self.play(sound.ALARM if after["zone"]["radius"] < 0 else sound.SWING)
-        if self.seats and not self.watching_on:
+        if self.seats and not self.watching_on and self.party.followed() in self.seats:
             self.play(sound.STEP)
 
     def _place_of(self, seat: int) -> Vector2 | None:
@@ -137,8 +144,9 @@ class SurvivalScene(Scene[View]):
             spot = at - (0, cell * ease_out(life))
             canvas.sprite(icons.skull, spot, cell * 0.7, opacity=2 * (1 - life))
 
+        colour = art.colour_of(self.view["heroes"][seat].get("team", seat))
         self.effects.ripple(at, WHITE if "rival" in event else PURPLE, cell * 1.5, filled=True)
-        self.effects.sparks(at, art.colour_of(seat), 14, cell * 1.3)
+        self.effects.sparks(at, colour, 14, cell * 1.3)
         self.effects.add(rise, 1.0)
         self.play(sound.BLAST if "rival" in event else sound.DEATH)
 
@@ -149,24 +157,34 @@ class SurvivalScene(Scene[View]):
     def result(self) -> Result | None:
         view = self.view
         own = [view["heroes"][seat] for seat in self.party.own]
-        if not view["over"] and (self.watching_on or not own or any(it["alive"] for it in own)):
+        playing = any(hero["rank"] is None for hero in own)  # itself, or its team
+        if not view["over"] and (self.watching_on or not own or playing):
             return None
-        won = view["winner"] is not None and any(hero["alive"] for hero in own)
+        won = view["winner"] is not None and any(hero["rank"] == 1 for hero in own)
+        teams = view.get("teams")
         lines = [f"{tell(last, view)}."] if (last := self._deciding_death()) else []
         lines += [
-            f"{hero['name']}: place {hero['rank']:g} of {len(view['heroes'])}, "
+            f"{hero['name']}{f' (team {team_number(hero)})' * bool(teams)}: "
+            f"place {hero['rank']:g} of {len(teams or view['heroes'])}, "
             f"{count(hero['kills'], 'fight')} won."
             for hero in sorted(own, key=lambda hero: hero["rank"] or 0)[:8]
         ]
-        if view["over"]:
-            title = "You win" if won and len(self.seats) == 1 else outcome_of(view)
+        if won and len(self.seats) == 1:
+            title = "Your team wins" if teams else "You win"
+        elif view["over"]:
+            title = outcome_of(view)
+        elif len(own) == 1:
+            title = f"Team {team_number(own[0])} is out" if teams else f"{own[0]['name']} is out"
         else:
-            title = f"{own[0]['name']} is out" if len(own) == 1 else "You are all out"
-        undecided = not own or (not won and any(hero["alive"] for hero in own))
+            title = "You are all out"
+        living = [hero for hero in view["heroes"] if hero["alive"]]
+        lasted = any(it is hero or are_teammates(it, hero) for it in living for hero in own)
+        undecided = not own or (not won and lasted)
         return Result(title, "\n".join(lines), None if undecided else won)
 
     def _deciding_death(self) -> EventView | None:
-        if len(self.party.own) == 1 and self.party.own[0] in self.deaths:
+        alone = len(self.party.own) == 1 and "teams" not in self.view
+        if alone and self.party.own[0] in self.deaths:
             return self.deaths[self.party.own[0]]
         out_of_time = self.view["round"] >= self.view["step_limit"]
         return None if out_of_time else next(reversed(self.deaths.values()), None)

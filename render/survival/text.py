@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 
 from ...envs.survival.view import HeroView, View
-from .words import count, mark_of, outcome_of, rank_of, round_of, tell, zone_news
+from .words import count, mark_of, outcome_of, rank_of, round_of, team_number, tell, zone_news
 
 _CELL = 4  # columns
 _MOST_HEROES = 16
@@ -22,13 +22,22 @@ def _board(view: View) -> list[str]:
     marks: dict[tuple[int | None, int | None], str] = {
         (item["x"], item["y"]): mark_of(item) for item in view["consumables"]
     }
-    marks |= {(hero["x"], hero["y"]): hero["initial"] for hero in view["heroes"] if hero["alive"]}
+    marks |= {(hero["x"], hero["y"]): _mark(hero) for hero in view["heroes"] if hero["alive"]}
+    cell = _cell_width(view)
     return [
         "".join(
-            _padded(marks.get((x, y)) or _ground(view, x, y), _CELL) for x in range(view["width"])
+            _padded(marks.get((x, y)) or _ground(view, x, y), cell) for x in range(view["width"])
         ).rstrip()
         for y in range(view["height"])
     ]
+
+
+def _mark(hero: HeroView) -> str:
+    return hero["initial"] + team_number(hero)
+
+
+def _cell_width(view: View) -> int:
+    return _CELL + len(str(len(view.get("teams", ())))) - 1
 
 
 def _ground(view: View, x: int, y: int) -> str:
@@ -51,13 +60,14 @@ def _roster(view: View) -> list[str]:
         heroes = sorted(heroes, key=lambda h: (h is not own, not h["alive"], -(h["power"] or 0)))
     shown = heroes[:_MOST_HEROES]
     width = max(cell_len(hero["name"]) for hero in shown) + 2
-    lines = [_padded(h["initial"], _CELL) + _padded(h["name"], width) + _stats(h) for h in shown]
+    cell = _cell_width(view)
+    lines = [_padded(_mark(h), cell) + _padded(h["name"], width) + _stats(h) for h in shown]
     return lines + [f"and {len(heroes) - len(shown)} more"] * (len(heroes) > len(shown))
 
 
 def _stats(hero: HeroView) -> str:
     if not hero["alive"]:
-        return f"out, {rank_of(hero)}"
+        return f"out, {rank_of(hero)}".removesuffix(", ")
     if hero["health"] is None:
         return "out of sight"
     doses = [f"{dose['kind']} for {count(dose['turns'], 'turn')}" for dose in hero["doses"] or ()]

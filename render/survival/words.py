@@ -27,8 +27,17 @@ def round_of(view: View) -> int:
 
 
 def rank_of(hero: HeroView) -> str:
-    """`#3`, or `#3.5` for the mean of shared places."""
-    return f"#{hero['rank']:g}"
+    """`#3`, or `#3.5` for the mean of shared places. Empty while its team plays on."""
+    return f"#{hero['rank']:g}" if hero["rank"] else ""
+
+
+def team_number(hero: HeroView) -> str:
+    """Empty in a game without teams."""
+    return str(hero["team"] + 1) if "team" in hero else ""
+
+
+def are_teammates(hero: HeroView, other: HeroView) -> bool:
+    return "team" in hero and hero["team"] == other.get("team")
 
 
 def tell(event: EventView, view: View) -> str:
@@ -45,6 +54,8 @@ def tell(event: EventView, view: View) -> str:
     if cause == "tie":
         return f"{name} fell with {rival}: equal power and health"
     reason = "more power" if cause == "power" else "equal power, more health"
+    if cause == "power" and "teams" in view:
+        reason += ", counting support"
     numbers = f", {stats[1]} to {stats[0]}" if (stats := event.get("stats")) else ""
     return f"{rival} beat {name}: {reason}{numbers}"
 
