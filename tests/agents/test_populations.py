@@ -88,5 +88,5 @@ def test_a_result_against_a_trained_member_is_verified(monkeypatch, tmp_path):
 @pytest.mark.parametrize("name", ["survival", "plague-doctor"])
 def test_each_task_holds_out_four_opponents_and_not_the_bot(name):
     for task in GAMES[name].tasks:
-        members = held_out(make_setup(name).game, task.role or "hero")
+        members = held_out(make_setup(name, task.preset), task.role or "hero")
         assert len(set(members)) >= 4 and "scripted" not in members
