@@ -9,6 +9,7 @@ REACH = 7  # tables by distance have this many items, and the last stands for al
 
 ByDistance = Annotated[Array[i32], REACH]
 ByOrder = Annotated[Array[ByDistance], 2]  # the other hero moves after this one, or before it
+NearByOrder = Annotated[Array[Annotated[Array[i32], 3]], 2]  # up to two steps away
 
 
 class Teamwork(Record):
@@ -18,8 +19,8 @@ class Teamwork(Record):
     # By distance: the chance in hundredths that a hero who is yet to move will stand next to a
     # cell. For a teammate, and for a rival.
     arrives: Annotated[Array[Annotated[Array[i32], 4]], 2]
-    win: ByOrder  # for being near a rival, if the hero would win a fight over its own cell
-    lose: ByOrder  # ... or lose it
+    win: NearByOrder  # for being near a rival, if the hero would win a fight over its own cell
+    lose: NearByOrder  # ... or lose it
     chase: ByOrder  # ... if it would win a fight over the rival's cell
     fear: ByOrder  # ... or lose that
     pin: i32  # for standing next to a rival that a teammate can then strike

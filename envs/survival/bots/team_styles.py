@@ -2,42 +2,61 @@
 
 from typing import Any
 
+# From benchmarks/expert/tune_team_bot.py.
 _BEST: dict[str, Any] = {
-    "noise": 60,
-    "health": 25,
-    "power": 90,
-    "meal": [900, 400, 220, 120, 60, 30, 10],
-    "mushroom": -4000,
-    "beer": -4000,
-    "outside": -300,
-    "drained": -250,
-    "fatal": -8000,
-    "closing": -300,
-    "ring": [-400, -50, 0, 0],
-    "contested": [10, 25, 60, 100],
+    "noise": 51,
+    "health": 13,
+    "power": 144,
+    "meal": [20600, 4805, 1483, 363, -782, -381, -238],
+    "mushroom": -9234,
+    "beer": -19768,
+    "outside": -616,
+    "drained": -2298,
+    "fatal": -8335,
+    "closing": -607,
+    "ring": [-6241, -269, 1124, -120],
+    "contested": [2, 7, 57, 89],
     "team": {
         "support": 100,
-        "arrives": [[60, 30, 35, 0], [60, 30, 35, 0]],
-        "win": [[25000, 1000, 0, 0, 0, 0, 0], [2000, 2500, 0, 0, 0, 0, 0]],
-        "lose": [[-60000, -14000, -1500, 0, 0, 0, 0], [-5000, -16000, -9000, 0, 0, 0, 0]],
-        "chase": [[0, 600, 1500, 300, 300, 100, 0], [0, 600, 500, 300, 100, 100, 0]],
-        "fear": [[0, 0, -200, -200, -50, 0, 0], [0, 0, -500, -400, -300, -50, 0]],
-        "pin": 20000,
-        "guard": [[0, 2000, 1000, 200, 0, 0, 0], [0, 5000, 1000, 500, 0, 0, 0]],
+        "arrives": [[46, 38, 55, 7], [168, 130, 47, 4]],
+        "win": [[23429, 725, -148], [1122, 3828, 15]],
+        "lose": [[-197881, -35517, -60], [-5575, -101927, -14654]],
+        "chase": [[181, 1249, 1622, 333, 213, 182, -261], [-61, 351, 272, 140, 70, 65, 129]],
+        "fear": [[-25, -370, 287, -1013, 169, -2, 42], [-87, -558, -615, -567, -389, 93, 312]],
+        "pin": 27708,
+        "guard": [[22, 2034, 1043, 188, 24, 41, -137], [101, 4487, 889, 822, 56, -532, -95]],
         "together": [
-            [[0, 0, 50, 100, 100, 50, 0], [0, 0, 50, 100, 100, 50, 0]],
-            [[0, 500, 400, 200, 100, 50, 0], [0, 800, 400, 200, 100, 50, 0]],
-            [[0, 1500, 800, 300, 100, 50, 0], [0, 2500, 800, 300, 100, 50, 0]],
+            [[192, -352, 102, 154, -23, 67, 47], [-116, -899, 95, 144, 501, 63, 436]],
+            [[489, 387, 1059, 763, 452, 14, -215], [119, 132, 726, 390, 35, 36, 17]],
+            [[-309, 902, 1080, 278, 110, -3, 15], [-19, 1274, 1924, 265, 200, -1, 63]],
         ],
-        "stay": [-300, 0, 500],
-        "inward": [30, 30, 600],
-        "plenty": [50, 40, 30, 20, 10, 5, 0],
-        "shared": [[5, 15, 60, 100], [5, 15, 60, 100]],
+        "stay": [-640, -173, 210],
+        "inward": [27, 44, 1196],
+        "plenty": [45, 36, 38, 58, 17, 10, 2],
+        "shared": [[6, 9, 79, 123], [10, 22, 74, 148]],
     },
 }
+
+
+_TEAM = _BEST["team"]
+_CLOSE = [[0, 3000, 2000, 1000, 500, 0, 0]] * 2
+_NOTHING = [[0] * 7] * 2
+
+
+def _style(own: dict[str, Any], **teamwork: Any) -> dict[str, Any]:
+    return _BEST | own | {"team": _TEAM | teamwork}
+
 
 TEAM_STYLES = {
     "scripted": _BEST,
     "wanderer": {"noise": 10_000, "outside": -10_000},
-    **dict.fromkeys(("hunter", "forager", "sentinel", "dodger", "glutton"), _BEST),
+    # It leaves its food to run down whoever the pack can beat.
+    "hunter": _style({}, chase=[[0, 9000, 9000, 6000, 4000, 2000, 0]] * 2, pin=4 * _TEAM["pin"]),
+    "forager": _style({"health": _BEST["power"]}, chase=_NOTHING, pin=0),
+    # It holds the middle from the start, shoulder to shoulder.
+    "sentinel": _style({}, together=[_CLOSE] * 3, inward=[1500] * 3, stay=[1000] * 3),
+    # It scatters until it is cornered, and picks at random among its safe moves.
+    "dodger": _style({"noise": 5000}, together=[_NOTHING, _NOTHING, _TEAM["together"][2]]),
+    # It feeds one champion: a hero leaves all food to a stronger teammate, and goes for power.
+    "glutton": _style({"health": 0, "contested": [100] * 4}, shared=[[100] * 4, [0] * 4]),
 }

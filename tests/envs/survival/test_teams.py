@@ -140,7 +140,9 @@ def test_a_hero_and_its_bot_know_only_its_own_window():
             assert assert_redraw_is_sound(match, seat)
             moves = [match.suggest(style, seat).item() for style in GAME.styles]
             with undone(match):
+                seed = match.engine.episodes["seed"].copy()
                 redraw(match, seat, 5)
+                match.engine.episodes["seed"] = seed  # from which the bot draws its noise
                 assert moves == [match.suggest(style, seat).item() for style in GAME.styles]
 
 
