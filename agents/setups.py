@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..core.registry import load_game, split_track
+from ..core.registry import id_arguments, load_game, split_track
 
 if TYPE_CHECKING:
     from ..core.config import Overrides
@@ -16,8 +16,9 @@ def make_setup(
     level: "LevelSource" = None,
     split: str = "train",
 ) -> "Setup":
-    """`game` is a name or an env id. An Expert id brings its preset."""
+    """`game` is a name or an env id. An id may bring a preset."""
     from ..core.setup import Setup  # it loads Numba, for which `--help` should not wait
 
-    game, track = split_track(game)
-    return Setup.create(load_game(game), preset or track, config, level, split)
+    preset = preset or id_arguments(game).get("preset")
+
+    return Setup.create(load_game(split_track(game)[0]), preset, config, level, split)

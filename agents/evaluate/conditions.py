@@ -8,7 +8,7 @@ from ...core.config import Overrides, merged, read_overrides
 from ...core.errors import InputError
 from ...core.game import Game
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
-from ...core.registry import NO_PRESET, load_game, split_track
+from ...core.registry import NO_PRESET, id_arguments, load_game, split_track
 from ...core.setup import GENERATED, LevelSource, Setup
 from ...envs.adapters.arguments import for_json
 from ...envs.seating.lineup import Lineup
@@ -46,11 +46,17 @@ class Conditions:
         hints: bool | None = None,
         dtype: str | None = None,
     ) -> None:
-        game, named = split_track(game)
+        brought, (game, named) = id_arguments(game).get("preset"), split_track(game)
+        if brought and preset not in (None, brought):
+            raise InputError(f"This id names the preset {brought}, so leave out {preset!r}.")
+        preset = preset or brought
         if named and track not in (None, named):
             raise InputError(f"This id names the {named} track, so leave out the track {track!r}.")
         track = track or named
-        self.track = Track.of(load_game(game), track) if isinstance(track, str) else track
+        if isinstance(track, str):
+            presets = [preset or it.preset for it in trained_rules(agents, load_game(game))]
+            track = Track.of(load_game(game), track, next(iter(presets), preset))
+        self.track = track
         self._opponents = opponents
         if self.track:
             rivals = HELD_OUT if is_held_out(opponents) else opponents
@@ -89,8 +95,8 @@ class Conditions:
         """`agent` in the seats of `role`, with the opponents around it."""
         role, opponents = role or self.role_for([agent]), self._opponents
         if self.track:
-            check_training(agent, self.setup.game, role, self.track)
-        meets_held_out = self.track and self.track.opponents and held_out(self.setup.game, role)
+            check_training(agent, self.setup, role, self.track)
+        meets_held_out = self.track and self.track.opponents and held_out(self.setup, role)
         if opponents is None and meets_held_out:
             opponents = HELD_OUT
         return replace(lineup_for(agent, self.setup, role, opponents, typed=True), kind=self.kind)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from ...core.config import preset_names
 from ...core.errors import InputError, check_choice
 from ...core.game import Game
-from ...core.registry import EXPERT, benchmark_of
+from ...core.registry import EXPERT, benchmark_of, find_entry
 from ...core.setup import Setup
 from ...envs.seating.opponents import HELD_OUT
 
@@ -16,7 +16,7 @@ TEST = "test"  # the split that they are of
 
 
 class Track(NamedTuple):
-    """One track of one game."""
+    """One track of one task."""
 
     name: str
     preset: str
@@ -24,12 +24,14 @@ class Track(NamedTuple):
     version: int = 1
 
     @classmethod
-    def of(cls, game: Game, name: str) -> "Track":
+    def of(cls, game: Game, name: str, preset: str | None = None) -> "Track":
+        """A `preset` that is a task's own gives that task's track. Any other is passed over."""
+        own = find_entry(game).task_for(preset, None).preset
         if check_choice("track", name, TRACKS) == STANDARD:
-            return cls(name, benchmark_of(game), None)
-        if EXPERT not in preset_names(game.folder):
+            return cls(name, own or benchmark_of(game), None)
+        if not own and EXPERT not in preset_names(game.folder):
             raise InputError(f"{game.title} has no expert track: it has no preset {EXPERT!r}.")
-        return cls(name, EXPERT, False)
+        return cls(name, own or EXPERT, False)
 
     def in_version(self, version: int, stored: Setup) -> "Track":
         """This track as it was when a submission was made under the rules `stored`."""

@@ -64,7 +64,8 @@ def verify_submission(path: PathLike, seed: int | None = None) -> Result:
 def _conditions_of(file: Submission) -> Conditions:
     """What the track says, which is built from this Playfield and not from the file."""
     claimed, result = file.rules.to_setup("its rules"), file.result
-    track = Track.of(claimed.game, file.track).in_version(file.track_version, claimed)
+    track = Track.of(claimed.game, file.track, result.get("preset"))
+    track = track.in_version(file.track_version, claimed)
     asked: dict[str, Any] = {key: result.get(key) for key in ("observation", "hints", "dtype")}
     conditions = Conditions(find_entry(claimed.game).env_id, track=track, split=TEST, **asked)
     ours, theirs = conditions.setup.to_plain(), claimed.to_plain()

@@ -17,6 +17,7 @@ from ...core.registry import find_entry, load_game
 from ...core.setup import Setup
 from ..seating.lineup import Lineup
 from ..seating.opponents import OpponentsSource
+from ..seating.roles import has_teams
 from ..seating.seating import Seating
 from .arguments import KIND_KEYS, POOL_KEYS, SETUP_KEYS, EnvArguments, check_arguments, for_json
 from .display import RENDER_MODES, Display
@@ -160,7 +161,8 @@ class EnvBase:
     @property
     def _has_team_score(self) -> bool:
         """Where bots may be the caller's teammates, their work must not count as its own."""
-        return self._engine.seat is not None and self._engine.setup.game.own_score is not None
+        seat, setup = self._engine.seat, self._engine.setup
+        return seat is not None and setup.game.own_score is not None and has_teams(setup)
 
     def _own_score(self, env: int, report: dict[str, float]) -> float:
         engine = self._engine
