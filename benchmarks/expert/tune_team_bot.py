@@ -18,7 +18,7 @@ from playfield.core.engine.engine import Engine
 from playfield.core.engine.rollouts import roll_out
 from playfield.envs.survival.bots.team_styles import TEAM_STYLES
 
-PAIRS, GAMES = 64, 16  # in a generation, and for each pair
+PAIRS, GAMES = 64, 12  # in a generation, and for each pair
 RATE, MOMENTUM = 0.25, 0.7
 FINE = ("noise", "health", "power", "contested", "shared", "arrives", "plenty", "inward")
 FIXED = ("support",)  # it is what the rules give

@@ -150,16 +150,16 @@ def _score_moves(
     moves: Array[_Move],
 ) -> None:
     own, zone = figures[mover], field.zone
-    mood = _mood(field, rules, figures, own)
+    hero, mood = field.heroes[own.seat], _mood(field, rules, figures, own)
     for direction, move in enumerate(moves):
         x, y = own.x + step_x(direction), own.y + step_y(direction)
         stays = not on_field(rules, x, y)
         for other in figures:
             stays |= (other.team == own.team) & (other.x == x) & (other.y == y)
         move.x, move.y = (own.x, own.y) if stays else (x, y)
-        move.score = score_zone(field, rules, style, field.heroes[own.seat], move.x, move.y)
+        move.score = score_zone(field, rules, style, hero, move.x, move.y)
         move.score -= style.team.inward[mood] * (abs(move.x - zone.x) + abs(move.y - zone.y))
-        move.score += style.team.stay[mood] * stays
+        move.score += style.team.stay[mood] * stays + style.same_way * (direction == hero.facing)
         move.meal = 0
     for food in foods:
         if max(abs(food.x - own.x), abs(food.y - own.y)) <= DEFAULT_SIGHT:
@@ -170,7 +170,9 @@ def _score_moves(
         if other.team == own.team:
             _score_teammate(style, figures, mover, index, mood, moves)
         else:
-            _score_rival(style, figures, mover, index, moves)
+            # Whoever opens this round goes last in the next one.
+            swaps = rules.rotate_turns and min(own.wait, other.wait) == 0
+            _score_rival(style, figures, mover, index, swaps, moves)
     for move in moves:
         move.score += move.meal // 100
 
@@ -232,13 +234,14 @@ def _score_teammate(
 
 @rule
 def _score_rival(
-    style: Style, figures: Array[_Figure], mover: int, rival: int, moves: Array[_Move]
+    style: Style, figures: Array[_Figure], mover: int, rival: int, swaps: bool, moves: Array[_Move]
 ) -> None:
-    team, other, order = style.team, figures[rival], int(rival < mover)
+    team, other = style.team, figures[rival]
     attack = _chance(style, figures, mover, rival, other.x, other.y, _NEXT_ROUND)
     pins = rival > mover and _can_pin(style, figures, mover, rival)
     for move in moves:
         distance = _steps(other, move.x, move.y)
+        order = int((rival < mover) ^ (swaps and distance > 1))
         score = team.chase[order][distance] * attack + team.fear[order][distance] * (100 - attack)
         if distance < _NEAR:
             # A fight over that cell comes with this move, with the rival's, or in the next round.

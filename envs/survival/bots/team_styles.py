@@ -5,6 +5,7 @@ from typing import Any
 # From benchmarks/expert/tune_team_bot.py.
 _BEST: dict[str, Any] = {
     "noise": 51,
+    "same_way": 20,
     "health": 13,
     "power": 144,
     "meal": [20600, 4805, 1483, 363, -782, -381, -238],
