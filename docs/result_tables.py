@@ -58,6 +58,7 @@ def _board(track: str) -> dict[str, dict[str, dict[str, Any]]]:
     return {
         task: dict(sorted(by.items(), key=lambda row: -row[1]["score"]))
         for task, by in board.items()
+        if by
     }
 
 

@@ -1,11 +1,11 @@
 from importlib.util import find_spec
 
 import pytest
-from games import EVERY_GAME
+from games import VARIANTS, label
 
 collect_ignore = [] if find_spec("sb3_contrib") else ["test_sb3_vec_env.py"]
 
 
-@pytest.fixture(params=EVERY_GAME, ids=lambda entry: entry.key)
+@pytest.fixture(params=VARIANTS, ids=label)
 def entry(request):
     return request.param

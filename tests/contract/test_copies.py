@@ -32,7 +32,7 @@ def test_another_process_has_the_same_future(entry, tmp_path, run_python):
     (tmp_path / "env.pickle").write_bytes(pickle.dumps(env))
     code = f"""
 import pickle, games, playfield
-restored = games.make(games.GAMES[{entry.key!r}])
+restored = games.make(games.BY_ID[{entry.env_id!r}])
 restored.reset(seed=99)
 restored.set_state(playfield.Snapshot.load("moment.json"))
 for env in (restored, pickle.load(open("env.pickle", "rb"))):

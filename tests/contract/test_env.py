@@ -190,7 +190,7 @@ def test_drawing_changes_nothing(entry, mode):
 def test_making_an_env_imports_neither_pygame_nor_torch(entry, run_python):
     code = f"""
 import sys, games
-env = games.make(games.GAMES[{entry.key!r}], render_mode="ansi")
+env = games.make(games.BY_ID[{entry.env_id!r}], render_mode="ansi")
 env.reset(seed=0)
 games.finish(env, "scripted")
 env.render()
@@ -203,7 +203,7 @@ def test_whole_games_pass_the_bounds_checks(entry, run_python):
     code = f"""
 import games
 from playfield.core.setup import level_names
-envs = games.make_vec(games.GAMES[{entry.key!r}], 16)
+envs = games.make_vec(games.BY_ID[{entry.env_id!r}], 16)
 ended = 0
 for level in ["generated"] * 4 + level_names(envs.engine.setup.game):
     envs.reset(seed=ended, options={{"level": level}})

@@ -6,7 +6,7 @@
 import hashlib
 
 import numpy as np
-from games import make, play
+from games import label, make, play
 
 SCENES = 5
 
@@ -29,7 +29,7 @@ def transcript(entry, actions):
 
 
 def test_golden_playthrough(entry, request):
-    file = request.config.rootpath / "tests" / "golden" / f"{entry.key}.txt"
+    file = request.config.rootpath / "tests" / "golden" / f"{label(entry)}.txt"
     if request.config.getoption("--update-goldens"):
         env = make(entry)
         env.reset(seed=1)

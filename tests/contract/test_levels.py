@@ -7,7 +7,7 @@ import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
-from games import MULTI_AGENT, future, make, make_vec, play
+from games import MULTI_AGENT, future, label, make, make_vec, play
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import SyncVectorEnv
 
@@ -21,7 +21,7 @@ from playfield.core.setup import level_names
 @pytest.fixture
 def pool(entry):
     """Some of the game's own levels and presets, where they fit its spaces, and a fixed seed."""
-    game, envs = load_game(entry.key), playfield.make_batch(entry.key, preset=entry.benchmark)
+    game, envs = load_game(entry.key), playfield.make_batch(entry.env_id, preset=entry.benchmark)
     fitting = [Scenario(), Scenario(seed=7)]
     for scenario in (
         *(Scenario(level=name) for name in level_names(game)[:2]),
@@ -152,10 +152,10 @@ def test_reset_options_give_what_the_constructor_gives(entry, pool):
         assert envs.describe(1) == expected.describe()
 
 
-@pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", MULTI_AGENT, ids=label)
 def test_pettingzoo_and_the_batch_draw_alike(entry, pool):
     options = {"preset": entry.benchmark, "levels": pool}
-    batch = playfield.make_batch(entry.key, 6, seeding="consecutive", **options)
+    batch = playfield.make_batch(entry.env_id, 6, seeding="consecutive", **options)
     batch.reset(seed=0)
     for form in ("parallel", "aec"):
         env = pettingzoo.make(form, entry.env_id, **options).unwrapped

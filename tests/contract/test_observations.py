@@ -6,7 +6,7 @@ import gymnasium
 import numpy as np
 import pettingzoo
 import pytest
-from games import MULTI_AGENT, choose, make, make_vec, play, side_score
+from games import MULTI_AGENT, choose, label, make, make_vec, play, side_score
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from gymnasium.vector import SyncVectorEnv
 
@@ -24,7 +24,7 @@ KINDS = {
     "unassisted-pixels": {"observation": "pixels", "hints": False},
 }
 
-of_several_seats = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
+of_several_seats = pytest.mark.parametrize("entry", MULTI_AGENT, ids=label)
 
 
 def needing_hooks(entry, options):
@@ -166,7 +166,7 @@ def test_a_replay_keeps_its_kind(entry, kind, tmp_path):
 @of_several_seats
 def test_pettingzoo_and_the_batch_agree(entry, kind):
     options = {"preset": entry.benchmark, **kind}
-    batch = playfield.make_batch(entry.key, 2, **options)
+    batch = playfield.make_batch(entry.env_id, 2, **options)
     parallel, aec = (pettingzoo.make(form, entry.env_id, **options) for form in ("parallel", "aec"))
     many, observations = batch.reset(seed=[9, 4])[0], parallel.reset(seed=4)[0]
     aec.reset(seed=4)
@@ -201,7 +201,7 @@ def test_fixed_infos_of_many_games_never_change_either(entry, mode):
     options = {"preset": entry.benchmark, "fixed_info": True, "autoreset_mode": mode}
     for envs in (
         gymnasium.make_vec(entry.env_id, 2, **options),
-        playfield.make_batch(entry.key, 2, **options),
+        playfield.make_batch(entry.env_id, 2, **options),
     ):
         first, seeds = shapes_of(envs.reset(seed=0)[1]), envs.episode_seeds
         while np.array_equal(envs.episode_seeds, seeds):

@@ -12,6 +12,7 @@ from games import (
     cut_short,
     finish,
     future,
+    label,
     make,
     make_vec,
 )
@@ -20,7 +21,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from playfield import InputError, Replay
 from playfield.core.setup import role_of
 
-pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.key)
+pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=label)
 
 
 def policy_for(entry):
@@ -82,7 +83,8 @@ def test_a_function_plays_the_rivals_from_what_they_see(entry):
     env.reset(seed=0)
     single.reset(seed=0)
     roles = [role_of(seat) for seat in env.match.setup.plan.seats]
-    rivals = [at for at, role in enumerate(roles) if role != roles[0]] or range(1, len(roles))
+    others = range(env.match.setup.plan.team_size, len(roles))
+    rivals = [at for at, role in enumerate(roles) if role != roles[0]] or others
     seen = env.match.engine.observe_seats(0, len(roles))[0][0, rivals]
     assert future(env, 1) == future(single, 1)
     assert np.array_equal(given[0], seen)
@@ -90,14 +92,15 @@ def test_a_function_plays_the_rivals_from_what_they_see(entry):
 
 
 def test_each_role_can_be_played_and_be_given_opponents(entry):
-    seats = make(entry).match.setup.plan.seats
+    plan = make(entry).match.setup.plan
+    seats, size = plan.seats, plan.team_size
     for role in dict.fromkeys(map(role_of, seats)):
         opponents = dict.fromkeys(map(role_of, seats), "scripted") | {role: "random"}
         env = make(entry, role=role, opponents=opponents, config=cut_short(entry, 40))
         assert seats[env.seat] == f"{role}_0"
         engine = env.match.engine
         expected = [engine.driver_of("random" if role_of(s) == role else "scripted") for s in seats]
-        expected[env.seat] = 0
+        expected[env.seat : env.seat + size] = [0, *[engine.driver_of("scripted")] * (size - 1)]
         assert engine.drivers[0].tolist() == expected
         env.reset(seed=0)
         assert 0 <= finish(env, "scripted")["score"] <= 1

@@ -26,7 +26,7 @@ def assert_same_info(mine, theirs, ended):
 
 
 def test_equals_dummy_vec_env(entry):
-    native = playfield.make_sb3(entry.name, COUNT, seeding="consecutive", threads=2)
+    native = playfield.make_sb3(entry.env_id, COUNT, seeding="consecutive", threads=2)
     makers = [lambda: Monitor(gymnasium.make(entry.env_id, preset=entry.benchmark))] * COUNT
     reference, agent = DummyVecEnv(makers), playfield.make_agent("random", native)
     assert native.observation_space == reference.observation_space
@@ -55,7 +55,12 @@ def test_equals_dummy_vec_env(entry):
 def test_stock_maskable_ppo_makes_no_illegal_move(entry):
     infos = []
     model = MaskablePPO(
-        "MlpPolicy", playfield.make_sb3(entry.name, 4), n_steps=16, n_epochs=1, seed=0, device="cpu"
+        "MlpPolicy",
+        playfield.make_sb3(entry.env_id, 4),
+        n_steps=16,
+        n_epochs=1,
+        seed=0,
+        device="cpu",
     )
     model.learn(64, callback=lambda names, _: infos.extend(names["infos"]) or True)
     assert len(infos) == 64

@@ -9,14 +9,14 @@ from functools import partial
 import numpy as np
 import pettingzoo
 import pytest
-from games import MULTI_AGENT, cut_short
+from games import MULTI_AGENT, cut_short, label
 from gymnasium.vector import AutoresetMode
 from pettingzoo import test as checks
 
 import playfield
 from playfield import InputError, Replay
 
-pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.key)
+pytestmark = pytest.mark.parametrize("entry", MULTI_AGENT, ids=label)
 both_forms = pytest.mark.parametrize("form", ["aec", "parallel"])
 
 SHORT = 90  # steps; long games are cut, so that all of these see endings
@@ -126,7 +126,7 @@ def test_bad_actions_are_named_and_change_nothing(entry):
 def test_a_batch_equals_a_loop_over_parallel_envs(entry, mode, threads):
     options = {"preset": entry.benchmark, "config": cut_short(entry, SHORT)}
     batch = playfield.make_batch(
-        entry.key, 3, autoreset_mode=mode, threads=threads, seeding="consecutive", **options
+        entry.env_id, 3, autoreset_mode=mode, threads=threads, seeding="consecutive", **options
     )
     envs = [make(entry, "parallel", max_cycles=SHORT) for _ in range(3)]
     observations, info = batch.reset(seed=4)
@@ -178,7 +178,7 @@ def follow(env, actions, row, info, index, mode):
 
 def test_a_batch_never_writes_to_what_it_returned(entry):
     batch = playfield.make_batch(
-        entry.key, 2, config=cut_short(entry, 2), autoreset_mode="SameStep"
+        entry.env_id, 2, config=cut_short(entry, 2), autoreset_mode="SameStep"
     )
     batch.reset(seed=0)
     returned = []

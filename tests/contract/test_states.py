@@ -3,13 +3,13 @@
 import numpy as np
 import pettingzoo
 import pytest
-from games import MULTI_AGENT, finish, make, make_vec, midgame, play
+from games import MULTI_AGENT, finish, label, make, make_vec, midgame, play
 
 import playfield
 from playfield.core.observe.kinds import ObservationKind
 from playfield.core.registry import load_game
 
-of_several_seats = pytest.mark.parametrize("entry", MULTI_AGENT, ids=lambda entry: entry.name)
+of_several_seats = pytest.mark.parametrize("entry", MULTI_AGENT, ids=label)
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_opponents_keep_their_seats_in_a_rollout(entry):
 
 @of_several_seats
 def test_a_batch_rolls_out_every_seat(entry):
-    batch = playfield.make_batch(entry.key, 2, preset=entry.benchmark)
+    batch = playfield.make_batch(entry.env_id, 2, preset=entry.benchmark)
     batch.reset(seed=0)
     scores = batch.rollout()
     assert scores.shape == (2, batch.num_seats)
@@ -116,7 +116,7 @@ def test_a_redraw_is_valid_unseen_and_depends_on_nothing_hidden(entry, game):
 @of_several_seats
 def test_with_several_seats_a_redraw_names_its_seat(entry, game):
     env = pettingzoo.make("parallel", entry.env_id, preset=entry.benchmark).unwrapped
-    batch = playfield.make_batch(entry.key, 1, seeding="consecutive")
+    batch = playfield.make_batch(entry.env_id, 1, seeding="consecutive")
     observations, last = env.reset(seed=1)[0], env.possible_agents[-1]
     moment = env.get_state()
     for either in (env, batch):

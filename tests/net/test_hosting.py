@@ -90,7 +90,7 @@ def test_options_change_under_the_same_code(lobby):
 def test_with_fewer_seats_the_last_to_come_get_other_roles():
     room = Room(["survivor", "survivor", "survivor", "doctor"], None, None)
     room.members = [Member(number, "Ada", "survivor") for number in range(3)]
-    room.reseat(["survivor_0", "doctor_0"])
+    room.reseat(["survivor", "doctor"])
     assert [it.role for it in room.members] == ["survivor", "doctor", "observer"]
 
 

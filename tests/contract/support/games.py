@@ -21,7 +21,24 @@ else:
     sys.path.append(str(Path(__file__).parents[3] / "template" / "src"))
     COIN_RUN = find_entry(playfield.register_game("coin_run"))
     EVERY_GAME = [*SHIPPED, COIN_RUN]
-MULTI_AGENT = [entry for entry in EVERY_GAME if entry.multi_agent]
+
+
+def _variants(entry):
+    """The game, and then each task that has rules and an id of its own, as if it were a game."""
+    yield entry._replace(tasks=tuple(entry.tasks_under(None)))
+    for task in (it for it in entry.tasks if it.env_id):
+        ids = {"env_id": task.env_id, "expert_id": task.expert_id}
+        yield entry._replace(benchmark=task.preset, tasks=(task,), **ids)
+
+
+BY_ID = {it.env_id: it for entry in EVERY_GAME for it in _variants(entry)}
+VARIANTS = list(BY_ID.values())
+MULTI_AGENT = [entry for entry in VARIANTS if entry.multi_agent]
+
+
+def label(entry):
+    """Such as `survival`, or `survival-teams`."""
+    return "-".join(filter(None, (entry.key, entry.tasks and entry.tasks[0].preset)))
 
 
 def make(entry, **options):

@@ -75,7 +75,7 @@ def random_config(model, defaults, bounds, chance, number):
 
 def play(entry, chance, steps=STEPS, **options):
     """Every seat of a few games, with each style of player. Returns how many seats ended."""
-    batch = playfield.make_batch(entry.name, 4, **options)
+    batch = playfield.make_batch(entry.env_id, 4, **options)
     engine, endings = batch.engine, 0
     styles = ("random", "scripted", chance.choice(engine.setup.game.styles), "scripted")
     batch.reset(seed=chance.getrandbits(64))
