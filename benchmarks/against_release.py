@@ -24,7 +24,7 @@ from typing import Any
 import numpy as np
 from tasks import ROOT
 
-from playfield.core.registry import EXPERT_ARGUMENTS, GAMES, Entry
+from playfield.core.registry import EXPERT_ARGUMENTS, GAMES, NO_PRESET, Entry
 from playfield.scripts.common.output import print_table
 from playfield.scripts.timing.features import COMPACT, bot_trial
 from playfield.scripts.timing.games import RECORDED, Subject, record, replaying
@@ -74,10 +74,10 @@ def compile_ours(subject: Subject) -> None:
         env.engine.suggest(env.engine.setup.game.best_bot)
 
 
-def make_both(subject: Subject, envs: int, **more: Any) -> tuple[Any, Any]:
+def make_other(subject: Subject, envs: int, **more: Any) -> Any:
     module = importlib.import_module(f"{OTHER}.envs.adapters.{subject.main_api}")
     make = module.make_batch if subject.entry.multi_agent else module.GameVectorEnv
-    return subject.make(envs, **more), make(subject.entry.name, envs, **subject.options, **more)
+    return make(subject.entry.name, envs, **subject.options, **more)
 
 
 def ratio(ours: Trial, theirs: Trial) -> str:
@@ -87,14 +87,18 @@ def ratio(ours: Trial, theirs: Trial) -> str:
 
 
 def measure(entry: Entry) -> Iterator[tuple[str, str]]:
-    for task, subject in tasks_of(entry).items():
-        recording = record(subject.make(RECORDED), "scripted")
+    count = BATCH_GAMES if entry.multi_agent else VECTOR_ENVS
+    for task, theirs in tasks_of(entry).items():
+        config = make_other(theirs, 1).engine.setup.to_plain()["config"]  # a preset may change
+        ours = Subject(entry, theirs.options | {"preset": NO_PRESET, "config": config})
+        recording = record(ours.make(RECORDED), "scripted")
         for name, more in ((task, {}), (f"{task}, int8, no copy", COMPACT)):
-            envs = make_both(subject, BATCH_GAMES if entry.multi_agent else VECTOR_ENVS, **more)
+            envs = ours.make(count, **more), make_other(theirs, count, **more)
             yield name, ratio(*(replaying(env, recording) for env in envs))
             if not np.array_equal(*(env.engine.observe()[0] for env in envs)):
                 sys.exit(f"{entry.name}: the two checkouts do not play the same game.")
-        bots = (bot_trial(env, recording, "scripted") for env in make_both(subject, RECORDED))
+        envs = ours.make(RECORDED), make_other(theirs, RECORDED)
+        bots = (bot_trial(env, recording, "scripted") for env in envs)
         yield f"{task}, bot's moves", ratio(*bots)
 
 

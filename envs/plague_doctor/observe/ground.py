@@ -74,7 +74,7 @@ def _find_seen(village: Village, rules: Rules, player: Player, radius: int, seen
     bottom = min(own_row + radius, HEIGHT - 2, box.bottom - _HALF >> TILE_BITS)
     columns, needs = bit(right + 1) - bit(left), local(_Needs).of
     lined, dark = local(Bitmap), local(Bitmap)  # those that need a clear line, and light too
-    first_row = last_row = own_row
+    first_row, last_row, span = own_row, own_row, bit(column)
     for row in range(top, bottom + 1):
         y, wanted = row * TILE + _HALF, columns & _below(village, row, Tile.WALL)
         peered = near = lit = 0
@@ -87,8 +87,11 @@ def _find_seen(village: Village, rules: Rules, player: Player, radius: int, seen
         lined.rows[row] = wanted & (near | lit & village.glow[y >> GLOW_BITS])
         if lined.rows[row]:
             first_row, last_row = min(first_row, row), max(last_row, row)
-    _cast_shadows(village, player, columns, -1, own_row - first_row + 1, lined)
-    _cast_shadows(village, player, columns, 1, last_row - own_row + 1, lined)
+            span |= lined.rows[row]
+    for shift in (1, 2, 4, 8, 16, 32):  # only the walls between the outermost columns matter
+        span |= span >> shift & -bit(lowest_bit(span))
+    _cast_shadows(village, player, span, -1, own_row - first_row + 1, lined)
+    _cast_shadows(village, player, span, 1, last_row - own_row + 1, lined)
     for row in range(first_row, last_row + 1):
         seen.rows[row] |= lined.rows[row] & ~dark.rows[row]
         for across in members(lined.rows[row] & dark.rows[row]):

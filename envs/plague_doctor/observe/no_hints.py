@@ -97,6 +97,7 @@ class _TaskRow(Row):
 
 _ITEM_ROWS, _PROP_ROWS, _PLACE_ROWS = 4, 6, 8  # items and places have this many of each kind
 _INDEX_MASK = 127  # a sort key is a squared distance, with an index in these bits
+_SPOT_ROOM = 64  # more than there are search spots, and a whole number of vectors
 _CELL_MASK = 2047  # tells the compiler that a cell is small, so it divides faster
 _HALF_SIGHT = 6 * TILE  # the `sight` that is observed as a half
 
@@ -262,7 +263,7 @@ def _places(
     village: Village, player: Player, plinths: Array[Bearing], patches: Array[Bearing]
 ) -> None:
     """The nearest plinths, and points of the pumpkin patches, that the map shows."""
-    keys, on_plinths, on_soil = local_ints(MAX_SEARCH_SPOTS), 0, 0
+    keys, on_plinths, on_soil = local_ints(_SPOT_ROOM), 0, 0
     for index, cell in enumerate(part(village.search_spots, 0, village.spot_count)):
         keys[index] = _key(player, index, middle_x(cell & _CELL_MASK), middle_y(cell & _CELL_MASK))
         on_plinths |= bit_if(index, village.tiles[cell] == Tile.PLINTH)
@@ -278,7 +279,7 @@ def _nearest_spots(
     """A spot's place is the count of nearer ones. Unlike a sort, that takes no branches."""
     cells = local_ints(MAX_SEARCH_SPOTS)
     for index in members(spots):
-        nearer = spots & bits_below(MAX_SEARCH_SPOTS, keys, keys[index])
+        nearer = spots & bits_below(_SPOT_ROOM, keys, keys[index])
         cells[size_of(nearer)] = village.search_spots[index]
     for place in range(min(len(rows), size_of(spots))):
         cell = cells[place] & _CELL_MASK
