@@ -9,14 +9,15 @@ median over the rounds, and the brackets are its range. `--first-use` times comp
 
 import argparse
 import hashlib
-import importlib
 import os
+import pickle
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -28,92 +29,70 @@ from playfield.core.registry import EXPERT_ARGUMENTS, GAMES, NO_PRESET, Entry
 from playfield.scripts.common.output import print_table
 from playfield.scripts.timing.features import COMPACT, bot_trial
 from playfield.scripts.timing.games import RECORDED, Subject, record, replaying
-from playfield.scripts.timing.trials import Trial, run_rounds
+from playfield.scripts.timing.trials import Trial
 
-OTHER = "playfield_other"  # Playfield's own imports are relative, so it works under any name
-VECTOR_ENVS, BATCH_GAMES, ROUNDS, SECONDS = 1024, 256, 7, 0.1
+VECTOR_ENVS, BATCH_GAMES, ROUNDS, SECONDS = 1024, 256, 7, 0.05
 
-# The release learns of its games here, without taking their ids in Gymnasium from ours.
-_LIST_GAMES = f"""
-from pathlib import Path
-from {OTHER}.envs import entry_file, table
-files = list(Path(table.__file__).parents[1].glob("configs/*/entry.toml"))
-table.GAMES.update((entry.key, entry) for entry in entry_file.read_entries(files))
-"""
+_PARTS = ("core", "envs", "agents", "scripts", "configs")  # of the package, beside api/
 _FIRST_USE = """
-from {package}.envs.adapters.vector import GameVectorEnv
-env = GameVectorEnv("{game}", 1)
+import gymnasium, playfield
+env = gymnasium.make_vec("{env_id}", 1)
 env.reset(seed=0)
 env.step(env.action_space.sample())
 """
 
+Ask = Callable[..., Any]  # calls a method of release_worker.py's `Worker`, by its name
 
-def install(checkout: Path) -> Path:
-    """Copies the other checkout into build/. Its compiled code stays there for the next run."""
-    sources = sorted(file for part in ("core", "envs") for file in (checkout / part).rglob("*.py"))
+
+def install(checkout: Path) -> dict[str, str]:
+    """Copies the release into build/, where its compiled code stays. Returns its environment."""
+    sources = sorted(file for part in _PARTS for file in (checkout / part).rglob("*.py"))
     digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:12]
-    folder = ROOT / "build" / f"checkout-{digest}"
-    for part in ("core", "envs", "configs"):
-        for file in (checkout / part).rglob("*"):
-            copy = folder / OTHER / file.relative_to(checkout)
-            if file.is_file() and "__pycache__" not in file.parts and not copy.exists():
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-    return folder
+    package = ROOT / "build" / f"release-{digest}" / "playfield"
+    for part, place in (("api", package), *((it, package / it) for it in _PARTS)):
+        skip = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(checkout / part, place, ignore=skip, dirs_exist_ok=True)
+    return {"PYTHONPATH": str(package.parent)}
 
 
-def tasks_of(entry: Entry) -> dict[str, Subject]:
-    tasks = {"Standard": {"preset": entry.benchmark}, "Expert": EXPERT_ARGUMENTS}
-    return {name: Subject(entry, options) for name, options in tasks.items()}
+def ask_of(worker: Any, name: str, *arguments: Any) -> Any:
+    pickle.dump((name, arguments), worker.stdin)
+    worker.stdin.flush()
+    return pickle.load(worker.stdout)
 
 
-def compile_ours(subject: Subject) -> None:
-    """Once the other checkout has registered its types with Numba, our cache no longer fits."""
-    for env in (subject.make(1), subject.make(1, **COMPACT)):
-        env.reset(seed=0)
-        env.engine.suggest(env.engine.setup.game.best_bot)
-
-
-def make_other(subject: Subject, envs: int, **more: Any) -> Any:
-    module = importlib.import_module(f"{OTHER}.envs.adapters.{subject.main_api}")
-    make = module.make_batch if subject.entry.multi_agent else module.GameVectorEnv
-    return make(subject.entry.name, envs, **subject.options, **more)
-
-
-def ratio(ours: Trial, theirs: Trial) -> str:
-    list(run_rounds([ours, theirs], ROUNDS, SECONDS, time.thread_time))
-    ratios = ours.ratio_to(theirs)
+def ratio(ours: Trial, ask: Ask) -> str:
+    rounds = range(ROUNDS + 1)  # the first may compile
+    _, *ratios = (ours.measure(SECONDS, time.thread_time) / ask("measure", SECONDS) for _ in rounds)
     return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
-def measure(entry: Entry) -> Iterator[tuple[str, str]]:
+def measure(entry: Entry, ask: Ask) -> Iterator[tuple[str, str]]:
     count = BATCH_GAMES if entry.multi_agent else VECTOR_ENVS
-    for task, theirs in tasks_of(entry).items():
-        config = make_other(theirs, 1).engine.setup.to_plain()["config"]  # a preset may change
-        ours = Subject(entry, theirs.options | {"preset": NO_PRESET, "config": config})
+    make_theirs = partial(ask, "make", entry.env_id, entry.multi_agent)
+    for task, options in (("Standard", {"preset": entry.benchmark}), ("Expert", EXPERT_ARGUMENTS)):
+        config = make_theirs(RECORDED, options)  # our preset of this name may differ
+        ours = Subject(entry, options | {"preset": NO_PRESET, "config": config})
         recording = record(ours.make(RECORDED), "scripted")
+        ask("prepare", tuple(recording), True)
+        bots = bot_trial(ours.make(RECORDED), recording, "scripted")
+        yield f"{task}, bot's moves", ratio(bots, ask)
         for name, more in ((task, {}), (f"{task}, int8, no copy", COMPACT)):
-            envs = ours.make(count, **more), make_other(theirs, count, **more)
-            yield name, ratio(*(replaying(env, recording) for env in envs))
-            if not np.array_equal(*(env.engine.observe()[0] for env in envs)):
+            env = ours.make(count, **more)
+            make_theirs(count, options | more)
+            ask("prepare", tuple(recording), False)
+            yield name, ratio(replaying(env, recording), ask)
+            if not np.array_equal(env.engine.observe()[0], ask("observe")):
                 sys.exit(f"{entry.name}: the two checkouts do not play the same game.")
-        envs = ours.make(RECORDED), make_other(theirs, RECORDED)
-        bots = (bot_trial(env, recording, "scripted") for env in envs)
-        yield f"{task}, bot's moves", ratio(*bots)
 
 
-def first_use_seconds(package: str, game: str, folder: Path) -> float:
+def first_use_seconds(entry: Entry, variables: dict[str, str]) -> float:
+    """Of CPU time, from an empty cache to the first step."""
     with tempfile.TemporaryDirectory() as cache:
-        began, code = time.perf_counter(), _FIRST_USE.format(package=package, game=game)
-        code = _LIST_GAMES + code if package == OTHER else code
-        variables = os.environ | {"NUMBA_CACHE_DIR": cache}
-        subprocess.run([sys.executable, "-c", code], cwd=folder, env=variables, check=True)
-        return time.perf_counter() - began
-
-
-def measure_first_use(game: str, folder: Path) -> dict[str, str]:
-    ours, theirs = (first_use_seconds(package, game, folder) for package in ("playfield", OTHER))
-    return {"First use": f"{theirs / ours:.2f}"}
+        began, code = os.times().children_user, _FIRST_USE.format(env_id=entry.env_id)
+        variables = os.environ | variables | {"NUMBA_CACHE_DIR": cache}
+        subprocess.run([sys.executable, "-c", code], env=variables, check=True)
+        return os.times().children_user - began
 
 
 def main() -> None:
@@ -127,16 +106,15 @@ def main() -> None:
         parser.error(f"{arguments.checkout} is not a checkout of Playfield")
     if unknown := set(games) - set(GAMES):
         parser.error(f"unknown game {min(unknown)!r}")
-    folder = install(arguments.checkout)
+    release, entries = install(arguments.checkout), [GAMES[game] for game in games]
     if arguments.first_use:
-        results = [measure_first_use(game, folder) for game in games]
+        gains = (first_use_seconds(it, release) / first_use_seconds(it, {}) for it in entries)
+        results = [{"First use": f"{gain:.2f}"} for gain in gains]
     else:
-        for game in games:
-            for subject in tasks_of(GAMES[game]).values():
-                compile_ours(subject)
-        sys.path.append(str(folder))
-        exec(_LIST_GAMES, {})
-        results = [dict(measure(GAMES[game])) for game in games]
+        command = [sys.executable, Path(__file__).with_name("release_worker.py")]
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen(command, env=os.environ | release, **pipes) as worker:
+            results = [dict(measure(entry, partial(ask_of, worker))) for entry in entries]
     print_table(("", *games), [(name, *(it[name] for it in results)) for name in results[0]])
 
 

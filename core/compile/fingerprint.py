@@ -199,7 +199,8 @@ def _extensions() -> dict[int | None, list[Any]]:
 
 @cache
 def _functions_of(kind: type) -> list[FunctionType]:
-    members = (getattr(item, "__func__", item) for item in vars(kind).values())
+    items = list(vars(kind).values())  # to look at a lazy one may add others to the class
+    members = (getattr(item, "__func__", item) for item in items)
     return [item for item in members if isinstance(item, FunctionType)]
 
 
