@@ -25,9 +25,9 @@ from typing import Any
 import numpy as np
 from tasks import ROOT
 
-from playfield.core.registry import EXPERT_ARGUMENTS, GAMES, NO_PRESET, Entry
+from playfield.core.registry import GAMES, NO_PRESET, Entry
 from playfield.scripts.common.output import print_table
-from playfield.scripts.timing.features import COMPACT, bot_trial
+from playfield.scripts.timing.features import COMPACT, EXPERT_TASK, bot_trial
 from playfield.scripts.timing.games import RECORDED, Subject, record, replaying
 from playfield.scripts.timing.trials import Trial
 
@@ -70,7 +70,7 @@ def ratio(ours: Trial, ask: Ask) -> str:
 def measure(entry: Entry, ask: Ask) -> Iterator[tuple[str, str]]:
     count = BATCH_GAMES if entry.multi_agent else VECTOR_ENVS
     make_theirs = partial(ask, "make", entry.env_id, entry.multi_agent)
-    for task, options in (("Standard", {"preset": entry.benchmark}), ("Expert", EXPERT_ARGUMENTS)):
+    for task, options in (("Standard", {"preset": entry.benchmark}), ("Expert", EXPERT_TASK)):
         config = make_theirs(RECORDED, options)  # our preset of this name may differ
         ours = Subject(entry, options | {"preset": NO_PRESET, "config": config})
         recording = record(ours.make(RECORDED), "scripted")

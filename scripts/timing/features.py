@@ -8,13 +8,14 @@ import numpy as np
 from ...core.engine.kernels import Task, decide_kernel
 from ...core.engine.level_pools import Scenario
 from ...core.engine.passes import NOTHING, advance_pass
-from ...core.registry import EXPERT_ARGUMENTS
+from ...core.registry import EXPERT
 from ...core.setup import Setup
 from .games import Case, Recording, Subject, record, recorded_size, replaying
 from .peers import PGX, PROCGEN
 from .trials import Trial
 
 COMPACT = {"dtype": "int8", "copy": False}
+EXPERT_TASK = {"preset": EXPERT, "hints": False}
 
 _POOL_SIZE = 200
 _ROLLOUT_STEPS = 16
@@ -70,7 +71,7 @@ def _expert_rows(
     subject: Subject, case: Case, threads: int
 ) -> Iterator[tuple[str, Trial, str, Trial]]:
     """Its rules differ, so it needs a recording of its own."""
-    expert = Subject(subject.entry, EXPERT_ARGUMENTS | {"threads": threads})
+    expert = Subject(subject.entry, EXPERT_TASK | {"threads": threads})
     recording = record(expert.make(recorded_size(case.envs)), case.agent)
     for name, more in (("expert task", {}), ("expert task, int8, no copy", COMPACT)):
         yield name, replaying(expert.make(case.envs, **more), recording), "default", case.trial
