@@ -17,6 +17,7 @@ from playfield.agents.search.search import search_settings
 from playfield.core.registry import load_game
 
 EPISODES = {"gem-defense": 40, "squad-defense": 40, "treasure-dungeon": 100, "survival": 100}
+EPISODES["plague-doctor"] = 40
 SHARES_OF_DEFAULT = (1 / 8, 1 / 2.5, 1)
 
 
@@ -44,7 +45,7 @@ def measure(game: str) -> dict[str, Any]:
 
 
 def draw(results: dict[str, Any]) -> Figure:
-    figure = Figure(figsize=(11, 3), layout="constrained")
+    figure = Figure(figsize=(13, 3), layout="constrained")
     panels = figure.subplots(1, len(results), squeeze=False)[0]
     for axes, (game, result) in zip(panels, results.items(), strict=True):
         keys = "simulations", "score", "gain_ci95"

@@ -14,15 +14,26 @@ from pydantic import Field
 
 from ...core.arguments import whole_number
 from ...core.config import Settings, check_version, validate
+from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...core.game import Game
 from ...envs.seating.seating import Player
 from . import SEARCH_FILE
-from .simulator import MAX_WORLDS, Planner, Simulator
+from .simulator import MAX_WORLDS, Planner, Simulator, Worlds
 
 _WORLDS_A_CANDIDATE = 4  # on average, at the least. With fewer, the choice would be mostly luck.
 
 Order = tuple[int, ...]  # its clicks
+
+
+class Holding(Settings):
+    """For actions of several heads. A candidate holds one head at one value for a while."""
+
+    heads: list[Annotated[int, Field(ge=0)]]  # those that it tries
+    steps: Annotated[int, Field(ge=1)]  # for which it holds one, and so between decisions
+    horizon: Annotated[int, Field(ge=1)]  # a simulation's steps. Their rewards are its value.
+    discount: Annotated[float, Field(gt=0, le=1)] = 1.0
+    least_gain: Annotated[float, Field(ge=0)] = 0.0  # in some world, or a decision ends early
 
 
 class SearchSettings(Settings):
@@ -36,6 +47,7 @@ class SearchSettings(Settings):
     trust_waits: bool = False  # saves time: when the guide waits, nothing else is tried
     # Another order must beat the guide's by this much, divided by the root of its simulations.
     margin: Annotated[float, Field(ge=0)] = 0.0
+    holding: Holding | None = None
 
 
 def search_settings(game: Game) -> SearchSettings:
@@ -51,7 +63,7 @@ def make_search(
     if simulations is not None:
         simulations = whole_number("The N of search:N", simulations, 1, MAX_WORLDS)
         settings = settings.model_copy(update={"simulations": simulations})
-    return Search(settings, guide, see_hidden)
+    return (HoldingSearch if settings.holding else Search)(settings, guide, see_hidden)
 
 
 class Search(Planner):
@@ -105,7 +117,7 @@ class Search(Planner):
             scores = self._scores(simulator, [candidates[it] for it in left], worlds)
             totals[left] += scores.sum(1)
             samples, budget = samples + worlds, budget - scores.size
-            if self._see_hidden or len(left) == 2 or (scores[0] >= 1).all():
+            if self._see_hidden or len(left) == 2 or self._is_settled(scores):
                 break
             left = [
                 0,
@@ -117,9 +129,63 @@ class Search(Planner):
         margin = 0 if self._see_hidden else self._settings.margin / math.sqrt(samples)
         return candidates[best if (totals[best] - totals[0]) / samples > margin else 0]
 
+    def _is_settled(self, scores: np.ndarray) -> bool:
+        """Whether one round shows that more would be wasted. The guide's scores are the first."""
+        return bool((scores[0] >= 1).all())
+
+    def _sample(self, simulator: Simulator, worlds: int, times: int) -> Worlds:
+        """Some new worlds, so many times over."""
+        sampled = simulator.peek() if self._see_hidden else simulator.sample(worlds)
+        return sampled.branch(np.tile(np.arange(worlds), times))
+
     def _scores(self, simulator: Simulator, orders: list[Order], worlds: int) -> np.ndarray:
         """The final score of each order in each of some new worlds: (orders, worlds)."""
-        sampled = simulator.peek() if self._see_hidden else simulator.sample(worlds)
-        copies = sampled.branch(np.tile(np.arange(worlds), len(orders)))
+        copies = self._sample(simulator, worlds, len(orders))
         openings = [order for order in orders for _ in range(worlds)]
         return copies.rollout(self._guide, openings=openings).reshape(len(orders), worlds)
+
+
+class HoldingSearch(Search):
+    """For games in real time, where one step changes little and the end is far off.
+
+    An order has a value for one head, and -1 for the others, which the guide goes on choosing.
+    """
+
+    def __init__(self, settings: SearchSettings, guide: Player, see_hidden: bool = False) -> None:
+        super().__init__(settings, guide, see_hidden)
+        assert settings.holding is not None
+        self._holding = settings.holding
+        self._held: dict[int, list[Order]] = {}  # by id: the chosen order, for each step left
+
+    def plan(self, simulator: Simulator) -> Any:
+        candidates, held = self._candidates(simulator), self._held.get(simulator.id)
+        if not held or held[0] not in candidates:
+            held = [self._best(simulator, candidates)] * self._holding.steps
+            self._held[simulator.id] = held
+        order = np.array([held.pop()])
+        return simulator.sample(1).play_holding(self._guide, 1, order, 1)[1][0]
+
+    def end(self, ids: np.ndarray) -> None:
+        for finished in ids.tolist():
+            self._held.pop(finished, None)
+
+    def _candidates(self, simulator: Simulator) -> list[Order]:
+        masks = np.split(simulator.mask, np.cumsum(simulator.choices)[:-1])
+        if max(self._holding.heads, default=0) >= len(masks):
+            raise InputError(f"{SEARCH_FILE}: holding.heads should be below {len(masks)}.")
+        orders = [(-1,) * len(masks)]
+        for head in self._holding.heads:
+            values = np.flatnonzero(masks[head]).tolist() if masks[head].sum() > 1 else []
+            orders += [(*orders[0][:head], it, *orders[0][head + 1 :]) for it in values]
+        return orders[: max(2, self._settings.simulations)]
+
+    def _is_settled(self, scores: np.ndarray) -> bool:
+        """Mostly no foe is near, and then no order gains much in any world."""
+        return bool((scores - scores[0]).max() < self._holding.least_gain)
+
+    def _scores(self, simulator: Simulator, orders: list[Order], worlds: int) -> np.ndarray:
+        holding, held = self._holding, np.repeat(orders, worlds, 0)
+        returns, _ = self._sample(simulator, worlds, len(orders)).play_holding(
+            self._guide, holding.horizon, held, holding.steps, holding.discount
+        )
+        return returns.reshape(len(orders), worlds)

@@ -82,6 +82,11 @@ class Simulator:
         """int8 (width,): 1 where an action is legal now."""
         return self._request.engine.observe_rows(self._env, self._seat)[1]
 
+    @property
+    def choices(self) -> tuple[int, ...]:
+        """How many values each head of an action has."""
+        return tuple(self._request.engine.setup.plan.choices)
+
     def sample(self, count: int) -> "Worlds":
         """`count` copies of the game. In each, the hidden things and the future rolls are new."""
         envs = np.arange(whole_number("count", count, 1, MAX_WORLDS))
@@ -214,6 +219,34 @@ class Worlds:
         by_bots = (order for order, it in zip(orders, agents, strict=True) if self._is_bot(it))
         self._count(_BOT_MOVES, sum(map(len, by_bots)))
         return orders
+
+    def play_holding(
+        self, agent: Player, steps: int, held: np.ndarray, hold: int, discount: float = 1.0
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Lets an agent play `steps`, with some heads held at a value for the first `hold`.
+
+        Args:
+            held: int (worlds, heads): the value of each head, or -1 to leave it to the agent.
+
+        Returns:
+            The discounted sums of the rewards, and the last actions.
+        """
+        engine, before, returns = self._engine, self._steps(), np.zeros(len(self))
+        with self._seated([agent] * len(self)) as seating:
+            drivers = engine.drivers.copy()
+            for step in range(steps):
+                seating.act(engine)
+                if step < hold:
+                    engine.choose()
+                    np.copyto(engine.actions[:, self._seat], held, where=held >= 0)
+                    engine.drivers[:] = Driver.CALLER
+                playing = ~engine.ended
+                engine.step_unseen()
+                engine.drivers[:] = drivers
+                returns += discount**step * playing * engine.rewards[:, self._seat]
+        self._count(_BOT_MOVES, self._is_bot(agent) * int((self._steps() - before).sum()))
+        self._tally(before)
+        return returns, engine.actions[:, self._seat].copy()
 
     def branch(self, worlds: Any) -> "Worlds":
         """New worlds that copy these, by index, with the same hidden things and the same rolls."""

@@ -6,16 +6,13 @@ import pytest
 from trained import train
 
 import playfield
-from playfield.agents.search.search import make_search
+from playfield.agents.search.search import HoldingSearch, make_search, search_settings
 from playfield.core.engine.copies import copy_games, reseed_games
 from playfield.core.engine.engine import Engine
 from playfield.core.engine.rollouts import roll_out
-from playfield.core.registry import GAMES, load_game
+from playfield.core.registry import load_game
 
 SHORT = {"coins": 12, "step_limit": 16}  # too few steps for every coin, so that the order matters
-SEARCHED = [
-    GAMES[name] for name in ("gem-defense", "squad-defense", "treasure-dungeon", "survival")
-]
 
 
 class OnePly(playfield.Planner):
@@ -49,7 +46,7 @@ def test_a_trained_network_can_guide_it(tmp_path):
     assert guided["score"] > alone["score"]
 
 
-@pytest.mark.parametrize("entry", SEARCHED, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)
 def test_search_gives_legal_orders_that_depend_on_nothing_hidden(entry):
     env, twin = games.midgame(entry), games.make(entry)
     twin.reset(seed=0)
@@ -61,9 +58,27 @@ def test_search_gives_legal_orders_that_depend_on_nothing_hidden(entry):
     orders = []
     for each in (env, twin):
         action = playfield.make_agent("search:16", each)(each.observe())
-        assert each.action_masks()[action]
-        orders.append(action)
+        starts = np.cumsum([0, *each.match.setup.plan.choices[:-1]])
+        assert each.action_masks()[starts + action].all()
+        orders.append(np.ravel(action).tolist())
     assert orders[0] == orders[1] and env.get_state() == before
+
+
+def test_a_search_that_holds_a_head_is_its_guide_until_it_gains_the_margin():
+    options = {"role": "doctor", "config": {"time_limit": 30}, "episodes": 2}
+    settings = search_settings(load_game("plague-doctor"))
+    sure, eager = (
+        HoldingSearch(settings.model_copy(update={"margin": it}), "scripted") for it in (99, 0)
+    )
+    bot, same, other = playfield.evaluate("plague-doctor", ["scripted", sure, eager], **options)
+    assert bot["reward"] == same["reward"] != other["reward"]
+    assert other["illegal_actions"] == 0 < other["simulations"]
+
+
+def test_a_game_with_no_search_file_has_no_search(monkeypatch):
+    monkeypatch.setattr("playfield.agents.lookup.SEARCH_FILE", "missing.toml")
+    with pytest.raises(playfield.InputError, match="has no agent `search`"):
+        playfield.evaluate("coin-run", "search", episodes=1)
 
 
 def test_a_search_that_peeks_says_so_and_cannot_be_submitted(tmp_path):
@@ -76,7 +91,6 @@ def test_a_search_that_peeks_says_so_and_cannot_be_submitted(tmp_path):
 @pytest.mark.parametrize(
     ("game", "agent", "words"),
     [
-        ("plague-doctor", "search", "has no agent `search`"),
         ("coin-run", "search:0", "from 1 to"),
         ("coin-run", "search:8:scriptd", "Did you mean 'scripted'"),
     ],
