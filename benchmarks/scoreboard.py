@@ -5,14 +5,14 @@
 Every policy in `trivial/` is scored. `search` takes some seconds for each of its episodes.
 """
 
-import runpy
+import importlib
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from tasks import BY_NAME, ROOT, Task, chosen, read_results, submission, write_results
+from tasks import BY_NAME, Task, chosen, read_results, submission, write_results
 
 import playfield
 from playfield.agents.evaluate.tracks import EXPERT
@@ -30,8 +30,7 @@ def submit(task: Task, agent: Any, file: Path) -> dict[str, Any]:
 
 def submit_short_policies(task: Task) -> None:
     """Scores each, and keeps the best one's submission."""
-    file = ROOT / "benchmarks" / "trivial" / f"{task.game.replace('-', '_')}.py"
-    policies = runpy.run_path(str(file))["POLICIES"][task.name]
+    policies = importlib.import_module(f"trivial.{task.game.replace('-', '_')}").POLICIES[task.name]
     with tempfile.TemporaryDirectory() as scratch:
         scores = {name: submit(task, it, Path(scratch, name)) for name, it in policies.items()}
         write_results("trivial", read_results("trivial") | {task.name: scores})

@@ -5,8 +5,8 @@
 It plays the validation split, and writes benchmarks/results/expert-GAME.json.
 """
 
+import importlib
 import json
-import runpy
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from defences import RESULTS, summary
 from dungeon_mapper import Mapper
+from seeing_doctor import SeeingDoctor
 
 import playfield
 from playfield.agents.setups import make_setup
@@ -23,6 +24,8 @@ from playfield.core.engine.engine import Engine
 from playfield.core.files.disk import write_atomically
 from playfield.core.registry import find_entry, load_game
 from playfield.envs.survival.bots.styles import STYLES, STYLES_IN_ROTATION
+
+sys.path.append(str(Path(__file__).parents[1]))  # for `trivial`
 
 
 def evaluate(game: str, agent: Any, episodes: int, **options: Any) -> dict[str, Any]:
@@ -36,9 +39,8 @@ def scores(game: str, agent: Any, episodes: int, **options: Any) -> np.ndarray:
 
 def trivial(game: str, task: str, episodes: int, **options: Any) -> dict[str, Any]:
     """Each fixed policy's score, and the share of the gap from random to the bot that it closes."""
-    file = Path(__file__).parents[1] / "trivial" / f"{game.replace('-', '_')}.py"
     agents = {"random": "random", "scripted": "scripted"}
-    agents |= runpy.run_path(str(file))["POLICIES"][task]
+    agents |= importlib.import_module(f"trivial.{game.replace('-', '_')}").POLICIES[task]
     found = {name: scores(game, agent, episodes, **options) for name, agent in agents.items()}
     low, high = found["random"].mean(), found["scripted"].mean()
     return {
@@ -151,6 +153,9 @@ def check_plague_doctor(game: str, episodes: int = 150) -> dict[str, Any]:
         "survivors_win": summary(np.arange(matches) < round((1 - won - timed_out) * matches)),
         "styles": styles_among_bots(game, matches),
         "camper_below_bot": summary(bots["scores"][:episodes] - camper),
+        "seeing_doctor": summary(
+            scores(game, SeeingDoctor(), matches, role="doctor", opponents="held-out")
+        ),
         "trivial": trivial_by_opponents(game, episodes),
     }
 

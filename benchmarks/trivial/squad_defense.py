@@ -1,59 +1,42 @@
-"""Fixed policies of a few lines for Squad Defense's `expert`, on the observation without hints."""
+"""A short policy for Squad Defense's `expert`."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from playfield.agents.setups import make_setup
 from playfield.envs.squad_defense.observe.no_hints import layout
-from playfield.envs.squad_defense.state import FIRST_CHARACTER, HEIGHT, WIDTH, Command
+from playfield.envs.squad_defense.state import Command
 
-LAYOUT = layout(make_setup("squad-defense", "expert"))
+from .reading import OneByOne, Seen
 
-_PLANES, (_NAMES, _COLUMNS) = LAYOUT["board"].names, LAYOUT["squad"].axes
-_CELLS = np.argwhere(np.ones((HEIGHT, WIDTH)))
-_NEARNESS = 0.5 ** np.abs(_CELLS[:, None] - _CELLS).sum(2)
-
-
-def line_up(*names: str, near: str = "base") -> Callable[..., np.ndarray]:
-    """Places `names` in this order, close to `near`, facing the most ground. It uses each ability
-    as soon as it is ready."""
-    ranks = np.array([len(names) - names.index(it) if it in names else 0 for it in _NAMES])
-
-    def policy(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        planes = LAYOUT.take(observations, "board").reshape(len(masks), len(_PLANES), -1)
-        board = dict(zip(_PLANES, planes.swapaxes(0, 1), strict=True))
-        squad = dict(
-            zip(_COLUMNS, np.moveaxis(LAYOUT.take(observations, "squad"), 2, 0), strict=True)
-        )
-        wanted = np.zeros(masks.shape)
-        wanted[:, Command.WAIT], wanted[:, Command.CANCEL], wanted[:, Command.ABILITY] = (
-            0.5,
-            0.001,
-            99,
-        )
-        ranges = planes[:, _PLANES.index("range_up") :]
-        wanted[:, Command.FACE_UP : FIRST_CHARACTER] = 1 + (ranges * board["ground"][:, None]).sum(
-            2
-        )
-        wanted[:, FIRST_CHARACTER:][:, : len(_NAMES)] = (
-            ranks * squad["placeable"] + 0.7 * squad["ready"]
-        )
-        wanted[:, -len(_CELLS) :] = 0.01 + np.minimum(1, (board[near] > 0) @ _NEARNESS)
-        return np.where(masks, wanted, -1).argmax(1)
-
-    return policy
+_CELLS = np.argwhere(np.ones((8, 12)))
+_APART = np.abs(_CELLS[:, None] - _CELLS).sum(2)
 
 
-_MIXED = ("odda", "juniper", "brann", "cinder", "heron", "knell", "sorrel")
+def line_up(seen: Seen, mask: np.ndarray, memory: dict) -> Any:
+    """Places a fixed list: blockers on the routes near the base, and the others to cover them."""
+    board, squad = seen.board[tuple(_CELLS.T)], seen.squad
+    if not memory:
+        ground = board.ground + board.gate + board.base > 0
+        steps = np.where((_APART <= 1) & ground & ground[:, None], _APART, 99)
+        for cell in np.flatnonzero(ground):
+            steps = np.minimum(steps, steps[:, [cell]] + steps[cell])
+        home, gates = steps[board.base > 0].min(0), board.gate > 0
+        memory.update(routes=steps[gates] + home == home[gates, None], home=home)
+    if mask[Command.WAIT]:
+        ready = np.flatnonzero(squad.ready * (board.enemies.any() + squad.is_vanguard))
+        away = squad.on_board + squad.returns_in
+        wanted = [it for it in (0, 1, 6, 9, 7, 2, 3, 10, 5) if not away[it]]
+        return next((8 + it for it in (*ready, *wanted[:1]) if mask[8 + it]), Command.WAIT)
+    routes, home, held = memory["routes"], memory["home"], np.sign(board.character)
+    worth = routes.sum(0) * (1 + 3.3 * held)
+    if mask[Command.FACE_UP]:
+        return Command.FACE_UP + ((worth + 0.01 * (home % 99)) @ board.values[:, -4:]).argmax()
+    blocks = 0.5 ** (routes @ held) @ routes * 0.7**home * (8 + board.high_ground @ (_APART <= 2))
+    cells = np.where(mask[20:], np.where(home < 99, blocks, worth @ (_APART <= 2)), -1)
+    return Command.ABILITY if mask[Command.ABILITY] else 20 + cells.argmax()
 
-POLICIES = {
-    "squad-defense": {
-        "guard the base": line_up(*_MIXED),
-        "guard the gates": line_up(*_MIXED, near="gate"),
-        "follow the enemies": line_up(*_MIXED, near="enemies"),
-        "the cheapest first": line_up(
-            "wren", "tamsin", "juniper", "sorrel", "odda", "brann", "rime"
-        ),
-    }
-}
+
+_LAYOUT = layout(make_setup("squad-defense", "expert"))
+POLICIES = {"squad-defense": {"block the routes, and cover them": OneByOne(line_up, _LAYOUT)}}

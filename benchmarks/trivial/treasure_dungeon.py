@@ -1,58 +1,40 @@
-"""Fixed policies of a few lines for Treasure Dungeon, on the observation without hints."""
+"""A short policy for Treasure Dungeon's `expert`. Places are complex numbers."""
 
-from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from playfield.envs.treasure_dungeon.observe.no_hints import LAYOUT
 from playfield.envs.treasure_dungeon.state import PREPARE, STRIKE
 
-_random = np.random.default_rng(0)
+from .reading import OneByOne, Seen
 
 
-def _columns(observations: np.ndarray, part: str) -> dict:
-    """The channels of one part, by name."""
-    values = np.moveaxis(LAYOUT.take(observations, part), -1, 0)
-    return dict(zip(LAYOUT[part].axes[-1], values, strict=True))
+def _routes(rooms: dict, start: complex) -> dict:
+    """The rooms on the shortest way to each room that it has seen."""
+    routes, queue = {start: []}, [start]
+    for place in queue:
+        new = [near for near in rooms.get(place, ()) if near not in routes]
+        routes |= {near: [*routes[place], near] for near in new}
+        queue += new
+    return routes
 
 
-def _act(
-    observations: np.ndarray, masks: np.ndarray, door_scores: np.ndarray, leave_below: float
-) -> np.ndarray:
-    """Takes the exit once the torch is low, and prepares until its might matches the monster."""
-    doors, fight = _columns(observations, "doors"), _columns(observations, "fight")
-    late = _columns(observations, "hero")["torch"][:, None] <= leave_below
-    scores = door_scores + doors["daylight"] * np.where(late, 100, -100) + 1000 * doors["present"]
-    prepares = (fight["might"] < fight["strength"]) & (masks[:, PREPARE] == 1)
-    return np.where(fight["fighting"], np.where(prepares, PREPARE, STRIKE), scores.argmax(1))
+def keep_a_map(seen: Seen, mask: np.ndarray, memory: dict) -> Any:
+    """Goes to the best new room that leaves time to get out, and then to the exit."""
+    if seen.fight.fighting:
+        return PREPARE if mask[PREPARE] and seen.fight.might < seen.fight.strength else STRIKE
+    rooms, here = memory.setdefault("rooms", {}), memory.get("here", 0j)
+    rooms[here] = {here + complex(it.east, it.south): it for it in seen.doors if it.present}
+    new = {at: door for room in rooms.values() for at, door in room.items() if at not in rooms}
+    routes, turns = _routes(rooms, here), 16 * seen.hero.turns_left / (1 - seen.hero.turns_left)
+    worth = {at: 5 * it.glint + 2 * it.growl - len(routes[at]) for at, it in new.items()}
+    for way_out in (at for at, door in new.items() if door.daylight):
+        back = _routes(rooms, next(at for at in rooms if way_out in rooms[at]))
+        needed = {at: len(routes[at]) + len(back[at]) + 1 + 7 * new[at].growl for at in new}
+        worth = {at: worth[at] for at in new if needed[at] < turns + 0.5} | {way_out: -99}
+    memory["here"] = routes[max(worth, key=worth.__getitem__)][0]
+    return list(rooms[here]).index(memory["here"])
 
 
-def follow_signs(leave_below: float, growl: float) -> Callable:
-    def policy(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        doors = _columns(observations, "doors")
-        scores = 4 * doors["glint"] + growl * doors["growl"] - 2 * doors["came_from"]
-        return _act(observations, masks, scores + _random.random(scores.shape), leave_below)
-
-    return policy
-
-
-def follow_wall(leave_below: float) -> Callable:
-    def policy(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-        doors = _columns(observations, "doors")
-        angles = np.arctan2(doors["south"], doors["east"])
-        behind = (angles * doors["came_from"]).sum(1, keepdims=True)
-        scores = (angles - behind + 0.1) % (2 * np.pi) + 10 * doors["glint"]
-        return _act(observations, masks, scores, leave_below)
-
-    return policy
-
-
-POLICIES = {
-    "treasure-dungeon": {
-        "follow signs, take the first exit": follow_signs(1, growl=2),
-        "follow signs, leave late": follow_signs(0.6, growl=2),
-        "avoid monsters, leave late": follow_signs(0.6, growl=-1),
-        "follow a wall, take the first exit": follow_wall(1),
-        "follow a wall, leave late": follow_wall(0.6),
-    }
-}
+POLICIES = {"treasure-dungeon": {"keep a map, and go home in time": OneByOne(keep_a_map, LAYOUT)}}
