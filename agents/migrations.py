@@ -2,6 +2,7 @@
 submissions. A game's own state has its migrations in its `Game`.
 """
 
+import hashlib
 import json
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ from pydantic import Field
 
 from ..core.config import Settings, validate
 from ..core.errors import InputError
+from ..core.files.setup_files import SetupFile
 from ..core.setup import Setup
 from ..envs.seating.roles import roles_of, seats_of
 
@@ -19,6 +21,15 @@ Tensors = Mapping[str, np.ndarray]
 # Updates, and the mean, variance and count of the returns. With so many updates behind it, a
 # learner keeps the standardisation of its inputs.
 _RLLIB_COUNTS = [50, 0, 1, 1e-4]
+
+# Hashes of each game's rules in version 1 of the expert track, as a submission stored them.
+_EXPERT_RULES_1 = {
+    "1e45bdef7692febdeacad84b577c2aea",  # gem-defense
+    "66e42c4de1ab413fd2d9cf3b833c00ed",  # squad-defense
+    "182486c09064e1b21cc623a49fbbeca3",  # treasure-dungeon
+    "22f40ff32c32c44afdcadcd5d34d57dc",  # survival
+    "40d8ba3b8c476ba918583dbaf1c7f260",  # plague-doctor
+}
 
 
 class _RayKeys(Settings):
@@ -94,3 +105,9 @@ def migrated_submission(body: dict[str, Any]) -> dict[str, Any]:
 
 def _without_interval(table: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in table.items() if key != "ci95"}
+
+
+def were_expert_rules(stored: SetupFile) -> bool:
+    """Whether these are the rules of version 1 of the expert track, and not easier ones."""
+    text = json.dumps(stored.model_dump(exclude={"key_order"}), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:32] in _EXPERT_RULES_1

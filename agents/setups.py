@@ -15,10 +15,11 @@ def make_setup(
     config: "Overrides" = None,
     level: "LevelSource" = None,
     split: str = "train",
+    hints: bool = True,
 ) -> "Setup":
     """`game` is a name or an env id. An id may bring a preset."""
     from ..core.setup import Setup  # it loads Numba, for which `--help` should not wait
 
     preset = preset or id_arguments(game).get("preset")
-
-    return Setup.create(load_game(split_track(game)[0]), preset, config, level, split)
+    game, track = split_track(game)
+    return Setup.create(load_game(game), preset, config, level, split, hints and not track)

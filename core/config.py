@@ -19,6 +19,7 @@ FORMAT_VERSION = 1
 Overrides = PathLike | Mapping[str, Any] | None
 M = TypeVar("M", bound=BaseModel)
 
+_NO_HINTS = "no_hints"  # turns off the rewards that would tell what the hints do
 _MOST_PROBLEMS_SHOWN = 5
 
 
@@ -145,10 +146,16 @@ def read_overrides(folder: Path, overrides: Overrides) -> tuple[dict[str, Any], 
     return changes, source
 
 
-def load_config(model: type[M], folder: Path, preset: str, overrides: Overrides) -> M:
-    """The config in `folder`'s `game.toml`, under `preset` and then `overrides`."""
+def load_config(
+    model: type[M], folder: Path, preset: str, overrides: Overrides, hints: bool = True
+) -> M:
+    """The config in `folder`'s `game.toml`, under `preset` and then `overrides`.
+
+    Without `hints`, the file's table `no_hints` comes between those two.
+    """
     table, (changes, source) = dict(_defaults(folder)), read_overrides(folder, overrides)
     presets, changed_presets = table.pop("presets", {}), changes.pop("presets", {})
+    unhinted = merged(table.pop(_NO_HINTS, {}), _own_no_hints(changes, source))
     if not isinstance(changed_presets, Mapping) or not all(
         isinstance(it, Mapping) for it in changed_presets.values()
     ):
@@ -156,7 +163,15 @@ def load_config(model: type[M], folder: Path, preset: str, overrides: Overrides)
     if check_choice("preset", preset, [*presets, *changed_presets, NO_PRESET]) != NO_PRESET:
         table = merged(table, presets.get(preset, {}))
         changes = merged(changes, changed_presets.get(preset, {}))
+    table = table if hints else merged(table, unhinted)
     return validate(model, merged(table, changes), source)
+
+
+def _own_no_hints(changes: dict[str, Any], source: object) -> Mapping[str, Any]:
+    """Takes the table out of a user's `changes`, which may be a copy of `game.toml`."""
+    if not isinstance(table := changes.pop(_NO_HINTS, {}), Mapping):
+        raise InputError(f"{source}: {_NO_HINTS} should be a table.")
+    return table
 
 
 def differences(table: Mapping[str, Any], base: Mapping[str, Any]) -> dict[str, Any]:

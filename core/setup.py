@@ -31,13 +31,13 @@ class Setup:
         config: BaseModel,
         level: BaseModel | None,
         split: str,
-        given: tuple[str, Mapping[str, Any]] | None = None,
+        given: tuple[str, Mapping[str, Any], bool] | None = None,
     ) -> None:
         self.game = game
         self.config: Any = config
         self.level: Any = level
         self.split = check_choice("split", split, SPLITS)
-        self.given = given  # the preset and overrides that `config` came from, where known
+        self.given = given  # the preset, overrides and hints that `config` came from, where known
         self.plan = game.prepare(config, level, SPLITS.index(split))
 
     @classmethod
@@ -48,15 +48,16 @@ class Setup:
         config: Overrides = None,
         level: LevelSource = None,
         split: str = "train",
+        hints: bool = True,
     ) -> "Setup":
         """From the arguments that every env's constructor takes.
 
         The default `preset` is the game's benchmark, and `"none"` gives the plain rules.
         """
         preset = benchmark_of(game) if preset is None else preset
-        settings = load_config(game.config, game.folder, preset, _plain(config))
+        settings = load_config(game.config, game.folder, preset, _plain(config), hints)
         level_model = _find_level(game, level, settings)
-        return cls(game, settings, level_model, split, (preset, _as_table(config)))
+        return cls(game, settings, level_model, split, (preset, _as_table(config), hints))
 
     @property
     def preset(self) -> str | None:
@@ -81,16 +82,17 @@ class Setup:
             found = self.level if level is _SAME else _find_level(self.game, level, self.config)
             return Setup(self.game, self.config, found, split, self.given)
         plain = self.to_plain()
-        own_preset, own_config = self.given or (
+        own_preset, own_config, hints = self.given or (
             NO_PRESET,
             plain["config"] if preset is _SAME else {},
+            True,
         )
         config = own_config if config is _SAME else config
         if more_config is not None:
             config = merged(_as_table(config), _as_table(more_config)) if config else more_config
         preset = own_preset if preset is _SAME else preset
         level = plain["level"] if level is _SAME else level
-        return Setup.create(self.game, preset, config, level, split)
+        return Setup.create(self.game, preset, config, level, split, hints)
 
     def with_level(self, level: LevelSource) -> "Setup":
         return self.changed(level=level)

@@ -67,7 +67,8 @@ class Conditions:
             hints = hints if self.track.hints is None else self.track.hints
         else:
             preset, config, level = _with_trained(load_game(game), agents, preset, config, level)
-        self.setup = Setup.create(load_game(game), preset, config, level, split)
+        setup = Setup.create(load_game(game), preset, config, level, split, hints is not False)
+        self.setup = (self.track and self.track.earlier_rules) or setup
 
         given = {"observation": observation, "hints": hints, "dtype": dtype}
         self.kind = ObservationKind(**{key: it for key, it in given.items() if it is not None})
@@ -81,7 +82,7 @@ class Conditions:
                 if self.track
                 else {}
             ),
-            "preset": None if self.setup.preset == NO_PRESET else self.setup.preset,
+            "preset": None if setup.preset == NO_PRESET else setup.preset,
             "config": _plain(config),
             "level": _plain(level) if self.setup.level else None,
             "split": split,

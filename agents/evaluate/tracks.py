@@ -4,15 +4,19 @@ from typing import Any, NamedTuple
 
 from ...core.config import preset_names
 from ...core.errors import InputError, check_choice
+from ...core.files.setup_files import SetupFile
 from ...core.game import Game
 from ...core.registry import EXPERT, benchmark_of, find_entry
 from ...core.setup import Setup
 from ...envs.seating.opponents import HELD_OUT
+from ..migrations import were_expert_rules
 
 STANDARD = "standard"
 TRACKS = (STANDARD, EXPERT)
 TRACK_EPISODES = 1000
 TEST = "test"  # the split that they are of
+
+_EXPERT_VERSION = 2
 
 
 class Track(NamedTuple):
@@ -22,6 +26,7 @@ class Track(NamedTuple):
     preset: str
     hints: bool | None  # None leaves it to the agent
     version: int = 1
+    earlier_rules: Setup | None = None  # of an earlier version, in place of the preset's
 
     @classmethod
     def of(cls, game: Game, name: str, preset: str | None = None) -> "Track":
@@ -31,13 +36,15 @@ class Track(NamedTuple):
             return cls(name, own or benchmark_of(game), None)
         if not own and EXPERT not in preset_names(game.folder):
             raise InputError(f"{game.title} has no expert track: it has no preset {EXPERT!r}.")
-        return cls(name, own or EXPERT, False)
+        return cls(name, own or EXPERT, False, _EXPERT_VERSION)
 
-    def in_version(self, version: int, stored: Setup) -> "Track":
-        """This track as it was when a submission was made under the rules `stored`."""
-        if version != self.version:
+    def in_version(self, version: int, stored: SetupFile) -> "Track":
+        """This track as it was when a submission was made, which `stored` its rules."""
+        if not 1 <= version <= self.version:
             raise InputError(f"The {self.name} track has no version {version}.")
-        return self
+        is_earlier = version < self.version and were_expert_rules(stored)
+        rules = stored.to_setup("its rules") if is_earlier else None
+        return self._replace(version=version, earlier_rules=rules)
 
     @property
     def opponents(self) -> str | None:

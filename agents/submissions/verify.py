@@ -65,7 +65,7 @@ def _conditions_of(file: Submission) -> Conditions:
     """What the track says, which is built from this Playfield and not from the file."""
     claimed, result = file.rules.to_setup("its rules"), file.result
     track = Track.of(claimed.game, file.track, result.get("preset"))
-    track = track.in_version(file.track_version, claimed)
+    track = track.in_version(file.track_version, file.rules)
     asked: dict[str, Any] = {key: result.get(key) for key in ("observation", "hints", "dtype")}
     conditions = Conditions(find_entry(claimed.game).env_id, track=track, split=TEST, **asked)
     ours, theirs = conditions.setup.to_plain(), claimed.to_plain()

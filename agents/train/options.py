@@ -60,8 +60,8 @@ class RunOptions:
 
 def plan_run(game: str, options: RunOptions, command: str = "", own_network: bool = False) -> Run:
     """A new run of one role, or of all."""
-    setup = make_setup(game, options.preset, options.config, options.level, options.split)
     hints = check_flag("hints", options.hints) and not split_track(game)[1]
+    setup = make_setup(game, options.preset, options.config, options.level, options.split, hints)
     kind = trained_kind(ObservationKind(options.observation or "vector", hints))
     backend = check_choice("backend", options.backend or "local", map(str, Backend))
     layers = options.recipe, options.algo, options.set or (), backend == Backend.RAY

@@ -77,7 +77,7 @@ class EnvBase:
         }
         self._changed: set[str] = set()  # the arguments that are no longer as the env was made
         rules = {key: self._given[key] for key in SETUP_KEYS}
-        setup = self._adjusted(Setup.create(load_game(game), **rules))
+        setup = self._adjusted(Setup.create(load_game(game), **rules, hints=self.kind.hints))
         self.layout: Layout = self.kind.layout(setup)  # names the parts of an observation
         self.metadata = {**self.metadata, "render_fps": setup.plan.steps_per_second}
         pool = LevelPool.create(setup, *(self._given[key] for key in POOL_KEYS))

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import lzma
 import shutil
+from pathlib import Path
 
 import games
 import numpy as np
@@ -220,3 +221,14 @@ def test_what_is_off_the_track_cannot_be_submitted(options, words, tmp_path):
     with pytest.raises(playfield.InputError, match=words):
         playfield.evaluate("survival", "random", submit=tmp_path / "a.json", **options)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("task", ["gem-defense", "doctor", "survivor"])
+def test_version_1_of_the_expert_track_verifies_under_its_own_rules_only(task, tmp_path):
+    file = Path(__file__).parents[1] / "released" / "expert-track-1" / f"{task}.json"
+    checked, body = verify_submission(file), read_document(file, "submission", 2)
+    assert (checked["evidence"], checked["score"]) == ("replay", body["result"]["score"])
+    body["rules"]["config"]["ticks_per_step"] += 1
+    write_document(tmp_path / "b.json", "submission", 1, body)
+    with pytest.raises(playfield.InputError, match="rules are not the expert track's"):
+        verify_submission(tmp_path / "b.json")

@@ -187,3 +187,14 @@ def test_supersuit_can_skip_a_random_number_of_frames():
         return env.unwrapped.match.steps
 
     assert steps_taken() == steps_taken() > 4
+
+
+def test_without_hints_no_reward_follows_the_lead_unless_a_config_asks():
+    def approach(env):
+        env.reset(seed=0, options={"preset": "none"})
+        return env.unwrapped.match.setup.config.rewards.approach
+
+    asked = {"rewards": {"approach": 0.5}}
+    assert approach(gymnasium.make(PLAGUE)) > 0
+    assert approach(gymnasium.make(PLAGUE, hints=False)) == 0
+    assert approach(gymnasium.make(PLAGUE, hints=False, config=asked)) == 0.5
