@@ -1,15 +1,10 @@
 """Numbers that the observations of both games have."""
 
-from ...core.compile.bit_sets import bits_below
-from ...core.compile.compiler import inlined_rule, rule
-from ...core.compile.memory import part
-from ...core.compile.records import Array
-from ...core.observe.rows import Row, write_bits
+from ...core.compile.compiler import rule
+from ...core.observe.rows import Row
 from .tally import Tally
 from .units import TICKS_PER_SECOND
 from .waves import Schedule, is_counting_down, wave_count
-
-_AT_ONCE = 32  # cells. Both boards have a multiple of this.
 
 
 class Progress(Row):
@@ -36,15 +31,6 @@ def squash(amount: int, typical: int) -> float:
 def squash_wait(until: int, now: int) -> float:
     """The ticks from `now` to `until`, squashed so that five seconds are 0.5."""
     return squash(max(0, until - now), 5 * TICKS_PER_SECOND)
-
-
-@inlined_rule
-def observe_terrain(terrain: Array[int], kind: int, out: Array[float]) -> None:
-    """Writes a plane with 1 where the terrain is of this kind."""
-    for first in range(0, len(terrain), _AT_ONCE):
-        cells = part(terrain, first, _AT_ONCE)
-        found = bits_below(_AT_ONCE, cells, kind + 1) & ~bits_below(_AT_ONCE, cells, kind)
-        write_bits(_AT_ONCE, part(out, first, _AT_ONCE), found)
 
 
 @rule

@@ -11,14 +11,7 @@ from ....core.grids import NOWHERE
 from ....core.observe.layout import Layout
 from ....core.observe.rows import Row, as_row, names_of, take, take_row, take_rows
 from ....core.streams import CERTAIN
-from ...defense.features import (
-    Progress,
-    gate_names,
-    observe_progress,
-    observe_terrain,
-    squash,
-    squash_wait,
-)
+from ...defense.features import Progress, gate_names, observe_progress, squash, squash_wait
 from ...defense.routes import cell_at
 from ...defense.units import CELL, TICKS_PER_SECOND
 from ...defense.waves import next_groups
@@ -212,7 +205,9 @@ def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
 def _observe_map(battle: Battle, out: Array[float]) -> None:
     board = battle.board
     for terrain in range(Terrain.PLOT, Terrain.ROAD + 1):
-        observe_terrain(board.terrain, terrain, part(out, (terrain - Terrain.PLOT) * CELLS, CELLS))
+        plane = part(out, (terrain - Terrain.PLOT) * CELLS, CELLS)
+        for cell in range(CELLS):
+            plane[cell] = board.terrain[cell] == terrain
     for gate in range(board.gate_count):
         out[Plane.GATE * CELLS + board.gates[gate]] = (gate + 1) / MAX_GATES
     out[Plane.BASE * CELLS + board.base] = 1.0

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, local, part
+from ....core.compile.memory import clear, local
 from ....core.compile.records import Array
 from ....core.game import Observer
 from ....core.grids import NOWHERE, step_x, step_y
@@ -13,14 +13,7 @@ from ....core.observe.layout import Layout
 from ....core.observe.rows import Row, names_of, take, take_row, take_rows
 from ....core.setup import Setup
 from ....core.streams import CERTAIN
-from ...defense.features import (
-    Progress,
-    gate_names,
-    observe_progress,
-    observe_terrain,
-    squash,
-    squash_wait,
-)
+from ...defense.features import Progress, gate_names, observe_progress, squash, squash_wait
 from ...defense.routes import centre_x, centre_y
 from ...defense.units import CELL, TICKS_PER_SECOND
 from ...defense.waves import next_groups
@@ -187,9 +180,11 @@ def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
 
 @rule
 def _observe_map(battle: Battle, rules: Rules, out: Array[float]) -> None:
-    observe_terrain(battle.terrain, Terrain.GROUND, part(out, Plane.GROUND * CELLS, CELLS))
-    observe_terrain(battle.terrain, Terrain.HIGH, part(out, Plane.HIGH_GROUND * CELLS, CELLS))
-    observe_terrain(battle.terrain, Terrain.BASE, part(out, Plane.BASE * CELLS, CELLS))
+    for cell in range(CELLS):
+        terrain = battle.terrain[cell]
+        out[Plane.GROUND * CELLS + cell] = terrain == Terrain.GROUND
+        out[Plane.HIGH_GROUND * CELLS + cell] = terrain == Terrain.HIGH
+        out[Plane.BASE * CELLS + cell] = terrain == Terrain.BASE
     for cell in range(CELLS if battle.barriers else 0):
         left = squash_wait(battle.barrier_until[cell], battle.tally.tick)
         out[Plane.BARRIER * CELLS + cell] = left
