@@ -125,12 +125,14 @@ class LevelPool:
 
     def with_weights(self, weights: Any) -> "LevelPool":
         """The same levels, drawn in proportion to `weights`. None makes them equal."""
-        pool = self if len(self.entries) else self._with_seeds_listed()
-        count = len(pool.entries)
-        totals = np.cumsum(np.ones(count) if weights is None else _checked(weights, count))
-        entries = pool.entries.view(np.uint8).copy().view(pool.entries.dtype)  # bytes copy faster
-        entries["weight_so_far"] = totals / totals[-1] * TOTAL_WEIGHT
-        return replace(pool, entries=entries)
+        listed = self.entries.view(np.uint8).copy()  # NumPy would copy records field by field
+        entries = listed.view(self.entries.dtype) if len(listed) else self._seed_entries()
+        totals = np.ones(len(entries)) if weights is None else _checked(weights, len(entries))
+        np.cumsum(totals, out=totals)  # in place, because new memory is most of the cost
+        totals /= totals[-1]
+        totals *= TOTAL_WEIGHT
+        entries["weight_so_far"] = totals
+        return replace(self, entries=entries)
 
     def with_setup(self, setup: Setup) -> "LevelPool":
         """The same levels and weights, for an env whose own setup is now another."""
@@ -178,7 +180,7 @@ class LevelPool:
             self, setups=tuple(setups), scenarios=scenarios, entries=entries, sources=sources
         )
 
-    def _with_seeds_listed(self) -> "LevelPool":
+    def _seed_entries(self) -> np.ndarray:
         if not 0 < self.seed_count <= _MOST_WEIGHTED_SEEDS:
             raise InputError(
                 "There are no levels to give weights to. Pass levels too, or make the env with "
@@ -187,7 +189,7 @@ class LevelPool:
         entries = _new_entries(self.seed_count)
         seeds = np.arange(self.seed_count, dtype=np.uint64) + np.uint64(self.first_seed)
         entries["seed"], entries["has_seed"] = seeds.view(np.int64), True
-        return replace(self, entries=entries)
+        return entries
 
 
 def _same(one: Setup, other: Setup) -> bool:
