@@ -314,6 +314,7 @@ class Rules(Packed):
     power_observed: Annotated[Array[f32], ITEMS]
     close_margin: i32  # a `fight_margin` that one good meal can overturn
     placements: Array[Placement]  # those with the fewest cells to choose from come first
+    team_of_seat: Array[i16]  # quicker than a division
     styles: Array[Style]  # the bot's weights
 
 
@@ -326,6 +327,7 @@ def rules_of(config: Config, split: int) -> Rules:
         Rules,
         config,
         team_size=config.team_size,
+        team_of_seat=[seat // config.team_size for seat in range(count_of(config.heroes))],
         sides=config.teams or count_of(config.heroes),
         stride=config.width + 2 * config.sight,
         split=ANY if listed(config.heroes) or listed(config.consumables) else split,

@@ -9,7 +9,7 @@ from ....core.observe.layout import Layout
 from ....core.observe.rows import Row, as_row, take, take_row, take_rows
 from ....core.setup import Setup
 from ..config import MAX_SIGHT, Rules
-from ..rules.teams import is_in_team, team_of
+from ..rules.teams import team_of
 from ..state import KINDS, MAX_LEVEL, Field, Hero, Kind
 from .sight import blocks, found_at, nearest_heroes, scan_block
 from .with_hints import (
@@ -122,7 +122,7 @@ def _write_bits(bits: int, out: Array[float], at: int) -> None:
 def _write_things(field: Field, rules: Rules, seat: int, out: Array[float]) -> int:
     """The planes of the consumables and the other heroes. Returns how many of those it sees."""
     hero, sight, side, others = field.heroes[seat], rules.sight, 2 * rules.sight + 1, 0
-    plane, team = side * side, team_of(rules, seat) if rules.teams else seat
+    plane, team = side * side, team_of(rules, seat)
     for block in range(blocks(sight)):
         food, rivals = scan_block(field, rules, hero, sight, block)
         for found in members(food):
@@ -132,7 +132,7 @@ def _write_things(field: Field, rules: Rules, seat: int, out: Array[float]) -> i
         for found in members(rivals):
             held, column, row = found_at(field, rules, hero, sight, block, found)
             other, at, first = field.heroes[held - 1], row * side + column, _RIVAL_PLANE
-            if is_in_team(rules, held - 1, team):
+            if team_of(rules, held - 1) == team:
                 first = _TEAMMATE
             elif rules.teams:
                 after = (team_of(rules, held - 1) - team) % rules.teams
@@ -155,7 +155,7 @@ def _write_tables(
 ) -> None:
     hero, team, rival_rows, teammate_rows = field.heroes[seat], team_of(rules, seat), 0, 0
     for other in nearest_heroes(field, rules, hero, part(local_ints(_MOST_SEEN), 0, others)):
-        if not is_in_team(rules, other, team):
+        if team_of(rules, other) != team:
             if rival_rows < len(rivals):
                 _write_rival(field, rules, hero, field.heroes[other], rivals[rival_rows])
             rival_rows += 1

@@ -5,14 +5,15 @@ columns becomes a set of bits, in which a cell has the bit `8 * row + column`. T
 `Field.cells` is as wide as a hero's sight, which puts the corner of its window at `y * stride + x`.
 """
 
-from ....core.compile.bit_sets import bit_if, bits_below
+from ....core.compile.bit_sets import bit, bit_if, bits_below, members
 from ....core.compile.compiler import inlined_rule, rule
 from ....core.compile.memory import part
 from ....core.compile.records import Array
 from ....core.grids import Direction
+from ....core.streams import CERTAIN
 from ..config import Rules
 from ..rules.board import cell_at
-from ..rules.teams import support_at
+from ..rules.teams import supports, team_of
 from ..state import EMPTY, Field, Hero
 
 _DECIDED = 1 << 40  # the margin when poison kills one of the two first
@@ -106,8 +107,23 @@ def lead_in_support(field: Field, rules: Rules, seat: int, rival: int) -> int:
     unseen |= bit_if(Direction.LEFT.value, x - hero.x == -rules.sight)
     unseen |= bit_if(Direction.RIGHT.value, x - hero.x == rules.sight)
     unseen |= bit_if(Direction.DOWN.value, y - hero.y == rules.sight)
-    own = support_at(field, rules, seat, x, y, unseen)
-    return own - support_at(field, rules, rival, x, y, unseen)
+    mine, theirs = supports(field, rules, seat, rival, unseen)
+    return mine - theirs
+
+
+@inlined_rule
+def lead_in_block(
+    field: Field, rules: Rules, seat: int, rival: int, sight: int, others: int, found: int
+) -> int:
+    """`lead_in_support`, from the heroes of a window that is one block. `found` is the rival."""
+    hero, mine, theirs = field.heroes[seat], 0, 0
+    beside = bit(found) << 1 | bit(found) >> 1 | bit(found) << _COLUMNS | bit(found) >> _COLUMNS
+    for near in members(others & beside):
+        other = found_at(field, rules, hero, sight, 0, near)[0] - 1
+        power, team = field.heroes[other].power, team_of(rules, other)
+        mine += power * (team == team_of(rules, seat))
+        theirs += power * (team == team_of(rules, rival))
+    return mine * rules.support // CERTAIN - theirs * rules.support // CERTAIN
 
 
 @rule

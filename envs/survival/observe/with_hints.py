@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from ....core.compile.bit_sets import members
+from ....core.compile.bit_sets import bit_if, members
 from ....core.compile.compiler import inlined_rule, rule
 from ....core.compile.memory import clear, part
 from ....core.compile.records import Array
@@ -11,13 +11,14 @@ from ....core.observe.layout import Layout
 from ....core.observe.rows import Row, as_row, take, take_row
 from ..config import Config, Rules, count_of
 from ..rules.board import cell_at, zone_depth
-from ..rules.teams import is_in_team, living_in, team_of
+from ..rules.teams import living_in, team_of
 from ..state import EMPTY, MAX_LEVEL, Field, Hero
 from .sight import (
     DEFAULT_SIGHT,
     blocks,
     fight_margin,
     found_at,
+    lead_in_block,
     lead_in_support,
     moves_first,
     scan_block,
@@ -146,30 +147,46 @@ def _write_sight(
     field: Field, rules: Rules, seat: int, sight: int, window: Array[float], ground: Array[float]
 ) -> None:
     hero, side = field.heroes[seat], 2 * sight + 1
-    plane, zone, team = side * side, field.zone, team_of(rules, seat) if rules.teams else seat
+    plane, zone, team = side * side, field.zone, team_of(rules, seat)
     columns, rows = part(ground, 0, side), part(ground, side, side)
     _write_ground(hero.x - sight, zone.x, zone.radius, rules.width, columns)
     _write_ground(hero.y - sight, zone.y, zone.radius, rules.height, rows)
     for block in range(blocks(sight)):
-        food, rivals = scan_block(field, rules, hero, sight, block)
+        food, others = scan_block(field, rules, hero, sight, block)
         for found in members(food):
             held, column, row = found_at(field, rules, hero, sight, block, found)
             at = row * side + column
             window[Plane.FOOD_HEALTH * plane + at] = rules.health_observed[-1 - held]
             window[Plane.FOOD_POWER * plane + at] = rules.power_observed[-1 - held]
-        for found in members(rivals):
+        teammates = 0
+        for found in members(others):
             held, column, row = found_at(field, rules, hero, sight, block, found)
-            rival, at = field.heroes[held - 1], row * side + column
-            if is_in_team(rules, held - 1, team):
-                window[_TEAMMATE * plane + at] = _marked_power(rules, rival)
-            else:
-                support = lead_in_support(field, rules, seat, held - 1) if rules.teams else 0
-                margin = fight_margin(rules, hero, rival, support)
-                odds = _as_float(2 * (margin > 0) - 1) + squash(margin, 2 * rules.power[1])
-                window[Plane.RIVAL_ODDS * plane + at] = odds / _as_float(2)
-            healthier = squash(hero.health - rival.health, rules.health[1])
+            other, at = field.heroes[held - 1], row * side + column
+            healthier = squash(hero.health - other.health, rules.health[1])
             window[Plane.RIVAL_HEALTH * plane + at] = healthier
-            window[Plane.RIVAL_FIRST * plane + at] = 2 * moves_first(field, rival, hero) - 1
+            window[Plane.RIVAL_FIRST * plane + at] = 2 * moves_first(field, other, hero) - 1
+            if rules.teams:
+                is_teammate = team_of(rules, held - 1) == team
+                window[_TEAMMATE * plane + at] = _marked_power(rules, other) * _as_float(
+                    is_teammate
+                )
+                teammates |= bit_if(found, is_teammate)
+            else:
+                window[Plane.RIVAL_ODDS * plane + at] = _odds(rules, hero, other, 0)
+        for found in members(others & ~teammates if rules.teams else 0):
+            held, column, row = found_at(field, rules, hero, sight, block, found)
+            if blocks(sight) == 1:
+                support = lead_in_block(field, rules, seat, held - 1, sight, others, found)
+            else:
+                support = lead_in_support(field, rules, seat, held - 1)
+            odds = _odds(rules, hero, field.heroes[held - 1], support)
+            window[Plane.RIVAL_ODDS * plane + row * side + column] = odds
+
+
+@inlined_rule
+def _odds(rules: Rules, hero: Hero, rival: Hero, support: int) -> float:
+    margin = fight_margin(rules, hero, rival, support)
+    return (_as_float(2 * (margin > 0) - 1) + squash(margin, 2 * rules.power[1])) / _as_float(2)
 
 
 @inlined_rule

@@ -14,10 +14,9 @@ from .teams import (
     STILL_IN,
     count_teams,
     is_decided,
-    is_in_team,
     last_death,
     living_in,
-    support_at,
+    supports,
     team_of,
 )
 
@@ -75,7 +74,7 @@ def _take_turn(
     x, y = hero.x + step_x(direction), hero.y + step_y(direction)
     target = cell_at(rules, x, y)
     rival = field.cells[target] - 1  # negative if there is none
-    blocked = rival >= 0 and is_in_team(rules, rival, team_of(rules, seat))
+    blocked = rival >= 0 and team_of(rules, rival) == team_of(rules, seat)
 
     _apply_poison(field, rules, seat, rewards)
     if hero.alive and rules.zone.drain > 0 and zone_depth(field, hero.x, hero.y) < 0:
@@ -135,8 +134,8 @@ def _wear_off(doses: Doses) -> None:
 @rule
 def _fight(field: Field, rules: Rules, seat: int, rival: int, rewards: Array[float]) -> None:
     hero, other = field.heroes[seat], field.heroes[rival]
-    mine = hero.power + support_at(field, rules, seat, other.x, other.y, 0)
-    theirs = other.power + support_at(field, rules, rival, other.x, other.y, 0)
+    mine, theirs = supports(field, rules, seat, rival, 0)
+    mine, theirs = mine + hero.power, theirs + other.power
     if mine != theirs:
         cause = Cause.POWER
     elif hero.health != other.health:

@@ -18,13 +18,7 @@ STILL_IN = LARGE  # for `last_death`
 
 @rule
 def team_of(rules: Rules, seat: int) -> int:
-    return seat // rules.team_size
-
-
-@rule
-def is_in_team(rules: Rules, seat: int, team: int) -> bool:
-    """False for a negative `seat`, which is what a cell without a hero gives."""
-    return (seat >= team * rules.team_size) & (seat < (team + 1) * rules.team_size)
+    return rules.team_of_seat[seat]
 
 
 @rule
@@ -41,18 +35,19 @@ def living_in(field: Field, rules: Rules, team: int) -> int:
 
 
 @rule
-def support_at(field: Field, rules: Rules, seat: int, x: int, y: int, left_out: int) -> int:
-    """What a hero's teammates add to its power, in a fight over a cell.
+def supports(field: Field, rules: Rules, seat: int, rival: int, left_out: int) -> tuple[int, int]:
+    """What teammates add to a hero's power, and to its rival's, in a fight over the rival's cell.
 
     `left_out` is a set of directions from that cell, in which nobody counts.
     """
-    team, power = team_of(rules, seat), 0
+    team, rival_team, mine, theirs = team_of(rules, seat), team_of(rules, rival), 0, 0
+    cell = cell_at(rules, field.heroes[rival].x, field.heroes[rival].y)
     for direction in range(4):
-        if not has_bit(left_out, direction):
-            other = field.cells[cell_at(rules, x + step_x(direction), y + step_y(direction))] - 1
-            if other != seat and is_in_team(rules, other, team):
-                power += field.heroes[other].power
-    return power * rules.support // CERTAIN
+        other = field.cells[cell + step_y(direction) * rules.stride + step_x(direction)] - 1
+        if other >= 0 and other != seat and not has_bit(left_out, direction):
+            mine += field.heroes[other].power * (team_of(rules, other) == team)
+            theirs += field.heroes[other].power * (team_of(rules, other) == rival_team)
+    return mine * rules.support // CERTAIN, theirs * rules.support // CERTAIN
 
 
 @rule

@@ -23,6 +23,7 @@ from playfield.envs.survival import GAME
 
 ID = "playfield/SurvivalTeams-v0"
 TWO = {"teams": 2, "support": 5000, "width": 12, "height": 3}
+NO_POISON = {"mushroom": 0, "beer": 0}
 LARGE = {"teams": 16, "heroes": 128, "width": 40, "height": 40}
 
 
@@ -132,6 +133,27 @@ def test_the_hinted_odds_count_the_support_that_is_in_sight(x, wins):
     match = started([hero(0, power=12), hero(11), hero(x), hero(x + 1)])
     odds = match.setup.plan.layout.take(observed(match, 0, VECTOR), "window")[0, 3, 3 + x]
     assert (odds > 0) == wins
+
+
+@pytest.mark.parametrize("sight", [1, 3, 5])
+def test_the_hinted_odds_agree_with_what_the_hero_sees(sight):
+    for match in moments(GAME, "teams", range(2), 10, config={"sight": sight, "odds": NO_POISON}):
+        seen = [it for it in match.describe(0)["heroes"] if it["alive"] and it["x"] is not None]
+        odds = match.setup.plan.layout.take(observed(match, 0, VECTOR), "window")[0]
+        for rival in (it for it in seen if it["team"]):
+            own, cell = seen[0], np.array((rival["x"], rival["y"]))
+            beside = [it for it in seen[1:] if abs(cell - (it["x"], it["y"])).sum() == 1]
+            mine, theirs = (
+                (
+                    h["power"]
+                    + 9 * sum(it["power"] for it in beside if it["team"] == h["team"]) // 10,
+                    h["health"],
+                )
+                for h in (own, rival)
+            )
+            assert (odds[rival["y"] - own["y"] + sight, rival["x"] - own["x"] + sight] > 0) == (
+                mine > theirs
+            )
 
 
 def test_a_hero_and_its_bot_know_only_its_own_window():
