@@ -42,6 +42,7 @@ from .visit import Visit
 _AREA = FRect(120, 110, 1040, 462)  # of the codes, and of the roles below them
 _GAP, _LINE = 14, 31
 _COLUMNS = 4  # of roles, beside the observers
+_NARROW = 200  # a column no wider than this says less
 _LINES = 8  # of names in one column
 
 
@@ -157,8 +158,10 @@ class RoomPage(Page):
         mine, free = me.role == role, places is None or len(members) < places
         panel(canvas, box, rim=GOLD if mine else RAISED)
         heading = box.left + 20, box.top + 30
-        name, is_wide = role.replace("-", " "), box.width > 240
-        canvas.text(name.title(), heading, fonts.HEADING, room=box.width - (120 if is_wide else 80))
+        name, is_wide = role.replace("-", " "), box.width > _NARROW
+        canvas.text(
+            name.title(), heading, fonts.HEADING, room=box.width - 90 * bool(places) - 30 * is_wide
+        )
         tally = "sees everything" * is_wide if places is None else f"{len(members)} of {places}"
         canvas.text(tally, (box.right - 20, box.top + 31), fonts.BODY, MUTED, "midright")
         rows: list[Presence | None] = [*sorted(members, key=lambda it: it is not me)]
@@ -189,7 +192,8 @@ class RoomPage(Page):
         if member is None:
             canvas.circle(FAINT, (box.left + 17, box.centery), 7, rim=1)
             agent = agent_label(self.visit.game, lobby.agent)
-            canvas.text(f"Agent: {agent}", spot, fonts.BODY, FAINT, room=box.width - 44)
+            words = f"Agent: {agent}" if box.width > _NARROW else "Agent"
+            canvas.text(words, spot, fonts.BODY, FAINT, room=box.width - 44)
             return
         canvas.box(RAISED if own else INK, box, 8)
         mark = (icons.tick, GREEN) if member.ready else (icons.clock, ORANGE)
@@ -203,7 +207,8 @@ class RoomPage(Page):
             right = cross.left - 8
         tags = {"you": own, "creator": member.member == lobby.creator, "program": member.program}
         tags["away"] = member.away
-        words = ", ".join(tag for tag, holds in tags.items() if holds)
+        held = [tag for tag, holds in tags.items() if holds]
+        words = ", ".join(held if box.width > _NARROW else held[:1])
         room = canvas.text(words, (right, box.centery), 12, MUTED, "midright").left - spot[0] - 6
         canvas.text(member.name, spot, colour=GOLD if own else TEXT, room=room)
 

@@ -25,9 +25,9 @@ _SIDES = numbers((5, 6, 8, 10, 12, 14, 16, 20, 24, 32, 48, 64))
 _CLASSIC, _TEAMS = "classic", "teams"
 _RULES = [
     ("arena", "Closing zone"),
-    (_TEAMS, "Teams"),
     (None, "No zone"),
     (_CLASSIC, "Classic: moves at random"),
+    (_TEAMS, "Teams"),
 ]
 _IN_TEAMS = 16  # heroes
 _BOTS = [("wanderer", "Easy bot"), ("hunter", "Normal bot"), ("scripted", "Hard bot")]

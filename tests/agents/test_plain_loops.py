@@ -13,10 +13,10 @@ import playfield
 from playfield.core.setup import role_of
 
 SEEDS = [3, 4]
-TASKS = [(entry, task.role) for entry in games.EVERY_GAME for task in entry.tasks]
+TASKS = [(entry, task.role) for entry in games.VARIANTS for task in entry.tasks]
 
 every_task = pytest.mark.parametrize(
-    ("entry", "role"), TASKS, ids=[f"{entry.name}-{role}" for entry, role in TASKS]
+    ("entry", "role"), TASKS, ids=[f"{games.label(entry)}-{role}" for entry, role in TASKS]
 )
 
 
@@ -55,14 +55,16 @@ def forms_of_agent(entry):
     }
 
 
-def one_seat(agent, role):
+def one_seat(env_id, agent, role):
     """The arguments under which `agent` also plays its teammates, as it does in `evaluate`."""
+    if "Teams" in env_id:
+        return {"split": "test", "opponents": {"teammate": agent}}
     rivals = {"survivor": agent} if role == "survivor" else None
     return {"split": "test"} | ({"role": role, "opponents": rivals} if role else {})
 
 
 def in_single_env(env_id, agent, role, **more):
-    env = gymnasium.make(env_id, **one_seat(agent, role) | more)
+    env = gymnasium.make(env_id, **one_seat(env_id, agent, role) | more)
     player, scores = playfield.make_agent(agent, env), []
     for seed in SEEDS:
         observation, info = env.reset(seed=seed)
@@ -73,7 +75,7 @@ def in_single_env(env_id, agent, role, **more):
 
 
 def in_vector_env(env_id, agent, role):
-    envs = gymnasium.make_vec(env_id, len(SEEDS), **one_seat(agent, role))
+    envs = gymnasium.make_vec(env_id, len(SEEDS), **one_seat(env_id, agent, role))
     player, (observations, _), scores = (
         playfield.make_agent(agent, envs),
         envs.reset(seed=SEEDS),
@@ -87,7 +89,9 @@ def in_vector_env(env_id, agent, role):
 
 
 def in_sb3(env_id, agent, role):
-    envs = playfield.make_sb3(env_id, len(SEEDS), seeding="consecutive", **one_seat(agent, role))
+    envs = playfield.make_sb3(
+        env_id, len(SEEDS), seeding="consecutive", **one_seat(env_id, agent, role)
+    )
     envs.seed(SEEDS[0])
     player, observations, scores = playfield.make_agent(agent, envs), envs.reset(), {}
     while len(scores) < len(SEEDS):
@@ -97,9 +101,9 @@ def in_sb3(env_id, agent, role):
     return [scores[env] for env in range(len(SEEDS))]
 
 
-def players_for(env, seats, agent, role):
+def players_for(env, seats, team_size, agent, role):
     """The agent for its side, and the bot for the rest. The first seat returned is the agent's."""
-    own = [it for it in seats if role_of(it) == role] if role else seats[:1]
+    own = [it for it in seats if role_of(it) == role] if role else seats[:team_size]
     return own[0], {
         seat: playfield.make_agent(agent if seat in own else "scripted", env, seat)
         for seat in seats
@@ -108,7 +112,9 @@ def players_for(env, seats, agent, role):
 
 def in_parallel_env(env_id, agent, role):
     env, scores = pettingzoo.make("parallel", env_id, split="test"), []
-    own, players = players_for(env, env.possible_agents, agent, role)
+    own, players = players_for(
+        env, env.possible_agents, env.match.setup.plan.team_size, agent, role
+    )
     for seed in SEEDS:
         observations, infos = env.reset(seed=seed)
         while own in env.agents:
@@ -121,7 +127,7 @@ def in_parallel_env(env_id, agent, role):
 
 def in_batch(env_id, agent, role):
     batch = playfield.make_batch(env_id, len(SEEDS), split="test")
-    own, players = players_for(batch, batch.seats, agent, role)
+    own, players = players_for(batch, batch.seats, batch.engine.setup.plan.team_size, agent, role)
     (observations, _), scores, at = batch.reset(seed=SEEDS), {}, batch.seats.index(own)
     while len(scores) < len(SEEDS):
         actions = [player(observations[:, seat]) for seat, player in enumerate(players.values())]
@@ -147,26 +153,31 @@ def test_every_kind_of_env_gives_the_scores_of_evaluate(entry, role):
 
 @every_task
 def test_every_form_of_agent_gives_the_scores_of_evaluate(entry, role):
-    forms = forms_of_agent(entry) | ({"network": "pretrained"} if entry in games.SHIPPED else {})
+    forms = forms_of_agent(entry) | ({"network": "pretrained"} if not entry.home else {})
     for name, agent in forms.items():
-        assert in_single_env(entry.env_id, agent, role) == evaluated(entry.name, agent, role), name
+        assert in_single_env(entry.env_id, agent, role) == evaluated(entry.env_id, agent, role), (
+            name
+        )
 
 
-@pytest.mark.parametrize("entry", games.MULTI_AGENT, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", games.MULTI_AGENT, ids=games.label)
 def test_every_form_of_opponent_plays_as_in_evaluate(entry):
     role = entry.tasks[-1].role
     for name, rivals in (forms_of_agent(entry) | {"pool": ["random", "scripted"]}).items():
-        expected = evaluated(entry.name, "scripted", role, opponents=rivals)
+        expected = evaluated(entry.env_id, "scripted", role, opponents=rivals)
         assert in_single_env(entry.env_id, "scripted", role, opponents=rivals) == expected, name
 
 
-@pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", [it for it in games.VARIANTS if not it.home], ids=games.label)
 def test_an_expert_id_is_the_expert_track(entry):
+    preset = entry.tasks[-1].preset or "expert"
     role, env = entry.tasks[-1].role, gymnasium.make(entry.expert_id).unwrapped
     batch = playfield.make_batch(entry.expert_id)
-    assert (env.preset, env.hints) == (batch.preset, batch.hints) == ("expert", False)
+    assert (env.preset, env.hints) == (batch.preset, batch.hints) == (preset, False)
     assert env.opponents is None  # the bot, which training may meet
     result = playfield.evaluate(entry.expert_id, "pretrained", episodes=2, seed=3, role=role)
-    assert (result["track"], result["preset"]) == ("expert", "expert")
+    assert (result["track"], result["preset"]) == ("expert", preset)
     rivals = {"opponents": "held-out"} if entry.multi_agent else {}
+    if entry.tasks[-1].preset:
+        rivals = {"opponents": {"hero": "held-out", "teammate": "pretrained"}}
     assert in_single_env(entry.expert_id, "pretrained", role, **rivals) == result["scores"]

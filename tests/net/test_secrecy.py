@@ -10,6 +10,7 @@ import pytest
 from lobbies import setup_of
 
 from playfield.core.files.replays import Replay
+from playfield.net.messages import Act
 from playfield.net.patches import patched
 from playfield.net.server.host import Played
 from playfield.net.server.match import LobbyMatch
@@ -107,3 +108,15 @@ def test_each_match_draws_its_seed_from_the_system(lobby, guest):
     with mock.patch("secrets.randbits", draw):
         seeds = [player.say("ready", ready=True) or player.play_out()["seed"] for _ in range(3)]
     assert seeds == drawn
+
+
+def test_a_dead_hero_holds_nobody_up_and_sees_no_more_while_its_team_plays():
+    row = [{"x": x, "y": 0, "power": power} for x, power in ((0, 1), (9, 5), (1, 5), (15, 5))]
+    setup = setup_of("survival", heroes=row, teams=2, shuffle_turns=False)
+    member = Member(0, "Ada", "team-1", seat=0)
+    match = LobbyMatch(setup, [member], {"hero": "wanderer"}, fast=False)
+    match.receive(member, Act(step=0, action=[2]))
+    match.step()
+    frame = match.frame_for(member)
+    assert frame["over"] and not match.awaited() and match.match.playing[0]
+    assert [it["x"] for it in frame["view"]["heroes"][1:]] == [None] * 3
