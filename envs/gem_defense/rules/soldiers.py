@@ -1,13 +1,12 @@
 """A barracks' soldiers: they stop walkers within its range, and fight them."""
 
-from ....core.compile.bit_sets import bit_if, members
 from ....core.compile.compiler import rule
 from ...defense.units import CELL
 from ..config import Rules
 from ..state import Battle, Monster, Soldier, Tower
 from .attacks import boosted_damage
 from .geometry import isqrt, overlap, scaled, within, x_of, y_of
-from .monsters import NO_MONSTER, is_near, monsters_of, strike, target_rank
+from .monsters import NO_MONSTER, is_near, strike, target_rank
 from .stats import stats_of
 
 _POST_X = (0, -CELL // 4, CELL // 4)  # a wedge, so that they do not stand on each other
@@ -21,7 +20,7 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
     if tower.resting and not threatened:
         return
     stats, tick = stats_of(tower, rules), battle.tally.tick
-    tower.resting, foes = True, _walkers_in_range(battle, rules, tower) if threatened else 0
+    tower.resting = True
     for index in range(stats.soldiers):
         soldier = tower.soldiers[index]
         soldier.fighting = False
@@ -31,7 +30,7 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
                 soldier.health = stats.health
                 soldier.x, soldier.y = x_of(tower.cell), y_of(tower.cell)
             continue
-        foe = _choose_foe(battle, tower, soldier, foes)
+        foe = _choose_foe(battle, rules, tower, soldier) if threatened else NO_MONSTER
         if foe != NO_MONSTER:
             tower.resting = False
             _engage(battle, rules, tower, soldier, battle.monsters[foe])
@@ -45,23 +44,13 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 
 @rule
-def _walkers_in_range(battle: Battle, rules: Rules, tower: Tower) -> int:
-    """A bit for each."""
-    x, y, reach, found = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range, 0
-    for index, monster in enumerate(monsters_of(battle)):
-        walks = not rules.monsters[monster.kind].flying
-        found |= bit_if(index, walks & is_near(monster, x, y, reach))
-    return found
-
-
-@rule
-def _choose_foe(battle: Battle, tower: Tower, soldier: Soldier, foes: int) -> int:
+def _choose_foe(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier) -> int:
     """A soldier keeps its foe. Two soldiers share a foe only when no other is free."""
-    x, y = x_of(tower.cell), y_of(tower.cell)
+    x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
     tick, chosen, least = battle.tally.tick, NO_MONSTER, 0
-    for index in members(foes):
+    for index in range(battle.monster_count):
         monster = battle.monsters[index]
-        if monster.health == 0:  # another soldier has just killed it
+        if not is_near(monster, x, y, reach) or rules.monsters[monster.kind].flying:
             continue
         key = target_rank(monster, tower.targeting, x, y)
         if monster.serial == soldier.foe:
