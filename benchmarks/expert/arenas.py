@@ -71,7 +71,6 @@ def check_dungeon(game: str, episodes: int = 1000) -> dict[str, Any]:
         "with_memory": summary(remembering),
         "without_memory": summary(forgetting),
         "memory_adds": summary(remembering - forgetting),
-        "trivial": trivial(game, game, episodes),
     }
 
 
