@@ -16,7 +16,7 @@ from ..envs.seating.lineup import Lineup
 from ..envs.seating.opponents import OpponentsSource
 from ..envs.seating.policy import Policy
 from ..envs.seating.policy_forms import FORMS, as_policy, is_policy_form
-from ..envs.seating.roles import check_role, roles_of, seats_of
+from ..envs.seating.roles import check_role, roles_of, seats_of, task_of
 from ..envs.seating.seating import Player
 from .llm.model import PREFIX as LLM_PREFIX
 from .llm.model import LanguageModel
@@ -188,7 +188,7 @@ def _shipped_names(game: Game) -> list[str]:
 
 def pretrained_for(setup: Setup) -> str:
     """What `pretrained` stands for: a preset may have an agent of its own."""
-    own = f"{PRETRAINED}-{setup.preset}"
+    own = f"{PRETRAINED}-{task_of(setup).preset or setup.preset}"
     return own if own in _shipped_names(setup.game) else PRETRAINED
 
 

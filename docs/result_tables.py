@@ -153,6 +153,19 @@ def held_out() -> str:
     return table(["Task", "Opponent", "Bot", "Pretrained", "Of the bot's score"], rows)
 
 
+def teamwork() -> str:
+    rows = (
+        [
+            name.capitalize(),
+            _score(it),
+            f"{it['gain']:+.3f} ± {it['gain_ci95']:.3f}" * (name != "scripted"),
+            f"{it['episodes']:,}",
+        ]
+        for name, it in read_results("teamwork").items()
+    )
+    return table(["Team", "Score", "Above the bot", "Games"], rows)
+
+
 def milestones() -> str:
     def won(result: dict[str, Any]) -> str:
         return f"{result['milestones'].get('won', result['milestones'].get('escaped')):.0%}"
@@ -242,7 +255,7 @@ def short_rate(rate: float | None) -> str:
 BLOCKS = {
     draw.__name__: draw
     for draw in (
-        *(scores, shipped, headline_scores, expert_gains, held_out, milestones, training),
+        *(scores, shipped, headline_scores, expert_gains, held_out, teamwork, milestones, training),
         *(training_rates, race, curriculum),
         *(search, scoreboard, replays, headline_expert, trivial),
     )

@@ -43,8 +43,8 @@ def test_each_is_small_and_comes_with_its_recipe(entry):
     game = load_game(entry.key)
     for file in game.folder.glob("*.safetensors"):
         assert file.stat().st_size < 2_000_000
-        is_expert = file.stem == "pretrained-expert"
-        setup = Setup.create(game, "expert" if is_expert else entry.benchmark)
+        preset = file.stem.partition("-")[2]
+        is_expert, setup = bool(preset), Setup.create(game, preset or entry.benchmark)
         recipe = load_recipe(setup, ObservationKind(hints=not is_expert), file.with_suffix(".toml"))
         for role in roles_of(setup):
             shipped = lineup_for(file.stem, setup, role, None).agent.network.recipe

@@ -81,3 +81,7 @@ def test_a_run_without_hints_is_named_after_the_task_and_goes_to_its_expert_trac
 def test_a_network_for_lone_heroes_is_refused():
     with pytest.raises(playfield.InputError, match="other spaces"):
         playfield.evaluate(ID, "pretrained-expert", episodes=1)
+
+
+def test_the_pretrained_team_is_far_above_random():
+    assert playfield.evaluate(ID, "pretrained", split="validation", episodes=128)["score"] > 0.2

@@ -40,7 +40,7 @@ def bot(
         out[0] = _lone_move(field, rules, style, field.heroes[seat], stream)
 
 
-@rule
+@inlined_rule
 def _lone_move(field: Field, rules: Rules, style: Style, hero: Hero, stream: Stream) -> int:
     moves = local(_Moves).each
     for direction, move in enumerate(moves):

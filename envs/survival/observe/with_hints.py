@@ -119,10 +119,13 @@ def observe(field: Field, rules: Rules, seat: int, out: Array[float]) -> None:
     _write_hinted_game(field, rules, hero.x, hero.y, game)
     if rules.teams:
         write_team(field, rules, seat, as_row(TeamRow, out))
-    if rules.sight == DEFAULT_SIGHT:
-        _write_sight(field, rules, seat, DEFAULT_SIGHT, window, ground)
+    # With constants, each of the usual cases gets code of its own.
+    if rules.sight != DEFAULT_SIGHT:
+        _write_sight(field, rules, seat, rules.sight, rules.teams > 0, window, ground)
+    elif rules.teams:
+        _write_sight(field, rules, seat, DEFAULT_SIGHT, True, window, ground)
     else:
-        _write_sight(field, rules, seat, rules.sight, window, ground)
+        _write_sight(field, rules, seat, DEFAULT_SIGHT, False, window, ground)
 
 
 @rule
@@ -144,10 +147,16 @@ def squash(value: int, half: int) -> float:
 
 @inlined_rule
 def _write_sight(
-    field: Field, rules: Rules, seat: int, sight: int, window: Array[float], ground: Array[float]
+    field: Field,
+    rules: Rules,
+    seat: int,
+    sight: int,
+    in_teams: bool,
+    window: Array[float],
+    ground: Array[float],
 ) -> None:
     hero, side = field.heroes[seat], 2 * sight + 1
-    plane, zone, team = side * side, field.zone, team_of(rules, seat)
+    plane, zone = side * side, field.zone
     columns, rows = part(ground, 0, side), part(ground, side, side)
     _write_ground(hero.x - sight, zone.x, zone.radius, rules.width, columns)
     _write_ground(hero.y - sight, zone.y, zone.radius, rules.height, rows)
@@ -165,15 +174,15 @@ def _write_sight(
             healthier = squash(hero.health - other.health, rules.health[1])
             window[Plane.RIVAL_HEALTH * plane + at] = healthier
             window[Plane.RIVAL_FIRST * plane + at] = 2 * moves_first(field, other, hero) - 1
-            if rules.teams:
-                is_teammate = team_of(rules, held - 1) == team
+            if in_teams:
+                is_teammate = team_of(rules, held - 1) == team_of(rules, seat)
                 window[_TEAMMATE * plane + at] = _marked_power(rules, other) * _as_float(
                     is_teammate
                 )
                 teammates |= bit_if(found, is_teammate)
             else:
                 window[Plane.RIVAL_ODDS * plane + at] = _odds(rules, hero, other, 0)
-        for found in members(others & ~teammates if rules.teams else 0):
+        for found in members(others & ~teammates if in_teams else 0):
             held, column, row = found_at(field, rules, hero, sight, block, found)
             if blocks(sight) == 1:
                 support = lead_in_block(field, rules, seat, held - 1, sight, others, found)

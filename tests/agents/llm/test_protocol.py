@@ -10,7 +10,7 @@ from pathlib import Path
 
 import gymnasium
 import pytest
-from games import EVERY_GAME, SHIPPED, cut_short
+from games import SHIPPED, VARIANTS, cut_short
 
 import playfield
 from playfield import InputError, LanguageModel
@@ -37,14 +37,15 @@ def copying(lines):
 
 @pytest.mark.parametrize(
     ("entry", "role"),
-    [(entry, task.role) for entry in SHIPPED for task in entry.tasks] + [(EVERY_GAME[-1], None)],
+    [(entry, task.role) for entry in VARIANTS for task in entry.tasks],
     ids=lambda it: getattr(it, "name", it),
 )
 def test_a_text_player_that_copies_the_bot_scores_as_the_bot_does(entry, role):
-    options = {"episodes": 1 if role or "defense" in entry.name else 3, "seed": 2, "role": role}
+    is_long = role or "defense" in entry.name or "Teams" in entry.env_id
+    options = {"episodes": 1 if is_long else 3, "seed": 2, "role": role}
     options |= {"split": "test", "config": {"survivors": 2, "time_limit": 40} if role else None}
-    lines = exported(entry.name, "scripted", **options)
-    bot, copy = playfield.evaluate(entry.name, ["scripted", copying(lines)], **options)
+    lines = exported(entry.env_id, "scripted", **options)
+    bot, copy = playfield.evaluate(entry.env_id, ["scripted", copying(lines)], **options)
     assert bot["score"] > 0
     for key in ("scores", "reward", "steps", "milestones"):
         assert copy[key] == bot[key]

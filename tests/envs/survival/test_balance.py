@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from playfield.core.engine.engine import Engine
+from playfield.core.engine.rollouts import roll_out
 from playfield.core.setup import Setup
 from playfield.envs.survival import GAME
 
@@ -38,6 +39,21 @@ def test_the_first_style_is_the_best():
     styles = [*GAME.styles, *GAME.styles][:8]
     scores = results(styles, 1500)["score"].mean(0)
     assert styles[scores.argmax()] == "scripted"
+
+
+def test_no_team_has_an_edge():
+    scores = results(["scripted"] * 16, 600, "teams")["score"].mean(0)
+    assert scores == pytest.approx(0.5, abs=0.06)  # four standard errors
+
+
+def test_a_team_that_is_blind_to_support_loses():
+    setup = Setup.create(GAME, "teams", split="validation")
+    setup.plan.rules.styles[1] = setup.plan.rules.styles[0]
+    setup.plan.rules.styles[1].team.support = 0
+    engine = Engine(setup, 100)
+    engine.reset(range(100))
+    roll_out(engine, [engine.driver_of(GAME.styles[seat < 4]) for seat in range(16)])
+    assert engine.reports[:, 0, 0].mean() < 0.25
 
 
 def test_wanderers_keep_inside_the_zone():
