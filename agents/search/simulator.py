@@ -18,7 +18,7 @@ from ...core.streams import mix
 from ...envs.seating.draws import as_arranged
 from ...envs.seating.policy import Policy, Request
 from ...envs.seating.policy_forms import as_policy
-from ...envs.seating.seating import Player, Seating
+from ...envs.seating.seating import Player, Seating, has_move
 from . import PEEKS
 
 MAX_WORLDS = 1 << 16  # at once
@@ -47,7 +47,12 @@ class Planner(Policy):
             _BOT_MOVES,
         ):  # so that a result has them, even at 0
             request.count(0, name, 0)
-        return [self.plan(Simulator(request, row)) for row in range(len(request.ids))]
+        heads = len(request.engine.setup.plan.choices)
+        nothing = np.zeros(heads, np.int64) if heads > 1 else 0  # for a dead team-mate
+        return [
+            self.plan(Simulator(request, row)) if has_move(request.engine, env, seat) else nothing
+            for row, (env, seat) in enumerate(zip(request.envs, request.seats, strict=True))
+        ]
 
 
 class Simulator:
