@@ -73,7 +73,7 @@ def train_seed(job: Job, seed: int) -> Result:
 def submitted(job: Job) -> list[Result]:
     """A result for each seed, and then their mean."""
     task, runs = BY_NAME[job.task], [job.folder(seed) for seed in range(job.row.seeds)]
-    options = {"track": job.track, "role": task.role, "submit": submission(*job)}
+    options = task.arguments | {"track": job.track, "submit": submission(*job)}
     return playfield.evaluate(task.game, runs or [job.name], across_seeds=bool(runs), **options)
 
 
@@ -97,7 +97,7 @@ def measure(job: Job) -> Result:
     if row.beside:
         found["gain"] = gain(results, submitted(job._replace(name=row.beside)))
     if job.track == STANDARD and task.has_opponents and job.name in ("scripted", "pretrained"):
-        options = {"role": task.role, "opponents": "held-out", "episodes": 1000}
+        options = task.arguments | {"opponents": "held-out", "episodes": 1000}
         found["held_out"] = playfield.evaluate(task.game, job.name, **options)["by_opponent"]
     return found
 

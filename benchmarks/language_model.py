@@ -42,7 +42,11 @@ class Greedy:
 
 
 if __name__ == "__main__":
-    tasks = {task.name: (entry.key, task.role) for entry in GAMES.values() for task in entry.tasks}
+    tasks = {
+        task.name: (task.env_id or entry.key, task.role)
+        for entry in GAMES.values()
+        for task in entry.tasks
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tasks", nargs="*", default=list(tasks))
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")

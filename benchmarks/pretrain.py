@@ -20,12 +20,20 @@ from playfield.core.registry import load_game
 OPTIONS = {
     "pretrained": ("--seed", 0),
     "pretrained-expert": (*ON_EXPERT, "--seed", 0),
+    "pretrained-teams": ("--no-hints", "--seed", 0),
     "rival": ("--seed", 100),
 }
 
 
 def recipe_of(agent: str, task: Task) -> Path:
     return load_game(task.game).folder / f"{agent}.toml"
+
+
+def is_for(agent: str, task: Task) -> bool:
+    """A task with a preset of its own has one agent, which plays no other task."""
+    own = {f"pretrained-{it.preset}": it for it in BY_NAME.values() if it.preset}
+    fits = own[agent] == task if agent in own else not task.preset
+    return fits and recipe_of(agent, task).exists()
 
 
 def folder_of(agent: str, task: Task) -> Path:
@@ -52,7 +60,7 @@ def ship(agent: str, task: Task) -> None:
 
 def main(words: list[str]) -> None:
     jobs = [(agent, BY_NAME[task]) for agent, task in chosen(words, list(OPTIONS), list(BY_NAME))]
-    jobs = [job for job in jobs if recipe_of(*job).exists()]
+    jobs = [job for job in jobs if is_for(*job)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         reports = list(pool.map(lambda job: pretrain(*job), jobs))
     results = read_results("pretrained")

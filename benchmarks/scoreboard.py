@@ -23,7 +23,7 @@ SHORT = "short"
 
 
 def submit(task: Task, agent: Any, file: Path) -> dict[str, Any]:
-    result = playfield.evaluate(task.game, agent, track=EXPERT, role=task.role, submit=file)
+    result = playfield.evaluate(task.game, agent, track=EXPERT, submit=file, **task.arguments)
     print(task.name, file.stem, result["score"], flush=True)
     return {key: result[key] for key in ("score", "ci95")}
 

@@ -31,6 +31,11 @@ class Task(NamedTuple):
     def options(self) -> list[str]:
         return [self.game, *(("--role", self.role) if self.role else ())]
 
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """What tells `playfield.evaluate` which of the game's tasks this is."""
+        return {"role": self.role, "preset": self.preset}
+
 
 TASKS = [
     Task(task.name, task.title, entry.key, task.role, bool(task.held_out), task.preset)
