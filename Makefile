@@ -49,7 +49,7 @@ lint: $(VENV)/.dev
 	$(BIN)/pyright --pythonpath $(BIN)/python
 
 verify: $(VENV)/.dev
-	$(BIN)/playfield verify benchmarks/submissions/*.json
+	ls benchmarks/submissions/*.json | xargs -n 8 -P 2 $(BIN)/playfield verify --seed 1000
 
 pictures: $(VENV)/.dev
 	$(BIN)/python docs/draw_pictures.py

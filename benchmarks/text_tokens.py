@@ -10,7 +10,7 @@ import gymnasium
 from tokenizers import Tokenizer
 
 import playfield
-from playfield.core.registry import GAMES, Entry
+from playfield.core.registry import GAMES
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("games", nargs="*", default=list(GAMES))
@@ -24,10 +24,10 @@ def tokens(text: str) -> int:
     return len(tokenizer.encode(text).ids)
 
 
-def view_tokens(entry: Entry, role: str | None) -> list[float]:
+def view_tokens(env_id: str, role: str | None) -> list[float]:
     """Of the full view, the compact view and the briefing, at every tenth step of the bot."""
     sides = {"role": role} if role else {}
-    env = gymnasium.make(entry.env_id, preset=entry.benchmark, split="test", **sides)
+    env = gymnasium.make(env_id, split="test", **sides)
     bot, rows = playfield.make_agent("scripted", env), []
     for seed in range(arguments.episodes):
         observation, info = env.reset(seed=seed)
@@ -40,12 +40,12 @@ def view_tokens(entry: Entry, role: str | None) -> list[float]:
     return [fmean(column) for column in zip(*rows, strict=True)]
 
 
-def calls(entry: Entry, role: str | None) -> list[float]:
+def calls(env_id: str, role: str | None) -> list[float]:
     """The mean and the most commands in an episode, and the mean tokens of a whole prompt."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "chats.jsonl")
         options = {"role": role, "split": "test", "episodes": arguments.episodes}
-        playfield.export_transcripts(entry.key, "scripted", file, **options)
+        playfield.export_transcripts(env_id, "scripted", file, **options)
         lines = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
     seeds = [line["seed"] for line in lines]
     prompts = ["\n".join(it["content"] for it in line["prompt"]) for line in lines]
@@ -56,5 +56,6 @@ def calls(entry: Entry, role: str | None) -> list[float]:
 print("| Task | Full view | Compact view | Briefing | Whole prompt | Calls | Most calls |")
 for entry in map(GAMES.__getitem__, arguments.games):
     for task in entry.tasks:
-        figures = [*view_tokens(entry, task.role), *calls(entry, task.role)]
+        env_id = task.env_id or entry.env_id
+        figures = [*view_tokens(env_id, task.role), *calls(env_id, task.role)]
         print(f"| {task.title} | {' | '.join(f'{it:,.0f}' for it in figures)} |", flush=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -25,11 +25,7 @@ MAX_EPISODES = 1_000_000
 _MOST_GAMES, _MOST_SEATS = 128, 4096
 
 
-class SeedGroup(NamedTuple):
-    """Episodes that are played side by side."""
-
-    first_episode: int  # its place in the evaluation
-    seeds: list[int]
+SeedGroup = list[int]  # of episodes that are played side by side
 
 
 @dataclass(frozen=True)
@@ -46,9 +42,9 @@ class Outcome:
     illegal_moves: int = 0  # how many of them were masked
 
 
-def play_group(lineup: Lineup, group: SeedGroup, record: bool = False) -> list[Outcome]:
+def play_group(lineup: Lineup, seeds: SeedGroup, record: bool = False) -> list[Outcome]:
     """Plays one game for each seed, side by side, until the agent's part in each is over."""
-    seeds, seats = group.seeds, lineup.seats
+    seats = lineup.seats
     engine = Engine(lineup.setup, len(seeds), seat=lineup.sole_seat)
     seating = lineup.seat(engine)
     seating.seed_policies(seeds[0])
@@ -95,7 +91,7 @@ def seed_groups(lineup: Lineup, episodes: int, seed: int = 0) -> list[SeedGroup]
     seeds = [(seed + index) % SEED_LIMIT for index in range(episodes)]
     together = all(it.side_by_side for it in lineup.players if isinstance(it, Policy))
     size = games_side_by_side(lineup.setup) if together else 1
-    return [SeedGroup(first, seeds[first : first + size]) for first in range(0, episodes, size)]
+    return [seeds[first : first + size] for first in range(0, episodes, size)]
 
 
 def play_groups(

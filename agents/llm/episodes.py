@@ -12,7 +12,7 @@ import numpy as np
 
 from ...core.files.documents import read_document, write_document
 from ...envs.seating.lineup import Lineup
-from ..evaluate.playing import Outcome, SeedGroup, play_group
+from ..evaluate.playing import Outcome, play_group
 from .conversation import Conversation, Message
 from .pictures import Camera
 from .policy import Ask, TextPolicy
@@ -36,15 +36,10 @@ class _Recorder(TextPolicy):
         self.ended.append(conversation)
 
 
-def play_episode(lineup: Lineup, index: int, seed: int, ask: Ask, camera: Camera | None) -> Episode:
-    """Plays `seed` just as `evaluate` does for any agent, with `ask` in the agent's seats.
-
-    `index` is the episode's place in the evaluation.
-    """
+def play_episode(lineup: Lineup, seed: int, ask: Ask, camera: Camera | None) -> Episode:
+    """Plays `seed` just as `evaluate` does for any agent, with `ask` in the agent's seats."""
     policy = _Recorder(ask, camera)
-    (outcome,) = play_group(
-        dataclasses.replace(lineup, agent=policy), SeedGroup(index, [seed]), record=True
-    )
+    (outcome,) = play_group(dataclasses.replace(lineup, agent=policy), [seed], record=True)
     names = lineup.setup.plan.seats
     transcripts = {names[it.match.engine.seat or 0]: it.transcript for it in policy.ended}
     return Episode(outcome, dict(sorted(transcripts.items())))

@@ -41,7 +41,7 @@ def _register(entry: Entry, task: Task) -> None:
         lineup = conditions.lineup("random", task.role)  # the solver puts the model in its place
         if episodes is None:
             episodes = TRACK_EPISODES if track else DEFAULT_EPISODES
-        seeds = [it for group in seed_groups(lineup, episodes, seed) for it in group.seeds]
+        seeds = [it for group in seed_groups(lineup, episodes, seed) for it in group]
         return game_task(lineup, dict(enumerate(seeds)), Camera() if pictures else None)
 
 

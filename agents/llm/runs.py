@@ -55,7 +55,7 @@ class Runs:
         Returns:
             The outcomes of each group, with their actions.
         """
-        model, seeds = lineup.agent, [seed for group in groups for seed in group.seeds]
+        model, seeds = lineup.agent, [seed for group in groups for seed in group]
         if not isinstance(model, LanguageModel):
             _announce_opponents(lineup, len(seeds))
             return play_groups(counting_opponents(lineup), groups, record=True)
@@ -86,7 +86,7 @@ class Runs:
         self._played.append((model, journal))
         if journal.folder:
             _remark(f"The transcripts are{where}.")
-        return [[journal.episodes[seed].outcome for seed in group.seeds] for group in groups]
+        return [[journal.episodes[seed].outcome for seed in group] for group in groups]
 
     def finish(self) -> None:
         """The same call again will start anew."""
@@ -143,8 +143,8 @@ def _play(
     if provider := model.connect():
         import_part("agents.llm.solver").run(provider, lineup, seeds, model.camera, keep, folder)
     else:
-        for index, seed in seeds.items():
-            keep(play_episode(counting_opponents(lineup), index, seed, model.ask, model.camera))
+        for seed in seeds.values():
+            keep(play_episode(counting_opponents(lineup), seed, model.ask, model.camera))
 
 
 def _settings(lineup: Lineup, task: Mapping[str, Any]) -> dict[str, Any]:

@@ -56,7 +56,7 @@ def game_task(
     def play(state: TaskState, provider: Provider) -> Episode:
         with _playing:
             index = state.metadata["index"]
-            episode = play_episode(lineup, index, seeds[index], partial(_ask, provider), camera)
+            episode = play_episode(lineup, seeds[index], partial(_ask, provider), camera)
             if keep:
                 keep(episode)
         return episode

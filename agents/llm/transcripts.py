@@ -55,18 +55,18 @@ def export_transcripts(
     lineup = Conditions(game, [agent], opponents=opponents, hints=hints, **rules).lineup(
         agent, role
     )
-    seeds = [it for group in seed_groups(lineup, episodes, seed) for it in group.seeds]
+    seeds = [it for group in seed_groups(lineup, episodes, seed) for it in group]
     file, written = Path(path).expanduser(), 0
     # The lines wait on the file's own disk, since the usual temporary folder may be in memory.
     is_device = file.exists() and not file.is_file()
     near = None if is_device else next(it for it in file.resolve().parents if it.exists())
     with tempfile.TemporaryFile(dir=near) as spool:
-        for index, episode_seed in enumerate(seeds):
-            for line in _lines(lineup, SeedGroup(index, [episode_seed])):
+        for done, episode_seed in enumerate(seeds, 1):
+            for line in _lines(lineup, [episode_seed]):
                 spool.write(f"{json.dumps(line, ensure_ascii=False)}\n".encode())
                 written += 1
             if progress:
-                progress((index + 1) / len(seeds), f"{written:,} chats")
+                progress(done / len(seeds), f"{written:,} chats")
         spool.seek(0)
         write_atomically(path, spool)
     return written
@@ -74,7 +74,7 @@ def export_transcripts(
 
 def count_commands(lineup: Lineup, seed: int) -> int:
     """How many commands the lineup's agent would give in one episode, in all its seats."""
-    (outcome,) = play_group(lineup, SeedGroup(0, [seed]), record=True)
+    (outcome,) = play_group(lineup, [seed], record=True)
     try:
         return sum(1 for seat in lineup.seats for _ in _commands(lineup, outcome, seat))
     except InputError:  # a game whose `words` cannot say each action

@@ -170,7 +170,7 @@ def leave_out_a_seed(body):
 def play_weaker_opponents(body):
     """The actions and the scores of games against `random`, claimed for the track."""
     lineup = lineup_for("hunter", make_setup("survival", split="test"), None, ["random"])
-    outcomes = playing.play_group(lineup, playing.SeedGroup(0, list(range(6))), record=True)
+    outcomes = playing.play_group(lineup, list(range(6)), record=True)
     body["result"] |= playing.summarise(lineup, outcomes)
     body["entries"][0]["moves"] = moves_of(lineup, outcomes).model_dump()
 
