@@ -247,7 +247,7 @@ def test_after_dying_the_rest_of_the_game_can_be_watched(me, folder):
 
 
 def test_classic_survival_is_all_random_and_a_game_with_no_zone_is_cut_short(me):
-    me.click("Start", "Survival", "Rules <")
+    me.click("Start", "Survival", "Rules <", "Rules <")
     assert "Classic" in me.read() and not me.find("Opponents")
     me.click("Play")
     assert (

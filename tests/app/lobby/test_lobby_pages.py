@@ -184,7 +184,7 @@ def test_each_option_is_in_the_words_that_guests_get_and_no_change_unreadies_nob
     me.click("Options", "Apply")
     assert me.page.visit.host.match_settings is settings
     me.click("Options", "Rules >", "Apply")
-    until(me, lambda: "Heroes: 8. Rules: No zone" in me.read())
+    until(me, lambda: "Rules: No zone. Heroes: 8" in me.read())
 
 
 def test_a_guest_who_is_out_watches_the_whole_field_and_no_bot_has_their_name(me, stack):
