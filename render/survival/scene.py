@@ -183,9 +183,9 @@ class SurvivalScene(Scene[View]):
         return Result(title, "\n".join(lines), None if undecided else won)
 
     def _deciding_death(self) -> EventView | None:
-        alone = len(self.party.own) == 1 and "teams" not in self.view
-        if alone and self.party.own[0] in self.deaths:
-            return self.deaths[self.party.own[0]]
+        own = self.party.own
+        if len(own) == 1 and own[0] in self.deaths and "teams" not in self.view:
+            return self.deaths[own[0]]
         out_of_time = self.view["round"] >= self.view["step_limit"]
         return None if out_of_time else next(reversed(self.deaths.values()), None)
 
