@@ -15,16 +15,15 @@ from playfield.envs.seating.roles import roles_of
 
 
 # Each floor is about four standard errors under the agent's score among `scripted` opponents.
-# No expert floor is above the task's best short policy, since no shipped agent is clearly above it.
 @pytest.mark.parametrize(
     ("game", "role", "episodes", "floor", "expert_floor"),
     [
-        ("gem-defense", None, (48, 48), 0.8, 0.11),
+        ("gem-defense", None, (48, 48), 0.8, 0.2),
         ("squad-defense", None, (48, 128), 0.5, 0.14),
         ("treasure-dungeon", None, (512, 512), 0.5, 0.38),
         ("survival", None, (256, 256), 0.43, 0.35),
         ("plague-doctor", "survivor", (32, 96), 0.72, 0.045),
-        ("plague-doctor", "doctor", (32, 128), 0.75, 0.003),
+        ("plague-doctor", "doctor", (32, 128), 0.75, 0.06),
     ],
 )
 def test_each_stays_above_its_floor(game, role, episodes, floor, expert_floor):
