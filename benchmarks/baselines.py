@@ -132,7 +132,8 @@ def main(words: list[str]) -> None:
             Panel(it.title, {}, published.published(load_game(it.game), track, it.name))
             for it in TASKS
         ]
-        draw_comparison(ROOT / "docs" / "images" / f"curves-{track}.png", panels)
+        trained = [it for it in panels if any(row.curves for row in it.published.values())]
+        draw_comparison(ROOT / "docs" / "images" / f"curves-{track}.png", trained)
 
 
 if __name__ == "__main__":

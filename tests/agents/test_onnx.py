@@ -80,7 +80,7 @@ def test_a_recurrent_network_plays_as_in_torch(tmp_path):
     assert result["reward"] == pytest.approx(np.mean(returns)) and len(set(returns)) > 2
     assert result["illegal_actions"] == 0
     (tmp_path / "a.onnx").unlink()
-    checked = verify.verify_submission(tmp_path / "a.json")
+    checked = verify.verify_submission(tmp_path / "a.json", 1000)
     assert (checked["evidence"], checked["class"], checked["budget"]) == (
         "rerun",
         "learning with help",

@@ -75,7 +75,7 @@ def test_a_result_against_a_trained_member_is_verified(monkeypatch, tmp_path):
     )
     result = playfield.evaluate("survival", "scripted", track="expert", episodes=6, submit=file)
     assert result["worst_opponent"] == "hunter"
-    assert verify_submission(file)["by_opponent"].keys() == result["by_opponent"].keys()
+    assert verify_submission(file, 1000)["by_opponent"].keys() == result["by_opponent"].keys()
 
     for change in ({"worst": 1.0}, {"worst_opponent": "rival"}, {"by_opponent": {}}):
         body = read_document(file, "submission", 2)

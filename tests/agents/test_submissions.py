@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import lzma
+import random
 import shutil
 from pathlib import Path
 
@@ -48,7 +49,9 @@ def test_honest_moves_hold_as_a_replay(game, role, tmp_path):
 
 
 @pytest.mark.parametrize("agent", ["random", "scripted", "pretrained"])
-def test_an_agent_is_run_again_on_new_seeds(agent, tmp_path):
+def test_an_agent_is_run_again_on_new_seeds(agent, tmp_path, monkeypatch):
+    # With seeds that are truly drawn, an honest file fails one check in a thousand.
+    monkeypatch.setattr(verify.secrets, "randbits", random.Random(0).getrandbits)
     result, body = submitted(tmp_path, "survival", agent)
     first, second = (verify_submission(tmp_path / "a.json") for _ in range(2))
     assert (first["evidence"], first["claimed"], first["no_row"]) == (
@@ -92,7 +95,7 @@ def test_several_seeds_are_held_in_one_file(runs, tmp_path):
         "coin-run", [runs / "coin-run-1", runs / "coin-run-2"], track="standard"
     )
     assert mean["score"] == pytest.approx(np.mean([it["score"] for it in each]))
-    checked = verify_submission(tmp_path / "a.json")
+    checked = verify_submission(tmp_path / "a.json", 1000)
     assert [checked[it] for it in ("training_seeds", "class", "budget")] == [
         2,
         "learning from scratch",
@@ -115,7 +118,7 @@ def test_a_network_is_known_by_its_hash(runs, tmp_path, monkeypatch):
     _, body = submitted(tmp_path, "coin-run", runs / "coin-run-1", episodes=20)
     refused(body, tmp_path, "Put that beside it")
     shutil.copy(runs / "coin-run-1" / "weights.safetensors", tmp_path)
-    assert verify_submission(tmp_path / "a.json")["evidence"] == "rerun"
+    assert verify_submission(tmp_path / "a.json", 1000)["evidence"] == "rerun"
 
 
 def test_a_file_cannot_name_code_to_run(tmp_path):
@@ -150,7 +153,7 @@ def test_a_teacher_is_help(tmp_path):
     submitted(
         tmp_path, "coin-run", train("coin-run", tmp_path, recipe=recipe, imitate=64), episodes=9
     )
-    assert verify_submission(tmp_path / "a.json")["class"] == "learning with help"
+    assert verify_submission(tmp_path / "a.json", 1000)["class"] == "learning with help"
 
 
 def moves(body):

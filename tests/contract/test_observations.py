@@ -56,10 +56,14 @@ def test_a_kind_keeps_to_its_space_and_changes_no_game(entry, kind):
     env, usual = make(entry, **kind), make(entry)
     assert env.reset(seed=5)[0] in env.observation_space
     usual.reset(seed=5)
-    for action, observation, *outcome in play(env, "mixed", 40):
+    # The table `no_hints` may turn a reward off, and may change nothing else.
+    has_same_rewards = env.match.setup.config == usual.match.setup.config
+    for action, observation, reward, *outcome in play(env, "mixed", 40):
         assert observation in env.observation_space
         assert same(observation, env.observe())
-        assert same(outcome, list(usual.step(action)[1:]))
+        _, usual_reward, *usual_outcome = usual.step(action)
+        assert same(outcome, usual_outcome)
+        assert reward == usual_reward or not has_same_rewards
     assert env.state_hash() == usual.state_hash()
     assert same(pickle.loads(pickle.dumps(env)).observe(), env.observe())
 

@@ -84,7 +84,9 @@ def test_five_players_and_an_observer_play_a_whole_match(spawn):
 @pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
 @pytest.mark.parametrize("stop", ["SIGTERM", "SIGHUP"])
 def test_a_host_that_is_stopped_tells_its_guests_and_saves_the_match(spawn, guest, tmp_path, stop):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # under `nohup`, it would be ignored
     host = spawn("host", "plague-doctor", "--players", 1, "--record", "cut.json", "--json")
+    signal.signal(signal.SIGHUP, before)
     host.code = Code.parse(json.loads(host.stdout.readline())["code"])
     player = guest(host).enter("[red]Ada[/red]", program=True)
     player.play_out(steps=6)

@@ -28,8 +28,8 @@ def test_verify_exits_with_2_for_a_file_that_does_not_hold(command):
     score = command("eval coin-run --agent random --episodes 3 --submit a.json --json").json[
         "score"
     ]
-    assert f"holds: random scores {score:.3f}" in command("verify a.json").out
-    Path("a.json").write_text(Path("a.json").read_text().replace('"seed":1', '"seed":7'))
+    assert f"It claims {score:.3f}." in command("verify a.json --seed 1000").out
+    Path("a.json").write_text(Path("a.json").read_text().replace('"seed":0', '"seed":7'))
     assert "checksum" in command("verify a.json", status=2).err
 
 

@@ -60,6 +60,6 @@ def test_verify_says_first_what_a_replay_cannot_show(command):
     command("eval coin-run --agent mine:agent --episodes 4 --submit moves.json")
     command("eval coin-run --agent random --submit random.json")
     assert "cannot show" in command("verify moves.json").out.split("\n")[0]
-    assert "run again" in command("verify random.json").out.split("\n")[0]
+    assert "run again" in command("verify random.json --seed 1000").out.split("\n")[0]
     first, second = (command("verify random.json --seed 5000 --json").json for _ in range(2))
     assert first == second and {"evidence", "claimed", "score", "ci95"} <= first.keys()

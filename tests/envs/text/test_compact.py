@@ -19,7 +19,7 @@ WITH_COMPACT = [entry for entry in SHIPPED if entry.name != "treasure-dungeon"]
 FOLLOWS_FROM_ANOTHER = {
     "gem-defense": r"towers\.upgrade\.price",
     "squad-defense": r"standing|characters\.ability\.text|characters\.unit\.(moves|sites)",
-    "survival": r"(consumables|log)\.(health|power|poison)|heroes\.initial|sight",
+    "survival": r"(consumables|log)\.(health|power|poison)|heroes\.initial|sight|over",
     "plague-doctor": r"seat|village\.(survivors|tile)",
 }
 
