@@ -32,6 +32,12 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     return "".join([first, "|---" * len(headings) + "|\n", *rest])
 
 
+def _filled(headings: list[str], rows: list[list[str]]) -> str:
+    """A table without its empty columns."""
+    kept = [at for at in range(len(headings)) if any(row[at] for row in rows)]
+    return table([headings[at] for at in kept], ([row[at] for at in kept] for row in rows))
+
+
 def read_results(name: str) -> Any:
     return json.loads((ROOT / "benchmarks" / "results" / f"{name}.json").read_text())
 
@@ -68,11 +74,11 @@ def _task_of(row: dict[str, Any]) -> str:
 
 def _by_task(track: str, columns: dict[str, Callable[[dict[str, Any]], str]]) -> str:
     """A row for each task. Each column is made from the task's results, by agent."""
-    rows = (
+    rows = [
         [TITLES[task], *(cell(by) for cell in columns.values())]
         for task, by in _board(track).items()
-    )
-    return table(["Task", *columns], rows)
+    ]
+    return _filled(["Task", *columns], rows)
 
 
 def _cell(form: Callable[[dict[str, Any]], str], agent: str, by: dict[str, Any]) -> str:
@@ -103,9 +109,7 @@ def _rows_of(track: str, evidence: str) -> str:
                 worst,
             )
             rows.append([TITLES[task] if not place else "", *cells])
-    headings = ["Task", "Class", "Budget", "Agent", "Score", "Worst"]
-    kept = [at for at in range(len(headings)) if any(row[at] for row in rows)]
-    return table([headings[at] for at in kept], ([row[at] for at in kept] for row in rows))
+    return _filled(["Task", "Class", "Budget", "Agent", "Score", "Worst"], rows)
 
 
 def scoreboard() -> str:
@@ -188,7 +192,7 @@ def training() -> str:
     for track, agent in (("standard", "ppo"), ("expert", "ppo"), ("expert", "ppo-memory")):
         runs = (_board(track)[it].get(agent, {}).get("runs", []) for it in tasks)
         rows.append([f"{_AGENTS[agent]}, {track}", *map(cost, runs)])
-    return table(["One run of", *(TITLES[it] for it in tasks)], rows)
+    return table(["One run of", *(TITLES[it] for it in tasks)], (it for it in rows if any(it[1:])))
 
 
 def training_rates() -> str:
