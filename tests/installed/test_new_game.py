@@ -66,10 +66,11 @@ def test_it_passes_the_contract_suite_in_its_own_folder(run):
 
 
 def test_it_trains_and_is_scored_and_verified(run):
-    run("playfield train gold-rush --steps 20000 --threads 1 --out run")
+    run("playfield train gold-rush --steps 20000 --threads 1 --seed 0 --out run")
     line = "playfield eval gold-rush --episodes 20 --json"
     trained = json.loads(run(f"{line} --agent run --submit result.json"))
-    assert json.loads(run("playfield verify result.json --json"))["score"] == trained["score"]
+    checked = json.loads(run("playfield verify result.json --seed 1000 --json"))
+    assert (checked["evidence"], checked["claimed"]) == ("rerun", trained["score"])
     assert json.loads(run(f"{line} --agent search"))["score"] == 1
 
 
