@@ -56,7 +56,7 @@ def trivial_by_opponents(game: str, episodes: int) -> dict[str, Any]:
             it: trivial(game, task.name, episodes, role=task.role, opponents=it)
             for it in ("scripted", "held-out")
         }
-        for task in find_entry(game).tasks
+        for task in find_entry(game).tasks_under("expert")
     }
 
 
@@ -119,7 +119,8 @@ def worth_of_skill(game: str, preset: str, games: int = 4000) -> dict[str, Any]:
 
 def styles_among_bots(game: str, episodes: int) -> dict[str, Any]:
     """Each task's held-out styles, playing the other side against the bot."""
-    tasks, styles, figures = find_entry(game).tasks, load_game(game).styles, {}
+    tasks = find_entry(game).tasks_under("expert")  # teams has rules of its own
+    styles, figures = load_game(game).styles, {}
     for task, other in zip(tasks, reversed(tasks), strict=True):
         for name in ("scripted", *(it for it in task.held_out if it in styles)):
             result = evaluate(game, name, episodes, role=other.role)
