@@ -1,4 +1,4 @@
-"""All that a new game imports from Playfield. docs/adding-a-game.md explains the names.
+"""All that a new game imports from Playfield. docs/adding-a-game.md shows how to use it.
 
 The names for drawing need the `render` extra, so they are imported when they are first used.
 """

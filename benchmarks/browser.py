@@ -1,4 +1,4 @@
-"""Measures play in headless Chromium on loopback, for docs/browser.md. It prints JSON.
+"""Measures play in headless Chromium on loopback, for docs/results.md. It prints JSON.
 
 The server and every browser share this machine's cores.
 """

@@ -1,4 +1,4 @@
-"""Writes the raw results behind docs/performance.md. Run it while nothing else does.
+"""Writes the raw results behind docs/results.md. Run it while nothing else does.
 
 python benchmarks/speed.py [speed] [interfaces] [scaling] [lobby]
 """

@@ -1,1 +1,1 @@
-"""The lobby: an authoritative server and its clients. `docs/lobby.md` has the protocol."""
+"""The lobby: an authoritative server and its clients. `messages.py` has the protocol."""

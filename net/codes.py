@@ -1,4 +1,8 @@
-"""A lobby's code: its address, its port and its secret, as letters that survive being retyped."""
+"""A lobby's code: its address, its port and its secret, as letters that survive being retyped.
+
+It is Crockford's base 32 of one byte for its version and kind of address, the address, the port,
+the secret, and two bytes of SHA-256 over those.
+"""
 
 import base64
 import binascii

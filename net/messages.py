@@ -1,4 +1,13 @@
-"""Every message of the protocol, and the one parser that each side reads them with."""
+"""Every message of the protocol, and the one parser that each side reads them with.
+
+Each message is a JSON object in one WebSocket text frame, with a `type`. A key at its default may
+be left out. Unknown keys are ignored, except in `act`. A client of another version is refused.
+
+A client's message may have 2,048 bytes. It may send 60 a second, and one more for each frame that
+it gets. One that is refused, or that changes the lobby, counts as eleven. When the options change,
+the server closes each connection with the WebSocket code 1012. A client then connects again with
+its ticket, and gets a new `welcome`.
+"""
 
 import unicodedata
 from typing import Annotated, Any, ClassVar, Literal, TypeVar, get_args
@@ -84,6 +93,8 @@ class Message(Part):
 
 
 class Hello(Message):
+    """The first message, within 5 seconds. A ticket brings back a seat."""
+
     type = "hello"
     protocol: int
     secret: Word  # in hexadecimal
@@ -96,6 +107,8 @@ class Hello(Message):
 
 
 class Choose(Message):
+    """Takes another role, and is no longer ready."""
+
     type = "role"
     role: Word
 
@@ -113,11 +126,15 @@ class Away(Message):
 
 
 class Start(Message):
+    """From the creator, once all are ready."""
+
     type = "start"
     force: bool = False  # those who are not ready sit this match out
 
 
 class Remove(Message):
+    """From the creator. Takes a guest out of the lobby."""
+
     type = "remove"
     member: Count
 
@@ -144,6 +161,8 @@ class Act(Message):
 
 
 class Welcome(Message):
+    """You are in. If `team_size` is above 1, the roles are `team-1`, `team-2` and so on."""
+
     type = "welcome"
     protocol: int
     game: Word
@@ -171,6 +190,8 @@ class Presence(Part):
 
 
 class Lobby(Message):
+    """Who is here. It is sent whenever that changes."""
+
     type = "lobby"
     phase: Literal["waiting", "playing"]
     members: Annotated[list[Presence], Field(max_length=MAX_SEATS)]
@@ -182,6 +203,8 @@ class Lobby(Message):
 
 
 class Begin(Message):
+    """A match starts, or you are back in one. An observer's `seat` is null."""
+
     type = "begin"
     seat: Count | None
     names: Annotated[list[Name], Field(max_length=MAX_SEATS)]
@@ -189,13 +212,15 @@ class Begin(Message):
 
 
 class Frame(Message):
+    """The game now: a `view`, a `patch` against the last one, or an `observation` and a `mask`."""
+
     type = "frame"
     step: Count
     view: dict[str, Any] | None = None  # the first of a match is whole
     patch: dict[str, Any] | None = None
     observation: str | None = None  # little-endian float32, in base64
     mask: list[Literal[0, 1]] | None = None
-    acted: Count = 0
+    acted: Count = 0  # the `number` of your last act that was taken
     wait: Seconds = 0  # the longest until the next step, where that is more than a tick
     over: bool = False  # the seat has no more to do
 
@@ -217,6 +242,8 @@ class Outcome(Part):
 
 
 class Result(Message):
+    """The match is over."""
+
     type = "result"
     result: Outcome
 
@@ -229,6 +256,13 @@ class Recording(Message):
 
 
 class Refusal(Message):
+    """The server will not do as asked.
+
+    The reasons are `code`, `version`, `full`, `role`, `nickname`, `in-match`, `not-creator`,
+    `not-ready`, `observer`, `action`, `malformed`, `oversized`, `too-frequent`, `idle`, `stalled`,
+    `replaced`, `member`, `removed` and `closed`.
+    """
+
     type = "refusal"
     reason: Word
     text: Text

@@ -42,6 +42,13 @@ class Scene(Generic[V]):
 
     A scene owns no window, clock or env: a `Stage` feeds it views and input, and collects its
     actions and sounds. Only `draw` must be written. Positions are in canvas units.
+
+    Give every view a `"tick"` that never falls within an episode, because a lower one starts a new
+    scene. Leave `CORNER` free. Space, P, F, H, F1, `-` and `+` belong to the stage, unless `on_key`
+    or a button takes them.
+
+    A game of turns needs no settings. A steered game sets `real_time` and `tick_rate`. One that is
+    played by clicks also sets `instant_orders`, and its `steer` gives the action that waits.
     """
 
     title = ""
@@ -194,6 +201,10 @@ class Scene(Generic[V]):
         """The rules' answer to a read-only query, or None if the stage has no `preview`.
 
         Answers are kept until the next view, so a scene may ask in every frame.
+
+        `clicks=[...]` plays those actions on a copy with the clock stopped. It gives the view after
+        them with `legal`, the next mask, or None if a click is not legal. `brief=True` gives the
+        mask alone.
         """
         if self._preview is None:
             return None

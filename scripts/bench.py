@@ -59,7 +59,11 @@ def bench(
     level: options.Level = None,
     json: options.Json = False,
 ) -> None:
-    """Time the public API, with observations, masks and resets, beside other suites."""
+    """Time the public API, with observations, masks and resets, beside other suites.
+
+    A peer that is not installed is left out. The extra bench has them, and EnvPool's Procgen also
+    needs Qt 5 (libqt5gui5 in Debian).
+    """
     from .timing.games import Subject
 
     every = [name for name, entry in GAMES.items() if entry.multi_agent or not lobby]

@@ -25,7 +25,11 @@ def compare(
     episodes: Annotated[int, typer.Option(metavar="N", help="For each run.")] = 1000,
     json: options.Json = False,
 ) -> None:
-    """Compare runs with the published baselines. Runs that differ only in seed form a group."""
+    """Compare runs with the published baselines. Runs that differ only in seed form a group.
+
+    A group is scored on a track if it trained under that track's rules. Its validation curves are
+    drawn beside the published ones, with a band from the lowest seed to the highest.
+    """
     if plot:
         import_part("agents.plots").check_picture_name(plot)
     with progress_bar(quiet_when_piped=True) as progress:

@@ -31,7 +31,10 @@ def compile_games(
     ] = None,
     json: options.Json = False,
 ) -> None:
-    """Compile the games ahead of their first use, as for a container image or a cluster."""
+    """Compile the games ahead of their first use, as for a container image or a cluster.
+
+    The cache fits only the same kind of processor, and the same Python and Numba.
+    """
     keys = list(dict.fromkeys(find_entry(game).key for game in games or GAMES))
     work = [(key, part) for part in _PARTS for key in keys]
     workers, began = min(jobs or usable_cores(), len(work)), time.perf_counter()

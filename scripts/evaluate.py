@@ -74,7 +74,12 @@ def evaluate(
     workers: options.Workers = None,
     json: options.Json = False,
 ) -> None:
-    """Score agents on fixed seeds, by default on test levels. A run is scored as it trained."""
+    """Score agents on fixed seeds, by default on test levels. A run is scored as it trained.
+
+    The default agents are random and scripted. --record needs a folder with no replays, and writes
+    AGENT-SEED.json. A second agent of that name is AGENT~2. The paths of --plot, --record and
+    --submit are checked before anything is played.
+    """
     from ..agents.evaluate.evaluate import evaluate as score_agents
     from ..agents.evaluate.suite import ALL
 

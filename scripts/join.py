@@ -51,7 +51,11 @@ def join(
     matches: Matches = 1,
     json: options.Json = False,
 ) -> None:
-    """Join a lobby, in a window or as a program. Join again to return to your seat."""
+    """Join a lobby, in a window or as a program. Join again to return to your seat.
+
+    A program gets the default observation. One that needs pixels or no hints can only be the host's
+    --agent.
+    """
     import_part("net.client.client")
     from ..net.messages import OBSERVER, check_nickname, nickname_from
     from ..net.short_codes import read_code

@@ -71,7 +71,12 @@ def _root(
         ),
     ] = False,
 ) -> None:
-    """Fast, deterministic games for reinforcement learning that people can play too."""
+    """Fast, deterministic games for reinforcement learning that people can play too.
+
+    Progress and errors go to stderr. The exit status is 0 when done, and 1 if an extra is missing.
+    It is 2 for bad input, a file that cannot be written, or a replay or submission that does not
+    hold. It is 130 after Ctrl-C, and after another signal 128 plus its number.
+    """
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -50,7 +50,12 @@ def watch(
     web_port: browser.Port = None,
     web_bind: browser.Bind = None,
 ) -> None:
-    """Watch an agent play, and see what it thinks. A trained one plays as it trained."""
+    """Watch an agent play, and see what it thinks. A trained one plays as it trained.
+
+    Without a display or the render extra, it uses the terminal. Into a pipe, every picture is
+    printed with no pause. A GIF is 640 pixels wide, and needs no display. --json opens no window,
+    and prints the seed, the steps, the final hash and each seat's results.
+    """
     from ..agents.evaluate.conditions import Conditions
     from ..agents.evaluate.playing import record_game
     from ..agents.lookup import player_finder, roles_played

@@ -95,9 +95,24 @@ def evaluate(
         progress: Called now and then with the share that is done, and the agent's name.
 
     Returns:
-        The dict that `playfield eval --json` prints, with `scores`: one for each episode, in the
-        order of seeds. Against a population it also has `by_opponent`, `worst` and
-        `worst_opponent`. For a list of agents, a list of such dicts.
+        The dict that `playfield eval --json` prints, or a list of them for a list of agents. Beside
+            what was asked, it has these keys.
+        score: The mean score, from 0 to 1. For a side of several seats, an episode's is their mean.
+        ci95: Half the width of its 95% interval. It is None for one episode.
+        scores: Each episode's, in the order of seeds. The command leaves this key out.
+        milestones, reward, steps: The means of each milestone, the total reward and the length.
+        illegal_actions: The share of the agent's actions that were masked, and so did nothing.
+        simulations, simulated_steps, bot_moves: For a planner, the means in an episode.
+        peeked: True if a planner looked at hidden things. The score is then not a fair one.
+        by_opponent, worst, worst_opponent: Against held-out opponents, the `score`, `ci95` and
+            `episodes` against each, and the lowest of them.
+        calls, refusals, lost_turns: For a language model, its replies, those that gave no move, and
+            the turns that were played for it. They are means in an episode.
+        input_tokens, output_tokens: As its provider counts them, cached ones included. Models among
+            the opponents add `opponent_calls` and so on.
+        track, track_version, observation, hints, dtype: Where they are not the default.
+        iqm, interval, tasks: For `"all"`, the interquartile mean, its 95% interval, and each task's
+            result with the scores of its `runs`.
 
     Raises:
         InputError: If a file cannot be written after all was played, its `result` has the result.

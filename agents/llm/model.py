@@ -24,6 +24,10 @@ ReplyFunction = Callable[[Prompt], Any]
 class LanguageModel(TextPolicy):
     """An agent that plays in words. Give it wherever an agent is taken.
 
+    A function's `prompt` is a string with the whole conversation. `prompt.messages` has the same as
+    a list of `{"role", "content"}`, and `prompt.picture` has the frame as PNG bytes. Pictures need
+    the `render` extra. Without hints, the picture is the enlarged pixel observation.
+
     Args:
         model: Inspect's name for a model, such as `openai/gpt-4o-mini`, which needs the `llm`
             extra. Or a function `reply(prompt)`, which returns the reply as a string, or as
@@ -33,6 +37,16 @@ class LanguageModel(TextPolicy):
             `runs/llm` for a named model. A function's episodes are by default kept in this object.
         **options: for a named model: settings that are known to hold no key, such as
             `temperature`, `max_tokens` and `dtype`.
+
+    Options of a named model:
+        temperature, max_tokens, reasoning_effort, dtype: These and their like take a number, true,
+            false, or a known word such as `low`.
+        max_retries: How often a call that failed is tried again. The default is 6.
+        max_connections: How many calls are made at once. The default is the provider's.
+        extra_body, chat_template_kwargs: A JSON object of such options.
+        base_url: A host and a plain path, as in `http://localhost:8000/v1`.
+        stop_seqs, logit_bias, model_path, tokenizer_path: Short texts, numbers, and paths that
+            exist.
     """
 
     def __init__(

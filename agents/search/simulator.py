@@ -28,7 +28,10 @@ _PLANNING = -17  # sets a planner's draws apart from all else that is made from 
 
 
 class Planner(Policy):
-    """An agent that looks ahead. Write `plan`, and score it as any other policy."""
+    """An agent that looks ahead. Write `plan`, and score it as any other policy.
+
+    `plan` gets a `Simulator`.
+    """
 
     @abstractmethod
     def plan(self, simulator: "Simulator") -> Any:
@@ -102,7 +105,7 @@ class Simulator:
     def peek(self, count: int = 1) -> "Worlds":
         """Copies of the true game, with every secret and roll, to check that it can be won.
 
-        A result that used it says so, in `peeks`, and is not a fair score.
+        A result that used it says so, in `peeked`, and is not a fair score.
         """
         self._count(PEEKS, 1)
         copies = self._copies(whole_number("count", count, 1, MAX_WORLDS))

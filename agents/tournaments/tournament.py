@@ -58,13 +58,20 @@ def tournament(
         seed: The first seed.
         preset, config, level, split, observation, hints, dtype: As in `evaluate`.
         plot: A PNG, SVG or PDF file, in which to draw the ratings and the pairwise table.
-        record: A new folder, in which to save each game as a replay.
+        record: A new folder for each game's replay, and `seats.csv`, which says who sat where. A
+            name that a spreadsheet would take for a formula has `'` before it there.
         progress: Called now and then with the share that is done.
 
     Returns:
-        The dict that `playfield tournament --json` prints. `ratings` is best first. An agent that
-        raises or returns nonsense leaves the tournament, and is listed in `failed`. After Ctrl-C,
-        the result is that of the finished games, and `interrupted` is true.
+        The dict that `playfield tournament --json` prints.
+        ratings: Best first, each with `agent`, `elo`, `ci95`, its mean `score` and any `peeked`.
+            With two roles, `roles` has the same for each side, and `elo` is their mean. An agent
+            that is named twice plays the second time as `name~2`.
+        pairwise: `[a][b]` is the share of meetings that `a` wins against `b`. With two roles, `a`
+            plays the first.
+        games, seeds: How many were finished.
+        failed: Each agent that raised or returned nonsense, with its error. The others play on.
+        interrupted: Whether Ctrl-C stopped it. The result is then that of the finished games.
     """
     if isinstance(agents, str) or not isinstance(agents, Sequence):
         raise InputError(f"agents must be a list of agents, not {agents!r:.60}.")

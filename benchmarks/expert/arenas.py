@@ -3,6 +3,10 @@
     python benchmarks/expert/arenas.py GAME
 
 It plays the validation split, and writes benchmarks/results/expert-GAME.json.
+
+In Survival, luck is the share of the variance in scores that the start explains, when eight bots
+play each start eight times. Skill is the share that the player explains, among the bot and three
+copies that each lack one skill.
 """
 
 import importlib

@@ -2,7 +2,7 @@
 
     python benchmarks/expert/defences.py GAME LEVELS [LIMIT ...]
 
-The bot should score 0.25 to 0.50, and a search that sees everything 0.80 or more. The same search
+It scores the bot, and a search that sees everything, which shows what is possible. The same search
 should score less with a part of the game taken away. A LIMIT, such as "no snipers", picks only that
 comparison. The result goes to benchmarks/results/.
 """

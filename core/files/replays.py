@@ -48,7 +48,23 @@ class _ReplayFile(SetupFile):
 
 @dataclass(frozen=True, repr=False)
 class Replay:
-    """A recorded game. `Replay.load(path).verify()` plays it again and checks its end."""
+    """A recorded game. `Replay.load(path).verify()` plays it again and checks its end.
+
+    It must reach the recorded reports. It must reach `final_hash` too, unless the release that
+    plays it lays the state out differently.
+
+    Keys of the file:
+        format, version, checksum: `playfield-replay`, 1, and a hash of the rest.
+        game, game_version: The game, and the version in its env id.
+        config, level, split: Resolved, so later changes to defaults or level files do not matter.
+        key_order: The order of the config's named things, in case a tool sorts the keys.
+        seed, start: One of them says where play began. `start` is a snapshot.
+        steps: Runs of `[repeats, ticks, [every seat's action]]`.
+        final_hash, state_layout: The last state's hash, and a hash of the layout of its fields.
+        reports: Each seat's score and milestones.
+        observation: The player's `observation`, `hints` and `dtype`, unless they are the defaults.
+        players: With several seats, the names in each seat's pool of agents, or null.
+    """
 
     setup: Setup
     origin: Snapshot | int  # a seed, or the snapshot that play went on from

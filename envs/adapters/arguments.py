@@ -20,7 +20,19 @@ KIND_KEYS = ("observation", "hints", "dtype")
 
 
 class EnvArguments(TypedDict, total=False):
-    """The keyword arguments that every kind of env takes."""
+    """The keyword arguments that every kind of env takes.
+
+    With `fixed_info=True`, every info from `reset` on has the keys below, as numbers or numeric
+    arrays. A PettingZoo env whose observation holds the mask leaves it out. `make_sb3` still gives
+    `episode` and `terminal_observation` only at an ending, because SB3 finds endings by them.
+
+    Keys of a fixed info:
+        action_mask: Flat int8, with the heads end to end. The action space's `sample` takes it.
+        illegal_action: Whether the last action was masked.
+        score: 0 until the episode ends, as is each milestone.
+        level_index, episode_seed: As in the env's `level_indexes` and `episode_seeds`.
+        final_obs, final_info: Under same-step autoreset. They are zeros for an env that goes on.
+    """
 
     preset: str | None  # the default is the game's benchmark preset; "none" is the plain rules
     config: Overrides  # a dict or a TOML file, laid over the preset
@@ -34,13 +46,13 @@ class EnvArguments(TypedDict, total=False):
     hints: bool  # False: only what the seat perceives now
     dtype: Any  # of the vector: float32 or int8
     fixed_info: bool  # True: every info has the same keys and shapes
-    render_mode: str | None
+    render_mode: str | None  # human, ansi, or rgb_array for frames of 960 x 540
 
 
 class BatchArguments(EnvArguments, total=False):
     """The keyword arguments that every env of many games takes."""
 
-    threads: int
+    threads: int  # that share each step. They change no result
     seeding: str  # of env i: a hash of the seed and i for independent, `seed + i` for consecutive
     copy: bool  # False: a later call may write to the observations and masks that one returned
 

@@ -124,7 +124,8 @@ class EnvBase:
     def level_indexes(self) -> np.ndarray:
         """For each env, the place of its game in the pool that it was drawn from: int64, (env,).
 
-        With only `num_levels`, that is the game's seed less `start_level`.
+        With only `num_levels`, that is the game's seed less `start_level`. After `set_state`, it
+        is -1 if no entry fits.
         """
         self._engine.require_started()
         return self._engine.draws["index"].copy()

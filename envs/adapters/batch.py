@@ -34,12 +34,25 @@ def make_batch(
 
 
 class GameBatch(BatchBase):
-    """Like a Gymnasium vector env, with arrays shaped (env, seat, ...).
+    """Like a Gymnasium vector env, with arrays shaped (env, seat, ...). `seats` names the seats.
 
-    A seat is flagged terminated or truncated in one step only. From then on its actions are
-    ignored and its rewards are 0, until the last seat has ended and the game restarts.
-    `info["alive"]` marks the seats whose next action counts, and `info["ended"]` the games that
-    ended in this step.
+    A seat is flagged terminated or truncated in one step only. From then on its rewards are 0, and
+    its actions are ignored, though they must lie in the action space. A game ends with its last
+    seat.
+
+    Keys of an info:
+        alive: (env, seat). Whose next action counts.
+        ended: (env,). The games that ended in this step.
+        action_mask: (env, seat, width), int8. The heads of a `MultiDiscrete` are end to end.
+        illegal_action: (env, seat). Whose action was masked.
+        score: (env, seat), as is each milestone. They are there only in a step where a seat ends,
+            and `_score` marks those seats.
+
+    When an ended game restarts, by `autoreset_mode`:
+        next_step: In the next step, which ignores its actions.
+        same_step: At once. Observations, `alive` and `action_mask` are of the new game, and
+            `info["final_obs"][env]` has the last of the old.
+        disabled: When you call `reset(options={"reset_mask": info["ended"]})`.
     """
 
     _one_seat = False

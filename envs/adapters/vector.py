@@ -102,7 +102,11 @@ class GameVectorEnv(BatchBase, VectorEnv):
         return observations, rewards, terminated, truncated, info
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
-        """As in `SyncVectorEnv`: for each env, a method's result or an attribute's value."""
+        """As in `SyncVectorEnv`: for each env, a method's result or an attribute's value.
+
+        The methods are `action_masks`, `describe`, `render`, `get_state`, `set_state` and
+        `set_levels`.
+        """
         envs = range(self.num_envs)
         if callable(getattr(self, name, callable)):  # an unknown name gets the list of methods
             return tuple(self._call_each(name, envs, args, kwargs))
@@ -113,7 +117,11 @@ class GameVectorEnv(BatchBase, VectorEnv):
         return self.call(name)
 
     def set_attr(self, name: str, values: Any) -> None:
-        """As in `SyncVectorEnv`, but a list must have the same value for every env."""
+        """As in `SyncVectorEnv`, but a list must have the same value for every env.
+
+        It takes `level`, `preset`, `config`, `split`, `levels`, `weights`, `num_levels`,
+        `start_level` and `opponents`. Each holds from an env's next episode.
+        """
         is_list = type(values) in (list, tuple) and len(values) > 0
         # The value of these two is a list itself, so only a list of lists has one for each env.
         if is_list and (name not in ("levels", "weights") or isinstance(values[0], list | tuple)):

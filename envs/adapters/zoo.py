@@ -142,7 +142,13 @@ class PettingZooBase(SingleGameBase):
 
 
 class GameParallelEnv(PettingZooBase, ParallelEnv[str, Any, Any]):
-    """Every seat chooses at once. Where seats take turns, a step is a whole round."""
+    """Every seat chooses at once. Where seats take turns, a step is a whole round.
+
+    A step needs an action for each of `agents`, and ignores those for agents that have ended. An
+    agent that dies in the very step of the limit is both terminated and truncated, because RLlib
+    ends an episode only when all agents are flagged alike. `max_cycles` truncates after so many
+    steps, in place of the config's limit.
+    """
 
     def reset(
         self, seed: int | None = None, options: Info | None = None
@@ -194,6 +200,9 @@ class GameAECEnv(PettingZooBase, AECEnv[str, Any, Any]):
 
     Where seats take turns, each step is carried out at once, and the next agent sees what came of
     it. Where they move together, the actions are collected, and carried out after the last.
+
+    A snapshot leaves out the actions that are collected, and the rewards that agents have yet to
+    read.
     """
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> None:

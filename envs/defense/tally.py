@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ...core.compile.compiler import rule
+from ...core.compile.packing import setting
 from ...core.compile.records import Record, i16, i32
 from ...core.config import Settings
 from ...core.files.state_checks import Within
@@ -16,10 +17,10 @@ Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class RewardSettings(Settings):
-    kills: Weight  # for killing every scheduled enemy; each kill earns its share
-    lives: Weight  # for losing every life; each life lost earns its share
-    win: Weight
-    illegal: Weight  # for each masked click
+    kills: Weight = setting("Shared out over the level's scheduled enemies, as each is killed")
+    lives: Weight = setting("Shared out over all lives, as each is lost")
+    win: Weight = setting("For winning")
+    illegal: Weight = setting("For each masked click")
 
 
 class Tally(Record):

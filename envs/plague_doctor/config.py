@@ -126,14 +126,16 @@ class Blow(Settings):
 
 
 class Rewards(Settings):
-    win: Weight
-    loss: Weight
-    progress: Weight
-    team_task: Weight
-    supply: Weight
-    approach: Weight
-    damage_dealt: Weight
-    damage_taken: Weight
+    win: Weight = setting("For winning, to the whole side, its dead included")
+    loss: Weight = setting("For losing, likewise")
+    progress: Weight = setting(
+        "For one task, in parts as it is done. Work done again earns nothing"
+    )
+    team_task: Weight = setting("For any task done, to every survivor")
+    supply: Weight = setting("For taking an item that a task needs. Dropping it takes this back")
+    approach: Weight = setting("For each tile gained on the route to the lead, less those lost")
+    damage_dealt: Weight = setting("To the doctor, for one whole health. Healing takes it back")
+    damage_taken: Weight = setting("To that survivor, likewise")
 
 
 class Config(Settings):

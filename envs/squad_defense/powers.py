@@ -73,6 +73,35 @@ def check_name(place: str, what: str, name: str, known: Iterable[str]) -> None:
 
 
 class EffectSettings(Settings):
+    """One effect of a trait or an ability. `do` says what it does, and so which keys it takes.
+
+    - `stats`: changes allies' `attack`, `defence`, `speed`, `block` or `pierce`. 0.3 is 30% more,
+      and changes add up. `pierce` is the share of defence that is ignored.
+    - `range`: replaces the character's `range`.
+    - `targets`: attacks or heals `count` at once.
+    - `damage`: hits enemies for `power` times the character's attack.
+    - `stun`: stops enemies moving and attacking for `seconds`.
+    - `slow`: slows enemies' movement `by` a share, for `seconds`. The strongest slow counts.
+    - `push`: moves walkers so many `cells` the way that the character faces, but never into a base.
+    - `heal`, `shield`: gives allies `power` times the character's attack. A shield lasts until it
+      is spent, and the larger of two counts.
+    - `charge`: brings allies' abilities `seconds` nearer.
+    - `currency`: earns an `amount`.
+    - `barrier`: raises one for `seconds`, on a cell that the player picks. It is for abilities
+      only.
+
+    The first three last for the ability's `duration`, or always in a trait. The others, but for
+    `barrier`, happen `when` something does. With `every = 3`, that is each third time.
+
+    - `start` (the default): as the ability is used, or for a trait as the character is placed.
+    - `hit`, `struck`, `kill`: as it hits or heals, is attacked, or kills. An effect on enemies then
+      goes to that `target`, or to a pattern laid around it.
+    - `second`: each second.
+
+    An `area` is `self`, `range` (the character's own), `board`, `target` or a name from `[ranges]`.
+    The default is `range` for a barrier and for effects on enemies, and else `self`.
+    """
+
     do: Literal[
         "stats", "range", "targets", "damage", "stun", "slow",
         "push", "heal", "shield", "charge", "currency", "barrier",

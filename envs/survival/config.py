@@ -128,11 +128,13 @@ class ZoneSettings(Settings):
 
 
 class Rewards(Settings):
-    place: Weight
-    win: Weight
-    kill: Weight
-    health: Weight
-    power: Weight
+    place: Weight = setting(
+        "For each place, once the hero is sure of it. At 1, they sum to the score"
+    )
+    win: Weight = setting("For winning")
+    kill: Weight = setting("For each fight won")
+    health: Weight = setting("For each point gained, or charged for each point lost")
+    power: Weight = setting("Likewise")
 
 
 def _as_given(value: Any) -> Any:

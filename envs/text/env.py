@@ -26,6 +26,13 @@ class TextEnv(gymnasium.Wrapper[str, str, Any, Any], gymnasium.utils.RecordConst
         compact: gives views of half the tokens. The first opens with the `briefing`.
         max_refusals: so many replies in a row that take no step lose the turn, so that every
             episode ends with a score. With None, they cost nothing.
+
+    Keys that it adds to an info:
+        commands: Legal commands, ready to send. A family such as `build gem X Y` gives one example.
+        reply: The answer to a command that took no step, or an empty string.
+        invalid_command, invalid_commands: Whether this one was refused, and how many have been in
+            this episode. `help`, `rules` and `look` do not count.
+        lost_turns: How many turns have been lost in this episode.
     """
 
     def __init__(

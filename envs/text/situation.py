@@ -28,7 +28,13 @@ class Command(NamedTuple):
 
 
 class Situation:
-    """What one seat knows at one moment. It is good until the game moves on."""
+    """What one seat knows at one moment. It is good until the game moves on.
+
+    Attributes:
+        view, before: `describe(seat)` now, and when the last command was given, or None.
+        seat, config: The seat's index, and the game's config.
+        hints, compact: Whether to work things out for the player, and whether to be brief.
+    """
 
     def __init__(
         self,

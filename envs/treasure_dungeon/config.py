@@ -81,10 +81,10 @@ class Generator(Settings):
 
 
 class Rewards(Settings):
-    point: _Reward
-    lost_point: _Reward
-    turn: _Reward
-    escape: _Reward
+    point: _Reward = setting("For each point, as it is won")
+    lost_point: _Reward = setting("For each point in hand when the torch goes out")
+    turn: _Reward = setting("For each turn")
+    escape: _Reward = setting("For getting out")
 
 
 class Bot(Settings):

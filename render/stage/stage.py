@@ -36,6 +36,9 @@ def scene_class(render_package: str) -> type[Scene[Any]]:
 class Stage:
     """Each frame: `handle` the events, `advance`, `poll` for moves, `show` new views, `draw`.
 
+    A stage runs a scene and owns no window, so a program with a loop of its own can use one.
+    `Screen` and `HumanAgent` do.
+
     Args:
         render_package: The dotted name of the package that has the game's `scene.py`.
         seats: Those played from this keyboard. With none, the person only watches.

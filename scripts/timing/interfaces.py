@@ -1,4 +1,8 @@
-"""`playfield bench --interfaces`: the other ways to play, and the calls around a training run."""
+"""`playfield bench --interfaces`: the other ways to play, and the calls around a training run.
+
+Each figure is a count for one second. The vector env, `make_sb3` and `TextEnv` play at random, and
+the bot plays PettingZoo's seats. A tournament is between the bot and `random`.
+"""
 
 import subprocess
 import sys

@@ -1,4 +1,8 @@
-"""`playfield bench --lobby`: one match at its real pace, over sockets on loopback."""
+"""`playfield bench --lobby`: one match at its real pace, over sockets on loopback.
+
+It has a client in every seat, and an observer. The server's time is its thread's CPU time, sockets
+included. A tick of Survival is a round.
+"""
 
 import tempfile
 import time

@@ -1,4 +1,18 @@
-"""`playfield bench --scaling`: threads, large batches, snapshots, resets and bare writes."""
+"""`playfield bench --scaling`: threads, large batches, snapshots, resets and bare writes.
+
+It compares the best rounds, since other programs can only slow a round down.
+
+Figures:
+    of_bare_writes: The rate with 256 envs, as a share of that of only making and zeroing their
+        observations and masks.
+    two_threads: The speed-up on 1,024 envs.
+    two_processes: That of two processes that never wait for each other, which is all that a second
+        core can give. `threads_of_processes` is the threads' rate as a share of theirs.
+    compact_growth: One env's step with `int8` and `copy=False`, at 4,096 envs over 256.
+    snapshot_steps: `get_state` and `set_state` together, in steps of a single env.
+    time_growth, memory_growth: From 1,024 envs to 10,240.
+    resets_kib: What a process's peak memory gains over a million resets.
+"""
 
 import multiprocessing
 import time
