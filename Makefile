@@ -12,7 +12,7 @@ GAMES := gem-defense squad-defense treasure-dungeon survival plague-doctor
 GOLDENS := tests/contract/test_golden.py
 
 .PHONY: test test-browser test-installed test-llm test-ray test-rllib test-portable soak lint verify
-.PHONY: demo pictures tables baselines pretrained scoreboard speed
+.PHONY: demo site pictures tables baselines pretrained scoreboard speed
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
@@ -51,13 +51,16 @@ lint: $(VENV)/.dev
 verify: $(VENV)/.dev
 	ls benchmarks/submissions/*.json | xargs -n 8 -P 2 $(BIN)/playfield verify --seed 1000
 
+site: $(VENV)/.docs
+	$(BIN)/mkdocs build
+
 pictures: $(VENV)/.dev
-	$(BIN)/python docs/draw_pictures.py
-	$(BIN)/python docs/draw_defence_pixels.py
-	$(BIN)/python docs/draw_arena_pixels.py
+	$(BIN)/python tools/manual/draw_pictures.py
+	$(BIN)/python tools/manual/draw_defence_pixels.py
+	$(BIN)/python tools/manual/draw_arena_pixels.py
 
 tables: $(VENV)/.dev
-	$(BIN)/python docs/draw_tables.py
+	$(BIN)/python tools/manual/draw_tables.py
 
 baselines: $(VENV)/.dev
 	$(BIN)/python benchmarks/baselines.py
@@ -70,7 +73,7 @@ scoreboard: $(VENV)/.dev
 	$(BIN)/python benchmarks/scoreboard.py
 	$(MAKE) tables
 
-speed: $(VENV)/.dev $(VENV)/.bench
+speed: $(VENV)/.dev $(VENV)/.docs $(VENV)/.bench
 	$(BIN)/python benchmarks/speed.py
 	$(MAKE) tables
 
@@ -85,9 +88,9 @@ $(VENV)/.torch $(DEMO_VENV)/.torch $(RLLIB_VENV)/.torch:
 	touch $@
 
 # Each stamp is named after the extra that it installs.
-$(VENV)/.dev $(VENV)/.bench $(VENV)/.grpo: $(VENV)/.torch
+$(VENV)/.dev $(VENV)/.docs $(VENV)/.bench $(VENV)/.grpo: $(VENV)/.torch
 $(RLLIB_VENV)/.train: $(RLLIB_VENV)/.torch
 $(DEMO_VENV)/.all: $(DEMO_VENV)/.torch
-$(VENV)/.dev $(VENV)/.bench $(VENV)/.grpo $(DEMO_VENV)/.all $(RLLIB_VENV)/.train: pyproject.toml
+$(VENV)/.dev $(VENV)/.docs $(VENV)/.bench $(VENV)/.grpo $(DEMO_VENV)/.all $(RLLIB_VENV)/.train: pyproject.toml
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --editable ".[$(subst .,,$(@F))]" torch==2.13.0
 	touch $@

@@ -73,7 +73,7 @@ def test_a_bad_config_is_refused_with_its_place(config, message):
 def test_the_manual_adds_a_character_an_enemy_and_a_level(tmp_path):
     for name, text in re.findall(r"```toml\n# (\S+)\n(.*?)```", PAGE.read_text("utf-8"), re.S):
         (tmp_path / name).write_text(text)
-    files = {"config": tmp_path / "more.toml", "level": tmp_path / "ford.toml"}
+    files = {"config": tmp_path / "config.toml", "level": tmp_path / "level.toml"}
     env = gymnasium.make(ID, render_mode="rgb_array", **files).unwrapped
     env.reset(seed=0)
     assert env.action_space.n == 116 + 1
@@ -130,7 +130,8 @@ def test_any_mix_of_effects_keeps_the_books_straight(trait, effects):
 
 
 def test_the_manual_has_every_character_and_enemy_as_the_config_does():
-    page, config = PAGE.read_text("utf-8"), Skirmish().config
+    page = (PAGE.parents[1] / "reference" / PAGE.name).read_text("utf-8")
+    config = Skirmish().config
     for key, one in config.characters.items():
         powers = " | ".join(f"*{power.name}.* {power.text}" for power in (one.ability, one.trait))
         assert f"| {key.title()} | {one.role.title()} | {one.price} | {powers} |" in page

@@ -31,7 +31,7 @@ from playfield.render.stage.gif import write_gif
 from playfield.render.stage.screen import Screen
 from playfield.render.stage.stage import Stage
 
-FOLDER = Path(__file__).parent / "images"
+FOLDER = Path(__file__).parents[2] / "docs" / "images"
 WIDTH, FRAME_RATE, FRAMES = 480, 10, 50
 
 

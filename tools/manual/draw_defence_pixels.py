@@ -12,7 +12,7 @@ from playfield.core.observe.kinds import ObservationKind
 from playfield.core.registry import load_game
 from playfield.core.setup import Setup
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
 SCALE, GAP = 4, 4
 
 # For each game, two levels and the moment of the bot's game to show. The second has no hints.

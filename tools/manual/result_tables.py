@@ -1,35 +1,24 @@
 """The manual's tables of results, each made from the raw files in benchmarks/."""
 
 import json
-from collections.abc import Callable, Iterable
-from functools import cache, partial
+import re
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from source_text import table
+
 from playfield.agents.submissions.classes import read_row
 from playfield.core.registry import GAMES, find_entry, load_game
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 
 TITLES = {entry.key: load_game(entry.key).title for entry in GAMES.values()} | {
     task.name: task.title for entry in GAMES.values() for task in entry.tasks
 }
-_AGENTS = {
-    "random": "Random",
-    "short": "Best short policy",
-    "scripted": "Bot",
-    "search": "Search",
-    "ppo": "PPO",
-    "ppo-memory": "PPO with memory",
-    "pretrained": "Pretrained",
-}
-
-
-def table(headings: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
-    headings = list(headings)
-    first, *rest = (f"| {' | '.join(map(str, row))} |\n" for row in (headings, *rows))
-    return "".join([first, "|---" * len(headings) + "|\n", *rest])
+_AGENTS = {"ppo": "PPO", "ppo-memory": "PPO with memory"}
 
 
 def _filled(headings: list[str], rows: list[list[str]]) -> str:
@@ -72,25 +61,8 @@ def _task_of(row: dict[str, Any]) -> str:
     return find_entry(row["game"]).task_for(row["preset"], row.get("role")).name
 
 
-def _by_task(track: str, columns: dict[str, Callable[[dict[str, Any]], str]]) -> str:
-    """A row for each task. Each column is made from the task's results, by agent."""
-    rows = [
-        [TITLES[task], *(cell(by) for cell in columns.values())]
-        for task, by in _board(track).items()
-    ]
-    return _filled(["Task", *columns], rows)
-
-
 def _cell(form: Callable[[dict[str, Any]], str], agent: str, by: dict[str, Any]) -> str:
     return form(by[agent]) if agent in by else ""
-
-
-def _columns(form: Callable[[dict[str, Any]], str], *agents: str) -> dict[str, Any]:
-    return {_AGENTS[agent]: partial(_cell, form, agent) for agent in agents}
-
-
-def _brief(result: dict[str, Any]) -> str:
-    return f"{result['score']:.2f} ± {result['ci95']:.2f}"
 
 
 def _rows_of(track: str, evidence: str) -> str:
@@ -100,9 +72,9 @@ def _rows_of(track: str, evidence: str) -> str:
         own = [(name, it) for name, it in by.items() if it["evidence"] == evidence]
         for place, (name, it) in enumerate(sorted(own, key=lambda row: row[1]["class"])):
             seeds = f", {it['training_seeds']} seeds" if it["training_seeds"] > 1 else ""
-            worst = f"{it['worst']:.3f}, against `{it['worst_opponent']}`" if "worst" in it else ""
+            worst = f"{it['worst']:.3f}" if "worst" in it else ""
             cells = (
-                it["class"].capitalize(),
+                it["class"].removeprefix("learning ").capitalize(),
                 it["budget"] or "",
                 f"`{name}`{seeds}",
                 _score(it),
@@ -124,57 +96,65 @@ def scores() -> str:
     return _rows_of("standard", "rerun")
 
 
-def headline_expert() -> str:
-    return _by_task(
-        "expert", _columns(_brief, "random", "ppo", "ppo-memory", "pretrained", "scripted")
-    )
-
-
-def headline_scores() -> str:
-    return _by_task("standard", _columns(_brief, "random", "ppo", "pretrained", "scripted"))
-
-
-def shipped() -> str:
-    return _by_task("standard", {"Pretrained, above the bot": partial(_cell, _gain, "pretrained")})
-
-
-def expert_gains() -> str:
+def gains() -> str:
+    """For the tasks of both tracks. Each difference is paired by seed."""
     columns = {
-        "PPO, above random": "ppo",
-        "Memory, above none": "ppo-memory",
-        "Pretrained, above the bot": "pretrained",
+        "Pretrained above the bot, standard": ("standard", "pretrained"),
+        "The same, expert": ("expert", "pretrained"),
+        "Memory above none, expert": ("expert", "ppo-memory"),
     }
-    return _by_task("expert", {name: partial(_cell, _gain, it) for name, it in columns.items()})
+    rows = [
+        [TITLES[task], *(_cell(_gain, it, _board(track)[task]) for track, it in columns.values())]
+        for task in _board("standard")
+    ]
+    return _filled(["Task", *columns], rows)
 
 
 def held_out() -> str:
+    """The opponent against which each shipped agent keeps the least of the bot's score."""
     rows = []
     for task, by in _board("standard").items():
-        for place, name in enumerate(by.get("scripted", {}).get("held_out", ())):
-            met = [by[it]["held_out"][name] for it in ("scripted", "pretrained")]
-            share = f"{met[1]['score'] / met[0]['score']:.0%}"
-            rows.append([TITLES[task] if not place else "", f"`{name}`", *map(_score, met), share])
-    return table(["Task", "Opponent", "Bot", "Pretrained", "Of the bot's score"], rows)
+        if bot := by.get("scripted", {}).get("held_out"):
+            ours = by["pretrained"]["held_out"]
+            name = min(bot, key=lambda it: ours[it]["score"] / bot[it]["score"])
+            rows.append([TITLES[task], f"`{name}`", _score(bot[name]), _score(ours[name])])
+    return table(["Task", "Opponent", "Bot", "Pretrained"], rows)
+
+
+def skills() -> str:
+    """What each check of an expert preset found. Of several losses, it gives the least."""
+
+    def figure(it: dict[str, float]) -> str:
+        return f"{it['mean']:.2f} ± {it['ci95']:.2f}"
+
+    def least_loss(pattern: str, *files: str) -> str:
+        limits = {name: it for file in files for name, it in read_results(file)["limited"].items()}
+        losses = (it["below_free"] for name, it in limits.items() if re.fullmatch(pattern, name))
+        return figure(min(losses, key=lambda it: it["mean"]))
+
+    gem, squad = "expert-gem-defense", "expert-squad-defense"
+    dungeon, luck = read_results("expert-treasure-dungeon"), read_results("expert-survival")
+    plague = read_results("expert-plague-doctor")
+    rows = {
+        "Gem Defense: a search scores": figure(read_results(gem)["search"]),
+        "Its least loss with one kind of tower": least_loss("only .* towers", gem),
+        "With one colour of gem": least_loss("only .* gems", gem),
+        "With no mazes": least_loss("no mazes", gem),
+        "Squad Defense: a search scores": figure(read_results(squad)["search"]),
+        "Its least loss without one class": least_loss("no .*", squad, f"{squad}-picked"),
+        "The dungeon: memory adds": figure(dungeon["memory_adds"]),
+        "Plague Doctor: a doctor who sees all scores": figure(plague["seeing_doctor"]),
+        **{
+            f"Survival: the start's share of the variance, in `{preset}`": figure(it)
+            for preset, it in luck["luck_of_the_start"].items()
+        },
+    }
+    return table(["Check", "Result"], rows.items())
 
 
 def teamwork() -> str:
-    rows = (
-        [
-            name.capitalize(),
-            _score(it),
-            f"{it['gain']:+.3f} ± {it['gain_ci95']:.3f}" * (name != "scripted"),
-            f"{it['episodes']:,}",
-        ]
-        for name, it in read_results("teamwork").items()
-    )
-    return table(["Team", "Score", "Above the bot", "Games"], rows)
-
-
-def milestones() -> str:
-    def won(result: dict[str, Any]) -> str:
-        return f"{result['milestones'].get('won', result['milestones'].get('escaped')):.0%}"
-
-    return _by_task("standard", _columns(won, "random", "scripted", "ppo", "pretrained"))
+    rows = ([name.capitalize(), _score(it)] for name, it in read_results("teamwork").items())
+    return table(["Team", "Score"], rows)
 
 
 def training() -> str:
@@ -182,7 +162,7 @@ def training() -> str:
         steps, seconds = (
             fmean(it[key] for it in runs or [{key: 0}]) for key in ("steps", "seconds")
         )
-        return f"{steps / 1e6:.2g}M, {seconds / 60:.1f} min" if runs else ""
+        return f"{steps / 1e6:.2g}M, {seconds / 60:.1f}" if runs else ""
 
     tasks = list(_board("standard"))
     rows = [
@@ -196,16 +176,9 @@ def training() -> str:
 
 
 def training_rates() -> str:
-    results = read_results("training")
-    rates, ray = results["rates"], results["ray"]
-    release = next(iter(rates.values()))
-    rows = [
-        [name, short_rate(it), f"{it / release:.2f} x release 0.1"] for name, it in rates.items()
-    ]
-    name, rate = list(ray.items())[-1]
-    share = f"Each keeps {rate / 2 / ray['One worker']:.0%} of a local worker's rate"
-    rows.append([name, short_rate(rate), share])
-    return table(["Trainer", "Steps/s", "Beside"], rows)
+    rates = read_results("training")["rates"].items()
+    ours = ([name, short_rate(it)] for name, it in rates if not name.startswith("Release"))
+    return table(["Trainer", "Steps/s"], ours)
 
 
 def race() -> str:
@@ -242,16 +215,6 @@ def search() -> str:
     return table(["Game", *headings], rows)
 
 
-def trivial() -> str:
-    rows = []
-    for task, by in _board("expert").items():
-        random, bot = by["random"]["score"], by["scripted"]["score"]
-        for place, (name, it) in enumerate(read_results("trivial").get(task, {}).items()):
-            gap = f"{(it['score'] - random) / (bot - random):.0%}"
-            rows.append([TITLES[task] if not place else "", f"`{name}`", _score(it), gap])
-    return table(["Task", "Policy", "Score", "Gap closed"], rows)
-
-
 def short_rate(rate: float | None) -> str:
     return "" if not rate else f"{rate / 1e6:.2f}M" if rate >= 1e6 else f"{rate / 1e3:.0f}k"
 
@@ -259,8 +222,7 @@ def short_rate(rate: float | None) -> str:
 BLOCKS = {
     draw.__name__: draw
     for draw in (
-        *(scores, shipped, headline_scores, expert_gains, held_out, teamwork, milestones, training),
-        *(training_rates, race, curriculum),
-        *(search, scoreboard, replays, headline_expert, trivial),
+        *(scoreboard, replays, scores, gains, held_out, training),
+        *(training_rates, race, curriculum, search, skills, teamwork),
     )
 }

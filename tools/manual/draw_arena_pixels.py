@@ -11,7 +11,7 @@ from playfield.agents.setups import make_setup
 from playfield.core.engine.match import Match
 from playfield.core.observe.kinds import ObservationKind
 
-IMAGES = Path(__file__).parent / "images"
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
 ZOOM, GAP = 4, 3
 
 
