@@ -1,7 +1,8 @@
 site_name: Playfield
 site_description: Fast, deterministic games for reinforcement learning that people can play too
 strict: true
-use_directory_urls: false  # so that the site also opens from a folder
+use_directory_urls: false  # so that the pages also open from a folder. Search needs a server
+extra_css: [site.css]
 hooks: [tools/manual/site_hooks.py]
 
 theme:

@@ -71,7 +71,8 @@ def _entry(name: str, thing: Any, shown: set[Any], level: int = 2) -> Iterator[s
     is_class = inspect.isclass(thing)
     has_init = is_class and "__init__" in vars(thing) and not dataclasses.is_dataclass(thing)
     if (has_init and thing not in _MADE_BY_PLAYFIELD) or inspect.isfunction(thing):
-        yield f"```py\n{call_of(name, thing.__init__ if is_class else thing)}\n```"
+        call = call_of(name, thing.__init__ if is_class else thing)
+        yield f"```py\n{textwrap.fill(call, 88, subsequent_indent='    ')}\n```"
     yield docstring(thing)
     if is_class:
         yield field_list(it for it in fields_of(thing) if it.name != "metadata")

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 import gymnasium
-from reference_settings import settings_table
+from reference_settings import settings_list
 from source_text import docstring, items_of, names, page, split_docstring, table
 
 from playfield.core.observe.layout import Layout, Part
@@ -118,6 +118,6 @@ def game_page(entry: Entry) -> str:
         *(_squad(setup.config) if entry.name == "squad-defense" else ()),
         *("## Observation", *_observation(entry)),
         *("## Config", f"Defaults: [`{file}`](../../{file})."),
-        settings_table(type(setup.config), setup.to_plain()["config"]),
+        settings_list(type(setup.config), setup.to_plain()["config"]),
         *("## Presets", _presets(setup)),
     )
