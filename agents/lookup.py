@@ -15,7 +15,7 @@ from ..core.setup import Setup, role_of
 from ..envs.seating.lineup import Lineup
 from ..envs.seating.opponents import OpponentsSource
 from ..envs.seating.policy import Policy
-from ..envs.seating.policy_forms import FORMS, as_policy, is_policy_form
+from ..envs.seating.policy_forms import FORMS, as_policy, is_policy_form, is_sb3_model
 from ..envs.seating.roles import check_role, roles_of, seats_of, task_of
 from ..envs.seating.seating import Player
 from .llm.model import PREFIX as LLM_PREFIX
@@ -34,7 +34,7 @@ SEARCH = "search"
 
 ONNX = ".onnx"
 
-_SUFFIX = ".safetensors"
+_SUFFIX, _ZIP = ".safetensors", ".zip"
 # `search:name` stays a user's own module, so a guide comes after a second colon.
 _SEARCH_NAME = re.compile(rf"{SEARCH}(?::(-?\d*)(?::(.+))?)?")
 _DOTTED_NAME = re.compile(r"(?!\d)\w+([.:](?!\d)\w+)+")
@@ -66,6 +66,8 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
 
     It imports no user's module, so a name that was read from a file is safe to give it.
     """
+    if is_sb3_model(agent):
+        return import_part("agents.integrations.sb3_agent").SB3Agent(agent, setup)
     if is_policy_form(agent):
         return as_policy(agent)
     if isinstance(agent, str) and agent in built_in_names(setup.game):
@@ -143,14 +145,23 @@ def weights_file_of(agent: Agent, game: Game) -> Path | None:
 def imported_if_dotted(agent: Agent) -> Agent:
     """The user's own policy if `agent` is `module:name` or `module.name`, and otherwise `agent`.
 
-    `llm:MODEL` gives a language model. Importing runs code and a model costs money, so
-    this is for names that a user typed, never for those in a file.
+    `llm:MODEL` gives a language model, and `NAME.zip` a model of Stable-Baselines3. Importing and
+    unpickling run code, and a language model costs money. So this is for names that a user typed,
+    never for those in a file.
     """
+    if _is_zip(agent) and (file := Path(str(agent)).expanduser()).is_file():
+        policy = import_part("agents.integrations.sb3_agent").load_policy(file)
+        policy.__name__ = str(agent)
+        return policy
     if isinstance(agent, str) and agent.startswith(LLM_PREFIX):
         return LanguageModel.named(agent, _imported)
     if not isinstance(agent, str) or not _DOTTED_NAME.fullmatch(agent):
         return agent
-    if agent.endswith((_SUFFIX, ONNX)) or _SEARCH_NAME.fullmatch(agent) or Path(agent).exists():
+    if (
+        agent.endswith((_SUFFIX, ONNX, _ZIP))
+        or _SEARCH_NAME.fullmatch(agent)
+        or Path(agent).exists()
+    ):
         return agent
     found = _imported(agent)
     if not is_policy_form(found):
@@ -170,6 +181,10 @@ def parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
 
 def _is_onnx(agent: Agent) -> bool:
     return isinstance(agent, str | os.PathLike) and os.fspath(agent).lower().endswith(ONNX)
+
+
+def _is_zip(agent: Agent) -> bool:
+    return isinstance(agent, str | os.PathLike) and os.fspath(agent).lower().endswith(_ZIP)
 
 
 def _imported(name: str) -> Any:
@@ -205,6 +220,11 @@ def _find_weights(name: Agent, setup: Setup) -> Path:
             f"`playfield train {game.name}`, and name its run folder instead."
         )
     path = Path(name).expanduser()
+    if _is_zip(name) and path.is_file():
+        raise InputError(
+            f"Loading {name} can run code, so it is not done here. Load the model yourself, with "
+            "its class's `load`, and give that."
+        )
     if path.is_dir() and not (path / WEIGHTS).is_file():
         runs = [str(file.parent) for file in sorted(path.glob(f"*/{WEIGHTS}"))]
         raise InputError(

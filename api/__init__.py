@@ -21,6 +21,8 @@ from .providers import provide_all
 if TYPE_CHECKING:
     from .agents.evaluate.evaluate import evaluate
     from .agents.integrations.sb3 import make_sb3
+    from .agents.integrations.sb3_policy import sb3_settings
+    from .agents.integrations.torch_modules import ActorCritic, BoardEncoder, EntityEncoder
     from .agents.llm.grpo import GRPOEnv
     from .agents.llm.model import LanguageModel
     from .agents.llm.transcripts import export_transcripts
@@ -41,6 +43,9 @@ if TYPE_CHECKING:
 __version__ = "0.2.0"
 
 __all__ = [
+    "ActorCritic",
+    "BoardEncoder",
+    "EntityEncoder",
     "GRPOEnv",
     "InputError",
     "LanguageModel",
@@ -59,12 +64,16 @@ __all__ = [
     "make_batch",
     "make_sb3",
     "register_game",
+    "sb3_settings",
     "tournament",
     "train",
     "use_browser",
 ]
 
 _HOMES = {
+    "ActorCritic": "agents.integrations.torch_modules",
+    "BoardEncoder": "agents.integrations.torch_modules",
+    "EntityEncoder": "agents.integrations.torch_modules",
     "GRPOEnv": "agents.llm.grpo",
     "LanguageModel": "agents.llm.model",
     "export_transcripts": "agents.llm.transcripts",
@@ -80,6 +89,7 @@ _HOMES = {
     "make_agent": "agents.make_agent",
     "make_batch": "envs.adapters.batch",
     "make_sb3": "agents.integrations.sb3",
+    "sb3_settings": "agents.integrations.sb3_policy",
     "tournament": "agents.tournaments.tournament",
     "train": "agents.train.train",
     "use_browser": "web.pages",

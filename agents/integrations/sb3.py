@@ -16,8 +16,11 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 from ...core.errors import InputError
 from ...envs.adapters.arguments import BatchArguments, read_game
 from ...envs.adapters.base import Info
+from ...envs.adapters.batch import GameBatch
 from ...envs.adapters.batch_base import BatchBase, read_autoreset_mode
 from ...envs.seating.opponents import OpponentsSource
+from ..networks.training import SELF
+from .sb3_self_play import SelfPlayVecEnv
 
 
 def make_sb3(
@@ -29,7 +32,7 @@ def make_sb3(
     opponents: OpponentsSource = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
     **arguments: Unpack[BatchArguments],
-) -> "GameVecEnv":
+) -> "GameVecEnv | SelfPlayVecEnv":
     """Many games as a `VecEnv`, for any SB3 algorithm. MaskablePPO finds the masks.
 
     Args:
@@ -37,7 +40,8 @@ def make_sb3(
         num_envs: How many games run side by side.
         role: In a game of several seats, the agent takes the first seat of this role.
         seat: Or it takes this seat, such as `hero_3`.
-        opponents: Who plays the other seats. The default is the scripted bot.
+        opponents: Who plays the other seats. The default is the scripted bot. With `"self"`, every
+            seat of every game is one of the `VecEnv`'s envs, so one policy learns from them all.
         autoreset_mode: Only `same_step`, which is what SB3 expects.
         arguments: As for `gymnasium.make_vec`. See `BatchArguments`.
     """
@@ -47,6 +51,12 @@ def make_sb3(
             "'same_step'. gymnasium.make_vec has the other modes."
         )
     game, given = read_game(game, arguments)
+    if isinstance(opponents, str) and opponents == SELF:
+        if role is not None or seat is not None:
+            raise InputError("In self-play the agent takes every seat, so give no role or seat.")
+        if not given.get("copy", True):
+            raise InputError("Self-play takes no copy=False: SB3 keeps each observation.")
+        return SelfPlayVecEnv(GameBatch(game, num_envs, AutoresetMode.SAME_STEP, **given))
     return GameVecEnv(game, num_envs, role, seat, opponents, **given)
 
 

@@ -1,5 +1,6 @@
 """Makes a network's inputs from a board of planes."""
 
+import math
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...core.errors import InputError
 from ...core.observe.layout import Layout
 
 BOARD = "board"
+CHOSEN = "chosen"  # its plane that marks the cells of a half-made order
 
 _MOST_CELLS = 255
 _LANES = 16  # the most planes, so that one cell's values fill a vector register
@@ -53,6 +55,7 @@ class BoardReader:
             raise InputError(_NOT_A_BOARD_GAME)
         board = layout[BOARD]
         planes, height, width = board.shape
+        self._layout, self._chosen = layout, [it == CHOSEN for it in board.names]
         self.cells = cells = height * width
         self.commands = choices[0] - cells
         self.summary_size = planes * (planes + 3) // 2
@@ -74,6 +77,14 @@ class BoardReader:
         rings = self._around, self._ring_ends
         _gather(self._shape, *rings, observations, masks, counts, cells, features)
         return counts, cells, features
+
+    def whole(self, observations: np.ndarray, legal: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The boards, with planes last, of the rows that have a `legal` cell or a chosen one."""
+        boards, wanted = self._layout.take(observations, BOARD), legal > 0
+        if True in self._chosen:
+            wanted |= boards[:, self._chosen.index(True)].any((1, 2))
+        kept = boards[wanted].transpose(0, 2, 3, 1).reshape(-1, math.prod(boards.shape[1:]))
+        return wanted.astype(np.int64), np.zeros(len(kept), np.int64), kept
 
 
 def _rings(height: int, width: int, reach: int) -> tuple[np.ndarray, np.ndarray]:

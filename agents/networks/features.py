@@ -1,5 +1,6 @@
 """Turns observations into a network's inputs. That needs no weights, so they can be stored."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from .ops import Ops, Tensor
 from .recipe import NetworkRecipe
 
 ROWS = "rows of "  # before a table's name: those of its rows whose actions are legal
+PLANES = "planes"  # the whole board, in the rows that need it
 
 
 class Items(NamedTuple):
@@ -59,12 +61,15 @@ class Reader:
 
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
         self._layout, self._entities = layout, list(dict.fromkeys(recipe.entities))
-        self._firsts = recipe.rows
+        self._firsts, self._convolves = recipe.rows, bool(recipe.board_convolutions)
         self.board = (
             BoardReader(layout, choices, recipe.cell_reach) if recipe.kind == "cells" else None
         )
         for name in self._entities:
-            check_part(layout, name, 2, "network.entities", "a table with a row for each entity")
+            # A table may have a first axis of kinds. Unlike planes, it has named columns.
+            axes = 3 if name in layout and all(layout[name].axes[2:] or [()]) else 2
+            check_part(layout, name, axes, "network.entities", "a table with a row for each entity")
+        self._tags = {it: _tags(layout[it].shape, bool(recipe.compasses)) for it in self._entities}
         for name in recipe.windows:
             check_part(layout, name, 3, "network.windows", "planes that are centred on the player")
         read_apart = {*self._entities, BOARD if self.board else None}
@@ -101,16 +106,22 @@ class Reader:
         if self.board:
             self.board.summarise(observations, inputs)
             items[BOARD] = Items(*self.board.legal_cells(observations, masks))
+            if self._convolves:
+                items[PLANES] = Items(*self.board.whole(observations, items[BOARD].counts))
         return Features(inputs, items)
 
     def _rows_in_use(self, observations: np.ndarray, name: str) -> Items:
         table, rows = self._layout[name], len(observations)
-        length, width = table.shape
+        length, width = math.prod(table.shape[:-1]), table.shape[-1]
         counts, numbers = np.zeros(rows, np.int64), np.empty(rows * length, np.int64)
         inputs = np.empty((rows * length, width), np.float32)
         words = observations.view(np.int32)  # whole numbers are compared with 0 many at a time
         found = _gather_rows(words, table.slice.start, length, width, counts, numbers, inputs)
-        return Items(counts, numbers[:found].copy(), inputs[:found].copy())
+        numbers = numbers[:found].copy()
+        return Items(counts, numbers, np.hstack([inputs[:found], self._tags[name][numbers]]))
+
+    def entity_size(self, name: str) -> int:
+        return self._layout[name].shape[-1] + self._tags[name].shape[1]
 
 
 def check_part(layout: Layout, name: str, axes: int, key: str, wanted: str) -> None:
@@ -120,6 +131,17 @@ def check_part(layout: Layout, name: str, axes: int, key: str, wanted: str) -> N
             f"{key}: {name!r:.60} must name a part of the observation that is {wanted}. "
             f"{hint(name, fitting)}".strip()
         )
+
+
+def _tags(shape: tuple[int, ...], ranked: bool) -> np.ndarray:
+    """What a row's place in its table says: its kind, and with `ranked` how early it comes.
+
+    Tables of bearings list the nearest first, and that is the one to point at.
+    """
+    kinds, ranks = np.divmod(np.arange(math.prod(shape[:-1])), shape[-2])
+    columns = [kinds == kind for kind in range(shape[0])] if len(shape) == 3 else []
+    columns += [0.5**ranks] if ranked else []
+    return np.array(columns, np.float32).reshape(-1, len(ranks)).T.copy()
 
 
 def _centre(planes: np.ndarray, reach: int | None) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .features import Items
-from .ops import Tensor, Weights
+from .ops import Tensor, Weights, Window
 
 _LEAST_DEVIATION = 0.05  # so that a rare input is not scaled up too far
 _RELU_GAIN = math.sqrt(2)
@@ -107,10 +107,17 @@ class Scorer:
         if len(widths) > 1:
             self._context = Linear(slots, f"{name}.context", context, widths[0], gain=1.0)
 
-    def __call__(self, weights: Weights, context: Tensor, items: Items, length: int) -> Tensor:
-        """Logits (rows, length). Those of the actions that have no item are 0."""
+    def __call__(
+        self, weights: Weights, context: Tensor, items: Items, length: int, extra: Tensor = None
+    ) -> Tensor:
+        """Logits (rows, length). Those of the actions that have no item are 0.
+
+        `extra` has a row for each item, which is added to the first layer's output.
+        """
         ops, (counts, numbers, inputs), rows = weights.ops, items, len(context)
-        extra = self._context and ops.repeat_rows(self._context(weights, context), counts)
+        if self._context:
+            shared = ops.repeat_rows(self._context(weights, context), counts)
+            extra = shared if extra is None else extra + shared
         queries = ops.repeat_rows(self._query(weights, context), counts)
         scores = ops.dot(queries, self.encoder(weights, inputs, extra))
         places = (np.arange(rows) * length).repeat(counts) + numbers
@@ -118,7 +125,7 @@ class Scorer:
 
 
 class Convolution:
-    """With ReLU. It pads so that no row or column at the edge is left out, whatever the size."""
+    """It pads so that no row or column at the edge is left out, whatever the size."""
 
     def __init__(
         self,
@@ -129,22 +136,27 @@ class Convolution:
         size: int,
         stride: int,
         *,
+        dilation: int = 1,
         pads: bool = True,
     ) -> None:
         """`shape` is the input's height, width and channels."""
-        self._weight, self._bias, self._stride = f"{name}.weight", f"{name}.bias", stride
+        self._weight, self._bias = f"{name}.weight", f"{name}.bias"
         deviation = _RELU_GAIN / math.sqrt(shape[2] * size * size)
         slots[self._weight] = Slot((filters, shape[2], size, size), deviation, hidden=True)
         slots[self._bias] = Slot((filters,))
-        reached = [(math.ceil(side / stride) - 1) * stride + size for side in shape[:2]]
+        span = (size - 1) * dilation + 1
+        reached = [(math.ceil(side / stride) - 1) * stride + span for side in shape[:2]]
         down, across = (max(0, (reached[at] - shape[at] + 1) // 2) for at in (0, 1))
-        self._padding = (down, across) if pads else (0, 0)
-        sides = ((shape[at] + 2 * self._padding[at] - size) // stride + 1 for at in (0, 1))
+        padding = (down, across) if pads else (0, 0)
+        self._window = Window(stride, padding, dilation)
+        sides = ((shape[at] + 2 * padding[at] - span) // stride + 1 for at in (0, 1))
         self.shape = (*sides, filters)  # of the output
 
-    def __call__(self, weights: Weights, pictures: Tensor) -> Tensor:
+    def __call__(self, weights: Weights, pictures: Tensor, residual: bool = False) -> Tensor:
+        """With ReLU. `residual` adds the input first."""
         weight, bias, ops = weights[self._weight], weights[self._bias], weights.ops
-        return ops.relu(ops.convolve(pictures, weight, bias, self._stride, self._padding))
+        outputs = ops.convolve(pictures, weight, bias, self._window)
+        return ops.relu(outputs + pictures if residual else outputs)
 
 
 class Past(NamedTuple):

@@ -8,10 +8,11 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.observe.layout import Layout
 from .boards import BOARD
-from .features import ROWS, Features, Reader, check_part
+from .features import PLANES, ROWS, Features, Items, Reader, check_part
 from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk
 from .ops import Tensor, Weights
 from .recipe import NetworkRecipe
+from .spatial import BoardConvolutions, Pointer
 
 PIXELS = "pixels"  # the one part of a picture's layout
 
@@ -52,22 +53,22 @@ class Network:
 
     def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
         """`past` is needed if, and only if, the network has a memory."""
-        ops, state = weights.ops, None
-        context = self._encode(weights, features)
-        if past is not None:
-            state = self._memory(weights, context, past)
-            context = ops.relu(self._recall(weights, ops.concat([context, state], 1)))
+        context, state = self._remember(weights, self._encode(weights, features), past)
         values = self._critic(weights, context)[:, 0]
-        return Output(self._logits(weights, features, context), values, context, state)
+        return Output(self._actor(weights, context), values, context, state)
+
+    def _remember(self, weights: Weights, context: Tensor, past: Past | None) -> tuple[Tensor, ...]:
+        """The context with the memory in it, and the memory's state."""
+        if past is None:
+            return context, None
+        ops, state = weights.ops, self._memory(weights, context, past)
+        return ops.relu(self._recall(weights, ops.concat([context, state], 1))), state
 
     def adapt(self, weights: Weights, features: Features, share: float) -> None:
         """Moves the standardisation of the inputs this share of the way to a sample's."""
 
     def _encode(self, weights: Weights, features: Features) -> Tensor:
         raise NotImplementedError
-
-    def _logits(self, weights: Weights, features: Features, context: Tensor) -> Tensor:
-        return self._actor(weights, context)
 
 
 class VectorNetwork(Network):
@@ -88,12 +89,24 @@ class VectorNetwork(Network):
             )
         if reader.board:
             self._cells = Scorer(slots, "cells", reader.board.cell_size, context, widths)
+        self._board = self._pointer = None
+        if reader.board and (layers := recipe.board_convolutions):
+            self._board = BoardConvolutions(slots, layout[BOARD], layers, recipe.hidden[0], width)
+            self.is_quick_in_numpy = False
         self._entities = {
-            name: Trunk(slots, f"entities.{name}", layout[name].shape[1], [width])
+            name: Trunk(slots, f"entities.{name}", reader.entity_size(name), [width])
             for name in recipe.entities
         }
         if self._entities:
             self._pooled = Linear(slots, "pooled", len(self._entities) * width, recipe.hidden[0], 1)
+        if recipe.compasses:
+            tables = {name: layout[name] for name in self._entities}
+            self._pointer = Pointer(slots, tables, recipe.compasses, sum(choices), context, width)
+            # A second trunk sees the chosen bearing beside the inputs, and so can go round a wall.
+            self._steering = Trunk(slots, "steering", reader.size, recipe.hidden)
+            self._chosen = Linear(
+                slots, "chosen", context + self._pointer.size, recipe.hidden[0], 1
+            )
 
     def _check_rows(self, name: str) -> None:
         first = self.recipe.rows[name]
@@ -108,6 +121,8 @@ class VectorNetwork(Network):
     def adapt(self, weights: Weights, features: Features, share: float) -> None:
         features = features.map(weights.ops.floats)
         self._trunk.adapt(weights, features.inputs, share)
+        if self._pointer:
+            self._steering.adapt(weights, features.inputs, share)
         for name, scorer in self._rows.items():
             scorer.encoder.adapt(weights, features.items[ROWS + name].inputs, share)
         for name, encoder in self._entities.items():
@@ -116,27 +131,41 @@ class VectorNetwork(Network):
             self._cells.encoder.adapt(weights, features.items[BOARD].inputs, share)
 
     def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
-        return super().__call__(weights, features.map(weights.ops.floats), past)
-
-    def _encode(self, weights: Weights, features: Features) -> Tensor:
         ops, pools = weights.ops, []
-        for name, encoder in self._entities.items():
-            counts, _, inputs = features.items[name]
+        inputs, items = features.map(ops.floats)
+        encodings = {name: it(weights, items[name].inputs) for name, it in self._entities.items()}
+        for name, encoded in encodings.items():
             # Divided by the root of the count, a pool tells both how many and what kind.
-            scale = ops.array((np.maximum(counts, 1) ** -0.5).astype(np.float32)[:, None])
-            pools.append(ops.sum_rows(encoder(weights, inputs), counts) * scale)
+            scale = (np.maximum(items[name].counts, 1) ** -0.5).astype(np.float32)[:, None]
+            pools.append(ops.sum_rows(encoded, items[name].counts) * ops.array(scale))
         extra = self._pooled(weights, ops.concat(pools, 1)) if pools else None
-        return self._trunk(weights, features.inputs, extra)
+        at_cells = None
+        if self._board:
+            pooled, at_cells = self._board(weights, items[PLANES], items[BOARD])
+            extra = pooled if extra is None else extra + pooled
+        context, state = self._remember(weights, self._trunk(weights, inputs, extra), past)
+        values = self._critic(weights, context)[:, 0]
+        if self._pointer:
+            chosen = self._pointer.choose(weights, context, items, encodings)
+            both = ops.concat([context, chosen.reshape(-1, self._pointer.size)], 1)
+            last = self._steering(weights, inputs, self._chosen(weights, both))
+            logits = self._logits(weights, items, last, at_cells)
+            logits = logits + self._pointer.logits(weights, last, chosen)
+        else:
+            logits = self._logits(weights, items, context, at_cells)
+        return Output(logits, values, context, state)
 
-    def _logits(self, weights: Weights, features: Features, context: Tensor) -> Tensor:
+    def _logits(
+        self, weights: Weights, items: dict[str, Items], context: Tensor, at_cells: Tensor
+    ) -> Tensor:
         ops, logits = weights.ops, self._actor(weights, context)
         if board := self._reader.board:
-            scores = self._cells(weights, context, features.items[BOARD], board.cells)
+            scores = self._cells(weights, context, items[BOARD], board.cells, at_cells)
             logits = ops.concat([logits, scores], 1)
         for name, scorer in self._rows.items():
             first, length = self.recipe.rows[name], self.layout[name].shape[0]
             logits[:, first : first + length] += scorer(
-                weights, context, features.items[ROWS + name], length
+                weights, context, items[ROWS + name], length
             )
         return logits
 

@@ -4,7 +4,7 @@ Indexes and counts are always NumPy arrays. All other arrays belong to the libra
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -14,6 +14,14 @@ from ...core.compile.memory import part
 from ...core.compile.records import Array, f32, i64
 
 Tensor = Any  # a NumPy array or a torch tensor
+
+
+class Window(NamedTuple):
+    """How a convolution moves over a picture."""
+
+    stride: int
+    padding: tuple[int, int]
+    dilation: int
 
 
 class Ops:
@@ -38,13 +46,14 @@ class Ops:
         outputs += bias
         return outputs
 
-    def convolve(
-        self, pictures: Tensor, weight: Tensor, bias: Tensor, stride: int, padding: tuple[int, int]
-    ) -> Tensor:
+    def convolve(self, pictures: Tensor, weight: Tensor, bias: Tensor, window: Window) -> Tensor:
         """`pictures` and the result are (rows, height, width, channels)."""
+        stride, padding, dilation = window
         padded = np.pad(pictures, [(0, 0), *((it, it) for it in padding), (0, 0)])
         axes: Any = (1, 2)
-        patches = sliding_window_view(padded, weight.shape[2:], axes)[:, ::stride, ::stride]
+        span = [(size - 1) * dilation + 1 for size in weight.shape[2:]]
+        patches = sliding_window_view(padded, span, axes)
+        patches = patches[:, ::stride, ::stride, :, ::dilation, ::dilation]
         # With channels last, the patches are copied in long runs.
         return (
             np.tensordot(patches.transpose(0, 1, 2, 4, 5, 3), weight.transpose(2, 3, 1, 0), 3)
@@ -57,6 +66,9 @@ class Ops:
 
     def sigmoid(self, tensor: Tensor) -> Tensor:
         return 0.5 * np.tanh(0.5 * tensor) + 0.5  # this form cannot overflow
+
+    def exp(self, tensor: Tensor) -> Tensor:
+        return np.exp(tensor)
 
     def dot(self, one: Tensor, other: Tensor) -> Tensor:
         """Along the last axis."""

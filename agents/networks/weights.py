@@ -13,11 +13,12 @@ from ...core.files.disk import PathLike, read_table
 from ...core.files.documents import MAX_BYTES
 from ...core.files.setup_files import SetupFile
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
+from ...core.observe.layout import Layout
 from ...core.setup import Setup
 from ...envs.seating.roles import check_role
 from ..migrations import steps_in, with_all_buffers
 from .layers import Slots
-from .network import ConvolutionalNetwork, Network, VectorNetwork
+from .network import PIXELS, ConvolutionalNetwork, Network, VectorNetwork
 from .ops import Weights
 from .policy import TrainedPolicy
 from .recipe import OWN, OWN_PREFIX, NetworkRecipe, SB3Algo
@@ -169,12 +170,18 @@ def network_for(
         raise InputError(f'The network of this run is our "{recipe.kind}". Leave out `network`.')
     if recipe.kind in get_args(SB3Algo):
         return SB3Network(*parts)
-    if kind.pixels != (recipe.kind == "cnn"):
+    return build_network(*parts)
+
+
+def build_network(layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> Network:
+    """One of our own kinds."""
+    pixels = list(layout) == [PIXELS]
+    if pixels != (recipe.kind == "cnn"):
         raise InputError(
             'network.kind = "cnn" and --observation pixels go together, and here the kind is '
-            f'"{recipe.kind}" and the observation is {"pixels" if kind.pixels else "a vector"}.'
+            f'"{recipe.kind}" and the observation is {"pixels" if pixels else "a vector"}.'
         )
-    return (ConvolutionalNetwork if kind.pixels else VectorNetwork)(*parts)
+    return (ConvolutionalNetwork if pixels else VectorNetwork)(layout, choices, recipe)
 
 
 def checked_weights(

@@ -14,7 +14,7 @@ from ...core.setup import Setup
 from ...envs.seating.roles import roles_of, task_of
 from ..migrations import with_ray_keys
 from ..networks.boards import has_board
-from ..networks.recipe import DQN, RECURRENT_PPO
+from ..networks.recipe import DQN, MASKABLE_PPO, RECURRENT_PPO
 from .recipes import OUR_PPO, Algo, Recipe, RoleRecipe, laid_over
 
 Changes = PathLike | Mapping[str, Any] | None
@@ -57,7 +57,10 @@ def load_recipe(
         given, source = _nested(read_table(changes).items()), changes
     last, ray = _nested(map(_parse_setting, settings)), given.pop("ray", {})
     algo = check_choice("algo", algo or (given | last).get("algo", OUR_PPO), get_args(Algo))
-    if algo != OUR_PPO:
+    if algo == MASKABLE_PPO:  # it has our networks, and so the game's own recipe
+        table = _under_shipped(setup, table, "train-sb3.toml")
+        table = _under(setup, table, {"opponents": {"training": ["scripted"]}}, algo)
+    elif algo != OUR_PPO:
         table = {key: table[key] for key in _FOR_ANY_ALGO if key in table} | _sb3_table(algo)
     table = _under(setup, table, given, source)
     if ray:

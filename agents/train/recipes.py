@@ -64,6 +64,14 @@ class ImitationRecipe(Settings):
     envs: Annotated[int, Field(ge=1, le=16_384)] | None = None  # by default, PPO's
     horizon: Annotated[int, Field(ge=1, le=4096)] | None = None  # by default, PPO's
     rollouts: Annotated[int, Field(ge=1, le=1024)] = 1  # the latest so many are learned from
+    # Of the teacher's labels in PPO's loss, afterwards. It falls to a tenth by the end.
+    weight: Annotated[float, Field(ge=0, le=100)] = 0.2
+
+
+class VarietyRecipe(Settings):
+    # Changes to the game's config, such as a smaller squad. An episode is played under one.
+    configs: Annotated[list[dict[str, Any]], Field(max_length=256)] = []
+    share: _Share = 0.25  # of episodes. The others keep the run's own rules
 
 
 class CurriculumRecipe(Settings):
@@ -90,6 +98,7 @@ class RoleRecipe(Settings):
     ppo: PpoRecipe = PpoRecipe()
     imitation: ImitationRecipe = ImitationRecipe()
     curriculum: CurriculumRecipe = CurriculumRecipe()
+    variety: VarietyRecipe = VarietyRecipe()
     opponents: OpponentsRecipe = OpponentsRecipe()
 
     @property

@@ -17,6 +17,7 @@ _FOR_ANY_SB3 = {
 }
 _FOR_SB3_PPO = {f"ppo.{it}" for it in ("epochs", "gae_lambda", "clip", "entropy", "value_weight")}
 _FOR_VECTORS = ("rows", "entities", "ignored", "windows", "traits", "scorer_layers")
+_FOR_VECTORS += ("board_convolutions", "compasses")
 
 
 def flat(recipe: RoleRecipe) -> dict[str, object]:
@@ -44,6 +45,9 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
     if recipe.algo in get_args(SB3Algo):
         used = _FOR_ANY_SB3 | (set() if recipe.algo == DQN else _FOR_SB3_PPO)
         used |= {"network.memory"} if recipe.algo == RECURRENT_PPO and network.memory else set()
+        if network.kind not in get_args(SB3Algo):  # one of our networks
+            used |= {*_keys_of("network", but="memory"), "ppo.optimizer", "ppo.prior"}
+            used |= {"ppo.final_entropy"}
         yield [it for it in flat(own) if it not in used], f"with --algo {recipe.algo}"
     if network.kind == OWN:
         ours = ["network.hidden", "network.cell_reach", "network.convolutions", "ppo.optimizer"]
@@ -53,7 +57,7 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
     else:
         yield ["network.convolutions"], "without --observation pixels"
     if network.kind != "cells":
-        yield ["network.cell_reach"], 'unless network.kind is "cells"'
+        yield ["network.cell_reach", "network.board_convolutions"], 'unless network.kind is "cells"'
         if not network.rows:
             yield ["network.scorer_layers"], "without cells or network.rows"
             if not network.entities:
@@ -62,6 +66,8 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
         yield _keys_of("imitation", but="steps"), "without --imitate STEPS or imitation.steps"
     if own.curriculum.kind == "none":
         yield _keys_of("curriculum", but="kind"), 'unless curriculum.kind is "replay"'
+    if not own.variety.configs:
+        yield ["variety.share"], "without variety.configs"
     if len(run.setup.plan.seats) == 1:
         yield _keys_of("opponents"), "in a game for one player"
     if not recipe.validation_episodes:

@@ -20,7 +20,13 @@ _MASK_WORDS = {"mask", "masks", "legal", "legals", "valid", "avail", "available"
 
 
 def is_policy_form(agent: object) -> bool:
-    return isinstance(agent, Policy) or callable(agent)
+    return isinstance(agent, Policy) or callable(agent) or is_sb3_model(agent)
+
+
+def is_sb3_model(agent: object) -> bool:
+    """An algorithm of Stable-Baselines3, or its policy. This test does not import torch."""
+    homes = (kind.__module__ for kind in type(agent).__mro__)
+    return hasattr(agent, "predict") and any(it.startswith("stable_baselines3.") for it in homes)
 
 
 def name_of(agent: Any) -> str:

@@ -35,7 +35,8 @@ class _Step(NamedTuple):
     slots: np.ndarray
     seeds: np.ndarray
     masks: np.ndarray
-    actions: np.ndarray
+    actions: np.ndarray  # that the network drew
+    labels: np.ndarray  # the teacher's, if there is one
     log_probabilities: np.ndarray
     values: np.ndarray
     rewards: np.ndarray
@@ -93,6 +94,7 @@ class Collector:
             steps.slots,
             steps.masks,
             steps.actions,
+            steps.labels,
             steps.log_probabilities,
             steps.values,
             self._advantages(weights, steps, scale, group),
@@ -122,18 +124,18 @@ class Collector:
         envs, seats = np.divmod(slots, engine.playing.shape[1])
         look = self._look(weights, slots)
         chances = self._rng.random((len(slots), len(choices)), np.float32)
-        played, log_probabilities = draw(look.logits, look.masks, choices, chances)
-        actions = played  # that are learned from
+        actions, log_probabilities = draw(look.logits, look.masks, choices, chances)
+        played = labels = actions
         if teacher:
-            actions = teacher.label(engine, envs, seats).astype(np.int64)
-            played = np.where(self._rng.random((len(slots), 1)) < led, actions, played)
+            labels = teacher.label(engine, envs, seats).astype(np.int64)
+            played = np.where(self._rng.random((len(slots), 1)) < led, labels, actions)
         engine.actions[envs, seats] = played
         if self._memories is not None:
             self._memories[slots] = look.memories
         seeds = engine.episodes["seed"][envs]
         self.seating.act(engine)
         engine.step_unseen()
-        chosen = slots, seeds, look.masks, actions, log_probabilities, look.values
+        chosen = slots, seeds, look.masks, actions, labels, log_probabilities, look.values
         return look.features, _Step(*chosen, *self._outcomes(weights, slots))
 
     def _outcomes(self, weights: Weights, slots: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -1,15 +1,32 @@
-"""Prioritised level replay (Jiang et al., 2021): play again the levels that teach the most."""
+"""Which levels a learner plays: varied rules, and again those levels that teach the most."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
+from ....core.engine.level_pools import LevelPool, Scenario
 from ....core.errors import InputError
-from ..recipes import CurriculumRecipe
+from ....core.setup import Setup
+from ..recipes import CurriculumRecipe, VarietyRecipe
+
+
+def varied_levels(setup: Setup, recipe: VarietyRecipe) -> LevelPool:
+    """The run's own rules, and in the recipe's share of episodes one of its configs over them."""
+    if not recipe.configs:
+        return LevelPool((setup,))
+    levels = [Scenario(config=it) for it in [*recipe.configs, None]]
+    weights = [recipe.share / len(recipe.configs)] * len(recipe.configs) + [1 - recipe.share]
+    try:
+        return LevelPool.create(setup, levels, weights)
+    except InputError as error:
+        raise InputError(str(error).replace("levels[", "variety.configs[", 1)) from None
 
 
 class LevelReplay:
-    """A level is a seed. Its priority is the mean size of the advantages in its last episode."""
+    """Prioritised level replay (Jiang et al., 2021).
+
+    A level is a seed. Its priority is the mean size of the advantages in its last episode.
+    """
 
     def __init__(self, recipe: CurriculumRecipe) -> None:
         self._recipe = recipe

@@ -20,7 +20,7 @@ from ..run import Run
 from ..workers.group import WorkerGroup
 from .collector import Collector
 from .critic import StateCritic
-from .curriculum import LevelReplay
+from .curriculum import LevelReplay, varied_levels
 from .league import League, SelfPlayPool
 from .losses import imitation_loss, ppo_loss
 from .model import Model
@@ -32,6 +32,7 @@ MAX_BYTES = 8 << 30  # of the rollouts that one machine holds
 
 _STANDARDISING_SAMPLE = 512
 _LEAST_ADAPTATION = 0.02  # of the standardisation to each rollout, fading with the learning rate
+_LAST_TEACHING = 0.1  # the share of `imitation.weight` that is left at the end
 
 
 class Update(NamedTuple):
@@ -71,10 +72,13 @@ class Learner:
         self._curriculum = (
             LevelReplay(recipe.curriculum) if recipe.curriculum.kind != "none" else None
         )
-        self._teacher = None
+        self._teacher, self._teaching = None, 0.0
         if recipe.imitation.steps:
             name = recipe.imitation.teacher or run.setup.game.best_bot
             self._teacher = Teacher(name, run.setup, role, self.policy)
+            # A search is too slow to label all of PPO's steps, and would have to play them too.
+            self._teaching = 0.0 if self._teacher.must_play else recipe.imitation.weight
+        self._levels = varied_levels(run.setup, recipe.variety)
         self._labelled: deque[Rollout] = deque(maxlen=recipe.imitation.rollouts)
 
     def check_size(self, workers: int, machines: int) -> None:
@@ -113,7 +117,7 @@ class Learner:
         return len(range(self._group.rank, total, self._group.size))
 
     def _new_collector(self) -> Collector:
-        engine = Engine(self.run.setup, self._envs, self._threads, kind=self.run.kind)
+        engine = Engine(self._levels, self._envs, self._threads, kind=self.run.kind)
         parts = self.model, self.league, self._curriculum, self.recipe.ppo, self._rng
         return Collector(engine, *parts)
 
@@ -146,13 +150,15 @@ class Learner:
         self._labelled.clear()
         if (last := ppo.final_entropy) is not None:
             ppo = ppo.model_copy(update={"entropy": last + (ppo.entropy - last) * remaining})
-        loss, rate = partial(ppo_loss, recipe=ppo), ppo.learning_rate * remaining
+        teaching = self._teaching * _LAST_TEACHING ** (1 - remaining)
+        loss, rate = partial(ppo_loss, recipe=ppo, teaching=teaching), ppo.learning_rate * remaining
         return self._learn([rollout] * ppo.epochs, loss, ppo.batch, rate)
 
     def gather(self) -> tuple[Rollout, np.ndarray]:
         if self.collector.engine.count != self._envs:  # imitation has ended
             self.collector = self._new_collector()
-        horizon, teacher, led = self.recipe.ppo.horizon, None, 0.0
+        horizon, led = self.recipe.ppo.horizon, 0.0
+        teacher = self._teacher if self._teaching else None
         if self._imitation_left and (teacher := self._teacher):
             horizon = self.recipe.imitation.horizon or horizon
             # DAgger: the teacher labels every step, and plays fewer and fewer of them.

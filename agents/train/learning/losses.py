@@ -14,10 +14,16 @@ from .torch_ops import TorchOps
 Figures = dict[str, Tensor]  # for TensorBoard
 
 
-def ppo_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Figures]:
-    """The clipped objective of Schulman et al. (2017), with a bonus for entropy."""
+def ppo_loss(
+    model: Model, batch: Batch, recipe: PpoRecipe, teaching: float = 0
+) -> tuple[Tensor, Figures]:
+    """The clipped objective of Schulman et al. (2017), with a bonus for entropy.
+
+    `teaching` is the weight of copying the teacher, as in kickstarting (Schmitt et al., 2018).
+    """
     prior = recipe.prior_logits(model.network.choices)
-    log_probabilities, entropy, value_loss = _evaluate(model, batch, prior)
+    actions = np.stack([batch.actions, batch.labels] if teaching else [batch.actions])
+    (log_probabilities, *of_labels), entropy, value_loss = _evaluate(model, batch, actions, prior)
     advantages = batch.advantages - batch.advantages.mean()
     advantages /= advantages.std(correction=0) + 1e-8
     change = log_probabilities - batch.log_probabilities
@@ -25,8 +31,12 @@ def ppo_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Fig
     clipped = ratios.clamp(1 - recipe.clip, 1 + recipe.clip)
     policy_loss = -torch.minimum(ratios * advantages, clipped * advantages).mean()
     loss = policy_loss + recipe.value_weight * value_loss - recipe.entropy * entropy
+    figures = {}
+    if teaching:
+        figures["imitation_loss"] = -of_labels[0].mean()
+        loss = loss + teaching * figures["imitation_loss"]
     with torch.no_grad():
-        return loss, {
+        return loss, figures | {
             "loss": loss,
             "policy_gradient_loss": policy_loss,
             "value_loss": value_loss,
@@ -38,19 +48,21 @@ def ppo_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Fig
 
 def imitation_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Figures]:
     """Fits the policy to the teacher's actions, and the value to the returns, ready for PPO."""
-    log_probabilities, _, value_loss = _evaluate(model, batch, ())
+    log_probabilities, _, value_loss = _evaluate(model, batch, batch.labels, ())
     copying = -log_probabilities.mean()
     figures = {"imitation_loss": copying, "value_loss": value_loss}
     return copying + recipe.value_weight * value_loss, figures
 
 
-def _evaluate(model: Model, batch: Batch, prior: Sequence[float]) -> tuple[Tensor, Tensor, Tensor]:
-    """The log-probability of each action, the mean entropy, and the error of the values."""
+def _evaluate(
+    model: Model, batch: Batch, actions: np.ndarray, prior: Sequence[float]
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The log-probabilities of `actions`, the mean entropy, and the error of the values."""
     output, values = model(model.for_learning(), batch.features, batch.past)
     error = (values - batch.returns).square().mean()
     if model.critic:  # the network's own value is what the app shows
         error = error + (output.values - batch.returns).square().mean()
-    given = output.logits, batch.masks, batch.actions, model.network.choices, prior
+    given = output.logits, batch.masks, actions, model.network.choices, prior
     return *policy_terms(model.ops, *given), error
 
 
@@ -64,6 +76,7 @@ def policy_terms(
 ) -> tuple[Tensor, Tensor]:
     """The log-probability of each row's action, and the mean entropy. Heads are independent.
 
+    `actions` is (rows, heads), or has a first axis for several sets of them.
     Most actions are masked, so the softmax runs over a list of the legal ones. A group is one head
     of one row. With a `prior`, the entropy is relative to it, and so is highest at the prior.
     """
@@ -74,8 +87,9 @@ def policy_terms(
     groups = ops.array(row * heads + np.arange(heads).repeat(choices)[action])
     firsts = np.arange(rows)[:, None] * width + np.cumsum((0, *choices[:-1]))
     both = ops.take(logits, np.concatenate([legal, (firsts + actions).ravel()]))
-    scores, taken = both.split([len(legal), rows * heads])
-    highest = taken.detach().scatter_reduce(0, groups, scores.detach(), "amax")
+    scores, taken = both.split([len(legal), actions.size])
+    taken = taken.view(-1, rows * heads)
+    highest = taken[0].detach().scatter_reduce(0, groups, scores.detach(), "amax")
     scores = scores - highest.index_select(0, groups)  # so that `exp` cannot overflow
     odds, zeros = scores.exp(), torch.zeros_like(highest)
     totals = zeros.scatter_add(0, groups, odds) + 1e-30
@@ -83,4 +97,4 @@ def policy_terms(
         padded = np.pad(np.array(prior, np.float32), (0, width - len(prior)))
         scores = scores - ops.array(padded[action])
     entropies = totals.log() - zeros.scatter_add(0, groups, odds * scores) / totals
-    return (taken - highest - totals.log()).view(rows, heads).sum(1), entropies.sum() / rows
+    return (taken - highest - totals.log()).view(actions.shape).sum(-1), entropies.sum() / rows

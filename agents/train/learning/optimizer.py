@@ -1,12 +1,13 @@
 """Takes gradient steps, with Adam alone or with Muon for the hidden matrices."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
+from ...networks.layers import Slots
 from ...networks.tensor_files import check_tensors, prefixed, under
 from ..recipes import PpoRecipe
 from ..workers.group import WorkerGroup
@@ -32,13 +33,44 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     return matrix
 
 
+class Muon(torch.optim.Adam):
+    """Muon for the parameters whose indexes are in `hidden`, and Adam for the rest."""
+
+    def __init__(
+        self, parameters: Iterable[Tensor], lr: float = 1e-3, hidden: Sequence[int] = ()
+    ) -> None:
+        parameters = list(parameters)
+        super().__init__(parameters, lr, eps=1e-5, fused=parameters[0].is_cpu or None)
+        # A group's keys are saved with the optimizer. Adam would take `state` for its own.
+        self.param_groups[0]["momenta"] = {at: torch.zeros_like(parameters[at]) for at in hidden}
+
+    @torch.no_grad()
+    def step(self, closure: None = None) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
+        group = self.param_groups[0]
+        for index, momentum in group["momenta"].items():
+            parameter = group["params"][index]
+            gradient, parameter.grad = parameter.grad, None  # so that Adam passes over it
+            if gradient is not None:
+                momentum = group["momenta"][index] = momentum.to(gradient.device)
+                momentum.lerp_(gradient, 1 - _MOMENTUM)
+                direction = orthogonalised(gradient.lerp(momentum, _MOMENTUM).flatten(1))
+                size = group["lr"] * _ADAMS_STEP * math.sqrt(max(direction.shape))
+                parameter.sub_(direction.reshape(parameter.shape), alpha=size)
+        super().step()
+
+
+def hidden_matrices(slots: Slots, optimizer: str) -> list[int]:
+    """Which of the learned arrays Muon trains, under this `ppo.optimizer`."""
+    learned = [slot for slot in slots.values() if slot.learned]
+    return [at for at, slot in enumerate(learned) if slot.hidden and optimizer == "muon"]
+
+
 class Optimizer:
     """Make it once `model` is on its device."""
 
     def __init__(self, model: Model, recipe: PpoRecipe) -> None:
-        self._ops, self._most_norm = model.ops, recipe.max_grad_norm
-        slots = {name: slot for name, slot in model.slots.items() if slot.learned}
-        self._parameters = [model.tensors[name] for name in slots]
+        self._most_norm = recipe.max_grad_norm
+        self._parameters = [model.tensors[name] for name, it in model.slots.items() if it.learned]
         # All gradients share one tensor, so that each is clipped and shared in one operation.
         sizes = [it.numel() for it in self._parameters]
         self._gradient = self._parameters[0].new_zeros(sum(sizes))
@@ -46,14 +78,7 @@ class Optimizer:
             piece.view(it.shape)
             for piece, it in zip(self._gradient.split(sizes), self._parameters, strict=True)
         ]
-        self._momenta = {
-            index: torch.zeros_like(self._gradients[index])
-            for index, slot in enumerate(slots.values())
-            if slot.hidden and recipe.optimizer == "muon"
-        }
-        for index, parameter in enumerate(self._parameters):  # Adam passes over one with no `grad`
-            parameter.grad = None if index in self._momenta else self._gradients[index]
-        self._adam = torch.optim.Adam(self._parameters, eps=1e-5, fused=self._ops.is_cpu or None)
+        self._muon = Muon(self._parameters, hidden=hidden_matrices(model.slots, recipe.optimizer))
 
     def step(self, loss: Tensor, rate: float, group: WorkerGroup) -> None:
         gradients = torch.autograd.grad(loss, self._parameters, materialize_grads=True)
@@ -61,41 +86,30 @@ class Optimizer:
             torch.cat([it.reshape(-1) for it in gradients], out=self._gradient)
             group.average(self._gradient)
             self._gradient *= (self._most_norm / (self._gradient.norm() + 1e-6)).clamp(max=1)
-            for index, momentum in self._momenta.items():
-                self._muon_step(self._parameters[index], self._gradients[index], momentum, rate)
-        self._adam.param_groups[0]["lr"] = rate
-        self._adam.step()
-
-    @staticmethod
-    def _muon_step(parameter: Tensor, gradient: Tensor, momentum: Tensor, rate: float) -> None:
-        momentum.lerp_(gradient, 1 - _MOMENTUM)
-        direction = orthogonalised(gradient.lerp(momentum, _MOMENTUM).flatten(1))
-        size = rate * _ADAMS_STEP * math.sqrt(max(direction.shape))
-        parameter.sub_(direction.reshape(parameter.shape), alpha=size)
+        for parameter, gradient in zip(self._parameters, self._gradients, strict=True):
+            parameter.grad = gradient
+        self._muon.param_groups[0]["lr"] = rate
+        self._muon.step()
 
     def to_tensors(self) -> dict[str, np.ndarray]:
-        momenta = {f"muon/{at}": self._ops.numpy(it).copy() for at, it in self._momenta.items()}
-        return momenta | adam_tensors(self._adam)
+        return optimizer_tensors(self._muon)
 
     def restore(self, tensors: Mapping[str, np.ndarray], source: object) -> None:
-        """What `tensors` lacks starts afresh."""
-        restore_adam(self._adam, tensors, source)
-        for index, momentum in self._momenta.items():
-            if (name := f"muon/{index}") in tensors:
-                check_tensors({name: tensors[name]}, {name: tuple(momentum.shape)}, source)
-                momentum.copy_(self._ops.array(tensors[name].astype(np.float32)))
+        restore_optimizer(self._muon, tensors, source)
 
 
-def adam_tensors(adam: torch.optim.Optimizer) -> dict[str, np.ndarray]:
-    tensors: dict[str, Tensor] = {}
+def optimizer_tensors(adam: torch.optim.Optimizer) -> dict[str, np.ndarray]:
+    """The state of an `Adam` or a `Muon`."""
+    tensors = {f"muon/{at}": it for at, it in adam.param_groups[0].get("momenta", {}).items()}
     for index, state in adam.state_dict()["state"].items():
         tensors |= prefixed(f"adam/{index}", state)
     return {name: tensor.cpu().numpy().copy() for name, tensor in tensors.items()}
 
 
-def restore_adam(
+def restore_optimizer(
     adam: torch.optim.Optimizer, tensors: Mapping[str, np.ndarray], source: object
 ) -> None:
+    """What `tensors` lacks starts afresh."""
     saved = adam.state_dict()
     for index, parameter in enumerate(adam.param_groups[0]["params"]):
         if state := under(f"adam/{index}", tensors):
@@ -103,3 +117,7 @@ def restore_adam(
             check_tensors(state, {"step": (), "exp_avg": shape, "exp_avg_sq": shape}, source)
             saved["state"][index] = {name: torch.tensor(it).float() for name, it in state.items()}
     adam.load_state_dict(saved)
+    for index, momentum in adam.param_groups[0].get("momenta", {}).items():
+        if (name := f"muon/{index}") in tensors:
+            check_tensors({name: tensors[name]}, {name: tuple(momentum.shape)}, source)
+            momentum.copy_(torch.tensor(tensors[name]))

@@ -21,6 +21,7 @@ class Batch(NamedTuple):
     past: Past | None
     masks: np.ndarray
     actions: np.ndarray
+    labels: np.ndarray
     log_probabilities: Tensor  # of the actions, when they were drawn
     advantages: Tensor
     returns: Tensor
@@ -39,6 +40,7 @@ class Rollout:
     slots: np.ndarray  # int64
     masks: np.ndarray
     actions: np.ndarray
+    labels: np.ndarray
     log_probabilities: np.ndarray
     values: np.ndarray
     advantages: np.ndarray
@@ -78,11 +80,11 @@ class Rollout:
         return self._batch(chosen, Past(state, places, self.ops.array(kept[:-1])))
 
     def _batch(self, chosen: np.ndarray, past: Past | None) -> Batch:
-        masks, actions = self.masks.take(chosen, 0), self.actions[chosen]
+        choices = self.masks.take(chosen, 0), self.actions[chosen], self.labels[chosen]
         columns = self.log_probabilities, self.advantages, self.values
         logs, advantages, values = (self.ops.array(it[chosen]) for it in columns)
         features = self.features.take(self.ops, chosen)
-        return Batch(features, past, masks, actions, logs, advantages, advantages + values)
+        return Batch(features, past, *choices, logs, advantages, advantages + values)
 
 
 def estimate_advantages(

@@ -12,12 +12,14 @@ from stable_baselines3.common.logger import Logger
 from ....core.errors import InputError
 from ....core.registry import find_entry
 from ...integrations.sb3 import make_sb3
+from ...integrations.sb3_policy import settings_for
 from ...networks import recipe as recipes
 from ...networks.layers import Slot, Slots
 from ...networks.network import PIXELS
 from ...networks.ops import Weights
 from ...networks.policy import TrainedPolicy
 from ...networks.sampling import check_finite
+from ...networks.sb3_networks import SB3Network
 from ...networks.tensor_files import prefixed, read_counts, under
 from ...networks.weights import checked_weights, network_for
 from ..recipes import RoleRecipe
@@ -25,10 +27,10 @@ from ..run import Run
 from ..workers.group import WorkerGroup
 from .league import League, SelfPlayPool
 from .learner import Update, check_rollout
-from .optimizer import adam_tensors, restore_adam
+from .optimizer import optimizer_tensors, restore_optimizer
 
 _CLASSES: dict[str, Any] = {
-    "sb3-maskable-ppo": MaskablePPO,
+    recipes.MASKABLE_PPO: MaskablePPO,
     "sb3-ppo": PPO,
     recipes.DQN: DQN,
     recipes.RECURRENT_PPO: RecurrentPPO,
@@ -50,7 +52,8 @@ class SB3Learner:
                 f"DQN takes an action of one head, and {run.setup.game.title}'s has more."
             )
         network = network_for(run.setup, run.kind, recipe.network)
-        width = network.input_size * network.input_dtype.itemsize
+        self._is_stock = isinstance(network, SB3Network)
+        width = network.layout.size * network.input_dtype.itemsize
         check_rollout("ppo", recipe.ppo.envs * recipe.ppo.horizon, width)
         opponents = recipe.opponents.training if len(run.setup.plan.seats) > 1 else None
         self._envs = make_sb3(
@@ -67,6 +70,19 @@ class SB3Learner:
         self.selves = SelfPlayPool(self.policy, recipe.opponents)
 
     def _make_algorithm(self, device: Any) -> Any:
+        run, envs = self.run, self.recipe.ppo.envs
+        settings = (
+            self._stock()
+            if self._is_stock
+            else settings_for(run.setup, run.kind, self.recipe, envs)
+        )
+        seed = int(np.random.default_rng([run.seed, self._number, self.steps]).integers(1 << 31))
+        algorithm = _CLASSES[run.recipe.algo](env=self._envs, seed=seed, device=device, **settings)
+        algorithm.set_logger(Logger(None, []))
+        return algorithm
+
+    def _stock(self) -> dict[str, Any]:
+        """The settings for one of SB3's own policies."""
         run, ppo, network = self.run, self.recipe.ppo, self.recipe.network
         policy = "Cnn" if PIXELS in run.kind.layout(run.setup) else "Mlp"
         shape: dict[str, Any] = {"net_arch": network.hidden}
@@ -79,20 +95,8 @@ class SB3Learner:
         else:
             own = {"n_steps": ppo.horizon, "n_epochs": ppo.epochs, "gae_lambda": ppo.gae_lambda}
             own |= {"clip_range": ppo.clip, "ent_coef": ppo.entropy, "vf_coef": ppo.value_weight}
-        algorithm = _CLASSES[run.recipe.algo](
-            f"{policy}Policy",
-            self._envs,
-            learning_rate=ppo.learning_rate,
-            batch_size=ppo.batch,
-            gamma=ppo.gamma,
-            max_grad_norm=ppo.max_grad_norm,
-            policy_kwargs=shape,
-            seed=int(np.random.default_rng([run.seed, self._number, self.steps]).integers(1 << 31)),
-            device=device,
-            **own,
-        )
-        algorithm.set_logger(Logger(None, []))
-        return algorithm
+        own |= {"policy": f"{policy}Policy", "policy_kwargs": shape, "batch_size": ppo.batch}
+        return own | ppo.model_dump(include={"learning_rate", "gamma", "max_grad_norm"})
 
     def check_size(self, workers: int, machines: int) -> None:
         """The constructor has done it, since SB3 makes its buffers there."""
@@ -108,6 +112,8 @@ class SB3Learner:
         algorithm, endings, before = self.algorithm, [], self.algorithm.num_timesteps
         if schedule := self._exploration:  # SB3 would take each call of `learn` for the whole run
             algorithm.exploration_schedule = lambda _: schedule(remaining)
+        if not self._is_stock:
+            algorithm.lr_schedule = lambda _: self.recipe.ppo.learning_rate * remaining
 
         def note_endings(variables: dict[str, Any], _: Any) -> bool:
             ended = (info for info in variables["infos"] if "episode" in info)
@@ -134,20 +140,25 @@ class SB3Learner:
     def _publish(self) -> None:
         arrays = self._arrays()
         check_finite(*arrays.values())
+        if not self._is_stock:
+            arrays = {
+                name: it.detach().cpu().numpy().copy()
+                for name, it in self.algorithm.policy.module.weights.items()
+            }
         self.policy.weights = Weights({name: arrays[name] for name in self.policy.network.slots})
 
     def to_tensors(self) -> dict[str, np.ndarray]:
         """DQN's replay buffer is not kept, so a resumed run fills a new one."""
         tensors = {"counts": np.array([self.steps, self.updates], np.float64)}
         tensors |= prefixed("network", self._arrays())
-        return tensors | adam_tensors(self.algorithm.policy.optimizer)
+        return tensors | optimizer_tensors(self.algorithm.policy.optimizer)
 
     def restore(self, tensors: Mapping[str, np.ndarray], source: object) -> None:
         policy = self.algorithm.policy
         slots = Slots({name: Slot(it.shape) for name, it in self._arrays().items()})
         arrays = checked_weights(under("network", tensors), slots, source)
         policy.load_state_dict({name: torch.from_numpy(it) for name, it in arrays.items()})
-        restore_adam(policy.optimizer, tensors, source)
+        restore_optimizer(policy.optimizer, tensors, source)
         self.steps, self.updates = (
             max(0, int(it)) for it in read_counts(tensors, "counts", 2, source)
         )

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ....core.errors import InputError, check_choice
-from ...networks.ops import Ops
+from ...networks.ops import Ops, Window
 
 DEVICES = ("cpu", "cuda", "mps", "auto")
 
@@ -50,11 +50,9 @@ class TorchOps(Ops):
     def linear(self, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         return functional.linear(inputs, weight, bias)
 
-    def convolve(
-        self, pictures: Tensor, weight: Tensor, bias: Tensor, stride: int, padding: tuple[int, int]
-    ) -> Tensor:
+    def convolve(self, pictures: Tensor, weight: Tensor, bias: Tensor, window: Window) -> Tensor:
         # Channels stay last in memory, where convolutions are fastest.
-        outputs = functional.conv2d(pictures.permute(0, 3, 1, 2), weight, bias, stride, padding)
+        outputs = functional.conv2d(pictures.permute(0, 3, 1, 2), weight, bias, *window)
         return outputs.permute(0, 2, 3, 1)
 
     def relu(self, tensor: Tensor) -> Tensor:
@@ -62,6 +60,9 @@ class TorchOps(Ops):
 
     def sigmoid(self, tensor: Tensor) -> Tensor:
         return tensor.sigmoid()
+
+    def exp(self, tensor: Tensor) -> Tensor:
+        return tensor.exp()
 
     def dot(self, one: Tensor, other: Tensor) -> Tensor:
         return (one * other).sum(-1)
