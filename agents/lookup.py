@@ -134,7 +134,7 @@ def load_policy(
 def weights_file_of(agent: Agent, game: Game) -> Path | None:
     """The file of a user's trained agent: from its folder, its own name, or `load_agent`."""
     source = agent.source if isinstance(agent, TrainedPolicy) else agent
-    if not isinstance(source, str | os.PathLike) or _is_onnx(source):
+    if not isinstance(source, str | os.PathLike) or _is_onnx(source) or _is_zip(source):
         return None
     if source in (PRETRAINED, *built_in_names(game)):
         return None

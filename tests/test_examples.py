@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+import playfield
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
@@ -63,3 +65,12 @@ def test_the_text_agent_gets_out_with_points(figures):
 
 def test_the_custom_level_is_won(figures):
     assert figures("custom_level")[0][-1] > 0.5
+
+
+@pytest.mark.parametrize("name", ["ppo_tower_placement", "ppo_teams_self_play"])
+def test_a_trainer_in_one_file_is_short_and_uses_only_public_names(figures, name):
+    source = (EXAMPLES / f"{name}.py").read_text(encoding="utf-8")
+    assert len(source.splitlines()) < 250
+    assert set(re.findall(r"\bplayfield\.(\w+)", source)) <= set(playfield.__all__)
+    scores, _ = figures(name, "50000")
+    assert 0 < scores[-1] < 1

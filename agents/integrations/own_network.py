@@ -32,6 +32,9 @@ class OwnNetwork(Network):
         if not isinstance(module, nn.Module):
             raise InputError(f"network must be a torch.nn.Module, not {module!r:.60}.")
         self._module = copy.deepcopy(module).cpu().float().eval()
+        for part in self._module.modules():
+            if isinstance(part, nn.RNNBase):  # on a GPU, it gives no gradients in `eval()` mode
+                part.train().dropout = 0.0
         given = self._try_module()
         self._has_heads = isinstance(given, tuple)
         tensors = [*self._module.named_parameters(), *self._module.named_buffers()]
@@ -83,7 +86,7 @@ class OwnNetwork(Network):
             tensor = torch.as_tensor(weights[name])
             tensor = torch.view_as_complex(tensor).to(own.dtype) if own.is_complex() else tensor
             tensors[name.removeprefix(OWN_PREFIX)] = tensor
-        outputs = torch.func.functional_call(self._module.to(inputs.device), tensors, inputs)
+        outputs = torch.func.functional_call(self._module, tensors, inputs)
         if isinstance(features.inputs, torch.Tensor):
             return outputs
         return tuple(it.numpy() for it in outputs) if self._has_heads else outputs.numpy()

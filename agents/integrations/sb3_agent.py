@@ -2,12 +2,14 @@
 
 import inspect
 import zipfile
+import zlib
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
 from gymnasium import spaces
 from stable_baselines3.common.save_util import load_from_zip_file
 
@@ -53,7 +55,10 @@ class SB3Agent(Policy):
 
     def act_on(self, request: Request) -> Any:
         kind = self.observation_kind or replace(self._kind, hints=request.kind.hints)
-        return self.act(*request.observe(kind), request.ids, request.starts)
+        # SB3 draws from torch's global generator. So a score repeats, and a training is not upset.
+        with torch.random.fork_rng(devices=[]):
+            torch.default_generator.manual_seed(zlib.crc32(request.seeds))
+            return self.act(*request.observe(kind), request.ids, request.starts)
 
     def end(self, ids: np.ndarray) -> None:
         for finished in ids.tolist():

@@ -31,6 +31,8 @@ class SelfPlayVecEnv(VecEnv):
         spaces = batch.single_observation_space, batch.single_action_space
         super().__init__(batch.num_envs * batch.num_seats, *spaces)
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
+        choices = self.engine.setup.plan.choices
+        self._only_first = np.concatenate([np.arange(it) == 0 for it in choices])
         self._made_at = time.time()
 
     def reset(self) -> np.ndarray:
@@ -66,7 +68,9 @@ class SelfPlayVecEnv(VecEnv):
         return _by_seat(observations), rewards, dones, infos
 
     def action_masks(self) -> np.ndarray:
-        return _by_seat(self.batch.action_masks())
+        masks = self.batch.action_masks()
+        masks[~self.engine.playing] = self._only_first
+        return _by_seat(masks)
 
     def close(self) -> None:
         self.batch.close()

@@ -40,6 +40,11 @@ class Features(NamedTuple):
         items = {name: it._replace(inputs=change(it.inputs)) for name, it in self.items.items()}
         return Features(change(self.inputs), items)
 
+    def uploaded(self, ops: Ops) -> "Features":
+        inputs, *others = ops.upload([self.inputs, *(it.inputs for it in self.items.values())])
+        pairs = zip(self.items.items(), others, strict=True)
+        return Features(inputs, {name: it._replace(inputs=new) for (name, it), new in pairs})
+
     def take(self, ops: Ops, rows: np.ndarray) -> "Features":
         items = {name: it.take(ops, rows) for name, it in self.items.items()}
         return Features(ops.take(self.inputs, rows), items)

@@ -31,9 +31,9 @@ class Ops:
         """A NumPy array, in this library and on its device."""
         return array
 
-    def compact(self, array: np.ndarray) -> Tensor:
-        """As `array`, for observations, which may be kept in fewer bits."""
-        return array
+    def upload(self, arrays: Sequence[np.ndarray]) -> Sequence[Tensor]:
+        """As `array`, for a step's observations, which may be kept in fewer bits."""
+        return arrays
 
     def numpy(self, tensor: Tensor) -> np.ndarray:
         return tensor

@@ -187,7 +187,7 @@ class Collector:
         features = model.network.read(observations.reshape(len(slots), -1), masks)
         if model.critic:
             model.critic.read(features, engine, envs, seats)
-        features = features.map(ops.compact)
+        features = features.uploaded(ops)
         past = None if self._memories is None else Past(ops.array(self._memories[slots]))
         output, values = model(weights, features, past)
         logits, values = ops.numpy(output.logits), ops.numpy(values)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ....core.errors import import_part
+from ....core.errors import InputError, import_part
 from ....envs.seating.roles import other_seats, roles_of
 from ....envs.seating.seating import Player
 from ...lookup import player_finder
@@ -118,7 +118,12 @@ class Learners:
         """Trains the learner that is furthest behind its share of the steps."""
         name = min(self.by_name, key=lambda it: self.by_name[it].steps / self._shares[it])
         learner = self.by_name[name]
-        update = learner.update(remaining)
+        try:
+            update = learner.update(remaining)
+        except torch.OutOfMemoryError:
+            raise InputError(
+                "The GPU has run out of memory. Lower ppo.envs, ppo.horizon or ppo.batch."
+            ) from None
         if replaced := learner.selves.refresh(learner.updates):
             for other in self.by_name.values():
                 other.league.forget(replaced)

@@ -24,7 +24,7 @@ class Teacher:
             self._player = find_player(name, setup, role)
         # A planner's order may take several clicks, so it must also be the one who plays them.
         self.must_play = isinstance(self._player, Planner)
-        self._ids: SeatIds | None = None
+        self._ids: tuple[Engine, SeatIds] | None = None
 
     def label(self, engine: Engine, envs: np.ndarray, seats: np.ndarray) -> np.ndarray:
         """What it would do in each of these seats: int (rows, heads)."""
@@ -32,8 +32,9 @@ class Teacher:
         if not isinstance(player, Policy):
             only = int(seats[0]) if (seats == seats[0]).all() else None
             return engine.suggest(str(player), only)[envs, seats]
-        self._ids = self._ids or SeatIds(*engine.playing.shape)
-        for _, finished in self._ids.update(engine):
+        if self._ids is None or self._ids[0] is not engine:  # PPO may play in a larger engine
+            self._ids = engine, SeatIds(*engine.playing.shape)
+        for _, finished in self._ids[1].update(engine):
             player.end(finished)
-        ids, starts = self._ids.take(0, envs, seats)
+        ids, starts = self._ids[1].take(0, envs, seats)
         return ask(player, Request(engine, envs, seats, ids, starts, engine.kind))

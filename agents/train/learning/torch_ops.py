@@ -34,12 +34,18 @@ class TorchOps(Ops):
         tensor = torch.from_numpy(array)
         return tensor if self.is_cpu else tensor.to(self.device)
 
-    def compact(self, array: np.ndarray) -> Tensor:
-        """Floats cross to a GPU as 16 bits. Torch narrows them far more quickly than NumPy."""
-        tensor = torch.from_numpy(array)
+    def upload(self, arrays: Sequence[np.ndarray]) -> Sequence[Tensor]:
+        """They cross to a GPU in one copy from pinned memory, with floats as 16 bits."""
+        tensors = [torch.from_numpy(it) for it in arrays]
         if self.is_cpu:
-            return tensor
-        return (tensor.half() if tensor.is_floating_point() else tensor).to(self.device)
+            return tensors
+        dtype = torch.half if any(it.is_floating_point() for it in tensors) else torch.uint8
+        sizes = [it.numel() for it in tensors]
+        staged = torch.empty(sum(sizes), dtype=dtype, pin_memory=self.device.type == "cuda")
+        for piece, tensor in zip(staged.split(sizes), tensors, strict=True):
+            piece.view(tensor.shape).copy_(tensor)
+        pieces = staged.to(self.device, non_blocking=self.device.type == "cuda").split(sizes)
+        return [piece.view(it.shape) for piece, it in zip(pieces, tensors, strict=True)]
 
     def numpy(self, tensor: Tensor) -> np.ndarray:
         return tensor.detach().cpu().numpy()
