@@ -154,6 +154,10 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     def forward(
         self, obs: Any, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
+        # Only a rollout calls this. The inputs' scale may move as one starts, and at no other time.
+        if self._learned_from:
+            self.module.standardise(*self._learned_from)
+            self._learned_from = None
         return self._choose(obs, action_masks, 0 if deterministic else 1)
 
     def _predict(
@@ -181,13 +185,6 @@ class NetworkPolicy(MaskableActorCriticPolicy):
 
     def predict_values(self, obs: Any) -> Tensor:
         return self.module.run(*self._inputs(obs, None)).values[:, None]
-
-    def set_training_mode(self, mode: bool) -> None:
-        """SB3 calls it between an update and the next rollout, when the inputs' scale may move."""
-        if self._learned_from and not mode:
-            self.module.standardise(*self._learned_from)
-        self._learned_from = None
-        super().set_training_mode(mode)
 
     def _choose(self, obs: Any, action_masks: Any, temperature: float) -> tuple[Tensor, ...]:
         """Actions, values and log-probabilities."""

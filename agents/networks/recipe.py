@@ -19,24 +19,38 @@ _Compass = Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=2, max_
 
 
 class NetworkRecipe(Settings):
+    # `mlp`, `cells` or `cnn`. The trainer sets the others itself.
     kind: Literal["mlp", "cells", "cnn", "own", SB3Algo] = "mlp"
+    # The widths of the trunk's layers.
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
     ] = [128, 64]
-    cell_reach: Annotated[int, Field(ge=0, le=8)] = 2
-    # Parts of the observation with a row for each of a run of actions, and the first of the run.
+    cell_reach: Annotated[int, Field(ge=0, le=8)] = 2  # how many cells away `cells` looks
+    # Parts with a row for each of a run of actions, each with the first action of its run, as in
+    # `{ doors = 0 }`. Each action is scored from its own row.
     rows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
+    # The width of the encoder of a cell, a row or an entity.
     traits: Annotated[int, Field(ge=1, le=256)] = 16
-    scorer_layers: Annotated[int, Field(ge=1, le=4)] = 1  # of the encoder of a cell or a row
-    temperature: Annotated[float, Field(ge=0, le=10)] = 1.0  # of play, never of training
-    memory: Annotated[int, Field(ge=0, le=4096)] = 0  # the width of its GRU
-    entities: Annotated[list[str], Field(max_length=16)] = []  # tables whose rows are pooled
-    ignored: Annotated[list[str], Field(max_length=16)] = []  # parts that are not read
-    # Planes that are centred on the player, and how many cells to keep on each side.
+    # The layers of the encoder of a cell or a row. With more than one, the first also takes the
+    # trunk's output.
+    scorer_layers: Annotated[int, Field(ge=1, le=4)] = 1
+    # Divides the logits in play, never in training. At 0 it takes the likeliest action.
+    temperature: Annotated[float, Field(ge=0, le=10)] = 1.0
+    # The width of the GRU. `--memory` makes it 64, if it is 0.
+    memory: Annotated[int, Field(ge=0, le=4096)] = 0
+    # Tables with a row for each entity. The trunk gets the sum of the encoded rows over the root of
+    # their count, so their order and number do not matter.
+    entities: Annotated[list[str], Field(max_length=16)] = []
+    # Parts that are not read. Such a table may have any length.
+    ignored: Annotated[list[str], Field(max_length=16)] = []
+    # Planes that are centred on the player, with how many cells to keep on each side, as in
+    # `{ ground = 3 }`. Far cells cost much and tell little.
     windows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
-    # With "cells": the filters and dilation of each 3 x 3 convolution over the board.
+    # For `cells`: the filters and dilation of each 3 x 3 convolution over the board. They run only
+    # in the steps of an order that involve a cell.
     board_convolutions: Annotated[list[_BoardConvolution], Field(max_length=16)] = []
     # Runs of actions that are headings, clockwise from east: the first action, and their count.
+    # The network points at one of `entities`, and favours the headings toward it or away from it.
     compasses: Annotated[list[_Compass], Field(max_length=8)] = []
-    # Filters, size and stride of each.
+    # For `cnn`: the filters, size and stride of each.
     convolutions: Annotated[list[_Convolution], Field(max_length=8)] = [[16, 4, 4], [32, 4, 4]]

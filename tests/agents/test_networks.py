@@ -60,6 +60,43 @@ def test_a_mirrored_board_gets_mirrored_scores(reach, layers, rng):
     assert np.allclose(first[:, ::-1], mirrored, atol=1e-3)
 
 
+def test_convolutions_tell_which_way_a_thing_lies_and_run_only_where_a_cell_counts(rng):
+    layout = Layout(board=(["road", "chosen"], 9, 9))
+    recipe = NetworkRecipe(kind="cells", board_convolutions=[[4, 1], [4, 2]], scorer_layers=2)
+    network = VectorNetwork(layout, (2 + 81,), recipe)
+    weights, boards = strong_weights(network.slots, rng), np.zeros((5, 2, 9, 9), "f")
+    boards[0, 0, 4, 5] = boards[1, 0, 4, 3] = boards[2, 0, 4, 5] = boards[4, 1, 0, 0] = -1
+    masks = np.ones((5, 83), "i1")
+    masks[2:, 2:] = 0
+    observations = boards.reshape(5, -1)
+    assert network.read(observations, masks).items["planes"].counts.tolist() == [1, 1, 0, 0, 1]
+    logits = run(network, weights, observations, masks).logits
+    assert abs(logits[0, 2 + 40] - logits[1, 2 + 40]) > 1e-3  # rings alone would give the same
+    for row in range(5):  # a row does not depend on the others, or on there being any board
+        alone = run(network, weights, observations[row : row + 1], masks[row : row + 1]).logits
+        assert np.allclose(alone[0], logits[row], atol=1e-4)
+
+
+def test_a_pointer_favours_the_heading_of_the_only_thing_in_sight(rng):
+    columns = ["lit", "east", "south", "nearness"]
+    layout = Layout(purse=(3,), lamps=(2, 3, columns), bats=(4, 2))
+    recipe = NetworkRecipe(entities=["lamps", "bats"], compasses=[[1, 8], [9, 32]])
+    network = VectorNetwork(layout, (9, 32), recipe)
+    weights = Weights(network.slots.initial(rng))
+    weights["pointer.gains.bias"][:] = 5
+    observations, angles = np.zeros((33, layout.size), "f"), np.arange(32) * np.pi / 16
+    lamps = np.zeros((33, 2, 3, 4), "f")
+    lamps[:32, 1, 2, 1:] = np.column_stack([np.cos(angles), np.sin(angles), np.ones(32)])
+    observations[:, layout["lamps"].slice] = lamps.reshape(33, -1)
+    logits = run(network, weights, observations).logits
+    assert logits[:32, 9:].argmax(1).tolist() == [*range(32)]
+    assert logits[:32:4, 1:9].argmax(1).tolist() == [*range(8)]
+    assert np.ptp(logits[32]) < 0.5  # with nothing in sight
+    for changes in ({"compasses": [[40, 2]]}, {"entities": ["bats"]}):
+        with pytest.raises(InputError, match=r"network\.compasses"):
+            VectorNetwork(layout, (9, 32), recipe.model_copy(update=changes))
+
+
 @pytest.mark.parametrize(("kind", "layers"), [("mlp", 1), ("cells", 1), ("mlp", 2)])
 def test_swapped_rows_swap_their_actions_scores(kind, layers, rng):
     recipe = NetworkRecipe(kind=kind, rows={"doors": 1}, scorer_layers=layers)

@@ -3,6 +3,7 @@
 import sys
 
 import cloudpickle
+import gymnasium
 import numpy as np
 import pytest
 import torch
@@ -13,6 +14,8 @@ from trained import started, trainer_for
 import playfield
 from playfield import InputError
 from playfield.agents.networks.layers import Past
+from playfield.agents.train.options import RunOptions, plan_run
+from playfield.agents.train.trainer import Trainer
 
 SMALL = (
     "validation_episodes = 0\nnetwork.hidden = [8]\nppo = { envs = 4, horizon = 32, batch = 64 }"
@@ -24,6 +27,7 @@ RECIPE = {"validation_episodes": 0, "ppo": {"envs": 4, "horizon": 16}}
     ("algo", "observation"),
     [
         ("sb3-maskable-ppo", "vector"),
+        ("sb3-maskable-ppo", "pixels"),
         ("sb3-ppo", "pixels"),
         ("sb3-dqn", "vector"),
         ("sb3-recurrent-ppo", "vector"),
@@ -198,6 +202,51 @@ def test_every_tensor_is_on_the_device_and_observations_cross_once(tmp_path, gam
             learner.update(1.0)
         after = learner.to_tensors()
     assert not np.array_equal(before["trunk.first.weight"], after["network/trunk.first.weight"])
-    inputs = [it for it in device.sent if it.shape[1:] == (size,)]
-    assert {it.dtype for it in inputs} == {torch.uint8 if game == "survival" else torch.float16}
-    assert learner.steps <= sum(map(len, inputs)) < 1.25 * learner.steps  # some give only a value
+    # A step's observations cross once, together. Some steps give only a value.
+    sent_as = torch.uint8 if game == "survival" else torch.float16
+    uploads = [it for it in device.sent if it.dtype == sent_as]
+    assert 2 * 16 <= len(uploads) < 1.25 * 2 * 16
+    assert sum(map(len, uploads)) >= learner.steps * size
+
+
+class Recurrent(nn.Module):
+    def __init__(self, size):
+        super().__init__()
+        self.lstm, self.norm = nn.LSTM(size, 4, 2, dropout=0.5), nn.Dropout(0.5)
+
+    def forward(self, observations):
+        assert self.lstm.training  # cuDNN refuses a backward pass otherwise
+        return self.norm(self.lstm(observations[None])[0][0])
+
+
+def test_a_users_lstm_learns_in_training_mode_and_never_drops_out(tmp_path):
+    env = gymnasium.make("example/CoinRun-v0")
+    network = Recurrent(env.observation_space.shape[0])
+    playfield.train("coin-run", out=tmp_path / "run", steps=64, network=network, recipe=RECIPE)
+    agent, (seen, info) = playfield.load_agent(tmp_path / "run", network=network), env.reset(seed=0)
+    one, other = (agent.assess(seen[None], info["action_mask"][None]).values for _ in range(2))
+    assert one == other
+    assert network.lstm.dropout == 0.5
+
+
+def test_a_users_network_stays_on_the_device_in_self_play(tmp_path):
+    network = nn.Sequential(nn.LazyLinear(3), nn.ReLU())
+    network(torch.zeros(1, *gymnasium.make("playfield/Survival-v0").observation_space.shape))
+    recipe = RECIPE | {"opponents": {"training": ["self", "past"]}}
+    run = plan_run("survival", RunOptions(recipe=recipe, seed=0), own_network=True)
+    with PretendDevice() as device:
+        learner = started(Trainer(run, module=network), DEVICE)
+        device.sent.clear()
+        learner.update(1.0)
+    assert learner.steps
+    assert not [it for it in device.sent if it.shape == network[0].weight.shape]
+
+
+def test_a_full_gpu_is_told_in_words(tmp_path, monkeypatch):
+    def fail(*_):
+        raise torch.OutOfMemoryError("CUDA out of memory.")
+
+    trainer = trainer_for("coin-run", tmp_path)
+    monkeypatch.setattr(started(trainer), "update", fail)
+    with pytest.raises(InputError, match=r"run out of memory. Lower ppo\.envs"):
+        trainer.learners.lead(1.0)

@@ -14,6 +14,7 @@ from stable_baselines3.common.vec_env import VecFrameStack, VecNormalize
 
 import playfield
 from playfield import InputError
+from playfield.agents.lookup import find_player
 from playfield.scripts.main import main
 
 DUNGEON = "playfield/TreasureDungeon-v0"
@@ -56,7 +57,7 @@ def test_a_model_trains_saves_loads_and_plays_on_any_env(tmp_path, game, options
     one, other = (playfield.evaluate(game, it, episodes=2, **role) for it in (model, loaded))
     assert one["scores"] == other["scores"]
     assert one["illegal_actions"] == 0
-    assert one["hints"] == options.get("hints", True)
+    assert one.get("hints", True) == options.get("hints", True)
     before = [it.clone() for it in loaded.policy.parameters()]
     loaded.learn(64)
     assert not all(map(torch.equal, before, loaded.policy.parameters()))
@@ -79,7 +80,6 @@ def test_each_sample_of_the_buffer_keeps_its_own_observation():
     envs = playfield.make_sb3(DUNGEON, 4)
     settings = playfield.sb3_settings(envs) | {"n_steps": 8, "batch_size": 32, "learning_rate": 0}
     model = MaskablePPO(env=envs, seed=0, device="cpu", **settings).learn(96)
-    model.policy._learned_from = None
     batch = next(model.rollout_buffer.get())
     given = batch.observations, batch.actions.flatten(), batch.action_masks
     values, logs, _ = model.policy.evaluate_actions(*given)
@@ -153,7 +153,7 @@ def test_a_stock_model_scores_as_in_a_plain_loop(kind):
     assert result["steps"] == pytest.approx(steps / 6)
 
 
-def test_a_model_is_an_opponent_a_player_of_tournaments_and_a_file_to_watch(tmp_path, capsys):
+def test_a_model_is_an_opponent_a_player_of_tournaments_and_a_file_to_watch(tmp_path):
     model = small(playfield.make_sb3("survival", 2))
     env = gymnasium.make("playfield/Survival-v0", opponents=model)
     observation, _ = env.reset(seed=0)
@@ -163,13 +163,12 @@ def test_a_model_is_an_opponent_a_player_of_tournaments_and_a_file_to_watch(tmp_
     model.save(file := tmp_path / "hero.zip")
     assert playfield.evaluate("survival", file, episodes=1)["agent"] == str(file)
     gif = tmp_path / "game.gif"
-    main(["watch", "survival", "--agent", str(file), "--seed", "0", "--gif", str(gif)])
+    with pytest.raises(SystemExit, match="0"):
+        main(["watch", "survival", "--agent", str(file), "--seed", "0", "--gif", str(gif)])
     assert gif.stat().st_size > 1000
 
 
 def test_a_name_from_a_file_never_unpickles_a_model(tmp_path):
-    from playfield.agents.lookup import find_player
-
     envs = playfield.make_sb3(DUNGEON, 2)
     small(envs).save(file := tmp_path / "model.zip")
     with pytest.raises(InputError, match="can run code"):

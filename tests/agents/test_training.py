@@ -285,3 +285,26 @@ def test_the_optuna_example_prunes_a_trial_and_scores_the_best(tmp_path, monkeyp
     assert [training_of(it).steps for it in sorted(tmp_path.glob("runs/*"))] == [8192, 4096]
     tried = Run.load(tmp_path / study.best_trial.user_attrs["run"]).recipe.for_role("player").ppo
     assert tried.entropy == study.best_params["entropy"] and "test score" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("weight", "is_kept"), [(0.2, True), (0, False)])
+def test_the_teacher_stays_in_ppos_loss(tmp_path, weight, is_kept):
+    recipe = f"{TINY}imitation.weight = {weight}"
+    learner = started(trainer_for("coin-run", tmp_path, recipe=recipe, imitate=1))
+    learner.update(1.0)
+    assert ("imitation_loss" in learner.update(1.0).figures) == is_kept
+    rollout, _ = learner.gather()
+    assert (rollout.labels != rollout.actions).any() == is_kept
+
+
+def test_a_share_of_episodes_is_played_under_the_varied_rules(tmp_path):
+    recipe = (
+        TINY.replace("envs = 4", "envs = 2000") + "variety.configs = [{ lives = 7 }, { lives = 9 }]"
+    )
+    engine = started(trainer_for("squad-defense", tmp_path, recipe=recipe)).collector.engine
+    lives = np.array([engine.setup_of(env).config.lives for env in range(2000)])
+    assert [(lives == it).mean() for it in (3, 7, 9)] == pytest.approx(
+        [0.75, 0.125, 0.125], abs=0.03
+    )
+    with pytest.raises(InputError, match=r"variety\.configs\[0\]: .*livs"):
+        trainer_for("squad-defense", tmp_path, recipe=f"{TINY}variety.configs = [{{ livs = 7 }}]")

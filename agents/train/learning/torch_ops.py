@@ -35,17 +35,21 @@ class TorchOps(Ops):
         return tensor if self.is_cpu else tensor.to(self.device)
 
     def upload(self, arrays: Sequence[np.ndarray]) -> Sequence[Tensor]:
-        """They cross to a GPU in one copy from pinned memory, with floats as 16 bits."""
+        """All floats cross to a GPU in one copy from pinned memory, as 16 bits. So do all bytes."""
         tensors = [torch.from_numpy(it) for it in arrays]
         if self.is_cpu:
             return tensors
-        dtype = torch.half if any(it.is_floating_point() for it in tensors) else torch.uint8
-        sizes = [it.numel() for it in tensors]
-        staged = torch.empty(sum(sizes), dtype=dtype, pin_memory=self.device.type == "cuda")
-        for piece, tensor in zip(staged.split(sizes), tensors, strict=True):
-            piece.view(tensor.shape).copy_(tensor)
-        pieces = staged.to(self.device, non_blocking=self.device.type == "cuda").split(sizes)
-        return [piece.view(it.shape) for piece, it in zip(pieces, tensors, strict=True)]
+        is_cuda = self.device.type == "cuda"
+        for given, sent in ((torch.float32, torch.half), (torch.uint8, torch.uint8)):
+            if group := {at: it for at, it in enumerate(tensors) if it.dtype == given}:
+                sizes = [it.numel() for it in group.values()]
+                staged = torch.empty(sum(sizes), dtype=sent, pin_memory=is_cuda)
+                for piece, tensor in zip(staged.split(sizes), group.values(), strict=True):
+                    piece.view(tensor.shape).copy_(tensor)
+                pieces = staged.to(self.device, non_blocking=is_cuda).split(sizes)
+                for piece, (at, tensor) in zip(pieces, group.items(), strict=True):
+                    tensors[at] = piece.view(tensor.shape)
+        return tensors
 
     def numpy(self, tensor: Tensor) -> np.ndarray:
         return tensor.detach().cpu().numpy()
