@@ -76,7 +76,8 @@ def settings_for(
         "n_steps": steps,
         "batch_size": steps * num_envs // min(counts, key=lambda it: abs(it - wanted)),
         "n_epochs": ppo.epochs,
-        "learning_rate": LinearSchedule(ppo.learning_rate, 0.0, 1.0),
+        # It ends above 0, or a `learn` of one rollout would learn nothing.
+        "learning_rate": LinearSchedule(ppo.learning_rate, ppo.learning_rate / 20, 1.0),
         "gamma": ppo.gamma,
         "gae_lambda": ppo.gae_lambda,
         "clip_range": ppo.clip,
