@@ -99,10 +99,8 @@ def host(
 ) -> None:
     """Open a lobby for people and programs, and print its code.
 
-    Without --players, the first person to join starts each match, and the lobby runs until Ctrl-C.
-    A step waits 10 seconds for a player, or 2 with --fast. Later matches of --record go to
-    NAME-2.json and so on. With --json, the first line has the code, and any short_code and url. The
-    last has the result.
+    Later matches of --record go to NAME-2.json and so on. With --json, the first line has the code,
+    and any short_code and url. The last has the result.
     """
     if turn_seconds is not None and not 0.01 <= turn_seconds <= 3600:
         raise InputError("--turn-seconds must be a number from 0.01 to 3600.")

@@ -1,4 +1,4 @@
-"""The picture for `observation="pixels"`. The game's page has its legend."""
+"""The picture for `observation="pixels"`. This package's docstring has its legend."""
 
 from typing import Annotated
 
