@@ -18,6 +18,7 @@ HEADINGS = ["Rules", "Actions", "Score", "Levels"]
 # Samples run as they are written, but for their budgets.
 SMALL_BUDGETS = {
     r"\.learn\([\d_]+\)": ".learn(1)",
+    r"(\.evaluate\([^()=]*)\)": r"\1, episodes=3)",
     r"--minutes \d+": "--steps 10000",
     r"--(episodes|games) \d+": r"--\1 3",
     r"--gif": "--speed 64 --gif",
@@ -132,6 +133,17 @@ def test_links_lead_somewhere():
             titles = re.findall(r"^#+ (.*)", read(target), re.M) if anchor else [""]
             anchors = [re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in titles]
             assert anchor in anchors, (page.name, link)
+
+
+def test_the_code_names_only_pages_that_exist():
+    folders = (
+        it for it in ROOT.iterdir() if it.name[0] != "." and it.name not in ("build", "site")
+    )
+    kinds = ("*.py", "*.toml", "*.ipynb", "README.md")
+    for file in (file for folder in folders for kind in kinds for file in folder.rglob(kind)):
+        if "released" not in file.parts:
+            pages = re.findall(rb"\bdocs/[\w/-]+\.md", file.read_bytes())
+            assert [it for it in pages if not (ROOT / it.decode()).exists()] == [], file
 
 
 @pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)
