@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from ..core.errors import InputError
+from ..core.files.disk import check_writable, rename
 from ..core.registry import GAMES
 from ..core.terminal import command_line
 from ..envs.entry_file import check_game_name
@@ -27,6 +28,7 @@ def new_game(
     game = _name_for(folder)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{name} already exists. Choose another name.")
+    check_writable(folder.with_name(f".{game}"))
     folder.parent.mkdir(parents=True, exist_ok=True)
     # The files are made elsewhere first, so that a failure leaves no half of a game.
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
@@ -34,7 +36,7 @@ def new_game(
         if folder.exists():
             shutil.copytree(Path(scratch, game), folder, dirs_exist_ok=True)
         else:
-            Path(scratch, game).rename(folder)
+            rename(Path(scratch, game), folder)
     say(f"Wrote {name}. Its README.md says what each file is for. Next:\n")
     say(f"  {command_line(['cd', str(name)])}")
     say(f'  pip install --editable ".[test]"\n  playfield play {game}\n  pytest')

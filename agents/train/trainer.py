@@ -208,7 +208,11 @@ class Trainer:
         """The weights come first, so that a run whose checkpoint is finished always plays."""
         self.points = thinned(self.points)
         no_weights = _error_of(self.save_weights, folder / WEIGHTS)
-        self._save_checkpoint(folder)
+        if error := _error_of(self._save_checkpoint, folder):
+            if is_last or not isinstance(error.__cause__, PermissionError):
+                raise error
+            warn(f"{error} Training goes on, and each save tries again.")
+            return
         title = self.run.setup.game.title
         errors = [
             _error_of(draw_curves, folder / "curve.png", title, self.points, self.anchors),

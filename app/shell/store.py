@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from ...core.config import validate
 from ...core.errors import InputError
-from ...core.files.disk import read_table, write_atomically
+from ...core.files.disk import read_table, rename, write_atomically
 from ...render.preferences import Preferences
 from ...render.sound import MAX_VOLUME
 
@@ -134,4 +134,4 @@ class _DamagedError(Exception):
 def set_aside(path: Path) -> Path:
     """Renames a file to the first of `NAME.damaged-1`, `NAME.damaged-2`, ... that is free."""
     names = (path.with_name(f"{path.name}.damaged-{number}") for number in count(1))
-    return path.rename(next(name for name in names if not name.exists()))
+    return rename(path, next(name for name in names if not name.exists()))

@@ -7,7 +7,6 @@ import platform
 import re
 import shutil
 import stat
-import tempfile
 import time
 import tomllib
 import uuid
@@ -25,6 +24,7 @@ MAX_NESTING = 32
 
 # A draft's name has the machine and the process that write it.
 _DRAFT = f".playfield-{zlib.crc32(ascii(platform.node()).encode()):08x}-"
+_RENAME_WAITS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0)  # seconds
 _CURLY_QUOTE = re.compile("[\u2018-\u201f]")
 _STRAIGHT_QUOTES = 'Use straight ones ("), and turn off smart quotes in your editor'
 _NO_BREAK = "\N{NO-BREAK SPACE}"
@@ -162,7 +162,7 @@ def write_atomically(path: PathLike, content: str | bytes | BinaryIO) -> None:
 def _replace(target: Path, source: BinaryIO, old: os.stat_result | None) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     _remove_abandoned_drafts(target.parent)
-    draft = target.parent / f"{_DRAFT}{os.getpid()}-{uuid.uuid4().hex[:8]}.tmp"
+    draft = _draft_in(target.parent)
     mode = stat.S_IMODE(old.st_mode) if old else 0o666
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
@@ -171,9 +171,25 @@ def _replace(target: Path, source: BinaryIO, old: os.stat_result | None) -> None
             os.fsync(file.fileno())
         if old:
             _copy_permissions(old, draft)
-        draft.replace(target)
-    finally:
+        rename(draft, target)
+    except BaseException:
+        with suppress(OSError):
+            draft.chmod(stat.S_IWRITE)  # Windows does not delete a read-only file
         draft.unlink(missing_ok=True)
+        raise
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f"{_DRAFT}{os.getpid()}-{uuid.uuid4().hex[:8]}.tmp"
+
+
+def rename(source: Path, target: Path) -> Path:
+    """Windows refuses while a reader or a virus scanner has either file open, so this waits."""
+    for seconds in _RENAME_WAITS:
+        with suppress(PermissionError):
+            return source.replace(target)
+        time.sleep(seconds)
+    return source.replace(target)
 
 
 def _copy_permissions(old: os.stat_result, draft: Path) -> None:
@@ -217,9 +233,10 @@ def check_writable(path: PathLike) -> None:
             raise InputError(f"{path} is a folder. Name a file in it.")
         if target.exists() and not target.is_file():
             return
-        tempfile.TemporaryFile(
-            dir=next(it for it in target.resolve().parents if it.exists())
-        ).close()
+        # Not `tempfile`, which on Windows goes on trying new names in a folder that it may not use.
+        draft = _draft_in(next(it for it in target.resolve().parents if it.exists()))
+        draft.touch()
+        draft.unlink()
     except InputError:
         raise
     except (OSError, ValueError, RuntimeError) as error:

@@ -129,6 +129,7 @@ def refuse(monkeypatch, name, error):
         replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", refusing)
+    monkeypatch.setattr("playfield.core.files.disk._RENAME_WAITS", [0])
 
 
 @pytest.mark.parametrize(
@@ -142,6 +143,23 @@ def test_a_file_that_another_program_holds_loses_no_training(command, monkeypatc
     monkeypatch.setattr(Learner, "gather", lambda _: pytest.fail("it trains again"))
     assert command("train --resume run --json").json["steps"] == 192
     assert set(files_in(Path("run"))) == FILES
+
+
+def test_training_goes_on_while_another_program_holds_the_checkpoint(command, monkeypatch):
+    gather = Learner.gather
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", -1)
+    with monkeypatch.context() as patch:
+
+        def hold_for_one_update(learner):
+            patch.undo()
+            if learner.updates == 1:
+                refuse(patch, "checkpoint.safetensors", PermissionError(13, "Access is denied"))
+            return gather(learner)
+
+        monkeypatch.setattr(Learner, "gather", hold_for_one_update)
+        printed = command(f"{LINE} --steps 192 --out run").err
+    assert printed.count("checkpoint.safetensors: Access is denied. Training goes on") == 1
+    assert "has spent its budget" in command("train --resume run", status=2).err
 
 
 def test_a_full_disk_is_named_and_the_last_save_stays(command, monkeypatch):
