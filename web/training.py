@@ -28,7 +28,9 @@ class TrainingPage:
 
     def __init__(self, trainer: "Trainer", place: Place) -> None:
         self.server, self._trainer = WebServer(place), trainer
-        self._scratch = tempfile.TemporaryDirectory(prefix="playfield-training-")
+        self._scratch = tempfile.TemporaryDirectory(
+            prefix="playfield-training-", ignore_cleanup_errors=True
+        )
         self._folder, self._due = Path(self._scratch.name), 0.0
         settings = {"folder": self._scratch.name, "setup": trainer.run.setup.to_plain()}
         self._workers = Workers("web.dashboard", settings, MOST_VIEWERS)

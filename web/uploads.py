@@ -26,7 +26,9 @@ class Upload:
             return None
         if self._folder:
             self._folder.cleanup()
-        self._folder = tempfile.TemporaryDirectory(prefix="playfield-dropped-")
+        self._folder = tempfile.TemporaryDirectory(
+            prefix="playfield-dropped-", ignore_cleanup_errors=True
+        )
         name = re.sub(r"[^\w .()-]", "-", piece.name[-60:]).strip(" .") or "file"
         data, self._data = self._data, bytearray()
         (file := Path(self._folder.name, name)).write_bytes(data)

@@ -21,6 +21,8 @@ def main() -> None:
         os.nice(NICENESS)
     inputs, outputs = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # so that nothing printed is taken for a message
+    # SciPy's libraries inspect stdin as they load. On Windows that waits while a thread reads it.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     orders, writing = json.loads(inputs.readline()), threading.Lock()
 
     def send(data: bytes) -> None:

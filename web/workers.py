@@ -14,6 +14,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..core.files.folders import FOLDER_VARIABLE
+from ..core.stopping import NO_CTRL_C
 from ..net.messages import RefusedError
 from .messages import Hello, Input
 from .server import FAREWELL_SECONDS, Session, Tab
@@ -104,13 +105,13 @@ class Workers:
             await asyncio.wait(closed[:1])
         if len(self.sessions) >= self._most:
             raise RefusedError("full", f"This link is full: it takes {self._most} browsers.")
-        folder = tempfile.TemporaryDirectory(prefix="playfield-viewer-")
+        folder = tempfile.TemporaryDirectory(prefix="playfield-viewer-", ignore_cleanup_errors=True)
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-m", f"{__package__}.worker"),
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ | {FOLDER_VARIABLE: folder.name, "OMP_NUM_THREADS": "1"},
-            start_new_session=True,  # so that Ctrl-C reaches only the parent
+            **NO_CTRL_C,
         )
         session = WorkerSession(hello.tab, process, self._orders)
         self.sessions[session] = asyncio.create_task(self._follow(session, folder))

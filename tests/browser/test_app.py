@@ -132,6 +132,15 @@ def test_text_sound_and_full_screen(sit_down):
     me.until(lambda: me.app.settings.nickname == "<b>Ada山Я" and me.tab.meter("sounds"))
 
 
+def test_a_key_that_is_let_go_while_cmd_is_down_does_not_stay_held(sit_down):
+    me = sit_down()
+    me.play("Survival", "Play")
+    me.keyboard.down("w")
+    me.until(lambda: me.stage.scene.held)
+    me.keyboard.press("Meta")  # a Mac sends nothing for the W that comes up in between
+    me.until(lambda: not me.stage.scene.held)
+
+
 def test_first_person_looking_and_a_return_to_the_same_paused_game(sit_down):
     me = sit_down()
     me.play("Plague Doctor", "Play")

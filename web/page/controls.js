@@ -24,6 +24,7 @@ export class Controls {
     this.movedAt = 0;
     this.scrolled = 0;
     this.touching = false; // whether the last pointer was a finger
+    this.pressed = new Map(); // the keys that are down, by code, other than modifiers
     this.listenToPointer();
     this.listenToKeys();
     this.listenToText();
@@ -189,8 +190,17 @@ export class Controls {
     }
     const held = MODIFIERS.filter((name) => event.getModifierState(name));
     if (!event.repeat) this.send("key", { down, code, key, held });
+    if (down && !isModifier) this.pressed.set(code, key);
+    else this.pressed.delete(code);
+    if (!down && key === "Meta") this.releaseKeys(held);
     // The game may have opened a text field that this page has not yet heard of.
     if (down && types && !event.repeat && event.target !== this.field) this.sendText(key);
+  }
+
+  // A Mac does not report a key that is let go while Cmd is down.
+  releaseKeys(held) {
+    for (const [code, key] of this.pressed) this.send("key", { down: false, code, key, held });
+    this.pressed.clear();
   }
 
   tap(code) {
