@@ -6,15 +6,18 @@ time through a mailbox, and gets back the checkpoint.
 """
 
 import os
+import re
 import tempfile
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import psutil
 import ray
+import torch.distributed
 from ray.train import FailureConfig, RunConfig, ScalingConfig
 from ray.train.torch import TorchConfig, TorchTrainer
 
@@ -27,11 +30,14 @@ from .workers import Advance, Job, StoppedError
 
 _RESTARTS = 10
 _SECONDS_TO_STOP = 30
+_APPLE_CHIP = re.compile(r"accelerator_type:M\d\b")  # Nvidia has an M60
 
 
 class _Backend(TorchConfig().backend_cls):
     def on_start(self, worker_group: Any, backend_config: Any) -> None:
         worker_group.execute(_use_rays_interface)
+        if not all(worker_group.execute(torch.distributed.is_nccl_available)):
+            backend_config.backend = "gloo"  # Ray picks NCCL for any GPU, but only Linux has it
         super().on_start(worker_group, backend_config)
 
 
@@ -58,10 +64,13 @@ def ray_workers(
         here = {"ray.io/node-id": ray.get_runtime_context().get_node_id()}
         actor: Any = ray.remote(num_cpus=0, label_selector=here)(Mailbox)
         mailbox = actor.remote(learners.to_tensors())
+        scaling = _scaling(job, learners)
+        if not scaling.use_gpu:  # or `auto` would take a GPU that Ray has not given to the worker
+            job = replace(job, hardware=replace(job.hardware, device="cpu"))
         trainer = TorchTrainer(
             lambda: _work(job, mailbox),
             torch_config=_Config(),
-            scaling_config=_scaling(job, learners),
+            scaling_config=scaling,
             run_config=RunConfig(storage_path=storage, failure_config=FailureConfig(_RESTARTS)),
         )
         ended: Future[Any] = Future()
@@ -82,15 +91,17 @@ def ray_workers(
 
 
 def _scaling(job: Job, learners: Learners) -> ScalingConfig:
-    hardware, resources = job.hardware, ray.cluster_resources()
-    device = hardware.device
-    gpus, cpus = int(resources.get("GPU", 0)), int(resources.get("CPU", 0))
+    hardware, device = job.hardware, job.hardware.device
+    nodes = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    cpus = int(sum(it.get("CPU", 0) for it in nodes))
+    # Ray counts a Mac's GPU too, but torch's distributed package cannot use it.
+    gpus = int(sum(it.get("GPU", 0) for it in nodes if not any(map(_APPLE_CHIP.match, it))))
     if device == "mps" or (device == "cuda" and not gpus):
         raise InputError(f"Ray has no {device} device to give to a worker.")
     use_gpu = device != "cpu" and gpus > 0
     most = min(gpus if use_gpu else cpus // hardware.threads, learners.most_workers)
     workers = hardware.workers or max(1, most)
-    learners.check_size(workers, min(workers, sum(node["Alive"] for node in ray.nodes())))
+    learners.check_size(workers, min(workers, len(nodes)))
     if workers * hardware.threads > cpus or (use_gpu and workers > gpus):
         raise InputError(
             f"Ray has {cpus} CPUs and {gpus} GPUs, which is too few for {workers} workers with "

@@ -21,10 +21,10 @@ import torch
 
 from ....core.errors import InputError
 from ....core.registry import GAMES, Entry, find_entry
+from ....core.stopping import NO_CTRL_C
 from ..learning.learners import Learners
-from ..learning.torch_ops import find_device
 from .group import WorkerGroup
-from .workers import Advance, Job
+from .workers import Advance, Job, using_device
 
 # Slurm and systemd send SIGTERM to every process of a job. A child must outlive it, so that the
 # update can end and be saved. With our path, it imports the same Playfield and the user's modules.
@@ -93,14 +93,15 @@ def local_workers(job: Job, learners: Learners) -> Iterator[Advance]:
     hardware = job.hardware
     with ExitStack() as stack:
         group = WorkerGroup() if hardware.workers == 1 else _start_children(job, learners, stack)
-        learners.start(group, find_device(hardware.device), hardware.threads)
+        device = stack.enter_context(using_device(hardware.device))
+        learners.start(group, device, hardware.threads)
         yield learners.lead
 
 
 def _start_children(job: Job, learners: Learners, stack: ExitStack) -> PipeGroup:
     size, tensors = job.hardware.workers or 1, learners.to_tensors()
-    folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="playfield-workers-"))
-    shared = Path(folder, "gradients")
+    folder = tempfile.TemporaryDirectory(prefix="playfield-workers-", ignore_cleanup_errors=True)
+    shared = Path(stack.enter_context(folder), "gradients")
     most = max(sum(map(torch.numel, it.model.tensors.values())) for it in learners.by_name.values())
     shared.write_bytes(bytes(2 * size * most * np.float32().itemsize))
     pipes = [stack.enter_context(_child()) for _ in range(size - 1)]
@@ -114,13 +115,9 @@ def _start_children(job: Job, learners: Learners, stack: ExitStack) -> PipeGroup
 
 @contextmanager
 def _child() -> Iterator[Pipes]:
-    """It has a session of its own, so that Ctrl-C reaches only us. It ends when its pipe closes."""
+    """It ends when its pipe closes."""
     child: Any = subprocess.Popen(
-        [sys.executable, "-c", _CHILD],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        [sys.executable, "-c", _CHILD], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **NO_CTRL_C
     )
     try:
         _send(child.stdin, sys.path)

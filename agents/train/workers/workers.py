@@ -1,11 +1,13 @@
 """Where a run's workers are: in this process and its children, or on Ray."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
+import torch
 
 from ...networks.threads import limited_threads
 from ..learning.learners import Learners, Report
@@ -42,8 +44,21 @@ class Job:
     @contextmanager
     def started(self, group: WorkerGroup, tensors: dict[str, np.ndarray]) -> Iterator[Learners]:
         """Learners that go on from the checkpoint `tensors`."""
-        with limited_threads(self.hardware.threads):
+        with limited_threads(self.hardware.threads), using_device(self.hardware.device) as device:
             learners = Learners(self.run, self.module)
             learners.restore(tensors, "The checkpoint")
-            learners.start(group, find_device(self.hardware.device), self.hardware.threads)
+            learners.start(group, device, self.hardware.threads)
             yield learners
+
+
+@contextmanager
+def using_device(name: str) -> Iterator[torch.device]:
+    """Gives the device for `--device`. If that is the CPU, no GPU is started.
+
+    Each step of a torch optimizer asks whether a CUDA graph is being recorded. The question starts
+    CUDA wherever a GPU is visible, and that takes some of the GPU's memory for each worker.
+    """
+    device, question = find_device(name), "_accelerator_graph_capture_health_check"
+    unasked = patch.object(torch.optim.Optimizer, question, lambda _: None, create=True)
+    with unasked if device.type == "cpu" else nullcontext():
+        yield device
