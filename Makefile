@@ -2,7 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 DEMO_VENV ?= .venv-demo
 RLLIB_VENV ?= .venv-rllib
+TOOLS := .venv-tools
 BIN := $(VENV)/bin
+CONDA_CREATE := micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
 PLAYFIELD := $(DEMO_VENV)/bin/playfield
 
 MINUTES ?= 3
@@ -12,7 +14,7 @@ GAMES := gem-defense squad-defense treasure-dungeon survival plague-doctor
 GOLDENS := tests/contract/test_golden.py
 
 .PHONY: test test-browser test-installed test-llm test-ray test-rllib test-portable soak lint verify
-.PHONY: demo site pictures tables baselines pretrained scoreboard speed
+.PHONY: test-package lint-workflows demo site pictures tables baselines pretrained scoreboard speed
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
@@ -21,7 +23,10 @@ test-browser: $(VENV)/.dev
 	$(BIN)/pytest -q tests/browser/test_*.py
 
 test-installed: $(VENV)/.dev
-	$(BIN)/pytest -q tests/installed/test_*.py
+	$(BIN)/pytest -q tests/installed/test_new_game.py
+
+test-package: $(VENV)/.dev
+	$(BIN)/pytest -q tests/installed/test_package.py
 
 test-llm: $(VENV)/.dev $(VENV)/.grpo
 	$(BIN)/pytest -q tests/real_model/test_*.py
@@ -37,6 +42,8 @@ test-rllib: $(RLLIB_VENV)/.train
 test-portable: $(VENV)/.dev
 	NUMBA_CPU_NAME=generic $(BIN)/pytest -q -n auto $(GOLDENS)
 
+include tests/platforms/emulators.mk
+
 soak: $(VENV)/.dev
 	for game in $(GAMES); do \
 	  NUMBA_BOUNDSCHECK=1 $(BIN)/python tests/contract/support/soak.py $$game 500 1 && \
@@ -47,6 +54,10 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright --pythonpath $(BIN)/python
+
+lint-workflows: $(TOOLS)/.made
+	$(TOOLS)/bin/actionlint -shellcheck $(TOOLS)/bin/shellcheck
+	$(TOOLS)/bin/shellcheck .ci/run tests/platforms/wine
 
 verify: $(VENV)/.dev
 	ls benchmarks/submissions/*.json | xargs -n 8 -P 2 $(BIN)/playfield verify --seed 1000
@@ -85,6 +96,10 @@ demo: $(DEMO_VENV)/.all
 $(VENV)/.torch $(DEMO_VENV)/.torch $(RLLIB_VENV)/.torch:
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check torch==2.13.0
+	touch $@
+
+$(TOOLS)/.made:
+	$(CONDA_CREATE) ./$(TOOLS) actionlint shellcheck uv
 	touch $@
 
 # Each stamp is named after the extra that it installs.
