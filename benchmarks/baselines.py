@@ -9,9 +9,8 @@ import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
-from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from tasks import (
@@ -21,6 +20,7 @@ from tasks import (
     RUNS,
     TASKS,
     chosen,
+    paired_gain,
     read_results,
     submission,
     train,
@@ -31,7 +31,6 @@ import playfield
 from playfield.agents.comparing import published
 from playfield.agents.comparing.groups import Panel, curve_of
 from playfield.agents.comparing.picture import draw_comparison
-from playfield.agents.evaluate.intervals import student_t
 from playfield.agents.evaluate.tracks import EXPERT, STANDARD, TRACKS
 from playfield.core.registry import load_game
 
@@ -80,14 +79,11 @@ def submitted(job: Job) -> list[Result]:
 def gain(ours: list[Result], theirs: list[Result]) -> Result:
     """The difference, paired by the seed of training if there are several, or else by episode."""
     if len(ours) > 1:
-        pairs = zip((it["score"] for it in ours[:-1]), cycle(it["score"] for it in theirs))
+        runs = [it["score"] for it in ours[:-1]]
+        score, ci95 = paired_gain(runs, islice(cycle(it["score"] for it in theirs), len(runs)))
     else:
-        pairs = zip(ours[0]["scores"], theirs[0]["scores"], strict=True)
-    gains = [one - other for one, other in pairs]
-    return {
-        "score": fmean(gains),
-        "ci95": student_t(len(gains) - 1) * stdev(gains) / len(gains) ** 0.5,
-    }
+        score, ci95 = paired_gain(ours[0]["scores"], theirs[0]["scores"])
+    return {"score": score, "ci95": ci95}
 
 
 def measure(job: Job) -> Result:

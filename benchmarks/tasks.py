@@ -5,11 +5,13 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, product
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
+from playfield.agents.evaluate.intervals import student_t
 from playfield.core.errors import check_choice
 from playfield.core.files.disk import write_atomically
 from playfield.core.registry import GAMES
@@ -98,3 +100,9 @@ def train(task: Task, folder: Path, *options: object) -> dict[str, Any]:
         seconds = result["seconds"] if how is not fresh else seconds  # only the clock saw it all
         write_atomically(report, json.dumps({"steps": result["steps"], "seconds": round(seconds)}))
     return json.loads(report.read_text())
+
+
+def paired_gain(ours: Iterable[float], theirs: Iterable[float]) -> tuple[float, float]:
+    """The mean of the differences between pairs of scores, and half the width of its interval."""
+    gains = [one - other for one, other in zip(ours, theirs, strict=True)]
+    return fmean(gains), student_t(len(gains) - 1) * stdev(gains) / len(gains) ** 0.5
