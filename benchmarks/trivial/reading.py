@@ -1,6 +1,6 @@
 """Hands a short policy its observation by the manual's names, and keeps its memory.
 
-Nothing here knows a game. All that a policy works out counts towards its 30 lines.
+Nothing here knows a game. All that a policy works out counts towards its 25 lines.
 """
 
 from collections.abc import Callable

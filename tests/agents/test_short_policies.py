@@ -1,4 +1,4 @@
-"""A short policy has at most 30 lines, with all else in its file that it uses."""
+"""A short policy has at most 25 lines, with all else in its file that it uses."""
 
 import ast
 import inspect
@@ -38,11 +38,11 @@ def test_what_a_policy_uses_is_counted():
 
 
 @pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)
-def test_each_has_at_most_30_lines(entry):
+def test_each_has_at_most_25_lines(entry):
     module = module_of(entry.key)
     policies = [it for task in module.POLICIES.values() for it in task.values()]
     assert policies
     for policy in policies:
         code = getattr(policy, "play", policy)
         name = getattr(code, "__qualname__", type(code).__name__).split(".")[0]
-        assert length(inspect.getsource(module), name) <= 30, name
+        assert length(inspect.getsource(module), name) <= 25, name
