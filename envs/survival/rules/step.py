@@ -247,10 +247,15 @@ def place_of(field: Field, rules: Rules, team: int) -> int:
 
 @rule
 def _pay_places(field: Field, rules: Rules, rewards: Array[float]) -> None:
-    """Pays for each place as soon as it is sure, so that the rewards add up to the score."""
+    """Pays for each place as soon as it is sure, so that the rewards add up to the score.
+
+    A team is paid only at its end, since its heroes cannot see that another team is out.
+    """
     first_place = 2 * rules.sides - 2
     half_place = rules.rewards.place / first_place
     for team in range(rules.sides):
+        if rules.teams and living_in(field, rules, team) and not is_over(field, rules):
+            continue
         place = place_of(field, rules, team)
         for seat in range(team * rules.team_size, (team + 1) * rules.team_size):
             hero = field.heroes[seat]
