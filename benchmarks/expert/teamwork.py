@@ -1,60 +1,68 @@
 """Shows that teamwork decides Survival in teams. One team plays three of `scripted`.
 
-    python benchmarks/expert/teamwork.py [skills] [short] [search]
+    python benchmarks/expert/teamwork.py [skills] [short]
 
-Each row is on validation levels, and is paired by seed with the bot. `search` takes minutes.
+Each row is on validation levels, and is paired by seed with the bot.
 """
 
-import runpy
+import importlib
 import sys
 from pathlib import Path
-
-import numpy as np
-from tune_team_bot import TEAM_STYLES, scores
+from typing import Any
 
 import playfield
 from playfield.agents.evaluate.intervals import mean_and_interval
+from playfield.agents.setups import make_setup
+from playfield.core.compile.records import load
+from playfield.core.engine.engine import Engine
+from playfield.core.engine.kernels import Driver
+from playfield.core.engine.rollouts import roll_out
 
 sys.path.append(str(Path(__file__).parents[1]))
-from tasks import ROOT, chosen, read_results, write_results
+from tasks import chosen, paired_gain, read_results, write_results
 
-EPISODES, SEARCH_EPISODES = 2000, 16
-
-BOT = TEAM_STYLES["scripted"]
+EPISODES = 2000
+NO_FOOD = dict.fromkeys(("power", "health"), [0] * 3)
 LACKING = {
-    "blind to support": BOT | {"team": BOT["team"] | {"support": 0}},
-    "ignoring food": BOT | {"health": 0, "power": 0},
-    "leaving no food to teammates": BOT | {"team": BOT["team"] | {"shared": [[100] * 4] * 2}},
+    "blind to support": {"team": {"support": 0}},
+    "not looking ahead": {"team": {"looks_ahead": False}},
+    "ignoring food": {"health": 0, "power": 0, "team": {"tactics": NO_FOOD}},
+    "leaving no food to teammates": {"team": {"shared": [[100] * 4] * 2}},
 }
 
 
-def played(agent: object, episodes: int) -> list[float]:
-    options = {"preset": "teams", "hints": False, "split": "validation", "episodes": episodes}
+def played(agent: object) -> list[float]:
+    options = {"preset": "teams", "hints": False, "split": "validation", "episodes": EPISODES}
     return playfield.evaluate("survival", agent, **options)["scores"]
 
 
-def rows_of(part: str) -> dict[str, list[float]]:
-    if part == "search":
-        return {"search": played("search", SEARCH_EPISODES)}
-    if part == "short":
-        policies = runpy.run_path(str(ROOT / "benchmarks" / "trivial" / "survival.py"))["POLICIES"]
-        return {name: played(it, EPISODES) for name, it in policies["teams"].items()}
-    rows = {name: played(name, EPISODES) for name in ("random", "scripted")}
-    for name, style in LACKING.items():
-        rows[name] = scores([style, BOT, BOT, BOT], range(EPISODES))[:, 0].tolist()
-    return rows
+def changed_bot(weights: dict[str, Any]) -> list[float]:
+    setup = make_setup("survival", "teams", split="validation")
+    styles = setup.plan.rules.styles
+    styles[1] = styles[0]
+    load(styles[1], weights)
+    engine = Engine(setup, EPISODES)
+    engine.reset(range(EPISODES))
+    roll_out(engine, [Driver.BOT + (seat < 4) for seat in range(16)])
+    return engine.reports[:, 0, 0].tolist()
 
 
 def main(words: list[str]) -> None:
-    for (part,) in chosen(words, ("skills", "short", "search")):
-        for name, own in rows_of(part).items():
-            gains = np.subtract(own, played("scripted", len(own))).tolist()
-            keys = ("score", "ci95", "gain", "gain_ci95")
-            row = dict(zip(keys, (*mean_and_interval(own), *mean_and_interval(gains)), strict=True))
-            print(name, row, flush=True)
-            write_results(
-                "teamwork", read_results("teamwork") | {name: row | {"episodes": len(own)}}
-            )
+    bot = played("scripted")
+    rows = {"random": played("random"), "scripted": bot}
+    for (part,) in chosen(words, ("skills", "short")):
+        if part == "skills":
+            rows |= {name: changed_bot(weights) for name, weights in LACKING.items()}
+        else:
+            policies = importlib.import_module("trivial.survival").POLICIES["teams"]
+            rows |= {name: played(policy) for name, policy in policies.items()}
+    results = read_results("teamwork")
+    for name, own in rows.items():
+        figures = *mean_and_interval(own), *paired_gain(own, bot), EPISODES
+        keys = "score", "ci95", "gain", "gain_ci95", "episodes"
+        results[name] = dict(zip(keys, figures, strict=True))
+        print(name, results[name])
+    write_results("teamwork", results)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from ....core.compile.records import Array, Record, i32
+from ....core.compile.records import Array, Record, i16, i32
 
 REACH = 7  # tables by distance have this many items, and the last stands for all beyond
 
@@ -10,6 +10,36 @@ REACH = 7  # tables by distance have this many items, and the last stands for al
 ByDistance = Annotated[Array[i32], REACH]
 ByOrder = Annotated[Array[ByDistance], 2]  # the other hero moves after this one, or before it
 NearByOrder = Annotated[Array[Annotated[Array[i32], 3]], 2]  # up to two steps away
+
+
+ByMood = Annotated[Array[i16], 3]  # calm, with a rival near, or cornered
+ByOutcome = Annotated[Array[i16], 2]  # the hero would lose a fight, or win it
+
+
+class Tactics(Record):
+    """A move's features, in hundredths, or their weights. `tactics.py` multiplies the two.
+
+    An order is 0 if the other hero moves after this one, and 1 if it moves before.
+    """
+
+    rank: Annotated[Array[ByMood], 11]  # by how far its plain score is below the best, in doublings
+    stay: ByMood  # it goes nowhere
+    inward: ByMood  # for each step that it gets nearer to the centre
+    # By ring of the zone, from two outside its rim to two inside. Then again, if it closes soon.
+    ring: Annotated[Array[ByMood], 10]
+    meal: ByMood  # the plain score of the best food near it
+    power: ByMood  # for each 10 points that it eats, as is `health`
+    health: ByMood
+    poison: Annotated[Array[i16], 4]  # it eats beer, all its power's worth, a mushroom, a fatal one
+    together: Annotated[Array[Annotated[Array[ByMood], 5]], 2]  # by order, and steps to a teammate
+    strike: Annotated[Array[ByOutcome], 2]  # by order: it goes to where a rival is now
+    # By order, and by steps to where a rival will be. Then again, if that is on the zone's rim.
+    ahead: Annotated[Array[Annotated[Array[ByOutcome], 4]], 4]
+    # It ends next to a cell that a teammate may fight over. By whether the rival moves before that
+    # teammate, by the steps between those two, and by who would win alone: the rival whatever the
+    # hero does, the rival unless the hero helps, or the teammate.
+    helps: Annotated[Array[Annotated[Array[Annotated[Array[i16], 3]], 2]], 2]
+    exits: Annotated[Array[ByMood], 5]  # by how many safe moves it leaves for the next round
 
 
 class Teamwork(Record):
@@ -31,6 +61,8 @@ class Teamwork(Record):
     plenty: ByDistance  # as `Style.meal`, for all the food together
     # As `Style.contested`, for a teammate that is weaker than the hero, and for a stronger one.
     shared: Annotated[Array[Annotated[Array[i32], 4]], 2]
+    looks_ahead: bool  # if not, it goes by the weights above alone
+    tactics: Tactics
 
 
 class Style(Record):

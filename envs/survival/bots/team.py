@@ -1,142 +1,73 @@
-"""The scripted hero in a team. It cannot talk, so it works out what its teammates will do.
+"""The scripted hero in a team. It cannot talk, so it works out what the others will do.
 
 All choose at once, and move in turn. So it first plays the moves of the teammates near it that come
-before it, as it would choose them in their place. Then it scores its own four moves, with the
-support that each hero is sure of and the support that may arrive. It uses only what it sees.
+before it, as it would choose them in their place. Then it gives its own four moves a plain score,
+with the support that each hero is sure of and the support that may arrive. A style that looks ahead
+also guesses the moves of the rivals near it by their plain scores, and then `tactics.py` has the
+last word. It uses only what it sees.
 """
 
-from enum import IntEnum
-from typing import Annotated
-
 from ....core.compile.compiler import rule
-from ....core.compile.memory import local, part
-from ....core.compile.records import Array, Record, i16, i32, i64
+from ....core.compile.memory import local
+from ....core.compile.records import Array
 from ....core.grids import step_x, step_y
-from ....core.streams import CERTAIN, Stream, below
+from ....core.streams import Stream, below
 from ..config import Rules
 from ..observe.sight import DEFAULT_SIGHT
-from ..rules.board import cell_at, on_field
+from ..rules.board import on_field
 from ..rules.teams import team_of
-from ..state import EMPTY, MAX_LEVEL, Field, Kind
+from ..state import MAX_LEVEL, Field, Kind
+from .figures import (
+    NEAR,
+    NEXT_ROUND,
+    Figure,
+    Food,
+    Move,
+    Sight,
+    best_of,
+    expected_lead,
+    look,
+    mood_of,
+    play_move,
+    steps_to,
+    swap_order,
+    win_chance,
+)
 from .styles import REACH, Style
+from .tactics import guess_move, rescore
 from .zone import score_zone
-
-_CELLS = (2 * DEFAULT_SIGHT + 1) ** 2  # it looks no further than this window
-_NEAR = 3  # steps
-_CORNERED = 2  # the radius of a zone that leaves no room to flee
-_NEXT_ROUND = _CELLS  # as a moment: after every hero's move
-_GONE = -100  # the x of what was eaten or killed, which is far from all else
-
-
-class _Mood(IntEnum):
-    CALM = 0
-    RIVAL_NEAR = 1
-    CORNERED = 2
-
-
-class _Figure(Record):
-    """A hero in sight."""
-
-    power: i64  # once poison has acted, in hundredths
-    support: i64  # what it adds for a teammate, likewise
-    health: i32
-    seat: i16
-    team: i16
-    wait: i16  # turns until its own
-    x: i16
-    y: i16
-    moved: bool  # the bot has played its move
-
-
-class _Food(Record):
-    item: i16
-    x: i16
-    y: i16
-
-
-class _Move(Record):
-    x: i64
-    y: i64
-    score: i64
-    meal: i64  # the score of the best food near it
-
-
-class _Sight(Record):
-    figures: Annotated[Array[_Figure], _CELLS]  # in the order of their turns
-    foods: Annotated[Array[_Food], _CELLS]
-    moves: Annotated[Array[_Move], 4]
 
 
 @rule
 def team_move(field: Field, rules: Rules, style: Style, seat: int, stream: Stream) -> int:
-    hero, team, sight = field.heroes[seat], team_of(rules, seat), local(_Sight)
-    if not hero.alive:
+    if not field.heroes[seat].alive:
         return 0
-    figures, foods = _look(field, rules, style, seat, sight)
+    sight = local(Sight)
+    weigh_moves(field, rules, style, seat, sight)
+    for move in sight.moves:
+        move.score += below(stream, style.noise)
+    return best_of(sight.moves)
+
+
+@rule
+def weigh_moves(field: Field, rules: Rules, style: Style, seat: int, sight: Sight) -> None:
+    """Leaves the scores of a living hero's moves in `sight`, which must be zeros."""
+    hero, team = field.heroes[seat], team_of(rules, seat)
+    figures, foods = look(field, rules, style, seat, sight)
     for mover, figure in enumerate(figures):
-        if figure.team != team or _steps(figure, hero.x, hero.y) > _NEAR:
+        is_near = steps_to(figure, hero.x, hero.y) <= NEAR
+        if style.team.looks_ahead and figure.team != team and is_near:
+            _score_moves(field, rules, style, figures, foods, mover, sight.moves)
+            guess_move(figure, sight.moves)
+    for mover, figure in enumerate(figures):
+        if figure.team != team or steps_to(figure, hero.x, hero.y) > NEAR:
             continue
         _score_moves(field, rules, style, figures, foods, mover, sight.moves)
-        best = 0
-        for direction, move in enumerate(sight.moves):
-            move.score += below(stream, style.noise) if figure.seat == seat else 0
-            best = direction if move.score > sight.moves[best].score else best
+        if style.team.looks_ahead:
+            rescore(field, rules, style, figures, foods, mover, sight)
         if figure.seat == seat:
-            return best
-        _play(figures, foods, mover, sight.moves[best])
-    return 0
-
-
-@rule
-def _steps(figure: _Figure, x: int, y: int) -> int:
-    return min(abs(figure.x - x) + abs(figure.y - y), REACH - 1)
-
-
-@rule
-def _look(
-    field: Field, rules: Rules, style: Style, seat: int, sight: _Sight
-) -> tuple[Array[_Figure], Array[_Food]]:
-    hero, reach, figures, foods = field.heroes[seat], min(rules.sight, DEFAULT_SIGHT), 0, 0
-    for y in range(hero.y - reach, hero.y + reach + 1):
-        row = part(field.cells, cell_at(rules, hero.x - reach, y), 2 * reach + 1)
-        for column, held in enumerate(row):
-            if held > EMPTY:
-                figures += 1
-                _add_figure(field, rules, style, held - 1, part(sight.figures, 0, figures))
-            food = sight.foods[foods]
-            food.item, food.x, food.y = -1 - held, hero.x - reach + column, y
-            foods += held < EMPTY
-    return part(sight.figures, 0, figures), part(sight.foods, 0, foods)
-
-
-@rule
-def _add_figure(
-    field: Field, rules: Rules, style: Style, seat: int, figures: Array[_Figure]
-) -> None:
-    """The last of `figures` is free."""
-    hero, at = field.heroes[seat], len(figures) - 1
-    wait = hero.turn - field.turn + len(field.heroes) * (hero.turn < field.turn)
-    while at > 0 and figures[at - 1].wait > wait:
-        figures[at] = figures[at - 1]
-        at -= 1
-    figure = figures[at]
-    figure.seat, figure.team, figure.wait = seat, team_of(rules, seat), wait
-    figure.x, figure.y = hero.x, hero.y
-    figure.health = hero.health - hero.mushrooms.count * rules.effects.mushroom_health
-    figure.power = 100 * max(0, hero.power - hero.beers.count * rules.effects.beer_power)
-    figure.support = hero.power * rules.support * style.team.support // CERTAIN
-
-
-@rule
-def _play(figures: Array[_Figure], foods: Array[_Food], mover: int, move: _Move) -> None:
-    figure = figures[mover]
-    for rival in range(mover + 1, len(figures)):
-        if _steps(figures[rival], move.x, move.y) == 0:
-            figures[rival].x = _GONE  # the teammate would not attack if it were to lose
-    for food in foods:
-        if food.x == move.x and food.y == move.y:
-            food.x = _GONE
-    figure.x, figure.y, figure.moved = move.x, move.y, True
+            return
+        play_move(figures, foods, mover, sight.moves[best_of(sight.moves)])
 
 
 @rule
@@ -144,13 +75,13 @@ def _score_moves(
     field: Field,
     rules: Rules,
     style: Style,
-    figures: Array[_Figure],
-    foods: Array[_Food],
+    figures: Array[Figure],
+    foods: Array[Food],
     mover: int,
-    moves: Array[_Move],
+    moves: Array[Move],
 ) -> None:
     own, zone = figures[mover], field.zone
-    hero, mood = field.heroes[own.seat], _mood(field, rules, figures, own)
+    hero, mood = field.heroes[own.seat], mood_of(field, rules, figures, own)
     for direction, move in enumerate(moves):
         x, y = own.x + step_x(direction), own.y + step_y(direction)
         stays = not on_field(rules, x, y)
@@ -170,31 +101,19 @@ def _score_moves(
         if other.team == own.team:
             _score_teammate(style, figures, mover, index, mood, moves)
         else:
-            # Whoever opens this round goes last in the next one.
-            swaps = rules.rotate_turns and min(own.wait, other.wait) == 0
-            _score_rival(style, figures, mover, index, swaps, moves)
+            _score_rival(style, figures, mover, index, swap_order(rules, own, other), moves)
     for move in moves:
         move.score += move.meal // 100
-
-
-@rule
-def _mood(field: Field, rules: Rules, figures: Array[_Figure], own: _Figure) -> int:
-    if rules.zone.drain > 0 and field.zone.radius <= _CORNERED:
-        return _Mood.CORNERED.value
-    for other in figures:
-        if other.team != own.team and _steps(other, own.x, own.y) <= _NEAR:
-            return _Mood.RIVAL_NEAR.value
-    return _Mood.CALM.value
 
 
 @rule
 def _score_food(
     rules: Rules,
     style: Style,
-    figures: Array[_Figure],
-    own: _Figure,
-    food: _Food,
-    moves: Array[_Move],
+    figures: Array[Figure],
+    own: Figure,
+    food: Food,
+    moves: Array[Move],
 ) -> None:
     """Food that another hero is nearer to is worth less, so teammates spread out to eat."""
     if food.item >= Kind.MUSHROOM * MAX_LEVEL:
@@ -203,9 +122,9 @@ def _score_food(
             eats = (move.x == food.x) & (move.y == food.y)
             move.score += level * (food.item % MAX_LEVEL + 1) * eats
         return
-    share, steps = 100, _steps(own, food.x, food.y)
+    share, steps = 100, steps_to(own, food.x, food.y)
     for other in figures:
-        lead = _steps(other, food.x, food.y) + other.moved - steps
+        lead = steps_to(other, food.x, food.y) + other.moved - steps
         if lead <= 1 and other.seat != own.seat:
             is_teammate, stronger = other.team == own.team, int(other.power > own.power)
             shares = style.team.shared[stronger] if is_teammate else style.contested
@@ -220,79 +139,45 @@ def _score_food(
 
 @rule
 def _score_teammate(
-    style: Style, figures: Array[_Figure], mover: int, mate: int, mood: int, moves: Array[_Move]
+    style: Style, figures: Array[Figure], mover: int, mate: int, mood: int, moves: Array[Move]
 ) -> None:
     own, other, order, needed = figures[mover], figures[mate], int(mate < mover), False
     for rival in figures:
-        if rival.team != own.team and _steps(rival, other.x, other.y) < _NEAR:
+        if rival.team != own.team and steps_to(rival, other.x, other.y) < NEAR:
             needed |= other.power <= rival.power < other.power + own.support
     for move in moves:
-        distance = _steps(other, move.x, move.y)
+        distance = steps_to(other, move.x, move.y)
         move.score += style.team.together[mood][order][distance]
         move.score += style.team.guard[order][distance] * needed
 
 
 @rule
 def _score_rival(
-    style: Style, figures: Array[_Figure], mover: int, rival: int, swaps: bool, moves: Array[_Move]
+    style: Style, figures: Array[Figure], mover: int, rival: int, swaps: bool, moves: Array[Move]
 ) -> None:
     team, other = style.team, figures[rival]
-    attack = _chance(style, figures, mover, rival, other.x, other.y, _NEXT_ROUND)
+    attack = win_chance(style, figures, mover, rival, other.x, other.y, NEXT_ROUND)
     pins = rival > mover and _can_pin(style, figures, mover, rival)
     for move in moves:
-        distance = _steps(other, move.x, move.y)
+        distance = steps_to(other, move.x, move.y)
         order = int((rival < mover) ^ (swaps and distance > 1))
         score = team.chase[order][distance] * attack + team.fear[order][distance] * (100 - attack)
-        if distance < _NEAR:
+        if distance < NEAR:
             # A fight over that cell comes with this move, with the rival's, or in the next round.
-            moment = mover if distance == 0 else max(mover, rival) if distance == 1 else _NEXT_ROUND
-            chance = _chance(style, figures, mover, rival, move.x, move.y, moment)
+            moment = mover if distance == 0 else max(mover, rival) if distance == 1 else NEXT_ROUND
+            chance = win_chance(style, figures, mover, rival, move.x, move.y, moment)
             score += team.win[order][distance] * chance
             score += team.lose[order][distance] * (100 - chance)
         move.score += score // 100 + team.pin * (pins and distance == 1)
 
 
 @rule
-def _can_pin(style: Style, figures: Array[_Figure], mover: int, rival: int) -> bool:
+def _can_pin(style: Style, figures: Array[Figure], mover: int, rival: int) -> bool:
     """Whether a teammate could beat the rival before it moves, but only with the mover's help."""
     own, other = figures[mover], figures[rival]
     for mate in range(mover + 1, rival):
-        if figures[mate].team == own.team and _steps(figures[mate], other.x, other.y) == 1:
-            lead, _ = _lead(style, figures, mate, rival, other.x, other.y, mate)
+        if figures[mate].team == own.team and steps_to(figures[mate], other.x, other.y) == 1:
+            lead, _ = expected_lead(style, figures, mate, rival, other.x, other.y, mate)
             if -own.support < lead <= 0:
                 return True
     return False
-
-
-@rule
-def _chance(
-    style: Style, figures: Array[_Figure], hero: int, rival: int, x: int, y: int, moment: int
-) -> int:
-    """That `hero` wins a fight over a cell, in hundredths."""
-    lead, doubt = _lead(style, figures, hero, rival, x, y, moment)
-    if abs(lead) > doubt:
-        return 100 if lead > 0 else 0
-    return 50 + 50 * lead // (doubt + 1)
-
-
-@rule
-def _lead(
-    style: Style, figures: Array[_Figure], hero: int, rival: int, x: int, y: int, moment: int
-) -> tuple[int, int]:
-    """The expected lead of `hero` in a fight over a cell, and how much of it is in doubt.
-
-    The figures before the index `moment` have moved by then.
-    """
-    own, other, doubt = figures[hero], figures[rival], 0
-    lead = own.power - other.power + max(-1, min(1, own.health - other.health))
-    for index, helper in enumerate(figures):
-        distance = _steps(helper, x, y)
-        side = (helper.team == own.team) * 1 - (helper.team == other.team) * 1
-        if distance > _NEAR or side == 0 or index in (hero, rival):
-            continue
-        if helper.moved or index > moment:
-            lead += side * helper.support * (distance == 1)
-        else:
-            expected = helper.support * style.team.arrives[int(side < 0)][distance] // 100
-            lead, doubt = lead + side * expected, doubt + abs(expected)
-    return lead, doubt

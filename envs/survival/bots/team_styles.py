@@ -2,8 +2,8 @@
 
 from typing import Any
 
-# From benchmarks/expert/tune_team_bot.py, and then from scaling whole tables in self-play.
-_BEST: dict[str, Any] = {
+# From an evolution strategy in self-play. They are fixed, since the held-out styles use them.
+PLAIN: dict[str, Any] = {
     "noise": 510,
     "same_way": 20,
     "health": 13,
@@ -38,22 +38,69 @@ _BEST: dict[str, Any] = {
     },
 }
 
+# From benchmarks/expert/tune_team_bot.py.
+_TACTICS = {
+    "rank": [
+        [172, -9, -51],
+        [8, -15, -238],
+        [-236, -257, -54],
+        [-145, -313, -274],
+        [-553, -288, -162],
+        [-637, -363, -334],
+        [-628, -488, -444],
+        [-716, -623, -516],
+        [-790, -760, -870],
+        [-950, -861, -1127],
+        [-1029, -1524, -1435],
+    ],
+    "stay": [8, -90, -69],
+    "inward": [3, -13, -21],
+    "ring": [
+        [-24, 101, -290],
+        [-11, -63, -144],
+        [-12, 64, 306],
+        [6, -6, 134],
+        [42, -99, -5],
+        [0, 12, 22],
+        [-68, -240, -86],
+        [45, -69, 152],
+        [-92, 132, -28],
+        [114, 165, -59],
+    ],
+    "meal": [-103, -64, -81],
+    "power": [17, 62, 26],
+    "health": [-7, -123, 14],
+    "poison": [-682, -861, -584, -655],
+    "together": [
+        [[2, 5, -95], [48, 235, 182], [10, 40, 18], [-40, 85, 24], [22, 39, -33]],
+        [[66, 173, 78], [49, 191, 144], [49, 119, 76], [-27, 45, -61], [93, 35, -114]],
+    ],
+    "strike": [[-770, 1449], [-894, 374]],
+    "ahead": [
+        [[-1201, 1222], [45, 944], [90, 176], [79, 80]],
+        [[-1336, 302], [-1230, -171], [140, -117], [83, -132]],
+        [[-1225, 1005], [207, 836], [295, 260], [126, 37]],
+        [[-1210, 1067], [-856, 241], [468, 114], [57, 71]],
+    ],
+    "helps": [[[15, -43, 136], [317, 642, 370]], [[16, -84, -133], [-79, 600, 344]]],
+    "exits": [[5, -571, -494], [-136, -31, -25], [-53, 106, 138], [10, 215, 142], [172, 280, 238]],
+}
 
-_TEAM = _BEST["team"]
+_TEAM = PLAIN["team"]
 _CLOSE = [[0, 3000, 2000, 1000, 500, 0, 0]] * 2
 _NOTHING = [[0] * 7] * 2
 
 
 def _style(own: dict[str, Any], **teamwork: Any) -> dict[str, Any]:
-    return _BEST | own | {"team": _TEAM | teamwork}
+    return PLAIN | own | {"team": _TEAM | teamwork}
 
 
 TEAM_STYLES = {
-    "scripted": _BEST,
+    "scripted": _style({}, looks_ahead=True, tactics=_TACTICS),
     "wanderer": {"noise": 10_000, "outside": -10_000},
     # It leaves its food to run down whoever the pack can beat.
     "hunter": _style({}, chase=[[0, 9000, 9000, 6000, 4000, 2000, 0]] * 2, pin=4 * _TEAM["pin"]),
-    "forager": _style({"health": _BEST["power"]}, chase=_NOTHING, pin=0),
+    "forager": _style({"health": PLAIN["power"]}, chase=_NOTHING, pin=0),
     # It holds the middle from the start, shoulder to shoulder.
     "sentinel": _style({}, together=[_CLOSE] * 3, inward=[1500] * 3, stay=[1000] * 3),
     # It scatters until it is cornered, and picks at random among its safe moves.

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from playfield.core.compile.records import load
 from playfield.core.engine.engine import Engine
 from playfield.core.engine.rollouts import roll_out
 from playfield.core.setup import Setup
@@ -46,14 +47,17 @@ def test_no_team_has_an_edge():
     assert scores == pytest.approx(0.5, abs=0.06)  # four standard errors
 
 
-def test_a_team_that_is_blind_to_support_loses():
+@pytest.mark.parametrize(
+    ("lacking", "games", "most"), [({"support": 0}, 100, 0.25), ({"looks_ahead": False}, 300, 0.45)]
+)
+def test_a_team_that_is_blind_to_support_or_does_not_look_ahead_loses(lacking, games, most):
     setup = Setup.create(GAME, "teams", split="validation")
     setup.plan.rules.styles[1] = setup.plan.rules.styles[0]
-    setup.plan.rules.styles[1].team.support = 0
-    engine = Engine(setup, 100)
-    engine.reset(range(100))
+    load(setup.plan.rules.styles[1].team, lacking)
+    engine = Engine(setup, games)
+    engine.reset(range(games))
     roll_out(engine, [engine.driver_of(GAME.styles[seat < 4]) for seat in range(16)])
-    assert engine.reports[:, 0, 0].mean() < 0.25
+    assert engine.reports[:, 0, 0].mean() < most
 
 
 def test_wanderers_keep_inside_the_zone():

@@ -1,5 +1,7 @@
 """The rule book's section on teams, and what a hero in a team perceives."""
 
+import hashlib
+
 import gymnasium
 import numpy as np
 import pytest
@@ -16,12 +18,14 @@ from perception import (
 from survival_scenes import LEFT, RIGHT, UP, deal, hero, item, of, scene, turns
 
 import playfield
+from playfield.core.engine.engine import Engine
 from playfield.core.engine.match import Match
 from playfield.core.files.state_files import check_state
 from playfield.core.setup import Setup
 from playfield.envs.survival import GAME
 
 ID = "playfield/SurvivalTeams-v0"
+HELD_OUT = ("hunter", "sentinel", "dodger", "glutton")
 TWO = {"teams": 2, "support": 5000, "width": 12, "height": 3}
 NO_POISON = {"mushroom": 0, "beer": 0}
 LARGE = {"teams": 16, "heroes": 128, "width": 40, "height": 40}
@@ -191,3 +195,28 @@ def test_in_words_a_dead_hero_waits_for_its_team(compact):
     text.step("wait")
     view, *_, info = text.step("wait")
     assert "place 1.5 with your team" in view and info["team_score"] == 0.5
+
+
+@pytest.mark.parametrize("hints", [True, False])
+def test_no_reward_tells_a_team_that_another_is_out(hints):
+    batch = playfield.make_batch(ID, 30, hints=hints)
+    batch.reset(seed=0)
+    rng, earned, over = np.random.default_rng(0), np.zeros((30, 16)), np.zeros(30, bool)
+    while not over.all():
+        _, rewards, terminated, _, info = batch.step(rng.integers(4, size=earned.shape))
+        assert not rewards[~terminated].any()
+        earned += rewards
+        ends = info["ended"] & ~over
+        if ends.any():
+            assert earned[ends] == pytest.approx(info["score"][ends])
+        over |= ends
+
+
+def test_the_held_out_styles_keep_their_moves():
+    engine, digest = Engine(Setup.create(GAME, "teams"), 20), hashlib.sha256()
+    engine.drive([engine.driver_of(it) for it in HELD_OUT for _ in range(4)])
+    engine.reset(range(20))
+    while not engine.ended.all():
+        engine.step_unseen()
+        digest.update(engine.actions.astype(np.int8).tobytes())
+    assert digest.hexdigest()[:16] == "6e53d5f99817612f"
