@@ -21,6 +21,7 @@ from .common.output import remark
 from .common.start_up import INTERRUPTED, end_guard
 from .compare import compare
 from .compile import compile_games
+from .dataset import dataset
 from .edit import edit
 from .evaluate import evaluate
 from .host import host
@@ -49,6 +50,7 @@ app.command()(compare)
 app.command()(tournament)
 app.command()(transcripts)
 app.command()(replay)
+app.command()(dataset)
 app.command()(bench)
 app.command("compile")(compile_games)
 app.command()(host)

@@ -62,9 +62,8 @@ def replay(
             print(showing.in_words(outcomes[-1]), flush=True)
         way.show(loaded, file, None, kind)
     if datasets:
-        folder = datasets.export_minari(replays, minari, seats, kind)
-        result = {"dataset": minari, "folder": str(folder), "replays": len(replays)}
-        print_json(result) if json else print(f"Wrote the dataset {minari} to {folder}.")
+        result = datasets.export_minari(replays, minari, seats, kind) | {"replays": len(replays)}
+        print_json(result) if json else print(f"Wrote the dataset {minari} to {result['folder']}.")
     elif json:
         print_json(outcomes[0] if files == paths[:1] else outcomes)
 

@@ -1,29 +1,120 @@
-"""Replays as a Minari dataset: an episode for each seat that is asked for, in each replay."""
+"""The episodes of a dataset: from an agent that plays now, or from replays."""
 
-import json
-import sys
-import warnings
-from collections.abc import Iterator, Sequence
-from importlib.metadata import version
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
-import gymnasium
-import h5py  # noqa: F401  (Minari would only miss it once it had begun to write)
-import minari
 import numpy as np
-from minari.data_collector import EpisodeBuffer
-from minari.dataset.minari_dataset import parse_dataset_id
-from minari.storage import get_dataset_path
 
-from ...core.engine.level_pools import Scenario
+from ...core.arguments import SEED_LIMIT, check_seed, whole_number
+from ...core.engine.engine import Engine
 from ...core.errors import InputError
 from ...core.files.replays import Replay
-from ...core.observe.kinds import ObservationKind
-from ...core.registry import NO_PRESET, find_entry
-from ...core.setup import GENERATED, Setup
-from ...envs.adapters.spaces import action_space, observation_space
-from ...envs.seating.roles import pool_names
+from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
+from ...core.setup import Setup
+from ...envs.adapters.spaces import observation_space
+from ...envs.seating.lineup import Lineup
+from ..evaluate.playing import Outcome, games_side_by_side, play_episodes, play_group, seed_groups
+from .minari_files import Episode, Source, unused_folder, write_dataset
+
+REFERENCE_EPISODES = 500
+
+_MOST_BYTES = 64 << 20  # of the observations that are held at a time, unless one episode has more
+
+
+def collect_minari(
+    name: str,
+    lineup: Lineup,
+    agent: str,
+    steps: int,
+    seed: int = 0,
+    progress: Callable[[float, str], None] = lambda *_: None,
+) -> dict[str, Any]:
+    """Writes a dataset of exactly `steps` steps, from the games of the seeds from `seed` on.
+
+    Args:
+        name: The dataset's id, such as `playfield/mine-v0`.
+        lineup: The agent in one seat, with its opponents. Its `kind` is what is stored.
+        agent: The agent's name.
+    """
+    steps, seed = whole_number("steps", steps, 1, 10**12), check_seed(seed)
+    unused_folder(name)
+    least, most = (
+        fmean(it.reward for it in play_episodes(replace(lineup, agent=bot), REFERENCE_EPISODES))
+        for bot in ("random", lineup.setup.game.best_bot)
+    )
+    (seat,), kind = lineup.seats, lineup.kind or DEFAULT_KIND
+    source = Source([lineup.setup], [lineup.named_pools], seat, kind)
+    groups = _play(lineup, steps, seed, lambda done: progress(done / steps, agent))
+    return write_dataset(
+        name,
+        (episode for group in groups for episode in _observed(source, group)),
+        source,
+        f"played by {agent}",
+        algorithm_name=agent,
+        ref_min_score=least,
+        ref_max_score=most,
+        num_episodes_average_score=REFERENCE_EPISODES,
+    )
+
+
+def _play(
+    lineup: Lineup, steps: int, seed: int, show: Callable[[int], None]
+) -> Iterator[list[Outcome]]:
+    """Groups of episodes with their actions. The last episode is cut off after `steps` in all."""
+    played = done = 0
+    while done < steps:
+        # A slow agent should not play many more games than are needed.
+        needed = math.ceil((steps - done) * played / done) if played else 1
+        count, group = min(needed, games_side_by_side(lineup.setup)), []
+        seeds = seed_groups(lineup, count, (seed + played) % SEED_LIMIT)[0]
+        for outcome in play_group(lineup, seeds, record=True):
+            if done < steps:
+                group.append(replace(outcome, steps=min(outcome.steps, steps - done)))
+                played, done = played + 1, done + group[-1].steps
+        yield group
+        show(done)
+
+
+def _observed(source: Source, outcomes: list[Outcome]) -> Iterator[Episode]:
+    """Plays the games again to observe them. Their lengths are known now, so memory is bounded."""
+    (setup,), _, seat, kind = source
+    row_bytes = math.prod(kind.shape(setup)) * kind.array_dtype.itemsize
+    size = max(1, _MOST_BYTES // (row_bytes * max(it.steps for it in outcomes)))
+    for first in range(0, len(outcomes), size):
+        games = outcomes[first : first + size]
+        engine = Engine(setup, len(games), seat=seat, kind=kind, reuse=1)
+        longest = max(it.steps for it in games)
+        actions = np.zeros((len(games), longest, *engine.actions.shape[1:]), np.int64)
+        for own, game in zip(actions, games, strict=True):
+            own[: game.steps] = np.asarray(game.actions)[: game.steps]
+        observations, masks = (
+            np.empty((len(games), longest + 1, *shape[1:]), dtype)
+            for shape, dtype in zip(engine.shapes, (kind.array_dtype, np.int8), strict=True)
+        )
+        rewards, terminated = np.zeros((2, len(games), longest))
+        observations[:, 0], masks[:, 0] = engine.reset([it.seed for it in games])
+        for step in range(longest):
+            engine.actions[:] = actions[:, step]
+            observations[:, step + 1], masks[:, step + 1], _ = engine.step()
+            rewards[:, step], terminated[:, step] = (
+                engine.rewards[:, seat],
+                engine.terminated[:, seat],
+            )
+        for env, game in enumerate(games):
+            end, is_whole = game.steps, game.steps == len(np.asarray(game.actions))
+            yield Episode(
+                observations[env, : end + 1],
+                masks[env, : end + 1],
+                actions[env, :end, seat],
+                rewards[env, :end],
+                bool(terminated[env, end - 1]),
+                {"seed": game.seed} | ({"score": game.report["score"]} if is_whole else {}),
+            )
 
 
 def export_minari(
@@ -31,8 +122,8 @@ def export_minari(
     name: str,
     seats: Sequence[str] = (),
     kind: ObservationKind | None = None,
-) -> Path:
-    """Writes a dataset where Minari keeps them, and returns its folder.
+) -> dict[str, Any]:
+    """Writes a dataset with an episode for each seat that is asked for, in each replay.
 
     Args:
         replays: By file. All must have the same game and spaces.
@@ -41,7 +132,6 @@ def export_minari(
             first of these.
         kind: The observations to store. The default is what the replays' players observed.
     """
-    folder = _check_unused(name)
     (first_file, first), *_ = replays.items()
     setup, shown = first.setup, kind or first.kind
     for file, replay in replays.items():
@@ -52,94 +142,19 @@ def export_minari(
         if _spaces_of(replay.setup, shown) != _spaces_of(setup, shown):
             raise InputError(f"{file} has another game, or other spaces, than {first_file}.")
     chosen = [setup.seat_index(seat) for seat in dict.fromkeys(seats)] or [0]
-    episodes = (it for replay in replays.values() for it in _episodes(replay, chosen, shown))
+    games = list(replays.values())
+    episodes = filter(None, (_replayed(it, seat, shown) for it in games for seat in chosen))
     if (opening := next(episodes, None)) is None:
         raise InputError("These replays hold no move by that seat, so there is nothing to export.")
-    about = f"{setup.game.title}, from replays. Made by Playfield {version('playfield')}."
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # it asks for an author, an email address and a link
-            dataset = minari.create_dataset_from_buffers(
-                name,
-                [opening],
-                **_env_or_spaces(list(replays.values()), chosen[0], shown),
-                description=about,
-                data_format="hdf5",
-                jpeg_encoding=False,  # it would change the pixels
-            )
-        for episode in episodes:
-            dataset.update_dataset_from_buffer([episode])
-    except BaseException:
-        if folder.exists():
-            minari.delete_dataset(name)  # half a dataset would pass for a whole one
-        raise
-    return folder
-
-
-def _check_unused(name: str) -> Path:
-    try:
-        parse_dataset_id(name)
-    except (ValueError, TypeError):
-        raise InputError(f"A dataset is named like playfield/mine-v0, not {name!r}.") from None
-    folder = get_dataset_path(name)
-    if folder.exists():
-        raise InputError(f"The dataset {name} is already in {folder}. Choose another name.")
-    return folder
+    source = Source([it.setup for it in games], [it.players for it in games], chosen[0], shown)
+    return write_dataset(name, chain([opening], episodes), source, "from replays")
 
 
 def _spaces_of(setup: Setup, kind: ObservationKind) -> tuple[Any, ...]:
     return setup.game, observation_space(setup, kind), setup.plan.choices, setup.plan.seats
 
 
-def _env_or_spaces(replays: Sequence[Replay], seat: int, kind: ObservationKind) -> dict[str, Any]:
-    """The env that `recover_environment` makes again. With none, Minari needs the spaces."""
-    setup = replays[0].setup
-    try:
-        arguments = _rules_of(replays) | _seats_of(replays, seat) | kind.to_plain()
-        return {"env": gymnasium.make(find_entry(setup.game).env_id, **arguments)}
-    except InputError as error:
-        message = f"This dataset has no env for recover_environment() to make. {error}"
-        print(message, file=sys.stderr)
-        return {
-            "observation_space": observation_space(setup, kind),
-            "action_space": action_space(setup.plan, kind.is_dict),
-        }
-
-
-def _rules_of(replays: Sequence[Replay]) -> dict[str, Any]:
-    """The first replay's rules, with a pool of levels if the replays differ."""
-    plains = list({json.dumps(it): it for it in (r.setup.to_plain() for r in replays)}.values())
-    rules = {"preset": NO_PRESET} | {key: plains[0][key] for key in ("config", "level", "split")}
-    if plains[1:]:
-        rules["levels"] = [Scenario(it["level"] or GENERATED, config=it["config"]) for it in plains]
-    return rules
-
-
-def _seats_of(replays: Sequence[Replay], seat: int) -> dict[str, Any]:
-    """The seat and its opponents. An env with other opponents would give other scores."""
-    seats = replays[0].setup.plan.seats
-    if len(seats) == 1:
-        return {}
-    opponents: dict[str, list[str]] = {}
-    names = pool_names(replays[0].setup, [seat])
-    for replay in replays:
-        for at, pool in enumerate(replay.players or [None] * len(seats)):
-            if at == seat:
-                continue
-            if pool is None:
-                raise InputError(f"The replays name no agent for {seats[at]}.")
-            if opponents.setdefault(names[at], list(pool)) != list(pool):
-                raise InputError("The other seats had different agents from game to game.")
-    return {"seat": seats[seat], "opponents": opponents}
-
-
-def _episodes(
-    replay: Replay, seats: Sequence[int], kind: ObservationKind
-) -> Iterator[EpisodeBuffer]:
-    return (episode for seat in seats if (episode := _episode(replay, seat, kind)) is not None)
-
-
-def _episode(replay: Replay, seat: int, kind: ObservationKind) -> EpisodeBuffer | None:
+def _replayed(replay: Replay, seat: int, kind: ObservationKind) -> Episode | None:
     match, plan, mover = replay.begin(), replay.setup.plan, replay.setup.game.mover
     observations, masks, actions, rewards, ticks = [], [], [], [], []
 
@@ -163,16 +178,12 @@ def _episode(replay: Replay, seat: int, kind: ObservationKind) -> EpisodeBuffer 
     if not actions:
         return None
     look()
-    layout = kind.layout(replay.setup)
-    last = np.arange(len(actions)) == len(actions) - 1
-    terminated = not match.playing[seat] and not match.was_truncated(seat)
-    fields: dict[str, Any] = {
-        "seed": replay.origin if isinstance(replay.origin, int) else None,
-        "observations": kind.present(layout, np.array(observations), np.array(masks)),
-        "actions": np.array(actions) if len(plan.choices) > 1 else np.array(actions)[:, 0],
-        "rewards": np.array(rewards),
-        "terminations": last & terminated,
-        "truncations": last & (not terminated),
-        "infos": {"action_mask": np.array(masks), "ticks": np.array([*ticks, 0])},
-    }
-    return EpisodeBuffer(**fields)
+    return Episode(
+        np.array(observations),
+        np.array(masks),
+        np.array(actions),
+        np.array(rewards),
+        not match.playing[seat] and not match.was_truncated(seat),
+        {"seed": replay.origin} if isinstance(replay.origin, int) else {},
+        {"ticks": np.array([*ticks, 0])},
+    )
