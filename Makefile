@@ -3,6 +3,7 @@ VENV ?= .venv
 DEMO_VENV ?= .venv-demo
 RLLIB_VENV ?= .venv-rllib
 TOOLS := .venv-tools
+JAX_VENV ?= .venv-jax
 BIN := $(VENV)/bin
 CONDA_CREATE := micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
 PLAYFIELD := $(DEMO_VENV)/bin/playfield
@@ -13,7 +14,7 @@ DEMO_RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 GAMES := gem-defense squad-defense treasure-dungeon survival plague-doctor
 GOLDENS := tests/contract/test_golden.py
 
-.PHONY: test test-browser test-installed test-llm test-ray test-rllib test-portable soak lint verify
+.PHONY: test test-browser test-gymnax test-installed test-llm test-ray test-rllib test-portable soak lint verify
 .PHONY: test-package lint-workflows demo site pictures tables baselines pretrained scoreboard speed
 
 test: $(VENV)/.dev
@@ -38,6 +39,12 @@ test-ray: $(VENV)/.dev
 test-rllib: $(RLLIB_VENV)/.train
 	$(RLLIB_VENV)/bin/pip install --quiet --disable-pip-version-check "ray[rllib]" hypothesis psutil pytest
 	tests/on_ray/isolated $(RLLIB_VENV)/bin/pytest -q $(GOLDENS) tests/on_ray/test_rllib_example.py
+
+# gymnax pins an older Gymnasium than the newest, so it too has a venv of its own.
+test-gymnax:
+	$(PYTHON) -m venv $(JAX_VENV)
+	$(JAX_VENV)/bin/pip install --quiet --disable-pip-version-check --editable ".[jax]" hypothesis pytest
+	$(JAX_VENV)/bin/pytest -q tests/with_gymnax/test_*.py
 
 test-portable: $(VENV)/.dev
 	NUMBA_CPU_NAME=generic $(BIN)/pytest -q -n auto $(GOLDENS)

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from .core.files.replays import Replay
     from .core.files.snapshots import Snapshot
     from .envs.adapters.batch import make_batch
+    from .envs.adapters.jax_env import make_jax
     from .envs.seating.policy import Policy
     from .envs.text.env import TextEnv
     from .envs.text.seat import TextSeat
@@ -62,6 +63,7 @@ __all__ = [
     "load_agent",
     "make_agent",
     "make_batch",
+    "make_jax",
     "make_sb3",
     "register_game",
     "sb3_settings",
@@ -88,6 +90,7 @@ _HOMES = {
     "load_agent": "agents.train.run",
     "make_agent": "agents.make_agent",
     "make_batch": "envs.adapters.batch",
+    "make_jax": "envs.adapters.jax_env",
     "make_sb3": "agents.integrations.sb3",
     "sb3_settings": "agents.integrations.sb3_policy",
     "tournament": "agents.tournaments.tournament",

@@ -26,6 +26,8 @@ EXTRA_OF = {
     "websockets": "net",
     "minari": "data",
     "h5py": "data",
+    "jax": "jax",
+    "gymnax": "jax",
     "ray": "ray",
     "psutil": "net",
     "onnx": "onnx",

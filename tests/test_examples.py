@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import playfield
+from playfield.scripts.main import main
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -74,3 +75,36 @@ def test_a_trainer_in_one_file_is_short_and_uses_only_public_names(figures, name
     assert set(re.findall(r"\bplayfield\.(\w+)", source)) <= set(playfield.__all__)
     scores, _ = figures(name, "50000")
     assert 0 < scores[-1] < 1
+
+
+def test_ppo_in_jax_learns_the_dungeon(figures):
+    (random, learned, _), _ = figures("jax_ppo", "200000")
+    assert learned > random + 0.1
+
+
+def test_the_search_in_jax_sees_nothing_hidden_and_follows_the_rewards(monkeypatch):
+    import jax
+    import jax.numpy as jnp
+
+    monkeypatch.syspath_prepend(EXAMPLES)
+    example = runpy.run_path(str(EXAMPLES / "jax_search.py"))
+    env, keys = example["env"], jax.random.split(jax.random.key(0), (3, 60))
+    # With no opinion and no values, only what the search finds can choose between the doors.
+    sizes = {"actor": env.num_actions, "critic": 1}
+    blank = {name: [(jnp.zeros((80, size)), jnp.zeros(size))] for name, size in sizes.items()}
+    search = jax.jit(jax.vmap(example["search"], (None, 0, 0)))
+    states = jax.vmap(env.reset)(keys[0])[1]
+    lookalikes = jax.vmap(env.redraw)(keys[1], states)
+    actions = search(blank, keys[2], states)
+    assert (actions == search(blank, keys[2], lookalikes)).all()
+    priors = jax.vmap(example["prior"], (None, 0, 0))(blank, keys[2], states)
+    found, alone = (jax.vmap(env.step)(keys[2], states, it)[2] for it in (actions, priors))
+    assert found.sum() > alone.sum()
+
+
+def test_a_clone_of_the_bot_learns_from_a_dataset(figures, monkeypatch, tmp_path):
+    monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    with pytest.raises(SystemExit, match="0"):
+        main(["dataset", "treasure-dungeon", "--steps", "20000", "--minari", "bot-v0"])
+    (random, clone, _), _ = figures("behaviour_cloning", "bot-v0", "6")
+    assert clone > random + 0.1

@@ -32,6 +32,7 @@ MAY_IMPORT = {
 KEPT_OUT = {
     "torch": ("core", "envs", "render", "agents/networks"),
     "pygame": ("core", "envs", "agents", "net"),
+    "jax": ("core", "agents", "render", *(f"envs/{game}" for game in GAMES)),
     "websockets": ("core", "envs", "agents", "render"),
     "gymnasium": ("core", "render", *(f"envs/{game}" for game in GAMES)),
     "pettingzoo": ("core", "render", *(f"envs/{game}" for game in GAMES)),

@@ -60,6 +60,8 @@ def _steps(subject: Subject, envs: int) -> Iterator[Row]:
         make_sb3 = import_part("agents.integrations.sb3").make_sb3
         recording = _played_again(make_sb3(entry.env_id, small.num_envs, **options), recording)
         yield "make_sb3, steps", replaying(make_sb3(entry.env_id, envs, **options), recording)
+    with suppress(MissingExtraError):
+        yield "make_jax, steps", import_part("scripts.timing.in_jax").jax_trial(subject, envs)
     with suppress(InputError):  # a game of one's own may have no words
         yield "TextEnv, commands", text_trial(TextEnv(gymnasium.make(entry.env_id, **options)))
     if entry.multi_agent:

@@ -104,5 +104,7 @@ def test_pettingzoo_is_timed_on_the_same_whole_episode_each_time(form):
 def test_the_other_interfaces_are_timed(command):
     line = "bench coin-run --interfaces --envs 4 --rounds 1 --seconds 0.001"
     rates = command(f"{line} --json").json["interfaces"]
-    assert {"Vector env, steps", "evaluate of the bot on 200, episodes"} < set(rates)
+    assert {"Vector env, steps", "make_jax, steps", "evaluate of the bot on 200, episodes"} < set(
+        rates
+    )
     assert all(by["coin-run"] > 0 for by in rates.values())
