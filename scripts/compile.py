@@ -69,10 +69,10 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
 
     no_hints = (False, True) if game.unassisted else ()
     return {
-        "rules": [partial(kernels.advance_kernel, game, int8) for int8 in (False, True)],
+        "rules": [partial(kernels.advance_kernel, game, int8, True) for int8 in (False, True)],
         "bots": [lambda: kernels.decide_kernel(game)],
         "pixels": [lambda: game.pixels and writers.paint_kernel(game)],
-        "no hints": [partial(writers.no_hints_kernel, game, int8) for int8 in no_hints],
+        "no hints": [partial(kernels.advance_kernel, game, int8, False) for int8 in no_hints],
         "others": [
             lambda: game.overview and kernels.overview_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),

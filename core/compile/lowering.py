@@ -195,6 +195,8 @@ def _write(
         cgutils.raw_memmove(builder, address, source, WORD(ctypes.sizeof(storage)), 1)
         return None
     pointer = _scalar_pointer(builder, address, storage)
+    if storage is Rounded and kind == types.boolean:  # a vector holds more bytes than floats
+        return builder.store(builder.select(value, BYTE(INT8_SCALE), BYTE(0)), pointer)
     value = context.cast(builder, value, kind, read_type(storage))
     if storage is ctypes.c_bool:
         value = builder.zext(value, BYTE)
@@ -291,10 +293,11 @@ def _type_get_item(array: ArrayType, _: Any) -> Any:
 
 
 @_typed(operator.setitem, ArrayType, INDEXES)
-def _type_set_item(array: ArrayType, *_: Any) -> Any:
+def _type_set_item(array: ArrayType, _: Any, value: Any) -> Any:
     if issubclass(array.element, ctypes.Array):
         return None  # lengths could differ: use copy()
-    return signature(types.none, array, types.int64, read_type(array.element))
+    is_flag = array.element is Rounded and value == types.boolean
+    return signature(types.none, array, types.int64, value if is_flag else read_type(array.element))
 
 
 @lower_builtin(len, ArrayType)

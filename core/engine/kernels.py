@@ -9,6 +9,7 @@ from ..compile.compiler import compile_kernel, inlined_rule, rule
 from ..compile.memory import as_floats, clear, copy, local, part
 from ..compile.records import Array, Record, f32, i8, i32, i64, view
 from ..game import Game, Status
+from ..observe.kinds import observer_of
 from ..observe.rows import as_rounding
 from ..streams import Stream, mix, seed_stream, weighted
 from .prefetching import PrefetchQueue, enqueue, prefetch_some, prefetch_start, restart
@@ -92,7 +93,6 @@ class Batch(Record):
     seats: i64
     first_watched: i64  # observations and masks are written for these seats only
     watched: i64  # ... and the episode ends when none of them is playing
-    observation_size: i64
     mask_size: i64
     report_size: i64
     state_size: i64  # room for the largest state of any setup
@@ -155,7 +155,7 @@ def _is_next(batch: Batch, env: int, last: int) -> bool:
     return env < last and not batch.episodes[env].ended
 
 
-def _stepper(game: Game) -> Callable[..., None]:
+def _stepper(game: Game, hints: bool) -> Callable[..., None]:
     """The game's step, which also loads the next game. `rows` are those that it will observe in."""
     state_kind, step = game.state, game.step
 
@@ -175,7 +175,7 @@ def _stepper(game: Game) -> Callable[..., None]:
         if _is_next(batch, env + 2, last):
             enqueue(queue, part(state_bytes(batch, env + 2), 0, min(_HEADER, batch.state_size)))
         if _is_next(batch, env + 1, last):
-            wanted(view(state_kind, state_bytes(batch, env + 1)), queue, len(rows) > 0)
+            wanted(view(state_kind, state_bytes(batch, env + 1)), queue, hints and len(rows) > 0)
             if batch.draws[env + 1].setup != batch.draws[env].setup:
                 enqueue(queue, rules_bytes(batch, env + 1))
         prefetch_some(queue)
@@ -242,17 +242,17 @@ def _clear_outcomes(batch: Batch, first: int, last: int) -> None:
 
 
 @cache
-def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
+def advance_kernel(game: Game, int8: bool, hints: bool) -> Callable[..., int]:
     """Steps, starts or observes the items from `first` up to `last`. Returns the seats that ended.
 
-    It counts only watched seats. It writes the observation with hints while the state is still in
-    the processor's cache. With empty `observations` it writes only masks, and with empty `masks` it
-    writes neither. It is compiled for one dtype, so that a first use compiles `observe` only once.
+    It counts only watched seats. It writes each observation while the state is still in the
+    processor's cache. With empty `observations` it writes only masks, and with empty `masks` it
+    writes neither. It is compiled for one kind of vector, so that a first use compiles no other.
     """
     state_kind, rules_kind = game.state, game.rules
-    start, step, status, report = game.start, _stepper(game), game.status, game.report
-    observe, mask = game.observe, game.mask
-    as_values, item_size = (as_rounding, 1) if int8 else (as_floats, 4)
+    start, step, status, report = game.start, _stepper(game, hints), game.status, game.report
+    observe, mask = (game if hints else observer_of(game)).observe, game.mask
+    as_values = as_rounding if int8 else as_floats
 
     def advance(
         batch: Batch,
@@ -264,7 +264,7 @@ def advance_kernel(game: Game, int8: bool) -> Callable[..., int]:
     ) -> int:
         seats, heads = batch.seats, len(batch.choices)
         endings, queue, mask_size = 0, local(PrefetchQueue), batch.mask_size
-        row_size = batch.observation_size * item_size if len(observations) else 0
+        row_size = len(observations) * mask_size // max(1, len(masks))  # both have as many rows
         if task <= Task.STEP_OR_RESTART:
             _clear_outcomes(batch, first, last)
         for index in range(first, last):

@@ -11,8 +11,7 @@ import numpy as np
 
 from ..compile.records import bytes_of
 from ..errors import InputError
-from ..game import Game
-from ..observe.kinds import ObservationKind
+from ..observe.kinds import DEFAULT_KIND, ObservationKind
 from ..observe.writers import Writer
 from ..setup import Setup
 from .kernels import Start, Task, advance_kernel
@@ -34,30 +33,25 @@ def block_size(state_size: int) -> int:
     return max(_FEWEST_IN_BLOCK, _BLOCK_BYTES // state_size)
 
 
-def advance_pass(game: Game) -> Pass:
-    """The `advance` kernel alone, for floats."""
-    return advance_kernel(game, False)
-
-
 def advance_for(setup: Setup, kind: ObservationKind) -> Pass:
     """The `advance` kernel of an engine that observes in `kind`."""
-    int8 = kind.hints and kind.dtype == "int8"
-    advance, plan = advance_kernel(setup.game, int8), setup.plan
-    if (shape := (setup.game, plan.layout.size, plan.choices)) not in _checked:
-        _check_lengths(setup, advance, 1 if int8 else 4)
+    kind = DEFAULT_KIND if kind.pixels else kind
+    advance = advance_kernel(setup.game, kind.dtype == "int8", kind.hints)
+    if (shape := (advance, kind.shape(setup), setup.plan.choices)) not in _checked:
+        _check_lengths(setup, advance, kind)
         _checked.add(shape)
     return advance
 
 
-def _check_lengths(setup: Setup, advance: Pass, item_size: int) -> None:
+def _check_lengths(setup: Setup, advance: Pass, kind: ObservationKind) -> None:
     """Compiled rules check no index. So one game starts first, with spare room after its rows."""
-    batch, plan = store_setups([setup], 1, 0, 0, None), setup.plan
+    batch, values = store_setups([setup], 1, 0, 0, None), kind.layout(setup).size
     batch.starting[0] = Start.GIVEN_SEED
-    sizes = plan.layout.size * item_size, sum(plan.choices)
+    sizes = values * kind.array_dtype.itemsize, sum(setup.plan.choices)
     row, mask = (np.full(2 * size + _SPARE, _UNTOUCHED, np.int8) for size in sizes)
     advance(bytes_of(batch), Task.START, 0, 1, row[: sizes[0]], mask[: sizes[1]])
     for spare, problem in (
-        (row[sizes[0] :], f"`observe` writes past the {plan.layout.size} values of its Layout"),
+        (row[sizes[0] :], f"`observe` writes past the {values} values of its Layout"),
         (mask[sizes[1] :], f"`mask` writes past the {sizes[1]} actions of its Plan's choices"),
     ):
         if (spare != _UNTOUCHED).any():
@@ -67,7 +61,7 @@ def _check_lengths(setup: Setup, advance: Pass, item_size: int) -> None:
 def joined(
     advance: Pass, decide: Callable[[Any, int, int], None] | None, write: Writer | None, block: int
 ) -> Pass:
-    """Chooses the built-in agents' actions, then advances, then writes the observations."""
+    """Chooses the built-in agents' actions, then advances, then paints the pictures."""
     if decide is None and write is None:
         return advance
 

@@ -80,8 +80,7 @@ def _allocate(
     )
     batch.seats, batch.report_size, batch.state_size = seats, report_size, state_size
     batch.first_watched, batch.watched = (0, seats) if seat is None else (seat, 1)
-    batch.observation_size, batch.mask_size = plan.layout.size, sum(plan.choices)
-    batch.ticks = OWN_TICKS
+    batch.mask_size, batch.ticks = sum(plan.choices), OWN_TICKS
     as_numpy(batch.choices)[:] = plan.choices
     return batch
 

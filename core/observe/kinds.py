@@ -9,7 +9,7 @@ import numpy as np
 from ..arguments import check_flag
 from ..compile.records import INT8_SCALE as INT8_SCALE
 from ..errors import InputError, check_choice
-from ..game import Observer, Painter
+from ..game import Game, Observer, Painter
 from ..setup import Setup
 from .layout import Layout
 
@@ -60,7 +60,7 @@ class ObservationKind:
         """The parts of the vector. A picture, if flattened, is the one part `pixels`."""
         if self.pixels:
             return Layout(pixels=self.shape(setup))
-        return setup.plan.layout if self.hints else observer_of(setup).layout(setup)
+        return setup.plan.layout if self.hints else observer_of(setup.game).layout(setup)
 
     def shape(self, setup: Setup) -> tuple[int, ...]:
         """Of one seat's array: (size,), or (height, width, 3) for pixels."""
@@ -110,8 +110,7 @@ class ObservationKind:
         return ", ".join(f"{key}={value!r}" for key, value in shown.items())
 
 
-def observer_of(setup: Setup) -> Observer:
-    game = setup.game
+def observer_of(game: Game) -> Observer:
     if game.unassisted is None:
         raise InputError(
             f"{game.title} has no observation for hints=False: its Game has no `unassisted`."

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.engine.kernels import Task, decide_kernel
 from ...core.engine.level_pools import Scenario
-from ...core.engine.passes import NOTHING, advance_pass
+from ...core.engine.passes import NOTHING
 from ...core.registry import EXPERT
 from ...core.setup import Setup
 from .games import Case, Recording, Subject, record, recorded_size, replaying
@@ -99,7 +99,7 @@ def _rollout_trials(env: Any, recording: Recording) -> tuple[Trial, Trial]:
     """`rollout`, and a bare loop over the two kernels that plays the same steps."""
     engine, rewind = env.engine, replaying(env, recording).rewind
     game, before = engine.setup.game, int(recording.start["episodes"]["steps"].sum())
-    decide, advance = decide_kernel(game), advance_pass(game)
+    decide, advance = decide_kernel(game), engine.advance
     drivers = np.full_like(engine.drivers, engine.driver_of(game.best_bot))
 
     def roll_out() -> int:
