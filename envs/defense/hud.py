@@ -1,5 +1,7 @@
 """Paints what the pictures of both games have: the two rows at the top, and health bars."""
 
+from collections.abc import Callable
+
 from ...core.compile.compiler import rule
 from ...core.observe.atlas import GLYPH_WIDTH, glyph
 from ...core.observe.painting import (
@@ -92,3 +94,17 @@ def draw_group(canvas: Canvas, group: Group, sprite: int, size: int, colour: int
     draw_number(canvas, group.count, x + size, WAVE_Y - 1, GATE_COLOURS[group.gate])
     fill_rect(canvas, x + size, WAVE_Y + 5, width - size - 1, 1, colour)
     return x + width + 2
+
+
+def corners_of(width: int, tile: int) -> tuple[Callable[[int], int], Callable[[int], int]]:
+    """Rules for a cell's left and top pixel, on a board of `width` cells of `tile` pixels."""
+
+    @rule
+    def left(cell: int) -> int:
+        return cell % width * tile
+
+    @rule
+    def top(cell: int) -> int:
+        return TOP + cell // width * tile
+
+    return left, top

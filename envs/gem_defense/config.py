@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from ...core.compile.packing import Packed, Unit, setting
-from ...core.compile.records import Array, Record, i8, i16, i32
+from ...core.compile.packing import Packed, Unit, setting, tables_in
+from ...core.compile.records import Array, Record, i32
 from ...core.config import PlacedError, Settings
 from ...core.errors import hint
 from ..defense.tally import RewardSettings
@@ -261,26 +261,17 @@ class Config(Settings):
 # chances and multipliers in 10,000ths.
 
 
-class TowerStats(Record):
-    price: i32
-    damage: i32  # for a gem tower, the multiplier of its gem's damage
-    health: i32  # of a soldier
-    range: i16
-    interval: i16
-    blast: i16
-    soldiers: i8
+class TowerStats(Packed):
+    settings = tables_in(TowersSettings)
+    by_level = True
 
 
 class MonsterKind(Packed):
     settings = MonsterSettings
 
 
-class SpellStats(Record):
-    mana: i32
-    damage: i32  # for the boost, the towers' multiplier
-    cooldown: i16
-    radius: i16
-    time: i16
+class SpellStats(Packed):
+    settings = tables_in(SpellsSettings)
 
 
 class Generator(Packed):

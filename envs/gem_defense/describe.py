@@ -131,7 +131,7 @@ def _stats(rules: Rules, kind: int, level: int) -> StatsView:
         "interval": stats.interval / TICKS_PER_SECOND,
     }
     if kind == TowerKind.GEM:
-        return {**view, "power": stats.damage / CERTAIN}
+        return {**view, "power": stats.power / CERTAIN}
     view["damage"] = stats.damage
     if kind == TowerKind.BARRACKS:
         view["soldiers"], view["health"] = stats.soldiers, stats.health

@@ -91,7 +91,7 @@ def _check_units(battle: Battle, rules: Rules) -> None:
     now, listed = battle.tally.tick, {"standing": battle.standing_count}
     check_distinct(battle, "standing", listed)
     stands = np.isin(np.arange(MAX_CHARACTERS), list(standing_of(battle)))
-    duration, active = values(rules, "characters.duration"), values(battle, "units.active")
+    duration, active = values(rules, "characters.ability.duration"), values(battle, "units.active")
     held_by = values(battle, "enemies.held_by")[: battle.enemy_count]
     holding = (held_by == np.arange(MAX_CHARACTERS)[:, None]).sum(axis=1)
     ranges = {
@@ -123,7 +123,7 @@ def _check_enemies(battle: Battle, rules: Rules) -> None:
         require(0 <= enemy.slowed_stride <= kind.speed, "a slowed enemy is faster than its kind")
         most_health = kind.health * MOST_GROUP_HEALTH // 100
         require(enemy.full_health <= most_health, "an enemy has more health than a wave can give")
-        reserved += 1 + kind.offspring_count
+        reserved += 1 + kind.splits.count
     check_ranges(battle, {"reserved": {reserved}})
 
 

@@ -26,6 +26,7 @@ from .powers import (
     AbilitySettings,
     Change,
     Drawing,
+    EffectSettings,
     Name,
     Text,
     TraitSettings,
@@ -239,23 +240,16 @@ class Pattern(Record):
     aside: Annotated[Array[i8], CELLS]
 
 
-class Effect(Record):
+class Effect(Packed):
+    settings = EffectSettings
     do: i8
     when: i8
     area: i8
-    every: i8
-    ticks: i16
-    block: i16
-    amount: i32  # its main number: a multiplier, a count or a pattern's index
-    attack: i32
-    defence: i32
-    speed: i32
-    pierce: i32
+    range: i8  # the index of a pattern
 
 
-class Power(Record):
-    """A trait or an ability."""
-
+class Power(Packed):
+    settings = TraitSettings, AbilitySettings
     size: i8
     effects: Annotated[Array[Effect], MAX_EFFECTS]
 
@@ -269,9 +263,6 @@ class Character(Packed):
     role: i8
     range: i8
     barrier: i8  # the index of its ability's barrier effect, or -1
-    charge: i16  # this and the next two are its ability's
-    first_charge: i16
-    duration: i16
 
 
 class Kind(Packed):
@@ -280,10 +271,7 @@ class Kind(Packed):
     settings = EnemySettings
     resistance: Annotated[Array[i16], 2]
     magic: bool
-    offspring: i8
-    offspring_count: i8
-    blast: i32
-    blast_radius: i16
+    offspring: i8  # the kind that it `splits` into
 
 
 class Generator(Packed):

@@ -232,7 +232,7 @@ def _area(battle: Battle, rules: Rules, who: int) -> list[Cell]:
     """The cells of the ability's first effect that has an area."""
     unit = battle.units[who]
     for effect in effects_of(rules.characters[who].ability):
-        area = effect.amount if effect.do == Do.RANGE else effect.area
+        area = effect.range if effect.do == Do.RANGE else effect.area
         if area not in (SELF, TARGET):
             return _cells(battle, pattern_of(rules, unit, area), unit.cell, unit.facing)
     return []

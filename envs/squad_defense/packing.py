@@ -9,7 +9,6 @@ from ...core.compile.packing import pack
 from ...core.compile.records import load
 from ...core.config import CONFIGS, merged
 from ...core.files.disk import read_table
-from ..defense.units import fixed_point, length, ticks
 from .config import (
     BOARD,
     OWN_RANGE,
@@ -18,9 +17,11 @@ from .config import (
     Character,
     CharacterSettings,
     Config,
+    Effect,
     EnemySettings,
     Generator,
     Kind,
+    Power,
     Rules,
 )
 from .powers import EffectSettings, PowerSettings, offsets_of
@@ -64,55 +65,36 @@ def _pattern(drawing: str) -> Table:
     return {"size": len(ahead), "ahead": ahead, "aside": aside}
 
 
-def _effect(effect: EffectSettings, areas: dict[str, int]) -> Table:
-    amount = (
-        effect.count or effect.cells or effect.amount or fixed_point(effect.power or effect.by or 0)
-    )
-    return {
-        "do": Do[effect.do.upper()],
-        "when": When[effect.when.upper()],
-        "area": areas[effect.reaches],
-        "every": effect.every,
-        "ticks": ticks(effect.seconds or 0),
-        "block": effect.block or 0,
-        "amount": amount if effect.range is None else areas[effect.range],
-        **{
-            stat: fixed_point(getattr(effect, stat) or 0)
-            for stat in ("attack", "defence", "speed", "pierce")
-        },
-    }
+def _effect(effect: EffectSettings, areas: dict[str, int]) -> Effect:
+    do, when, pattern = Do[effect.do.upper()], When[effect.when.upper()], effect.range or "self"
+    return pack(Effect, effect, do=do, when=when, area=areas[effect.reaches], range=areas[pattern])
 
 
-def _power(power: PowerSettings, areas: dict[str, int]) -> Table:
-    return {"size": len(power.effects), "effects": [_effect(one, areas) for one in power.effects]}
+def _power(power: PowerSettings, areas: dict[str, int]) -> Power:
+    effects = [_effect(one, areas) for one in power.effects]
+    return pack(Power, power, size=len(effects), effects=effects)
 
 
 def _character(character: CharacterSettings, areas: dict[str, int]) -> Character:
-    role, ability = Role[character.role.upper()], character.ability
-    does = [effect.do for effect in ability.effects]
-    first_charge = ability.charge if ability.first_charge is None else ability.first_charge
+    role, ability = Role[character.role.upper()], _power(character.ability, areas)
+    does = [effect.do for effect in character.ability.effects]
+    if character.ability.first_charge is None:
+        ability.first_charge = ability.charge
     return pack(
         Character,
         character,
         trait=_power(character.trait, areas),
-        ability=_power(ability, areas),
+        ability=ability,
         magic=role >= Role.MAGE,
         role=role,
         range=areas[character.range],
         barrier=does.index("barrier") if "barrier" in does else -1,
-        charge=ticks(ability.charge),
-        first_charge=ticks(first_charge),
-        duration=ticks(ability.duration),
     )
 
 
 def _kind(enemy: EnemySettings, kinds: list[str]) -> Kind:
-    kind = pack(Kind, enemy, magic=enemy.damage == "magic")
-    if enemy.splits:
-        kind.offspring, kind.offspring_count = kinds.index(enemy.splits.into), enemy.splits.count
-    if enemy.explodes:
-        kind.blast, kind.blast_radius = enemy.explodes.damage, length(enemy.explodes.radius)
-    return kind
+    offspring = kinds.index(enemy.splits.into) if enemy.splits else 0
+    return pack(Kind, enemy, magic=enemy.damage == "magic", offspring=offspring)
 
 
 @cache

@@ -112,7 +112,7 @@ class EffectSettings(Settings):
 
     attack: Change | None = None
     defence: Change | None = None
-    speed: Annotated[float, Field(ge=-0.9, le=20)] | None = None
+    speed: Annotated[float, Field(ge=-0.9, le=20), AS_SHARE] | None = None
     block: Annotated[int, Field(ge=-20, le=20)] | None = None
     pierce: Fraction | None = None
     range: str | None = None

@@ -23,6 +23,7 @@ from ....core.streams import CERTAIN
 from ...defense.hud import (
     GROUPS_X,
     TOP,
+    corners_of,
     draw_centred,
     draw_counter,
     draw_group,
@@ -76,6 +77,7 @@ from . import sprites as art
 
 SIDE = 128  # the picture is square
 TILE = 8
+_left, _top = corners_of(WIDTH, TILE)
 _SHOP_Y = TOP + HEIGHT * TILE
 _BAG_Y = _SHOP_Y + 15
 _SLOT = 12  # the width of a slot of the bag
@@ -111,16 +113,6 @@ def paint(
     fill_rect(canvas, 0, _SHOP_Y, SIDE, SIDE - _SHOP_Y, PANEL)
     _draw_shop(canvas, battle, rules)
     _draw_bag(canvas, battle)
-
-
-@rule
-def _left(cell: int) -> int:
-    return cell % WIDTH * TILE
-
-
-@rule
-def _top(cell: int) -> int:
-    return TOP + cell // WIDTH * TILE
 
 
 @rule

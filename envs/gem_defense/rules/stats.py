@@ -35,8 +35,8 @@ def is_aimed(kind: int) -> bool:
 
 @rule
 def hit_damage(tower: Tower, rules: Rules) -> int:
-    damage = stats_of(tower, rules).damage
-    return tower.gem.damage * damage // CERTAIN if tower.kind == TowerKind.GEM else damage
+    stats, has_gem = stats_of(tower, rules), tower.kind == TowerKind.GEM
+    return tower.gem.damage * stats.power // CERTAIN if has_gem else stats.damage
 
 
 @rule

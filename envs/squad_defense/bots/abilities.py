@@ -35,7 +35,7 @@ def _health_affected(battle: Battle, rules: Rules, who: int, effect: Effect) -> 
     unit, plenty = battle.units[who], rules.weights.trigger[who] * HUNDREDS
     if effect.do == Do.CURRENCY:
         return plenty if battle.standing_count < battle.limit else 0
-    area = effect.amount if effect.do == Do.RANGE else effect.area
+    area = effect.range if effect.do == Do.RANGE else effect.area
     inside = local_ints(CELLS)
     mark_pattern(
         inside,

@@ -278,7 +278,10 @@ def _observe_traits(kind: Kind, row: _Traits) -> None:
     row.magic_resistance = kind.resistance[1] / CERTAIN
     row.magic, row.flying, row.steadfast = kind.magic, kind.flying, kind.steadfast
     row.rage = kind.rage / (abs(kind.rage) + CERTAIN)
-    row.offspring, row.blast = kind.offspring_count / MAX_OFFSPRING, squash(kind.blast, _ATTACK)
+    row.offspring, row.blast = (
+        kind.splits.count / MAX_OFFSPRING,
+        squash(kind.explodes.damage, _ATTACK),
+    )
 
 
 @rule

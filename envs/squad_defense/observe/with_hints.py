@@ -176,8 +176,8 @@ def charge(battle: Battle, rules: Rules, who: int) -> float:
     """From 0 to 1 as the ability charges. While it runs, minus the share of it that is left."""
     unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
     if unit.active:
-        return (now - unit.active_until) / character.duration
-    return max(0.0, 1 - max(0, unit.charged_at - now) / character.charge)
+        return (now - unit.active_until) / character.ability.duration
+    return max(0.0, 1 - max(0, unit.charged_at - now) / character.ability.charge)
 
 
 @rule

@@ -20,6 +20,7 @@ from ...defense.hud import (
     GROUPS_X,
     STATUS_Y,
     TOP,
+    corners_of,
     draw_centred,
     draw_counter,
     draw_fraction,
@@ -51,6 +52,7 @@ from ..state import (
 from . import sprites as art
 
 TILE = 12
+_left, _top = corners_of(WIDTH, TILE)
 PICTURE_WIDTH = WIDTH * TILE
 _CARDS_Y = TOP + HEIGHT * TILE
 _CARD_HEIGHT = 18  # a row holds a card for each column of the board
@@ -86,16 +88,6 @@ def paint(
     for one in range(rules.character_count):
         if battle.squad >> one & 1:
             _draw_card(canvas, battle, rules, one, one == who)
-
-
-@rule
-def _left(cell: int) -> int:
-    return cell % WIDTH * TILE
-
-
-@rule
-def _top(cell: int) -> int:
-    return TOP + cell // WIDTH * TILE
 
 
 @rule
@@ -228,9 +220,9 @@ def _draw_bars(
     colour = WHITE if unit.shield > 0 else BLUE
     draw_bar(canvas, x, y, _FIGURE, height, unit.health, character.health, colour, INK)
     if unit.active:
-        value, most, colour = unit.active_until - now, character.duration, GOLD
+        value, most, colour = unit.active_until - now, character.ability.duration, GOLD
     else:
-        value, most = character.charge - (unit.charged_at - now), character.charge
+        value, most = character.ability.charge - (unit.charged_at - now), character.ability.charge
         colour = GREEN if value >= most else MUTED
     draw_bar(canvas, x, y + height, _FIGURE, height, value, most, colour, INK)
 

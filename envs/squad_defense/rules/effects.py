@@ -36,9 +36,9 @@ def use_ability(battle: Battle, rules: Rules, who: int, site: int) -> None:
     """`site` is the cell for its barrier, if it raises one."""
     unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
     unit.uses += 1
-    unit.active_until = now + character.duration
-    unit.charged_at = unit.active_until + character.charge
-    if character.duration > 0:
+    unit.active_until = now + character.ability.duration
+    unit.charged_at = unit.active_until + character.ability.charge
+    if character.ability.duration > 0:
         unit.active = True
         battle.next_expiry = min(battle.next_expiry, unit.active_until)
         update_stats(battle, rules, False)
@@ -117,9 +117,9 @@ def _apply_to_enemy(battle: Battle, rules: Rules, who: int, effect: Effect, enem
     if enemy.health == 0 or (kind.flying and not ground_kind(rules, who)):
         return
     if effect.do == Do.DAMAGE:
-        hurt_enemy(battle, rules, who, enemy, unit.attack * effect.amount // CERTAIN)
+        hurt_enemy(battle, rules, who, enemy, unit.attack * effect.power // CERTAIN)
     elif effect.do == Do.SLOW:
-        stride = kind.speed * (CERTAIN - effect.amount) // CERTAIN
+        stride = kind.speed * (CERTAIN - effect.by) // CERTAIN
         if enemy.slowed_until <= now or stride <= enemy.slowed_stride:  # the strongest counts
             enemy.slowed_stride, enemy.slowed_until = stride, now + effect.ticks
     elif kind.steadfast:
@@ -127,7 +127,7 @@ def _apply_to_enemy(battle: Battle, rules: Rules, who: int, effect: Effect, enem
     elif effect.do == Do.STUN:
         enemy.stunned_until = max(enemy.stunned_until, now + effect.ticks)
     elif not kind.flying:
-        _push(battle, enemy, unit.facing, effect.amount)
+        _push(battle, enemy, unit.facing, effect.cells)
 
 
 @rule
@@ -151,7 +151,7 @@ def unblock(battle: Battle, enemy: Enemy) -> None:
 
 @rule
 def _on_allies(battle: Battle, rules: Rules, who: int, effect: Effect) -> None:
-    amount = battle.units[who].attack * effect.amount // CERTAIN
+    amount = battle.units[who].attack * effect.power // CERTAIN
     for other in members(allies_in(battle, rules, who, effect.area)):
         ally = battle.units[other]
         if effect.do == Do.HEAL:

@@ -35,7 +35,7 @@ def spawn(battle: Battle, rules: Rules, kind: int, cell: int, health: int) -> En
     enemy.held_by = enemy.aim = enemy.killer = NOBODY
     enemy.health = enemy.full_health = max(1, health)
     battle.enemy_count += 1
-    battle.reserved += 1 + rules.kinds[kind].offspring_count
+    battle.reserved += 1 + rules.kinds[kind].splits.count
     battle.entered += 1
     return enemy
 
@@ -142,7 +142,7 @@ def _remove(battle: Battle, rules: Rules, index: int) -> None:
         battle.tally.lives = max(0, battle.tally.lives - 1)
     else:
         _die(battle, rules, index)
-    battle.reserved -= 1 + rules.kinds[enemy.kind].offspring_count
+    battle.reserved -= 1 + rules.kinds[enemy.kind].splits.count
     battle.enemy_count -= 1
     for later in range(index, battle.enemy_count):
         battle.enemies[later] = battle.enemies[later + 1]
@@ -157,10 +157,10 @@ def _die(battle: Battle, rules: Rules, index: int) -> None:
         earn(battle, rules, rules.currency.bounty)
     if battle.units[enemy.killer].cell != NOWHERE:
         trigger(battle, rules, enemy.killer, When.KILL, index)
-    if kind.blast > 0:
+    if kind.explodes.damage > 0:
         for who in standing_of(battle):
-            if _squared_gap(enemy, battle.units[who].cell) <= kind.blast_radius * kind.blast_radius:
-                hurt_character(battle, rules, who, kind.blast, kind.magic)
-    for _ in range(kind.offspring_count):
+            if _squared_gap(enemy, battle.units[who].cell) <= kind.explodes.radius**2:
+                hurt_character(battle, rules, who, kind.explodes.damage, kind.magic)
+    for _ in range(kind.splits.count):
         health = rules.kinds[kind.offspring].health * enemy.full_health // kind.health
         spawn(battle, rules, kind.offspring, enemy.cell, health).walker = enemy.walker

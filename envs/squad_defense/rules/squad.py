@@ -66,7 +66,7 @@ def place(battle: Battle, rules: Rules, who: int, cell: int, facing: int) -> Non
     battle.standing_count += 1
     battle.placings += 1
     unit.health, unit.shield, unit.range = character.health, 0, character.range
-    unit.charged_at = now + character.first_charge
+    unit.charged_at = now + character.ability.first_charge
     clear(unit.occasions)
     step_on(battle, rules, who, cell, facing)
     update_stats(battle, rules, True)
@@ -189,7 +189,7 @@ def _changed(value: int, change: int) -> int:
 def _range_under(power: Power, usual: int) -> int:
     for effect in effects_of(power):
         if effect.do == Do.RANGE:
-            usual = effect.amount
+            usual = effect.range
     return usual
 
 
@@ -209,7 +209,7 @@ def _add_bonuses(
             bonus.speed += effect.speed
             bonus.pierce += effect.pierce
             bonus.block += effect.block
-            bonus.targets = max(bonus.targets, effect.amount)
+            bonus.targets = max(bonus.targets, effect.count)
 
 
 @rule
