@@ -100,6 +100,19 @@ def copy(target: Array[T], source: Array[T]) -> None:
         target[index] = source[index]
 
 
+@rule
+def insert_sorted(keys: Array[int], count: int, key: int) -> int:
+    """Adds to the `count` sorted `keys`, and returns the new count. Full, they keep the least."""
+    place = count
+    while place > 0 and keys[place - 1] > key:
+        if place < len(keys):
+            keys[place] = keys[place - 1]
+        place -= 1
+    if place < len(keys):
+        keys[place] = key
+    return min(count + 1, len(keys))
+
+
 def typed_as(function: Any, typer: Callable[..., Any]) -> None:
     """`typer` takes the types of a call's arguments, and gives its signature or None."""
 

@@ -314,6 +314,7 @@ def advance_kernel(game: Game, int8: bool, hints: bool) -> Callable[..., int]:
                 if row_size:
                     observe(state, rules, seat, as_values(part(rows, offset * row_size, row_size)))
                 mask(state, rules, seat, part(masks, row * mask_size, mask_size))
+                prefetch_some(queue)
             prefetch_some(queue)
         return endings
 

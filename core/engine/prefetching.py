@@ -14,6 +14,7 @@ from ..compile.records import Array, Record, i64
 _MOST_AT_A_TIME = 24
 _AT_A_TIME = 12  # from the queue. The rest is left for the game's own loads.
 _MOST_LINES = 12 * _AT_A_TIME
+_RUN = 16  # addresses that are listed at once, since the end of an exact loop cannot be predicted
 
 
 class PrefetchQueue(Record):
@@ -21,7 +22,7 @@ class PrefetchQueue(Record):
     started: i64
     output: i64  # the address of the next line of those rows
     output_end: i64
-    addresses: Annotated[Array[i64], _MOST_LINES]
+    addresses: Annotated[Array[i64], _MOST_LINES + _RUN]
 
 
 @inlined_rule
@@ -43,8 +44,9 @@ def enqueue(queue: PrefetchQueue, data: Record | Array[Any]) -> None:
     start, size = address_of(as_bytes(data)), queue.size
     lines = (start % CACHE_LINE + len(as_bytes(data)) + CACHE_LINE - 1) // CACHE_LINE
     lines = min(lines, _MOST_LINES - size)
-    for line in range(lines):
-        queue.addresses[size + line] = start + line * CACHE_LINE
+    for first in range(0, lines, _RUN):
+        for line in range(_RUN):
+            queue.addresses[size + first + line] = start + (first + line) * CACHE_LINE
     queue.size = size + lines
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from ....core.compile.bit_sets import bit_if, bits_below, has_bit, members, size_of
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, local_ints, part
+from ....core.compile.memory import clear, insert_sorted, local_ints, part
 from ....core.compile.records import Array
 from ....core.game import Observer
 from ....core.observe.layout import Layout
@@ -160,19 +160,6 @@ def _key(player: Player, index: int, x: int, y: int) -> int:
 
 
 @rule
-def _insert(keys: Array[int], count: int, player: Player, index: int, x: int, y: int) -> int:
-    """Adds a thing to the sorted `keys`, which keep only the nearest. Returns their new count."""
-    key, place = _key(player, index, x, y), count
-    while place > 0 and keys[place - 1] > key:
-        if place < len(keys):
-            keys[place] = keys[place - 1]
-        place -= 1
-    if place < len(keys):
-        keys[place] = key
-    return min(count + 1, len(keys))
-
-
-@rule
 def _others(village: Village, rules: Rules, seat: int, rows: Array[_OtherRow]) -> None:
     """Every other seat, in the order of seats."""
     player = village.players[seat]
@@ -204,7 +191,7 @@ def _items(village: Village, rules: Rules, player: Player, rows: Array[_ThingRow
     for index in part(nearby, 0, found):
         item = village.items[index]
         if can_see(village, rules, player, item.x, item.y):
-            count = _insert(keys, count, player, index, item.x, item.y)
+            count = insert_sorted(keys, count, _key(player, index, item.x, item.y))
     for key in part(keys, 0, count):
         item = village.items[key & _INDEX_MASK]
         if listed[item.kind] < _ITEM_ROWS:
@@ -223,7 +210,7 @@ def _props_and_skulls(
     player, keys, count, has_skulls = village.players[seat], local_ints(MAX_TASKS), 0, False
     for index, task in enumerate(village.tasks):
         if in_sight(village, rules, player, task.x, task.y):
-            count = _insert(keys, count, player, index, task.x, task.y)
+            count = insert_sorted(keys, count, _key(player, index, task.x, task.y))
     for place, key in enumerate(part(keys, 0, count)):
         task = village.tasks[key & _INDEX_MASK]
         own = task.owner == seat and not task.done
@@ -251,7 +238,7 @@ def _lights(village: Village, rules: Rules, player: Player, rows: Array[_LightRo
     keys, count = local_ints(MAX_ITEMS), 0
     for index, item in enumerate(part(village.items, 0, rules.lights)):
         if item.lit:
-            count = _insert(keys, count, player, index, item.x, item.y)
+            count = insert_sorted(keys, count, _key(player, index, item.x, item.y))
     for place, key in enumerate(part(keys, 0, count)):
         item = village.items[key & _INDEX_MASK]
         write_bearing(player, item.x, item.y, rows[place].bearing)
@@ -303,7 +290,7 @@ def _task_list_and_flags(
     open_tasks = local_ints(TASK_KINDS)
     for index, task in enumerate(village.tasks):
         if task.owner == seat and not task.done:
-            count = _insert(keys, count, player, index, task.x, task.y)
+            count = insert_sorted(keys, count, _key(player, index, task.x, task.y))
             open_tasks[task.kind] += 1
             row = task_list[task.kind]
             row.open = open_tasks[task.kind] / (open_tasks[task.kind] + 1)

@@ -7,18 +7,18 @@ columns becomes a set of bits, in which a cell has the bit `8 * row + column`. T
 
 from ....core.compile.bit_sets import bit, bit_if, bits_below, members
 from ....core.compile.compiler import inlined_rule, rule
-from ....core.compile.memory import part
+from ....core.compile.memory import insert_sorted, part
 from ....core.compile.records import Array
 from ....core.grids import Direction
 from ....core.streams import CERTAIN
-from ..config import Rules
-from ..rules.board import cell_at
+from ..config import MAX_HEROES, MAX_SIGHT, Rules
 from ..rules.teams import supports, team_of
 from ..state import EMPTY, Field, Hero
 
 _DECIDED = 1 << 40  # the margin when poison kills one of the two first
 
 DEFAULT_SIGHT = 3  # has code of its own, in which the window's size is a constant
+WIDEST = 2 * MAX_SIGHT + 1
 OVERREAD = 8  # cells past the window that `scan_block` may read
 
 _ROWS, _COLUMNS = 7, 8
@@ -63,21 +63,22 @@ def found_at(
 
 
 @rule
+def nearness_key(sight: int, column: int, row: int, seat: int) -> int:
+    """Sorts the heroes in a window: nearest first, then as one reads. It holds the hero's seat."""
+    distance = abs(column - sight) + abs(row - sight)
+    return ((distance * WIDEST + row) * WIDEST + column) * MAX_HEROES + seat
+
+
+@rule
 def nearest_heroes(field: Field, rules: Rules, hero: Hero, out: Array[int]) -> Array[int]:
     """The seats of the other heroes in sight, nearest first, as many as fit in `out`."""
-    count, sight, middle = 0, rules.sight, cell_at(rules, hero.x, hero.y)
-    for distance in range(1, 2 * sight + 1):
-        for dy in range(-min(distance, sight), min(distance, sight) + 1):
-            across = distance - abs(dy)
-            if across > sight:
-                continue
-            for dx in range(-across, across + 1, max(1, 2 * across)):
-                held = field.cells[middle + dy * rules.stride + dx]
-                if held > EMPTY:
-                    out[count] = held - 1
-                    count += 1
-                    if count == len(out):
-                        return out
+    count, sight = 0, rules.sight
+    for block in range(blocks(sight)):
+        for found in members(scan_block(field, rules, hero, sight, block)[1]):
+            held, column, row = found_at(field, rules, hero, sight, block, found)
+            count = insert_sorted(out, count, nearness_key(sight, column, row, held - 1))
+    for place in range(count):
+        out[place] %= MAX_HEROES
     return part(out, 0, count)
 
 
