@@ -1,7 +1,10 @@
 """Gem Defense: a tower defence about placement and crafting."""
 
+from typing import Any
+
 from ...core.game import Game, Plan
 from ...core.observe.rows import milestones_of
+from ...core.setup import Setup
 from .bots import scripted
 from .checks import check_state
 from .config import Config, Rules
@@ -23,6 +26,12 @@ def _prepare(config: Config, level: Level | None, split: int) -> Plan:
     if level is not None:
         load_level(level, config, blank, table)
     return Plan(table, blank, with_hints.LAYOUT, (ACTIONS,), ticks=config.ticks_per_step)
+
+
+def _add_foe_indexes(state: dict[str, Any], setup: Setup) -> None:
+    for tower in state["towers"]:
+        for soldier in tower["soldiers"]:
+            soldier["foe_index"] = 0
 
 
 GAME = Game(
@@ -49,5 +58,6 @@ GAME = Game(
     pixels=PAINTER,
     check_state=check_state,
     redraw_hidden=redraw_hidden,
+    migrations=(_add_foe_indexes,),
     prefetcher=PREFETCHER,
 )

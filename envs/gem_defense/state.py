@@ -207,6 +207,7 @@ class Soldier(Record):
     y: Y
     foe: i16  # a monster's serial, or 0
     fighting: bool
+    foe_index: Annotated[i8, Below(MAX_MONSTERS)]  # where to look for it first. It may have moved.
     health: Annotated[i32, Within(0, MOST_HEALTH)]  # 0 while dead
     ready_at: Timer  # for its next blow, or to return
 

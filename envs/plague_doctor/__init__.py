@@ -16,6 +16,7 @@ from .levels import Level, parse_level
 from .observe import overview, with_hints
 from .observe.no_hints import NO_HINTS
 from .pixels.picture import PAINTER
+from .prefetch import PREFETCHER
 from .redraw import redraw_hidden
 from .rules import step
 from .state import CHOICES, NONE, TICK_RATE, Village
@@ -83,4 +84,5 @@ GAME = Game(
     own_score=step.own_score,
     overview=overview.overview,
     migrations=(rename_search_spots,),
+    prefetcher=PREFETCHER,
 )

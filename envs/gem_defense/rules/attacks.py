@@ -1,12 +1,11 @@
 """Towers in battle: a gem's hit, a line's bolt and a mortar's shell."""
 
-from ....core.compile.bit_sets import bit, bit_if, has_bit
+from ....core.compile.bit_sets import bit, bit_if, has_bit, members
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, local
 from ....core.streams import CERTAIN, happens
 from ..config import Rules
 from ..state import (
-    MAX_MONSTERS,
     MAX_SHOTS,
     POWERS,
     Battle,
@@ -19,12 +18,11 @@ from ..state import (
     TowerKind,
 )
 from .geometry import add_all, isqrt, overlap, scaled, x_of, y_of
-from .monsters import NO_MONSTER, is_near, monsters_of, strike, target_rank
+from .monsters import LAST_RANK, NO_MONSTER, monsters_near, strike, target_rank
 from .stats import hit_damage, stats_of, towers_of
 
 _WHOLE_TICK = 1 << 16
 _MISS = _WHOLE_TICK + 1
-_OUT_OF_RANGE = 1 << 60  # more than any rank
 _MOST_POISON = 1_000_000_000
 
 
@@ -64,16 +62,13 @@ def fire(battle: Battle, rules: Rules, tower: Tower) -> None:
 
 @rule
 def _choose_target(battle: Battle, rules: Rules, tower: Tower) -> int:
-    """The monster in range of the least rank, or `NO_MONSTER`.
-
-    A branch here could not be predicted, so the rank, the index and the range make one key.
-    """
-    x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
-    least = _OUT_OF_RANGE
-    for index, monster in enumerate(monsters_of(battle)):
-        key = target_rank(monster, tower.targeting, x, y) * MAX_MONSTERS + index
-        least = min(least, key + _OUT_OF_RANGE * 2 * (not is_near(monster, x, y, reach)))
-    return NO_MONSTER if least == _OUT_OF_RANGE else least % MAX_MONSTERS
+    """The monster in range of the least rank, or `NO_MONSTER`."""
+    x, y, chosen, least = x_of(tower.cell), y_of(tower.cell), NO_MONSTER, LAST_RANK
+    for index in members(monsters_near(battle, x, y, stats_of(tower, rules).range)):
+        rank = target_rank(battle.monsters[index], tower.targeting, x, y)
+        if rank < least:
+            chosen, least = index, rank
+    return chosen
 
 
 @rule
@@ -86,13 +81,13 @@ def _use_gem(battle: Battle, rules: Rules, tower: Tower) -> bool:
         if tower.gem.powers[power] > 0 and happens(battle.stream, tower.gem.powers[power]):
             rolled |= bit(power)
     tower.struck_x, tower.struck_y, tower.struck_powers = target.walker.x, target.walker.y, rolled
-    _gem_hit(battle, rules, target, boosted_damage(battle, rules, tower), rolled)
+    _gem_hit(battle, rules, chosen, boosted_damage(battle, rules, tower), rolled)
     return True
 
 
 @rule
-def _gem_hit(battle: Battle, rules: Rules, target: Monster, damage: int, rolled: int) -> None:
-    tick, effects = battle.tally.tick, rules.effects
+def _gem_hit(battle: Battle, rules: Rules, chosen: int, damage: int, rolled: int) -> None:
+    target, tick, effects = battle.monsters[chosen], battle.tally.tick, rules.effects
     if has_bit(rolled, Power.CRITICAL):
         damage = damage * effects.critical_damage // CERTAIN
     if has_bit(rolled, Power.SLOW):
@@ -104,10 +99,9 @@ def _gem_hit(battle: Battle, rules: Rules, target: Monster, damage: int, rolled:
     if has_bit(rolled, Power.SHATTER):
         target.shattered = tick + effects.shatter_time
     if has_bit(rolled, Power.SPLASH):
-        x, y = target.walker.x, target.walker.y
-        for other in monsters_of(battle):
-            if other.serial != target.serial and is_near(other, x, y, effects.splash_radius):
-                strike(battle, rules, other, damage * effects.splash_damage // CERTAIN)
+        splashed = monsters_near(battle, target.walker.x, target.walker.y, effects.splash_radius)
+        for index in members(splashed & ~bit(chosen)):
+            strike(battle, rules, battle.monsters[index], damage * effects.splash_damage // CERTAIN)
     strike(battle, rules, target, damage)
 
 
@@ -152,10 +146,9 @@ def _move_shell(battle: Battle, rules: Rules, shot: Shot) -> None:
     shot.left -= 1
     if shot.left > 0:
         return
-    for monster in monsters_of(battle):
-        hit = is_near(monster, shot.x + shot.dx, shot.y + shot.dy, shot.blast)
-        if hit and not rules.monsters[monster.kind].flying:
-            strike(battle, rules, monster, shot.damage)
+    for index in members(monsters_near(battle, shot.x + shot.dx, shot.y + shot.dy, shot.blast)):
+        if not rules.monsters[battle.monsters[index].kind].flying:
+            strike(battle, rules, battle.monsters[index], shot.damage)
 
 
 @rule

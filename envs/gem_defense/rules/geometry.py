@@ -41,8 +41,7 @@ def isqrt(square: int) -> int:
 @rule
 def scaled(value: int, times: int, over: int) -> int:
     """`value * times / over`, rounded toward 0 so that left and right behave alike."""
-    size = abs(value) * times // over
-    return size if value >= 0 else -size
+    return int(value * times / over)  # exact, since the product is far below 2**53
 
 
 @rule

@@ -1,5 +1,6 @@
 """Monsters: entering, moving, taking damage and leaving."""
 
+from ....core.compile.bit_sets import bit_if
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, part
 from ....core.compile.records import Array
@@ -11,6 +12,7 @@ from ..state import MOST_GOLD, MOST_HEALTH, WIDTH, Battle, Monster, Targeting
 from .geometry import add_cell, flight_x, flight_y, within
 
 NO_MONSTER = -1
+LAST_RANK = 1 << 60  # more than any `target_rank`
 
 _SERIALS = 1 << 15
 
@@ -61,7 +63,7 @@ def move_monsters(battle: Battle, rules: Rules) -> None:
         if kind.flying:
             walker.x = flight_x(board, monster.gate, monster.way_left)
             walker.y = flight_y(board, monster.gate, monster.way_left)
-        else:
+        elif stride > 0:
             walk(walker, board.onward, WIDTH, stride)
         if monster.way_left == 0:
             monster.health, monster.escaped, battle.casualties = 0, True, True
@@ -102,6 +104,15 @@ def _apply_aura(battle: Battle, helper: Monster, kind: MonsterKind) -> None:
 def is_near(monster: Monster, x: int, y: int, radius: int) -> bool:
     """Whether it is alive and within `radius` of a point."""
     return within(monster.walker.x - x, monster.walker.y - y, radius) & (monster.health > 0)
+
+
+@rule
+def monsters_near(battle: Battle, x: int, y: int, radius: int) -> int:
+    """The set of the living monsters within `radius` of a point."""
+    near = 0
+    for index, monster in enumerate(monsters_of(battle)):
+        near |= bit_if(index, is_near(monster, x, y, radius))
+    return near
 
 
 @rule

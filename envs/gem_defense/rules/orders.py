@@ -1,6 +1,6 @@
 """The player's orders: which clicks are legal, and what each does."""
 
-from ....core.compile.bit_sets import bit, has_bit
+from ....core.compile.bit_sets import bit, bit_if, has_bit
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, part
 from ....core.compile.records import Array
@@ -77,7 +77,7 @@ def mask(battle: Battle, rules: Rules, seat: int, out: Array[int]) -> None:
 
 @rule
 def _mask_commands(battle: Battle, rules: Rules, out: Array[int]) -> None:
-    gold, gems = battle.gold, 0
+    gold, gems, affordable = battle.gold, 0, 0
     for gem in battle.bag:
         gems += gem.damage > 0
     accepted = bit(Command.WAIT) | (_SLOTS if gems > 1 else 0)
@@ -86,11 +86,12 @@ def _mask_commands(battle: Battle, rules: Rules, out: Array[int]) -> None:
     for command in range(COMMANDS):
         out[command] = has_bit(accepted, command)
     for slot in range(BAG_SLOTS):
-        if battle.bag[slot].damage == 0:
-            out[Command.BAG_0 + slot] = 0
-    if has_site(battle, rules):
+        out[Command.BAG_0 + slot] &= battle.bag[slot].damage > 0
+    for kind in range(TOWER_KINDS):
+        affordable |= bit_if(kind, rules.tower_stats[kind][0].price <= gold)
+    if affordable and has_site(battle, rules):
         for kind in range(TOWER_KINDS):
-            out[Command.BUILD_GEM + kind] = rules.tower_stats[kind][0].price <= gold
+            out[Command.BUILD_GEM + kind] = has_bit(affordable, kind)
     for colour in range(COLOURS):
         out[Command.BUY_RED + colour] = gems < BAG_SLOTS and rules.gem_prices[colour] <= gold
     for spell in range(SPELLS):

@@ -1,12 +1,13 @@
 """A barracks' soldiers: they stop walkers within its range, and fight them."""
 
-from ....core.compile.compiler import rule
+from ....core.compile.bit_sets import members
+from ....core.compile.compiler import inlined_rule, rule
 from ...defense.units import CELL
 from ..config import Rules
-from ..state import Battle, Monster, Soldier, Tower
+from ..state import Battle, Soldier, Tower
 from .attacks import boosted_damage
 from .geometry import isqrt, overlap, scaled, within, x_of, y_of
-from .monsters import NO_MONSTER, is_near, strike, target_rank
+from .monsters import LAST_RANK, NO_MONSTER, is_near, monsters_near, strike, target_rank
 from .stats import stats_of
 
 _POST_X = (0, -CELL // 4, CELL // 4)  # a wedge, so that they do not stand on each other
@@ -33,7 +34,7 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
         foe = _choose_foe(battle, rules, tower, soldier) if threatened else NO_MONSTER
         if foe != NO_MONSTER:
             tower.resting = False
-            _engage(battle, rules, tower, soldier, battle.monsters[foe])
+            _engage(battle, rules, tower, soldier, foe)
             continue
         soldier.foe = 0
         x, y = x_of(tower.aim) + _POST_X[index], y_of(tower.aim) + _POST_Y[index]
@@ -47,27 +48,25 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
 def _choose_foe(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier) -> int:
     """A soldier keeps its foe. Two soldiers share a foe only when no other is free."""
     x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
-    tick, chosen, least = battle.tally.tick, NO_MONSTER, 0
-    for index in range(battle.monster_count):
+    tick, last = battle.tally.tick, battle.monsters[soldier.foe_index]
+    if (last.serial == soldier.foe) & (last.claimed_at < tick) & is_near(last, x, y, reach):
+        return soldier.foe_index
+    chosen, least = NO_MONSTER, LAST_RANK
+    for index in members(monsters_near(battle, x, y, reach)):
         monster = battle.monsters[index]
-        if not is_near(monster, x, y, reach) or rules.monsters[monster.kind].flying:
-            continue
-        key = target_rank(monster, tower.targeting, x, y)
+        rank = target_rank(monster, tower.targeting, x, y)
+        rank += _TAKEN_PENALTY * (monster.claimed_at >= max(1, tick - 1))
         if monster.serial == soldier.foe:
-            if monster.claimed_at < tick:
-                return index
-            key = _TAKEN_PENALTY // 2
-        elif monster.claimed_at >= max(1, tick - 1):
-            key += _TAKEN_PENALTY
-        if chosen == NO_MONSTER or key < least:
-            chosen, least = index, key
+            rank = -LAST_RANK if monster.claimed_at < tick else _TAKEN_PENALTY // 2
+        if (rank < least) & (not rules.monsters[monster.kind].flying):
+            chosen, least = index, rank
     return chosen
 
 
 @rule
-def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, foe: Monster) -> None:
-    tick, barracks = battle.tally.tick, rules.towers.barracks
-    soldier.foe, foe.claimed_at = foe.serial, tick
+def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, index: int) -> None:
+    tick, barracks, foe = battle.tally.tick, rules.towers.barracks, battle.monsters[index]
+    soldier.foe, soldier.foe_index, foe.claimed_at = foe.serial, index, tick
     if not _approach(soldier, foe.walker.x, foe.walker.y, barracks.reach, barracks.speed):
         return
     soldier.fighting = foe.held = True
@@ -82,7 +81,7 @@ def _engage(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier, foe: M
             soldier.ready_at, soldier.foe, soldier.fighting = tick + barracks.respawn, 0, False
 
 
-@rule
+@inlined_rule
 def _approach(soldier: Soldier, x: int, y: int, gap: int, speed: int) -> bool:
     """Moves toward a point, and says whether it is now within `gap` of it."""
     dx, dy = x - soldier.x, y - soldier.y
