@@ -154,19 +154,21 @@ class GameVecEnv(BatchBase, VecEnv):
     def _note_endings(self, infos: list[Info], envs: np.ndarray, observations: np.ndarray) -> None:
         """NumPy is slow to give single items, so each array is read once for all these envs."""
         engine, seconds = self.engine, round(time.time() - self._made_at, 6)
-        lasts = observations[envs]
-        for env, last, truncated, earned, steps in zip(
-            envs.tolist(),
+        lasts, listed = observations.take(envs, 0), envs.tolist()
+        for env, info, last, truncated, earned, steps in zip(
+            listed,
+            self.seat_reports(listed, self.seat),
             map(self._present, lasts, self._masks[envs]) if self._keys else lasts,
-            engine.truncated[envs, self.seat].tolist(),
+            engine.truncated[:, self.seat][envs].tolist(),
             self._returns[envs].tolist(),
             engine.episodes["steps"][envs].tolist(),
             strict=True,
         ):
-            info = infos[env]
-            info.update(self.seat_report(env, self.seat), **self._level_info(env))
             info["terminal_observation"], info["TimeLimit.truncated"] = last, truncated
             info["episode"] = {"r": earned, "l": steps, "t": seconds}
+            infos[env] = infos[env] | info if infos[env] else info
+        for env in listed if self._reports_level else ():
+            infos[env] |= self._level_info(env)
         self._returns[envs] = 0
 
     def close(self) -> None:

@@ -28,7 +28,7 @@ MAX_TICKS = 1024  # in one step
 ObservationsAndMasks = tuple[np.ndarray, np.ndarray]
 
 # An enum member is slow to look up.
-_STEP, _OBSERVE, _OBSERVE_CHOSEN = int(Task.STEP), int(Task.OBSERVE), int(Task.OBSERVE_CHOSEN)
+_STEP, _OBSERVE = int(Task.STEP), int(Task.OBSERVE)
 _GIVEN_SEED = int(Start.GIVEN_SEED)
 _SIGNED, _UNSIGNED = np.dtype(np.int64), np.dtype(np.uint64)
 
@@ -69,7 +69,7 @@ class Engine:
         plan = self.setup.plan
         if sum(plan.choices) > MAX_CHOICES:
             raise InputError(f"An action may have at most {MAX_CHOICES} choices in all.")
-        self._reported = ("score", *self.setup.game.milestones)
+        self.reported = ("score", *self.setup.game.milestones)
         self._choices = np.array(plan.choices, np.uint64)
         self._fewest_choices = min(plan.choices)
         self._limits: dict[tuple[int, ...], np.ndarray] = {}  # `_choices`, by the actions' shape
@@ -77,7 +77,6 @@ class Engine:
         self._check_pool(self.pool)
         rows = (self.count, len(plan.seats)) if seat is None else (self.count,)
         self.shapes = (*rows, *self._shape_of[kind]), (*rows, sum(plan.choices))
-        self._row_shape, self._dtype = self._shape_of[kind], kind.array_dtype
         self._new_observations = array_source(self.shapes[0], kind.array_dtype, reuse)
         self._new_masks = array_source(self.shapes[1], np.int8, reuse)
         self._store(self.pool.setups, None)
@@ -297,15 +296,6 @@ class Engine:
         self._run(advance, Task.OBSERVE_CHOSEN, slots.size, observations, masks)
         return observations, masks
 
-    def observe_slot(self, slot: int) -> ObservationsAndMasks:
-        """`observe_rows` for the one seat at `env * seats + seat`, at far less cost."""
-        self.require_started()
-        self._chosen[0] = slot
-        observation = np.empty(self._row_shape, self._dtype)
-        mask = np.empty(self.shapes[1][-1], np.int8)
-        self.advance(self.memory, _OBSERVE_CHOSEN, 0, 1, observation, mask)
-        return observation, mask
-
     def masks(self) -> np.ndarray:
         """The second array of `observe`, without the cost of the first."""
         self.require_started()
@@ -346,7 +336,7 @@ class Engine:
 
     def report(self, env: int, seat: int) -> dict[str, float]:
         """The score and milestones of a seat that has ended."""
-        return dict(zip(self._reported, self.reports[env, seat].tolist(), strict=True))
+        return dict(zip(self.reported, self.reports[env, seat].tolist(), strict=True))
 
     def new_arrays(self) -> ObservationsAndMasks:
         return self._new_observations(), self._new_masks()

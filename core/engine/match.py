@@ -7,7 +7,7 @@ from typing import Any, cast
 import numpy as np
 
 from ..arguments import SEED_LIMIT, whole_number
-from ..compile.records import bytes_of
+from ..compile.records import as_numpy, bytes_of
 from ..files.snapshots import Snapshot
 from ..game import Status
 from ..observe.kinds import DEFAULT_KIND, ObservationKind
@@ -17,6 +17,7 @@ from .copies import check_snapshot, hidden_seat, reseed_games
 from .engine import MAX_TICKS, Engine, ObservationsAndMasks
 from .kernels import OWN_TICKS, Task
 from .level_pools import LevelPool
+from .passes import NOTHING
 
 
 class Match:
@@ -44,6 +45,7 @@ class Match:
         """Makes the views of the engine's memory."""
         self.engine = engine
         self.state = engine.state()
+        self._memory, self._chosen = engine.memory.data, as_numpy(engine.batch.chosen).data
         self._episode, self._draw = engine.batch.episodes[0], engine.batch.draws[0]
         self.actions: Any = engine.actions.reshape(-1).data
         self.rewards: Any = engine.rewards[0].data
@@ -54,6 +56,7 @@ class Match:
         seat = engine.seat
         self._watched = self.playing if seat is None else self.playing[seat : seat + 1]
         self._shapes = engine.shapes[0][1:], engine.shapes[1][1:]
+        self._seat_shape = self._shapes[0][1:] if seat is None else self._shapes[0]
         self._pooled = engine.pool.draws
         self._dtype = engine.kind.array_dtype
         self._follow_setup()
@@ -109,22 +112,29 @@ class Match:
 
     def step(self) -> tuple[np.ndarray, np.ndarray, int]:
         """Returns observations, masks, and how many watched seats ended. An ended game stays."""
+        observations = np.empty(self._shapes[0], self._dtype)
+        masks = np.empty(self._shapes[1], np.int8)
+        return observations, masks, self.step_unseen(observations, masks)
+
+    def step_unseen(self, observations: Any = NOTHING, masks: Any = NOTHING) -> int:
+        """As `step`, without the cost of observing. It fills `masks`, or both arrays, if given."""
         engine = self.engine
         if not engine.started or engine.driven:
             engine.choose()
         if not self._episode.ended:
             self.history.append((self._ticks, self.actions.tobytes()))
-        observations = np.empty(self._shapes[0], self._dtype)
-        masks = np.empty(self._shapes[1], np.int8)
-        return observations, masks, engine.advance(engine.memory, _STEP, 0, 1, observations, masks)
+        return engine.advance(self._memory, _STEP, 0, 1, observations, masks)
 
-    def step_unseen(self) -> int:
-        """As `step`, without the cost of observing."""
-        running = not self._episode.ended
-        endings = self.engine.step_unseen()
-        if running:
-            self.history.append((self._ticks, self.actions.tobytes()))
-        return endings
+    def observe_seat(self, seat: int) -> ObservationsAndMasks:
+        """What one seat sees now, watched or not."""
+        engine = self.engine
+        if not engine.started:
+            engine.require_started()
+        self._chosen[0] = seat
+        observation = np.empty(self._seat_shape, self._dtype)
+        mask = np.empty(self._shapes[1][-1], np.int8)
+        engine.advance(self._memory, _OBSERVE_CHOSEN, 0, 1, observation, mask)
+        return observation, mask
 
     def observe(self) -> ObservationsAndMasks:
         observations, masks = self.engine.observe()
@@ -216,4 +226,7 @@ class Match:
         self._attach(engine)
 
 
-_STEP = int(Task.STEP)  # an enum member is slow to look up
+_STEP, _OBSERVE_CHOSEN = (
+    int(Task.STEP),
+    int(Task.OBSERVE_CHOSEN),
+)  # an enum member is slow to look up

@@ -19,7 +19,8 @@ from .storage import store_setups
 
 Pass = Callable[[Any, int, int, int, np.ndarray, np.ndarray], int]
 
-NOTHING = np.empty(0, np.float32)  # for observations or masks that are not wanted
+# For observations or masks that are not wanted. A kernel takes it sooner than an array.
+NOTHING: Any = memoryview(bytearray())
 
 _BLOCK_BYTES = 1 << 19  # of states. A core's own cache holds this much on most processors.
 _FEWEST_IN_BLOCK = 16

@@ -1,6 +1,7 @@
 """The base of every env, of one game or of many: its arguments, its levels and its options."""
 
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any, Unpack
 
 import numpy as np
@@ -158,6 +159,13 @@ class EnvBase:
             own = self._own_score(env, report)
             return {"score": own, TEAM_SCORE: report.pop("score"), **report}
         return report
+
+    def seat_reports(self, envs: list[int], seat: int) -> list[Info]:
+        """A `seat_report` for each of `envs`, at far less cost."""
+        if self._has_team_score:
+            return [self.seat_report(env, seat) for env in envs]
+        rows = self._engine.reports[:, seat].take(envs, 0).tolist()
+        return list(map(dict, map(zip, repeat(self._engine.reported), rows)))
 
     @property
     def _has_team_score(self) -> bool:

@@ -138,7 +138,7 @@ class GameBatch(BatchBase):
         """
         reports, info = self.engine.reports.copy(), {}
         flags = ending[None].repeat(reports.shape[2], 0)
-        for index, name in enumerate(("score", *self.engine.setup.game.milestones)):
+        for index, name in enumerate(self.engine.reported):
             info[name], info[f"_{name}"] = reports[..., index], flags[index]
         if self._reports_level:
             info |= self._levels_info(np.logical_or(ending.any(1), self.fixed_info))

@@ -79,11 +79,12 @@ def info_mask(plan: Plan, mask: np.ndarray) -> Any:
     """One seat's flat mask as `Space.sample` takes it: a tuple of heads for a `MultiDiscrete`."""
     if len(plan.choices) == 1:
         return mask
-    return HeadMasks(_head_getter(plan.choices)(mask))
+    return HeadMasks(head_getter(plan.choices)(mask))
 
 
 @cache
-def _head_getter(choices: tuple[int, ...]) -> Callable[[np.ndarray], Any]:
+def head_getter(choices: tuple[int, ...]) -> Callable[[np.ndarray], Any]:
+    """A function that cuts a flat mask into its heads."""
     return itemgetter(*starmap(slice, pairwise(accumulate(choices, initial=0))))
 
 

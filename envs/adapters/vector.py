@@ -51,8 +51,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._everyone = np.ones(self.num_envs, np.bool_)
-        self._reported = ("score", *self.engine.setup.game.milestones)
-        self._report_flags = tuple(f"_{name}" for name in self._reported)
+        self._report_flags = tuple(f"_{name}" for name in self.engine.reported)
         self._same_step = self.autoreset_mode is AutoresetMode.SAME_STEP
         self._split_masks = len(self.engine.setup.plan.choices) > 1 and not self.fixed_info
         self._is_dict = self.kind.is_dict
@@ -160,7 +159,7 @@ class GameVectorEnv(BatchBase, VectorEnv):
             return
         # A game that has not ended has a report of zeros.
         reports = self.engine.reports[:, self.seat].T.astype(np.float64, order="C")
-        info.update(zip(self._reported, reports, strict=False))
+        info.update(zip(self.engine.reported, reports, strict=False))
         info.update(zip(self._report_flags, present[None].repeat(len(reports), 0), strict=False))
         if self._has_team_score:
             info[TEAM_SCORE], info[f"_{TEAM_SCORE}"] = info["score"], present.copy()

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import compress
-from operator import lt
+from operator import contains
 from typing import Any, Unpack
 
 import numpy as np
@@ -18,7 +18,7 @@ from ...core.setup import Setup
 from .arguments import EnvArguments
 from .base import Info
 from .single_base import SingleGameBase
-from .spaces import INTEGERS, action_space, info_mask, observation_space, state_space
+from .spaces import INTEGERS, HeadMasks, action_space, head_getter, observation_space, state_space
 
 _INT64 = np.dtype(np.int64)
 
@@ -49,7 +49,9 @@ class PettingZooBase(SingleGameBase):
         self.observation_spaces: dict[str, Any] = {
             agent: observation_space(setup, self.kind) for agent in plan.seats
         }
-        flat_masks = self.fixed_info or self.kind.is_dict
+        self._is_dict, self._choices = self.kind.is_dict, tuple(map(range, plan.choices))
+        self._heads_of = head_getter(plan.choices)
+        flat_masks = self.fixed_info or self._is_dict
         self.action_spaces = {agent: action_space(plan, flat_masks) for agent in plan.seats}
         self._state_space = plan, state_space(plan)
         self.np_random = np.random.default_rng()  # for wrappers. The game has streams of its own
@@ -95,7 +97,8 @@ class PettingZooBase(SingleGameBase):
 
     def observe(self, agent: str) -> Any:
         """What `agent` sees now."""
-        return self._present(*self._observe(agent))
+        observation, mask = self._observe(agent)
+        return self._present(observation, mask) if self._is_dict else observation
 
     def action_masks(self, agent: str) -> np.ndarray:
         """Which actions are legal now: int8, with the heads of a `MultiDiscrete` end to end."""
@@ -103,20 +106,19 @@ class PettingZooBase(SingleGameBase):
 
     def _observe(self, agent: str) -> ObservationsAndMasks:
         seat = self._seats[agent] if agent in self._seats else self.match.setup.seat_index(agent)
-        return self.match.engine.observe_slot(seat)
+        return self.match.observe_seat(seat)
 
     def _playing(self) -> list[str]:
         return list(compress(self._seats, self.match.playing))
 
     def _set_action(self, agent: str, action: Any) -> None:
-        match, seat = self.match, self._seats[agent]
-        choices = match.setup.plan.choices
-        if len(choices) == 1 and type(action) in INTEGERS and 0 <= action < choices[0]:
+        match, seat, choices = self.match, self._seats[agent], self._choices
+        if len(choices) == 1 and type(action) in INTEGERS and 0 <= action < choices[0].stop:
             match.actions[seat] = action
             return
         if type(action) is np.ndarray and action.dtype == _INT64:
             heads = action.tolist() if action.shape == (len(choices),) else [-1]
-            if min(heads) >= 0 and all(map(lt, heads, choices)):
+            if all(map(contains, choices, heads)):
                 match.engine.actions[0, seat] = action
                 return
         try:
@@ -125,16 +127,17 @@ class PettingZooBase(SingleGameBase):
             raise InputError(f"{agent}: {error}") from None
 
     def _info(self, seat: int, mask: np.ndarray, illegal: bool = False) -> Info:
-        if self.fixed_info and self.kind.is_dict:  # TorchRL fails on a mask that is in both places
+        if self.fixed_info and self._is_dict:  # TorchRL fails on a mask that is in both places
             return {"illegal_action": illegal, **self._results(seat)}
         if self.fixed_info:
             return {"action_mask": mask, "illegal_action": illegal, **self._results(seat)}
-        info = {"action_mask": info_mask(self.match.setup.plan, mask), "illegal_action": illegal}
+        shown = HeadMasks(self._heads_of(mask)) if len(self._choices) > 1 else mask
+        info = {"action_mask": shown, "illegal_action": illegal}
         return info if self.match.playing[seat] else info | self._results(seat)
 
     def _by_seat(self, observations: np.ndarray, masks: np.ndarray) -> Any:
         """Something that gives each seat's observation when indexed."""
-        return list(map(self._present, observations, masks)) if self.kind.is_dict else observations
+        return list(map(self._present, observations, masks)) if self._is_dict else observations
 
     def _show(self) -> None:
         if self.render_mode == "human":
@@ -211,9 +214,8 @@ class GameAECEnv(PettingZooBase, AECEnv[str, Any, Any]):
         self._show()
 
     def step(self, action: Any) -> None:
-        match = self.match
-        match.engine.require_started()
         if not self.agents:
+            self.match.engine.require_started()
             raise RuntimeError("The game is over: call reset().")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
@@ -222,42 +224,45 @@ class GameAECEnv(PettingZooBase, AECEnv[str, Any, Any]):
         self._set_action(agent, action)
         self._cumulative_rewards[agent] = 0.0
         self._waiting.pop()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
         if self._waiting:
-            self._clear_rewards()
             self.agent_selection = self._waiting[-1]
             return
-        takes_turns = match.setup.game.mover is not None
-        self._finish_step(
-            self._take_turn(self._seats[agent]) if takes_turns else match.step_unseen()
-        )
+        match = self.match
+        masks = np.empty(match.engine.shapes[1][1:], np.int8)
+        if match.setup.game.mover:
+            endings = self._take_turn(self._seats[agent], masks)
+        else:
+            endings = match.step_unseen(masks=masks)
+        self._finish_step(endings, masks)
         self._show()
 
-    def _take_turn(self, seat: int) -> int:
+    def _take_turn(self, seat: int, masks: np.ndarray) -> int:
         """The history has a row of all seats for each turn. Only one action counts, so rows are
         filled with it and shared, or a game of a thousand seats would take gigabytes."""
-        match = self.match
-        match.engine.actions[0] = match.engine.actions[0, seat]
-        endings = match.step_unseen()
+        match, heads = self.match, len(self._choices)
+        row = match.actions[seat * heads : (seat + 1) * heads].tobytes() * len(self._seats)
+        match.actions.cast("B")[:] = row
+        endings = match.step_unseen(masks=masks)
         match.history[-1] = self._turns.setdefault(match.history[-1], match.history[-1])
         return endings
 
-    def _finish_step(self, endings: int) -> None:
+    def _finish_step(self, endings: int, masks: np.ndarray) -> None:
         """Gives out the rewards, flags and infos of the last step, and selects the next agent."""
-        match, moved, seats = self.match, self._movers, self._seats
-        self.rewards = dict.fromkeys(self.agents, 0.0)
+        match, moved, seats, infos = self.match, self._movers, self._seats, self.infos
         for agent in compress(seats, match.rewards):  # most are 0
             if agent in self.rewards:
                 self.rewards[agent] = match.rewards[seats[agent]]
                 self._cumulative_rewards[agent] += self.rewards[agent]
         self._find_movers()
         ended = [it for it in self.agents if not match.playing[seats[it]]] if endings else []
-        masks = match.engine.masks()
         for agent in {*moved, *ended, *self._movers}:
             seat = seats[agent]
-            illegal = match.illegal[seat] if agent in moved else self.infos[agent]["illegal_action"]
-            self.infos[agent] = self._info(seat, masks[0, seat], illegal)
-            self.terminations[agent] = match.terminated[seat]
-            self.truncations[agent] = match.truncated[seat]
+            illegal = match.illegal[seat] if agent in moved else infos[agent]["illegal_action"]
+            infos[agent] = self._info(seat, masks[seat], illegal)
+        for agent in ended:
+            self.terminations[agent] = match.terminated[seats[agent]]
+            self.truncations[agent] = match.truncated[seats[agent]]
         if ended:
             self._deads_step_first()
 
@@ -276,7 +281,7 @@ class GameAECEnv(PettingZooBase, AECEnv[str, Any, Any]):
     def _restored(self) -> None:
         """Actions collected and rewards not yet read are no part of a snapshot."""
         match = self.match
-        if match.setup.game.mover is not None:
+        if match.setup.game.mover:
             match.ticks = 1
         self.agents = self._playing()
         self.rewards = dict.fromkeys(self.agents, 0.0)

@@ -1,7 +1,7 @@
 """What to load into the processor's cache before a village is stepped. It only adds speed."""
 
 from ...core.compile.compiler import rule
-from ...core.compile.memory import address_of, prefetch_at
+from ...core.compile.memory import CACHE_LINE, address_of, prefetch_at
 from ...core.compile.records import Array
 from ...core.engine.prefetching import PrefetchQueue, enqueue
 from ...core.game import Prefetcher
@@ -33,7 +33,7 @@ def prefetching_step(
     """Of each seat's route, a step reads only the cells around the player."""
     for seat, player in enumerate(village.players):
         here = address_of(village.notes[seat].route) + cell_at(player.x, player.y)
-        for offset in (-WIDTH, 0, WIDTH):
+        for offset in range(-2 * WIDTH, 3 * WIDTH, CACHE_LINE):
             prefetch_at(here + offset)
     step(village, rules, actions, ticks, rewards, illegal)
 

@@ -11,11 +11,14 @@ from pydantic import Field
 
 from playfield import InputError
 from playfield.core.compile.compiler import rule
-from playfield.core.compile.packing import Packed, Unit, pack, setting
+from playfield.core.compile.packing import Packed, Unit, pack, pack_levels, setting, tables_in
 from playfield.core.compile.records import Array, Record, allocate, i8, i16, load, plain
 from playfield.core.config import Settings
 from playfield.core.engine.engine import Engine
 from playfield.core.files.state_checks import Below, IndexOf, Used, Within, check_declared
+from playfield.core.game import Observer
+from playfield.core.observe.kinds import ObservationKind
+from playfield.core.observe.layout import Layout
 from playfield.core.registry import load_game
 from playfield.core.setup import Setup
 
@@ -53,6 +56,37 @@ def test_settings_are_packed_in_their_units():
         "odds": [3, 1],
         "extra": [7],
     }
+
+
+class Bow(Settings):
+    price: Annotated[list[int], Field(max_length=2)] = [5, 9]
+    seconds: Seconds | None = None
+
+
+class Trap(Settings):
+    price: Annotated[list[int], Field(max_length=2)] = [1, 2]
+    depth: int = 4
+
+
+class Shop(Settings):
+    tax: int = 1
+    bow: Bow = Bow()
+    trap: Trap = Trap()
+
+
+class Ware(Packed):
+    settings = tables_in(Shop)
+    by_level = True
+
+
+def test_a_record_holds_one_level_of_any_table():
+    def levels(settings):
+        return [tuple(plain(ware).values()) for ware in pack_levels(Ware, settings)]
+
+    assert list(Ware._offsets_) == ["price", "ticks", "depth"]
+    assert levels(Bow()) == [(5, 0, 0), (9, 0, 0)]
+    assert levels(Bow(seconds=3)) == [(5, 15, 0), (9, 15, 0)]
+    assert levels(Trap()) == [(1, 0, 4), (2, 0, 4)]
 
 
 class Kind(IntEnum):
@@ -106,6 +140,13 @@ def test_a_hook_that_writes_past_its_row_is_refused(hook):
     game = replace(load_game(COIN_RUN.key), **{hook: one_too_many})
     with pytest.raises(InputError, match=f"Coin Run has a fault: `{hook}` writes past the"):
         Engine(Setup.create(game))
+
+
+def test_an_observation_without_hints_that_writes_past_its_row_is_refused():
+    observer = Observer(lambda setup: Layout(seen=3), one_too_many)
+    setup = Setup.create(replace(load_game(COIN_RUN.key), unassisted=observer))
+    with pytest.raises(InputError, match="`observe` writes past the 3 values"):
+        Engine(setup, kind=ObservationKind(hints=False))
 
 
 @pytest.mark.parametrize("entry", EVERY_GAME, ids=lambda entry: entry.key)

@@ -314,8 +314,9 @@ def _observe_panel(battle: Battle, rules: Rules, out: Array[float]) -> None:
     now = battle.tally.tick
     for gem in battle.bag:
         slot, out = take_row(GemRow, out)
-        slot.damage = squash(gem.damage, _DAMAGE)
-        _observe_powers(gem, slot.powers)
+        if gem.damage > 0:
+            slot.damage = squash(gem.damage, _DAMAGE)
+            _observe_powers(gem, slot.powers)
     prices, out = take_row(_Prices, out)
     for kind in range(TOWER_KINDS):
         prices.towers[kind] = squash(rules.tower_stats[kind][0].price, _GOLD)

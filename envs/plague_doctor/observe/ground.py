@@ -9,7 +9,7 @@ from typing import Annotated
 from ....core.compile.bit_sets import bit, bits_below, members
 from ....core.compile.compiler import inlined_rule, rule
 from ....core.compile.memory import local, lowest_bit, part
-from ....core.compile.records import Array, Record, i8
+from ....core.compile.records import Array, Record, i8, i64
 from ....core.observe.rows import write_bits
 from ..config import Rules
 from ..rules.bitmaps import ROW_BITS, Bitmap
@@ -20,6 +20,7 @@ from ..state import GLOW_BITS, HEIGHT, TILE, TILE_BITS, WIDTH, Player, Tile, Vil
 PLANES = ("cover", "solid", "opaque", "in_sight")
 
 _AT_ONCE = 16  # tiles
+_ROWS_AT_ONCE = 8  # of a shadow
 _HALF = TILE // 2
 _SLOPE_BITS = 32  # after the point. With so many, rounding moves no shadow across a tile's middle.
 _FLAT = WIDTH * TILE << _SLOPE_BITS  # the slope of a line along a row
@@ -29,6 +30,10 @@ _NOTHING, _A_CLEAR_LINE, _LIGHT_TOO, _TOO_MUCH = range(4)
 
 class _Needs(Record):
     of: Annotated[Array[i8], _AT_ONCE]
+
+
+class _Shadows(Record):
+    by_row: Annotated[Array[i64], HEIGHT + _ROWS_AT_ONCE]  # from the player's own
 
 
 @rule
@@ -118,7 +123,7 @@ def _cast_shadows(
     village: Village, player: Player, columns: int, step: int, rows: int, cells: Bitmap
 ) -> None:
     """Removes the cells with no `clear_line`, in so many rows up or down from the player's own."""
-    x, own_row = player.x, player.y >> TILE_BITS
+    x, own_row, shadows = player.x, player.y >> TILE_BITS, local(_Shadows).by_row
     gap = TILE - player.y % TILE if step > 0 else player.y % TILE  # to the end of that row
     for away in range(rows):
         near, far = max(0, gap + (away - 1) * TILE), gap + away * TILE
@@ -131,10 +136,12 @@ def _cast_shadows(
             west_slope = _slope(start * TILE - x, far if is_east else near)
             east_slope = _slope(end * TILE - x, far if is_west else near)
             beyond = (-bit(start) if is_east else -1) & (bit(end) - 1 if is_west else -1)
-            for behind in range(away, rows):
-                dy = max(1, gap + behind * TILE - _HALF)
-                shadow = _west_of(x, east_slope, dy) & ~_west_of(x, west_slope, dy)
-                cells.rows[own_row + behind * step] &= ~(shadow & beyond)
+            for first in range(away, rows, _ROWS_AT_ONCE):
+                for offset in range(_ROWS_AT_ONCE):
+                    dy = max(1, gap + (first + offset) * TILE - _HALF)
+                    shadow = _west_of(x, east_slope, dy) & ~_west_of(x, west_slope, dy)
+                    shadows[first + offset] |= shadow & beyond
+        cells.rows[own_row + away * step] &= ~shadows[away]
 
 
 @inlined_rule

@@ -268,9 +268,11 @@ def _nearest_spots(
     for index in members(spots):
         nearer = spots & bits_below(_SPOT_ROOM, keys, keys[index])
         cells[size_of(nearer)] = village.search_spots[index]
-    for place in range(min(len(rows), size_of(spots))):
+    for place in range(_PLACE_ROWS):  # all of them, so that it takes vector instructions
         cell = cells[place] & _CELL_MASK
         write_bearing(player, middle_x(cell), middle_y(cell), rows[place])
+    for place in range(size_of(spots), _PLACE_ROWS):
+        rows[place].east = rows[place].south = rows[place].nearness = 0.0
 
 
 @rule
