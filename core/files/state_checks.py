@@ -59,10 +59,15 @@ class IndexOf:
 
 @dataclass(frozen=True)
 class Used:
-    """Declares that only the start of an array is in use. `count` is the path of how many items."""
+    """Declares that only the start of an array is in use. `count` is the path of how many items.
+
+    `unread` promises that no rule reads the other items, whatever they hold. A state in JAX is then
+    quicker to check.
+    """
 
     count: str
     least: int = 0
+    unread: bool = False
 
 
 def check_declared(state: Record, rules: Record) -> None:

@@ -4,11 +4,15 @@ A state array is a row of 64-bit words: the game's state, then `Kept`, then a wo
 that says if it is playing, then zeros. The last word is a checksum.
 
 Compiled rules check no index, so they must never run on a row that they did not write. Checking
-the bounds of every field takes far longer than a step. The checksum takes a small part of one.
+the bounds of every field takes far longer than a step. The checksum takes a small part of one. It
+leaves out the items that a game declares as `Used(..., unread=True)`, while they are not in use.
 """
 
+import ctypes
 import hashlib
+from collections.abc import Iterator
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
@@ -25,9 +29,11 @@ from ...core.compile.records import (
     i32,
     i64,
     layout_hash,
+    split,
     view,
 )
 from ...core.engine.kernels import Batch, Start
+from ...core.files.state_checks import Used
 from ...core.game import Game
 
 _LOW, _NO_SIGN = (1 << 32) - 1, (1 << 63) - 1
@@ -61,17 +67,28 @@ class Flag(IntEnum):
 _KEPT, _FLAGS = len(Kept), len(Flag)
 
 
+class UsedArray(Record):
+    """Where an array and its count lie in a state, in bytes."""
+
+    start: i64
+    end: i64
+    item_size: i64
+    count_at: i64
+    count_size: i64
+
+
 class RowFormat(Record):
     kept_at: i64  # a word
     keys: Array[i64]  # of the checksum: one for each word of a row
+    used: Array[UsedArray]  # in the order of their places
 
 
 def row_format(game: Game, batch: Batch) -> RowFormat:
     """The keys follow from the rules and levels in `batch`, so any others refuse the row."""
-    kept_at = batch.state_size // 8
+    kept_at, used = batch.state_size // 8, list(_used_arrays(game))
     words = -(-(kept_at + _KEPT + batch.seats + 1) // _LINE) * _LINE
-    form = allocate(RowFormat, keys=words)
-    form.kept_at = kept_at
+    form = allocate(RowFormat, keys=words, used=len(used))
+    form.kept_at, form.used = kept_at, used
     rules = hashlib.shake_128(f"{game.name} {game.version} {layout_hash(game.state)}".encode())
     rules.update(bytes(batch.setups) + bytes(batch.tables))  # pyright: ignore[reportArgumentType]
     as_numpy(form.keys).data.cast("B")[:] = rules.digest(8 * words)
@@ -85,6 +102,30 @@ def _with_keys_aligned(form: RowFormat) -> RowFormat:
     start = (data.ctypes.data - as_numpy(form.keys).ctypes.data - room.ctypes.data) % CACHE_LINE
     room[start : start + len(data)] = data
     return view(RowFormat, room[start:])
+
+
+def _used_arrays(game: Game) -> Iterator[dict[str, int]]:
+    fields = {path: rest for path, *rest in _fields_of(game.state, "", 0)}
+    for start, storage, details in fields.values():
+        for used in (it for it in details if isinstance(it, Used) and it.unread):
+            if issubclass(storage, ctypes.Array) and used.count in fields:
+                size, (count_at, count, _) = ctypes.sizeof(storage), fields[used.count]
+                array = {"start": start, "end": start + size, "item_size": size // storage._length_}
+                yield array | {"count_at": count_at, "count_size": ctypes.sizeof(count)}
+
+
+def _fields_of(kind: Any, path: str, start: int) -> Iterator[tuple[str, int, Any, Any]]:
+    """The path, place, ctypes type and declarations of each field that is not inside an array."""
+    for name, storage in kind._fields_:
+        if issubclass(storage, Record):
+            yield from _fields_of(storage, f"{path}{name}.", start + kind._offsets_[name])
+        else:
+            yield (
+                path + name,
+                start + kind._offsets_[name],
+                storage,
+                split(kind._declared_[name])[1],
+            )
 
 
 @inlined_rule
@@ -107,19 +148,27 @@ def _sum_of_lines(row: Array[i64], keys: Array[i64], first: int, last: int, ahea
 
 
 @inlined_rule
-def _checksum(row: Array[i64], keys: Array[i64], ahead: int) -> int:
-    total, last = _sum_of_lines(row, keys, 0, len(keys) // _LINE, ahead), len(keys) - 1
+def _checksum(row: Array[i64], keys: Array[i64], used: Array[UsedArray], ahead: int) -> int:
+    total, line, last = 0, 0, len(keys) - 1
+    for array in used:
+        count = row[array.count_at >> 3] >> 8 * (array.count_at & 7)
+        count &= (1 << 8 * min(array.count_size, 4)) - 1  # so that any bytes give a count from 0
+        unused = (array.start + count * array.item_size + CACHE_LINE - 1) // CACHE_LINE
+        if unused < array.end // CACHE_LINE:
+            total += _sum_of_lines(row, keys, line, unused, ahead)
+            line = array.end // CACHE_LINE
+    total += _sum_of_lines(row, keys, line, len(keys) // _LINE, ahead)
     return total - _product(row[last] ^ keys[last]) & _NO_SIGN
 
 
 @kernel("the state arrays")
 def load(batch: Batch, form: RowFormat, rows: Array[i64], first: int, last: int) -> bool:
     """Gives the engine what is kept in each row. Returns False if a checksum is wrong."""
-    keys, size, at = form.keys, len(form.keys), form.kept_at
+    keys, used, size, at = form.keys, form.used, len(form.keys), form.kept_at
     episodes, draws, playing, seats = batch.episodes, batch.draws, batch.playing, batch.seats
     for env in range(first, last):
         row, episode, draw = part(rows, env * size, size), episodes[env], draws[env]
-        if _checksum(row, keys, _AHEAD * 8 * size) != row[size - 1]:
+        if _checksum(row, keys, used, _AHEAD * 8 * size) != row[size - 1]:
             return False
         episode.seed, episode.steps = row[at + Kept.SEED], row[at + Kept.STEPS]
         episode.ended = row[at + Kept.ENDED] != 0
@@ -132,7 +181,7 @@ def load(batch: Batch, form: RowFormat, rows: Array[i64], first: int, last: int)
 @kernel("the state arrays")
 def store(batch: Batch, form: RowFormat, rows: Array[i64], first: int, last: int) -> None:
     """The reverse of `load`."""
-    keys, size, at = form.keys, len(form.keys), form.kept_at
+    keys, used, size, at = form.keys, form.used, len(form.keys), form.kept_at
     episodes, draws, playing, seats = batch.episodes, batch.draws, batch.playing, batch.seats
     for env in range(first, last):
         row, episode, draw = part(rows, env * size, size), episodes[env], draws[env]
@@ -143,7 +192,7 @@ def store(batch: Batch, form: RowFormat, rows: Array[i64], first: int, last: int
             row[at + _KEPT + seat] = int(playing[env * seats + seat])
     for env in range(first, last):  # in the loop above, its wide loads would wait for those stores
         row = part(rows, env * size, size)
-        row[size - 1] = _checksum(row, keys, 0)
+        row[size - 1] = _checksum(row, keys, used, 0)
 
 
 @kernel("the state arrays")

@@ -60,7 +60,7 @@ class Schedule(Record):
     entering: i16  # enemies of the latest wave that are still to enter
     countdown: i16  # ticks to the next wave; it runs once `entering` is 0
     total: i16  # enemies in all waves
-    groups: Annotated[Array[Group], MAX_GROUPS, Used("schedule.size", least=1)]
+    groups: Annotated[Array[Group], MAX_GROUPS, Used("schedule.size", least=1, unread=True)]
 
 
 def check_waves(waves: Sequence[WaveSettings], enemies: Sequence[str], gates: int) -> None:

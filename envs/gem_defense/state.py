@@ -290,6 +290,6 @@ class Battle(Record):
     forecast: Annotated[Array[i8], FORECAST_WAVES * len(columns_of(WaveRow))]
     board: Board
     schedule: Schedule
-    shots: Annotated[Array[Shot], MAX_SHOTS, Used("shot_count")]
-    monsters: Annotated[Array[Monster], MAX_MONSTERS, Used("monster_count")]
-    towers: Annotated[Array[Tower], MAX_TOWERS, Used("tower_count")]
+    shots: Annotated[Array[Shot], MAX_SHOTS, Used("shot_count", unread=True)]
+    monsters: Annotated[Array[Monster], MAX_MONSTERS, Used("monster_count", unread=True)]
+    towers: Annotated[Array[Tower], MAX_TOWERS, Used("tower_count", unread=True)]

@@ -215,7 +215,7 @@ class Battle(Record):
     routes: Annotated[Array[Routes], 2]  # on foot, and by air
     units: Annotated[Array[Unit], MAX_CHARACTERS]
     # In order of entering, with no gaps:
-    enemies: Annotated[Array[Enemy], MAX_ENEMIES, Used("enemy_count")]
+    enemies: Annotated[Array[Enemy], MAX_ENEMIES, Used("enemy_count", unread=True)]
     schedule: Schedule
 
     stream: Stream

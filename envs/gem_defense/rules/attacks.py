@@ -111,6 +111,7 @@ def _launch(battle: Battle, rules: Rules, tower: Tower) -> bool:
     if battle.shot_count == MAX_SHOTS:
         return False
     shot, stats = battle.shots[battle.shot_count], stats_of(tower, rules)
+    clear(shot)
     battle.shot_count += 1
     battle.fired += 1
     shot.serial, shot.damage = battle.fired, boosted_damage(battle, rules, tower)

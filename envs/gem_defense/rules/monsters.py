@@ -32,6 +32,7 @@ def health_of(group: Group, rules: Rules) -> int:
 def spawn(battle: Battle, rules: Rules, group: Group) -> Monster:
     """There must be room in `monsters`."""
     board, monster = battle.board, battle.monsters[battle.monster_count]
+    clear(monster)
     battle.monster_count += 1
     battle.entered += 1
     monster.serial, monster.kind, monster.gate = battle.entered, group.kind, group.gate

@@ -18,6 +18,7 @@ def build(battle: Battle, rules: Rules, kind: int, cell: int, aim: int) -> None:
     board, tower = battle.board, battle.towers[battle.tower_count]
     blocks_walkers = is_walkable(board, cell)
     board.tower_at[cell] = battle.tower_count
+    clear(tower)
     battle.tower_count += 1
     battle.built += 1
     tower.kind, tower.cell, tower.aim = kind, cell, aim

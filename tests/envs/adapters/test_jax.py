@@ -255,6 +255,30 @@ def test_each_bit_of_a_state_is_checked():
     assert not any(is_accepted(env, state ^ flip) for flip in flips)
 
 
+@pytest.mark.parametrize("agent", ["scripted", "mixed"])
+@pytest.mark.parametrize("entry", games.SHIPPED, ids=games.label)
+def test_the_bytes_that_are_not_checked_never_matter(entry, agent):
+    """They are room for towers, monsters and the like, which the rules write before they read."""
+    env, _ = playfield.make_jax(entry.env_id)
+    single, draws, spoiled = games.make(entry), np.random.default_rng(0), 0
+    single.reset(seed=0)
+    state = np.array(env.reset(KEY)[1])
+    for step, (action, expected, reward, *_) in enumerate(games.play(single, agent, 400)):
+        for line in state.reshape(-1, 64) if step % 25 == 0 else ():
+            kept, line[:] = line.copy(), draws.integers(256, size=64)
+            if is_accepted(env, state):
+                spoiled += 1
+            else:
+                line[:] = kept
+        if step == 50:
+            world = env.redraw(KEY, state)
+            assert_same(env.get_obs(world), env.get_obs(state))
+        observation, state, found, *_ = env.step_env(KEY, state, np.asarray(action))
+        state = np.array(state)
+        assert_same([observation, found], [expected, np.float32(reward)])
+    assert bool(spoiled) == entry.name.endswith("defense")
+
+
 def test_bad_calls_name_their_cause():
     env, _ = playfield.make_jax("treasure-dungeon")
     _, state = env.reset(KEY)
