@@ -157,7 +157,7 @@ class GameVecEnv(BatchBase, VecEnv):
         lasts, listed = observations.take(envs, 0), envs.tolist()
         for env, info, last, truncated, earned, steps in zip(
             listed,
-            self.seat_reports(listed, self.seat),
+            self._seat_reports(listed, self.seat),
             map(self._present, lasts, self._masks[envs]) if self._keys else lasts,
             engine.truncated[:, self.seat][envs].tolist(),
             self._returns[envs].tolist(),

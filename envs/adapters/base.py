@@ -160,7 +160,7 @@ class EnvBase:
             return {"score": own, TEAM_SCORE: report.pop("score"), **report}
         return report
 
-    def seat_reports(self, envs: list[int], seat: int) -> list[Info]:
+    def _seat_reports(self, envs: list[int], seat: int) -> list[Info]:
         """A `seat_report` for each of `envs`, at far less cost."""
         if self._has_team_score:
             return [self.seat_report(env, seat) for env in envs]

@@ -62,7 +62,7 @@ class BatchBase(BatchStates):
     def action_masks(self) -> np.ndarray:
         """Which actions are legal now: int8, a flat row for each env or seat."""
         if not self._masks.size:
-            self._masks = self.engine.observe()[1]
+            self._masks = self.engine.masks()
         return self._masks.copy()
 
     def observe(self) -> Any:

@@ -48,9 +48,11 @@ def command_soldiers(battle: Battle, rules: Rules, tower: Tower) -> None:
 def _choose_foe(battle: Battle, rules: Rules, tower: Tower, soldier: Soldier) -> int:
     """A soldier keeps its foe. Two soldiers share a foe only when no other is free."""
     x, y, reach = x_of(tower.cell), y_of(tower.cell), stats_of(tower, rules).range
-    tick, last = battle.tally.tick, battle.monsters[soldier.foe_index]
-    if (last.serial == soldier.foe) & (last.claimed_at < tick) & is_near(last, x, y, reach):
-        return soldier.foe_index
+    tick = battle.tally.tick
+    if soldier.foe_index < battle.monster_count:
+        last = battle.monsters[soldier.foe_index]
+        if (last.serial == soldier.foe) & (last.claimed_at < tick) & is_near(last, x, y, reach):
+            return soldier.foe_index
     chosen, least = NO_MONSTER, LAST_RANK
     for index in members(monsters_near(battle, x, y, reach)):
         monster = battle.monsters[index]
