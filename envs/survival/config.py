@@ -129,7 +129,7 @@ class ZoneSettings(Settings):
 
 class Rewards(Settings):
     place: Weight = setting(
-        "For each place, once the hero is sure of it. At 1, they sum to the score"
+        "For each place, once it is sure, or at a team's end. At 1, it is the score"
     )
     win: Weight = setting("For winning")
     kill: Weight = setting("For each fight won")
