@@ -74,7 +74,7 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
         return agent
     if search := parse_search(agent, setup.game):
         simulations, guide = search[0], find_player(search[1], setup, role)
-        return make_search(setup.game, simulations, guide)
+        return make_search(setup, simulations, guide)
     if _is_onnx(agent):
         file = _find_weights(agent, setup)
         return import_part("agents.integrations.onnx_agent").OnnxPolicy(file)

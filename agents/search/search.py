@@ -17,23 +17,27 @@ from ...core.config import Settings, check_version, validate
 from ...core.errors import InputError
 from ...core.files.disk import read_table
 from ...core.game import Game
+from ...core.setup import Setup
 from ...envs.seating.seating import Player
 from . import SEARCH_FILE
 from .simulator import MAX_WORLDS, Planner, Simulator, Worlds
 
+_TEAMS_FILE = "search-teams.toml"  # in a game with teams, it replaces `SEARCH_FILE`
 _WORLDS_A_CANDIDATE = 4  # on average, at the least. With fewer, the choice would be mostly luck.
 
 Order = tuple[int, ...]  # its clicks
 
 
 class Holding(Settings):
-    """For actions of several heads. A candidate holds one head at one value for a while."""
+    """For a short look ahead. A candidate holds one head of the action at one value for a while."""
 
     heads: list[Annotated[int, Field(ge=0)]]  # those that it tries
     steps: Annotated[int, Field(ge=1)]  # for which it holds one, and so between decisions
     horizon: Annotated[int, Field(ge=1)]  # a simulation's steps. Their rewards are its value.
     discount: Annotated[float, Field(gt=0, le=1)] = 1.0
     least_gain: Annotated[float, Field(ge=0)] = 0.0  # in some world, or a decision ends early
+    life: Annotated[float, Field(ge=0)] = 0.0  # what the death of a seat costs in a simulation
+    rewards: dict[str, float] = {}  # in a simulation, these go over those of the game's config
 
 
 class SearchSettings(Settings):
@@ -50,16 +54,18 @@ class SearchSettings(Settings):
     holding: Holding | None = None
 
 
-def search_settings(game: Game) -> SearchSettings:
+def search_settings(game: Game, teams: bool = False) -> SearchSettings:
     file = game.folder / SEARCH_FILE
+    if teams and (game.folder / _TEAMS_FILE).is_file():
+        file = game.folder / _TEAMS_FILE
     return validate(SearchSettings, check_version(read_table(file), file), file)
 
 
 def make_search(
-    game: Game, simulations: int | None, guide: Player, see_hidden: bool = False
+    setup: Setup, simulations: int | None, guide: Player, see_hidden: bool = False
 ) -> "Search":
     """The search that the game's `search.toml` describes, with other `simulations` if given."""
-    settings = search_settings(game)
+    settings = search_settings(setup.game, setup.plan.team_size > 1)
     if simulations is not None:
         simulations = whole_number("The N of search:N", simulations, 1, MAX_WORLDS)
         settings = settings.model_copy(update={"simulations": simulations})
@@ -135,8 +141,9 @@ class Search(Planner):
 
     def _sample(self, simulator: Simulator, worlds: int, times: int) -> Worlds:
         """Some new worlds, so many times over."""
-        sampled = simulator.peek() if self._see_hidden else simulator.sample(worlds)
-        return sampled.branch(np.tile(np.arange(worlds), times))
+        holding = self._settings.holding
+        draw = simulator.peek if self._see_hidden else simulator.sample
+        return draw(worlds, holding and holding.rewards).branch(np.tile(np.arange(worlds), times))
 
     def _scores(self, simulator: Simulator, orders: list[Order], worlds: int) -> np.ndarray:
         """The final score of each order in each of some new worlds: (orders, worlds)."""
@@ -146,7 +153,7 @@ class Search(Planner):
 
 
 class HoldingSearch(Search):
-    """For games in real time, where one step changes little and the end is far off.
+    """For games whose end is too far off to play to: an order is worth the next few rewards.
 
     An order has a value for one head, and -1 for the others, which the guide goes on choosing.
     """
@@ -158,12 +165,17 @@ class HoldingSearch(Search):
         self._held: dict[int, list[Order]] = {}  # by id: the chosen order, for each step left
 
     def plan(self, simulator: Simulator) -> Any:
-        candidates, held = self._candidates(simulator), self._held.get(simulator.id)
-        if not held or held[0] not in candidates:
+        action, held = simulator.suggest(self._guide), self._held.get(simulator.id)
+        if not held or (max(held[0]) >= 0 and held[0] not in self._candidates(simulator)):
+            candidates = self._candidates(simulator)
+            if self._holding.steps == 1:  # one that holds the guide's own value would be the same
+                own = tuple(action.tolist())
+                candidates = [own, *(it for it in candidates[1:] if not (action == it).any())]
             held = [self._best(simulator, candidates)] * self._holding.steps
             self._held[simulator.id] = held
-        order = np.array([held.pop()])
-        return simulator.sample(1).play_holding(self._guide, 1, order, 1)[1][0]
+        order = np.array(held.pop())
+        action = np.where(order >= 0, order, action)
+        return action if len(action) > 1 else action[0]
 
     def end(self, ids: np.ndarray) -> None:
         for finished in ids.tolist():
@@ -186,6 +198,6 @@ class HoldingSearch(Search):
     def _scores(self, simulator: Simulator, orders: list[Order], worlds: int) -> np.ndarray:
         holding, held = self._holding, np.repeat(orders, worlds, 0)
         returns, _ = self._sample(simulator, worlds, len(orders)).play_holding(
-            self._guide, holding.horizon, held, holding.steps, holding.discount
+            self._guide, holding.horizon, held, holding.steps, holding.discount, holding.life
         )
         return returns.reshape(len(orders), worlds)

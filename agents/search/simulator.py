@@ -1,10 +1,11 @@
 """`Planner`, and the simulator that it gets, which knows only what its seat knows."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
+from weakref import WeakKeyDictionary, finalize
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from ...core.engine.engine import Engine
 from ...core.engine.kernels import Driver
 from ...core.engine.rollouts import roll_out
 from ...core.errors import InputError
+from ...core.observe.kinds import ObservationKind
+from ...core.setup import Setup
 from ...core.streams import mix
 from ...envs.seating.draws import as_arranged
 from ...envs.seating.policy import Policy, Request
@@ -25,6 +28,12 @@ MAX_WORLDS = 1 << 16  # at once
 
 _BOT_MOVES = "bot_moves"  # how many moves of its own seat a planner had a bot choose
 _PLANNING = -17  # sets a planner's draws apart from all else that is made from an episode's seed
+
+Spares = Callable[
+    [Setup, int, int, ObservationKind], list[Engine]
+]  # by setup, count, seat and kind
+# Making an engine costs more than a short simulation, so those of dropped worlds are used again.
+_spares: WeakKeyDictionary[Engine, Spares] = WeakKeyDictionary()
 
 
 class Planner(Policy):
@@ -52,8 +61,11 @@ class Planner(Policy):
             request.count(0, name, 0)
         heads = len(request.engine.setup.plan.choices)
         nothing = np.zeros(heads, np.int64) if heads > 1 else 0  # for a dead team-mate
+        suggest = cache(request.engine.suggest)  # one call serves every game
         return [
-            self.plan(Simulator(request, row)) if has_move(request.engine, env, seat) else nothing
+            self.plan(Simulator(request, row, suggest))
+            if has_move(request.engine, env, seat)
+            else nothing
             for row, (env, seat) in enumerate(zip(request.envs, request.seats, strict=True))
         ]
 
@@ -67,8 +79,8 @@ class Simulator:
         rng: A NumPy generator. It follows from the episode and the step, so results repeat.
     """
 
-    def __init__(self, request: Request, row: int) -> None:
-        self._request, self._row = request, row
+    def __init__(self, request: Request, row: int, suggest: Callable[..., np.ndarray]) -> None:
+        self._request, self._row, self._suggest = request, row, suggest
         self._env, self._seat = int(request.envs[row]), int(request.seats[row])
         self.id, self.start = int(request.ids[row]), bool(request.starts[row])
 
@@ -95,28 +107,43 @@ class Simulator:
         """How many values each head of an action has."""
         return tuple(self._request.engine.setup.plan.choices)
 
-    def sample(self, count: int) -> "Worlds":
-        """`count` copies of the game. In each, the hidden things and the future rolls are new."""
-        envs = np.arange(whole_number("count", count, 1, MAX_WORLDS))
-        copies = self._copies(len(envs))
-        reseed_games(copies, envs, self.rng.integers(1 << 63, size=len(envs)), self._seat)
-        return Worlds(copies, self._count)
+    def suggest(self, agent: Any = "scripted") -> np.ndarray:
+        """int (heads,): what `random`, a style of the bot or a `Policy` would do now."""
+        if not isinstance(agent, str):
+            return self.sample(1).play_holding(agent, 1, np.array(-1), 1)[1][0]
+        self._count(_BOT_MOVES, agent in self._request.engine.setup.game.styles)
+        return self._suggest(agent, self._seat)[self._env, self._seat].copy()
 
-    def peek(self, count: int = 1) -> "Worlds":
+    def sample(self, count: int, rewards: Mapping[str, float] | None = None) -> "Worlds":
+        """`count` copies of the game. In each, the hidden things and the future rolls are new.
+
+        `rewards` go over those of the game's config.
+        """
+        worlds = self._copies(whole_number("count", count, 1, MAX_WORLDS), rewards)
+        seeds = self.rng.integers(1 << 63, size=len(worlds))
+        reseed_games(worlds._engine, np.arange(len(worlds)), seeds, self._seat)
+        return worlds
+
+    def peek(self, count: int = 1, rewards: Mapping[str, float] | None = None) -> "Worlds":
         """Copies of the true game, with every secret and roll, to check that it can be won.
 
         A result that used it says so, in `peeked`, and is not a fair score.
         """
         self._count(PEEKS, 1)
-        copies = self._copies(whole_number("count", count, 1, MAX_WORLDS))
-        copies.episodes["seed"][1:] += np.arange(1, count)  # so that a noisy bot varies in them
-        return Worlds(copies, self._count)
+        worlds = self._copies(whole_number("count", count, 1, MAX_WORLDS), rewards)
+        worlds._engine.episodes["seed"] += np.arange(count)  # so that a noisy bot varies in them
+        return worlds
 
-    def _copies(self, count: int) -> Engine:
-        engine = self._request.engine
-        copies = Engine(engine.setup_of(self._env), count, 1, self._seat, self._request.kind)
-        copy_games(engine, self._env, copies, np.arange(count))
-        return copies
+    def _copies(self, count: int, rewards: Mapping[str, float] | None) -> "Worlds":
+        engine, kind = self._request.engine, self._request.kind
+        if engine not in _spares:
+            _spares[engine] = lru_cache(maxsize=32)(lambda *_: [])
+        setup = engine.setup_of(self._env)
+        setup = _with_rewards(setup, tuple(rewards.items())) if rewards else setup
+        worlds = Worlds(setup, count, self._seat, kind, _spares[engine], self._count)
+        copy_games(engine, self._env, worlds._engine, np.arange(count))
+        worlds._engine.assign(np.arange(count), setup)
+        return worlds
 
     def _count(self, name: str, amount: float) -> None:
         self._request.count(self._row, name, amount)
@@ -128,9 +155,19 @@ class Worlds:
     Every array has a row for each world. A world whose episode has ended stays as it is.
     """
 
-    def __init__(self, engine: Engine, count: Callable[[str, float], None]) -> None:
-        assert engine.seat is not None
-        self._engine, self._seat, self._count = engine, engine.seat, count
+    def __init__(
+        self,
+        setup: Setup,
+        worlds: int,
+        seat: int,
+        kind: ObservationKind,
+        spares: Spares,
+        count: Callable[[str, float], None],
+    ) -> None:
+        spare = spares(setup, worlds, seat, kind)
+        self._engine = engine = spare.pop() if spare else Engine(setup, worlds, 1, seat, kind)
+        finalize(self, spare.append, engine)
+        self._seat, self._spares, self._count = seat, spares, count
         self._played = np.zeros(engine.count, np.bool_)
         drivers = np.full(len(engine.setup.plan.seats), Driver.BOT)
         drivers[self._seat] = Driver.CALLER
@@ -229,17 +266,25 @@ class Worlds:
         return orders
 
     def play_holding(
-        self, agent: Player, steps: int, held: np.ndarray, hold: int, discount: float = 1.0
+        self,
+        agent: Player,
+        steps: int,
+        held: np.ndarray,
+        hold: int,
+        discount: float = 1.0,
+        life: float = 0.0,
     ) -> tuple[np.ndarray, np.ndarray]:
         """Lets an agent play `steps`, with some heads held at a value for the first `hold`.
 
         Args:
             held: int (worlds, heads): the value of each head, or -1 to leave it to the agent.
+            life: Is taken from the sum of each seat that is dead by then.
 
         Returns:
-            The discounted sums of the rewards, and the last actions.
+            The discounted sums of the rewards, and the last actions. In teams, a sum is that of
+            the seat's whole team, less the mean of the other teams'.
         """
-        engine, before, returns = self._engine, self._steps(), np.zeros(len(self))
+        engine, before, returns = self._engine, self._steps(), np.zeros(self._engine.rewards.shape)
         with self._seated([agent] * len(self)) as seating:
             drivers = engine.drivers.copy()
             for step in range(steps):
@@ -251,18 +296,28 @@ class Worlds:
                 playing = ~engine.ended
                 engine.step_unseen()
                 engine.drivers[:] = drivers
-                returns += discount**step * playing * engine.rewards[:, self._seat]
+                returns += discount**step * playing[:, None] * engine.rewards
         self._count(_BOT_MOVES, self._is_bot(agent) * int((self._steps() - before).sum()))
         self._tally(before)
-        return returns, engine.actions[:, self._seat].copy()
+        if life and (is_idle := engine.setup.game.is_idle):
+            states, seats = map(engine.state, range(len(self))), range(returns.shape[1])
+            returns -= life * np.array([[is_idle(it, seat) for seat in seats] for it in states])
+        return self._of_side(returns), engine.actions[:, self._seat].copy()
+
+    def _of_side(self, returns: np.ndarray) -> np.ndarray:
+        size = self._engine.setup.plan.team_size
+        if size == 1:
+            return returns[:, self._seat]
+        teams, own = returns.reshape(len(self), -1, size).sum(2), self._seat // size
+        return teams[:, own] - np.delete(teams, own, 1).mean(1)
 
     def branch(self, worlds: Any) -> "Worlds":
         """New worlds that copy these, by index, with the same hidden things and the same rolls."""
         engine, sources = self._engine, np.arange(len(self))[worlds].ravel()
         count = whole_number("the number of worlds", len(sources), 1, MAX_WORLDS)
-        copies = Engine(engine.setup, count, 1, self._seat, engine.kind)
-        copy_games(engine, sources, copies, np.arange(count))
-        return Worlds(copies, self._count)
+        copies = Worlds(engine.setup, count, self._seat, engine.kind, self._spares, self._count)
+        copy_games(engine, sources, copies._engine, np.arange(count))
+        return copies
 
     @contextmanager
     def _seated(self, agents: Sequence[Player]) -> Iterator[Seating]:
@@ -301,3 +356,8 @@ class Worlds:
 
 def _as_player(agent: Any) -> Player:
     return agent if isinstance(agent, str) else as_policy(agent)
+
+
+@lru_cache(maxsize=64)
+def _with_rewards(setup: Setup, rewards: tuple[tuple[str, float], ...]) -> Setup:
+    return setup.changed(more_config={"rewards": dict(rewards)})

@@ -7,6 +7,7 @@ from trained import train
 
 import playfield
 from playfield.agents.search.search import HoldingSearch, make_search, search_settings
+from playfield.agents.setups import make_setup
 from playfield.core.engine.copies import copy_games, reseed_games
 from playfield.core.engine.engine import Engine
 from playfield.core.engine.rollouts import roll_out
@@ -82,7 +83,7 @@ def test_a_game_with_no_search_file_has_no_search(monkeypatch):
 
 
 def test_a_search_that_peeks_says_so_and_cannot_be_submitted(tmp_path):
-    cheat = make_search(load_game("coin-run"), None, "scripted", see_hidden=True)
+    cheat = make_search(make_setup("coin-run"), None, "scripted", see_hidden=True)
     assert playfield.evaluate("coin-run", cheat, episodes=1)["peeks"] > 0
     with pytest.raises(playfield.InputError, match="hidden things"):
         playfield.evaluate("coin-run", cheat, episodes=1, submit=tmp_path / "a.json")
@@ -114,3 +115,42 @@ def test_a_reseeded_copy_rolls_out_as_a_single_env_plays(entry):
             == copies.report(copy, env.seat)["score"]
         )
         assert env.match.steps == copies.episodes["steps"][copy]
+
+
+def test_worlds_that_are_kept_stay_as_they_are_and_those_that_are_dropped_leave_no_trace():
+    class Checker(playfield.Planner):
+        def plan(self, simulator):
+            kept = simulator.peek(2)
+            seen, scores = kept.observe()[0], simulator.peek(2).rollout("random")
+            again = simulator.peek(2)  # in the engine that the last ones left
+            assert (again.observe()[0] == seen).all() and (again.rollout("random") == scores).all()
+            assert (kept.observe()[0] == seen).all() and not kept.ended.any()
+            return simulator.suggest()[0]
+
+    bot, same = playfield.evaluate("coin-run", ["scripted", Checker], episodes=2, config=SHORT)
+    assert same["scores"] == bot["scores"] and same["bot_moves"] == same["steps"]
+
+
+def test_in_teams_a_short_simulation_is_worth_its_own_teams_gain_less_the_others():
+    weak, strong = {"power": 1, "x": 1, "y": 0}, {"power": 9, "x": 0, "y": 0}
+    heroes = [
+        strong,
+        {"x": 11, "y": 11},
+        weak,
+        {"x": 0, "y": 11},
+        {"x": 6, "y": 6},
+        {"x": 9, "y": 0},
+    ]
+    config = {"teams": 3, "heroes": heroes, "consumables": 0, "shuffle_turns": False}
+    found = []
+
+    class Striker(playfield.Planner):
+        def plan(self, simulator):
+            if not found:
+                worlds = simulator.peek(rewards={"kill": 5})
+                found.extend(worlds.play_holding("scripted", 1, np.array([[2]]), 1, life=1)[0])
+            return 0
+
+    options = {"preset": "none", "config": config | {"step_limit": 2}, "episodes": 1}
+    playfield.evaluate("survival", Striker, **options)
+    assert found == [5 + 1 / 2]  # its kill, and a death in one of the two other teams

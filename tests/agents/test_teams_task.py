@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 import playfield
+from playfield.agents.comparing.groups import compare
+from playfield.agents.comparing.published import published
 from playfield.agents.lookup import lineup_for
 from playfield.agents.setups import make_setup
 from playfield.agents.submissions.verify import verify_submission
@@ -12,6 +14,7 @@ from playfield.agents.tournaments.games import Entrant, arrangements
 from playfield.agents.train.learning.league import League
 from playfield.core.engine.engine import Engine
 from playfield.envs.seating.opponents import held_out
+from playfield.envs.survival import GAME
 
 ID, EXPERT_ID = "playfield/SurvivalTeams-v0", "playfield/SurvivalTeamsExpert-v0"
 STYLES = ["hunter", "sentinel", "dodger", "glutton"]
@@ -85,3 +88,24 @@ def test_a_network_for_lone_heroes_is_refused():
 
 def test_the_pretrained_team_is_far_above_random():
     assert playfield.evaluate(ID, "pretrained", split="validation", episodes=128)["score"] > 0.2
+
+
+def test_a_league_trains_a_team_and_compare_sets_it_beside_the_tasks_baselines(tmp_path):
+    recipe = {"ppo.envs": 4, "ppo.batch": 64, "validation_episodes": 4}
+    playfield.train(EXPERT_ID, steps=400, league=True, out=tmp_path / "run", recipe=recipe)
+    assert "rating" in (tmp_path / "run" / "curve.csv").read_text()
+    (panel,) = compare([str(tmp_path / "run")], 4, lambda *_: None)
+    assert "teams" in panel.title and panel.published == published(GAME, "expert", "teams")
+
+
+def test_search_takes_a_kill_that_its_guide_misses():
+    heroes = [
+        {"power": 9, "x": 1, "y": 1},
+        {"x": 9, "y": 9},
+        {"power": 1, "x": 2, "y": 1},
+        {"x": 9, "y": 0},
+    ]
+    config = {"teams": 2, "heroes": heroes, "consumables": 0, "shuffle_turns": False}
+    options = {"preset": "none", "config": config | {"step_limit": 1}, "episodes": 8}
+    guide, search = playfield.evaluate("survival", ["random", "search::random"], **options)
+    assert guide["milestones"]["kills"] < search["milestones"]["kills"] == 1 / 2  # of two heroes

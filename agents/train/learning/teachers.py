@@ -19,7 +19,7 @@ class Teacher:
     def __init__(self, name: str, setup: Setup, role: str, student: TrainedPolicy) -> None:
         search = parse_search(name, setup.game)
         if search and search[1] == SELF:
-            self._player = make_search(setup.game, search[0], student)
+            self._player = make_search(setup, search[0], student)
         else:
             self._player = find_player(name, setup, role)
         # A planner's order may take several clicks, so it must also be the one who plays them.
