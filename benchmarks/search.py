@@ -1,58 +1,73 @@
-"""Scores `search` at several budgets beside its guide, and draws score against simulations.
+"""Scores `search` beside its guide, and draws score against simulations.
 
-python benchmarks/search.py [GAME ...]
+python benchmarks/search.py [TASK ...]
 """
 
-import statistics
 import sys
 import time
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
-from tasks import ROOT, read_results, write_results
+from tasks import BY_NAME, ROOT, chosen, paired_gain, read_results, write_results
 
 import playfield
+from playfield.agents.evaluate.tracks import EXPERT, STANDARD
 from playfield.agents.plots import save_figure
 from playfield.agents.search.search import search_settings
 from playfield.core.registry import load_game
 
-EPISODES = {"gem-defense": 40, "squad-defense": 40, "treasure-dungeon": 100, "survival": 100}
-EPISODES["plague-doctor"] = 40
-SHARES_OF_DEFAULT = (1 / 8, 1 / 2.5, 1)
+
+class Trial(NamedTuple):
+    episodes: int
+    shares: tuple[float, ...] = (1 / 8, 1 / 2.5, 1)  # of the default budget
+    track: str = STANDARD
 
 
-def measure(game: str) -> dict[str, Any]:
-    playfield.evaluate(game, "search:4", episodes=1)  # compiles it, outside the clock
-    episodes, default = EPISODES[game], search_settings(load_game(game)).simulations
-    bot = playfield.evaluate(game, "scripted", episodes=episodes)
-    points = []
-    for simulations in (round(default * share) for share in SHARES_OF_DEFAULT):
+TRIALS = {
+    "gem-defense": Trial(40),
+    "squad-defense": Trial(40),
+    "treasure-dungeon": Trial(100),
+    "survival": Trial(100),
+    "teams": Trial(40, (1,)),
+    "survivor": Trial(100, (1,), EXPERT),  # the standard track's bot leaves little to gain
+    "doctor": Trial(200, (1,)),
+}
+
+
+def measure(name: str) -> dict[str, Any]:
+    task, (episodes, shares, track) = BY_NAME[name], TRIALS[name]
+    score = partial(playfield.evaluate, task.game, track=track, **task.arguments)
+    score("search:4", episodes=1)  # compiles it, outside the clock
+    default = search_settings(load_game(task.game), teams=name == "teams").simulations
+    bot, points = score("scripted", episodes=episodes), []
+    for simulations in (round(default * share) for share in shares):
         began = time.process_time()
-        result = playfield.evaluate(game, f"search:{simulations}", episodes=episodes)
-        gains = [ours - its for ours, its in zip(result["scores"], bot["scores"], strict=True)]
+        result = score(f"search:{simulations}", episodes=episodes)
+        gain, ci95 = paired_gain(result["scores"], bot["scores"])
         points.append(
             {
                 "simulations": simulations,
                 "score": result["score"],
-                "gain": statistics.fmean(gains),
-                "gain_ci95": 1.96 * statistics.stdev(gains) / episodes**0.5,
+                "gain": gain,
+                "gain_ci95": ci95,
                 "simulations_an_episode": result["simulations"],
                 "cpu_seconds_an_episode": (time.process_time() - began) / episodes,
             }
         )
-        print(game, points[-1], flush=True)
-    return {"episodes": episodes, "bot": bot["score"], "points": points}
+        print(name, points[-1], flush=True)
+    return {"track": track, "episodes": episodes, "bot": bot["score"], "points": points}
 
 
 def draw(results: dict[str, Any]) -> Figure:
     figure = Figure(figsize=(13, 3), layout="constrained")
     panels = figure.subplots(1, len(results), squeeze=False)[0]
-    for axes, (game, result) in zip(panels, results.items(), strict=True):
+    for axes, (name, result) in zip(panels, results.items(), strict=True):
         keys = "simulations", "score", "gain_ci95"
         budgets, scores, margins = ([point[key] for point in result["points"]] for key in keys)
         axes.errorbar(budgets, scores, margins, fmt="o-", color="#1f4e8c", label="search")
         axes.axhline(result["bot"], color="#c8642d", linestyle="--", label="scripted")
-        axes.set(title=load_game(game).title, xscale="log", xlabel="simulations a decision")
+        axes.set(title=BY_NAME[name].title, xscale="log", xlabel="simulations a decision")
         axes.set_xticks(budgets, map(str, budgets))
         axes.minorticks_off()
         axes.spines[["top", "right"]].set_visible(False)
@@ -62,8 +77,8 @@ def draw(results: dict[str, Any]) -> Figure:
 
 
 if __name__ == "__main__":
-    measured = {game: measure(game) for game in sys.argv[1:] or EPISODES}
-    merged = read_results("search") | measured
-    merged = {game: merged[game] for game in EPISODES if game in merged}
-    write_results("search", merged)
-    save_figure(ROOT / "docs" / "images" / "search.png", draw(merged))
+    for (name,) in chosen(sys.argv[1:], list(TRIALS)):
+        merged = read_results("search") | {name: measure(name)}
+        write_results("search", {it: merged[it] for it in TRIALS if it in merged})
+    curves = {name: it for name, it in read_results("search").items() if len(it["points"]) > 1}
+    save_figure(ROOT / "docs" / "images" / "search.png", draw(curves))

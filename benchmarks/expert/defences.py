@@ -13,16 +13,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import playfield
+from playfield.agents.evaluate.intervals import mean_and_interval
 from playfield.agents.search.search import Search, search_settings
 from playfield.core.errors import check_choice
-from playfield.core.files.disk import write_atomically
 from playfield.core.registry import load_game
 from playfield.core.setup import Setup
 
-RESULTS = Path(__file__).parents[1] / "results"
+sys.path.append(str(Path(__file__).parents[1]))
+from tasks import paired_gain, write_results
+
 BOT_LEVELS, SIMULATIONS = 300, 32
 TOWERS = ("gem", "barracks", "line", "mortar")
 COLOURS = ("red", "blue", "green", "yellow", "white")
@@ -47,15 +47,13 @@ def squad_limits(config: Any) -> Limits:
         yield f"no {role}s", {"squad": [key for key in roles if roles[key] != role]}
 
 
-def scores(game: str, agent: Any, levels: int, config: Any = None) -> np.ndarray:
+def scores(game: str, agent: Any, levels: int, config: Any = None) -> list[float]:
     options = {"preset": "expert", "split": "validation", "config": config}
-    return np.array(playfield.evaluate(game, agent, episodes=levels, **options)["scores"])
+    return playfield.evaluate(game, agent, episodes=levels, **options)["scores"]
 
 
-def summary(values: np.ndarray) -> dict[str, float]:
-    """The mean, and half the width of its 95% interval."""
-    error = 1.96 * values.std(ddof=1) / np.sqrt(len(values))
-    return {"mean": round(float(values.mean()), 3), "ci95": round(float(error), 3)}
+def summary(mean: float, ci95: float | None) -> dict[str, float | None]:
+    return {"mean": mean, "ci95": ci95}
 
 
 def check(name: str, levels: int, picked: list[str]) -> dict[str, Any]:
@@ -68,19 +66,22 @@ def check(name: str, levels: int, picked: list[str]) -> dict[str, Any]:
     free, limited = scores(name, search, levels), {}
     for label in labels:
         found = scores(name, search, levels, limits[label])
-        limited[label] = {"score": summary(found), "below_free": summary(free - found)}
+        limited[label] = {
+            "score": summary(*mean_and_interval(found)),
+            "below_free": summary(*paired_gain(free, found)),
+        }
         print(label, limited[label], file=sys.stderr, flush=True)
     return {
         "bot_levels": BOT_LEVELS,
-        "bot": summary(scores(name, "scripted", BOT_LEVELS)),
+        "bot": summary(*mean_and_interval(scores(name, "scripted", BOT_LEVELS))),
         "search_levels": levels,
-        "search": summary(free),
+        "search": summary(*mean_and_interval(free)),
         "limited": limited,
     }
 
 
 if __name__ == "__main__":
     name, levels, *picked = sys.argv[1:]
-    text = json.dumps(check(name, int(levels), picked), indent=1) + "\n"
-    write_atomically(RESULTS / f"expert-{name}{'-picked' if picked else ''}.json", text)
-    print(text)
+    results = check(name, int(levels), picked)
+    write_results(f"expert-{name}{'-picked' if picked else ''}", results)
+    print(json.dumps(results, indent=1))

@@ -21,7 +21,7 @@ from playfield.core.engine.rollouts import roll_out
 sys.path.append(str(Path(__file__).parents[1]))
 from tasks import chosen, paired_gain, read_results, write_results
 
-EPISODES = 2000
+EPISODES = 1000
 NO_FOOD = dict.fromkeys(("power", "health"), [0] * 3)
 LACKING = {
     "blind to support": {"team": {"support": 0}},

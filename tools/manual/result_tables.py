@@ -210,9 +210,11 @@ def search() -> str:
         scores = f"{it['bot']:.3f}", f"{last['score']:.3f}"
         gain = f"{last['gain']:+.3f} ± {last['gain_ci95']:.3f}"
         seconds = f"{last['cpu_seconds_an_episode']:.1f}"
-        rows.append([TITLES[game], it["episodes"], last["simulations"], *scores, gain, seconds])
+        rows.append(
+            [TITLES[game], it["track"], it["episodes"], last["simulations"], *scores, gain, seconds]
+        )
     headings = ["Episodes", "Default budget", "Scripted", "Search", "Gain", "Seconds an episode"]
-    return table(["Game", *headings], rows)
+    return table(["Task", "Track", *headings], rows)
 
 
 def short_rate(rate: float | None) -> str:
