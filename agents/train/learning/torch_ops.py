@@ -15,6 +15,8 @@ DEVICES = ("cpu", "cuda", "mps", "auto")
 
 def find_device(name: str) -> torch.device:
     """The device for `--device`. `auto` is a GPU if there is one."""
+    if name == "cpu":  # asking for CUDA would load its driver
+        return torch.device(name)
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     if check_choice("device", name, DEVICES) == "auto":
         return torch.device(next((it for it in present if present[it]), "cpu"))
