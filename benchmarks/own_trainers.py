@@ -25,6 +25,7 @@ from playfield.agents.networks.threads import limited_threads
 
 FOLDER = RUNS / "own-trainers"
 STEPS = {"gem-defense": 4_000_000}  # the others have 10 million
+WHOLE_SIDES = {"survivor": 64, "teams": 32}  # games, where one policy plays several seats
 EXAMPLES = {
     "ppo_tower_placement": "score in training",
     "ppo_teams_self_play": "score against the bot",
@@ -36,13 +37,13 @@ Result = dict[str, Any]
 def train(task: Task) -> Result:
     """The README's lines, on one thread. The curve is the mean score of the training games."""
     options = {key: it for key, it in task.arguments.items() if it}
-    envs, steps = playfield.make_sb3(task.game, 256, **options), STEPS.get(task.name, 10_000_000)
+    games, steps = WHOLE_SIDES.get(task.name, 256), STEPS.get(task.name, 10_000_000)
+    options |= {"opponents": "self"} if task.name in WHOLE_SIDES else {}
+    envs = playfield.make_sb3(task.game, games, **options)
     model, scores, curve = MaskablePPO(env=envs, seed=0, **playfield.sb3_settings(envs)), [], []
 
     def note(variables: dict[str, Any], _: object) -> bool:
-        scores.extend(
-            it.get("team_score", it["score"]) for it in variables["infos"] if "score" in it
-        )
+        scores.extend(it["score"] for it in variables["infos"] if "score" in it)
         if model.num_timesteps >= (len(curve) + 1) * steps / 20:
             curve.append((model.num_timesteps, fmean(scores)))
             scores.clear()

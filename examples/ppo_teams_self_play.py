@@ -108,13 +108,13 @@ def play(agent: Agent, batch: object, observations: np.ndarray, info: dict) -> t
     return [torch.cat(it) for it in columns], observations, info
 
 
-def score(agent: Agent, **options: object) -> dict:
+def score(agent: Agent, game: str, **options: object) -> dict:
     @torch.no_grad()
     def act(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         encoded = agent.encode(torch.from_numpy(observations))
         return agent.policy(encoded, torch.from_numpy(masks), TEMPERATURE).sample().numpy()
 
-    return playfield.evaluate(GAME, act, **options)
+    return playfield.evaluate(game, act, **options)
 
 
 def train() -> Agent:
@@ -136,7 +136,9 @@ def train() -> Agent:
         steps += len(samples[0])
         if steps > (reports + 1) * 500_000:
             # The mean score of self-play never changes, so progress is measured against the bot.
-            result = score(agent, split="validation", opponents="scripted", episodes=100)
+            result = score(
+                agent, "survival", preset="teams", hints=False, split="validation", episodes=100
+            )
             reports, seconds = reports + 1, time.monotonic() - began
             print(
                 f"{steps} steps, {seconds:.0f} s, against the bot {result['score']:.3f}", flush=True
@@ -145,5 +147,5 @@ def train() -> Agent:
 
 
 if __name__ == "__main__":
-    result = score(train())
+    result = score(train(), GAME, episodes=1000)  # on the expert track
     print(f"score {result['score']:.3f} ± {result['ci95']:.3f}")

@@ -16,14 +16,14 @@ from torch.distributions import Categorical
 
 import playfield
 
-STEPS = int(sys.argv[1]) if sys.argv[1:] else 6_000_000
+STEPS = int(sys.argv[1]) if sys.argv[1:] else 8_000_000
 GAME = sys.argv[2] if sys.argv[2:] else "playfield/GemDefense-v0"
 SEED = 0
-ENVS, HORIZON, BATCH = 256, 64, 2048
-LEARNING_RATE, ENTROPY = 7e-3, 0.004  # both fall to 0
-GAMMA, GAE_LAMBDA, CLIP = 0.999, 0.95, 0.2
-VALUE_WEIGHT, MAX_GRAD_NORM = 0.15, 0.5
-TEMPERATURE = 0.5  # of play, once it has learned
+ENVS, HORIZON, BATCH = 256, 128, 2048
+LEARNING_RATE, ENTROPY = 7e-3, 0.008  # both fall to 0
+GAMMA, GAE_LAMBDA, CLIP = 0.999, 0.94, 0.2
+VALUE_WEIGHT, MAX_GRAD_NORM = 1.0, 0.5
+TEMPERATURE = 0.7  # of play, once it has learned
 
 
 class Rollout:

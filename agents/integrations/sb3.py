@@ -42,6 +42,7 @@ def make_sb3(
         seat: Or it takes this seat, such as `hero_3`.
         opponents: Who plays the other seats. The default is the scripted bot. With `"self"`, every
             seat of every game is one of the `VecEnv`'s envs, so one policy learns from them all.
+            With a `role` too, only that role's seats are, and the bot plays the others.
         autoreset_mode: Only `same_step`, which is what SB3 expects.
         arguments: As for `gymnasium.make_vec`. See `BatchArguments`.
     """
@@ -52,11 +53,11 @@ def make_sb3(
         )
     game, given = read_game(game, arguments)
     if isinstance(opponents, str) and opponents == SELF:
-        if role is not None or seat is not None:
-            raise InputError("In self-play the agent takes every seat, so give no role or seat.")
+        if seat is not None:
+            raise InputError("In self-play the agent takes every seat, so give no seat.")
         if not given.get("copy", True):
             raise InputError("Self-play takes no copy=False: SB3 keeps each observation.")
-        return SelfPlayVecEnv(GameBatch(game, num_envs, AutoresetMode.SAME_STEP, **given))
+        return SelfPlayVecEnv(GameBatch(game, num_envs, AutoresetMode.SAME_STEP, **given), role)
     return GameVecEnv(game, num_envs, role, seat, opponents, **given)
 
 

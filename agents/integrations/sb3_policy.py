@@ -46,7 +46,7 @@ def sb3_settings(env: Any) -> dict[str, Any]:
             "A wrapper has changed this env's observation, so our networks cannot read it. Use the "
             "env without that wrapper, or one of SB3's own policies."
         )
-    recipe = tuned_recipe(engine, MASKABLE_PPO)
+    recipe = tuned_recipe(env, MASKABLE_PPO)
     return settings_for(engine.setup, engine.kind, recipe, getattr(env, "num_envs", 1))
 
 

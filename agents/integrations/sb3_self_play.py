@@ -1,4 +1,4 @@
-"""Every seat of a batch as an env of Stable-Baselines3, so that one policy plays itself."""
+"""The seats of a batch as envs of Stable-Baselines3, so that one policy plays them all."""
 
 import time
 from collections.abc import Sequence
@@ -11,25 +11,29 @@ from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices
 
 from ...core.errors import InputError
+from ...core.setup import role_of
 from ...envs.adapters.base import Info
 from ...envs.adapters.batch import GameBatch
+from ...envs.seating.roles import check_role
 
 
 class SelfPlayVecEnv(VecEnv):
-    """Env `game * seats + seat` is one seat of one game.
+    """Env `game * seats + seat` is one seat of one game. With a `role`, the bot plays the others.
 
     SB3 needs an action from every env in every step. So a seat that is out waits for the end of its
     game, with one legal action and no reward. That wait is not reported as an episode.
     """
 
-    def __init__(self, batch: GameBatch) -> None:
+    def __init__(self, batch: GameBatch, role: str | None) -> None:
         if batch.num_seats == 1:
             raise InputError(f"{batch.engine.setup.game.title} is for one player.")
         if batch.kind.is_dict or batch.fixed_info:
             raise InputError("Self-play takes a vector or pixels, and no fixed_info.")
-        self.batch, self.engine = batch, batch.engine
+        self.batch, self.engine, self.role = batch, batch.engine, role
+        wanted = role and check_role(batch.engine.setup, role)
+        self._seats = [at for at, it in enumerate(batch.seats) if wanted in (None, role_of(it))]
         spaces = batch.single_observation_space, batch.single_action_space
-        super().__init__(batch.num_envs * batch.num_seats, *spaces)
+        super().__init__(batch.num_envs * len(self._seats), *spaces)
         self._returns, self._lengths = np.zeros(self.num_envs), np.zeros(self.num_envs, np.int64)
         choices = self.engine.setup.plan.choices
         self._only_first = np.concatenate([np.arange(it) == 0 for it in choices])
@@ -40,21 +44,25 @@ class SelfPlayVecEnv(VecEnv):
         self._reset_seeds()
         self._reset_options()
         self._returns[:] = self._lengths[:] = 0
-        return _by_seat(observations)
+        return self._by_seat(observations)
 
     def step_async(self, actions: np.ndarray) -> None:
-        self._actions = np.reshape(actions, self.batch.action_space.shape or ())
+        engine, games, seats = self.engine, self.batch.num_envs, len(self._seats)
+        has_bots = seats < self.batch.num_seats
+        chosen = engine.suggest(engine.setup.game.best_bot) if has_bots else engine.actions.copy()
+        chosen[:, self._seats] = engine.checked(actions, (self.num_envs,)).reshape(games, seats, -1)
+        self._actions = chosen.reshape(self.batch.action_space.shape or ())
 
     def step_wait(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[Info]]:
-        seats, (observations, *flat, info) = self.batch.num_seats, self.batch.step(self._actions)
-        rewards, terminated, truncated = map(_by_seat, flat)
+        seats, (observations, *flat, info) = len(self._seats), self.batch.step(self._actions)
+        rewards, terminated, truncated = map(self._by_seat, flat)
         ending = terminated | truncated
         dones = ending | info["ended"].repeat(seats)
         self._returns += rewards
         self._lengths += 1
         infos: list[Info] = [{} for _ in range(self.num_envs)]
         for env in np.flatnonzero(dones).tolist():
-            game, seat = divmod(env, seats)
+            game, seat = env // seats, self._seats[env % seats]
             last = info["final_obs"] if info["ended"][game] else observations
             infos[env]["terminal_observation"] = last[game][seat]
             infos[env]["TimeLimit.truncated"] = bool(truncated[env])
@@ -65,12 +73,12 @@ class SelfPlayVecEnv(VecEnv):
                 totals = float(self._returns[env]), int(self._lengths[env]), seconds
                 infos[env]["episode"] = dict(zip("rlt", totals, strict=True))
         self._returns[dones] = self._lengths[dones] = 0
-        return _by_seat(observations), rewards, dones, infos
+        return self._by_seat(observations), rewards, dones, infos
 
     def action_masks(self) -> np.ndarray:
         masks = self.batch.action_masks()
         masks[~self.engine.playing] = self._only_first
-        return _by_seat(masks)
+        return self._by_seat(masks)
 
     def close(self) -> None:
         self.batch.close()
@@ -100,6 +108,6 @@ class SelfPlayVecEnv(VecEnv):
         """Says yes to `Monitor`, whose work it does."""
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
-
-def _by_seat(array: np.ndarray) -> np.ndarray:
-    return array.reshape(-1, *array.shape[2:])
+    def _by_seat(self, array: np.ndarray) -> np.ndarray:
+        own = array if len(self._seats) == self.batch.num_seats else array[:, self._seats]
+        return own.reshape(-1, *array.shape[2:])

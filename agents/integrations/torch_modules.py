@@ -138,8 +138,7 @@ class ActorCritic(NetworkModule):
     """
 
     def __init__(self, env: Any) -> None:
-        engine = engine_of(env)
-        recipe = tuned_recipe(engine)
+        engine, recipe = engine_of(env), tuned_recipe(env)
         network = network_for(engine.setup, trained_kind(engine.kind), recipe.network)
         super().__init__(network, recipe.ppo.prior_logits(network.choices), recipe.ppo.optimizer)
 
@@ -164,9 +163,10 @@ def engine_of(env: Any) -> Engine:
     return engine
 
 
-def tuned_recipe(engine: Engine, algo: str | None = None) -> RoleRecipe:
-    """The game's own, for the engine's observation and seat."""
-    role = role_of(engine.setup.plan.seats[engine.seat or 0])
+def tuned_recipe(env: Any, algo: str | None = None) -> RoleRecipe:
+    """The game's own, for the env's observation and role."""
+    engine, role = engine_of(env), getattr(getattr(env, "unwrapped", env), "role", None)
+    role = role or role_of(engine.setup.plan.seats[engine.seat or 0])
     return load_recipe(engine.setup, trained_kind(engine.kind), algo=algo).for_role(role)
 
 

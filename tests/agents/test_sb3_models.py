@@ -118,7 +118,7 @@ def test_what_cannot_work_is_refused():
         playfield.evaluate("treasure-dungeon", small(envs), track="expert", episodes=1)
     with pytest.raises(InputError, match="for one player"):
         playfield.make_sb3(DUNGEON, 2, opponents="self")
-    with pytest.raises(InputError, match="no role or seat"):
+    with pytest.raises(InputError, match="give no seat"):
         playfield.make_sb3("survival", 2, opponents="self", seat=1)
 
 
@@ -202,6 +202,20 @@ def test_self_play_gives_what_a_batch_gives_and_one_episode_for_each_seat(game):
                 episodes[seat] = infos[seat]["episode"]["r"]
     assert dones[: batch.num_seats].all()
     assert [episodes[it] for it in range(batch.num_seats)] == pytest.approx(returns)
+
+
+def test_with_a_role_one_policy_plays_that_side_against_the_bot():
+    envs = playfield.make_sb3("plague-doctor", 2, role="survivor", opponents="self")
+    batch = playfield.make_batch("plague-doctor", 2)
+    doctor, survivors = batch.seats.index("doctor_0"), [it != "doctor_0" for it in batch.seats]
+    bot, _ = playfield.make_agent("scripted", batch, doctor), envs.seed(3)
+    seen, expected = envs.reset(), batch.reset(seed=3)[0]
+    batch.action_space.seed(0)
+    for _ in range(20):
+        actions = batch.action_space.sample()
+        actions[:, doctor] = bot(None)
+        seen, expected = envs.step(actions[:, survivors].reshape(8, 4))[0], batch.step(actions)[0]
+    assert np.array_equal(seen, expected[:, survivors].reshape(8, -1))
 
 
 def test_the_encoders_ignore_order_and_padding_and_keep_the_boards_size():
