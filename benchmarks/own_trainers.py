@@ -76,7 +76,9 @@ def measure_example(name: str) -> Result:
         {"OMP_NUM_THREADS": "1"},
     )
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    printed = subprocess.check_output(command, text=True, env=os.environ | one_thread)
+    with (log := FOLDER / f"{name}.txt").open("w") as file:
+        subprocess.run(command, stdout=file, env=os.environ | one_thread, check=True)
+    printed = log.read_text()
     seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
     points = re.findall(r"^(\d+) steps, .* (\S+)$", printed, re.MULTILINE)
     ((score, ci95),) = re.findall(r"^score (\S+) ± (\S+)", printed, re.MULTILINE)

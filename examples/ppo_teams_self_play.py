@@ -16,16 +16,16 @@ from torch.distributions import Categorical
 
 import playfield
 
-STEPS = int(sys.argv[1]) if sys.argv[1:] else 6_000_000  # of single heroes
+STEPS = int(sys.argv[1]) if sys.argv[1:] else 12_000_000  # of single heroes
 GAME, SEED = "playfield/SurvivalTeamsExpert-v0", 0
-GAMES, HORIZON, BATCH = 64, 32, 1024
-LEARNING_RATE, ENTROPY = 2e-3, 0.01  # both fall to 0
+GAMES, HORIZON, BATCH = 96, 32, 2048
+LEARNING_RATE, ENTROPY = 6e-3, 0.01  # both fall to 0
 GAMMA, GAE_LAMBDA, CLIP = 0.97, 0.8, 0.2
-VALUE_WEIGHT, MAX_GRAD_NORM = 0.5, 0.5
+VALUE_WEIGHT, MAX_GRAD_NORM = 2.0, 0.5
 TEMPERATURE = 0.3  # of play, once it has learned
 # A team's place comes late, and is shared. So each hero also gets rewards of its own.
 REWARDS = {"win": 0.5, "kill": 0.1, "power": 0.01, "health": 0.004}
-WIDTH = 64
+WIDTH, NEAREST = 64, 6  # of the hidden layers, and how many rivals are read
 
 
 class Agent(nn.Module):
@@ -44,7 +44,7 @@ class Agent(nn.Module):
     def encode(self, observations: Tensor) -> Tensor:
         part = {name: self.layout.take(observations, name) for name in self.layout}
         near = self.window(part["window"][:, :, 1:-1, 1:-1]).flatten(1)
-        others = self.rivals(part["rivals"]), self.teammates(part["teammates"])
+        others = self.rivals(part["rivals"][:, :NEAREST]), self.teammates(part["teammates"])
         return self.trunk(torch.cat([near, *others, part["hero"], part["game"], part["team"]], 1))
 
     def policy(self, encoded: Tensor, masks: Tensor, temperature: float = 1) -> Categorical:
@@ -64,21 +64,33 @@ def acting(batch: object, observations: np.ndarray, info: dict) -> list[Tensor]:
     ]
 
 
-def learn(agent: Agent, optimizer: torch.optim.Optimizer, samples: list, entropy: float) -> None:
-    """One pass over the samples."""
+def optimizers_of(agent: Agent) -> list[torch.optim.Optimizer]:
+    """Muon for the hidden layers, which it trains much faster than Adam does."""
+    hidden = [it.weight for it in (agent.trunk[0], agent.trunk[2], agent.critic[0])]
+    rest = [it for it in agent.parameters() if not any(it is matrix for matrix in hidden)]
+    muon = torch.optim.Muon(hidden, weight_decay=0, momentum=0.9, adjust_lr_fn="match_rms_adamw")
+    return [muon, torch.optim.Adam(rest, eps=1e-5, fused=True)]
+
+
+def learn(agent: Agent, optimizers: list, samples: list, remaining: float) -> None:
+    """One pass over the samples, with this share of the steps left."""
     for rows in torch.randperm(len(samples[0])).tensor_split(max(1, len(samples[0]) // BATCH)):
-        observations, masks, heroes, actions, old, gains, returns = (it[rows] for it in samples)
+        observations, masks, heroes, actions, old, gains, returns = (
+            it.index_select(0, rows) for it in samples
+        )
         encoded = agent.encode(observations)
         policy = agent.policy(encoded, masks)
         ratios = (policy.log_prob(actions) - old).exp()
         gains = (gains - gains.mean()) / (gains.std() + 1e-8)
         policy_loss = -torch.minimum(ratios * gains, ratios.clamp(1 - CLIP, 1 + CLIP) * gains)
         value_loss = (agent.value(encoded, heroes) - returns).square()
-        loss = policy_loss + VALUE_WEIGHT * value_loss - entropy * policy.entropy()
-        optimizer.zero_grad()
+        loss = policy_loss + VALUE_WEIGHT * value_loss - ENTROPY * remaining * policy.entropy()
+        agent.zero_grad()
         loss.mean().backward()
         nn.utils.clip_grad_norm_(agent.parameters(), MAX_GRAD_NORM)
-        optimizer.step()
+        for optimizer in optimizers:
+            optimizer.param_groups[0]["lr"] = LEARNING_RATE * remaining
+            optimizer.step()
 
 
 @torch.no_grad()
@@ -126,15 +138,13 @@ def train() -> Agent:
     observations, info = batch.reset(seed=SEED)
     agent, (first, _, heroes) = Agent(batch), acting(batch, observations, info)
     agent.value(agent.encode(first), heroes)  # gives the lazy layers their sizes
-    optimizer = torch.optim.Adam(agent.parameters(), eps=1e-5, fused=True)
+    optimizers = optimizers_of(agent)
     steps, reports, began = 0, 0, time.monotonic()
     while steps < STEPS:
         samples, observations, info = play(agent, batch, observations, info)
-        remaining = 1 - steps / STEPS
-        optimizer.param_groups[0]["lr"] = LEARNING_RATE * remaining
-        learn(agent, optimizer, samples, ENTROPY * remaining)
+        learn(agent, optimizers, samples, 1 - steps / STEPS)
         steps += len(samples[0])
-        if steps > (reports + 1) * 500_000:
+        if steps > (reports + 1) * 1_000_000:
             # The mean score of self-play never changes, so progress is measured against the bot.
             result = score(
                 agent, "survival", preset="teams", hints=False, split="validation", episodes=100
