@@ -1,6 +1,6 @@
 """Masked PPO in JAX, on the dungeon. Playing and learning are one compiled `scan`.
 
-pip install "playfield[jax]" optax
+pip install ".[jax]" optax
 python examples/jax_ppo.py [STEPS] [SEED]
 """
 
@@ -128,7 +128,7 @@ def train(key: jax.Array, steps: int) -> tuple[Any, jax.Array]:
 
 
 if __name__ == "__main__":
-    steps = int(sys.argv[1]) if sys.argv[1:] else 5_000_000
+    steps = int(sys.argv[1]) if sys.argv[1:] else 3_000_000
     seed = int(sys.argv[2]) if sys.argv[2:] else 0
     network, scores = jax.jit(train, static_argnums=1)(jax.random.key(seed), steps)
     for index, part in enumerate(jnp.array_split(scores, min(10, len(scores)))):

@@ -3,7 +3,7 @@
 The true state holds the unexplored rooms and the coming rolls. So the search never steps it. Each
 tree starts from `env.redraw`, a world that only looks the same to the player.
 
-pip install "playfield[jax]" optax mctx
+pip install ".[jax]" optax mctx
 python examples/jax_search.py [STEPS OF TRAINING] [EPISODES]
 """
 

@@ -50,9 +50,10 @@ def collect_minari(
     (seat,), kind = lineup.seats, lineup.kind or DEFAULT_KIND
     source = Source([lineup.setup], [lineup.named_pools], seat, kind)
     groups = _play(lineup, steps, seed, lambda done: progress(done / steps, agent))
+    room = np.empty(_MOST_BYTES, np.uint8)  # the system would have to zero each new array
     return write_dataset(
         name,
-        (episode for group in groups for episode in _observed(source, group)),
+        (episode for group in groups for episode in _observed(source, group, room)),
         source,
         f"played by {agent}",
         algorithm_name=agent,
@@ -80,11 +81,15 @@ def _play(
         show(done)
 
 
-def _observed(source: Source, outcomes: list[Outcome]) -> Iterator[Episode]:
-    """Plays the games again to observe them. Their lengths are known now, so memory is bounded."""
+def _observed(source: Source, outcomes: list[Outcome], room: np.ndarray) -> Iterator[Episode]:
+    """Plays the games again to observe them, as many at a time as fit into `room`.
+
+    An episode's observations are overwritten once the next episode is asked for.
+    """
     (setup,), _, seat, kind = source
     row_bytes = math.prod(kind.shape(setup)) * kind.array_dtype.itemsize
-    size = max(1, _MOST_BYTES // (row_bytes * max(it.steps for it in outcomes)))
+    fitting = len(room) // (row_bytes * max(it.steps + 1 for it in outcomes))
+    size = max(1, fitting)
     for first in range(0, len(outcomes), size):
         games = outcomes[first : first + size]
         engine = Engine(setup, len(games), seat=seat, kind=kind, reuse=1)
@@ -92,10 +97,10 @@ def _observed(source: Source, outcomes: list[Outcome]) -> Iterator[Episode]:
         actions = np.zeros((len(games), longest, *engine.actions.shape[1:]), np.int64)
         for own, game in zip(actions, games, strict=True):
             own[: game.steps] = np.asarray(game.actions)[: game.steps]
-        observations, masks = (
-            np.empty((len(games), longest + 1, *shape[1:]), dtype)
-            for shape, dtype in zip(engine.shapes, (kind.array_dtype, np.int8), strict=True)
-        )
+        rows = len(games), longest + 1
+        shape = (*rows, *kind.shape(setup))
+        observations = np.ndarray(shape, kind.array_dtype, room if fitting else None)
+        masks = np.empty((*rows, sum(setup.plan.choices)), np.int8)
         rewards, terminated = np.zeros((2, len(games), longest))
         observations[:, 0], masks[:, 0] = engine.reset([it.seed for it in games])
         for step in range(longest):

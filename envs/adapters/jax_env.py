@@ -23,6 +23,7 @@ from .state_kernels import Flag
 NO_LIMIT = (1 << 31) - 1  # JAX's integers have 32 bits
 
 _Shape = jax.ShapeDtypeStruct
+_WHOLE = "broadcast_all"  # under `vmap`, every array of a callback has all the mapped axes
 
 
 @jax.tree_util.register_dataclass
@@ -125,13 +126,11 @@ class JaxEnv:
         """`step` with no restart and no limit of steps, as a search needs it.
 
         Returns the observation, the state, the reward, whether the seat has ended, and the info.
-        A game that has ended stays as it is, with rewards of 0.
+        A game that has ended stays as it is, with rewards of 0. No game starts, so `key` is unused.
         """
         out, info = self._step(key, state, action, NO_LIMIT, restarts=False)
-        observation, done = (
-            self._present(out.observations, out.masks),
-            out.flags[..., Flag.PLAYING] == 0,
-        )
+        observation = self._present(out.observations, out.masks)
+        done = out.flags[..., Flag.PLAYING] == 0
         return observation, out.states, out.numbers[..., 0], done, info
 
     @partial(jax.jit, static_argnums=0)
@@ -238,21 +237,17 @@ def _call(write: Callable[..., None], shapes: Any, state: jax.Array, *more: jax.
 
     def in_place(context: Any, out: list[Any], state: Any, *more: Any) -> None:
         arrays = [np.asarray(it) for it in out]
-        if arrays[0].size:
+        if arrays[0].size:  # the copies are small, and a kernel takes only arrays that it may write
             write(form.unflatten(arrays), *(np.asarray(it).copy() for it in more))
 
     def on_copies(state: jax.Array, *more: jax.Array) -> list[np.ndarray]:
-        out = [
-            np.array(state),
-            *(np.empty(state.shape[:-1] + it.shape, it.dtype) for it in leaves[1:]),
-        ]
+        others = (np.empty(state.shape[:-1] + it.shape, it.dtype) for it in leaves[1:])
+        out = [np.asarray(state).copy(), *others]
         in_place(None, out, state, *more)
         return out
 
     if jax.default_backend() == "cpu":
-        call = partial(buffer_callback, input_output_aliases={0: 0})
-        return form.unflatten(call(in_place, leaves, vmap_method="broadcast_all")(state, *more))
-    # The kernels cannot reach an accelerator's memory.
-    return form.unflatten(
-        jax.pure_callback(on_copies, leaves, state, *more, vmap_method="broadcast_all")
-    )
+        call = buffer_callback(in_place, leaves, vmap_method=_WHOLE, input_output_aliases={0: 0})
+    else:  # the kernels cannot reach an accelerator's memory
+        call = partial(jax.pure_callback, on_copies, leaves, vmap_method=_WHOLE)
+    return form.unflatten(call(state, *more))
