@@ -177,7 +177,10 @@ def test_a_model_that_cannot_be_loaded_is_refused_before_anything_is_written(mon
     assert not Path("runs").exists()
 
 
-def test_the_tasks_run_under_inspect_and_score_as_evaluate_does():
+@pytest.mark.parametrize(
+    ("task", "rules"), [("survival", {}), ("teams", {"config": {"step_limit": 4}})]
+)
+def test_the_tasks_run_under_inspect_and_score_as_evaluate_does(task, rules):
     import playfield.agents.llm.inspect_tasks  # noqa: F401  (as Inspect does, by the entry point)
 
     def output(*_):
@@ -185,15 +188,15 @@ def test_the_tasks_run_under_inspect_and_score_as_evaluate_does():
         usage = ModelUsage(input_tokens=5, output_tokens=1, total_tokens=6)
         return ModelOutput.from_content("mockllm", "1").model_copy(update={"usage": usage})
 
-    options = {"episodes": 3, "seed": 7, "opponents": "random"}
+    options = {"episodes": 3, "seed": 7, "opponents": "random", **rules}
     (log,) = inspect_ai.eval(
-        "playfield/survival",
+        f"playfield/{task}",
         model=get_model("mockllm/model", custom_outputs=output),
         task_args=options,
         display="none",
         ctl_server=False,
     )
     scores = {sample.id: sample.scores["game_score"].value for sample in log.samples}
-    plain = expected("survival", **options)["scores"]
+    plain = expected("survival", preset=None if task == "survival" else task, **options)["scores"]
     assert scores == {f"seed-{7 + index}": score for index, score in enumerate(plain)}
     assert any(plain)
