@@ -1,7 +1,6 @@
-"""Times the trainer on Gem Defense, beside the release's and beside stock MaskablePPO.
+"""Times the trainer on Gem Defense.
 
-    git worktree add ../release b9c1134
-    python benchmarks/training.py ../release [PART ...]
+    python benchmarks/training.py [PART ...]
 
 The parts are `rates`, `ray`, `race` and `curriculum`. Run it on an idle machine, and `ray` through
 tests/on_ray/isolated. Rates leave out starting up and validation.
@@ -9,12 +8,9 @@ tests/on_ray/isolated. Rates leave out starting up and validation.
 
 import csv
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -25,45 +21,26 @@ from tasks import read_results, write_results
 import playfield
 
 GAME = "gem-defense"
-ROUNDS, STEPS = 3, 600_000
-MINUTES, SCORES = 3, (0.2, 0.4, 0.6, 0.7)
+ROUNDS, STEPS = 3, 1_000_000
+MINUTES, SCORES = 1, (0.2, 0.4, 0.6, 0.7)
 CURRICULUM = {"treasure-dungeon": 2_000_000, "gem-defense": 2_000_000}  # steps, for each seed
 NO_VALIDATION = {"validation_episodes": 0}
 
 
-@contextmanager
-def installed(release: Path) -> Iterator[Path]:
-    """A folder in which `python -m playfield` is the release."""
-    with tempfile.TemporaryDirectory() as scratch:
-        shutil.copytree(release / "api", package := Path(scratch, "playfield"))
-        for folder in ("agents", "configs", "core", "envs", "scripts"):
-            (package / folder).symlink_to(release.resolve() / folder)
-        Path(scratch, "recipe.toml").write_text("validation_episodes = 0")
-        yield Path(scratch)
-
-
-def train(folder: Path, *options: object) -> dict[str, Any]:
+def train(*options: object) -> dict[str, Any]:
     """The command's JSON, with the training games' scores as `curve`."""
     with tempfile.TemporaryDirectory() as scratch:
-        words = [
-            *map(str, options),
-            "--seed",
-            "0",
-            "--out",
-            scratch,
-            "--recipe",
-            "recipe.toml",
-            "--json",
-        ]
+        words = [*map(str, options), "--seed", "0", "--out", scratch, "--json"]
+        words += ["--set", "validation_episodes=0"]
         command = [sys.executable, "-m", "playfield", "train", GAME, *words]
-        result = json.loads(subprocess.check_output(command, cwd=folder))
+        result = json.loads(subprocess.check_output(command))
         with Path(scratch, "curve.csv").open() as file:
             rows = [
                 [float(it[key]) for key in ("seconds", "score", "episodes", "steps")]
                 for it in csv.DictReader(file)
             ]
         tested = playfield.evaluate(GAME, scratch, episodes=1000) if "--minutes" in words else {}
-    print(folder.name, *options, round(result["steps"] / result["seconds"]), file=sys.stderr)
+    print(*options, round(result["steps"] / result["seconds"]), file=sys.stderr)
     return result | {"curve": rows, "test": {key: tested.get(key) for key in ("score", "ci95")}}
 
 
@@ -77,21 +54,15 @@ def median_rates(cases: dict[str, tuple[Any, ...]]) -> dict[str, float]:
     return {name: median(found) for name, found in rates.items()}
 
 
-def rates(ours: Path, release: Path) -> dict[str, float]:
-    return median_rates(
-        {
-            "Release 0.1, two threads": (release, "--threads", 2),
-            "One worker": (ours, "--workers", 1),
-            "Two workers": (ours, "--workers", 2),
-        }
-    )
+def rates() -> dict[str, float]:
+    return median_rates({"One worker": ("--workers", 1), "Two workers": ("--workers", 2)})
 
 
-def ray(ours: Path, _: Path) -> dict[str, float]:
+def ray() -> dict[str, float]:
     """Each worker takes the same steps. Ray is still starting during the first update."""
 
     def rate(*options: object) -> float:
-        (began, *_, first), *_, (ended, *_, last) = train(ours, *options)["curve"]
+        (began, *_, first), *_, (ended, *_, last) = train(*options)["curve"]
         return (last - first) / (ended - began)
 
     alone = "--workers", 1, "--steps", STEPS
@@ -108,16 +79,16 @@ def seconds_to(curve: list[list[float]], score: float) -> float | None:
     return float(seconds[255:][reached.argmax()]) if reached.any() else None
 
 
-def race(ours: Path, _: Path) -> dict[str, Any]:
+def race() -> dict[str, Any]:
     results = {}
     for name, options in (("ppo", ()), ("sb3-maskable-ppo", ("--threads", 2))):
-        run = train(ours, "--algo", name, "--minutes", MINUTES, *options)
+        run = train("--algo", name, "--minutes", MINUTES, *options)
         times = {str(score): seconds_to(run["curve"], score) for score in SCORES}
         results[name] = {"steps": run["steps"], "seconds_to": times, "test": run["test"]}
     return results
 
 
-def curriculum(*_: Path) -> dict[str, Any]:
+def curriculum() -> dict[str, Any]:
     def mean(game: str, kind: str) -> dict[str, float]:
         options = {"steps": CURRICULUM[game], "curriculum": kind, "recipe": NO_VALIDATION}
         with tempfile.TemporaryDirectory() as scratch:
@@ -139,14 +110,11 @@ def curriculum(*_: Path) -> dict[str, Any]:
     }
 
 
-def main(release: Path, names: list[str]) -> None:
+def main(names: list[str]) -> None:
     parts = {part.__name__: part for part in (rates, ray, race, curriculum)}
-    with installed(release) as theirs, tempfile.TemporaryDirectory() as ours:
-        shutil.copy(theirs / "recipe.toml", ours)
-        for name in names or parts:
-            found = parts[name](Path(ours), theirs)
-            write_results("training", read_results("training") | {name: found})
+    for name in names or parts:
+        write_results("training", read_results("training") | {name: parts[name]()})
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main(sys.argv[1:])

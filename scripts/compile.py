@@ -66,6 +66,7 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
     from ..core.compile import compiler
     from ..core.engine import copies, kernels
     from ..core.observe import writers
+    from ..envs.adapters import state_kernels  # noqa: F401  (likewise)
 
     no_hints = (False, True) if game.unassisted else ()
     return {

@@ -175,9 +175,26 @@ def training() -> str:
     return table(["One run of", *(TITLES[it] for it in tasks)], (it for it in rows if any(it[1:])))
 
 
+def own_trainers() -> str:
+    """Beside each of SB3's scores stands that of our own PPO."""
+    rows, board = [], _board("standard")
+    results = read_results("own_trainers")
+    for name in [
+        *(it for it in board if it in results),
+        *(it for it in results if it not in board),
+    ]:
+        it, ours = results[name], board.get(name, {}).get("ppo")
+        title = f"SB3, {TITLES[name]}" if name in board else f"`{name}.py`"
+        cost = f"{it['steps'] / 1e6:.2g}M", f"{it['seconds'] / 60:.1f}"
+        rows.append(
+            [title, *cost, _score(it), f"{it['score'] / ours['score']:.0%}" if ours else ""]
+        )
+    return table(["Trainer", "Steps", "CPU minutes", "Score", "Of our `ppo`"], rows)
+
+
 def training_rates() -> str:
     rates = read_results("training")["rates"].items()
-    ours = ([name, short_rate(it)] for name, it in rates if not name.startswith("Release"))
+    ours = ([name, short_rate(it)] for name, it in rates)
     return table(["Trainer", "Steps/s"], ours)
 
 
@@ -225,6 +242,6 @@ BLOCKS = {
     draw.__name__: draw
     for draw in (
         *(scoreboard, replays, scores, gains, held_out, training),
-        *(training_rates, race, curriculum, search, skills, teamwork),
+        *(own_trainers, training_rates, race, curriculum, search, skills, teamwork),
     )
 }
