@@ -215,8 +215,7 @@ def _print_tables(results: dict[str, Any]) -> None:
     headings = ("game", "state B", "observation B", "B an env", "frame ms", "worst ms")
     costs = [(game, *map(_plain, facts.values())) for game, facts in results["games"].items()]
     print_table(headings, costs)
-    if results["peak_memory_bytes"]:
-        print(f"\nPeak memory of this process: {results['peak_memory_bytes'] >> 20:,} MiB.")
+    print(f"\nPeak memory of this process: {results['peak_memory_bytes'] >> 20:,} MiB.")
 
 
 def _speed_row(speed: dict[str, Any]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint test, test-installed verify, test-package]
+        target: [lint test, test-installed verify, test-package, test-gymnax]
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6

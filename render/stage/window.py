@@ -171,7 +171,8 @@ class Window(BaseWindow):
     def _apply_capture(self) -> None:
         self.native.grab_mouse = self.captures_mouse
         # pygame warns unless there is a `set_mode` window, and offers a `Window` no other way.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        quiet = warnings.catch_warnings(action="ignore", category=DeprecationWarning)
+        with quiet, contextlib.suppress(pygame.error):  # some video drivers have no such mode
             pygame.mouse.set_relative_mode(self.captures_mouse)
 
     def _apply_text_input(self) -> None:

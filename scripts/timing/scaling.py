@@ -55,7 +55,7 @@ def bench_scaling(
         return print_json({"machine": machine, "resets": resets, "scaling": results})
     print(f"{machine}\n")
     rows = [
-        (label, *("-" if it[key] is None else form.format(it[key]) for it in results.values()))
+        (label, *(form.format(it[key]) for it in results.values()))
         for key, (label, form) in _FIGURES.items()
     ]
     return print_table(("", *results), rows)
@@ -139,7 +139,7 @@ def _time_half(subject: Subject, recording: Recording, gate: Any, seconds: float
     return trial.measure(seconds, time.perf_counter)
 
 
-def _gain_over_resets(subject: Subject, resets: int) -> int | None:
+def _gain_over_resets(subject: Subject, resets: int) -> int:
     """In a process of its own, whose peak is its own."""
     env = subject.make(RECORDED)
     for _ in range(4):
@@ -147,4 +147,4 @@ def _gain_over_resets(subject: Subject, resets: int) -> int | None:
     before = peak_memory()
     for _ in range(-(-resets // RECORDED)):
         env.reset()
-    return before and ((peak_memory() or 0) - before) >> 10
+    return (peak_memory() - before) >> 10

@@ -1,5 +1,6 @@
 """Times pieces of work in turn, round after round, so that noise falls on all alike."""
 
+import ctypes
 import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -34,10 +35,12 @@ class Trial:
         return steps / spent
 
 
-def peak_memory() -> int | None:
+def peak_memory() -> int:
     """Of this process, in bytes."""
     if sys.platform == "win32":
-        return None
+        this_process, counters = ctypes.c_void_p(-1), (ctypes.c_size_t * 9)()
+        ctypes.windll.psapi.GetProcessMemoryInfo(this_process, counters, ctypes.sizeof(counters))
+        return counters[1]  # PeakWorkingSetSize
     import resource
 
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

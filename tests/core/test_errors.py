@@ -4,6 +4,7 @@ import json
 import shlex
 import sys
 from importlib import metadata
+from pathlib import Path
 from types import ModuleType
 
 import gymnasium
@@ -43,7 +44,7 @@ def test_install_advice_names_where_playfield_came_from(tmp_path, monkeypatch, o
     (folder / "METADATA").write_text(METADATA)
     (folder / "direct_url.json").write_text(json.dumps(origin).replace("HERE", folder.as_uri()))
     monkeypatch.setattr(metadata, "distribution", lambda _: metadata.PathDistribution(folder))
-    words = [word.replace("HERE", str(folder)) for word in words]
+    words = [str(Path(it.replace("HERE", str(folder)))) if "HERE" in it else it for it in words]
     assert shlex.split(install_command("ray")) == ["pip", "install", *words]
 
 

@@ -252,7 +252,9 @@ write_atomically(sys.argv[1], "never")
     assert {it.name: it.read_text() for it in tmp_path.iterdir()} == {"file": "old", "other": ""}
 
 
-@pytest.mark.parametrize("name", ["a\0b", "~nobody-of-this-name/a.json", "."])
+@pytest.mark.parametrize(
+    "name", ["a\0b", ".", "a?b" if os.name == "nt" else "~nobody-of-this-name/a.json"]
+)
 def test_a_name_that_no_file_can_have_is_an_input_error(name):
     with pytest.raises(InputError, match="Cannot write"):
         write_atomically(name, "")

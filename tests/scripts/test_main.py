@@ -34,9 +34,9 @@ def test_verify_exits_with_2_for_a_file_that_does_not_hold(command):
 
 
 def test_a_tournament_prints_its_ratings_and_names_an_agent_that_fails(command):
-    line = "tournament survival --agent random --agent os:getpgid --games 6"
+    line = "tournament survival --agent random --agent os:strerror --games 6"
     done = command(line, status=2)
-    assert "os:getpgid failed with TypeError" in done.err
+    assert "os:strerror failed with TypeError" in done.err
     assert "scripted" in done.out and "How often the row beats the column" in done.out
 
 

@@ -14,7 +14,7 @@ from playfield.app.lobby.room import RoomPage
 from playfield.app.shell.shell import App
 from playfield.net.server import server
 from playfield.net.server.match_settings import MatchSettings
-from playfield.web.messages import Key, Pointer, Viewport
+from playfield.web.messages import Hello, Key, Pointer, Viewport
 from playfield.web.window import BrowserWindow
 
 
@@ -207,6 +207,7 @@ def test_a_guest_in_a_browser_finds_only_the_lobby_whatever_they_press(stack, mo
     stack.callback(host.close)
     window, dice = BrowserWindow("Guest", lambda data: None, pauses=False), random.Random(0)
     stack.callback(window.close)
+    window.receive(Hello(tab="a"))  # or after a minute the guest counts as gone
     window.receive(Viewport(width=768, visible=True))
     seen, frame = [], App.frame
 
