@@ -52,6 +52,8 @@ nav:
       - training.md
       - hardware.md
       - other-trainers.md
+      - jax.md
+      - datasets.md
   - Language models:
       - language-models.md
       - text.md
