@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ...core.compile.records import Array, f32, i32, i64
 from ...core.errors import InputError, check_choice, hint
 from ...core.observe.layout import Layout
 from .boards import BOARD, BoardReader
+from .navigation import AROUND_SIZE, WAY_SIZE, Navigator
 from .ops import Ops, Tensor
 from .recipe import NetworkRecipe
 
@@ -61,7 +62,8 @@ class Features(NamedTuple):
 class Reader:
     """Reads vectors as `recipe` says.
 
-    The trunk's inputs are the parts that are kept as they are, and then a summary of the board.
+    The trunk's inputs are the parts that are kept as they are, then what a navigator adds, and
+    then a summary of the board.
     """
 
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
@@ -75,6 +77,9 @@ class Reader:
             axes = 3 if name in layout and all(layout[name].axes[2:] or [()]) else 2
             check_part(layout, name, axes, "network.entities", "a table with a row for each entity")
         self._tags = {it: _tags(layout[it].shape, bool(recipe.compasses)) for it in self._entities}
+        self.navigator = recipe.navigation and Navigator(layout, self._entities, recipe.navigation)
+        for name in self.navigator.tables if self.navigator else ():
+            self._tags[name] = np.pad(self._tags[name], [(0, 0), (0, WAY_SIZE)])
         for name in recipe.windows:
             check_part(layout, name, 3, "network.windows", "planes that are centred on the player")
         read_apart = {*self._entities, BOARD if self.board else None}
@@ -90,19 +95,25 @@ class Reader:
             kept.append(_centre(places, recipe.windows.get(name)).ravel())
         self._runs = _runs(np.concatenate(kept))
         self._kept = sum(map(len, kept))
-        self.size = self._kept + (self.board.summary_size if self.board else 0)
+        self.size = self._kept + (AROUND_SIZE if self.navigator else 0)
+        self.size += self.board.summary_size if self.board else 0
         if not self.size:
             raise InputError(
                 "network.entities and network.ignored must leave some part of the observation."
             )
 
-    def read(self, observations: np.ndarray, masks: np.ndarray) -> Features:
-        """From float32 (rows, size) and int8 (rows, width), both contiguous."""
-        inputs, size = observations, self._layout.size
-        if self._kept < size:
+    def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any) -> Features:
+        """As `Network.read`."""
+        look = self.navigator and self.navigator.look(observations, notes)
+        inputs = observations = look.observations if look else observations
+        size = self._layout.size
+        if not self._kept == size == self.size:
             inputs = np.empty((len(observations), self.size), np.float32)
             _copy_runs(observations, size, self._runs, inputs, self.size)
         items = {name: self._rows_in_use(observations, name) for name in self._entities}
+        if self.navigator and look:
+            self.navigator.describe(look, notes, items)
+            inputs[:, self._kept : self._kept + AROUND_SIZE] = look.around
         for name, first in self._firsts.items():
             table = self._layout.take(observations, name)
             rows, numbers = masks[:, first : first + table.shape[1]].nonzero()

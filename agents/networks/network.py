@@ -1,7 +1,7 @@
 """A network: from observations to logits and a value."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ...core.observe.layout import Layout
 from .boards import BOARD
 from .features import PLANES, ROWS, Features, Items, Reader, check_part
 from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk
+from .navigation import NOTES_SIZE
 from .ops import Tensor, Weights
 from .recipe import NetworkRecipe
 from .spatial import BoardConvolutions, Pointer
@@ -32,6 +33,8 @@ class Network:
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
         self.layout, self.choices, self.recipe = layout, choices, recipe
         self.slots, self.memory_size = Slots(), recipe.memory
+        self.notes_size = NOTES_SIZE if recipe.navigation else 0  # bytes for each seat
+        self.has_memory = bool(recipe.memory or recipe.navigation)
         self.input_size = layout.size  # of a row of `Features.inputs`
         self.input_dtype = np.dtype(np.uint8 if list(layout) == [PIXELS] else np.float32)
         self.context_size = recipe.hidden[-1]
@@ -47,8 +50,11 @@ class Network:
     def initial_weights(self, rng: np.random.Generator) -> dict[str, np.ndarray]:
         return self.slots.initial(rng)
 
-    def read(self, observations: np.ndarray, masks: np.ndarray) -> Features:
-        """From `input_dtype` (rows, size) and int8 (rows, width), both contiguous."""
+    def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any = None) -> Features:
+        """From `input_dtype` (rows, size) and int8 (rows, width), both contiguous.
+
+        With a `notes_size`, it also adds to `notes`: int8 (rows, that size), at first all zeros.
+        """
         return Features(observations, {})
 
     def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
@@ -101,7 +107,7 @@ class VectorNetwork(Network):
             self._pooled = Linear(slots, "pooled", len(self._entities) * width, recipe.hidden[0], 1)
         if recipe.compasses:
             tables = {name: layout[name] for name in self._entities}
-            self._pointer = Pointer(slots, tables, recipe.compasses, sum(choices), context, width)
+            self._pointer = Pointer(slots, tables, recipe, sum(choices))
             # A second trunk sees the chosen bearing beside the inputs, and so can go round a wall.
             self._steering = Trunk(slots, "steering", reader.size, recipe.hidden)
             self._chosen = Linear(
@@ -115,8 +121,8 @@ class VectorNetwork(Network):
         if first + self.layout[name].shape[0] > sum(self.choices):
             raise InputError(f"network.rows: {name!r} has too many rows to be {wanted}.")
 
-    def read(self, observations: np.ndarray, masks: np.ndarray) -> Features:
-        return self._reader.read(observations, masks)
+    def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any = None) -> Features:
+        return self._reader.read(observations, masks, notes)
 
     def adapt(self, weights: Weights, features: Features, share: float) -> None:
         features = features.map(weights.ops.floats)
@@ -147,7 +153,7 @@ class VectorNetwork(Network):
         values = self._critic(weights, context)[:, 0]
         if self._pointer:
             chosen = self._pointer.choose(weights, context, items, encodings)
-            both = ops.concat([context, chosen.reshape(-1, self._pointer.size)], 1)
+            both = ops.concat([context, chosen.reshape(len(context), self._pointer.size)], 1)
             last = self._steering(weights, inputs, self._chosen(weights, both))
             logits = self._logits(weights, items, last, at_cells)
             logits = logits + self._pointer.logits(weights, last, chosen)

@@ -70,6 +70,9 @@ class Ops:
     def exp(self, tensor: Tensor) -> Tensor:
         return np.exp(tensor)
 
+    def log(self, tensor: Tensor) -> Tensor:
+        return np.log(tensor)
+
     def dot(self, one: Tensor, other: Tensor) -> Tensor:
         """Along the last axis."""
         return np.einsum("...i,...i->...", one, other)

@@ -31,6 +31,7 @@ class TrainedPolicy(Policy):
         self.network, self.weights, self.observation_kind = network, weights, kind
         self.source = source
         self._memories: dict[int, np.ndarray] = {}  # by id
+        self._notes: dict[int, np.ndarray] = {}
 
     def __call__(
         self, observations: np.ndarray, masks: np.ndarray, seeds: np.ndarray | None = None
@@ -42,7 +43,7 @@ class TrainedPolicy(Policy):
             masks: (rows, width), not zero where an action is legal.
             seeds: int64 (rows,), for the draws. By default, a hash of each observation.
         """
-        if self.network.memory_size:
+        if self.network.has_memory:
             raise InputError(
                 "This agent has a memory, so it must know which row is which. "
                 "Call its `act(observations, masks, ids, starts)`."
@@ -57,19 +58,20 @@ class TrainedPolicy(Policy):
         return self._choose(*observed, request.seeds, (request.ids, request.starts))
 
     def end(self, ids: np.ndarray) -> None:
-        if self._memories:
+        if self.network.has_memory:
             for finished in ids.tolist():
                 self._memories.pop(finished, None)
+                self._notes.pop(finished, None)
 
     def assess(self, observations: Any, masks: np.ndarray) -> Assessment | None:
         """The chances are those of play. The values are in the scaled rewards of training.
 
         With a memory it gives None, since an observation alone does not decide them.
         """
-        if self.network.memory_size:
+        if self.network.has_memory:
             return None
         rows, masks = self._checked(observations, masks)
-        output = self._run(rows, masks, None)
+        output = self._run(rows, masks)
         return Assessment(probabilities(output.logits, masks, self.network.choices), output.values)
 
     def _choose(
@@ -83,20 +85,25 @@ class TrainedPolicy(Policy):
         (rows, masks), choices = self._checked(observations, masks), self.network.choices
         if seeds is None:
             seeds = np.array([zlib.crc32(row) for row in rows], np.int64)
-        if seats and self.network.memory_size:
-            output = self._run(rows, masks, self._recall(*seats))
-            self._memories.update(zip(np.asarray(seats[0]).tolist(), output.state, strict=True))
+        if seats and self.network.has_memory:
+            output = self._run_on(rows, masks, *seats)
         else:
-            output = self._run(rows, masks, None)
+            output = self._run(rows, masks)
         actions, _ = draw(output.logits, masks, choices, seeded_chances(seeds, len(choices)))
         return actions if len(choices) > 1 else actions[:, 0]
 
-    def _recall(self, ids: np.ndarray, starts: np.ndarray) -> Past:
-        blank = np.zeros(self.network.memory_size, np.float32)
-        known = [self._memories.get(it, blank) for it in np.asarray(ids).tolist()]
-        states = np.array(known, np.float32).reshape(-1, len(blank))
-        states[np.asarray(starts, bool)] = 0
-        return Past(states)
+    def _run_on(self, rows: np.ndarray, masks: np.ndarray, ids: Any, starts: Any) -> Output:
+        """From the memory of each id, which it then replaces."""
+        network, ids = self.network, np.asarray(ids).tolist()
+        if len(ids) != len(rows):  # compiled code would read past the end of their memories
+            raise InputError(f"There are {len(rows)} observations, but {len(ids)} ids.")
+        state = _recalled(self._memories, np.zeros(network.memory_size, np.float32), ids, starts)
+        notes = _recalled(self._notes, np.zeros(network.notes_size, np.int8), ids, starts)
+        output = self._run(rows, masks, Past(state) if network.memory_size else None, notes)
+        self._notes.update(zip(ids, notes, strict=True))
+        if network.memory_size:
+            self._memories.update(zip(ids, output.state, strict=True))
+        return output
 
     def _checked(
         self, observations: np.ndarray, masks: np.ndarray
@@ -114,11 +121,19 @@ class TrainedPolicy(Policy):
             raise InputError(f"The masks must have the shape {wanted}, not {legal.shape}.")
         return rows.reshape(len(rows), network.layout.size), legal
 
-    def _run(self, rows: np.ndarray, masks: np.ndarray, past: Past | None) -> Output:
+    def _run(
+        self, rows: np.ndarray, masks: np.ndarray, past: Past | None = None, notes: Any = None
+    ) -> Output:
         """The network's output, with the logits divided by its temperature."""
         network = self.network
         with np.errstate(all="ignore"):
-            output = network(self.weights, network.read(rows, masks), past)
+            output = network(self.weights, network.read(rows, masks, notes), past)
             logits = output.logits / max(network.recipe.temperature, _LEAST_TEMPERATURE)
         check_finite(logits, output.values, source=self.source)
         return output._replace(logits=logits)
+
+
+def _recalled(kept: dict[int, np.ndarray], blank: np.ndarray, ids: list[int], starts: Any) -> Any:
+    rows = np.array([kept.get(it, blank) for it in ids], blank.dtype).reshape(len(ids), len(blank))
+    rows[np.asarray(starts, bool)] = 0
+    return rows

@@ -18,6 +18,16 @@ _BoardConvolution = Annotated[list[_Size], Field(min_length=2, max_length=2)]
 _Compass = Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=2, max_length=2)]
 
 
+class Navigation(Settings):
+    # The field's width and height in tiles. The player's `x` and `y` go from -1 to 1 across it.
+    field: Annotated[list[_Size], Field(min_length=2, max_length=2)]
+    half_nearness: _Size  # the tiles to a thing whose `nearness` is a half
+    # A table of things that stay where they are. Other things on their tiles get their columns.
+    marked: str | None = None
+    # Tables whose things stay where they were last seen. If one has kinds, the first of each does.
+    followed: Annotated[list[str], Field(max_length=16)] = []
+
+
 class NetworkRecipe(Settings):
     # `mlp`, `cells` or `cnn`. The trainer sets the others itself.
     kind: Literal["mlp", "cells", "cnn", "own", SB3Algo] = "mlp"
@@ -52,5 +62,7 @@ class NetworkRecipe(Settings):
     # Runs of actions that are headings, clockwise from east: the first action, and their count.
     # The network points at one of `entities`, and favours the headings toward it or away from it.
     compasses: Annotated[list[_Compass], Field(max_length=8)] = []
+    # Adds the way to each of `entities`, and whether the player has been there. It is a memory.
+    navigation: Navigation | None = None
     # For `cnn`: the filters, size and stride of each.
     convolutions: Annotated[list[_Convolution], Field(max_length=8)] = [[16, 4, 4], [32, 4, 4]]

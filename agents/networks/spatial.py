@@ -10,11 +10,15 @@ from ...core.observe.layout import Part
 from .boards import CHOSEN
 from .features import Items
 from .layers import Convolution, Linear, Slots
+from .navigation import BEARING, WAY_SIZE, bearing_in
 from .ops import Tensor, Weights
+from .recipe import NetworkRecipe
 
 _POINTERS = 2  # one for where to go, and one for what to keep away from
-_SHARPNESS = 16  # the widest gap between two things' scores
-_BEARING = ("east", "south", "nearness")
+_SHARPNESS = 32  # the widest gap between two things' scores
+_SLOPE = 4 / _SHARPNESS  # so that small scores pass unchanged
+_FOCUS = 6  # of a vote: the next of eight headings gets a sixth of it
+_LEAST_VOTE = 0.01
 
 
 class BoardConvolutions:
@@ -59,41 +63,39 @@ class BoardConvolutions:
 
 
 class Pointer:
-    """Chooses things by attention, and turns their bearings into logits for compass headings.
+    """Chooses things by attention, and turns their directions into logits for compass headings.
 
     A plain layer would have to learn each heading apart, and never aims well enough to pick a
-    thing up.
+    thing up. A thing's directions are its bearing and, with a navigator, the way to it.
     """
 
     def __init__(
-        self,
-        slots: Slots,
-        tables: Mapping[str, Part],
-        compasses: Sequence[Sequence[int]],
-        actions: int,
-        context: int,
-        traits: int,
+        self, slots: Slots, tables: Mapping[str, Part], recipe: NetworkRecipe, actions: int
     ) -> None:
-        """Each compass is the first of a run of actions, and how many headings they have."""
-        self._columns = {name: at for name, it in tables.items() if (at := _bearing_in(it))}
+        way, context = [-WAY_SIZE, 1 - WAY_SIZE] if recipe.navigation else [], recipe.hidden[-1]
+        self._columns = {  # the directions, and then the nearness
+            name: [at, at + 1, *way, at + 2]
+            for name, table in tables.items()
+            if (at := bearing_in(table)) is not None
+        }
         if not self._columns:
             raise InputError(
-                f"network.compasses needs a table in network.entities with {', '.join(_BEARING)}."
+                f"network.compasses needs a table in network.entities with {', '.join(BEARING)}."
             )
-        self.size = _POINTERS * (len(_BEARING) + len(self._columns))  # of what it has chosen
-        self._query = Linear(slots, "pointer.query", context, _POINTERS * traits, gain=0.1)
-        self._gains = Linear(slots, "pointer.gains", context, len(compasses) * _POINTERS, 0.01)
-        headings = np.zeros((len(compasses), _POINTERS, 2, actions), np.float32)
-        for index, (first, count) in enumerate(compasses):
-            if not 0 < count <= actions - first:
-                raise InputError(f"network.compasses: there are no {count} actions from {first}.")
-            angles = np.arange(count) * (2 * math.pi / count)
-            # Headings that lie closer together need a larger gain to be told apart.
-            scale = count**2 / 32
-            headings[index, ..., first : first + count] = scale * np.array(
-                [np.cos(angles), np.sin(angles)]
-            )
-        self._headings = headings.reshape(-1, actions)
+        self._directions, self._compasses = 2 if way else 1, len(recipe.compasses)
+        headings = np.array([_headings(at, count, actions) for at, count in recipe.compasses])
+        first, moves = recipe.compasses[0]
+        self._moves = headings[0, :, first : first + moves]
+        self._to_moves = np.eye(moves, actions, first, np.float32)
+        # Headings that lie closer together need a larger gain to be told apart.
+        scales = np.array([count**2 / 32 for _, count in recipe.compasses], np.float32)
+        self._headings = (headings * scales[:, None, None]).reshape(-1, actions)
+        self.size = _POINTERS * (len(BEARING) + len(way) + recipe.traits + moves)  # of a choice
+        self._query = Linear(slots, "pointer.query", context, _POINTERS * recipe.traits, gain=0.1)
+        gains = self._compasses * _POINTERS * self._directions
+        self._gains = Linear(slots, "pointer.gains", context, gains, gain=0.01)
+        self._free = Linear(slots, "pointer.free", context, self._compasses * 2, gain=0.01)
+        self._trust = Linear(slots, "pointer.trust", context, 1, gain=0.01)
 
     def choose(
         self,
@@ -102,27 +104,40 @@ class Pointer:
         tables: Mapping[str, Items],
         encodings: Mapping[str, Tensor],
     ) -> Tensor:
-        """(rows, pointers, 3 + tables): the chosen bearing, and each table's share of it."""
-        ops, queries, sums = weights.ops, self._query(weights, context), []
+        """(rows, pointers, width): the chosen thing's directions, nearness, encoding and votes.
+
+        A thing votes for the headings of the first compass that lead to it. Unlike a mean of
+        directions, votes can favour two things at once, so the choice is learned sooner.
+        """
+        ops, queries = weights.ops, self._query(weights, context)
+        sums: Tensor = 0
+        totals: Tensor = 1
         for name, columns in self._columns.items():
-            (counts, _, inputs), keys = tables[name], encodings[name][:, None]
-            asked = ops.repeat_rows(queries, counts).reshape(-1, _POINTERS, keys.shape[2])
-            odds = ops.exp(_SHARPNESS * ops.sigmoid(ops.dot(asked, keys) * 0.25))[..., None]
-            weighted = ops.concat([odds * inputs[:, None, columns], odds], 2)
-            total = ops.sum_rows(weighted.reshape(-1, _POINTERS * 4), counts)
-            sums.append(total.reshape(-1, _POINTERS, 4))
-        bearings, shares = sum(it[..., :3] for it in sums), [it[..., 3:] for it in sums]
-        return ops.concat([bearings, *shares], 2) / (sum(shares) + 1)
+            (counts, _, inputs), keys = tables[name], encodings[name]
+            asked = ops.repeat_rows(queries, counts).reshape(len(keys), _POINTERS, keys.shape[1])
+            odds = ops.exp(_SHARPNESS * ops.sigmoid(ops.dot(asked, keys[:, None]) * _SLOPE))
+            shown = inputs[:, columns]
+            votes = ops.exp(_FOCUS * (shown[:, -3:-1] @ ops.array(self._moves) - 1))
+            weighted = odds[..., None] * ops.concat([shown, keys, votes], 1)[:, None]
+            sums = sums + ops.sum_rows(weighted.reshape(len(keys), self.size), counts)
+            totals = totals + ops.sum_rows(odds, counts)[..., None]
+        return sums.reshape(len(context), _POINTERS, self.size // _POINTERS) / totals
 
     def logits(self, weights: Weights, context: Tensor, chosen: Tensor) -> Tensor:
-        """Highest at the chosen bearing or opposite it, as `context` says."""
-        gains = self._gains(weights, context)
-        gains = gains.reshape(len(gains), gains.shape[1] // _POINTERS, _POINTERS, 1)
-        vectors = (gains * chosen[:, None, :, :2]).reshape(-1, len(self._headings))
-        return vectors @ weights.ops.array(self._headings)
+        """Each compass is pulled along the chosen directions, and along one of its own."""
+        ops, rows, vectors = weights.ops, len(context), _POINTERS * self._directions
+        gains = self._gains(weights, context).reshape(rows, self._compasses, vectors, 1)
+        pulls = (gains * chosen[..., : 2 * self._directions].reshape(rows, 1, vectors, 2)).sum(2)
+        pulls = pulls.reshape(rows, len(self._headings)) + self._free(weights, context) / 4
+        votes = ops.log(chosen[:, 0, -len(self._to_moves) :] + _LEAST_VOTE)
+        votes = votes * (1 + self._trust(weights, context))
+        return pulls @ ops.array(self._headings) + votes @ ops.array(self._to_moves)
 
 
-def _bearing_in(table: Part) -> slice | None:
-    names = [name.removeprefix("bearing_") for name in table.axes[-1]]
-    starts = (at for at in range(len(names)) if tuple(names[at : at + 3]) == _BEARING)
-    return next((slice(at, at + 3) for at in starts), None)
+def _headings(first: int, count: int, actions: int) -> np.ndarray:
+    """(2, actions): how far east and south each heading of a compass points."""
+    if not 0 < count <= actions - first:
+        raise InputError(f"network.compasses: there are no {count} actions from {first}.")
+    angles, headings = np.arange(count) * (2 * math.pi / count), np.zeros((2, actions), np.float32)
+    headings[:, first : first + count] = np.cos(angles), np.sin(angles)
+    return headings

@@ -27,6 +27,9 @@ class PpoRecipe(Settings):
     # Games played side by side, over all workers.
     envs: Annotated[int, Field(ge=1, le=1 << 24)] = 256
     horizon: Annotated[int, Field(ge=2, le=4096)] = 32  # steps of each game between updates
+    # The first episodes are cut off, evenly over so many steps. Where episodes have one length,
+    # each rollout would otherwise show only one stage of the game.
+    stagger: Annotated[int, Field(ge=0, le=1_000_000)] = 0
     # About how many samples make a gradient step, over all workers.
     batch: Annotated[int, Field(ge=2, le=1 << 20)] = 1024
     epochs: Annotated[int, Field(ge=1, le=100)] = 2  # passes over a rollout

@@ -17,7 +17,7 @@ _FOR_ANY_SB3 = {
 }
 _FOR_SB3_PPO = {f"ppo.{it}" for it in ("epochs", "gae_lambda", "clip", "entropy", "value_weight")}
 _FOR_VECTORS = ("rows", "entities", "ignored", "windows", "traits", "scorer_layers")
-_FOR_VECTORS += ("board_convolutions", "compasses")
+_FOR_VECTORS += ("board_convolutions", "compasses", "navigation")
 
 
 def flat(recipe: RoleRecipe) -> dict[str, object]:
@@ -46,8 +46,8 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
         used = _FOR_ANY_SB3 | (set() if recipe.algo == DQN else _FOR_SB3_PPO)
         used |= {"network.memory"} if recipe.algo == RECURRENT_PPO and network.memory else set()
         if network.kind not in get_args(SB3Algo):  # one of our networks
-            used |= {*_keys_of("network", but="memory"), "ppo.optimizer", "ppo.prior"}
-            used |= {"ppo.final_entropy"}
+            used |= {*_keys_of("network")} - {"network.memory", "network.navigation"}
+            used |= {"ppo.optimizer", "ppo.prior", "ppo.final_entropy"}
         yield [it for it in flat(own) if it not in used], f"with --algo {recipe.algo}"
     if network.kind == OWN:
         ours = ["network.hidden", "network.cell_reach", "network.convolutions", "ppo.optimizer"]

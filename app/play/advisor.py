@@ -42,7 +42,7 @@ class Advisor:
         if PRETRAINED in agent_names(setup.game):
             with contextlib.suppress(InputError):
                 policy = load_policy(PRETRAINED, setup, role_of(setup.plan.seats[seat]))
-                if isinstance(policy, TrainedPolicy) and not policy.network.memory_size:
+                if isinstance(policy, TrainedPolicy) and not policy.network.has_memory:
                     advisors.insert(0, cls(PRETRAINED, policy, setup, seat))
         scores = {}
         for advisor in advisors:

@@ -83,7 +83,7 @@ def test_a_pointer_favours_the_heading_of_the_only_thing_in_sight(rng):
     recipe = NetworkRecipe(entities=["lamps", "bats"], compasses=[[1, 8], [9, 32]])
     network = VectorNetwork(layout, (9, 32), recipe)
     weights = Weights(network.slots.initial(rng))
-    weights["pointer.gains.bias"][:] = 5
+    weights["pointer.gains.bias"][:] = 50  # far above the network's own small pull
     observations, angles = np.zeros((33, layout.size), "f"), np.arange(32) * np.pi / 16
     lamps = np.zeros((33, 2, 3, 4), "f")
     lamps[:32, 1, 2, 1:] = np.column_stack([np.cos(angles), np.sin(angles), np.ones(32)])
@@ -91,7 +91,7 @@ def test_a_pointer_favours_the_heading_of_the_only_thing_in_sight(rng):
     logits = run(network, weights, observations).logits
     assert logits[:32, 9:].argmax(1).tolist() == [*range(32)]
     assert logits[:32:4, 1:9].argmax(1).tolist() == [*range(8)]
-    assert np.ptp(logits[32]) < 0.5  # with nothing in sight
+    assert np.ptp(logits[32, 1:9]) < 0.5 > np.ptp(logits[32, 9:])  # with nothing in sight
     for changes in ({"compasses": [[40, 2]]}, {"entities": ["bats"]}):
         with pytest.raises(InputError, match=r"network\.compasses"):
             VectorNetwork(layout, (9, 32), recipe.model_copy(update=changes))

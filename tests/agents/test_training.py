@@ -192,6 +192,15 @@ def test_torch_gives_stored_samples_the_chances_that_numpy_drew_them_with(tmp_pa
         assert torch.allclose(values, batch.returns - batch.advantages, atol=1e-3)
 
 
+def test_staggered_games_leave_their_lockstep_and_no_cut_episode_has_a_score(tmp_path):
+    recipe = "ppo = { envs = 5, horizon = 9, stagger = 8 }"
+    learner = started(trainer_for("gem-defense", tmp_path, recipe=recipe))
+    rollout, endings = learner.gather()
+    assert learner.collector.engine.episodes["steps"].tolist() == [9, 7, 5, 3, 1]
+    assert rollout.steps[~rollout.continues].tolist() == [1, 3, 5, 7] and not len(endings)
+    assert learner.gather()[0].continues.all()
+
+
 def test_a_played_agent_remembers_as_it_did_in_training(tmp_path):
     trainer = trainer_for("treasure-dungeon", tmp_path, hints=False, memory=True)
     learner = started(trainer)

@@ -27,6 +27,7 @@ class _Look(NamedTuple):
     logits: np.ndarray
     values: np.ndarray
     memories: np.ndarray | None
+    notes: np.ndarray
 
 
 class _Step(NamedTuple):
@@ -62,8 +63,11 @@ class Collector:
         self.seating = league.seat(engine)
         slots, width = engine.playing.size, model.network.memory_size
         self._memories = np.zeros((slots, width), np.float32) if width else None
+        self._notes = np.zeros((slots, model.network.notes_size), np.int8)
         self._discounted, self._returns = np.zeros(slots, np.float32), np.zeros(slots)
         self._endings: list[np.ndarray] = []
+        # By env: the steps until its first episode is cut off. Later ones are never cut.
+        self._cut_in = np.linspace(0, recipe.stagger, engine.count).round()
         self._start(np.ones(engine.count, bool))
         engine.choose()  # compiles the bots before any clock is started
         self._look(model.for_acting(), self._playing())
@@ -129,7 +133,7 @@ class Collector:
         if teacher:
             labels = teacher.label(engine, envs, seats).astype(np.int64)
             played = np.where(self._rng.random((len(slots), 1)) < led, labels, actions)
-        engine.actions[envs, seats] = played
+        engine.actions[envs, seats], self._notes[slots] = played, look.notes
         if self._memories is not None:
             self._memories[slots] = look.memories
         seeds = engine.episodes["seed"][envs]
@@ -142,27 +146,34 @@ class Collector:
         """The last four fields of a `_Step`. It starts new games where the learner is out."""
         engine = self.engine
         rewards, continues = engine.rewards.take(slots), engine.playing.take(slots)
+        self._cut_in -= 1
+        staggered = continues & (self._cut_in[slots // engine.playing.shape[1]] == 0)
+        ended, continues = ~continues, continues & ~staggered
         discounted = self._discounted[slots] * self._recipe.gamma + rewards
         self._discounted[slots] = discounted * continues
         self._returns[slots] += rewards
         bootstrap_values = np.zeros(len(slots), np.float32)
         if not continues.all():
-            if (cut := ~continues & engine.truncated.take(slots)).any():
+            if (cut := staggered | ended & engine.truncated.take(slots)).any():
                 bootstrap_values[cut] = self._look(weights, slots[cut]).values
-            self._end(slots[~continues])
+            self._end(slots[ended], slots[staggered])
         return rewards, discounted, continues, bootstrap_values
 
-    def _end(self, slots: np.ndarray) -> None:
-        engine = self.engine
-        scores = engine.reports.reshape(engine.playing.size, -1)[slots, 0]
-        self._endings.append(np.column_stack([scores, self._returns[slots]]))
-        self._returns[slots] = 0
+    def _end(self, ended: np.ndarray, staggered: np.ndarray) -> None:
+        """Of these slots, only those that the game ended have a score."""
+        engine, slots = self.engine, np.concatenate([ended, staggered])
+        scores = engine.reports.reshape(engine.playing.size, -1)[ended, 0]
+        self._endings.append(np.column_stack([scores, self._returns[ended]]))
+        self._returns[slots] = self._notes[slots] = 0
         if self._memories is not None:
             self._memories[slots] = 0
         finished = np.ones(engine.count, bool)
         finished[self._playing() // engine.playing.shape[1]] = False
         if finished.any():
             self._league.record(self.seating, engine, np.flatnonzero(finished))
+        finished[staggered // engine.playing.shape[1]] = True
+        if finished.any():
+            self._cut_in[finished] = 0
             self._start(finished)
 
     def _start(self, which: np.ndarray) -> None:
@@ -184,7 +195,8 @@ class Collector:
         engine, model, ops = self.engine, self._model, weights.ops
         envs, seats = np.divmod(slots, engine.playing.shape[1])
         observations, masks = engine.observe_rows(envs, seats)
-        features = model.network.read(observations.reshape(len(slots), -1), masks)
+        notes = self._notes[slots]  # a copy, since a step may be looked at twice
+        features = model.network.read(observations.reshape(len(slots), -1), masks, notes)
         if model.critic:
             model.critic.read(features, engine, envs, seats)
         features = features.uploaded(ops)
@@ -192,4 +204,4 @@ class Collector:
         output, values = model(weights, features, past)
         logits, values = ops.numpy(output.logits), ops.numpy(values)
         check_finite(logits, values)
-        return _Look(features, masks, logits, values, past and ops.numpy(output.state))
+        return _Look(features, masks, logits, values, past and ops.numpy(output.state), notes)

@@ -76,6 +76,9 @@ class TorchOps(Ops):
     def exp(self, tensor: Tensor) -> Tensor:
         return tensor.exp()
 
+    def log(self, tensor: Tensor) -> Tensor:
+        return tensor.log()
+
     def dot(self, one: Tensor, other: Tensor) -> Tensor:
         return (one * other).sum(-1)
 
