@@ -30,8 +30,8 @@ TRIALS = {
     "treasure-dungeon": Trial(100),
     "survival": Trial(100),
     "teams": Trial(40, (1,)),
-    "survivor": Trial(100, (1,), EXPERT),  # the standard track's bot leaves little to gain
-    "doctor": Trial(200, (1,)),
+    "survivor": Trial(250, (1,), EXPERT),  # the standard track's bots leave little to gain
+    "doctor": Trial(500, (1,), EXPERT),
 }
 
 

@@ -24,6 +24,7 @@ from ..train.recipes import RoleRecipe
 MASKED = -1e8  # the logit of an illegal action. With -inf, an entropy would be NaN
 
 _STANDARDISING_SAMPLE = 512
+_LEAST_SHARE = 0.012  # of a sample in the scale, which must follow the policy as it changes
 
 
 class BoardEncoder(nn.Module):
@@ -103,7 +104,8 @@ class NetworkModule(nn.Module):
         self.adaptations += 1
         weights, rows = self.weights, torch.randint(len(masks), (_STANDARDISING_SAMPLE,)).numpy()
         features = self._read(observations[rows], self.legal(masks[rows], len(rows)))
-        self.network.adapt(weights, features.map(weights.ops.array), 1 / int(self.adaptations))
+        share = max(1 / int(self.adaptations), _LEAST_SHARE)
+        self.network.adapt(weights, features.map(weights.ops.array), share)
 
     def legal(self, masks: Any, rows: int) -> np.ndarray:
         """As the compiled code takes them. Without `masks`, every action is legal."""
