@@ -56,10 +56,10 @@ def chosen(words: list[str], *axes: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def playfield(*arguments: object) -> Any:
-    return _run(*arguments)[0]
+    return timed(*arguments)[0]
 
 
-def _run(*arguments: object) -> tuple[Any, float]:
+def timed(*arguments: object) -> tuple[Any, float]:
     """The command's JSON, and its CPU seconds, which other work disturbs less than the clock."""
     words = [*map(str, arguments), "--json"]
     print("playfield", shlex.join(words), file=sys.stderr, flush=True)
@@ -96,7 +96,7 @@ def train(task: Task, folder: Path, *options: object) -> dict[str, Any]:
         own = ("--preset", task.preset) if task.preset else ()  # the last --preset counts
         fresh = [*task.options, *options, *own, "--out", folder]
         how = ["--resume", folder] if (folder / "run.json").exists() else fresh
-        result, seconds = _run("train", *how, "--workers", 1, "--threads", 1)
+        result, seconds = timed("train", *how, "--workers", 1, "--threads", 1)
         seconds = result["seconds"] if how is not fresh else seconds  # only the clock saw it all
         write_atomically(report, json.dumps({"steps": result["steps"], "seconds": round(seconds)}))
     return json.loads(report.read_text())

@@ -192,6 +192,24 @@ def own_trainers() -> str:
     return table(["Trainer", "Steps", "CPU minutes", "Score", "Of our `ppo`"], rows)
 
 
+def examples() -> str:
+    rows = (
+        [f"`{name}.py`", what.capitalize() if what.islower() else what, _score(it)]
+        for name, printed in read_results("jax_and_datasets")["examples"].items()
+        for what, it in printed.items()
+        if what not in ("random", "scripted")
+    )
+    return table(["Example", "Prints", "Score"], rows)
+
+
+def datasets() -> str:
+    rows = (
+        [TITLES[game], f"{it['seconds']:.0f}", f"{it['bytes'] / 1e6:.0f}"]
+        for game, it in read_results("jax_and_datasets")["datasets"].items()
+    )
+    return table(["A million of the bot's steps", "CPU seconds", "MB"], rows)
+
+
 def training_rates() -> str:
     rates = read_results("training")["rates"].items()
     ours = ([name, short_rate(it)] for name, it in rates)
@@ -242,6 +260,7 @@ BLOCKS = {
     draw.__name__: draw
     for draw in (
         *(scoreboard, replays, scores, gains, held_out, training),
-        *(own_trainers, training_rates, race, curriculum, search, skills, teamwork),
+        *(own_trainers, examples, datasets),
+        *(training_rates, race, curriculum, search, skills, teamwork),
     )
 }
