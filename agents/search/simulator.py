@@ -236,7 +236,7 @@ class Worlds:
                 engine.step_unseen()
                 engine.drive(drivers)
             opened = self._steps()
-            roll_out(engine, drivers, steps, seating.act if seating.has_policies else None)
+            roll_out(engine, drivers, steps, [seating.act] if seating.has_policies else [])
         self._count(_BOT_MOVES, self._is_bot(agent) * int((self._steps() - opened).sum()))
         self._tally(before)
         return self.scores

@@ -1,6 +1,6 @@
 """Plays many games forward under the built-in agents, without observing them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Any
 
@@ -16,20 +16,20 @@ def roll_out(
     engine: Engine,
     drivers: Any,
     steps: int | None = None,
-    before_step: Callable[[Engine], None] | None = None,
+    before_step: Sequence[Callable[[Engine], None]] = (),
 ) -> None:
     """Steps every game until it has ended, or for `steps`. No game restarts.
 
     Args:
         drivers: Who plays each seat, as for `Engine.drive`. The engine's own are put back after.
-        before_step: Writes the actions of the seats whose driver is the caller.
+        before_step: These write the actions of the seats whose driver is the caller.
     """
     engine.require_started()
     own = engine.drivers.copy()
 
     def step_all() -> int:
-        assert before_step is not None
-        before_step(engine)
+        for act in before_step:
+            act(engine)
         return engine.step_unseen()
 
     def play_share(first: int, last: int) -> None:

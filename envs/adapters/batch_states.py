@@ -1,9 +1,11 @@
 """Saves, restores and copies the games of a vector env or a batch, and plays them forward."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ...core import providers
 from ...core.arguments import SEED_LIMIT, whole_number
 from ...core.engine.copies import check_snapshot, copy_games, hidden_seat, reseed_games
 from ...core.engine.engine import Engine
@@ -11,8 +13,10 @@ from ...core.engine.match import Match
 from ...core.engine.rollouts import roll_out
 from ...core.errors import InputError
 from ...core.files.snapshots import Snapshot
-from ...core.setup import Setup
+from ...core.setup import Setup, role_of
 from ...core.streams import mix
+from ..seating.opponents import Opponent
+from ..seating.seating import Seating
 from .base import EnvBase
 
 SEEDINGS = ("independent", "consecutive")
@@ -79,12 +83,12 @@ class BatchStates(EnvBase):
         copy_games(engine, source, engine, targets)
         self._after_copying(targets, reseed, seat)
 
-    def rollout(self, agent: str | None = None, steps: int | None = None) -> np.ndarray:
-        """Lets a built-in agent play every game on, without observing. No game restarts.
+    def rollout(self, agent: Opponent | None = None, steps: int | None = None) -> np.ndarray:
+        """Lets an agent play every game on. No game restarts.
 
         Args:
-            agent: `random` or a style of the bot. The default is its best, `scripted`. It plays
-                the caller's seats, and the opponents keep theirs.
+            agent: As one member of `opponents`, such as `random` or `pretrained`. The default is
+                the bot. It plays the caller's seats, and the opponents keep theirs.
             steps: The most steps to play. The default is to the end.
 
         Returns:
@@ -93,17 +97,29 @@ class BatchStates(EnvBase):
         engine, opponents = self.engine, self._seating
         engine.require_started()
         steps = None if steps is None else whole_number("steps", steps, 0, 10**18)
-        driver = engine.driver_of(engine.setup.game.best_bot if agent is None else agent)
         if opponents:
             opponents.draw(engine)
         own = slice(None) if engine.seat is None else engine.seat
-        drivers = engine.drivers.copy()
-        drivers[:, own] = driver
+        usual = engine.drivers.copy()
+        stand_in = self._stand_in(engine.setup.game.best_bot if agent is None else agent)
+        drivers = usual.copy()
+        drivers[:, own] = engine.drivers[:, own]
+        engine.drive(usual)
         self._games_changed(np.arange(engine.count))
-        before_step = opponents.act if opponents and opponents.has_policies else None
-        roll_out(engine, drivers, steps, before_step)
+        seatings = (it for it in (stand_in, opponents) if it and it.has_policies)
+        roll_out(engine, drivers, steps, [it.act for it in seatings])
+        stand_in.finish()
         scores = np.where(engine.playing, np.nan, engine.reports[..., 0].astype(np.float64))[:, own]
         return self._own_scores(scores) if self._has_team_score else scores
+
+    def _stand_in(self, agent: Opponent) -> Seating:
+        """Gives the caller's seats to `agent`, and so sets the engine's drivers."""
+        engine, setup = self.engine, self.engine.setup
+        pool_for = cache(lambda role: [providers.find_player(agent, setup, role)])
+        seats = enumerate(map(role_of, setup.plan.seats))
+        return Seating(
+            engine, [pool_for(role) if engine.seat in (None, at) else [None] for at, role in seats]
+        )
 
     def _own_scores(self, team_scores: np.ndarray) -> np.ndarray:
         """What the caller's seat achieved itself, in each env where it has ended."""

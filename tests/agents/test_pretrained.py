@@ -1,6 +1,8 @@
 """The agents that ship."""
 
 import games
+import gymnasium
+import numpy as np
 import pytest
 
 import playfield
@@ -71,6 +73,20 @@ def test_they_play_as_opponents(entry):
         list(games.play(env, "scripted", 10))
         hashes.add(env.state_hash())
     assert len(hashes) == 3
+
+
+@pytest.mark.parametrize("game", ["gem-defense", "survival"])
+def test_a_rollout_scores_as_an_evaluation_does(game):
+    envs = gymnasium.make_vec(GAMES[game].env_id, 8, split="test")
+    envs.reset(seed=list(range(8)))
+    expected = playfield.evaluate(game, "pretrained", episodes=8, seed=0)["scores"]
+    assert envs.rollout("pretrained").tolist() == pytest.approx(expected)
+
+
+def test_in_a_rollout_each_role_of_a_batch_has_its_own_network():
+    batch = playfield.make_batch("plague-doctor", 2)
+    batch.reset(seed=0)
+    assert np.isfinite(batch.rollout("pretrained")).all()
 
 
 def test_they_play_with_no_torch(run_python):

@@ -82,6 +82,25 @@ def test_opponents_keep_their_seats_in_a_rollout(entry):
         assert envs.get_state(seed) == env.get_state()
 
 
+def test_a_policy_rolls_out_as_it_would_step(entry):
+    def last_legal(observations, masks):
+        heads = np.split(masks, np.cumsum(envs.engine.setup.plan.choices)[:-1], axis=1)
+        actions = np.stack([it.shape[1] - 1 - it[:, ::-1].argmax(1) for it in heads], 1)
+        return actions.reshape(len(masks), *envs.single_action_space.shape)
+
+    envs, env = make_vec(entry, 3), make(entry)
+    envs.reset(seed=0)
+    drivers = envs.engine.drivers.copy()
+    envs.rollout(last_legal, steps=15)
+    assert np.array_equal(envs.engine.drivers, drivers)
+    for seed in range(3):
+        env.reset(seed=seed)
+        for _ in range(15):
+            if any(env.step(last_legal(None, env.action_masks()[None])[0])[2:4]):
+                break
+        assert envs.get_state(seed) == env.get_state()
+
+
 @of_several_seats
 def test_a_batch_rolls_out_every_seat(entry):
     batch = playfield.make_batch(entry.env_id, 2, preset=entry.benchmark)
