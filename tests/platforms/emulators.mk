@@ -11,14 +11,15 @@ INSTALL_FOR := $(TOOLS)/bin/uv pip install --quiet --python $(PYTHON) --python-v
 
 .PHONY: test-windows test-windows-short test-arm
 
+# -P keeps the checkout off the path, as the command `pytest` does.
 test-windows: $(WINDOWS)/.playfield
-	$(WINE) python -m pytest -q @tests/platforms/portable.txt
+	$(WINE) python -P -m pytest -q @tests/platforms/portable.txt
 
 test-windows-short: $(WINDOWS)/.playfield
-	$(WINE) python -m pytest -q @tests/platforms/short.txt
+	$(WINE) python -P -m pytest -q @tests/platforms/short.txt
 
 test-arm: $(ARM)/.playfield
-	NUMBA_CACHE_DIR=$(ARM)/compiled $(QEMU) $(ARM)/python/bin/python3.11 -m pytest -q $(GOLDENS)
+	NUMBA_CACHE_DIR=$(ARM)/compiled $(QEMU) $(ARM)/python/bin/python3.11 -P -m pytest -q $(GOLDENS)
 
 $(WINDOWS)/.libraries: pyproject.toml $(TOOLS)/.made
 	$(CONDA_CREATE) ./$(WINDOWS)/python --platform win-64 python=3.11
