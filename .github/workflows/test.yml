@@ -38,4 +38,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --editable ".[all,test]" torch==2.13.0
-      - run: python -m pytest -q "@tests/platforms/portable.txt"
+      - run: python -P -m pytest -q "@tests/platforms/portable.txt"
