@@ -57,7 +57,7 @@ class SB3Agent(Policy):
         kind = self.observation_kind or replace(self._kind, hints=request.kind.hints)
         # SB3 draws from torch's global generator. So a score repeats, and a training is not upset.
         with torch.random.fork_rng(devices=[]):
-            torch.default_generator.manual_seed(zlib.crc32(request.seeds))
+            torch.default_generator.manual_seed(zlib.crc32(request.seeds.tobytes()))
             return self.act(*request.observe(kind), request.ids, request.starts)
 
     def end(self, ids: np.ndarray) -> None:

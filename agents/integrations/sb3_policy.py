@@ -139,7 +139,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
 
     def _build(self, lr_schedule: Schedule) -> None:
         space: Any = self.action_space
-        choices = tuple(np.ravel(getattr(space, "nvec", None) if space.shape else space.n).tolist())
+        choices = tuple(np.ravel(space.nvec if space.shape else space.n).tolist())
         arguments = self._arguments
         recipe = validate(NetworkRecipe, arguments["network"], "network")
         if recipe.memory or recipe.navigation:
@@ -174,7 +174,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         rows, masks = self._learned_from = self._inputs(obs, action_masks)
         output, taken = self.module.run(rows, masks), actions.cpu().numpy().astype(np.int64)
         given = masks, taken.reshape(len(masks), -1), self.module.network.choices
-        ops, prior = self.module.weights.ops, self._arguments["prior"]
+        ops, prior = self.module.ops, self._arguments["prior"]
         log_probabilities, entropy = policy_terms(ops, output.logits, *given, prior)
         return output.values[:, None], log_probabilities, entropy.expand(len(masks))
 
@@ -187,7 +187,9 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     def predict_values(self, obs: Any) -> Tensor:
         return self.module.run(*self._inputs(obs, None)).values[:, None]
 
-    def _choose(self, obs: Any, action_masks: Any, temperature: float) -> tuple[Tensor, ...]:
+    def _choose(
+        self, obs: Any, action_masks: Any, temperature: float
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """Actions, values and log-probabilities."""
         rows, masks = self._inputs(obs, action_masks)
         output, choices = self.module.run(rows, masks), self.module.network.choices
@@ -201,7 +203,7 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         """Flat observations, as the env wrote them, and their masks."""
         if isinstance(obs, dict):
             names = ["observation"] if self.kind.observation == "masked" else self._layout
-            obs = torch.cat([obs.get(it, obs.get(f"{it}_")).flatten(1) for it in names], 1)
+            obs = torch.cat([obs[it if it in obs else f"{it}_"].flatten(1) for it in names], 1)
         elif self.kind.pixels and obs.shape[-1] != 3:  # SB3 has put the channels first
             obs = obs.permute(0, 2, 3, 1)
         obs = obs.to(torch.int8) if self.kind.dtype == "int8" else obs

@@ -87,9 +87,13 @@ class NetworkModule(nn.Module):
         self.register_buffer("adaptations", torch.zeros(()))
 
     @property
+    def ops(self) -> TorchOps:
+        return TorchOps(self.adaptations.device)
+
+    @property
     def weights(self) -> Weights:
         tensors = {name: getattr(self, it) for name, it in self._names.items()}
-        return Weights(tensors, TorchOps(self.adaptations.device))
+        return Weights(tensors, self.ops)
 
     def run(self, observations: Any, masks: np.ndarray) -> Output:
         weights = self.weights

@@ -98,7 +98,7 @@ class StateArrays(EnvBase):
             games.load(0, engine.count)
             engine.advance(games.memory, _OBSERVE, 0, engine.count, out.observations, out.masks)
 
-    def redraw(self, states: np.ndarray, seeds: np.ndarray, seat: int) -> None:
+    def redraw(self, states: np.ndarray, seeds: np.ndarray, seat: int | None) -> None:
         """Draws new rolls, and all that `seat` cannot know."""
         with self._games_in(states) as games:
             count = games.engine.count
@@ -168,11 +168,12 @@ class _Games:
     """An engine whose states lie in the caller's array. After a `with`, it goes back to `idle`."""
 
     def __init__(self, engine: Engine, lineup: Lineup | None, idle: list["_Games"]) -> None:
-        self.engine, self.memory, self._idle = engine, engine.memory.data, idle
+        self.engine, self._idle = engine, idle
+        self.memory: Any = engine.memory.data
         self.seating = lineup and lineup.seat(engine)
         self.decide = lineup and decide_kernel(engine.setup.game)
         self.format = kernels.row_format(engine.setup.game, engine.batch)
-        self._format = bytes_of(self.format).data
+        self._format: Any = bytes_of(self.format).data
         self._extent = Extent.from_buffer(engine.batch, Batch._offsets_["states"])
         engine.batch.state_size = 8 * len(self.format.keys)
 

@@ -87,7 +87,7 @@ def row_format(game: Game, batch: Batch) -> RowFormat:
     """The keys follow from the rules and levels in `batch`, so any others refuse the row."""
     kept_at, used = batch.state_size // 8, list(_used_arrays(game))
     words = -(-(kept_at + _KEPT + batch.seats + 1) // _LINE) * _LINE
-    form = allocate(RowFormat, keys=words, used=len(used))
+    form: Any = allocate(RowFormat, keys=words, used=len(used))
     form.kept_at, form.used = kept_at, used
     rules = hashlib.shake_128(f"{game.name} {game.version} {layout_hash(game.state)}".encode())
     rules.update(bytes(batch.setups) + bytes(batch.tables))  # pyright: ignore[reportArgumentType]
@@ -105,27 +105,23 @@ def _with_keys_aligned(form: RowFormat) -> RowFormat:
 
 
 def _used_arrays(game: Game) -> Iterator[dict[str, int]]:
-    fields = {path: rest for path, *rest in _fields_of(game.state, "", 0)}
+    fields = dict(_fields_of(game.state, "", 0))
     for start, storage, details in fields.values():
         for used in (it for it in details if isinstance(it, Used) and it.unread):
-            if issubclass(storage, ctypes.Array) and used.count in fields:
+            if hasattr(storage, "_length_") and used.count in fields:
                 size, (count_at, count, _) = ctypes.sizeof(storage), fields[used.count]
                 array = {"start": start, "end": start + size, "item_size": size // storage._length_}
                 yield array | {"count_at": count_at, "count_size": ctypes.sizeof(count)}
 
 
-def _fields_of(kind: Any, path: str, start: int) -> Iterator[tuple[str, int, Any, Any]]:
+def _fields_of(kind: Any, path: str, start: int) -> Iterator[tuple[str, tuple[int, Any, Any]]]:
     """The path, place, ctypes type and declarations of each field that is not inside an array."""
     for name, storage in kind._fields_:
+        place = start + kind._offsets_[name]
         if issubclass(storage, Record):
-            yield from _fields_of(storage, f"{path}{name}.", start + kind._offsets_[name])
+            yield from _fields_of(storage, f"{path}{name}.", place)
         else:
-            yield (
-                path + name,
-                start + kind._offsets_[name],
-                storage,
-                split(kind._declared_[name])[1],
-            )
+            yield path + name, (place, storage, split(kind._declared_[name])[1])
 
 
 @inlined_rule
