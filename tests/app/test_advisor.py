@@ -22,8 +22,8 @@ def test_the_best_advisor_has_advice_under_the_benchmark_and_expert(entry):
     [
         ("gem-defense", "1", "pretrained", True),
         ("gem-defense", "10", "scripted", True),
-        ("squad-defense", "1", "scripted", True),
-        ("squad-defense", "10", "scripted", False),
+        ("squad-defense", "1", "pretrained", True),
+        ("squad-defense", "10", "pretrained", False),
     ],
 )
 def test_advice_comes_from_an_agent_that_can_play_the_level(game, level, name, wins):
