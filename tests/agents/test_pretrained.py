@@ -1,12 +1,15 @@
 """The agents that ship."""
 
+import json
+from functools import partial
+from pathlib import Path
+
 import games
 import gymnasium
 import numpy as np
 import pytest
 
 import playfield
-from playfield.agents.evaluate.playing import mean_score, play_episodes
 from playfield.agents.lookup import lineup_for
 from playfield.agents.networks.weights import training_of
 from playfield.agents.train.recipe_files import load_recipe
@@ -15,28 +18,56 @@ from playfield.core.registry import GAMES, load_game
 from playfield.core.setup import Setup
 from playfield.envs.seating.roles import roles_of
 
+SUBMISSIONS = Path(__file__).parents[2] / "benchmarks" / "submissions"
+TASKS = {task.name: (entry.key, task) for entry in games.SHIPPED for task in entry.tasks}
 
-# Each floor is about four standard errors under the agent's score among `scripted` opponents.
+
+def score_on(track, name, episodes):
+    game, task = TASKS[name]
+    options = {"role": task.role, "preset": task.preset, "episodes": episodes}
+    return playfield.evaluate(game, "pretrained", track=track, **options)["score"]
+
+
+# Each floor is three or four standard errors under the agent's published score.
 @pytest.mark.parametrize(
-    ("game", "role", "episodes", "floor", "expert_floor"),
+    ("task", "episodes", "floor"),
     [
-        ("gem-defense", None, (48, 48), 0.8, 0.2),
-        ("squad-defense", None, (48, 128), 0.5, 0.14),
-        ("treasure-dungeon", None, (512, 512), 0.5, 0.38),
-        ("survival", None, (256, 256), 0.43, 0.35),
-        ("plague-doctor", "survivor", (32, 96), 0.72, 0.045),
-        ("plague-doctor", "doctor", (32, 128), 0.75, 0.06),
+        ("gem-defense", 48, 0.8),
+        ("squad-defense", 48, 0.58),
+        ("treasure-dungeon", 512, 0.49),
+        ("survival", 256, 0.46),
+        ("survivor", 32, 0.76),
+        ("doctor", 32, 0.77),
     ],
 )
-def test_each_stays_above_its_floor(game, role, episodes, floor, expert_floor):
-    presets, floors = (GAMES[game].benchmark, "expert"), (floor, expert_floor)
-    for preset, count, least in zip(presets, episodes, floors, strict=True):
-        setup = Setup.create(load_game(game), preset, split="validation")
-        outcomes = play_episodes(lineup_for("pretrained", setup, role, None), count)
-        assert mean_score(outcomes)[0] > least, preset
-    # Or else an agent that had lost all of its skill would pass.
-    options = {"preset": "expert", "split": "validation", "episodes": episodes[1]}
-    assert playfield.evaluate(game, "random", role=role, **options)["score"] < expert_floor
+def test_each_stays_above_its_floor(task, episodes, floor):
+    assert score_on("standard", task, episodes) > floor
+
+
+@pytest.mark.parametrize(
+    ("task", "episodes", "floor"),
+    [
+        ("gem-defense", 48, 0.2),
+        ("squad-defense", 128, 0.17),
+        ("treasure-dungeon", 1000, 0.5),
+        ("survival", 256, 0.45),
+        ("teams", 384, 0.3),
+        ("survivor", 32, 0.8),
+        ("doctor", 48, 0.3),
+    ],
+)
+def test_each_expert_stays_above_a_floor_that_no_short_policy_reaches(task, episodes, floor):
+    short = json.loads((SUBMISSIONS / f"expert-{task}-short.json").read_text())["result"]
+    assert score_on("expert", task, episodes) > floor > short["score"]
+
+
+@pytest.mark.parametrize("game", ["gem-defense", "squad-defense"])
+def test_they_can_play_each_level_of_a_campaign(game):
+    levels = map(str, range(1, 11))
+    scores = [
+        playfield.evaluate(game, "pretrained", level=it, episodes=4)["score"] for it in levels
+    ]
+    assert min(scores) > 0.3 and np.mean(scores) > 0.8
 
 
 @pytest.mark.parametrize("entry", games.SHIPPED, ids=lambda entry: entry.name)

@@ -73,7 +73,8 @@ def test_both_archives_are_fit_for_pypi(home):
 def test_the_readmes_first_example_runs(home, seen, source):
     python = shutil.which("python", path=home / "env" / ("Scripts" if os.name == "nt" else "bin"))
     pip = [sys.executable, "-m", "pip", "--python", python]
-    url = f"git+{(home / 'source').as_uri()}" if source == "git" else built(home, source).as_uri()
+    git = (home / "source").as_uri().replace("file://", "git+file://localhost")  # pip wants a host
+    url = git if source == "git" else built(home, source).as_uri()
     run(*pip, "uninstall", "--yes", "playfield", cwd=home)
     run(*pip, "install", "--no-compile", f"playfield[all] @ {url}", TORCH, cwd=home)
     seen.add(run(python, "-c", CONTENTS, cwd=home))
