@@ -47,7 +47,7 @@ def test_each_stays_above_its_floor(task, episodes, floor):
 @pytest.mark.parametrize(
     ("task", "episodes", "floor"),
     [
-        ("gem-defense", 48, 0.2),
+        ("gem-defense", 48, 0.32),
         ("squad-defense", 128, 0.17),
         ("treasure-dungeon", 1000, 0.5),
         ("survival", 256, 0.45),
