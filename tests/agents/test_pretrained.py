@@ -28,7 +28,7 @@ def score_on(track, name, episodes):
     return playfield.evaluate(game, "pretrained", track=track, **options)["score"]
 
 
-# Each floor is three or four standard errors under the agent's published score.
+# A floor is a few standard errors under the agent's published score.
 @pytest.mark.parametrize(
     ("task", "episodes", "floor"),
     [
