@@ -4,7 +4,7 @@
 
 Every hero shares one actor, which sees only that hero's observation, without hints. The critic is
 used only in training, so it may also see the whole game. Two of the four teams learn, against each
-other and against two teams of the bot. In self-play alone, the heroes come to count on each other's
+other and against two teams of the bot, so that they do not come to count only on each other's
 habits. It needs only torch and Playfield.
 """
 
@@ -18,7 +18,7 @@ from torch.distributions import Categorical
 
 import playfield
 
-STEPS = int(sys.argv[1]) if sys.argv[1:] else 8_000_000  # of single heroes
+STEPS = int(sys.argv[1]) if sys.argv[1:] else 7_000_000  # of single heroes
 GAME, SEED = "playfield/SurvivalTeamsExpert-v0", 0
 GAMES, HORIZON, BATCH = 160, 32, 2048
 LEARNERS = np.arange(16) < 8  # by seat
@@ -86,9 +86,15 @@ class Agent(nn.Module):
         return self.critic(torch.cat([encoded[:, :WIDTH], self.everyone(heroes)], 1))[:, 0]
 
 
+def learning(batch: object, observations: np.ndarray, info: dict) -> np.ndarray:
+    """By game and seat. A dead hero stays until its team is out, but its actions teach nothing."""
+    dead = batch.layout.take(observations, "hero")[..., batch.layout["hero"].names.index("dead")]
+    return info["alive"] & LEARNERS & (dead == 0)
+
+
 def acting(batch: object, observations: np.ndarray, info: dict) -> list[Tensor]:
     """For each hero that is to act: its observation, its mask, and all the heroes of its game."""
-    alive = info["alive"] & LEARNERS
+    alive = learning(batch, observations, info)
     heroes = batch.state_layout.take(batch.state(), "heroes")[alive.nonzero()[0]]
     return [
         torch.from_numpy(it) for it in (observations[alive], info["action_mask"][alive], heroes)
@@ -126,11 +132,14 @@ def learn(agent: Agent, optimizers: list, samples: list, remaining: float) -> No
 
 @torch.no_grad()
 def play(agent: Agent, batch: object, observations: np.ndarray, info: dict) -> tuple:
-    """HORIZON steps of every game. A hero gives a sample in each step until its team is out."""
+    """HORIZON steps of every game. A hero gives a sample in each step until it dies."""
     steps, others = [], np.flatnonzero(~LEARNERS).tolist()
     bots = {seat: playfield.make_agent("scripted", batch, seat) for seat in others}
     for _ in range(HORIZON):
-        alive, seen = torch.from_numpy(info["alive"] & LEARNERS), acting(batch, observations, info)
+        alive, seen = (
+            torch.from_numpy(learning(batch, observations, info)),
+            acting(batch, observations, info),
+        )
         encoded = agent.encode(seen[0])
         policy = agent.policy(encoded, seen[1])
         actions, values = torch.zeros(alive.shape, dtype=torch.int64), torch.zeros(alive.shape)
@@ -139,13 +148,14 @@ def play(agent: Agent, batch: object, observations: np.ndarray, info: dict) -> t
             actions[:, seat] = torch.as_tensor(bot(observations[:, seat]))
         observations, rewards, terminated, truncated, info = batch.step(actions.numpy())
         # The zone ends a game long before its limit of steps, so a truncation needs no care.
-        discounts = torch.from_numpy(np.float32(GAMMA) * ~(terminated | truncated))
+        goes_on = learning(batch, observations, info) & ~(terminated | truncated)
+        discounts = torch.from_numpy(np.float32(GAMMA) * goes_on)
         sample = [*seen, actions[alive], policy.log_prob(actions[alive])]
         steps.append((sample, alive, values, torch.from_numpy(rewards), discounts))
 
     # Generalised advantage estimation, on arrays of (game, hero).
     seen, next_values, later = acting(batch, observations, info), torch.zeros(alive.shape), 0
-    alive = torch.from_numpy(info["alive"] & LEARNERS)
+    alive = torch.from_numpy(learning(batch, observations, info))
     next_values[alive] = agent.value(agent.encode(seen[0]), seen[2])
     for sample, alive, values, rewards, discounts in reversed(steps):
         later = rewards + discounts * (next_values + GAE_LAMBDA * later) - values

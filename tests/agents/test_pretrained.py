@@ -1,7 +1,6 @@
 """The agents that ship."""
 
 import json
-from functools import partial
 from pathlib import Path
 
 import games
