@@ -66,9 +66,8 @@ lint-workflows: $(TOOLS)/.made
 	$(TOOLS)/bin/actionlint -shellcheck $(TOOLS)/bin/shellcheck
 	$(TOOLS)/bin/shellcheck .ci/run tests/platforms/wine
 
-# TRACK=expert checks only that track.
 verify: $(VENV)/.dev
-	ls benchmarks/submissions/$(TRACK)*.json | xargs -n 8 -P 2 $(BIN)/playfield verify --seed 1000
+	ls benchmarks/submissions/*.json | xargs -n 8 -P 2 $(BIN)/playfield verify --seed 1000
 
 site: $(VENV)/.docs
 	$(BIN)/mkdocs build
