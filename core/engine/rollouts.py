@@ -1,4 +1,4 @@
-"""Plays many games forward under the built-in agents, without observing them."""
+"""Plays many games forward. Only a seat that a policy plays is observed."""
 
 from collections.abc import Callable, Sequence
 from itertools import count

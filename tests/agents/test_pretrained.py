@@ -33,7 +33,7 @@ def score_on(track, name, episodes):
     [
         ("gem-defense", 48, 0.8),
         ("squad-defense", 48, 0.58),
-        ("treasure-dungeon", 512, 0.49),
+        ("treasure-dungeon", 512, 0.5),
         ("survival", 256, 0.46),
         ("survivor", 32, 0.76),
         ("doctor", 32, 0.77),
