@@ -77,7 +77,8 @@ class IsIdle(Protocol):
     def __call__(self, state: Any, seat: int, /) -> bool:
         """Whether a seat's actions do nothing any more, though it plays on for its side's score.
 
-        The app and the lobby do not wait for it.
+        It is a rule. The app and the lobby do not wait for such a seat, and the trainer does not
+        learn from it.
         """
         ...
 

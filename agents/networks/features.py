@@ -2,61 +2,51 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...core.compile.compiler import kernel, rule
-from ...core.compile.memory import copy, part
-from ...core.compile.records import Array, f32, i32, i64
 from ...core.errors import InputError, check_choice, hint
 from ...core.observe.layout import Layout
 from .boards import BOARD, BoardReader
+from .compiled.instructions import Op
+from .compiled.program import Program, Result
+from .compiled.recorder import ONE, Recorder
 from .navigation import AROUND_SIZE, WAY_SIZE, Navigator
-from .ops import Ops, Tensor
+from .ops import Items, Ops, Tensor
 from .recipe import NetworkRecipe
 
 ROWS = "rows of "  # before a table's name: those of its rows whose actions are legal
 PLANES = "planes"  # the whole board, in the rows that need it
 
 
-class Items(NamedTuple):
-    """Things of which each observation has its own number: entities, or legal cells or rows."""
-
-    counts: np.ndarray  # int64 (rows,)
-    numbers: np.ndarray  # int64 (items,): each item's place in its table or on its board
-    inputs: Tensor  # (items, width)
-
-    def take(self, ops: Ops, rows: np.ndarray) -> "Items":
-        counts, ends = self.counts[rows], self.counts.cumsum()[rows]
-        kept = np.arange(counts.sum()) + (ends - counts.cumsum()).repeat(counts)
-        return Items(counts, self.numbers[kept], ops.take(self.inputs, kept))
-
-
 class Features(NamedTuple):
     inputs: Tensor  # of the trunk, with a row for each observation
     items: dict[str, Items]  # by the name of the observation's part
+
+    @staticmethod
+    def of(names: Sequence[str], results: Sequence[Result]) -> "Features":
+        """From what a program gives for `tensors`."""
+        items = {name: Items(*it) for name, it in zip(names, results[1:], strict=True)}
+        return Features(results[0].values, items)
+
+    @property
+    def tensors(self) -> list[Tensor]:
+        return [self.inputs, *(it.inputs for it in self.items.values())]
 
     def map(self, change: Callable[[Tensor], Tensor]) -> "Features":
         items = {name: it._replace(inputs=change(it.inputs)) for name, it in self.items.items()}
         return Features(change(self.inputs), items)
 
     def uploaded(self, ops: Ops) -> "Features":
-        inputs, *others = ops.upload([self.inputs, *(it.inputs for it in self.items.values())])
+        inputs, *others = ops.upload(self.tensors)
         pairs = zip(self.items.items(), others, strict=True)
         return Features(inputs, {name: it._replace(inputs=new) for (name, it), new in pairs})
 
     def take(self, ops: Ops, rows: np.ndarray) -> "Features":
         items = {name: it.take(ops, rows) for name, it in self.items.items()}
         return Features(ops.take(self.inputs, rows), items)
-
-    @staticmethod
-    def concat(ops: Ops, pieces: Sequence["Features"]) -> "Features":
-        items = {}
-        for name in pieces[0].items:
-            counts, numbers, inputs = zip(*(it.items[name] for it in pieces), strict=True)
-            items[name] = Items(np.concatenate(counts), np.concatenate(numbers), ops.concat(inputs))
-        return Features(ops.concat([it.inputs for it in pieces]), items)
 
 
 class Reader:
@@ -68,6 +58,7 @@ class Reader:
 
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
         self._layout, self._entities = layout, list(dict.fromkeys(recipe.entities))
+        self._mask_size = sum(choices)
         self._firsts, self._convolves = recipe.rows, bool(recipe.board_convolutions)
         self.board = (
             BoardReader(layout, choices, recipe.cell_reach) if recipe.kind == "cells" else None
@@ -102,39 +93,48 @@ class Reader:
                 "network.entities and network.ignored must leave some part of the observation."
             )
 
+    def record(self, recorder: Recorder) -> Features:
+        """With symbols in the place of tensors. A navigator's columns are left to be filled."""
+        inputs, first, items = recorder.new(ONE, self.size), 0, {}
+        for start, length in self._runs.tolist():
+            recorder.emit(Op.LOAD, inputs.columns(first, length), start=start)
+            first += length
+        for name in self._entities:
+            table, tags = self._layout[name], self._tags[name]
+            rows = recorder.new(recorder.group(len(tags)), self.entity_size(name))
+            given = {"start": table.slice.start, "size": len(tags), "constants": tags}
+            items[name] = recorder.emit(
+                Op.ROWS_IN_USE, rows, rows.columns(0, table.shape[-1]), **given
+            )
+        for name, action in self._firsts.items():
+            (length, width), start = self._layout[name].shape, self._layout[name].slice.start
+            rows = recorder.new(recorder.group(length), width)
+            recorder.emit(Op.LEGAL, rows, start=action, size=length)
+            items[ROWS + name] = recorder.emit(Op.ROWS_OF_ACTIONS, rows, start=start)
+        if self.board:
+            summary = inputs.columns(self.size - self.board.summary_size, self.board.summary_size)
+            board, items[BOARD] = self.board.record(recorder, summary)
+            if self._convolves:
+                items[PLANES] = self.board.where_needed(recorder, board, items[BOARD])
+        return Features(inputs, {name: Items(it.group, it.group, it) for name, it in items.items()})
+
+    @cached_property
+    def _program(self) -> tuple[Program, list[str]]:
+        recorder = Recorder(self._layout.size, self._mask_size)
+        features = self.record(recorder)
+        return recorder.finish(features.tensors), list(features.items)
+
     def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any) -> Features:
         """As `Network.read`."""
-        look = self.navigator and self.navigator.look(observations, notes)
-        inputs = observations = look.observations if look else observations
-        size = self._layout.size
-        if not self._kept == size == self.size:
-            inputs = np.empty((len(observations), self.size), np.float32)
-            _copy_runs(observations, size, self._runs, inputs, self.size)
-        items = {name: self._rows_in_use(observations, name) for name in self._entities}
+        look, (program, names) = (
+            self.navigator and self.navigator.look(observations, notes),
+            self._program,
+        )
+        features = Features.of(names, program(look.observations if look else observations, masks))
         if self.navigator and look:
-            self.navigator.describe(look, notes, items)
-            inputs[:, self._kept : self._kept + AROUND_SIZE] = look.around
-        for name, first in self._firsts.items():
-            table = self._layout.take(observations, name)
-            rows, numbers = masks[:, first : first + table.shape[1]].nonzero()
-            counts = np.bincount(rows, minlength=len(masks))
-            items[ROWS + name] = Items(counts, numbers, table[rows, numbers])
-        if self.board:
-            self.board.summarise(observations, inputs)
-            items[BOARD] = Items(*self.board.legal_cells(observations, masks))
-            if self._convolves:
-                items[PLANES] = Items(*self.board.whole(observations, items[BOARD].counts))
-        return Features(inputs, items)
-
-    def _rows_in_use(self, observations: np.ndarray, name: str) -> Items:
-        table, rows = self._layout[name], len(observations)
-        length, width = math.prod(table.shape[:-1]), table.shape[-1]
-        counts, numbers = np.zeros(rows, np.int64), np.empty(rows * length, np.int64)
-        inputs = np.empty((rows * length, width), np.float32)
-        words = observations.view(np.int32)  # whole numbers are compared with 0 many at a time
-        found = _gather_rows(words, table.slice.start, length, width, counts, numbers, inputs)
-        numbers = numbers[:found].copy()
-        return Items(counts, numbers, np.hstack([inputs[:found], self._tags[name][numbers]]))
+            self.navigator.describe(look, notes, features.items)
+            features.inputs[:, self._kept : self._kept + AROUND_SIZE] = look.around
+        return features
 
     def entity_size(self, name: str) -> int:
         return self._layout[name].shape[-1] + self._tags[name].shape[1]
@@ -171,52 +171,3 @@ def _runs(places: np.ndarray) -> np.ndarray:
     """The start and length of each run of places that follow one another."""
     runs = np.split(places, np.flatnonzero(np.diff(places) != 1) + 1)
     return np.array([(run[0], len(run)) for run in runs if len(run)], np.int64)
-
-
-@kernel("the networks")
-def _copy_runs(
-    observations: Array[f32], size: i64, runs: Array[i64], inputs: Array[f32], width: i64
-) -> None:
-    for row in range(len(observations) // size):
-        at = row * width
-        for run in range(len(runs) // 2):
-            start, length = runs[2 * run], runs[2 * run + 1]
-            copy(part(inputs, at, length), part(observations, row * size + start, length))
-            at += length
-
-
-@kernel("the networks")
-def _gather_rows(
-    observations: Array[i32],
-    start: i64,
-    length: i64,
-    width: i64,
-    counts: Array[i64],
-    numbers: Array[i64],
-    inputs: Array[i32],
-) -> int:
-    """Copies the rows of a table that are not all zeros. Returns how many there are."""
-    found = 0
-    for row in range(len(counts)):
-        first = row * (len(observations) // len(counts)) + start
-        # Rows in use usually come first, so one long pass over the rest saves many short ones.
-        for number in range(length):
-            entity = part(observations, first + number * width, width)
-            if _any_bits(entity):
-                copy(part(inputs, found * width, width), entity)
-                numbers[found] = number
-                counts[row] += 1
-                found += 1
-            elif not _any_bits(
-                part(observations, first + number * width, (length - number) * width)
-            ):
-                break
-    return found
-
-
-@rule
-def _any_bits(words: Array[i32]) -> bool:
-    bits = np.int32(0)
-    for index in range(len(words)):
-        bits |= words[index]
-    return bool(bits)

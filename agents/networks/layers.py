@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .features import Items
-from .ops import Tensor, Weights, Window
+from .ops import Items, Tensor, Weights, Window
 
 _LEAST_DEVIATION = 0.05  # so that a rare input is not scaled up too far
 _RELU_GAIN = math.sqrt(2)
@@ -108,20 +107,15 @@ class Scorer:
             self._context = Linear(slots, f"{name}.context", context, widths[0], gain=1.0)
 
     def __call__(
-        self, weights: Weights, context: Tensor, items: Items, length: int, extra: Tensor = None
+        self, weights: Weights, context: Tensor, items: Items, extra: Tensor = None
     ) -> Tensor:
-        """Logits (rows, length). Those of the actions that have no item are 0.
-
-        `extra` has a row for each item, which is added to the first layer's output.
-        """
-        ops, (counts, numbers, inputs), rows = weights.ops, items, len(context)
+        """A logit for each item. A row of `extra` is added to its first layer's output."""
+        ops, (counts, _, inputs) = weights.ops, items
         if self._context:
             shared = ops.repeat_rows(self._context(weights, context), counts)
             extra = shared if extra is None else extra + shared
         queries = ops.repeat_rows(self._query(weights, context), counts)
-        scores = ops.dot(queries, self.encoder(weights, inputs, extra))
-        places = (np.arange(rows) * length).repeat(counts) + numbers
-        return ops.place(scores, places, rows * length).reshape(rows, length)
+        return ops.dot(queries, self.encoder(weights, inputs, extra))
 
 
 class Convolution:

@@ -8,14 +8,20 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.observe.layout import Layout
 from .boards import BOARD
-from .features import PLANES, ROWS, Features, Items, Reader, check_part
+from .compiled.instructions import Op
+from .compiled.program import Program
+from .compiled.recorder import ONE, Recorder
+from .features import PLANES, ROWS, Features, Reader, check_part
 from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk
 from .navigation import NOTES_SIZE
-from .ops import Tensor, Weights
+from .ops import NUMPY, Items, Tensor, Weights
 from .recipe import NetworkRecipe
 from .spatial import BoardConvolutions, Pointer
 
 PIXELS = "pixels"  # the one part of a picture's layout
+
+# Past so many weights, they leave the processor's cache between one observation and the next.
+_MOST_COMPILED = 1 << 19
 
 
 class Output(NamedTuple):
@@ -29,6 +35,7 @@ class Network:
     """An encoder, a memory if the recipe has one, and the heads. A subclass is the encoder."""
 
     is_quick_in_numpy = True  # then training on a CPU acts in NumPy, whose calls cost less
+    is_compiled = False  # whether it runs as machine code, where its weights are in NumPy
 
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
         self.layout, self.choices, self.recipe = layout, choices, recipe
@@ -62,6 +69,15 @@ class Network:
         context, state = self._remember(weights, self._encode(weights, features), past)
         values = self._critic(weights, context)[:, 0]
         return Output(self._actor(weights, context), values, context, state)
+
+    def act(
+        self, weights: Weights, observations: np.ndarray, masks: np.ndarray, state: Any, notes: Any
+    ) -> tuple[Features, Output]:
+        """Reads one step, and runs on it. `state` is None, or the memory as a NumPy array."""
+        features = self.read(observations, masks, notes).uploaded(weights.ops)
+        return features, self(
+            weights, features, None if state is None else Past(weights.ops.array(state))
+        )
 
     def _remember(self, weights: Weights, context: Tensor, past: Past | None) -> tuple[Tensor, ...]:
         """The context with the memory in it, and the memory's state."""
@@ -98,7 +114,6 @@ class VectorNetwork(Network):
         self._board = self._pointer = None
         if reader.board and (layers := recipe.board_convolutions):
             self._board = BoardConvolutions(slots, layout[BOARD], layers, recipe.hidden[0], width)
-            self.is_quick_in_numpy = False
         self._entities = {
             name: Trunk(slots, f"entities.{name}", reader.entity_size(name), [width])
             for name in recipe.entities
@@ -113,6 +128,8 @@ class VectorNetwork(Network):
             self._chosen = Linear(
                 slots, "chosen", context + self._pointer.size, recipe.hidden[0], 1
             )
+        size = sum(map(math.prod, slots.shapes.values()))
+        self.is_compiled = not (recipe.compasses or recipe.navigation or size > _MOST_COMPILED)
 
     def _check_rows(self, name: str) -> None:
         first = self.recipe.rows[name]
@@ -123,6 +140,29 @@ class VectorNetwork(Network):
 
     def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any = None) -> Features:
         return self._reader.read(observations, masks, notes)
+
+    def act(
+        self, weights: Weights, observations: np.ndarray, masks: np.ndarray, state: Any, notes: Any
+    ) -> tuple[Features, Output]:
+        if not self.is_compiled or weights.ops is not NUMPY:
+            return super().act(weights, observations, masks, state, notes)
+        program, names = weights.derived("acting", lambda: self._acting_program(weights))
+        results = program(observations, masks, state)
+        outputs = [it.values for it in results[len(names) + 1 :]]
+        return Features.of(names, results[: len(names) + 1]), Output(*outputs)
+
+    def _acting_program(self, weights: Weights) -> tuple[Program, list[str]]:
+        recorder, features, output = self.record(weights)
+        outputs = [it for it in output if it is not None]
+        return recorder.finish(features.tensors + outputs), list(features.items)
+
+    def record(self, weights: Weights) -> tuple[Recorder, Features, Output]:
+        """One step, with symbols in the place of tensors."""
+        recorder = Recorder(self.layout.size, sum(self.choices), self.memory_size)
+        features, past = self._reader.record(recorder), None
+        if self.memory_size:
+            past = Past(recorder.emit(Op.RECALL, recorder.new(ONE, self.memory_size)))
+        return recorder, features, self(Weights(weights, recorder), features, past)
 
     def adapt(self, weights: Weights, features: Features, share: float) -> None:
         features = features.map(weights.ops.floats)
@@ -137,13 +177,9 @@ class VectorNetwork(Network):
             self._cells.encoder.adapt(weights, features.items[BOARD].inputs, share)
 
     def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
-        ops, pools = weights.ops, []
-        inputs, items = features.map(ops.floats)
+        ops, (inputs, items) = weights.ops, features.map(weights.ops.floats)
         encodings = {name: it(weights, items[name].inputs) for name, it in self._entities.items()}
-        for name, encoded in encodings.items():
-            # Divided by the root of the count, a pool tells both how many and what kind.
-            scale = (np.maximum(items[name].counts, 1) ** -0.5).astype(np.float32)[:, None]
-            pools.append(ops.sum_rows(encoded, items[name].counts) * ops.array(scale))
+        pools = [ops.pool_rows(it, items[name].counts) for name, it in encodings.items()]
         extra = self._pooled(weights, ops.concat(pools, 1)) if pools else None
         at_cells = None
         if self._board:
@@ -166,12 +202,14 @@ class VectorNetwork(Network):
     ) -> Tensor:
         ops, logits = weights.ops, self._actor(weights, context)
         if board := self._reader.board:
-            scores = self._cells(weights, context, items[BOARD], board.cells, at_cells)
-            logits = ops.concat([logits, scores], 1)
+            scores = self._cells(weights, context, items[BOARD], at_cells)
+            logits = ops.add_at(
+                ops.widen(logits, board.cells), scores, items[BOARD], board.commands
+            )
         for name, scorer in self._rows.items():
-            first, length = self.recipe.rows[name], self.layout[name].shape[0]
-            logits[:, first : first + length] += scorer(
-                weights, context, items[ROWS + name], length
+            rows = items[ROWS + name]
+            logits = ops.add_at(
+                logits, scorer(weights, context, rows), rows, self.recipe.rows[name]
             )
         return logits
 

@@ -1,6 +1,7 @@
-"""The few operations that networks are made of, in NumPy. `learning.torch_ops` has them in torch.
+"""The few operations that networks are made of, in NumPy.
 
-Indexes and counts are always NumPy arrays. All other arrays belong to the library that is in use.
+`learning.torch_ops` has them in torch, and `compiled.recorder` as machine code. Indexes and counts
+are always NumPy arrays. All other arrays belong to the library that is in use.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -22,6 +23,23 @@ class Window(NamedTuple):
     stride: int
     padding: tuple[int, int]
     dilation: int
+
+
+class Items(NamedTuple):
+    """Things of which each observation has its own number: entities, or legal cells or rows."""
+
+    counts: np.ndarray  # int64 (rows,)
+    numbers: np.ndarray  # int64 (items,): each item's place in its table or on its board
+    inputs: Tensor  # (items, ...)
+
+    def places(self, width: int) -> np.ndarray:
+        """In a flat array that has `width` numbers for each observation."""
+        return (np.arange(len(self.counts)) * width).repeat(self.counts) + self.numbers
+
+    def take(self, ops: "Ops", rows: np.ndarray) -> "Items":
+        counts, ends = self.counts[rows], self.counts.cumsum()[rows]
+        kept = np.arange(counts.sum()) + (ends - counts.cumsum()).repeat(counts)
+        return Items(counts, self.numbers[kept], ops.take(self.inputs, kept))
 
 
 class Ops:
@@ -101,6 +119,37 @@ class Ops:
         sums = np.zeros((len(counts), tensor.shape[1]), np.float32)
         _sum_rows(np.ascontiguousarray(tensor, np.float32), counts, tensor.shape[1], sums)
         return sums
+
+    def pool_rows(self, tensor: Tensor, counts: np.ndarray) -> Tensor:
+        """Each sum over the root of its count, which tells both how many and what kind."""
+        scale = (np.maximum(counts, 1) ** -0.5).astype(np.float32)[:, None]
+        return self.sum_rows(tensor, counts) * self.array(scale)
+
+    def pool_cells(self, boards: Tensor, marks: Tensor = None) -> Tensor:
+        """The mean of each board's cells, or their sum, each times the size of its mark."""
+        count, height, width, channels = boards.shape
+        cells = boards.reshape(count, height * width, channels)
+        if marks is None:
+            return cells.mean(1)
+        return (abs(marks).reshape(count, 1, height * width) @ cells)[:, 0]
+
+    def at_cells(self, boards: Tensor, counts: np.ndarray, cells: Items) -> Tensor:
+        """A row for each of `cells`. `counts` is 1 for each observation that has a board."""
+        _, height, width, channels = boards.shape
+        firsts = ((counts.cumsum() - 1) * height * width).repeat(cells.counts)
+        return self.take(boards.reshape(-1, channels), firsts + cells.numbers)
+
+    def widen(self, tensor: Tensor, count: int) -> Tensor:
+        """With so many more columns, of zeros."""
+        return np.pad(tensor, [(0, 0), (0, count)])
+
+    def add_at(self, tensor: Tensor, added: Tensor, items: Items, first: int) -> Tensor:
+        """Adds each item's number in `added` to its column, counted from `first`.
+
+        It may write over `tensor`.
+        """
+        tensor.reshape(-1)[items.places(tensor.shape[1]) + first] += added
+        return tensor
 
 
 NUMPY = Ops()

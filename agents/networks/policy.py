@@ -6,13 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from ...core.engine.engine import Engine
 from ...core.errors import InputError
 from ...core.observe.kinds import DEFAULT_KIND, ObservationKind
 from ...envs.seating.policy import Assessment, Policy, Request
-from .layers import Past
-from .network import Network, Output
+from .compiled.player import play
+from .compiled.program import Program
+from .network import Network, Output, VectorNetwork
 from .ops import Weights
-from .sampling import check_finite, draw, probabilities, seeded_chances
+from .sampling import NotFiniteError, check_finite, draw, probabilities, seeded_chances
 
 _LEAST_TEMPERATURE = 1e-4  # stands for 0: the likeliest action
 
@@ -29,7 +31,7 @@ class TrainedPolicy(Policy):
     ) -> None:
         """`source` is the file that errors name."""
         self.network, self.weights, self.observation_kind = network, weights, kind
-        self.source = source
+        self.source, self._spaces = source, ((network.layout.size,), network.choices)
         self._memories: dict[int, np.ndarray] = {}  # by id
         self._notes: dict[int, np.ndarray] = {}
 
@@ -56,6 +58,28 @@ class TrainedPolicy(Policy):
     def act_on(self, request: Request) -> Any:
         observed = request.observe(self.observation_kind)
         return self._choose(*observed, request.seeds, (request.ids, request.starts))
+
+    def act_in_kernel(self, engine: Engine, seated: np.ndarray) -> bool:
+        network, kind = self.network, self.observation_kind or DEFAULT_KIND
+        spaces = engine.shape_of(kind), engine.setup.plan.choices
+        if not network.is_compiled or network.has_memory or spaces != self._spaces:
+            return False
+        program = self.weights.derived("play", self._record_play)
+        if not play(program, engine, kind, seated, network.layout.size):
+            raise NotFiniteError(self.source)
+        return True
+
+    def _record_play(self) -> Program:
+        assert isinstance(self.network, VectorNetwork)
+        with np.errstate(all="ignore"):
+            recorder, _, (logits, *_) = self.network.record(self.weights)
+            return recorder.finish(
+                [logits * recorder.array(np.full(logits.width, self._sharpness))]
+            )
+
+    @property
+    def _sharpness(self) -> np.float32:
+        return np.float32(1 / max(self.network.recipe.temperature, _LEAST_TEMPERATURE))
 
     def end(self, ids: np.ndarray) -> None:
         if self.network.has_memory:
@@ -99,7 +123,7 @@ class TrainedPolicy(Policy):
             raise InputError(f"There are {len(rows)} observations, but {len(ids)} ids.")
         state = _recalled(self._memories, np.zeros(network.memory_size, np.float32), ids, starts)
         notes = _recalled(self._notes, np.zeros(network.notes_size, np.int8), ids, starts)
-        output = self._run(rows, masks, Past(state) if network.memory_size else None, notes)
+        output = self._run(rows, masks, state if network.memory_size else None, notes)
         self._notes.update(zip(ids, notes, strict=True))
         if network.memory_size:
             self._memories.update(zip(ids, output.state, strict=True))
@@ -122,13 +146,12 @@ class TrainedPolicy(Policy):
         return rows.reshape(len(rows), network.layout.size), legal
 
     def _run(
-        self, rows: np.ndarray, masks: np.ndarray, past: Past | None = None, notes: Any = None
+        self, rows: np.ndarray, masks: np.ndarray, state: Any = None, notes: Any = None
     ) -> Output:
         """The network's output, with the logits divided by its temperature."""
-        network = self.network
         with np.errstate(all="ignore"):
-            output = network(self.weights, network.read(rows, masks, notes), past)
-            logits = output.logits / max(network.recipe.temperature, _LEAST_TEMPERATURE)
+            _, output = self.network.act(self.weights, rows, masks, state, notes)
+            logits = output.logits * self._sharpness
         check_finite(logits, output.values, source=self.source)
         return output._replace(logits=logits)
 

@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from ...core.compile.compiler import kernel
+from ...core.compile.compiler import kernel, rule
 from ...core.compile.memory import part
 from ...core.compile.records import Array, f32, i8, i64
 from ...core.errors import InputError
+from ...core.streams import mix
 
 _BELOW_ONE = 1 - 2**-22  # keeps a draw below the last total, in spite of rounding
+_CHANCES = 1 << 24  # as many as a float32 tells apart
 
 
 class NotFiniteError(InputError):
@@ -57,12 +59,43 @@ def probabilities(logits: np.ndarray, masks: np.ndarray, choices: tuple[int, ...
 
 
 def seeded_chances(seeds: np.ndarray, heads: int) -> np.ndarray:
-    """A number in [0, 1) for each row and head: SplitMix64, as in `core.streams`, over arrays."""
-    steps = np.arange(1, heads + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    bits = seeds.astype(np.uint64)[:, None] + steps
-    bits = (bits ^ bits >> 30) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> 27) * np.uint64(0x94D049BB133111EB)
-    return (bits >> 40).astype(np.float32) / (1 << 24)
+    """A number in [0, 1) for each row and head."""
+    chances = np.empty((len(seeds), heads), np.float32)
+    _fill_chances(np.array(seeds).astype(np.int64), heads, chances)
+    return chances
+
+
+@rule
+def seeded_chance(seed: int, head: int) -> float:
+    return (mix(seed, head) >> 40 & _CHANCES - 1) / _CHANCES
+
+
+@kernel("the networks")
+def _fill_chances(seeds: Array[i64], heads: i64, chances: Array[f32]) -> None:
+    for index in range(len(chances)):
+        chances[index] = seeded_chance(seeds[index // heads], index % heads)
+
+
+@rule
+def draw_head(logits: Array[float], legal: Array[int], chance: float) -> int:
+    """One head's action. It leaves that action's probability in the place of its logit."""
+    highest, total, end = -math.inf, 0.0, 0
+    for action in range(len(logits)):
+        if legal[action]:
+            highest, end = max(highest, logits[action]), action + 1
+    for action in range(end):
+        if legal[action]:
+            logits[action] = math.exp(float(logits[action]) - highest)
+            total += logits[action]
+    left = chance * _BELOW_ONE * total
+    for action in range(end):
+        if legal[action]:
+            left -= logits[action]
+            if left < 0:
+                logits[action] /= total
+                return action
+    logits[0] = 1.0
+    return 0
 
 
 @kernel("the networks")
@@ -77,21 +110,6 @@ def _draw(
     at = 0
     for index in range(len(actions)):
         size = choices[index % len(choices)]
-        odds, legal = part(logits, at, size), part(masks, at, size)
+        actions[index] = draw_head(part(logits, at, size), part(masks, at, size), chances[index])
+        log_probabilities[index // len(choices)] += math.log(logits[at + actions[index]])
         at += size
-        highest, total, end = -math.inf, 0.0, 0
-        for action in range(size):
-            if legal[action]:
-                highest, end = max(highest, odds[action]), action + 1
-        for action in range(end):
-            if legal[action]:
-                odds[action] = math.exp(float(odds[action]) - highest)
-                total += odds[action]
-        left = chances[index] * _BELOW_ONE * total
-        for action in range(end):
-            if legal[action]:
-                left -= odds[action]
-                if left < 0:
-                    actions[index] = action
-                    log_probabilities[index // len(choices)] += math.log(odds[action] / total)
-                    break

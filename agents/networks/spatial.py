@@ -8,10 +8,9 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.observe.layout import Part
 from .boards import CHOSEN
-from .features import Items
 from .layers import Convolution, Linear, Slots
 from .navigation import BEARING, WAY_SIZE, bearing_in
-from .ops import Tensor, Weights
+from .ops import Items, Tensor, Weights
 from .recipe import NetworkRecipe
 
 _POINTERS = 2  # one for where to go, and one for what to keep away from
@@ -33,7 +32,7 @@ class BoardConvolutions:
     ) -> None:
         """`trunk` and `scorer` are the widths of the two outputs."""
         planes, height, width = board.shape
-        self._shape = shape = (height, width, planes)
+        shape = (height, width, planes)
         self._chosen = board.names.index(CHOSEN) if CHOSEN in board.names else None
         self._layers: list[Convolution] = []
         for index, (filters, dilation) in enumerate(layers):
@@ -46,20 +45,16 @@ class BoardConvolutions:
 
     def __call__(self, weights: Weights, boards: Items, legal: Items) -> tuple[Tensor, Tensor]:
         """What the board adds to the trunk in each row, and to each `legal` cell's encoding."""
-        ops, cells = weights.ops, math.prod(self._shape[:2])
-        hidden = planes = boards.inputs.reshape(-1, *self._shape)
+        ops = weights.ops
+        hidden = planes = boards.inputs
         for index, layer in enumerate(self._layers):
             hidden = layer(weights, hidden, index > 0 and layer.shape[2] == hidden.shape[3])
-        hidden = hidden.reshape(-1, cells, hidden.shape[3])
-        pools = [hidden.mean(1)]
+        pools = [ops.pool_cells(hidden)]
         if self._chosen is not None:
-            chosen = abs(planes[..., self._chosen]).reshape(-1, 1, cells)
-            pools.append((chosen @ hidden)[:, 0])
+            pools.append(ops.pool_cells(hidden, planes[..., self._chosen]))
         pooled = self._to_trunk(weights, ops.concat(pools, 1))
-        places = ((boards.counts.cumsum() - 1) * cells).repeat(legal.counts) + legal.numbers
-        at_cells = ops.take(hidden.reshape(-1, hidden.shape[2]), places)
-        in_rows = ops.place(pooled, np.flatnonzero(boards.counts), len(boards.counts))
-        return in_rows, self._to_scorer(weights, at_cells)
+        at_cells = self._to_scorer(weights, ops.at_cells(hidden, boards.counts, legal))
+        return ops.sum_rows(pooled, boards.counts), at_cells
 
 
 class Pointer:

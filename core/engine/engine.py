@@ -15,7 +15,16 @@ from ..observe.writers import Writer, writer_for
 from ..setup import Setup
 from ..streams import signed
 from .buffers import array_source
-from .kernels import MAX_CHOICES, Batch, Driver, Start, Task, decide_kernel, overview_kernel
+from .kernels import (
+    MAX_CHOICES,
+    Batch,
+    Driver,
+    Start,
+    Task,
+    decide_kernel,
+    idle_kernel,
+    overview_kernel,
+)
 from .level_pools import LevelPool
 from .passes import NOTHING, Pass, advance_for, block_size, joined
 from .storage import BY_SLOT, check_same_spaces, states_of, store_setups
@@ -28,7 +37,7 @@ MAX_TICKS = 1024  # in one step
 ObservationsAndMasks = tuple[np.ndarray, np.ndarray]
 
 # An enum member is slow to look up.
-_STEP, _OBSERVE = int(Task.STEP), int(Task.OBSERVE)
+_STEP, _OBSERVE, _OBSERVE_CHOSEN = int(Task.STEP), int(Task.OBSERVE), int(Task.OBSERVE_CHOSEN)
 _GIVEN_SEED = int(Start.GIVEN_SEED)
 _SIGNED, _UNSIGNED = np.dtype(np.int64), np.dtype(np.uint64)
 
@@ -112,10 +121,7 @@ class Engine:
     def _pass_for(self, kind: ObservationKind, driven: bool = False) -> Pass:
         """What steps or observes in `kind`. If `driven`, the built-in agents choose first."""
         if (kind, driven) not in self._passes:
-            if kind not in self._shape_of:
-                for setup in self.setups[1:]:
-                    check_same_spaces(self.setup, setup, f"With {kind}, a level", [kind])
-                self._shape_of[kind] = kind.shape(self.setup)
+            self.shape_of(kind)
             if kind not in self._writers:
                 self._writers[kind] = writer_for(kind, self.setups)
             decide = self._decider(self.drivers, self.actions) if driven else None
@@ -123,6 +129,14 @@ class Engine:
             advance = advance_for(self.setup, kind)
             self._passes[kind, driven] = joined(advance, decide, self._writers[kind], block)
         return self._passes[kind, driven]
+
+    def shape_of(self, kind: ObservationKind) -> tuple[int, ...]:
+        """Of one observation. Every level must give the same."""
+        if (shape := self._shape_of.get(kind)) is None:
+            for setup in self.setups[1:]:
+                check_same_spaces(self.setup, setup, f"With {kind}, a level", [kind])
+            shape = self._shape_of[kind] = kind.shape(self.setup)
+        return shape
 
     def _step_pass(self) -> Pass:
         self.require_started()
@@ -289,12 +303,17 @@ class Engine:
         """
         self.require_started()
         kind, slots = kind or self.kind, self._slots[envs, seats]
-        advance = self._pass_for(kind)
         self._chosen[: slots.size] = slots.ravel()
-        observations = np.empty((*slots.shape, *self._shape_of[kind]), kind.array_dtype)
+        observations = np.empty((*slots.shape, *self.shape_of(kind)), kind.array_dtype)
         masks = np.empty((*slots.shape, self.shapes[1][-1]), np.int8)
-        self._run(advance, Task.OBSERVE_CHOSEN, slots.size, observations, masks)
+        self.observe_chosen(slots.size, kind, observations, masks)
         return observations, masks
+
+    def observe_chosen(
+        self, count: int, kind: ObservationKind, observations: np.ndarray, masks: np.ndarray
+    ) -> None:
+        """Fills the first rows of the arrays, for the first `count` slots in `batch.chosen`."""
+        self._run(self._pass_for(kind), _OBSERVE_CHOSEN, count, observations, masks)
 
     def masks(self) -> np.ndarray:
         """The second array of `observe`, without the cost of the first."""
@@ -321,6 +340,13 @@ class Engine:
         rows = np.empty((self.count, *sizes), np.float32)
         overview_kernel(self.setup.game)(self.memory, rows)
         return rows
+
+    def moving(self) -> np.ndarray:
+        """By env and seat: those that are playing, and whose actions still count."""
+        moving = self.playing.copy()
+        if self.setup.game.is_idle:
+            idle_kernel(self.setup.game)(self.memory, moving)
+        return moving
 
     def suggest(self, name: str, seat: int | None = None) -> np.ndarray:
         """What `random` or a style of the bot would do now, by env, seat and head.

@@ -357,6 +357,21 @@ def decide_kernel(game: Game) -> Callable[[Any, Any, Any, int, int], None]:
 
 
 @cache
+def idle_kernel(game: Game) -> Callable[[Any, Any], None]:
+    """(batch, out): clears the flag of each slot whose actions do nothing any more."""
+    state_kind, is_idle = game.state, game.is_idle
+    assert is_idle is not None
+
+    def clear_idle(batch: Batch, out: Array[bool]) -> None:
+        for env in range(len(batch.episodes)):
+            state = view(state_kind, state_bytes(batch, env))
+            for seat in range(batch.seats):
+                out[env * batch.seats + seat] &= not is_idle(state, seat)
+
+    return compile_kernel(clear_idle, f"the idle seats of {game.title}")
+
+
+@cache
 def overview_kernel(game: Game) -> Callable[[Any, Any], None]:
     """(batch, out): writes a row for each game."""
     state_kind, rules_kind, overview = game.state, game.rules, game.overview

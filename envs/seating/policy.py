@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from ...core.compile.compiler import rule
 from ...core.engine.engine import Engine
 from ...core.engine.match import Match
 from ...core.errors import InputError
@@ -74,6 +75,13 @@ class Policy(ABC):
         observations, masks = request.observe(self.observation_kind)
         return self.act(observations, masks, request.ids, request.starts)
 
+    def act_in_kernel(self, engine: Engine, seated: np.ndarray) -> bool:
+        """Writes the actions of the seats that are `seated`, if it can do so in compiled code.
+
+        Playfield tries this before `act_on`. Only its own networks replace it.
+        """
+        return False
+
 
 @dataclass(frozen=True)
 class Request:
@@ -112,8 +120,8 @@ class Request:
         A policy that draws from these plays a seed or a snapshot the same way every time.
         """
         episodes = self.engine.episodes[self.envs]
-        moments = episodes["steps"] * len(self.engine.setup.plan.seats) + self.seats
-        return episodes["seed"] * _LARGE_ODD + moments
+        seats = len(self.engine.setup.plan.seats)
+        return seed_of_move(episodes["seed"], episodes["steps"], seats, self.seats)
 
     def match(self, row: int) -> Match:
         """A copy of one row's game, as it is now. It holds hidden things too."""
@@ -124,6 +132,12 @@ class Request:
         match.engine.states[0] = engine.states[env, : match.engine.states.shape[1]]
         match.engine.started = True
         return match
+
+
+@rule
+def seed_of_move(seed: Any, steps: Any, seats: int, seat: Any) -> Any:
+    """Of whole numbers, or of arrays of them. It may wrap round."""
+    return seed * _LARGE_ODD + steps * seats + seat
 
 
 def same_arrays(one: ObservationKind, other: ObservationKind) -> bool:

@@ -150,10 +150,17 @@ class Seating:
         self._tell_finished(self._ids.release_all())
 
     def _ask_policies(self, engine: Engine, observed: ObservationsAndMasks | None) -> None:
-        self._tell_finished(self._ids.update(engine))
         self._owed.clear()
+        in_python = [
+            (index, policy)
+            for index, policy in self._policies.items()
+            if not policy.act_in_kernel(engine, self.seated == index)
+        ]
+        if not in_python:
+            return
+        self._tell_finished(self._ids.update(engine))
         acting = engine.playing & ~engine.ended[:, None]
-        for index, policy in self._policies.items():
+        for index, policy in in_python:
             envs, seats = np.nonzero(acting & (self.seated == index))
             if len(envs):
                 ids, starts = self._ids.take(index, envs, seats)

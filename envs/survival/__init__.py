@@ -17,7 +17,7 @@ from .observe.no_hints import NO_HINTS
 from .observe.sight import OVERREAD
 from .pixels.picture import PAINTER
 from .redraw import redraw_hidden
-from .rules import step
+from .rules import step, teams
 from .state import Field
 
 
@@ -74,5 +74,5 @@ GAME = Game(
     overview=with_hints.overview,
     mover=step.mover,
     own_score=own_score,
-    is_idle=lambda field, seat: not field.heroes[seat].alive,
+    is_idle=teams.is_idle,
 )

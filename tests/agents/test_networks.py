@@ -31,7 +31,7 @@ def strong_weights(slots, rng):
 
 
 def run(network, weights, observations, masks=None):
-    """The output in NumPy, once torch has been seen to agree."""
+    """The output in NumPy, once torch and the compiled code have been seen to agree."""
     masks = np.ones((len(observations), sum(network.choices)), "i1") if masks is None else masks
     features = network.read(observations, masks)
     output = network(weights, features)
@@ -39,6 +39,9 @@ def run(network, weights, observations, masks=None):
     other = network(tensors, features.map(TORCH.array))
     assert np.allclose(output.logits, other.logits, atol=1e-3, rtol=1e-4)
     assert np.allclose(output.values, other.values, atol=1e-3, rtol=1e-4)
+    _, compiled = network.act(weights, observations, masks, None, None)
+    assert np.allclose(output.logits, compiled.logits, atol=1e-3, rtol=1e-4)
+    assert np.allclose(output.values, compiled.values, atol=1e-3, rtol=1e-4)
     return output
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from ....core.engine.engine import Engine
 from ....core.engine.passes import NOTHING
 from ...networks.features import Features
-from ...networks.layers import Past
 from ...networks.ops import Weights
 from ...networks.sampling import check_finite, draw
 from ..recipes import PpoRecipe
 from ..workers.group import WorkerGroup
 from .curriculum import LevelReplay
+from .feature_store import FeatureStore
 from .league import League
 from .model import Model
 from .rollouts import RewardScale, Rollout, estimate_advantages
@@ -65,6 +65,7 @@ class Collector:
         self._memories = np.zeros((slots, width), np.float32) if width else None
         self._notes = np.zeros((slots, model.network.notes_size), np.int8)
         self._discounted, self._returns = np.zeros(slots, np.float32), np.zeros(slots)
+        self._features = FeatureStore()
         self._endings: list[np.ndarray] = []
         # By env: the steps until its first episode is cut off. Later ones are never cut.
         self._cut_in = np.linspace(0, recipe.stagger, engine.count).round()
@@ -82,18 +83,17 @@ class Collector:
     ) -> tuple[Rollout, np.ndarray]:
         """Plays `horizon` steps. A `teacher` labels them all, and plays the share `led` of them.
 
-        Returns the rollout, and a row of score and total reward for each episode that ended.
+        Returns the rollout, and a row of score and total reward for each episode that ended. The
+        next call writes over the rollout's features.
         """
         weights, ops = self._model.for_acting(), self._model.ops
         memories = None if self._memories is None else self._memories.copy()
         self._endings = [np.empty((0, 2))]
-        taken = [self._step(weights, teacher, led) for _ in range(horizon)]
-        seen, played = zip(*taken, strict=True)
-        features = Features.concat(weights.ops, seen)
+        played = [self._step(weights, teacher, led) for _ in range(horizon)]
         steps = _Step(*map(np.concatenate, zip(*played, strict=True)))
         rollout = Rollout(
             ops,
-            features if weights.ops is ops else features.map(ops.array),
+            self._features.take(),
             np.arange(horizon).repeat([len(it.slots) for it in played]),
             steps.slots,
             steps.masks,
@@ -121,12 +121,11 @@ class Collector:
         given = steps.slots, rewards, steps.values, steps.continues, last_values
         return estimate_advantages(*given, gamma, self._recipe.gae_lambda)
 
-    def _step(
-        self, weights: Weights, teacher: Teacher | None, led: float
-    ) -> tuple[Features, _Step]:
+    def _step(self, weights: Weights, teacher: Teacher | None, led: float) -> _Step:
         engine, slots, choices = self.engine, self._playing(), self._model.network.choices
         envs, seats = np.divmod(slots, engine.playing.shape[1])
         look = self._look(weights, slots)
+        self._features.add(look.features)
         chances = self._rng.random((len(slots), len(choices)), np.float32)
         actions, log_probabilities = draw(look.logits, look.masks, choices, chances)
         played = labels = actions
@@ -140,12 +139,12 @@ class Collector:
         self.seating.act(engine)
         engine.step_unseen()
         chosen = slots, seeds, look.masks, actions, labels, log_probabilities, look.values
-        return look.features, _Step(*chosen, *self._outcomes(weights, slots))
+        return _Step(*chosen, *self._outcomes(weights, slots))
 
     def _outcomes(self, weights: Weights, slots: np.ndarray) -> tuple[np.ndarray, ...]:
         """The last four fields of a `_Step`. It starts new games where the learner is out."""
         engine = self.engine
-        rewards, continues = engine.rewards.take(slots), engine.playing.take(slots)
+        rewards, continues = engine.rewards.take(slots), engine.moving().take(slots)
         self._cut_in -= 1
         staggered = continues & (self._cut_in[slots // engine.playing.shape[1]] == 0)
         ended, continues = ~continues, continues & ~staggered
@@ -156,15 +155,16 @@ class Collector:
         if not continues.all():
             if (cut := staggered | ended & engine.truncated.take(slots)).any():
                 bootstrap_values[cut] = self._look(weights, slots[cut]).values
-            self._end(slots[ended], slots[staggered])
+            self._end(slots[~continues], slots[staggered])
         return rewards, discounted, continues, bootstrap_values
 
-    def _end(self, ended: np.ndarray, staggered: np.ndarray) -> None:
-        """Of these slots, only those that the game ended have a score."""
-        engine, slots = self.engine, np.concatenate([ended, staggered])
+    def _end(self, slots: np.ndarray, staggered: np.ndarray) -> None:
+        """These slots move no more. Only those whose game has just ended have a score."""
+        engine = self.engine
+        ended = np.flatnonzero(self._own & (engine.terminated | engine.truncated))
         scores = engine.reports.reshape(engine.playing.size, -1)[ended, 0]
         self._endings.append(np.column_stack([scores, self._returns[ended]]))
-        self._returns[slots] = self._notes[slots] = 0
+        self._notes[slots] = 0
         if self._memories is not None:
             self._memories[slots] = 0
         finished = np.ones(engine.count, bool)
@@ -186,22 +186,28 @@ class Collector:
         engine.reset(None if seeds is None else seeds.tolist(), which, (NOTHING, NOTHING))
         self.seating.draw(engine)
         self._own = self.seating.seated == 0
+        self._returns.reshape(self._own.shape)[envs] = 0
 
     def _playing(self) -> np.ndarray:
-        """The slots in which the learner is still in the game."""
-        return np.flatnonzero(self._own & self.engine.playing)
+        """The slots in which the learner still moves.
+
+        A dead hero waits for its team's result. Learning from those steps drowns out the rest.
+        """
+        return np.flatnonzero(self._own & self.engine.moving())
 
     def _look(self, weights: Weights, slots: np.ndarray) -> _Look:
         engine, model, ops = self.engine, self._model, weights.ops
         envs, seats = np.divmod(slots, engine.playing.shape[1])
         observations, masks = engine.observe_rows(envs, seats)
         notes = self._notes[slots]  # a copy, since a step may be looked at twice
-        features = model.network.read(observations.reshape(len(slots), -1), masks, notes)
+        state = None if self._memories is None else self._memories[slots]
+        rows = observations.reshape(len(slots), -1)
+        features, output = model.network.act(weights, rows, masks, state, notes)
+        values = output.values
         if model.critic:
-            model.critic.read(features, engine, envs, seats)
-        features = features.uploaded(ops)
-        past = None if self._memories is None else Past(ops.array(self._memories[slots]))
-        output, values = model(weights, features, past)
+            model.critic.read(ops, features, engine, envs, seats)
+            values = model.critic(weights, features, output)
         logits, values = ops.numpy(output.logits), ops.numpy(values)
         check_finite(logits, values)
-        return _Look(features, masks, logits, values, past and ops.numpy(output.state), notes)
+        state = None if state is None else ops.numpy(output.state)
+        return _Look(features, masks, logits, values, state, notes)

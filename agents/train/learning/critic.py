@@ -1,14 +1,16 @@
 """A centralised critic: a value that also sees the game's whole `state()`, as in MAPPO."""
 
+from typing import Any
+
 import numpy as np
 
 from ....core.engine.engine import Engine
 from ....core.errors import InputError
 from ....core.setup import Setup
-from ...networks.features import Features, Items
+from ...networks.features import Features
 from ...networks.layers import Linear, Slots, Trunk
 from ...networks.network import Network, Output
-from ...networks.ops import Tensor, Weights
+from ...networks.ops import Items, Ops, Tensor, Weights
 
 _STATE = "state()"  # its name among a sample's features
 
@@ -28,10 +30,10 @@ class StateCritic:
         self._seen = Linear(self.slots, "state.seen", network.context_size, hidden[0], gain=1.0)
         self._value = Linear(self.slots, "state.value", hidden[-1], 1, gain=0.1)
 
-    def read(self, features: Features, engine: Engine, envs: np.ndarray, seats: np.ndarray) -> None:
+    def read(self, ops: Ops, features: Features, engine: Engine, envs: Any, seats: Any) -> None:
         """Adds the state of each row's game, and which seat it is, to `features`."""
         inputs = np.concatenate([engine.overview()[envs], self._seats[seats]], 1)
-        features.items[_STATE] = Items(np.ones(len(envs), np.int64), seats, inputs)
+        features.items[_STATE] = Items(np.ones(len(envs), np.int64), seats, *ops.upload([inputs]))
 
     def __call__(self, weights: Weights, features: Features, output: Output) -> Tensor:
         """The values, from the state and from what the policy's network made of its own view."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -140,7 +141,7 @@ class Learner:
 
     def _imitate(self, rollout: Rollout) -> dict[str, float]:
         imitation, loss = self.recipe.imitation, partial(imitation_loss, recipe=self.recipe.ppo)
-        self._labelled.append(rollout)
+        self._labelled.append(replace(rollout, features=rollout.features.map(torch.clone)))
         rate = imitation.learning_rate * self._imitation_left
         return self._learn([*self._labelled] * imitation.epochs, loss, imitation.batch, rate)
 

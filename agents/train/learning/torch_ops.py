@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ....core.errors import InputError, check_choice
-from ...networks.ops import Ops, Window
+from ...networks.ops import Items, Ops, Window
 
 DEVICES = ("cpu", "cuda", "mps", "auto")
 
@@ -93,6 +93,13 @@ class TorchOps(Ops):
 
     def place(self, tensor: Tensor, rows: np.ndarray, count: int) -> Tensor:
         return tensor.new_zeros(count, *tensor.shape[1:]).index_copy_(0, self.array(rows), tensor)
+
+    def widen(self, tensor: Tensor, count: int) -> Tensor:
+        return functional.pad(tensor, (0, count))
+
+    def add_at(self, tensor: Tensor, added: Tensor, items: Items, first: int) -> Tensor:
+        places = self.array(items.places(tensor.shape[1]) + first)
+        return tensor.reshape(-1).scatter_add(0, places, added).view(tensor.shape)
 
     def repeat_rows(self, tensor: Tensor, counts: np.ndarray) -> Tensor:
         return self.take(tensor, np.arange(len(counts)).repeat(counts))

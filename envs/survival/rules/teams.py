@@ -27,6 +27,11 @@ def heroes_of(field: Field, rules: Rules, team: int) -> Array[Hero]:
 
 
 @rule
+def is_idle(field: Field, seat: int) -> bool:
+    return not field.heroes[seat].alive
+
+
+@rule
 def living_in(field: Field, rules: Rules, team: int) -> int:
     living = 0
     for hero in heroes_of(field, rules, team):
