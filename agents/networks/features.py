@@ -60,9 +60,7 @@ class Reader:
         self._layout, self._entities = layout, list(dict.fromkeys(recipe.entities))
         self._mask_size = sum(choices)
         self._firsts, self._convolves = recipe.rows, bool(recipe.board_convolutions)
-        self.board = (
-            BoardReader(layout, choices, recipe.cell_reach) if recipe.kind == "cells" else None
-        )
+        self.board = BoardReader(layout, choices, recipe) if recipe.kind == "cells" else None
         for name in self._entities:
             # A table may have a first axis of kinds. Unlike planes, it has named columns.
             axes = 3 if name in layout and all(layout[name].axes[2:] or [()]) else 2

@@ -113,7 +113,7 @@ class VectorNetwork(Network):
             self._cells = Scorer(slots, "cells", reader.board.cell_size, context, widths)
         self._board = self._pointer = None
         if reader.board and (layers := recipe.board_convolutions):
-            self._board = BoardConvolutions(slots, layout[BOARD], layers, recipe.hidden[0], width)
+            self._board = BoardConvolutions(slots, reader.board, layers, recipe.hidden[0], width)
         self._entities = {
             name: Trunk(slots, f"entities.{name}", reader.entity_size(name), [width])
             for name in recipe.entities

@@ -15,6 +15,7 @@ SB3Algo = Literal["sb3-maskable-ppo", "sb3-ppo", "sb3-dqn", "sb3-recurrent-ppo"]
 _Size = Annotated[int, Field(ge=1, le=256)]
 _Convolution = Annotated[list[_Size], Field(min_length=3, max_length=3)]
 _BoardConvolution = Annotated[list[_Size], Field(min_length=2, max_length=2)]
+_Planes = Annotated[list[str], Field(max_length=16)]
 _Compass = Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=2, max_length=2)]
 
 
@@ -26,6 +27,14 @@ class Navigation(Settings):
     marked: str | None = None
     # Tables whose things stay where they were last seen. If one has kinds, the first of each does.
     followed: Annotated[list[str], Field(max_length=16)] = []
+
+
+class Routes(Settings):
+    walked: _Planes = []  # the planes that walkers cross. With none, no routes are found
+    blocking: _Planes = []  # ... unless one of these is there too
+    flown: _Planes = []  # those that flyers cross. With none, they fly straight
+    # Planes of defenders, each with its reach in cells. Each shows which routes have least of it.
+    guards: Annotated[dict[str, Annotated[int, Field(ge=0, le=16)]], Field(max_length=8)] = {}
 
 
 class NetworkRecipe(Settings):
@@ -59,6 +68,8 @@ class NetworkRecipe(Settings):
     # For `cells`: the filters and dilation of each 3 x 3 convolution over the board. They run only
     # in the steps of an order that involve a cell.
     board_convolutions: Annotated[list[_BoardConvolution], Field(max_length=16)] = []
+    # For `cells`: adds planes with the shortest routes from the plane `gate` to the plane `base`.
+    routes: Routes = Routes()
     # Runs of actions that are headings, clockwise from east: the first action, and their count.
     # The network points at one of `entities`, and favours the headings toward it or away from it.
     compasses: Annotated[list[_Compass], Field(max_length=8)] = []

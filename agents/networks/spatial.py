@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.observe.layout import Part
-from .boards import CHOSEN
+from .boards import BoardReader
 from .layers import Convolution, Linear, Slots
 from .navigation import BEARING, WAY_SIZE, bearing_in
 from .ops import Items, Tensor, Weights
@@ -28,12 +28,15 @@ class BoardConvolutions:
     """
 
     def __init__(
-        self, slots: Slots, board: Part, layers: Sequence[Sequence[int]], trunk: int, scorer: int
+        self,
+        slots: Slots,
+        board: BoardReader,
+        layers: Sequence[Sequence[int]],
+        trunk: int,
+        scorer: int,
     ) -> None:
         """`trunk` and `scorer` are the widths of the two outputs."""
-        planes, height, width = board.shape
-        shape = (height, width, planes)
-        self._chosen = board.names.index(CHOSEN) if CHOSEN in board.names else None
+        shape, self._chosen = board.shape, board.chosen
         self._layers: list[Convolution] = []
         for index, (filters, dilation) in enumerate(layers):
             name = f"board.convolutions.{index}"

@@ -57,7 +57,8 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
     else:
         yield ["network.convolutions"], "without --observation pixels"
     if network.kind != "cells":
-        yield ["network.cell_reach", "network.board_convolutions"], 'unless network.kind is "cells"'
+        keys = ["network.cell_reach", "network.board_convolutions", "network.routes"]
+        yield keys, 'unless network.kind is "cells"'
         if not network.rows:
             yield ["network.scorer_layers"], "without cells or network.rows"
             if not network.entities:

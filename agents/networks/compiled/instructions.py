@@ -12,7 +12,7 @@ ROW = 0  # the group that has one item: the observation itself
 
 
 class Op(IntEnum):
-    """`reading` and `arithmetic` have a rule of each name."""
+    """`program.execute` says which rule carries out each."""
 
     LOAD = 0
     RECALL = auto()
@@ -20,6 +20,7 @@ class Op(IntEnum):
     ROWS_IN_USE = auto()
     LEGAL = auto()
     ROWS_OF_ACTIONS = auto()
+    ROUTES = auto()
     BOARD = auto()
     MARKED = auto()
     AROUND = auto()

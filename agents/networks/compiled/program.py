@@ -24,6 +24,7 @@ from .arithmetic import (
 )
 from .instructions import ROW, Code, Instruction, Op
 from .reading import around, board, legal, load, marked, rows_in_use, rows_of_actions
+from .routes import routes
 
 _MOST_RESULTS = 1 << 22  # floats that one call of the kernel may write
 
@@ -128,7 +129,9 @@ def execute(
         elif it.op == Op.ROWS_OF_ACTIONS:
             rows_of_actions(it, memory, groups, observation)
         elif it.op == Op.BOARD:
-            board(it, memory, observation)
+            board(it, memory)
+        elif it.op == Op.ROUTES:
+            routes(it, memory, observation, code.table)
         elif it.op == Op.MARKED:
             marked(it, groups, observation)
         elif it.op == Op.AROUND:

@@ -75,28 +75,29 @@ def rows_of_actions(
 
 
 @rule
-def board(it: Instruction, memory: Array[float], observation: Array[float]) -> None:
-    """Reads the planes from `start` by cell into `out`, and their summary into `other`.
+def board(it: Instruction, memory: Array[float]) -> None:
+    """Writes the planes of `one` by cell into `out`, and their summary into `other`.
 
     The summary has each plane's total, and its overlap with each plane up to itself. Most of a
     board is zeros, so only the rest is visited.
     """
-    cells, planes = it.out.each, it.out.width
-    by_cell, at = part(memory, it.out.at, cells * LANES), it.other.at
+    cells, stride, at = it.out.each, it.out.stride, it.other.at
+    by_cell = part(memory, it.out.at, cells * stride)
     clear(by_cell)
-    for index in range(planes):
-        plane = part(observation, it.start + index * cells, cells)
-        overlaps, total, square = local(Lanes).values, np.float32(0), np.float32(0)
-        for first in range(0, cells, 64):
-            bits = _nonzero_bits(part(plane, first, min(64, cells - first)))
-            while bits:
-                cell, bits = first + lowest_bit(bits), bits & bits - 1
-                value = plane[cell]
-                add_lanes(overlaps, by_cell, cell * LANES, value)
-                by_cell[cell * LANES + index] = value
-                total, square = total + value, square + value * value
-        copy_lanes(memory, at + 1, overlaps, 0)
-        memory[at], memory[at + 1 + index] = total, square  # pyright: ignore[reportArgumentType]
+    for index in range(it.out.width):
+        plane = part(memory, it.one.at + index * cells, cells)
+        for column in range(0, index + 1, LANES):
+            overlaps, total, square = local(Lanes).values, np.float32(0), np.float32(0)
+            for first in range(0, cells, 64):
+                bits = _nonzero_bits(part(plane, first, min(64, cells - first)))
+                while bits:
+                    cell, bits = first + lowest_bit(bits), bits & bits - 1
+                    value = plane[cell]
+                    add_lanes(overlaps, by_cell, cell * stride + column, value)
+                    by_cell[cell * stride + index] = value
+                    total, square = total + value, square + value * value
+            copy_lanes(memory, at + 1 + column, overlaps, 0)
+            memory[at], memory[at + 1 + index] = total, square
         at += index + 2
 
 

@@ -1,0 +1,152 @@
+"""The instruction that finds the routes over a board, and draws them as more planes.
+
+It reads only the observation, and has no weights. Convolutions learn routes poorly, and at ten
+times the cost, since a route may be longer than they see.
+"""
+
+from enum import IntEnum, auto
+
+import numpy as np
+
+from ....core.compile.compiler import rule
+from ....core.compile.memory import clear, local_ints, part
+from ....core.compile.records import Array
+from ....core.grids import NOWHERE, downhill, flood
+from .instructions import Instruction
+
+MOST_CELLS = 255
+
+_HALF_NEARNESS = 12  # steps from a base
+
+
+class Added(IntEnum):
+    """The new planes. After them comes one for each guard."""
+
+    ROUTE = 0  # a quarter for each gate whose walkers pass
+    COMING = auto()  # how much of the next wave will pass
+    NEARNESS = auto()  # to the base, along a route
+    FLIGHT = auto()
+
+
+class Given(IntEnum):
+    """The instruction's table. After these come each guard's plane and reach."""
+
+    WIDTH = 0
+    GATE = auto()  # a plane
+    BASE = auto()
+    WALKED = auto()  # a bit for each plane
+    BLOCKING = auto()
+    FLOWN = auto()
+    WAVE_AT = auto()  # in the observation: a table whose first columns count by gate
+    WAVE_ROWS = auto()
+    WAVE_WIDTH = auto()
+    GATES = auto()
+
+
+_ADDED, _GIVEN = len(Added), len(Given)
+
+
+@rule
+def routes(
+    it: Instruction, memory: Array[float], observation: Array[float], table: Array[int]
+) -> None:
+    """`one` has the observed planes, of `size` cells each, and `out` gets the new ones."""
+    board, out = part(memory, it.one.at, it.one.width), part(memory, it.out.at, it.out.width)
+    cells, guards = it.size, len(out) // it.size - _ADDED
+    given = part(table, it.table_at, _GIVEN + 2 * guards)
+    width, gates = given[Given.WIDTH], part(board, given[Given.GATE] * cells, cells)
+    on_foot, in_air = part(local_ints(MOST_CELLS), 0, cells), part(local_ints(MOST_CELLS), 0, cells)
+    base = _find_steps(on_foot, board, given, given[Given.WALKED], given[Given.BLOCKING])
+    if given[Given.FLOWN]:
+        _find_steps(in_air, board, given, given[Given.FLOWN], 0)
+    clear(out)
+    room = local_ints(MOST_CELLS)
+    for gate in range(cells if base != NOWHERE else 0):
+        if gates[gate] == 0:
+            continue
+        route, coming = (
+            _follow(room, on_foot, gate, width),
+            _coming(observation, given, gates[gate]),
+        )
+        for cell in route:
+            out[Added.ROUTE * cells + cell] += np.float32(0.25)
+            out[Added.COMING * cells + cell] += coming
+            out[Added.NEARNESS * cells + cell] = _HALF_NEARNESS / (_HALF_NEARNESS + on_foot[cell])
+        for guard in range(guards):
+            plane, reach = given[_GIVEN + 2 * guard], given[_GIVEN + 2 * guard + 1]
+            gap = 1 / (1 + _total_near(part(board, plane * cells, cells), route, reach, width))
+            gaps = part(out, (_ADDED + guard) * cells, cells)
+            for cell in route:
+                gaps[cell] = max(gaps[cell], gap)
+        if given[Given.FLOWN]:
+            route = _follow(room, in_air, gate, width)
+        else:
+            route = _straight(room, gate, base, width)
+        for cell in route:
+            out[Added.FLIGHT * cells + cell] = 1.0
+
+
+@rule
+def _find_steps(
+    steps: Array[int], board: Array[float], given: Array[int], over: int, blocking: int
+) -> int:
+    """Fills `steps` with the way to the nearest base. Returns a base, or `NOWHERE`."""
+    cells, bases = len(steps), 0
+    passable, queue = local_ints(MOST_CELLS), local_ints(MOST_CELLS)
+    for index in range(len(board) // cells):
+        plane = part(board, index * cells, cells)
+        if (over | blocking) >> index & 1:
+            mark = 2 if blocking >> index & 1 else 1
+            for cell in range(cells):
+                passable[cell] |= mark * (plane[cell] != 0)
+    for cell in range(cells):
+        passable[cell] = passable[cell] == 1
+    for cell, is_base in enumerate(part(board, given[Given.BASE] * cells, cells)):
+        if is_base:
+            queue[bases] = cell
+            bases += 1
+    flood(steps, passable, given[Given.WIDTH], queue, bases)
+    return queue[0] if bases else NOWHERE
+
+
+@rule
+def _follow(room: Array[int], steps: Array[int], cell: int, width: int) -> Array[int]:
+    """The cells from `cell` to its base, in `room`."""
+    count = 0
+    while cell != NOWHERE:
+        room[count], count = cell, count + 1
+        cell = downhill(steps, cell, width)
+    return part(room, 0, count)
+
+
+@rule
+def _straight(room: Array[int], start: int, end: int, width: int) -> Array[int]:
+    x, y = start % width, start // width
+    across, down = end % width - x, end // width - y
+    steps = max(1, abs(across), abs(down))
+    for step in range(steps + 1):
+        row = y + (2 * step * down + steps) // (2 * steps)
+        room[step] = row * width + x + (2 * step * across + steps) // (2 * steps)
+    return part(room, 0, steps + 1)
+
+
+@rule
+def _coming(observation: Array[float], given: Array[int], mark: float) -> float:
+    """A gate's `mark` is its number over the most gates that there can be."""
+    gates, total = given[Given.GATES], np.float32(0)
+    first = given[Given.WAVE_AT] + max(0, min(gates - 1, int(mark * gates - 0.5)))
+    for row in range(given[Given.WAVE_ROWS]):
+        total += observation[first + row * given[Given.WAVE_WIDTH]]
+    return total / 2
+
+
+@rule
+def _total_near(plane: Array[float], route: Array[int], reach: int, width: int) -> float:
+    """The sum of `plane` over the cells that are at most `reach` across and down from `route`."""
+    total = np.float32(0)
+    for cell, value in enumerate(plane):
+        for other in part(route, 0, len(route) if value else 0):
+            if max(abs(cell % width - other % width), abs(cell // width - other // width)) <= reach:
+                total += abs(value)
+                break
+    return total
