@@ -5,6 +5,7 @@ import pkgutil
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,16 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
     if _is_onnx(agent):
         file = _find_weights(agent, setup)
         return import_part("agents.integrations.onnx_agent").OnnxPolicy(file)
-    return load_policy(agent, setup, role)
+    if (file := _find_weights(agent, setup)).parent != setup.game.folder:
+        return load_policy(file, setup, role)
+    shipped = _load_shipped(file, file.stat().st_mtime_ns, setup, role)
+    return TrainedPolicy(shipped.network, shipped.weights, shipped.observation_kind, file)
+
+
+@lru_cache(maxsize=8)
+def _load_shipped(file: Path, changed_at: int, setup: Setup, role: str) -> TrainedPolicy:
+    """Loading takes longer than a short rollout, and a planner asks for thousands of those."""
+    return load_trained(file, setup, role)
 
 
 def player_finder(setup: Setup, typed: bool = False) -> Callable[[Agent, str], Player]:

@@ -71,7 +71,7 @@ def save_weights(
     path: Path, setup: Setup, policies: Mapping[str, TrainedPolicy], training: Training
 ) -> None:
     """One file with each role's policy."""
-    kind = next(iter(policies.values())).observation_kind or DEFAULT_KIND
+    kind = next(iter(policies.values())).observation_kind
     about = _about(setup, {role: it.network.recipe for role, it in policies.items()}, kind)
     about.training = training
     write_tensors(path, "weights", _tensors_by_role(policies), about.model_dump(mode="json"))
@@ -148,8 +148,8 @@ def load_trained(path: Path, setup: Setup, role: str | None, module: Any = None)
         tensors = with_all_buffers(tensors, network.slots.constants)
     arrays = checked_weights(tensors, network.slots, path)
     if isinstance(network, VectorNetwork):
-        # In 64 bits, the machine's rounding is far too small to change a draw. So a score
-        # can be repeated on another machine.
+        # So that a score can be repeated on another machine. In 64 bits, NumPy's rounding is far
+        # too small to change a draw, and compiled code rounds alike everywhere.
         arrays = {name: array.astype(np.float64) for name, array in arrays.items()}
     return TrainedPolicy(network, Weights(arrays), kind, path)
 

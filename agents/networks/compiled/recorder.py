@@ -11,7 +11,7 @@ from ....core.compile.lanes import LANES
 from ....core.compile.records import allocate, as_numpy, bytes_of
 from ..ops import Ops, Window
 from .arithmetic import TILE
-from .instructions import ROW, Code, Instruction, Op, Place
+from .instructions import ROW, Code, Op
 from .program import Program, aligned_copy
 
 
@@ -44,8 +44,9 @@ class Symbol:
         return self.item[-1] if self.item else 1
 
     @property
-    def place(self) -> Place:
-        return Place(self.at, self.stride, self.width, math.prod(self.item[:-1]), self.group.at)
+    def place(self) -> tuple[int, ...]:
+        """The fields of a `Place`."""
+        return self.at, self.stride, self.width, math.prod(self.item[:-1]), self.group.at
 
     def columns(self, first: int, count: int) -> "Symbol":
         return replace(self, item=(*self.item[:-1], count), at=self.at + first)
@@ -71,7 +72,7 @@ class Recorder(Ops):
 
     def __init__(self, observation_size: int, mask_size: int, state_size: int = 0) -> None:
         self._sizes = observation_size, mask_size, state_size
-        self._instructions: list[Instruction] = []
+        self._instructions: list[tuple[int, ...]] = []  # the fields of each
         self._constants: list[np.ndarray] = [np.zeros(LANES)]
         self._tables: list[np.ndarray] = [np.zeros(0)]
         self._memory_size, self._groups_size = 0, 2
@@ -105,8 +106,8 @@ class Recorder(Ops):
             self._constants += [constants.ravel(), np.zeros(-constants.size % LANES)]
         if table is not None:
             self._tables.append(table.ravel())
-        places = (it.place if it else Place() for it in (out, one, other))
-        self._instructions.append(Instruction(op, *places, start, size, constants_at, table_at))
+        places = (*out.place, *(one or out).place, *(other or out).place)
+        self._instructions.append((op, *places, start, size, constants_at, table_at))
         return out
 
     def like(self, one: Symbol, op: Op, other: Symbol | None = None) -> Symbol:
@@ -117,11 +118,8 @@ class Recorder(Ops):
         lengths = {"instructions": len(self._instructions), "results": len(results)}
         code = allocate(Code, **lengths, table=len(table))
         code.observation_size, code.mask_size, code.state_size = self._sizes
-        for records, given in (
-            (code.instructions, self._instructions),
-            (code.results, [it.place for it in results]),
-        ):
-            memoryview(as_numpy(records)).cast("B")[:] = b"".join(map(bytes, given))
+        np.frombuffer(code.instructions, np.int64)[:] = np.ravel(self._instructions)
+        np.frombuffer(code.results, np.int64)[:] = np.ravel([it.place for it in results])
         as_numpy(code.table)[:] = table
         constants = aligned_copy(np.concatenate(self._constants, dtype=np.float32))
         shapes = [(it.group.most, it.item) for it in results]

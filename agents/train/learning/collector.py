@@ -15,7 +15,7 @@ from .curriculum import LevelReplay
 from .feature_store import FeatureStore
 from .league import League
 from .model import Model
-from .rollouts import RewardScale, Rollout, estimate_advantages
+from .rollouts import UNLABELLED, RewardScale, Rollout, estimate_advantages
 from .teachers import Teacher
 
 
@@ -37,7 +37,7 @@ class _Step(NamedTuple):
     seeds: np.ndarray
     masks: np.ndarray
     actions: np.ndarray  # that the network drew
-    labels: np.ndarray  # the teacher's, if there is one
+    labels: np.ndarray  # the teacher's, or `UNLABELLED`
     log_probabilities: np.ndarray
     values: np.ndarray
     rewards: np.ndarray
@@ -80,8 +80,9 @@ class Collector:
         group: WorkerGroup,
         teacher: Teacher | None,
         led: float,
+        every: int = 1,
     ) -> tuple[Rollout, np.ndarray]:
-        """Plays `horizon` steps. A `teacher` labels them all, and plays the share `led` of them.
+        """Plays `horizon` steps. A `teacher` labels one in `every`, and plays the share `led`.
 
         Returns the rollout, and a row of score and total reward for each episode that ended. The
         next call writes over the rollout's features.
@@ -89,7 +90,9 @@ class Collector:
         weights, ops = self._model.for_acting(), self._model.ops
         memories = None if self._memories is None else self._memories.copy()
         self._endings = [np.empty((0, 2))]
-        played = [self._step(weights, teacher, led) for _ in range(horizon)]
+        played = [
+            self._step(weights, None if it % every else teacher, led) for it in range(horizon)
+        ]
         steps = _Step(*map(np.concatenate, zip(*played, strict=True)))
         rollout = Rollout(
             ops,
@@ -128,7 +131,7 @@ class Collector:
         self._features.add(look.features)
         chances = self._rng.random((len(slots), len(choices)), np.float32)
         actions, log_probabilities = draw(look.logits, look.masks, choices, chances)
-        played = labels = actions
+        played, labels = actions, np.full_like(actions, UNLABELLED)
         if teacher:
             labels = teacher.label(engine, envs, seats).astype(np.int64)
             played = np.where(self._rng.random((len(slots), 1)) < led, labels, actions)

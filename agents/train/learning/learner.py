@@ -34,6 +34,7 @@ MAX_BYTES = 8 << 30  # of the rollouts that one machine holds
 _STANDARDISING_SAMPLE = 512
 _LEAST_ADAPTATION = 0.02  # of the standardisation to each rollout, fading with the learning rate
 _LAST_TEACHING = 0.1  # the share of `imitation.weight` that is left at the end
+_LABELLED_IN_PPO = 4  # one step in so many. A bot's label can cost as much as the rest of a step
 
 
 class Update(NamedTuple):
@@ -160,12 +161,13 @@ class Learner:
             self.collector = self._new_collector()
         horizon, led = self.recipe.ppo.horizon, 0.0
         teacher = self._teacher if self._teaching else None
+        every = _LABELLED_IN_PPO if teacher and teacher.is_bot else 1
         if self._imitation_left and (teacher := self._teacher):
-            horizon = self.recipe.imitation.horizon or horizon
+            horizon, every = self.recipe.imitation.horizon or horizon, 1
             # DAgger: the teacher labels every step, and plays fewer and fewer of them.
             led = 1.0 if teacher.must_play else 2 * self._imitation_left - 1
         with np.errstate(all="ignore"):  # the collector checks what the network gives
-            return self.collector.gather(horizon, self._scale, self._group, teacher, led)
+            return self.collector.gather(horizon, self._scale, self._group, teacher, led, every)
 
     @property
     def _imitation_left(self) -> float:

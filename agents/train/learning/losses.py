@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..recipes import PpoRecipe
 from .model import Model
-from .rollouts import Batch
+from .rollouts import UNLABELLED, Batch
 from .torch_ops import TorchOps
 
 Figures = dict[str, Tensor]  # for TensorBoard
@@ -22,7 +22,9 @@ def ppo_loss(
     `teaching` is the weight of copying the teacher, as in kickstarting (Schmitt et al., 2018).
     """
     prior = recipe.prior_logits(model.network.choices)
-    actions = np.stack([batch.actions, batch.labels] if teaching else [batch.actions])
+    labelled = np.flatnonzero(batch.labels[:, 0] != UNLABELLED)
+    labels = np.where(batch.labels == UNLABELLED, batch.actions, batch.labels)
+    actions = np.stack([batch.actions, labels] if len(labelled) else [batch.actions])
     (log_probabilities, *of_labels), entropy, value_loss = _evaluate(model, batch, actions, prior)
     advantages = batch.advantages - batch.advantages.mean()
     advantages /= advantages.std(correction=0) + 1e-8
@@ -32,8 +34,8 @@ def ppo_loss(
     policy_loss = -torch.minimum(ratios * advantages, clipped * advantages).mean()
     loss = policy_loss + recipe.value_weight * value_loss - recipe.entropy * entropy
     figures = {}
-    if teaching:
-        figures["imitation_loss"] = -of_labels[0].mean()
+    if len(labelled):
+        figures["imitation_loss"] = -model.ops.take(of_labels[0], labelled).mean()
         loss = loss + teaching * figures["imitation_loss"]
     with torch.no_grad():
         return loss, figures | {

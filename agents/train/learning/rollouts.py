@@ -13,6 +13,8 @@ from ...networks.layers import Past
 from ...networks.ops import Tensor
 from .torch_ops import TorchOps
 
+UNLABELLED = -1
+
 
 class Batch(NamedTuple):
     """Each has a row for each sample."""

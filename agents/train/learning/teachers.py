@@ -24,6 +24,7 @@ class Teacher:
             self._player = find_player(name, setup, role)
         # A planner's order may take several clicks, so it must also be the one who plays them.
         self.must_play = isinstance(self._player, Planner)
+        self.is_bot = not isinstance(self._player, Policy)  # and so has no memory to keep up
         self._ids: tuple[Engine, SeatIds] | None = None
 
     def label(self, engine: Engine, envs: np.ndarray, seats: np.ndarray) -> np.ndarray:
