@@ -354,9 +354,13 @@ class Engine:
         It depends on the state, the episode's seed and `batch.bot_seed`, and changes nothing.
         With `seat`, the other seats' actions are left at 0.
         """
+        return self.suggest_rows(name, slice(None), slice(None) if seat is None else seat)
+
+    def suggest_rows(self, name: str, envs: Any, seats: Any) -> np.ndarray:
+        """As `suggest`, for the seats that are chosen as in `observe_rows`."""
         self.require_started()
         drivers, actions = np.zeros_like(self.drivers), np.zeros_like(self.actions)
-        drivers[:, slice(None) if seat is None else seat] = self.driver_of(name)
+        drivers[envs, seats] = self.driver_of(name)
         self._decide(drivers, actions)
         return actions
 

@@ -31,8 +31,7 @@ class Teacher:
         """What it would do in each of these seats: int (rows, heads)."""
         player = self._player
         if not isinstance(player, Policy):
-            only = int(seats[0]) if (seats == seats[0]).all() else None
-            return engine.suggest(str(player), only)[envs, seats]
+            return engine.suggest_rows(str(player), envs, seats)[envs, seats]
         if self._ids is None or self._ids[0] is not engine:  # PPO may play in a larger engine
             self._ids = engine, SeatIds(*engine.playing.shape)
         for _, finished in self._ids[1].update(engine):
