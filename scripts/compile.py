@@ -76,6 +76,7 @@ def _builders(game: "Game") -> dict[str, list[Callable[[], Any]]]:
         "no hints": [partial(kernels.advance_kernel, game, int8, False) for int8 in no_hints],
         "others": [
             lambda: game.overview and kernels.overview_kernel(game),
+            lambda: game.is_idle and kernels.idle_kernel(game),
             lambda: game.redraw_hidden and copies.redraw_kernel(game),
             *compiler.KERNELS,
         ],

@@ -9,7 +9,7 @@ from ...core.errors import InputError, check_choice
 from ...core.observe.layout import Layout
 from .compiled.instructions import Op
 from .compiled.recorder import ONE, Recorder, Symbol, cells_around
-from .compiled.routes import MOST_CELLS, Added
+from .compiled.routes import MOST_CELLS, MOST_WIDTH, Added
 from .recipe import NetworkRecipe, Routes
 
 BOARD = "board"
@@ -89,6 +89,8 @@ def _route_table(layout: Layout, recipe: Routes) -> list[int]:
             f"network.routes needs the planes {_GATE} and {_BASE}, and a table {_WAVE} that counts "
             "by gate. The tower defences have them without hints."
         )
+    if layout[BOARD].shape[2] > MOST_WIDTH:
+        raise InputError(f"network.routes needs a board that is at most {MOST_WIDTH} cells wide.")
 
     def index(name: str) -> int:
         return names.index(check_choice("plane in network.routes", name, names))

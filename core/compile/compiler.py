@@ -63,7 +63,7 @@ def inlined_rule(function: F) -> F:
     return rule(function)
 
 
-def kernel(title: str, fastmath: bool = False) -> Callable[[F], F]:
+def kernel(title: str) -> Callable[[F], F]:
     """Makes a function that Python calls run as machine code, compiled at its first call.
 
     The arguments are those of `compile_kernel`.
@@ -75,7 +75,7 @@ def kernel(title: str, fastmath: bool = False) -> Callable[[F], F]:
         def load() -> Callable[..., Any]:
             nonlocal entry
             with _lock:
-                entry = entry or compile_kernel(function, title, fastmath)
+                entry = entry or compile_kernel(function, title)
             return entry
 
         def call(*arguments: Any) -> Any:
@@ -88,15 +88,13 @@ def kernel(title: str, fastmath: bool = False) -> Callable[[F], F]:
     return decorate
 
 
-def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callable[..., Any]:
+def compile_kernel(function: Any, title: str) -> Callable[..., Any]:
     """Machine code for `function`, from the cache if it is there. It releases the GIL.
 
     Args:
         function: Its annotations are the signature: integers, records, and `Array[...]` for any
             contiguous buffer. Nothing checks that the caller keeps to them.
         title: What the user is told is being compiled.
-        fastmath: Lets the function's own sums of floats be reordered, so that their rounding
-            depends on the machine. Never use it for a game.
     """
     parameters = inspect.signature(function, eval_str=True).parameters.values()
     annotations = [parameter.annotation for parameter in parameters]
@@ -107,10 +105,10 @@ def compile_kernel(function: Any, title: str, fastmath: bool = False) -> Callabl
     if INTERPRETED:
         return interpreter.as_kernel(function, storages)
     with _lock:
-        fingerprint = Fingerprint(function, storages, CHECKED, fastmath)
+        fingerprint = Fingerprint(function, storages, CHECKED)
         # Numba checks only the kernel's own file, so the name carries a hash of all that it uses.
         named = renamed(function, f"{function.__name__}_{fingerprint.digest}")
-        dispatcher = numba_private.make_dispatcher(named, fastmath)
+        dispatcher = numba_private.make_dispatcher(named)
         if _changed_in_memory(fingerprint):
             _signatures.clear()
         else:

@@ -132,10 +132,10 @@ def compile_rule(function: Any, arguments: tuple[Any, ...]) -> Any:
     return result.signature
 
 
-def make_dispatcher(function: Any, fastmath: bool) -> Any:
+def make_dispatcher(function: Any) -> Any:
     """Numba's wrapper for a kernel, with nothing compiled yet."""
     options: dict[str, Any] = {"nogil": True, "_nrt": False, "no_cfunc_wrapper": True}
-    return numba.njit(pipeline_class=_KernelPipeline, fastmath=fastmath, **options)(function)
+    return numba.njit(pipeline_class=_KernelPipeline, **options)(function)
 
 
 def enable_caching(kernel: Any) -> None:

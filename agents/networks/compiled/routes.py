@@ -8,6 +8,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
+from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
 from ....core.compile.memory import clear, local_ints, part
 from ....core.compile.records import Array
@@ -15,6 +16,7 @@ from ....core.grids import NOWHERE, downhill, flood
 from .instructions import Instruction
 
 MOST_CELLS = 255
+MOST_WIDTH = 31  # so that a row of cells is the bits of one number
 
 _HALF_NEARNESS = 12  # steps from a base
 
@@ -143,10 +145,13 @@ def _coming(observation: Array[float], given: Array[int], mark: float) -> float:
 @rule
 def _total_near(plane: Array[float], route: Array[int], reach: int, width: int) -> float:
     """The sum of `plane` over the cells that are at most `reach` across and down from `route`."""
-    total = np.float32(0)
-    for cell, value in enumerate(plane):
-        for other in part(route, 0, len(route) if value else 0):
-            if max(abs(cell % width - other % width), abs(cell // width - other // width)) <= reach:
-                total += abs(value)
-                break
+    near, total, height = local_ints(MOST_CELLS), np.float32(0), len(plane) // width
+    for cell in route:
+        x, y = cell % width, cell // width
+        columns = (2 << min(width - 1, x + reach)) - (1 << max(0, x - reach))
+        for row in range(max(0, y - reach), min(height, y + reach + 1)):
+            near[row] |= columns
+    for row in range(height):
+        for x in members(near[row]):
+            total += abs(plane[row * width + x])
     return total
