@@ -14,6 +14,7 @@ from llvmlite import ir
 from numba.core import types
 from numba.core.typing.templates import signature
 
+from .compiler import rule
 from .lowering import CHECKED, WORD, item_address, require, split_array
 from .memory import emitted
 from .records import Array, Record, f32
@@ -27,6 +28,12 @@ class Lanes(Record):
     """As a `local`, it stays in the processor's registers."""
 
     values: Annotated[Array[f32], LANES]
+
+
+@rule
+def to_f32(value: float) -> float:
+    """A 32-bit float, so that a vector instruction handles twice as many values."""
+    return value
 
 
 def copy_lanes(target: Array[float], to: int, source: Array[float], start: int) -> None:

@@ -39,6 +39,9 @@ def test_a_route_goes_round_a_wall_and_a_flight_goes_straight():
     assert np.array_equal(planes[Added.COMING], route * 0.375)
     assert planes[Added.NEARNESS, 0, [0, 4]].tolist() == pytest.approx([12 / 20, 1])
     assert planes[Added.FLIGHT].sum(1).tolist() == [5, 0, 0]
+    near = route[:, :3].sum() - route[2, 2]  # to the gate, but for the corner
+    assert planes[Added.EXPOSURE, 0, 0] == pytest.approx(near * (1 / 16 + 1 / 32))
+    assert planes[Added.EAST, 1, 0] > 0 > planes[Added.EAST, 1, 4] and planes[Added.SOUTH, 0, 2] > 0
     assert np.allclose(planes[len(Added)], route / (1 + 0.5 * route[2, 4]))
 
 
@@ -71,5 +74,7 @@ def test_planes_that_are_not_there_are_refused():
         VectorNetwork(LAYOUT, (16,), NetworkRecipe(kind="cells", routes={"walked": ["rod"]}))
     with pytest.raises(InputError, match="needs the planes gate and base"):
         VectorNetwork(
-            Layout(board=(PLANES, 3, 5)), (16,), NetworkRecipe(kind="cells", routes={"walked": ["road"]})
+            Layout(board=(PLANES, 3, 5)),
+            (16,),
+            NetworkRecipe(kind="cells", routes={"walked": ["road"]}),
         )

@@ -3,6 +3,7 @@
 import gymnasium
 import numpy as np
 import pytest
+from trained import started, trainer_for
 
 import playfield
 from playfield.agents.comparing.groups import compare
@@ -109,3 +110,15 @@ def test_search_takes_a_kill_that_its_guide_misses():
     options = {"preset": "none", "config": config | {"step_limit": 1}, "episodes": 8}
     guide, search = playfield.evaluate("survival", ["random", "search::random"], **options)
     assert guide["milestones"]["kills"] < search["milestones"]["kills"] == 1 / 2  # of two heroes
+
+
+def test_the_trainer_takes_no_sample_from_a_dead_hero_but_counts_its_teams_score(tmp_path):
+    recipe = "opponents.training = ['self']\nppo.envs = 2\nppo.horizon = 150"
+    trainer = trainer_for("survival", tmp_path, recipe=recipe, preset="teams")
+    rollout, endings = started(trainer).gather()
+    layout = trainer.run.kind.layout(trainer.run.setup)
+    assert rollout.features.inputs.shape[1] == layout.size
+    heroes = layout.take(rollout.features.inputs.numpy(), "hero")
+    assert not heroes[:, layout["hero"].names.index("dead")].any()
+    assert len(rollout) < 150 * 2 * 16
+    assert len(endings) > 16 and len(endings) % 4 == 0

@@ -317,3 +317,15 @@ def test_a_share_of_episodes_is_played_under_the_varied_rules(tmp_path):
     )
     with pytest.raises(InputError, match=r"variety\.configs\[0\]: .*livs"):
         trainer_for("squad-defense", tmp_path, recipe=f"{TINY}variety.configs = [{{ livs = 7 }}]")
+
+
+def test_imitation_labels_every_step_and_keeps_each_rollouts_own_inputs(tmp_path):
+    recipe = f"{TINY}imitation = {{ steps = 128, rollouts = 2 }}"
+    learner = started(trainer_for("coin-run", tmp_path, steps=1000, recipe=recipe))
+    learner.update(1.0)
+    (first,) = learner._labelled
+    before = first.features.inputs.clone()
+    learner.update(0.9)
+    assert torch.equal(first.features.inputs, before) and (first.labels >= 0).all()
+    later, _ = learner.gather()  # for PPO, of which a bot labels one step in four
+    assert np.array_equal(later.labels[:, 0] >= 0, later.steps % 4 == 0)

@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from ....core.compile.compiler import inlined_rule, rule
-from ....core.compile.lanes import LANES, Lanes, add_lanes, copy_lanes
+from ....core.compile.lanes import LANES, Lanes, add_lanes, copy_lanes, to_f32
 from ....core.compile.memory import local, part
 from ....core.compile.records import Array
 from .instructions import Instruction, Place
@@ -93,13 +91,13 @@ def _store(sums: Tile, memory: Array[float], at: int, step: int) -> None:
 def relu(it: Instruction, memory: Array[float], groups: Array[int]) -> None:
     values = part(memory, it.out.at, rows_of(it.out, groups) * it.out.stride)
     for index in range(len(values)):
-        values[index] = np.float32(0) if values[index] < 0 else values[index]  # keeps a NaN
+        values[index] = to_f32(0.0) if values[index] < 0 else values[index]  # keeps a NaN
 
 
 @rule
 def sigmoid(it: Instruction, memory: Array[float]) -> None:
     for index in range(it.out.width):
-        power = min(700.0, -np.float64(memory[it.one.at + index]))
+        power = min(700.0, -float(memory[it.one.at + index]))
         memory[it.out.at + index] = 1 / (1 + math.exp(power))
 
 
@@ -124,7 +122,7 @@ def multiply(it: Instruction, memory: Array[float]) -> None:
 def dot(it: Instruction, memory: Array[float], groups: Array[int]) -> None:
     one, other = it.one, it.other
     for row in range(rows_of(it.out, groups)):
-        left, right, total = one.at + row * one.stride, other.at + row * other.stride, np.float32(0)
+        left, right, total = one.at + row * one.stride, other.at + row * other.stride, to_f32(0.0)
         for index in range(one.width):
             total += memory[left + index] * memory[right + index]
         memory[it.out.at + row * it.out.stride] = total

@@ -1,9 +1,7 @@
 """The instructions that make a network's inputs from an observation and its mask."""
 
-import numpy as np
-
 from ....core.compile.compiler import rule
-from ....core.compile.lanes import LANES, Lanes, add_lanes, copy_lanes, nonzero_lanes
+from ....core.compile.lanes import LANES, Lanes, add_lanes, copy_lanes, nonzero_lanes, to_f32
 from ....core.compile.memory import clear, copy, local, lowest_bit, part
 from ....core.compile.records import Array
 from .instructions import Instruction
@@ -87,7 +85,7 @@ def board(it: Instruction, memory: Array[float]) -> None:
     for index in range(it.out.width):
         plane = part(memory, it.one.at + index * cells, cells)
         for column in range(0, index + 1, LANES):
-            overlaps, total, square = local(Lanes).values, np.float32(0), np.float32(0)
+            overlaps, total, square = local(Lanes).values, to_f32(0.0), to_f32(0.0)
             for first in range(0, cells, 64):
                 bits = _nonzero_bits(part(plane, first, min(64, cells - first)))
                 while bits:

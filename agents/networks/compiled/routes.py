@@ -6,10 +6,9 @@ times the cost, since a route may be longer than they see.
 
 from enum import IntEnum, auto
 
-import numpy as np
-
 from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
+from ....core.compile.lanes import to_f32
 from ....core.compile.memory import clear, local_ints, part
 from ....core.compile.records import Array
 from ....core.grids import NOWHERE, downhill, flood
@@ -19,6 +18,7 @@ MOST_CELLS = 255
 MOST_WIDTH = 31  # so that a row of cells is the bits of one number
 
 _HALF_NEARNESS = 12  # steps from a base
+_REACH = 2  # of `EXPOSURE`, with rounded corners
 
 
 class Added(IntEnum):
@@ -28,6 +28,10 @@ class Added(IntEnum):
     COMING = auto()  # how much of the next wave will pass
     NEARNESS = auto()  # to the base, along a route
     FLIGHT = auto()
+    # How much route is near. Its overlap with the towers tells the value how well they stand.
+    EXPOSURE = auto()
+    EAST = auto()  # ... how much more of that lies east than west
+    SOUTH = auto()
 
 
 class Given(IntEnum):
@@ -71,7 +75,7 @@ def routes(
             _coming(observation, given, gates[gate]),
         )
         for cell in route:
-            out[Added.ROUTE * cells + cell] += np.float32(0.25)
+            out[Added.ROUTE * cells + cell] += 0.25
             out[Added.COMING * cells + cell] += coming
             out[Added.NEARNESS * cells + cell] = _HALF_NEARNESS / (_HALF_NEARNESS + on_foot[cell])
         for guard in range(guards):
@@ -86,6 +90,23 @@ def routes(
             route = _straight(room, gate, base, width)
         for cell in route:
             out[Added.FLIGHT * cells + cell] = 1.0
+    _expose(out, cells, width)
+
+
+@rule
+def _expose(out: Array[float], cells: int, width: int) -> None:
+    height = cells // width
+    for cell, passing in enumerate(part(out, Added.ROUTE * cells, cells)):
+        if passing == 0:
+            continue
+        x, y, share = cell % width, cell // width, to_f32(1 / 16) + passing * to_f32(1 / 8)
+        for row in range(max(0, y - _REACH), min(height, y + _REACH + 1)):
+            reach, south = _REACH - (abs(row - y) == _REACH), share * to_f32((y - row) / _REACH)
+            for column in range(max(0, x - reach), min(width, x + reach + 1)):
+                near = row * width + column
+                out[Added.EXPOSURE * cells + near] += share
+                out[Added.EAST * cells + near] += share * to_f32((x - column) / _REACH)
+                out[Added.SOUTH * cells + near] += south
 
 
 @rule
@@ -135,7 +156,7 @@ def _straight(room: Array[int], start: int, end: int, width: int) -> Array[int]:
 @rule
 def _coming(observation: Array[float], given: Array[int], mark: float) -> float:
     """A gate's `mark` is its number over the most gates that there can be."""
-    gates, total = given[Given.GATES], np.float32(0)
+    gates, total = given[Given.GATES], to_f32(0.0)
     first = given[Given.WAVE_AT] + max(0, min(gates - 1, int(mark * gates - 0.5)))
     for row in range(given[Given.WAVE_ROWS]):
         total += observation[first + row * given[Given.WAVE_WIDTH]]
@@ -145,7 +166,7 @@ def _coming(observation: Array[float], given: Array[int], mark: float) -> float:
 @rule
 def _total_near(plane: Array[float], route: Array[int], reach: int, width: int) -> float:
     """The sum of `plane` over the cells that are at most `reach` across and down from `route`."""
-    near, total, height = local_ints(MOST_CELLS), np.float32(0), len(plane) // width
+    near, total, height = local_ints(MOST_CELLS), to_f32(0.0), len(plane) // width
     for cell in route:
         x, y = cell % width, cell // width
         columns = (2 << min(width - 1, x + reach)) - (1 << max(0, x - reach))

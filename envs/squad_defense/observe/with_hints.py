@@ -4,6 +4,7 @@ from typing import Annotated
 
 from ....core.compile.bit_sets import has_bit
 from ....core.compile.compiler import rule
+from ....core.compile.lanes import to_f32
 from ....core.compile.memory import clear, fill, local, local_ints, part
 from ....core.compile.records import Array, Record, f32, i8
 from ....core.grids import NOWHERE, Direction, neighbour, step_x, step_y
@@ -131,12 +132,6 @@ def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     _observe_squad(battle, rules, engaged, board, squad)
     for kind in range(rules.kind_count):
         coming[kind] = min(MOST_ENEMIES, battle.coming[kind]) * (1 / MOST_ENEMIES)
-
-
-@rule
-def to_f32(value: float) -> float:
-    """A 32-bit float, so that a vector instruction handles twice as many values."""
-    return value
 
 
 @rule
