@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...agents.lookup import PRETRAINED, agent_names
 from ...core.engine.kernels import Task, decide_kernel
 from ...core.engine.level_pools import Scenario
 from ...core.engine.passes import NOTHING
@@ -65,6 +66,9 @@ def _rows(
         yield "bot's moves", bot_trial(small, recording, case.agent), "default", case.trial
         rollout, bare = _rollout_trials(small, recording)
         yield "rollout", rollout, "rules and bot alone", bare
+        if subject.is_standard and PRETRAINED in agent_names(setup.game):
+            by_network, _ = _rollout_trials(small, recording, PRETRAINED)
+            yield f"rollout, {PRETRAINED}", by_network, "rollout", rollout
 
 
 def _expert_rows(
@@ -95,7 +99,7 @@ def bot_trial(env: Any, recording: Recording, bot: str) -> Trial:
     return Trial(play, replaying(env, recording).rewind)
 
 
-def _rollout_trials(env: Any, recording: Recording) -> tuple[Trial, Trial]:
+def _rollout_trials(env: Any, recording: Recording, agent: str | None = None) -> tuple[Trial, Trial]:
     """`rollout`, and a bare loop over the two kernels that plays the same steps."""
     engine, rewind = env.engine, replaying(env, recording).rewind
     game, before = engine.setup.game, int(recording.start["episodes"]["steps"].sum())
@@ -103,7 +107,7 @@ def _rollout_trials(env: Any, recording: Recording) -> tuple[Trial, Trial]:
     drivers = np.full_like(engine.drivers, engine.driver_of(game.best_bot))
 
     def roll_out() -> int:
-        env.rollout(steps=_ROLLOUT_STEPS)
+        env.rollout(agent, steps=_ROLLOUT_STEPS)
         return int(engine.episodes["steps"].sum()) - before
 
     def call_kernels() -> int:
