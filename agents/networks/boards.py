@@ -95,17 +95,8 @@ def _route_table(layout: Layout, recipe: Routes) -> list[int]:
     def index(name: str) -> int:
         return names.index(check_choice("plane in network.routes", name, names))
 
-    sets = (
-        sum({1 << index(name) for name in it})
-        for it in (recipe.walked, recipe.blocking, recipe.flown)
-    )
-    table = [
-        layout[BOARD].shape[2],
-        index(_GATE),
-        index(_BASE),
-        *sets,
-        wave.slice.start,
-        *wave.shape,
-        gates,
-    ]
+    table = [layout[BOARD].shape[2], index(_GATE), index(_BASE)]
+    for planes in (recipe.walked, recipe.blocking, recipe.flown):
+        table.append(sum({1 << index(name) for name in planes}))
+    table += [wave.slice.start, *wave.shape, gates]
     return table + [it for name, reach in recipe.guards.items() for it in (index(name), reach)]

@@ -101,9 +101,8 @@ class Reader:
             table, tags = self._layout[name], self._tags[name]
             rows = recorder.new(recorder.group(len(tags)), self.entity_size(name))
             given = {"start": table.slice.start, "size": len(tags), "constants": tags}
-            items[name] = recorder.emit(
-                Op.ROWS_IN_USE, rows, rows.columns(0, table.shape[-1]), **given
-            )
+            observed = rows.columns(0, table.shape[-1])
+            items[name] = recorder.emit(Op.ROWS_IN_USE, rows, observed, **given)
         for name, action in self._firsts.items():
             (length, width), start = self._layout[name].shape, self._layout[name].slice.start
             rows = recorder.new(recorder.group(length), width)
@@ -124,10 +123,8 @@ class Reader:
 
     def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any) -> Features:
         """As `Network.read`."""
-        look, (program, names) = (
-            self.navigator and self.navigator.look(observations, notes),
-            self._program,
-        )
+        look = self.navigator and self.navigator.look(observations, notes)
+        program, names = self._program
         features = Features.of(names, program(look.observations if look else observations, masks))
         if self.navigator and look:
             self.navigator.describe(look, notes, features.items)

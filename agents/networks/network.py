@@ -75,9 +75,8 @@ class Network:
     ) -> tuple[Features, Output]:
         """Reads one step, and runs on it. `state` is None, or the memory as a NumPy array."""
         features = self.read(observations, masks, notes).uploaded(weights.ops)
-        return features, self(
-            weights, features, None if state is None else Past(weights.ops.array(state))
-        )
+        past = None if state is None else Past(weights.ops.array(state))
+        return features, self(weights, features, past)
 
     def _remember(self, weights: Weights, context: Tensor, past: Past | None) -> tuple[Tensor, ...]:
         """The context with the memory in it, and the memory's state."""
