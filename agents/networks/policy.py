@@ -71,6 +71,14 @@ class TrainedPolicy(Policy):
             raise NotFiniteError(self.source)
         return True
 
+    def warm_up(self, engine: Engine, seat: int) -> None:
+        """Compiles all that playing this seat of the first game will call. It remembers nothing."""
+        seated, ids = np.zeros_like(engine.playing), np.array([-1])
+        seated[0, seat] = True
+        if not self.act_in_kernel(engine, seated):
+            self.act(*engine.observe_rows([0], [seat], self.observation_kind), ids, ids < 0)
+            self.end(ids)
+
     def _record_play(self) -> Program:
         assert isinstance(self.network, VectorNetwork)
         with np.errstate(all="ignore"):

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from ...agents.lookup import Agent, find_players
 from ...agents.make_agent import HUMAN
+from ...agents.networks.policy import TrainedPolicy
 from ...core.engine.match import Match
 from ...core.files.replays import Replay
 from ...core.registry import find_entry
@@ -39,6 +40,9 @@ class LocalMatch:
         self.players = find_players(agents, match.setup)
         self._seating = Seating(match.engine, [[it] for it in self.players])
         match.engine.choose()  # compiles the bots now, and not in the first frame
+        for seat, player in enumerate(self.players):
+            if isinstance(player, TrainedPolicy):
+                player.warm_up(match.engine, seat)
         self.view()
 
     @classmethod

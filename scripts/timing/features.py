@@ -99,7 +99,9 @@ def bot_trial(env: Any, recording: Recording, bot: str) -> Trial:
     return Trial(play, replaying(env, recording).rewind)
 
 
-def _rollout_trials(env: Any, recording: Recording, agent: str | None = None) -> tuple[Trial, Trial]:
+def _rollout_trials(
+    env: Any, recording: Recording, agent: str | None = None
+) -> tuple[Trial, Trial]:
     """`rollout`, and a bare loop over the two kernels that plays the same steps."""
     engine, rewind = env.engine, replaying(env, recording).rewind
     game, before = engine.setup.game, int(recording.start["episodes"]["steps"].sum())

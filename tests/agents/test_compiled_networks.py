@@ -136,3 +136,13 @@ def test_weights_that_overflow_are_an_error_in_the_kernel_too():
     huge["trunk.variance"][:] = huge["trunk.mean"][:] = 0
     with pytest.raises(InputError, match="not finite"):
         TrainedPolicy(shipped.network, huge).act_in_kernel(engine, np.ones((4, 1), bool))
+
+
+@pytest.mark.parametrize(
+    ("name", "role"), [("Survival", "hero"), ("TreasureDungeonExpert", "player")]
+)
+def test_warming_up_changes_neither_the_game_nor_the_memory(name, role):
+    engine = started(name, 1)
+    policy, before = find_player("pretrained", engine.setup, role), engine.states.copy()
+    policy.warm_up(engine, 0)
+    assert np.array_equal(engine.states, before) and not policy._memories
