@@ -49,7 +49,7 @@ def test_a_stock_algorithm_trains_resumes_and_plays_as_sb3_would(tmp_path, algo,
         seen = np.ascontiguousarray(seen.transpose(0, 2, 3, 1))  # SB3 puts the channels first
     past = Past(np.zeros((4, 8), "f")) if agent.network.memory_size else None
     for _ in range(2):
-        output = agent.network(agent.weights, agent.network.read(seen.reshape(4, -1), None), past)
+        output = agent.network(agent.weights, features, past)
         chosen, memory = theirs.predict(seen, memory, deterministic=True)
         assert chosen.tolist() == output.logits.argmax(1).tolist()
         if past:

@@ -46,10 +46,10 @@ def test_each_stays_above_its_floor(task, episodes, floor):
 @pytest.mark.parametrize(
     ("task", "episodes", "floor"),
     [
-        ("gem-defense", 48, 0.32),
+        ("gem-defense", 48, 0.55),
         ("squad-defense", 128, 0.17),
         ("treasure-dungeon", 1000, 0.5),
-        ("survival", 256, 0.45),
+        ("survival", 256, 0.5),
         ("teams", 384, 0.3),
         ("survivor", 32, 0.8),
         ("doctor", 48, 0.3),
