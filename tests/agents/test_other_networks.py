@@ -48,6 +48,8 @@ def test_a_stock_algorithm_trains_resumes_and_plays_as_sb3_would(tmp_path, algo,
     if observation == "pixels":
         seen = np.ascontiguousarray(seen.transpose(0, 2, 3, 1))  # SB3 puts the channels first
     past = Past(np.zeros((4, 8), "f")) if agent.network.memory_size else None
+    masks = np.ones((4, sum(agent.network.choices)), "i1")
+    features = agent.network.read(seen.reshape(4, -1), masks)
     for _ in range(2):
         output = agent.network(agent.weights, features, past)
         chosen, memory = theirs.predict(seen, memory, deterministic=True)
