@@ -303,7 +303,7 @@ def test_the_teacher_stays_in_ppos_loss(tmp_path, weight, is_kept):
     learner.update(1.0)
     assert ("imitation_loss" in learner.update(1.0).figures) == is_kept
     rollout, _ = learner.gather()
-    assert (rollout.labels != rollout.actions).any() == is_kept
+    assert ((rollout.labels >= 0) & (rollout.labels != rollout.actions)).any() == is_kept
 
 
 def test_a_share_of_episodes_is_played_under_the_varied_rules(tmp_path):

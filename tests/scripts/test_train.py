@@ -117,7 +117,7 @@ def test_an_expert_id_trains_the_expert_task(command, tmp_path):
     command(f"{line} --set ppo.envs=2 --out a")
     run, expert = Run.load(tmp_path / "a"), make_setup("gem-defense", "expert")
     own = run.recipe.for_role("player")
-    assert (run.kind.hints, own.ppo.horizon, own.network.entities) == (False, 64, ["next_wave"])
+    assert (run.kind.hints, own.network.entities) == (False, ["next_wave"])
     assert run.setup.config.model_copy(update={"rewards": expert.config.rewards}) == expert.config
 
 

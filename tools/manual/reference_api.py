@@ -28,6 +28,7 @@ from playfield.render.stage.stage import Stage
 
 # What the reference shows must keep working. These are only for Playfield's own use.
 _INTERNAL = {
+    "act_in_kernel",
     *("act_on", "connect", "named", "on_end", "next_orders", "seat_report", "is_of"),
     *("to_plain", "from_plain", "Replay.apply", "Replay.begin", "Replay.of", "Replay.play"),
 }
