@@ -12,6 +12,7 @@ from typing import Any
 from ..core.errors import InputError, hint, import_part
 from ..core.files.disk import PathLike
 from ..core.game import Game
+from ..core.observe.kinds import DEFAULT_KIND
 from ..core.setup import Setup, role_of
 from ..envs.seating.lineup import Lineup
 from ..envs.seating.opponents import OpponentsSource
@@ -82,7 +83,9 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
     if (file := _find_weights(agent, setup)).parent != setup.game.folder:
         return load_policy(file, setup, role)
     shipped = _load_shipped(file, file.stat().st_mtime_ns, setup, role)
-    return TrainedPolicy(shipped.network, shipped.weights, shipped.observation_kind, file)
+    return TrainedPolicy(
+        shipped.network, shipped.weights, shipped.observation_kind or DEFAULT_KIND, file
+    )
 
 
 @lru_cache(maxsize=8)

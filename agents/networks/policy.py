@@ -22,8 +22,6 @@ _LEAST_TEMPERATURE = 1e-4  # stands for 0: the likeliest action
 class TrainedPolicy(Policy):
     """It is always shown the kind of observation that it was trained on."""
 
-    observation_kind: ObservationKind  # pyright: ignore[reportIncompatibleVariableOverride]
-
     def __init__(
         self,
         network: Network,
@@ -62,7 +60,7 @@ class TrainedPolicy(Policy):
         return self._choose(*observed, request.seeds, (request.ids, request.starts))
 
     def act_in_kernel(self, engine: Engine, seated: np.ndarray) -> bool:
-        network, kind = self.network, self.observation_kind
+        network, kind = self.network, self.observation_kind or DEFAULT_KIND
         spaces = engine.shape_of(kind), engine.setup.plan.choices
         if not network.is_compiled or network.has_memory or spaces != self._spaces:
             return False

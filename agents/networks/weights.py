@@ -71,7 +71,7 @@ def save_weights(
     path: Path, setup: Setup, policies: Mapping[str, TrainedPolicy], training: Training
 ) -> None:
     """One file with each role's policy."""
-    kind = next(iter(policies.values())).observation_kind
+    kind = next(iter(policies.values())).observation_kind or DEFAULT_KIND
     about = _about(setup, {role: it.network.recipe for role, it in policies.items()}, kind)
     about.training = training
     write_tensors(path, "weights", _tensors_by_role(policies), about.model_dump(mode="json"))

@@ -10,7 +10,8 @@ from .instructions import Instruction, Place
 
 TILE = 4  # sums that grow side by side, since each addition must wait for the one before
 
-Tile, Factors = tuple[Lanes, ...], tuple[float, ...]
+Tile = tuple[Lanes, ...]
+Factors = tuple[float, ...]
 
 _ONES = (1.0, 1.0, 1.0, 1.0)
 

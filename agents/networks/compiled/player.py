@@ -1,6 +1,7 @@
 """Lets a program choose the actions of an engine's seats, with no array made on the way."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +29,8 @@ def play(
     rows, width = max(1, _BLOCK // size), engine.shapes[1][-1]
     observations = scratch("observations", rows * size, np.float32)[: rows * size]
     masks = scratch("masks", rows * width, np.int8)[: rows * width]
-    memory, workspace, is_finite = engine.memory, program.workspace(), True
+    memory: Any = engine.memory
+    workspace, is_finite = program.workspace(), True
     for first in range(0, seated.size, rows):
         if count := _list_slots(memory, seated, first, min(first + rows, seated.size)):
             engine.observe_chosen(count, kind, observations, masks)

@@ -41,7 +41,7 @@ class Result(NamedTuple):
 
 def scratch(name: str, size: int, dtype: Any) -> np.ndarray:
     """`size` numbers that start on a cache line. This thread's next call for `name` reuses them."""
-    kept = getattr(_scratch, name, ())
+    kept: Any = getattr(_scratch, name, ())
     if len(kept) < size:
         kept = aligned_copy(np.zeros(size, dtype))
         setattr(_scratch, name, kept)
@@ -65,7 +65,7 @@ class Program(NamedTuple):
     groups_size: int
     results: Sequence[tuple[int, tuple[int, ...]]]  # the most items of each, and an item's shape
 
-    def workspace(self) -> tuple[Any, ...]:
+    def workspace(self) -> tuple[Any, Any, Any, Any]:
         """The first arguments of `execute`."""
         memory = scratch("memory", self.memory_size, np.float32)
         return self.code, self.constants, memory, scratch("groups", self.groups_size, np.int64)
@@ -86,12 +86,13 @@ class Program(NamedTuple):
         by_result = zip(*blocks, strict=True)
         return [Result(*map(np.concatenate, zip(*it, strict=True))) for it in by_result]
 
-    def _run(self, floats: list[int], *given: np.ndarray) -> list[Result]:
-        rows, items = len(given[0]), [most for most, _ in self.results]
+    def _run(self, floats: list[int], observations: Any, masks: Any, states: Any) -> list[Result]:
+        rows, items = len(masks), [most for most, _ in self.results]
         starts = np.cumsum([[0, 0], *zip(floats, items, strict=True)], 0) * rows
         values = scratch("values", starts[-1, 0], np.float32)
         numbers = scratch("numbers", starts[-1, 1], np.int64)
         counts, ends = np.empty((len(floats), rows), np.int64), starts.copy()
+        given = observations, masks, states
         _run_rows(*self.workspace(), *given, rows, counts, ends, values, numbers)
         return [
             Result(count, numbers[first:last].copy(), values[start:end].reshape(-1, *shape).copy())

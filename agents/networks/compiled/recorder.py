@@ -116,7 +116,7 @@ class Recorder(Ops):
     def finish(self, results: Sequence[Symbol]) -> Program:
         table = np.concatenate(self._tables)
         lengths = {"instructions": len(self._instructions), "results": len(results)}
-        code = allocate(Code, **lengths, table=len(table))
+        code: Any = allocate(Code, **lengths, table=len(table))
         code.observation_size, code.mask_size, code.state_size = self._sizes
         np.frombuffer(code.instructions, np.int64)[:] = np.ravel(self._instructions)
         np.frombuffer(code.results, np.int64)[:] = np.ravel([it.place for it in results])
@@ -166,7 +166,8 @@ class Recorder(Ops):
     ) -> Symbol:
         """Only with a stride of 1, and padding that keeps the size."""
         steps = np.argwhere(np.ones(weight.shape[2:])) * window.dilation - window.padding
-        places = self._places(pictures, cells_around(*pictures.item[:2], steps))
+        height, width, _ = pictures.item
+        places = self._places(pictures, cells_around(height, width, steps))
         return self._linear_items(pictures, weight.transpose(2, 3, 1, 0), bias, places)
 
     def relu(self, tensor: Symbol) -> Symbol:
