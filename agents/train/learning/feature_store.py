@@ -8,7 +8,7 @@ from ...networks.ops import Items, Tensor
 
 
 class FeatureStore:
-    """Each rollout uses the same memory again. New memory would cost a fifth of a step."""
+    """Each rollout uses the same memory again, since the system is slow to hand out new pages."""
 
     def __init__(self) -> None:
         self._tensors: dict[int, torch.Tensor] = {}  # by place in `Features.tensors`
