@@ -81,7 +81,7 @@ def find_player(agent: Agent, setup: Setup, role: str) -> Player:
         file = _find_weights(agent, setup)
         return import_part("agents.integrations.onnx_agent").OnnxPolicy(file)
     if (file := _find_weights(agent, setup)).parent != setup.game.folder:
-        return load_policy(file, setup, role)
+        return load_trained(file, setup, role)
     shipped = _load_shipped(file, file.stat().st_mtime_ns, setup, role)
     return TrainedPolicy(
         shipped.network, shipped.weights, shipped.observation_kind or DEFAULT_KIND, file

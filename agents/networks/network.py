@@ -129,6 +129,7 @@ class VectorNetwork(Network):
             )
         size = sum(map(math.prod, slots.shapes.values()))
         self.is_compiled = not (recipe.compasses or recipe.navigation or size > _MOST_COMPILED)
+        self.is_quick_in_numpy = self.is_compiled or not self._board  # torch convolves faster
 
     def _check_rows(self, name: str) -> None:
         first = self.recipe.rows[name]

@@ -1,7 +1,7 @@
 """The instruction that finds the routes over a board, and draws them as more planes.
 
-It reads only the observation, and has no weights. Convolutions learn routes poorly, and at ten
-times the cost, since a route may be longer than they see.
+It reads only the observation, and has no weights. Convolutions cost more, and a route may be longer
+than they see.
 """
 
 from enum import IntEnum, auto
