@@ -42,6 +42,14 @@ def neighbour(cell: int, direction: int, width: int, height: int) -> int:
 
 
 @rule
+def _around(cell: int, width: int, cells: int) -> tuple[int, int, int, int]:
+    """The neighbours, in the order of `Direction`. Past an edge, the cell stands for its own."""
+    column = cell % width
+    up, down = cell - width * (cell >= width), cell + width * (cell + width < cells)
+    return up, cell - (column > 0), cell + (column < width - 1), down
+
+
+@rule
 def flood(
     distances: Array[int], walkable: Array[int], width: int, queue: Array[int], goals: int
 ) -> int:
@@ -50,30 +58,27 @@ def flood(
     The goals are the first `goals` items of `queue`, which has room for every cell. Afterwards
     it lists the reached cells, nearest first; the result is how many there are.
     """
-    height = len(distances) // width
     fill(distances, UNREACHABLE)
     for index in range(goals):
         distances[queue[index]] = 0
     done, reached = 0, goals
-    while done < reached:
+    while done < reached < len(distances):
         cell = queue[done]
-        done += 1
-        for direction in range(4):
-            near = neighbour(cell, direction, width, height)
-            if near != NOWHERE and walkable[near] and distances[near] == UNREACHABLE:
-                distances[near] = distances[cell] + 1
-                queue[reached] = near
-                reached += 1
+        done, steps = done + 1, distances[cell] + 1
+        for near in _around(cell, width, len(distances)):  # with no branch to mispredict
+            is_new = (walkable[near] != 0) & (distances[near] == UNREACHABLE)
+            distances[near] -= (UNREACHABLE - steps) * is_new
+            queue[reached] = near
+            reached += is_new
+            if reached == len(distances):
+                return reached
     return reached
 
 
 @rule
 def downhill(distances: Array[int], cell: int, width: int) -> int:
     """The next cell on a shortest route from `cell`, or `NOWHERE` at a goal or with no route."""
-    height = len(distances) // width
     best, least = NOWHERE, distances[cell]
-    for direction in range(4):
-        near = neighbour(cell, direction, width, height)
-        if near != NOWHERE and distances[near] < least:
-            best, least = near, distances[near]
+    for near in _around(cell, width, len(distances)):
+        best, least = near if distances[near] < least else best, min(least, distances[near])
     return best

@@ -44,6 +44,7 @@ class _RuleLibrary(codegen.JITCodeLibrary):
             keep_record_loops_short(function)
             if self.size > _MOST_INLINED and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
+                self.size = 0
         super().add_ir_module(ir_module)
 
     def _optimize_functions(self, ll_module: Any) -> None:

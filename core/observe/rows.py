@@ -41,7 +41,7 @@ from ..compile.lowering import (
     require,
     split_array,
 )
-from ..compile.memory import as_bytes, copy, emitted, part, with_constant_size
+from ..compile.memory import as_bytes, as_floats, copy, emitted, part, with_constant_size
 from ..compile.records import INT8_SCALE, Array, Record, RecordClass, Rounded, array_of, split
 
 
@@ -133,6 +133,13 @@ def is_rounding(out: Array[float]) -> bool:
 def as_row(kind: type[R], out: Array[float]) -> R:
     """The start of `out`, seen as a row."""
     return _RowOver(kind, out)  # pyright: ignore[reportReturnType]
+
+
+def values_of(row: Row) -> Array[float]:
+    """The reverse of `as_row`."""
+    if isinstance(row, _RowOver):
+        return part(row._out, 0, len(columns_of(row._kind)))
+    return as_floats(as_bytes(row))
 
 
 def take(out: Array[float], count: int) -> tuple[Array[float], Array[float]]:
@@ -233,6 +240,18 @@ def _emit_write_bits(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 def _emit_as_row(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     width = _width(sig.return_type.record, sig.args[1])
     return _cut(context, builder, sig.args[1], args[1], width)[0]
+
+
+def _type_values_of(row: Any) -> Any:
+    held = row.record
+    while held not in (ctypes.c_float, Rounded):
+        held = held._fields_[0][1] if issubclass(held, Row) else held._type_
+    return signature(ArrayType(held), row)
+
+
+@emitted(values_of, _type_values_of)
+def _emit_values_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return make_array(builder, args[0], _width(sig.args[0].record, sig.return_type))
 
 
 @emitted(take, lambda out, _: signature(types.UniTuple(out, 2), out, types.int64))

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from ...core.compile.packing import Packed, Unit, setting
-from ...core.compile.records import Array, Record, i8, i16, i32
+from ...core.compile.records import Array, Record, f32, i8, i16, i32
 from ...core.config import PlacedError, Settings
 from ..defense.tally import RewardSettings
 from ..defense.units import (
@@ -329,3 +329,4 @@ class Rules(Packed):
     # For the bot: each character's plain hit on each kind of enemy.
     blows: Annotated[Array[Annotated[Array[i32], MAX_KINDS]], MAX_CHARACTERS]
     patterns: Array[Pattern]
+    fixed_rows: Array[f32]  # of the observation without hints

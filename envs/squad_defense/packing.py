@@ -24,6 +24,7 @@ from .config import (
     Power,
     Rules,
 )
+from .observe.no_hints import fixed_size, write_fixed_rows
 from .powers import EffectSettings, PowerSettings, offsets_of
 from .rules.damage import damage
 from .state import CELLS, FIRST_CHARACTER, Do, Role, When
@@ -53,7 +54,9 @@ def pack_rules(config: Config, split: int) -> Rules:
         characters=[_character(one, areas) for one in config.characters.values()],
         weights=_bot_weights(config),
         patterns=patterns,
+        fixed_rows=[0.0] * fixed_size(config),
     )
+    write_fixed_rows(rules)
     victims = [(kind.defence, kind.resistance) for kind in part(rules.kinds, 0, len(kinds))]
     for who, one in enumerate(part(rules.characters, 0, len(roles))):
         load(rules.blows[who], [damage(rules, one.attack, one.magic, *it) for it in victims])

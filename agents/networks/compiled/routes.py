@@ -5,12 +5,14 @@ than they see.
 """
 
 from enum import IntEnum, auto
+from itertools import product
+from typing import Annotated
 
 from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
-from ....core.compile.lanes import to_f32
-from ....core.compile.memory import clear, local_ints, part
-from ....core.compile.records import Array
+from ....core.compile.lanes import LANES, Lanes, add_lanes, to_f32
+from ....core.compile.memory import clear, copy, local, local_ints, part
+from ....core.compile.records import Array, Record, f32
 from ....core.grids import NOWHERE, downhill, flood
 from .instructions import Instruction
 
@@ -19,6 +21,11 @@ MOST_WIDTH = 31  # so that a row of cells is the bits of one number
 
 _HALF_NEARNESS = 12  # steps from a base
 _REACH = 2  # of `EXPOSURE`, with rounded corners
+_STEPS_IN_REACH = tuple(
+    (down, across)
+    for down, across in product(range(-_REACH, _REACH + 1), repeat=2)
+    if abs(down) + abs(across) < 2 * _REACH
+)
 
 
 class Added(IntEnum):
@@ -47,6 +54,12 @@ class Given(IntEnum):
     WAVE_ROWS = auto()
     WAVE_WIDTH = auto()
     GATES = auto()
+
+
+class _Padded(Record):
+    """A board with `_REACH` empty cells all round. One that is a cell wide needs the most room."""
+
+    shares: Annotated[Array[f32], (MOST_CELLS + 2 * _REACH) * (1 + _REACH) + _REACH + LANES]
 
 
 _ADDED, _GIVEN = len(Added), len(Given)
@@ -95,18 +108,23 @@ def routes(
 
 @rule
 def _expose(out: Array[float], cells: int, width: int) -> None:
-    height = cells // width
-    for cell, passing in enumerate(part(out, Added.ROUTE * cells, cells)):
-        if passing == 0:
-            continue
-        x, y, share = cell % width, cell // width, to_f32(1 / 16) + passing * to_f32(1 / 8)
-        for row in range(max(0, y - _REACH), min(height, y + _REACH + 1)):
-            reach, south = _REACH - (abs(row - y) == _REACH), share * to_f32((y - row) / _REACH)
-            for column in range(max(0, x - reach), min(width, x + reach + 1)):
-                near = row * width + column
-                out[Added.EXPOSURE * cells + near] += share
-                out[Added.EAST * cells + near] += share * to_f32((x - column) / _REACH)
-                out[Added.SOUTH * cells + near] += south
+    shares, pitch = local(_Padded).shares, width + _REACH
+    for row in range(cells // width):
+        first = (row + _REACH) * pitch + _REACH
+        for column, passing in enumerate(part(out, Added.ROUTE * cells + row * width, width)):
+            shares[first + column] = (to_f32(1 / 16) + passing * to_f32(1 / 8)) * (passing != 0)
+    for row in range(cells // width):
+        for column in range(0, width, LANES):
+            total, east, south = local(Lanes).values, local(Lanes).values, local(Lanes).values
+            for down, across in _STEPS_IN_REACH:
+                at = (row + _REACH + down) * pitch + column + _REACH + across
+                add_lanes(total, shares, at, 1.0)
+                add_lanes(east, shares, at, across / _REACH)
+                add_lanes(south, shares, at, down / _REACH)
+            first, count = row * width + column, min(LANES, width - column)
+            copy(part(out, Added.EXPOSURE * cells + first, count), part(total, 0, count))
+            copy(part(out, Added.EAST * cells + first, count), part(east, 0, count))
+            copy(part(out, Added.SOUTH * cells + first, count), part(south, 0, count))
 
 
 @rule

@@ -5,19 +5,19 @@ from typing import Annotated
 
 from ....core.compile.bit_sets import members
 from ....core.compile.compiler import rule
-from ....core.compile.memory import clear, local
+from ....core.compile.memory import clear, copy, local
 from ....core.compile.records import Array
 from ....core.game import Observer
 from ....core.grids import NOWHERE, step_x, step_y
 from ....core.observe.layout import Layout
-from ....core.observe.rows import Row, names_of, take, take_row, take_rows
+from ....core.observe.rows import Row, columns_of, names_of, take, take_row, take_rows, values_of
 from ....core.setup import Setup
 from ....core.streams import CERTAIN
 from ...defense.features import Progress, gate_names, observe_progress, squash, squash_wait
 from ...defense.routes import centre_x, centre_y
 from ...defense.units import CELL, TICKS_PER_SECOND
 from ...defense.waves import next_groups
-from ..config import Kind, Pattern, Rules
+from ..config import Character, Config, Kind, Pattern, Rules
 from ..rules.board import pattern_cell
 from ..rules.effects import is_charged
 from ..rules.orders import can_place, chosen, stage
@@ -37,6 +37,7 @@ from ..state import (
     Role,
     Stage,
     Terrain,
+    Unit,
     enemies_of,
     gates_of,
     standing_of,
@@ -152,6 +153,27 @@ def layout(setup: Setup) -> Layout:
     )
 
 
+def fixed_size(config: Config) -> int:
+    """Of `Rules.fixed_rows`."""
+    characters = len(config.characters) * len(columns_of(_CharacterRow))
+    return characters + len(config.enemies) * len(columns_of(_Traits))
+
+
+@rule
+def _fixed_rows(rules: Rules) -> tuple[Array[_CharacterRow], Array[_Traits]]:
+    """What the config alone decides. To copy it costs less than to work it out at each step."""
+    characters, rest = take_rows(_CharacterRow, rules.fixed_rows, rules.character_count)
+    return characters, take_rows(_Traits, rest, rules.kind_count)[0]
+
+
+def write_fixed_rows(rules: Rules) -> None:
+    characters, kinds = _fixed_rows(rules)
+    for character, row in zip(rules.characters, characters, strict=False):
+        _observe_in_pool(character, row)
+    for kind, traits in zip(rules.kinds, kinds, strict=False):
+        _observe_traits(kind, traits)
+
+
 @rule
 def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     clear(out)
@@ -174,6 +196,8 @@ def observe(battle: Battle, rules: Rules, seat: int, out: Array[float]) -> None:
     squad, out = take_rows(_CharacterRow, out, rules.character_count)
     for who in members(battle.squad):
         _observe_character(battle, rules, who, squad[who])
+    for who in standing_of(battle):
+        _observe_on_board(battle, rules, who, squad[who])
     next_wave, out = take_rows(_ComingRow, out, rules.kind_count)
     _observe_next_wave(battle, rules, next_wave)
 
@@ -225,25 +249,35 @@ def _observe_range(pattern: Pattern, origin: int, facing: int, out: Array[float]
             out[(Plane.RANGE_UP + facing) * CELLS + cell] = 1.0
 
 
-@rule
-def _observe_character(battle: Battle, rules: Rules, who: int, row: _CharacterRow) -> None:
-    """A character on the board shows its numbers as they are now, with every effect counted."""
-    unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
-    stands = unit.cell != NOWHERE
+def _observe_in_pool(character: Character, row: _CharacterRow) -> None:
     row.in_level, row.role[character.role] = 1.0, 1.0
-    row.placeable, row.chosen = can_place(battle, rules, who), who == chosen(battle)
-    row.price = squash(character.price, _CURRENCY)
-    row.returns_in = squash_wait(unit.returns_at, now)
-    row.full_health = squash(character.health, _HEALTH)
-    row.attack = squash(unit.attack if stands else character.attack, _ATTACK)
-    row.defence = squash(unit.defence if stands else character.defence, _DEFENCE)
-    interval = unit.interval if stands else character.interval * BEATS
-    row.interval = squash(interval, TICKS_PER_SECOND * BEATS)
-    row.block = squash(unit.block if stands else character.block, _BLOCK)
+    row.price, row.full_health = (
+        squash(character.price, _CURRENCY),
+        squash(character.health, _HEALTH),
+    )
+    _observe_stats(character, character.interval * BEATS, row)
     row.physical_resistance = character.resistance[0] / CERTAIN
     row.magic_resistance = character.resistance[1] / CERTAIN
-    if not stands:
-        return
+
+
+@rule
+def _observe_stats(one: Character | Unit, beats: int, row: _CharacterRow) -> None:
+    row.attack, row.defence = squash(one.attack, _ATTACK), squash(one.defence, _DEFENCE)
+    row.interval, row.block = squash(beats, TICKS_PER_SECOND * BEATS), squash(one.block, _BLOCK)
+
+
+@rule
+def _observe_character(battle: Battle, rules: Rules, who: int, row: _CharacterRow) -> None:
+    copy(values_of(row), values_of(_fixed_rows(rules)[0][who]))
+    row.placeable, row.chosen = can_place(battle, rules, who), who == chosen(battle)
+    row.returns_in = squash_wait(battle.units[who].returns_at, battle.tally.tick)
+
+
+@rule
+def _observe_on_board(battle: Battle, rules: Rules, who: int, row: _CharacterRow) -> None:
+    """Its numbers are as they are now, with every effect counted."""
+    unit, character, now = battle.units[who], rules.characters[who], battle.tally.tick
+    _observe_stats(unit, unit.interval, row)
     row.x, row.y = centre_x(unit.cell, WIDTH) / _FULL_X, centre_y(unit.cell, WIDTH) / _FULL_Y
     row.on_board, row.dx, row.dy = 1.0, step_x(unit.facing), step_y(unit.facing)
     row.health_share, row.shield = unit.health / character.health, squash(unit.shield, _HEALTH)
@@ -266,10 +300,9 @@ def _observe_enemy(enemy: Enemy, rules: Rules, now: int, row: _EnemyRow) -> None
     row.kind, row.held = (enemy.kind + 1) / MAX_KINDS, enemy.held_by != NOBODY
     row.health, row.health_share = squash(enemy.health, _HEALTH), enemy.health / enemy.full_health
     row.stunned, row.slowed = enemy.stunned_until > now, enemy.slowed_until > now
-    _observe_traits(rules.kinds[enemy.kind], row.traits)
+    copy(values_of(row.traits), values_of(_fixed_rows(rules)[1][enemy.kind]))
 
 
-@rule
 def _observe_traits(kind: Kind, row: _Traits) -> None:
     row.speed = squash(kind.speed, CELL // TICKS_PER_SECOND)
     row.attack, row.defence = squash(kind.attack, _ATTACK), squash(kind.defence, _DEFENCE)
@@ -293,7 +326,7 @@ def _observe_next_wave(battle: Battle, rules: Rules, rows: Array[_ComingRow]) ->
             count += other.count * (other.kind == group.kind and other.gate == group.gate)
         row.gates[group.gate] = squash(count, _COUNT)
         row.health = squash(kind.health * group.health // 100, _HEALTH)
-        _observe_traits(kind, row.traits)
+        copy(values_of(row.traits), values_of(_fixed_rows(rules)[1][group.kind]))
 
 
 NO_HINTS = Observer(layout, observe)
