@@ -119,7 +119,7 @@ class Scorer:
 
 
 class Convolution:
-    """It pads so that no row or column at the edge is left out, whatever the size."""
+    """By default it pads so that no row or column at the edge is left out, whatever the size."""
 
     def __init__(
         self,
@@ -131,7 +131,7 @@ class Convolution:
         stride: int,
         *,
         dilation: int = 1,
-        pads: bool = True,
+        padding: tuple[int, int] | None = None,
     ) -> None:
         """`shape` is the input's height, width and channels."""
         self._weight, self._bias = f"{name}.weight", f"{name}.bias"
@@ -141,7 +141,7 @@ class Convolution:
         span = (size - 1) * dilation + 1
         reached = [(math.ceil(side / stride) - 1) * stride + span for side in shape[:2]]
         down, across = (max(0, (reached[at] - shape[at] + 1) // 2) for at in (0, 1))
-        padding = (down, across) if pads else (0, 0)
+        padding = padding or (down, across)
         self._window = Window(stride, padding, dilation)
         sides = ((shape[at] + 2 * padding[at] - span) // stride + 1 for at in (0, 1))
         self.shape = (*sides, filters)  # of the output

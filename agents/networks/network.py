@@ -12,7 +12,7 @@ from .compiled.instructions import Op
 from .compiled.program import Program
 from .compiled.recorder import ONE, Recorder
 from .features import PLANES, ROWS, Features, Reader, check_part
-from .layers import Convolution, Linear, MinGru, Past, Scorer, Slots, Trunk
+from .layers import Linear, MinGru, Past, Scorer, Slots, Trunk
 from .navigation import NOTES_SIZE
 from .ops import NUMPY, Items, Tensor, Weights
 from .recipe import NetworkRecipe
@@ -66,7 +66,10 @@ class Network:
 
     def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
         """`past` is needed if, and only if, the network has a memory."""
-        context, state = self._remember(weights, self._encode(weights, features), past)
+        return self._heads(weights, self._encode(weights, features), past)
+
+    def _heads(self, weights: Weights, encoded: Tensor, past: Past | None) -> Output:
+        context, state = self._remember(weights, encoded, past)
         values = self._critic(weights, context)[:, 0]
         return Output(self._actor(weights, context), values, context, state)
 
@@ -212,33 +215,3 @@ class VectorNetwork(Network):
                 logits, scorer(weights, context, rows), rows, self.recipe.rows[name]
             )
         return logits
-
-
-class ConvolutionalNetwork(Network):
-    """For pictures: convolutions, and then the trunk."""
-
-    is_quick_in_numpy = False
-
-    def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
-        super().__init__(layout, choices, recipe)
-        shape, self._layers = layout[PIXELS].shape, []
-        for index, sizes in enumerate(recipe.convolutions):
-            self._layers.append(Convolution(self.slots, f"convolutions.{index}", shape, *sizes))
-            shape = self._layers[-1].shape
-        self._flat = math.prod(shape)
-        self._trunk = Trunk(self.slots, "trunk", self._flat, recipe.hidden)
-        self._add_heads(self.context_size, sum(choices))
-
-    def adapt(self, weights: Weights, features: Features, share: float) -> None:
-        """Most of a picture never changes, and standardising takes that part out."""
-        self._trunk.adapt(weights, self._convolve(weights, features), share)
-
-    def _convolve(self, weights: Weights, features: Features) -> Tensor:
-        hidden = weights.ops.floats(features.inputs).reshape(-1, *self.layout[PIXELS].shape)
-        hidden *= 1 / 255
-        for layer in self._layers:
-            hidden = layer(weights, hidden)
-        return hidden.reshape(-1, self._flat)
-
-    def _encode(self, weights: Weights, features: Features) -> Tensor:
-        return self._trunk(weights, self._convolve(weights, features))

@@ -37,6 +37,13 @@ class Routes(Settings):
     guards: Annotated[dict[str, Annotated[int, Field(ge=0, le=16)]], Field(max_length=8)] = {}
 
 
+class PictureBoard(Settings):
+    left: Annotated[int, Field(ge=0)]  # the board's corner, in pixels
+    top: Annotated[int, Field(ge=0)]
+    columns: _Size  # the board's size, in cells
+    rows: _Size
+
+
 class NetworkRecipe(Settings):
     # `mlp`, `cells` or `cnn`. The trainer sets the others itself.
     kind: Literal["mlp", "cells", "cnn", "own", SB3Algo] = "mlp"
@@ -77,3 +84,6 @@ class NetworkRecipe(Settings):
     navigation: Navigation | None = None
     # For `cnn`: the filters, size and stride of each.
     convolutions: Annotated[list[_Convolution], Field(max_length=8)] = [[16, 4, 4], [32, 4, 4]]
+    # For `cnn`: scores the last actions from their own cells. The first convolution must have the
+    # size and stride of a cell.
+    picture_board: PictureBoard | None = None

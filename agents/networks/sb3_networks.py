@@ -48,7 +48,8 @@ class SB3Network(Network):
         name = "q_net.features_extractor" if self._is_dqn else "features_extractor"
         shape = self.layout[PIXELS].shape
         for index, sizes in enumerate(_NATURE_CNN):
-            layer = Convolution(self.slots, f"{name}.cnn.{2 * index}", shape, *sizes, pads=False)
+            own = f"{name}.cnn.{2 * index}"
+            layer = Convolution(self.slots, own, shape, *sizes, padding=(0, 0))
             self._convolutions.append(layer)
             shape = layer.shape
         self._flatten = Linear(self.slots, f"{name}.linear.0", math.prod(shape), _NATURE_WIDTH)

@@ -18,8 +18,9 @@ from ...core.setup import Setup
 from ...envs.seating.roles import check_role
 from ..migrations import steps_in, with_all_buffers
 from .layers import Slots
-from .network import PIXELS, ConvolutionalNetwork, Network, VectorNetwork
+from .network import PIXELS, Network, VectorNetwork
 from .ops import Weights
+from .pictures import ConvolutionalNetwork
 from .policy import TrainedPolicy
 from .recipe import OWN, OWN_PREFIX, NetworkRecipe, SB3Algo
 from .sb3_networks import SB3Network

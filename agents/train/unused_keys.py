@@ -50,12 +50,12 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
             used |= {"ppo.optimizer", "ppo.prior", "ppo.final_entropy"}
         yield [it for it in flat(own) if it not in used], f"with --algo {recipe.algo}"
     if network.kind == OWN:
-        ours = ["network.hidden", "network.cell_reach", "network.convolutions", "ppo.optimizer"]
-        yield [*ours, *(f"network.{it}" for it in _FOR_VECTORS)], "with a network of your own"
+        ours = ("hidden", "cell_reach", "convolutions", "picture_board", *_FOR_VECTORS)
+        yield ["ppo.optimizer", *(f"network.{it}" for it in ours)], "with a network of your own"
     if network.kind == "cnn":
         yield [f"network.{it}" for it in _FOR_VECTORS], "on pixels"
     else:
-        yield ["network.convolutions"], "without --observation pixels"
+        yield ["network.convolutions", "network.picture_board"], "without --observation pixels"
     if network.kind != "cells":
         keys = ["network.cell_reach", "network.board_convolutions", "network.routes"]
         yield keys, 'unless network.kind is "cells"'

@@ -3,7 +3,8 @@ import pytest
 import torch
 
 from playfield.agents.networks.layers import MinGru, Past, Slots, Trunk
-from playfield.agents.networks.network import ConvolutionalNetwork, VectorNetwork
+from playfield.agents.networks.network import VectorNetwork
+from playfield.agents.networks.pictures import ConvolutionalNetwork
 from playfield.agents.networks.ops import Weights
 from playfield.agents.networks.sampling import draw, probabilities
 from playfield.agents.train.learning.losses import policy_terms

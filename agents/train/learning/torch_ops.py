@@ -57,6 +57,9 @@ class TorchOps(Ops):
         return tensor.detach().cpu().numpy()
 
     def floats(self, tensor: Tensor) -> Tensor:
+        if self.is_cpu and tensor.dtype == torch.uint8:
+            # Pictures are large, and NumPy asks the system for large pages, which come far sooner.
+            return torch.from_numpy(tensor.numpy().astype(np.float32))
         return tensor.float()
 
     def linear(self, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
