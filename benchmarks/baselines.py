@@ -9,7 +9,6 @@ import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,16 +37,14 @@ Result = dict[str, Any]
 
 
 class Row(NamedTuple):
-    beside: str | None = None  # the row that it should be above
     seeds: int = 0  # how many runs are trained. With none, the row's name is an agent's
     options: tuple[object, ...] = ()  # of `playfield train`
 
 
-_AGENTS = {"random": Row(), "scripted": Row(), "pretrained": Row("scripted")}
+_AGENTS = {"random": Row(), "scripted": Row(), "pretrained": Row()}
 ROWS = {
-    STANDARD: _AGENTS | {"ppo": Row("random", 3)},
-    EXPERT: _AGENTS
-    | {"ppo": Row("random", 3, ON_EXPERT), "ppo-memory": Row("ppo", 3, (*ON_EXPERT, "--memory"))},
+    STANDARD: _AGENTS | {"ppo": Row(3)},
+    EXPERT: _AGENTS | {"ppo": Row(3, ON_EXPERT), "ppo-memory": Row(3, (*ON_EXPERT, "--memory"))},
 }
 
 
@@ -76,22 +73,14 @@ def submitted(job: Job) -> list[Result]:
     return playfield.evaluate(task.game, runs or [job.name], across_seeds=bool(runs), **options)
 
 
-def gain(ours: list[Result], theirs: list[Result]) -> Result:
-    """The difference, paired by the seed of training if there are several, or else by episode."""
-    if len(ours) > 1:
-        runs = [it["score"] for it in ours[:-1]]
-        score, ci95 = paired_gain(runs, islice(cycle(it["score"] for it in theirs), len(runs)))
-    else:
-        score, ci95 = paired_gain(ours[0]["scores"], theirs[0]["scores"])
-    return {"score": score, "ci95": ci95}
-
-
 def measure(job: Job) -> Result:
     """What is published of a row beside its submission."""
-    row, task, results = job.row, BY_NAME[job.task], submitted(job)
+    row, task = job.row, BY_NAME[job.task]
     found: Result = {"runs": [train_seed(job, seed) for seed in range(row.seeds)]}
-    if row.beside:
-        found["gain"] = gain(results, submitted(job._replace(name=row.beside)))
+    if job.name == "pretrained":
+        (bot,) = submitted(job._replace(name="scripted"))
+        gain, ci95 = paired_gain(submitted(job)[0]["scores"], bot["scores"])
+        found["gain"] = {"score": gain, "ci95": ci95}
     if job.track == STANDARD and task.has_opponents and job.name in ("scripted", "pretrained"):
         options = task.arguments | {"opponents": "held-out", "episodes": 1000}
         found["held_out"] = playfield.evaluate(task.game, job.name, **options)["by_opponent"]

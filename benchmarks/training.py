@@ -2,7 +2,7 @@
 
     python benchmarks/training.py [PART ...]
 
-The parts are `rates`, `ray`, `race` and `curriculum`. Run it on an idle machine, and `ray` through
+The parts are `rates`, `ray` and `race`. Run it on an idle machine, and `ray` through
 tests/on_ray/isolated. Rates leave out starting up and validation.
 """
 
@@ -23,8 +23,6 @@ import playfield
 GAME = "gem-defense"
 ROUNDS, STEPS = 3, 1_000_000
 MINUTES, SCORES = 1, (0.2, 0.4, 0.6, 0.7)
-CURRICULUM = {"treasure-dungeon": 2_000_000, "gem-defense": 2_000_000}  # steps, for each seed
-NO_VALIDATION = {"validation_episodes": 0}
 
 
 def train(*options: object) -> dict[str, Any]:
@@ -88,30 +86,8 @@ def race() -> dict[str, Any]:
     return results
 
 
-def curriculum() -> dict[str, Any]:
-    def mean(game: str, kind: str) -> dict[str, float]:
-        options = {"steps": CURRICULUM[game], "curriculum": kind, "recipe": NO_VALIDATION}
-        with tempfile.TemporaryDirectory() as scratch:
-            runs = [
-                playfield.train(
-                    game, out=Path(scratch, str(seed)), seed=seed, workers=1, **options
-                )["run"]
-                for seed in range(3)
-            ]
-            found = playfield.evaluate(
-                game, runs, episodes=1000, split="validation", across_seeds=True
-            )[-1]
-        print(game, kind, found["score"], file=sys.stderr)
-        return {key: found[key] for key in ("score", "ci95")}
-
-    return {
-        game: {"steps": steps, **{kind: mean(game, kind) for kind in ("none", "replay")}}
-        for game, steps in CURRICULUM.items()
-    }
-
-
 def main(names: list[str]) -> None:
-    parts = {part.__name__: part for part in (rates, ray, race, curriculum)}
+    parts = {part.__name__: part for part in (rates, ray, race)}
     for name in names or parts:
         write_results("training", read_results("training") | {name: parts[name]()})
 

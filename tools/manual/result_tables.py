@@ -1,6 +1,7 @@
 """The manual's tables of results, each made from the raw files in benchmarks/."""
 
 import json
+import math
 import re
 from collections.abc import Callable
 from functools import cache
@@ -96,18 +97,27 @@ def scores() -> str:
     return _rows_of("standard", "rerun")
 
 
+def _memory_gain(by: dict[str, Any]) -> str:
+    """The two rows share no run, so their errors are independent."""
+    if not {"ppo", "ppo-memory"} <= by.keys():
+        return ""
+    plain, memory = by["ppo"], by["ppo-memory"]
+    error = math.hypot(plain["ci95"], memory["ci95"])
+    return _gain({"gain": {"score": memory["score"] - plain["score"], "ci95": error}})
+
+
 def gains() -> str:
-    """For the tasks of both tracks. Each difference is paired by seed."""
-    columns = {
-        "Pretrained above the bot, standard": ("standard", "pretrained"),
-        "The same, expert": ("expert", "pretrained"),
-        "Memory above none, expert": ("expert", "ppo-memory"),
-    }
+    standard, expert = _board("standard"), _board("expert")
     rows = [
-        [TITLES[task], *(_cell(_gain, it, _board(track)[task]) for track, it in columns.values())]
-        for task in _board("standard")
+        [
+            TITLES[task],
+            *(_cell(_gain, "pretrained", it[task]) for it in (standard, expert)),
+            _memory_gain(expert[task]),
+        ]
+        for task in standard
     ]
-    return _filled(["Task", *columns], rows)
+    above = "Pretrained above the bot, standard", "The same, expert", "Memory above none, expert"
+    return _filled(["Task", *above], rows)
 
 
 def held_out() -> str:
@@ -230,12 +240,26 @@ def race() -> str:
     return table(["`--algo`", "Steps", *scores, "Test score"], rows)
 
 
-def curriculum() -> str:
+def studies() -> str:
     rows = (
-        [TITLES[game], f"{it['steps'] / 1e6:g}M", _score(it["none"]), _score(it["replay"])]
-        for game, it in read_results("training")["curriculum"].items()
+        [
+            *(f"`{it['option']}`", it["title"], f"{it['steps'] / 1e6:g}M"),
+            *(len(it["scores"]["with"]), f"{fmean(it['scores']['without']):.3f}", _gain(it)),
+            f"{it['cost']:.1f}x",
+        ]
+        for it in read_results("studies").values()
+        if "gain" in it
     )
-    return table(["Game", "Steps", "New levels only", "With replay"], rows)
+    return table(["Option", "Task", "Steps", "Seeds", "Without", "Gain", "CPU time"], rows)
+
+
+def pixels() -> str:
+    run = read_results("studies")["pixels"]
+    bot = _board("standard")["gem-defense"]["scripted"]["score"]
+    row = f"{run['steps'] / 1e6:.0f}M", f"{run['seconds'] / 60:.0f}", _score(run)
+    return table(
+        ["Steps", "CPU minutes", "Score", "Of the bot's"], [[*row, f"{run['score'] / bot:.0%}"]]
+    )
 
 
 def search() -> str:
@@ -261,6 +285,6 @@ BLOCKS = {
     for draw in (
         *(scoreboard, replays, scores, gains, held_out, training),
         *(own_trainers, examples, datasets),
-        *(training_rates, race, curriculum, search, skills, teamwork),
+        *(training_rates, race, studies, pixels, search, skills, teamwork),
     )
 }
