@@ -41,7 +41,7 @@ from ..compile.lowering import (
     require,
     split_array,
 )
-from ..compile.memory import as_bytes, as_floats, copy, emitted, part, with_constant_size
+from ..compile.memory import as_bytes, copy, emitted, part, with_constant_size
 from ..compile.records import INT8_SCALE, Array, Record, RecordClass, Rounded, array_of, split
 
 
@@ -137,9 +137,8 @@ def as_row(kind: type[R], out: Array[float]) -> R:
 
 def values_of(row: Row) -> Array[float]:
     """The reverse of `as_row`."""
-    if isinstance(row, _RowOver):
-        return part(row._out, 0, len(columns_of(row._kind)))
-    return as_floats(as_bytes(row))
+    over: Any = row
+    return part(over._out, 0, len(columns_of(over._kind)))
 
 
 def take(out: Array[float], count: int) -> tuple[Array[float], Array[float]]:

@@ -4,8 +4,8 @@ import torch
 
 from playfield.agents.networks.layers import MinGru, Past, Slots, Trunk
 from playfield.agents.networks.network import VectorNetwork
-from playfield.agents.networks.pictures import ConvolutionalNetwork
 from playfield.agents.networks.ops import Weights
+from playfield.agents.networks.pictures import ConvolutionalNetwork
 from playfield.agents.networks.sampling import draw, probabilities
 from playfield.agents.train.learning.losses import policy_terms
 from playfield.agents.train.learning.optimizer import orthogonalised
@@ -204,6 +204,40 @@ def test_the_convolutional_network_sees_every_corner_of_any_picture(size, rng):
     pictures[1, 0, 0] = pictures[2, -1, -1] = 255
     values = run(network, strong_weights(network.slots, rng), pictures.reshape(3, -1)).values
     assert len(set(values.tolist())) == 3
+
+
+def picture_network(choices=(2 + 6,), convolutions=((4, 4, 4),), **changes):
+    board = {"left": 1, "top": 6, "columns": 3, "rows": 2} | changes
+    layers = [list(it) for it in convolutions]
+    recipe = NetworkRecipe(kind="cnn", hidden=[8], convolutions=layers, picture_board=board)
+    return ConvolutionalNetwork(Layout(pixels=(17, 14, 3)), choices, recipe)
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "cell"), [(6, 1, 0), (9, 4, 0), (9, 5, 1), (10, 4, 3), (13, 12, 5)]
+)
+def test_a_cell_of_a_picture_is_scored_from_its_own_pixels(y, x, cell, rng):
+    network, pictures = picture_network(), np.zeros((2, 17, 14, 3), np.uint8)
+    weights, pictures[1, y, x] = strong_weights(network.slots, rng), 255
+    weights["trunk.first.weight"][:], weights["convolutions.0.bias"][:] = 0, 5
+    logits = run(network, weights, pictures.reshape(2, -1)).logits
+    assert np.flatnonzero(abs(logits[0] - logits[1]) > 1e-5).tolist() == [2 + cell]
+
+
+@pytest.mark.parametrize(
+    ("changes", "problem"),
+    [
+        ({"convolutions": ()}, "size and stride of a cell"),
+        ({"convolutions": [(4, 4, 2)]}, "size and stride of a cell"),
+        ({"convolutions": [(4, 4, 4), (4, 3, 2)]}, "a stride of 1"),
+        ({"left": 3}, "does not fit in a picture that is 14 wide and 17 high"),
+        ({"rows": 3}, "does not fit"),
+        ({"choices": (6,)}, "commands, then cells"),
+    ],
+)
+def test_a_board_must_fit_its_picture_its_layers_and_the_actions(changes, problem):
+    with pytest.raises(InputError, match=problem):
+        picture_network(**changes)
 
 
 def test_memory_fades_by_its_gate_and_ends_with_its_episode():

@@ -6,7 +6,7 @@ import pytest
 
 from playfield import InputError
 from playfield.core.compile.compiler import compile_kernel, rule
-from playfield.core.compile.memory import clear
+from playfield.core.compile.memory import clear, copy
 from playfield.core.compile.records import Array, f32, i8
 from playfield.core.observe.layout import Layout
 from playfield.core.observe.rows import (
@@ -18,6 +18,7 @@ from playfield.core.observe.rows import (
     take,
     take_row,
     take_rows,
+    values_of,
     write_bits,
     write_scaled,
 )
@@ -89,6 +90,29 @@ def test_one_rule_writes_floats_and_bytes_by_name(compiled):
         127,
         0,
     ]
+
+
+@rule
+def copy_monster(out, kept):
+    copy(values_of(take_rows(Monster, out, 2)[0][1]), values_of(as_row(Monster, kept)))
+
+
+def copy_to_floats(row: Array[f32], kept: Array[f32]) -> None:
+    copy_monster(row, kept)
+
+
+def copy_to_bytes(row: Array[i8], kept: Array[f32]) -> None:
+    copy_monster(as_rounding(row), kept)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_a_kept_row_is_copied_whole_and_is_rounded_for_bytes(compiled):
+    kept = np.array([0.25, -1, 0, 1, 0.5], np.float32)
+    floats, rounded = np.full(11, 9, np.float32), np.full(11, 9, np.int8)
+    for write, row in ((copy_to_floats, floats), (copy_to_bytes, rounded)):
+        (compile_kernel(write, "a test") if compiled else write)(row, kept)
+    assert floats.tolist() == [*[9] * 5, *kept, 9]
+    assert rounded.tolist() == [*[9] * 5, 32, -127, 0, 127, 64, 9]
 
 
 def test_a_layout_takes_its_names_from_rows_enums_and_lists():

@@ -44,6 +44,12 @@ def test_distances_equal_an_independent_search(board):
     assert distances_of(walls, bases) == independent_distances(walls, bases)
 
 
+def test_a_flood_that_reaches_every_cell_needs_no_spare_room():
+    distances, queue = [0] * 6, [4] + [0] * 5
+    assert flood(distances, [True] * 6, 3, queue, 1) == 6
+    assert (distances, queue) == ([2, 1, 2, 1, 0, 1], [4, 1, 3, 5, 0, 2])
+
+
 @given(boards)
 def test_chokepoints_are_the_cells_whose_blocking_cuts_a_cell_off(board):
     walls, bases = board[0] - board[1], board[1]
