@@ -82,8 +82,8 @@ class Reader:
         for name in (it for it in layout if it not in left_out):
             places = layout.take(np.arange(layout.size), name)
             kept.append(_centre(places, recipe.windows.get(name)).ravel())
-        self._runs = _runs(np.concatenate(kept))
-        self._kept = sum(map(len, kept))
+        self.places = np.concatenate(kept)  # in the observation, of the trunk's first inputs
+        self._runs, self._kept = _runs(self.places), len(self.places)
         self.size = self._kept + (AROUND_SIZE if self.navigator else 0)
         self.size += self.board.summary_size if self.board else 0
         if not self.size:

@@ -103,6 +103,7 @@ class VectorNetwork(Network):
         self._reader = reader = Reader(layout, choices, recipe)
         slots, context, width = self.slots, self.context_size, recipe.traits
         self.input_size, widths = reader.size, [width] * recipe.scorer_layers
+        self.kept_places = reader.places
         self._trunk = Trunk(slots, "trunk", reader.size, recipe.hidden)
         self._add_heads(context, reader.board.commands if reader.board else sum(choices))
         self._rows: dict[str, Scorer] = {}

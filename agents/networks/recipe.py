@@ -87,3 +87,9 @@ class NetworkRecipe(Settings):
     # For `cnn`: scores the last actions from their own cells. The first convolution must have the
     # size and stride of a cell.
     picture_board: PictureBoard | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is an MLP, with at most some entities beside it."""
+        extras = self.memory, self.rows, self.compasses, self.navigation
+        return self.kind == "mlp" and not any(extras)

@@ -50,6 +50,8 @@ class PpoRecipe(Settings):
     optimizer: Literal["adam", "muon"] = "adam"
     # `state` adds a critic that also sees the game's `state()`. Play does not use it.
     critic: Literal["shared", "state"] = "shared"
+    # Ties the weights, so that a mirrored or turned view gives the mirrored or turned move.
+    symmetric: bool = False
 
     def prior_logits(self, choices: Sequence[int]) -> list[float]:
         """`prior`, with the heads end to end. It may stop short of the last actions."""

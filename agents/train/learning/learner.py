@@ -27,6 +27,7 @@ from .losses import imitation_loss, ppo_loss
 from .model import Model
 from .optimizer import Optimizer
 from .rollouts import RewardScale, Rollout
+from .symmetry import symmetry_of
 from .teachers import Teacher
 
 MAX_BYTES = 8 << 30  # of the rollouts that one machine holds
@@ -66,7 +67,8 @@ class Learner:
         self.steps = self.updates = 0
         network = network_for(run.setup, run.kind, recipe.network, module)
         critic = StateCritic(run.setup, network) if recipe.ppo.critic == "state" else None
-        self.model = Model(network, critic, np.random.default_rng([run.seed, number]))
+        symmetry = symmetry_of(network) if recipe.ppo.symmetric else None
+        self.model = Model(network, critic, np.random.default_rng([run.seed, number]), symmetry)
         self.model.add_prior(recipe.ppo.prior_logits(network.choices))
         self._optimizer, self._scale = Optimizer(self.model, recipe.ppo), RewardScale()
         self.policy = TrainedPolicy(network, self._weights_for_play(), run.kind)

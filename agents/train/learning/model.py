@@ -11,18 +11,32 @@ from ...networks.layers import Past, Slots
 from ...networks.network import Network, Output
 from ...networks.ops import Tensor, Weights
 from .critic import StateCritic
+from .symmetry import GROUP, Symmetry
 from .torch_ops import TorchOps
 
 
 class Model:
     def __init__(
-        self, network: Network, critic: StateCritic | None, rng: np.random.Generator
+        self,
+        network: Network,
+        critic: StateCritic | None,
+        rng: np.random.Generator,
+        symmetry: Symmetry | None = None,
     ) -> None:
-        self.network, self.critic = network, critic
+        self.network, self.critic, self._symmetry = network, critic, symmetry
         self.slots = Slots(network.slots | (critic.slots if critic else {}))
         arrays = network.initial_weights(rng) | (critic.slots.initial(rng) if critic else {})
+        for name, slot in network.slots.items():
+            if symmetry and slot.learned:  # a mean of so many draws has less spread than one
+                arrays[name] *= GROUP**0.5
         self.tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
         self.move_to(torch.device("cpu"))
+        self.tie(self.tensors)
+
+    def tie(self, tensors: Mapping[str, torch.Tensor]) -> None:
+        """Makes weights or gradients symmetric, if the network is to be."""
+        if self._symmetry:
+            self._symmetry.impose(self.ops, tensors)
 
     @torch.no_grad()
     def add_prior(self, logits: Sequence[float]) -> None:
@@ -71,3 +85,4 @@ class Model:
         """Moves the standardisation of the inputs this share of the way to a sample's."""
         for part in filter(None, (self.network, self.critic)):
             part.adapt(self.for_learning(), features, share)
+        self.tie(self.tensors)

@@ -69,8 +69,9 @@ class Optimizer:
     """Make it once `model` is on its device."""
 
     def __init__(self, model: Model, recipe: PpoRecipe) -> None:
-        self._most_norm = recipe.max_grad_norm
-        self._parameters = [model.tensors[name] for name, it in model.slots.items() if it.learned]
+        self._most_norm, self._tie = recipe.max_grad_norm, model.tie
+        self._names = [name for name, slot in model.slots.items() if slot.learned]
+        self._parameters = [model.tensors[name] for name in self._names]
         # All gradients share one tensor, so that each is clipped and shared in one operation.
         sizes = [it.numel() for it in self._parameters]
         self._gradient = self._parameters[0].new_zeros(sum(sizes))
@@ -85,6 +86,7 @@ class Optimizer:
         with torch.no_grad():
             torch.cat([it.reshape(-1) for it in gradients], out=self._gradient)
             group.average(self._gradient)
+            self._tie(dict(zip(self._names, self._gradients, strict=True)))
             self._gradient *= (self._most_norm / (self._gradient.norm() + 1e-6)).clamp(max=1)
         for parameter, gradient in zip(self._parameters, self._gradients, strict=True):
             parameter.grad = gradient
