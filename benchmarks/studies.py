@@ -37,6 +37,7 @@ STUDIES = {
     ),
     "critic": Study("Survival in teams", "teams", ("--set", "ppo.critic=state"), 4_000_000, 3),
 }
+PIXELS = {"pixels": (), "pixels-imitate": ("--imitate", 600_000, "--steps", 600_000)}
 
 
 def run(name: str, task: str, split: str, *options: object) -> dict[str, Any]:
@@ -71,13 +72,14 @@ def compare(name: str, study: Study) -> dict[str, Any]:
     }
 
 
-def pixels() -> dict[str, Any]:
-    return run("pixels", "gem-defense", "test", "--observation", "pixels", "--seed", 0)
+def on_pixels(name: str) -> dict[str, Any]:
+    options = "--observation", "pixels", *PIXELS[name], "--seed", 0
+    return run(name, "gem-defense", "test", *options)
 
 
 def main(words: list[str]) -> None:
-    for (name,) in chosen(words, [*STUDIES, "pixels"]):
-        found = compare(name, STUDIES[name]) if name in STUDIES else pixels()
+    for (name,) in chosen(words, [*STUDIES, *PIXELS]):
+        found = compare(name, STUDIES[name]) if name in STUDIES else on_pixels(name)
         write_results("studies", read_results("studies") | {name: found})
 
 

@@ -15,7 +15,7 @@ class ConvolutionalNetwork(Network):
     """Convolutions, and then the trunk.
 
     With a `picture_board`, the convolutions end with an encoding of each cell. A cell's logit is
-    the dot product of that and a query from the trunk, so what is learned of one cell holds for all.
+    the dot product of that and a query from the trunk, so all cells share their weights.
     """
 
     is_quick_in_numpy = False

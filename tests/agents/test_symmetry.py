@@ -7,7 +7,7 @@ from playfield.agents.train.learning.symmetry import MIRRORS, observation_swap
 from playfield.core.errors import InputError
 
 SIDE = 7
-HEROES = [(1, 1, 8), (2, 3, 5), (4, 1, 11), (0, 4, 9)]  # x, y and power
+HEROES = [(1, 1, 8), (2, 3, 5), (3, 1, 11), (0, 4, 9)]  # x, y and power, with no tie for nearest
 FOOD = [(3, 0, "pizza"), (1, 2, "beer")]
 # Up, left, right and down, after each of `MIRRORS`.
 MIRRORED_MOVES = [[0, 2, 1, 3], [3, 1, 2, 0], [1, 0, 3, 2]]
@@ -26,7 +26,7 @@ def view_through(mirror, hints):
         "consumables": [placed(x, y) | {"kind": kind, "level": 2} for x, y, kind in FOOD],
     }
     env = gymnasium.make("playfield/Survival-v0", config=config, hints=hints).unwrapped
-    return env.reset(seed=0)[0], env.observation_layout
+    return env.reset(seed=0)[0], env.layout
 
 
 @pytest.mark.parametrize("hints", [True, False])
@@ -63,12 +63,12 @@ def test_a_trained_network_mirrors_its_moves_only_if_it_is_symmetric(symmetric, 
 @pytest.mark.parametrize(
     ("game", "settings", "problem"),
     [
-        ("plague-doctor", [], "actions are the four directions"),
-        ("survival", ["network.hidden=[20]"], "multiples of 8"),
-        ("survival", ["network.memory=8"], "ppo.symmetric has no effect unless"),
-        ("gem-defense", [], "ppo.symmetric has no effect unless"),
+        ("plague-doctor", {}, "actions are the four directions"),
+        ("survival", {"network.hidden": [20]}, "multiples of 8"),
+        ("survival", {"network.memory": 8}, "ppo.symmetric has no effect unless"),
+        ("gem-defense", {}, "ppo.symmetric has no effect unless"),
     ],
 )
 def test_it_is_refused_where_it_cannot_hold(game, settings, problem, tmp_path):
     with pytest.raises(InputError, match=problem):
-        playfield.train(game, steps=1, out=tmp_path, set=["ppo.symmetric=true", *settings])
+        playfield.train(game, steps=1, out=tmp_path, recipe={"ppo.symmetric": True} | settings)

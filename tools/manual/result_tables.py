@@ -254,12 +254,12 @@ def studies() -> str:
 
 
 def pixels() -> str:
-    run = read_results("studies")["pixels"]
-    bot = _board("standard")["gem-defense"]["scripted"]["score"]
-    row = f"{run['steps'] / 1e6:.0f}M", f"{run['seconds'] / 60:.0f}", _score(run)
-    return table(
-        ["Steps", "CPU minutes", "Score", "Of the bot's"], [[*row, f"{run['score'] / bot:.0%}"]]
-    )
+    bot, rows = _board("standard")["gem-defense"]["scripted"]["score"], []
+    for name, title in (("pixels", "PPO from scratch"), ("pixels-imitate", "`--imitate` alone")):
+        run = read_results("studies")[name]
+        cost = f"{run['steps'] / 1e6:.1f}M", f"{run['seconds'] / 60:.0f}"
+        rows.append([title, *cost, _score(run), f"{run['score'] / bot:.0%}"])
+    return table(["From pixels", "Steps", "CPU minutes", "Test score", "Of the bot's"], rows)
 
 
 def search() -> str:
