@@ -16,7 +16,7 @@ import playfield
 # In four episodes of five, the monsters are far too weak or far too strong to teach anything.
 _MOSTLY_DULL = (
     *("--set", "variety.share=0.8"),
-    *("--set", "variety.configs=[{generator.health=0.05}, {generator.health=60}]"),
+    *("--set", "variety.configs=[{generator.health=0.05}, {generator.health=10}]"),
 )
 
 
