@@ -15,7 +15,7 @@ GAMES := gem-defense squad-defense treasure-dungeon survival plague-doctor
 GOLDENS := tests/contract/test_golden.py
 
 .PHONY: test test-browser test-gymnax test-installed test-llm test-ray test-rllib test-portable soak lint verify
-.PHONY: test-package lint-workflows demo site pictures tables baselines pretrained scoreboard speed
+.PHONY: test-package lint-workflows demo site pictures tables baselines pretrained studies scoreboard speed
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q -n auto
@@ -86,6 +86,10 @@ baselines: $(VENV)/.dev
 
 pretrained: $(VENV)/.dev
 	$(BIN)/python benchmarks/pretrain.py
+
+studies: $(VENV)/.dev
+	$(BIN)/python benchmarks/studies.py
+	$(MAKE) tables
 
 scoreboard: $(VENV)/.dev
 	$(BIN)/python benchmarks/scoreboard.py

@@ -85,7 +85,7 @@ class NetworkRecipe(Settings):
     # For `cnn`: the filters, size and stride of each.
     convolutions: Annotated[list[_Convolution], Field(max_length=8)] = [[16, 4, 4], [32, 4, 4]]
     # For `cnn`: scores the last actions from their own cells. The first convolution must have the
-    # size and stride of a cell.
+    # size and stride of a cell. `convolutions` that come without it clear it.
     picture_board: PictureBoard | None = None
 
     @property

@@ -28,6 +28,8 @@ _FOR_PIXELS = {
 _STEPS_FOR_PIXELS = 1_000_000
 
 _FOR_ANY_ALGO = ("steps", "validation_episodes", "config")  # the rest suits only our own PPO
+# By table: a key, and one that is made to fit it. Giving only the first clears the other.
+_GO_TOGETHER = ("ppo", "entropy", "final_entropy"), ("network", "convolutions", "picture_board")
 
 
 def load_recipe(
@@ -126,9 +128,9 @@ def _under(setup: Setup, base: dict[str, Any], changes: dict[str, Any], source: 
 
 
 def _with_layer(base: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
-    """An `entropy` that comes with no `final_entropy` of its own stays the same all through."""
-    if "entropy" in layer.get("ppo", {}):
-        layer = layer | {"ppo": {"final_entropy": None} | layer["ppo"]}
+    for table, key, cleared in _GO_TOGETHER:
+        if key in layer.get(table, {}):
+            layer = layer | {table: {cleared: None} | layer[table]}
     return laid_over(base, layer)
 
 

@@ -47,10 +47,10 @@ def test_each_stays_above_its_floor(task, episodes, floor):
     ("task", "episodes", "floor"),
     [
         ("gem-defense", 48, 0.55),
-        ("squad-defense", 128, 0.31),
+        ("squad-defense", 128, 0.35),
         ("treasure-dungeon", 1000, 0.5),
         ("survival", 256, 0.5),
-        ("teams", 384, 0.3),
+        ("teams", 384, 0.39),
         ("survivor", 32, 0.8),
         ("doctor", 48, 0.3),
     ],

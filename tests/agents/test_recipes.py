@@ -7,6 +7,7 @@ import pytest
 
 from playfield import InputError
 from playfield.agents.train.options import RunOptions, plan_run
+from playfield.envs.defense.hud import TOP
 
 
 def planned(game, recipe=None, own_network=False, **options):
@@ -36,6 +37,12 @@ def test_a_users_keys_win_over_the_shipped_tables_of_a_role():
 def test_an_entropy_alone_stays_the_same_all_through(recipe, expected):
     (own,) = planned("gem-defense", recipe)
     assert (own.ppo.entropy, own.ppo.final_entropy) == expected
+
+
+def test_a_users_convolutions_need_not_fit_the_shipped_board():
+    assert planned("gem-defense", observation="pixels")[0].network.picture_board.top == TOP
+    (own,) = planned("gem-defense", {"network.convolutions": [[8, 5, 3]]}, observation="pixels")
+    assert own.network.picture_board is None
 
 
 @pytest.mark.parametrize("rows", [{}, {"squad": 8}])
