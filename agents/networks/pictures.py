@@ -52,7 +52,7 @@ class ConvolutionalNetwork(Network):
                 f"network.picture_board: with cells of {tile} pixels, it does not fit in a picture "
                 f"that is {width} wide and {height} high."
             )
-        if len(self.choices) > 1 or board.columns * board.rows >= self.choices[0]:
+        if len(self.choices) > 1 or board.columns * board.rows >= sum(self.choices):
             raise InputError("network.picture_board needs actions that are commands, then cells.")
         return tile
 

@@ -81,8 +81,9 @@ class Symmetry:
 
 def symmetry_of(network: Network) -> Symmetry | None:
     """None for a network that cannot be kept symmetric. `unused_keys` tells the user."""
-    is_plain = isinstance(network, VectorNetwork) and network.recipe.is_plain
-    return Symmetry(network) if is_plain else None
+    if isinstance(network, VectorNetwork) and network.recipe.is_plain:
+        return Symmetry(network)
+    return None
 
 
 def _weight_swaps(network: VectorNetwork, mirror: np.ndarray) -> dict[str, Swap]:
