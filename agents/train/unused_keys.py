@@ -65,6 +65,8 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
                 yield ["network.traits"], "without cells, network.rows or network.entities"
     if not network.is_plain:
         yield ["ppo.symmetric"], "unless the network is an mlp with no memory, rows or compasses"
+    elif own.ppo.symmetric:
+        yield ["ppo.prior"], "with ppo.symmetric, under which no move may be favoured"
     if not own.imitation.steps:
         yield _keys_of("imitation", but="steps"), "without --imitate STEPS or imitation.steps"
     if own.curriculum.kind == "none":

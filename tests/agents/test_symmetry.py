@@ -66,6 +66,7 @@ def test_a_trained_network_mirrors_its_moves_only_if_it_is_symmetric(symmetric, 
         ("plague-doctor", {}, "actions are the four directions"),
         ("survival", {"network.hidden": [20]}, "multiples of 8"),
         ("survival", {"network.memory": 8}, "ppo.symmetric has no effect unless"),
+        ("survival", {"ppo.prior": [1]}, "no move may be favoured"),
         ("gem-defense", {}, "ppo.symmetric has no effect unless"),
     ],
 )

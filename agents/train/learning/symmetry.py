@@ -68,6 +68,8 @@ class Symmetry:
             raise InputError(
                 f"ppo.symmetric needs multiples of {GROUP} in network.hidden and network.traits."
             )
+        if any(len(network.layout[it].shape) > 2 for it in recipe.entities):
+            raise InputError("ppo.symmetric cannot read network.entities that have kinds of rows.")
         self._swaps = [_weight_swaps(network, mirror) for mirror in MIRRORS]
 
     @torch.no_grad()
