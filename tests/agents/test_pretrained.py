@@ -32,7 +32,7 @@ def score_on(track, name, episodes):
     ("task", "episodes", "floor"),
     [
         ("gem-defense", 48, 0.8),
-        ("squad-defense", 48, 0.58),
+        ("squad-defense", 48, 0.75),
         ("treasure-dungeon", 512, 0.5),
         ("survival", 256, 0.46),
         ("survivor", 32, 0.76),
