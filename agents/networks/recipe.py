@@ -38,10 +38,10 @@ class Routes(Settings):
 
 
 class PictureBoard(Settings):
-    left: Annotated[int, Field(ge=0)]  # the board's corner, in pixels
-    top: Annotated[int, Field(ge=0)]
-    columns: _Size  # the board's size, in cells
-    rows: _Size
+    left: Annotated[int, Field(ge=0)]  # the pixels to the left of the board
+    top: Annotated[int, Field(ge=0)]  # the pixels above it
+    columns: _Size  # its width in cells
+    rows: _Size  # its height in cells
 
 
 class NetworkRecipe(Settings):

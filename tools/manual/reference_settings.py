@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from source_text import fields_of, page
 
-from playfield.agents.networks.recipe import Navigation
+from playfield.agents.networks.recipe import Navigation, PictureBoard, Routes
 from playfield.agents.search.search import Holding, SearchSettings
 from playfield.agents.train.recipes import Recipe
 from playfield.core.compile.packing import facts_of
@@ -83,7 +83,9 @@ def recipes() -> str:
     for key, field in Recipe.model_fields.items():
         if _is_model(field.annotation):
             blocks += [f"### {key}", _commented_list(field.annotation, f"{key}.")]
-    blocks += ["### network.navigation", _commented_list(Navigation, "network.navigation.")]
+    tables = {"routes": Routes, "navigation": Navigation, "picture_board": PictureBoard}
+    for key, model in tables.items():
+        blocks += [f"### network.{key}", _commented_list(model, f"network.{key}.")]
     search = (
         _commented_list(SearchSettings),
         Holding.__doc__,

@@ -172,7 +172,7 @@ def training() -> str:
         steps, seconds = (
             fmean(it[key] for it in runs or [{key: 0}]) for key in ("steps", "seconds")
         )
-        return f"{steps / 1e6:.2g}M, {seconds / 60:.1f}" if runs else ""
+        return f"{steps / 1e6:.0f}M, {seconds / 60:.1f}" if runs else ""
 
     tasks = list(_board("standard"))
     rows = [
