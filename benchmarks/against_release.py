@@ -106,6 +106,8 @@ def main() -> None:
         parser.error(f"{arguments.checkout} is not a checkout of Playfield")
     if unknown := set(games) - set(GAMES):
         parser.error(f"unknown game {min(unknown)!r}")
+    if sys.platform == "linux":  # one core for both, since two virtual cores may differ in speed
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     release, entries = install(arguments.checkout), [GAMES[game] for game in games]
     if arguments.first_use:
         gains = (first_use_seconds(it, release) / first_use_seconds(it, {}) for it in entries)
