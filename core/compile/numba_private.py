@@ -34,7 +34,7 @@ _LEVEL = 2  # of optimisation. Level 3 takes longer, and its code is no faster.
 class _RuleLibrary(codegen.JITCodeLibrary):
     """Holds a rule's own code until a kernel links it in: nothing is optimised or emitted."""
 
-    size = 0  # in instructions, with all the rules that it calls
+    size = 0  # in instructions, with all the rules that are copied into it
 
     def add_ir_module(self, ir_module: Any) -> None:
         called = sum(getattr(it, "size", 0) for it in self._linking_libraries)
@@ -44,7 +44,7 @@ class _RuleLibrary(codegen.JITCodeLibrary):
             keep_record_loops_short(function)
             if self.size > _MOST_INLINED and "alwaysinline" not in function.attributes:
                 function.attributes.add("noinline")
-                self.size = 0
+                self.size = 0  # it adds only a call to its callers
         super().add_ir_module(ir_module)
 
     def _optimize_functions(self, ll_module: Any) -> None:
