@@ -6,12 +6,23 @@ Stopped, it goes on where it was. To start afresh, delete runs/studies.
 """
 
 import sys
+from collections.abc import Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from tasks import BY_NAME, RUNS, chosen, paired_gain, read_results, train, write_results
+from tasks import (
+    BY_NAME,
+    ON_EXPERT,
+    RUNS,
+    chosen,
+    paired_gain,
+    read_results,
+    train,
+    write_results,
+)
 
 import playfield
+from playfield.agents.evaluate.tracks import EXPERT, STANDARD
 
 # In four episodes of five, the monsters are far too weak or far too strong to teach anything.
 _MOSTLY_DULL = (
@@ -37,14 +48,25 @@ STUDIES = {
     ),
     "critic": Study("Survival in teams", "teams", ("--set", "ppo.critic=state"), 4_000_000, 3),
 }
-PIXELS = {"pixels": (), "pixels-imitate": ("--imitate", 600_000, "--steps", 600_000)}
+_PIXELS = "--observation", "pixels"
+_LONG = *ON_EXPERT, "--steps", 100_000_000, "--set", "ppo.batch=8192", "--set", "ppo.horizon=128"
+# Single runs, each with its task, its track and its options. They are scored on the test split.
+SINGLE = {
+    "pixels": ("gem-defense", STANDARD, _PIXELS),
+    "pixels-imitate": (
+        *("gem-defense", STANDARD),
+        (*_PIXELS, "--imitate", 600_000, "--steps", 600_000),
+    ),
+    "long-gem-defense": ("gem-defense", EXPERT, _LONG),
+    "long-squad-defense": ("squad-defense", EXPERT, _LONG),
+}
 
 
-def run(name: str, task: str, split: str, *options: object) -> dict[str, Any]:
-    """Its steps and CPU seconds, and its score on 1,000 episodes."""
+def run(name: str, task: str, options: Sequence[object], **scored: Any) -> dict[str, Any]:
+    """Its steps and CPU seconds, and its score. `scored` are arguments of `evaluate`."""
     folder, own = RUNS / "studies" / name, BY_NAME[task]
     report = train(own, folder, *options, "--set", "validation_episodes=0")
-    found = playfield.evaluate(own.game, folder, episodes=1000, split=split, **own.arguments)
+    found = playfield.evaluate(own.game, folder, **own.arguments, **scored)
     print(name, f"{found['score']:.3f}", flush=True)
     return report | {key: found[key] for key in ("score", "ci95")}
 
@@ -55,7 +77,8 @@ def compare(name: str, study: Study) -> dict[str, Any]:
         options = *study.shared, *tried, "--steps", study.steps, "--seed"
         seeds = range(study.seeds)
         arms[arm] = [
-            run(f"{name}-{arm}-{it}", study.task, "validation", *options, it) for it in seeds
+            run(f"{name}-{arm}-{it}", study.task, (*options, it), episodes=1000, split="validation")
+            for it in seeds
         ]
     scores, seconds = (
         {arm: [it[key] for it in runs] for arm, runs in arms.items()}
@@ -72,14 +95,15 @@ def compare(name: str, study: Study) -> dict[str, Any]:
     }
 
 
-def on_pixels(name: str) -> dict[str, Any]:
-    options = "--observation", "pixels", *PIXELS[name], "--seed", 0
-    return run(name, "gem-defense", "test", *options)
+def run_single(name: str) -> dict[str, Any]:
+    task, track, options = SINGLE[name]
+    scored = {"track": track} if track == EXPERT else {"episodes": 1000, "split": "test"}
+    return run(name, task, (*options, "--seed", 0), **scored)
 
 
 def main(words: list[str]) -> None:
-    for (name,) in chosen(words, [*STUDIES, *PIXELS]):
-        found = compare(name, STUDIES[name]) if name in STUDIES else on_pixels(name)
+    for (name,) in chosen(words, [*STUDIES, *SINGLE]):
+        found = compare(name, STUDIES[name]) if name in STUDIES else run_single(name)
         write_results("studies", read_results("studies") | {name: found})
 
 
