@@ -142,8 +142,10 @@ class NetworkPolicy(MaskableActorCriticPolicy):
         choices = tuple(np.ravel(space.nvec if space.shape else space.n).tolist())
         arguments = self._arguments
         recipe = validate(NetworkRecipe, arguments["network"], "network")
-        if recipe.memory or recipe.navigation:
-            raise InputError("network.memory, network.navigation: SB3's PPO keeps no memory.")
+        if recipe.has_memory:
+            raise InputError(
+                "network.memory, network.navigation, network.room_map: SB3's PPO keeps no memory."
+            )
         network = build_network(self._layout, choices, recipe)
         self.module = NetworkModule(network, arguments["prior"], arguments["optimizer"])
         self.optimizer = Muon(self.module.parameters(), lr_schedule(1), self.module.hidden)

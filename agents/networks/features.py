@@ -16,6 +16,7 @@ from .compiled.recorder import ONE, Recorder
 from .navigation import AROUND_SIZE, WAY_SIZE, Navigator
 from .ops import Items, Ops, Tensor
 from .recipe import NetworkRecipe
+from .room_map import RoomMap
 
 ROWS = "rows of "  # before a table's name: those of its rows whose actions are legal
 PLANES = "planes"  # the whole board, in the rows that need it
@@ -57,7 +58,9 @@ class Reader:
     """
 
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
-        self._layout, self._entities = layout, list(dict.fromkeys(recipe.entities))
+        self._room_map = RoomMap(layout) if recipe.room_map else None
+        self.layout = layout = self._room_map.layout if self._room_map else layout
+        self._entities = list(dict.fromkeys(recipe.entities))
         self._mask_size = sum(choices)
         self._firsts, self._convolves = recipe.rows, bool(recipe.board_convolutions)
         self.board = BoardReader(layout, choices, recipe) if recipe.kind == "cells" else None
@@ -98,13 +101,13 @@ class Reader:
             recorder.emit(Op.LOAD, inputs.columns(first, length), start=start)
             first += length
         for name in self._entities:
-            table, tags = self._layout[name], self._tags[name]
+            table, tags = self.layout[name], self._tags[name]
             rows = recorder.new(recorder.group(len(tags)), self.entity_size(name))
             given = {"start": table.slice.start, "size": len(tags), "constants": tags}
             observed = rows.columns(0, table.shape[-1])
             items[name] = recorder.emit(Op.ROWS_IN_USE, rows, observed, **given)
         for name, action in self._firsts.items():
-            (length, width), start = self._layout[name].shape, self._layout[name].slice.start
+            (length, width), start = self.layout[name].shape, self.layout[name].slice.start
             rows = recorder.new(recorder.group(length), width)
             recorder.emit(Op.LEGAL, rows, start=action, size=length)
             items[ROWS + name] = recorder.emit(Op.ROWS_OF_ACTIONS, rows, start=start)
@@ -117,12 +120,14 @@ class Reader:
 
     @cached_property
     def _program(self) -> tuple[Program, list[str]]:
-        recorder = Recorder(self._layout.size, self._mask_size)
+        recorder = Recorder(self.layout.size, self._mask_size)
         features = self.record(recorder)
         return recorder.finish(features.tensors), list(features.items)
 
     def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any) -> Features:
         """As `Network.read`."""
+        if self._room_map:
+            observations = self._room_map.look(observations, notes)
         look = self.navigator and self.navigator.look(observations, notes)
         program, names = self._program
         features = Features.of(names, program(look.observations if look else observations, masks))
@@ -132,7 +137,7 @@ class Reader:
         return features
 
     def entity_size(self, name: str) -> int:
-        return self._layout[name].shape[-1] + self._tags[name].shape[1]
+        return self.layout[name].shape[-1] + self._tags[name].shape[1]
 
 
 def check_part(layout: Layout, name: str, axes: int, key: str, wanted: str) -> None:

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...core.errors import InputError
 from ...core.observe.layout import Layout
+from . import navigation, room_map
 from .boards import BOARD
 from .compiled.instructions import Op
 from .compiled.program import Program
 from .compiled.recorder import ONE, Recorder
 from .features import PLANES, ROWS, Features, Reader, check_part
 from .layers import Linear, MinGru, Past, Scorer, Slots, Trunk
-from .navigation import NOTES_SIZE
 from .ops import NUMPY, Items, Tensor, Weights
 from .recipe import NetworkRecipe
 from .spatial import BoardConvolutions, Pointer
@@ -40,8 +40,9 @@ class Network:
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
         self.layout, self.choices, self.recipe = layout, choices, recipe
         self.slots, self.memory_size = Slots(), recipe.memory
-        self.notes_size = NOTES_SIZE if recipe.navigation else 0  # bytes for each seat
-        self.has_memory = bool(recipe.memory or recipe.navigation)
+        self.notes_size = navigation.NOTES_SIZE if recipe.navigation else 0  # bytes for each seat
+        self.notes_size += room_map.NOTES_SIZE if recipe.room_map else 0
+        self.has_memory = recipe.has_memory
         self.input_size = layout.size  # of a row of `Features.inputs`
         self.input_dtype = np.dtype(np.uint8 if list(layout) == [PIXELS] else np.float32)
         self.context_size = recipe.hidden[-1]
@@ -110,7 +111,7 @@ class VectorNetwork(Network):
         for index, name in enumerate(recipe.rows):
             self._check_rows(name)
             self._rows[name] = Scorer(
-                slots, f"rows.{index}", layout[name].shape[1], context, widths
+                slots, f"rows.{index}", reader.layout[name].shape[1], context, widths
             )
         if reader.board:
             self._cells = Scorer(slots, "cells", reader.board.cell_size, context, widths)
@@ -132,7 +133,7 @@ class VectorNetwork(Network):
                 slots, "chosen", context + self._pointer.size, recipe.hidden[0], 1
             )
         size = sum(map(math.prod, slots.shapes.values()))
-        self.is_compiled = not (recipe.compasses or recipe.navigation or size > _MOST_COMPILED)
+        self.is_compiled = not (recipe.compasses or self.notes_size or size > _MOST_COMPILED)
         self.is_quick_in_numpy = self.is_compiled or not self._board  # torch convolves faster
 
     def _check_rows(self, name: str) -> None:

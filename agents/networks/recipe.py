@@ -82,6 +82,8 @@ class NetworkRecipe(Settings):
     compasses: Annotated[list[_Compass], Field(max_length=8)] = []
     # Adds the way to each of `entities`, and whether the player has been there. It is a memory.
     navigation: Navigation | None = None
+    # Adds what lies behind each of the dungeon's doors, from a map of the rooms. It is a memory.
+    room_map: bool = False
     # For `cnn`: the filters, size and stride of each.
     convolutions: Annotated[list[_Convolution], Field(max_length=8)] = [[16, 4, 4], [32, 4, 4]]
     # For `cnn`: scores the last actions from their own cells. The first convolution must have the
@@ -89,7 +91,10 @@ class NetworkRecipe(Settings):
     picture_board: PictureBoard | None = None
 
     @property
+    def has_memory(self) -> bool:
+        return bool(self.memory or self.navigation or self.room_map)
+
+    @property
     def is_plain(self) -> bool:
         """Whether it is an MLP, with at most some entities beside it."""
-        extras = self.memory, self.rows, self.compasses, self.navigation
-        return self.kind == "mlp" and not any(extras)
+        return self.kind == "mlp" and not (self.has_memory or self.rows or self.compasses)

@@ -16,8 +16,9 @@ _FOR_ANY_SB3 = {
     ),
 }
 _FOR_SB3_PPO = {f"ppo.{it}" for it in ("epochs", "gae_lambda", "clip", "entropy", "value_weight")}
+_MEMORIES = ("memory", "navigation", "room_map")
 _FOR_VECTORS = ("rows", "entities", "ignored", "windows", "traits", "scorer_layers")
-_FOR_VECTORS += ("board_convolutions", "compasses", "navigation")
+_FOR_VECTORS += ("board_convolutions", "compasses", "navigation", "room_map")
 
 
 def flat(recipe: RoleRecipe) -> dict[str, object]:
@@ -46,7 +47,7 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
         used = _FOR_ANY_SB3 | (set() if recipe.algo == DQN else _FOR_SB3_PPO)
         used |= {"network.memory"} if recipe.algo == RECURRENT_PPO and network.memory else set()
         if network.kind not in get_args(SB3Algo):  # one of our networks
-            used |= {*_keys_of("network")} - {"network.memory", "network.navigation"}
+            used |= {*_keys_of("network")} - {f"network.{it}" for it in _MEMORIES}
             used |= {"ppo.optimizer", "ppo.prior", "ppo.final_entropy"}
         yield [it for it in flat(own) if it not in used], f"with --algo {recipe.algo}"
     if network.kind == OWN:

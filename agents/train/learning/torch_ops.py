@@ -12,6 +12,8 @@ from ...networks.ops import Items, Ops, Window
 
 DEVICES = ("cpu", "cuda", "mps", "auto")
 
+_MANY_ROWS, _MANY_WEIGHTS = 1024, 8192  # for less, oneDNN takes longer to prepare than it saves
+
 
 def find_device(name: str) -> torch.device:
     """The device for `--device`. `auto` is a GPU if there is one."""
@@ -31,6 +33,7 @@ def find_device(name: str) -> torch.device:
 class TorchOps(Ops):
     def __init__(self, device: torch.device) -> None:
         self.device, self.is_cpu = device, device.type == "cpu"
+        self._has_onednn = self.is_cpu and torch.backends.mkldnn.is_available()
 
     def array(self, array: np.ndarray) -> Tensor:
         tensor = torch.from_numpy(array)
@@ -63,7 +66,13 @@ class TorchOps(Ops):
         return tensor.float()
 
     def linear(self, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        return functional.linear(inputs, weight, bias)
+        is_large = inputs.ndim == 2 and len(inputs) >= _MANY_ROWS and weight.numel() >= _MANY_WEIGHTS
+        if not (is_large and self._has_onednn):
+            return functional.linear(inputs, weight, bias)
+        # torch gives convolutions to oneDNN, which is up to twice as fast as its matrix products.
+        # The dilation changes no result. Without it, a 1 x 1 convolution would not go there.
+        pictures, window = inputs[None, :, None], Window(1, (0, 0), 2)
+        return self.convolve(pictures, weight[..., None, None], bias, window).flatten(0, 2)
 
     def convolve(self, pictures: Tensor, weight: Tensor, bias: Tensor, window: Window) -> Tensor:
         # Channels stay last in memory, where convolutions are fastest.
