@@ -9,6 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ..core.arguments import whole_number
+from ..core.engine.kernels import MAX_CHOICES
 from ..core.errors import InputError, hint, import_part
 from ..core.files.disk import PathLike
 from ..core.game import Game
@@ -23,7 +25,7 @@ from ..envs.seating.seating import Player
 from .llm.model import PREFIX as LLM_PREFIX
 from .llm.model import LanguageModel
 from .networks.policy import TrainedPolicy
-from .networks.training import WEIGHTS
+from .networks.training import SELF, WEIGHTS
 from .networks.weights import load_trained, trained_roles
 from .search import SEARCH_FILE
 from .search.search import make_search
@@ -36,6 +38,7 @@ SEARCH = "search"
 
 ONNX = ".onnx"
 
+_SELF_CANDIDATES = 4
 _SUFFIX, _ZIP = ".safetensors", ".zip"
 # `search:name` stays a user's own module, so a guide comes after a second colon.
 _SEARCH_NAME = re.compile(rf"{SEARCH}(?::(-?\d*)(?::(.+))?)?")
@@ -190,6 +193,15 @@ def parse_search(agent: Agent, game: Game) -> tuple[int | None, str] | None:
     if SEARCH not in agent_names(game):
         raise InputError(f"{game.title} has no agent `search`: it has no {SEARCH_FILE}.")
     return int(found[1]) if found[1] else None, found[2] or game.best_bot
+
+
+def self_search(teacher: str, game: Game) -> int | None:
+    """The N of the teacher `search:N:self`, and None for any other."""
+    search = parse_search(teacher, game)
+    if not search or search[1] != SELF:
+        return None
+    count = _SELF_CANDIDATES if search[0] is None else search[0]
+    return whole_number("The N of search:N:self", count, 2, MAX_CHOICES)
 
 
 def _is_onnx(agent: Agent) -> bool:

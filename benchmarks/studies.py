@@ -22,6 +22,7 @@ from tasks import (
 )
 
 import playfield
+from playfield.agents.comparing.groups import curve_of
 from playfield.agents.evaluate.tracks import EXPERT, STANDARD
 
 # In four episodes of five, the monsters are far too weak or far too strong to teach anything.
@@ -48,6 +49,7 @@ STUDIES = {
     ),
     "critic": Study("Survival in teams", "teams", ("--set", "ppo.critic=state"), 4_000_000, 3),
 }
+SEARCH = "search"
 _PIXELS = "--observation", "pixels"
 _LONG = *ON_EXPERT, "--steps", 100_000_000, "--set", "ppo.batch=8192", "--set", "ppo.horizon=128"
 # Single runs, each with its task, its track and its options. They are scored on the test split.
@@ -101,9 +103,29 @@ def run_single(name: str) -> dict[str, Any]:
     return run(name, task, (*options, "--seed", 0), **scored)
 
 
+def learn_from_search() -> dict[str, Any]:
+    """Survival from random weights, with no bot's label and no PPO, and its validation curve."""
+    folder, steps, episodes = RUNS / "studies" / SEARCH, 10_000_000, 2000
+    options = "--teacher", "search:4:self", "--imitate", steps, "--steps", steps, "--seed", 0
+    keys = "imitation.batch=2048", "ppo.optimizer=muon", "ppo.entropy=0.002"
+    keys += 'opponents.training=["scripted"]', f"validation_episodes={episodes}"
+    report = train(BY_NAME["survival"], folder, *options, *(f"--set={it}" for it in keys))
+    bot = playfield.evaluate("survival", "scripted", episodes=episodes, split="validation")
+    ours, theirs = playfield.evaluate("survival", [folder, "scripted"], track=STANDARD)
+    gain, ci95 = paired_gain(ours["scores"], theirs["scores"])
+    curves = {"curve": curve_of(folder, ours["role"]), "bot": bot["score"]}
+    return report | curves | {"test": {"score": ours["score"], "gain": gain, "ci95": ci95}}
+
+
+def measure(name: str) -> dict[str, Any]:
+    if name in STUDIES:
+        return compare(name, STUDIES[name])
+    return run_single(name) if name in SINGLE else learn_from_search()
+
+
 def main(words: list[str]) -> None:
-    for (name,) in chosen(words, [*STUDIES, *SINGLE]):
-        found = compare(name, STUDIES[name]) if name in STUDIES else run_single(name)
+    for (name,) in chosen(words, [*STUDIES, *SINGLE, SEARCH]):
+        found = measure(name)
         write_results("studies", read_results("studies") | {name: found})
 
 

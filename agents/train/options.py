@@ -16,7 +16,7 @@ from ...core.setup import LevelSource, Setup
 from ...envs.seating.opponents import read_opponents
 from ...envs.seating.roles import check_role, roles_of
 from ..evaluate.backends import Backend
-from ..lookup import PRETRAINED, WEIGHTS, built_in_names, parse_search, pretrained_for
+from ..lookup import PRETRAINED, WEIGHTS, built_in_names, parse_search, pretrained_for, self_search
 from ..networks.recipe import OWN, SB3Algo
 from ..networks.training import EXPLOITER, PAST, SELF
 from ..networks.weights import trained_kind
@@ -168,7 +168,8 @@ def _set_imitation(
         imitation["steps"] = options.imitate
     teacher = imitation["teacher"] if options.teacher is None else options.teacher
     teacher = imitation["teacher"] = _from_anywhere(setup, teacher)
-    if isinstance(teacher, str) and parse_search(teacher, setup.game) and imitation["steps"]:
+    is_search = isinstance(teacher, str) and parse_search(teacher, setup.game)
+    if is_search and not self_search(teacher, setup.game) and imitation["steps"]:
         imitation |= {key: it for key, it in _FOR_SEARCH.items() if key not in named}
 
 

@@ -74,6 +74,8 @@ class ImitationRecipe(Settings):
     batch: Annotated[int, Field(ge=2, le=1 << 20)] = 512  # samples in a gradient step
     epochs: Annotated[int, Field(ge=1, le=100)] = 1  # passes over the rollouts
     teacher: str | None = None  # by default, the bot
+    # For `search:N:self`: the steps that a simulation plays, before the value stands for the rest.
+    depth: Annotated[int, Field(ge=1, le=4096)] = 4
     envs: Annotated[int, Field(ge=1, le=16_384)] | None = None  # by default, `ppo.envs`
     horizon: Annotated[int, Field(ge=1, le=4096)] | None = None  # by default, `ppo.horizon`
     # An update learns from so many of the latest.

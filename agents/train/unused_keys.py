@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
+from ..lookup import self_search
 from ..networks.recipe import DQN, OWN, RECURRENT_PPO, SB3Algo
 from ..networks.training import EXPLOITER, PAST
 from .recipes import RoleRecipe
@@ -70,6 +71,10 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
         yield ["ppo.prior"], "with ppo.symmetric, under which no move may be favoured"
     if not own.imitation.steps:
         yield _keys_of("imitation", but="steps"), "without --imitate STEPS or imitation.steps"
+    elif self_search(own.imitation.teacher or "", run.setup.game):
+        yield ["imitation.weight"], "with a search for the teacher"
+    else:
+        yield ["imitation.depth"], "unless the teacher is search:N:self"
     if own.curriculum.kind == "none":
         yield _keys_of("curriculum", but="kind"), 'unless curriculum.kind is "replay"'
     if not own.variety.configs:

@@ -6,28 +6,17 @@ import numpy as np
 
 from ....core.engine.engine import Engine
 from ....core.engine.passes import NOTHING
-from ...networks.features import Features
 from ...networks.ops import Weights
-from ...networks.sampling import check_finite, draw
+from ...networks.sampling import draw
 from ..recipes import PpoRecipe
 from ..workers.group import WorkerGroup
 from .curriculum import LevelReplay
 from .feature_store import FeatureStore
 from .league import League
-from .model import Model
-from .rollouts import UNLABELLED, RewardScale, Rollout, estimate_advantages
+from .lookahead import Lookahead
+from .model import Look, Model
+from .rollouts import Labels, RewardScale, Rollout, estimate_advantages
 from .teachers import Teacher
-
-
-class _Look(NamedTuple):
-    """What the network makes of some seats, with a row for each."""
-
-    features: Features
-    masks: np.ndarray
-    logits: np.ndarray
-    values: np.ndarray
-    memories: np.ndarray | None
-    notes: np.ndarray
 
 
 class _Step(NamedTuple):
@@ -37,7 +26,8 @@ class _Step(NamedTuple):
     seeds: np.ndarray
     masks: np.ndarray
     actions: np.ndarray  # that the network drew
-    labels: np.ndarray  # the teacher's, or `UNLABELLED`
+    labelled: np.ndarray  # these two are the fields of `Labels`
+    shares: np.ndarray
     log_probabilities: np.ndarray
     values: np.ndarray
     rewards: np.ndarray
@@ -78,7 +68,7 @@ class Collector:
         horizon: int,
         scale: RewardScale,
         group: WorkerGroup,
-        teacher: Teacher | None,
+        teacher: Teacher | Lookahead | None,
         led: float,
         every: int = 1,
     ) -> tuple[Rollout, np.ndarray]:
@@ -90,9 +80,7 @@ class Collector:
         weights, ops = self._model.for_acting(), self._model.ops
         memories = None if self._memories is None else self._memories.copy()
         self._endings = [np.empty((0, 2))]
-        played = [
-            self._step(weights, None if it % every else teacher, led) for it in range(horizon)
-        ]
+        played = [self._step(weights, teacher, led, not it % every) for it in range(horizon)]
         steps = _Step(*map(np.concatenate, zip(*played, strict=True)))
         rollout = Rollout(
             ops,
@@ -101,7 +89,7 @@ class Collector:
             steps.slots,
             steps.masks,
             steps.actions,
-            steps.labels,
+            Labels(steps.labelled, steps.shares),
             steps.log_probabilities,
             steps.values,
             self._advantages(weights, steps, scale, group),
@@ -124,24 +112,28 @@ class Collector:
         given = steps.slots, rewards, steps.values, steps.continues, last_values
         return estimate_advantages(*given, gamma, self._recipe.gae_lambda)
 
-    def _step(self, weights: Weights, teacher: Teacher | None, led: float) -> _Step:
+    def _step(
+        self, weights: Weights, teacher: Teacher | Lookahead | None, led: float, asks: bool
+    ) -> _Step:
         engine, slots, choices = self.engine, self._playing(), self._model.network.choices
-        envs, seats = np.divmod(slots, engine.playing.shape[1])
         look = self._look(weights, slots)
+        envs, seats = look.envs, look.seats
         self._features.add(look.features)
         chances = self._rng.random((len(slots), len(choices)), np.float32)
         actions, log_probabilities = draw(look.logits, look.masks, choices, chances)
-        played, labels = actions, np.full_like(actions, UNLABELLED)
-        if teacher:
-            labels = teacher.label(engine, envs, seats).astype(np.int64)
-            played = np.where(self._rng.random((len(slots), 1)) < led, labels, actions)
+        played, labels = actions, Labels.blank(actions, teacher.candidates if teacher else 1)
+        if asks and isinstance(teacher, Lookahead):
+            labels = teacher.label(weights, engine, look, self._rng)
+        elif asks and teacher:
+            labels.actions[:, 0] = teacher.label(engine, envs, seats)
+            played = np.where(self._rng.random((len(slots), 1)) < led, labels.actions[:, 0], actions)
         engine.actions[envs, seats], self._notes[slots] = played, look.notes
         if self._memories is not None:
             self._memories[slots] = look.memories
         seeds = engine.episodes["seed"][envs]
         self.seating.act(engine)
         engine.step_unseen()
-        chosen = slots, seeds, look.masks, actions, labels, log_probabilities, look.values
+        chosen = slots, seeds, look.masks, actions, *labels, log_probabilities, look.values
         return _Step(*chosen, *self._outcomes(weights, slots))
 
     def _outcomes(self, weights: Weights, slots: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -198,19 +190,8 @@ class Collector:
         """
         return np.flatnonzero(self._own & self.engine.moving())
 
-    def _look(self, weights: Weights, slots: np.ndarray) -> _Look:
-        engine, model, ops = self.engine, self._model, weights.ops
-        envs, seats = np.divmod(slots, engine.playing.shape[1])
-        observations, masks = engine.observe_rows(envs, seats)
-        notes = self._notes[slots]  # a copy, since a step may be looked at twice
-        state = None if self._memories is None else self._memories[slots]
-        rows = observations.reshape(len(slots), -1)
-        features, output = model.network.act(weights, rows, masks, state, notes)
-        values = output.values
-        if model.critic:
-            model.critic.read(ops, features, engine, envs, seats)
-            values = model.critic(weights, features, output)
-        logits, values = ops.numpy(output.logits), ops.numpy(values)
-        check_finite(logits, values)
-        state = None if state is None else ops.numpy(output.state)
-        return _Look(features, masks, logits, values, state, notes)
+    def _look(self, weights: Weights, slots: np.ndarray) -> Look:
+        envs, seats = np.divmod(slots, self.engine.playing.shape[1])
+        memories = None if self._memories is None else self._memories[slots]
+        # The notes are copied, since a step may be looked at twice.
+        return self._model.look(weights, self.engine, envs, seats, memories, self._notes[slots])

@@ -11,6 +11,7 @@ import torch
 
 from ....core.engine.engine import Engine
 from ....core.errors import InputError
+from ...lookup import self_search
 from ...networks.ops import Weights
 from ...networks.policy import TrainedPolicy
 from ...networks.sampling import check_finite
@@ -23,7 +24,8 @@ from .collector import Collector
 from .critic import StateCritic
 from .curriculum import LevelReplay, varied_levels
 from .league import League, SelfPlayPool
-from .losses import imitation_loss, ppo_loss
+from .lookahead import Lookahead
+from .losses import imitation_loss, ppo_loss, search_loss
 from .model import Model
 from .optimizer import Optimizer
 from .rollouts import RewardScale, Rollout
@@ -76,14 +78,21 @@ class Learner:
         self._curriculum = (
             LevelReplay(recipe.curriculum) if recipe.curriculum.kind != "none" else None
         )
-        self._teacher, self._teaching = None, 0.0
-        if recipe.imitation.steps:
-            name = recipe.imitation.teacher or run.setup.game.best_bot
-            self._teacher = Teacher(name, run.setup, role, self.policy)
-            # A search is too slow to label all of PPO's steps, and would have to play them too.
-            self._teaching = 0.0 if self._teacher.must_play else recipe.imitation.weight
+        self._teacher, self._teaching = self._find_teacher(), 0.0
+        # A search is too slow to label PPO's steps too.
+        if isinstance(self._teacher, Teacher) and not self._teacher.must_play:
+            self._teaching = recipe.imitation.weight
         self._levels = varied_levels(run.setup, recipe.variety)
         self._labelled: deque[Rollout] = deque(maxlen=recipe.imitation.rollouts)
+
+    def _find_teacher(self) -> Teacher | Lookahead | None:
+        setup, imitation = self.run.setup, self.recipe.imitation
+        if not imitation.steps:
+            return None
+        name = imitation.teacher or setup.game.best_bot
+        if not (candidates := self_search(name, setup.game)):
+            return Teacher(name, setup, self.role)
+        return Lookahead(self.model, self._scale, candidates, imitation.depth, self.recipe.ppo.gamma)
 
     def check_size(self, workers: int, machines: int) -> None:
         """Raises unless these games can be shared between so many workers, and fit in memory."""
@@ -143,7 +152,8 @@ class Learner:
         return Update(np.concatenate(all_endings), figures)
 
     def _imitate(self, rollout: Rollout) -> dict[str, float]:
-        imitation, loss = self.recipe.imitation, partial(imitation_loss, recipe=self.recipe.ppo)
+        imitation, is_search = self.recipe.imitation, isinstance(self._teacher, Lookahead)
+        loss = partial(search_loss if is_search else imitation_loss, recipe=self.recipe.ppo)
         self._labelled.append(replace(rollout, features=rollout.features.map(torch.clone)))
         rate = imitation.learning_rate * self._imitation_left
         return self._learn([*self._labelled] * imitation.epochs, loss, imitation.batch, rate)
@@ -161,13 +171,17 @@ class Learner:
     def gather(self) -> tuple[Rollout, np.ndarray]:
         if self.collector.engine.count != self._envs:  # imitation has ended
             self.collector = self._new_collector()
-        horizon, led = self.recipe.ppo.horizon, 0.0
-        teacher = self._teacher if self._teaching else None
-        every = _LABELLED_IN_PPO if teacher and teacher.is_bot else 1
-        if self._imitation_left and (teacher := self._teacher):
-            horizon, every = self.recipe.imitation.horizon or horizon, 1
-            # DAgger: the teacher labels every step, and plays fewer and fewer of them.
-            led = 1.0 if teacher.must_play else 2 * self._imitation_left - 1
+        imitation, teacher = self.recipe.imitation, self._teacher
+        horizon, led, every = self.recipe.ppo.horizon, 0.0, 1
+        if self._imitation_left:
+            horizon = imitation.horizon or horizon
+            if isinstance(teacher, Teacher):
+                # DAgger: the teacher labels every step, and plays fewer and fewer of them.
+                led = 1.0 if teacher.must_play else 2 * self._imitation_left - 1
+        elif not self._teaching:
+            teacher = None
+        elif isinstance(teacher, Teacher) and teacher.is_bot:
+            every = _LABELLED_IN_PPO
         with np.errstate(all="ignore"):  # the collector checks what the network gives
             return self.collector.gather(horizon, self._scale, self._group, teacher, led, every)
 
@@ -228,7 +242,7 @@ class Learner:
         if min(steps, updates, variance, count) < 0:
             raise InputError(f"{source} is damaged: it has a negative count.")
         self.steps, self.updates = int(steps), int(updates)
-        self._scale = RewardScale(mean, variance, count)
+        self._scale.mean, self._scale.variance, self._scale.count = mean, variance, count
         self.policy.weights = self._weights_for_play()
         self._optimizer.restore(tensors, source)
         self.selves.restore(tensors, source)

@@ -22,8 +22,7 @@ def ppo_loss(
     `teaching` is the weight of copying the teacher, as in kickstarting (Schmitt et al., 2018).
     """
     prior = recipe.prior_logits(model.network.choices)
-    labelled = np.flatnonzero(batch.labels[:, 0] != UNLABELLED)
-    labels = np.where(batch.labels == UNLABELLED, batch.actions, batch.labels)
+    labelled, labels = np.flatnonzero(batch.labels.actions[:, 0, 0] != UNLABELLED), _filled(batch)[0]
     actions = np.stack([batch.actions, labels] if len(labelled) else [batch.actions])
     (log_probabilities, *of_labels), entropy, value_loss = _evaluate(model, batch, actions, prior)
     advantages = batch.advantages - batch.advantages.mean()
@@ -50,10 +49,27 @@ def ppo_loss(
 
 def imitation_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Figures]:
     """Fits the policy to the teacher's actions, and the value to the returns, ready for PPO."""
-    log_probabilities, _, value_loss = _evaluate(model, batch, batch.labels, ())
+    log_probabilities, _, value_loss = _evaluate(model, batch, _filled(batch)[0], ())
     copying = -log_probabilities.mean()
     figures = {"imitation_loss": copying, "value_loss": value_loss}
     return copying + recipe.value_weight * value_loss, figures
+
+
+def search_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, Figures]:
+    """Fits the policy, among the actions that a search has tried, to the search's shares."""
+    prior, ops = recipe.prior_logits(model.network.choices), model.ops
+    log_probabilities, entropy, value_loss = _evaluate(model, batch, _filled(batch), prior)
+    tried = batch.labels.actions[..., 0].T != UNLABELLED
+    among = log_probabilities.masked_fill(ops.array(~tried), -1e9).log_softmax(0)
+    copying = -(ops.array(batch.labels.shares).T * among).sum() / max(1, tried[0].sum())
+    figures = {"imitation_loss": copying, "value_loss": value_loss, "entropy_loss": -entropy}
+    return copying + recipe.value_weight * value_loss - recipe.entropy * entropy, figures
+
+
+def _filled(batch: Batch) -> np.ndarray:
+    """(candidates, samples, heads): the labels, with the network's own action where there is none."""
+    labels = batch.labels.actions.swapaxes(0, 1)
+    return np.where(labels == UNLABELLED, batch.actions, labels)
 
 
 def _evaluate(

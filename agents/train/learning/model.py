@@ -1,18 +1,34 @@
 """All that one learner trains: its network, its critic, and their weights on a device."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
+from ....core.engine.engine import Engine
 from ....core.errors import InputError
 from ...networks.features import Features
 from ...networks.layers import Past, Slots
 from ...networks.network import Network, Output
 from ...networks.ops import Tensor, Weights
+from ...networks.sampling import check_finite
 from .critic import StateCritic
 from .symmetry import GROUP, Symmetry
 from .torch_ops import TorchOps
+
+
+class Look(NamedTuple):
+    """What the network makes of some seats, with a row for each."""
+
+    envs: np.ndarray
+    seats: np.ndarray
+    features: Features
+    masks: np.ndarray
+    logits: np.ndarray
+    values: np.ndarray
+    memories: np.ndarray | None  # with this step in them, as are the notes
+    notes: np.ndarray
 
 
 class Model:
@@ -60,7 +76,30 @@ class Model:
     ) -> tuple[Output, Tensor]:
         """The network's output, and the values from which advantages are worked out."""
         output = self.network(weights, features, past)
-        return output, self.critic(weights, features, output) if self.critic else output.values
+        return output, self._values(weights, features, output)
+
+    def look(
+        self,
+        weights: Weights,
+        engine: Engine,
+        envs: np.ndarray,
+        seats: np.ndarray,
+        memories: np.ndarray | None,
+        notes: np.ndarray,
+    ) -> Look:
+        """Observes these seats, and runs on them. It adds to `notes`."""
+        ops, (observations, masks) = weights.ops, engine.observe_rows(envs, seats)
+        rows = observations.reshape(len(envs), -1)
+        features, output = self.network.act(weights, rows, masks, memories, notes)
+        if self.critic:
+            self.critic.read(ops, features, engine, envs, seats)
+        logits, values = map(ops.numpy, (output.logits, self._values(weights, features, output)))
+        check_finite(logits, values)
+        memories = None if memories is None else ops.numpy(output.state)
+        return Look(envs, seats, features, masks, logits, values, memories, notes)
+
+    def _values(self, weights: Weights, features: Features, output: Output) -> Tensor:
+        return self.critic(weights, features, output) if self.critic else output.values
 
     def for_learning(self) -> Weights:
         return Weights(self.tensors, self.ops)

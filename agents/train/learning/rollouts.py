@@ -16,6 +16,19 @@ from .torch_ops import TorchOps
 UNLABELLED = -1
 
 
+class Labels(NamedTuple):
+    """What a teacher would do in each sample. A search names several actions, and others one."""
+
+    actions: np.ndarray  # int64 (samples, candidates, heads), or `UNLABELLED`
+    shares: np.ndarray  # float32 (samples, candidates): the chance that a search gives each
+
+    @staticmethod
+    def blank(actions: np.ndarray, candidates: int = 1) -> "Labels":
+        """For as many samples and heads as `actions` has."""
+        blank = np.full((len(actions), candidates, actions.shape[1]), UNLABELLED)
+        return Labels(blank, np.zeros(blank.shape[:2], np.float32))
+
+
 class Batch(NamedTuple):
     """Each has a row for each sample."""
 
@@ -23,7 +36,7 @@ class Batch(NamedTuple):
     past: Past | None
     masks: np.ndarray
     actions: np.ndarray
-    labels: np.ndarray
+    labels: Labels
     log_probabilities: Tensor  # of the actions, when they were drawn
     advantages: Tensor
     returns: Tensor
@@ -42,7 +55,7 @@ class Rollout:
     slots: np.ndarray  # int64
     masks: np.ndarray
     actions: np.ndarray
-    labels: np.ndarray
+    labels: Labels
     log_probabilities: np.ndarray
     values: np.ndarray
     advantages: np.ndarray
@@ -82,7 +95,8 @@ class Rollout:
         return self._batch(chosen, Past(state, places, self.ops.array(kept[:-1])))
 
     def _batch(self, chosen: np.ndarray, past: Past | None) -> Batch:
-        choices = self.masks.take(chosen, 0), self.actions[chosen], self.labels[chosen]
+        labels = Labels(*(it.take(chosen, 0) for it in self.labels))
+        choices = self.masks.take(chosen, 0), self.actions[chosen], labels
         columns = self.log_probabilities, self.advantages, self.values
         logs, advantages, values = (self.ops.array(it[chosen]) for it in columns)
         features = self.features.take(self.ops, chosen)

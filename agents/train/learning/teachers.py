@@ -6,22 +6,17 @@ from ....core.engine.engine import Engine
 from ....core.setup import Setup
 from ....envs.seating.policy import Policy, Request, ask
 from ....envs.seating.seat_ids import SeatIds
-from ...lookup import find_player, parse_search
-from ...networks.policy import TrainedPolicy
-from ...networks.training import SELF
-from ...search.search import make_search
+from ...lookup import find_player
 from ...search.simulator import Planner
 
 
 class Teacher:
-    """A bot, a trained agent or a search. Under `search:N:self`, the learner guides the search."""
+    """A bot, a trained agent, or a search that one of those guides."""
 
-    def __init__(self, name: str, setup: Setup, role: str, student: TrainedPolicy) -> None:
-        search = parse_search(name, setup.game)
-        if search and search[1] == SELF:
-            self._player = make_search(setup, search[0], student)
-        else:
-            self._player = find_player(name, setup, role)
+    candidates = 1  # in a label
+
+    def __init__(self, name: str, setup: Setup, role: str) -> None:
+        self._player = find_player(name, setup, role)
         # A planner's order may take several clicks, so it must also be the one who plays them.
         self.must_play = isinstance(self._player, Planner)
         self.is_bot = not isinstance(self._player, Policy)  # and so has no memory to keep up
