@@ -45,8 +45,8 @@ class PictureBoard(Settings):
 
 
 class NetworkRecipe(Settings):
-    # `mlp`, `cells` or `cnn`. The trainer sets the others itself.
-    kind: Literal["mlp", "cells", "cnn", "own", SB3Algo] = "mlp"
+    # `mlp`, `cells`, `window` or `cnn`. The trainer sets the others itself.
+    kind: Literal["mlp", "cells", "window", "cnn", "own", SB3Algo] = "mlp"
     # The widths of the trunk's layers.
     hidden: Annotated[
         list[Annotated[int, Field(ge=1, le=4096)]], Field(min_length=1, max_length=8)
@@ -72,8 +72,8 @@ class NetworkRecipe(Settings):
     # Planes that are centred on the player, with how many cells to keep on each side, as in
     # `{ ground = 3 }`. Far cells cost much and tell little.
     windows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
-    # For `cells`: the filters and dilation of each 3 x 3 convolution over the board. They run only
-    # in the steps of an order that involve a cell.
+    # For `cells` and `window`: the filters and dilation of each 3 x 3 convolution. In `cells`, they
+    # run only in the steps of an order that involve a cell.
     board_convolutions: Annotated[list[_BoardConvolution], Field(max_length=16)] = []
     # For `cells`: adds planes with the shortest routes from the plane `gate` to the plane `base`.
     routes: Routes = Routes()

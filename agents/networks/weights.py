@@ -26,6 +26,7 @@ from .recipe import OWN, OWN_PREFIX, NetworkRecipe, SB3Algo
 from .sb3_networks import SB3Network
 from .tensor_files import check_tensors, prefixed, read_tensors, under, write_tensors
 from .training import CHECKPOINT, RUN_FILE, WEIGHTS, Training, describe_run
+from .windows import WindowNetwork
 
 
 class _About(BaseModel):
@@ -148,7 +149,7 @@ def load_trained(path: Path, setup: Setup, role: str | None, module: Any = None)
     if about.training is None:
         tensors = with_all_buffers(tensors, network.slots.constants)
     arrays = checked_weights(tensors, network.slots, path)
-    if isinstance(network, VectorNetwork):
+    if isinstance(network, VectorNetwork | WindowNetwork):
         # So that a score can be repeated on another machine. In 64 bits, NumPy's rounding is far
         # too small to change a draw, and compiled code rounds alike everywhere.
         arrays = {name: array.astype(np.float64) for name, array in arrays.items()}
@@ -182,7 +183,8 @@ def build_network(layout: Layout, choices: tuple[int, ...], recipe: NetworkRecip
             'network.kind = "cnn" and --observation pixels go together, and here the kind is '
             f'"{recipe.kind}" and the observation is {"pixels" if pixels else "a vector"}.'
         )
-    return (ConvolutionalNetwork if pixels else VectorNetwork)(layout, choices, recipe)
+    kinds = {"cnn": ConvolutionalNetwork, "window": WindowNetwork}
+    return kinds.get(recipe.kind, VectorNetwork)(layout, choices, recipe)
 
 
 def checked_weights(

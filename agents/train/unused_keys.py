@@ -58,9 +58,13 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
         yield [f"network.{it}" for it in _FOR_VECTORS], "on pixels"
     else:
         yield ["network.convolutions", "network.picture_board"], "without --observation pixels"
+    if network.kind == "window":
+        unread = {*_FOR_VECTORS} - {"entities", "traits", "board_convolutions"}
+        yield [f"network.{it}" for it in unread], 'where network.kind is "window"'
+    elif network.kind != "cells":
+        yield ["network.board_convolutions"], 'unless network.kind is "cells" or "window"'
     if network.kind != "cells":
-        keys = ["network.cell_reach", "network.board_convolutions", "network.routes"]
-        yield keys, 'unless network.kind is "cells"'
+        yield ["network.cell_reach", "network.routes"], 'unless network.kind is "cells"'
         if not network.rows:
             yield ["network.scorer_layers"], "without cells or network.rows"
             if not network.entities:

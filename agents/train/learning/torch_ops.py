@@ -80,7 +80,8 @@ class TorchOps(Ops):
         return outputs.permute(0, 2, 3, 1)
 
     def relu(self, tensor: Tensor) -> Tensor:
-        return tensor.relu_()
+        # To write over a view, such as a convolution's output, torch copies all its gradients.
+        return tensor.relu_() if tensor._base is None else tensor.relu()
 
     def sigmoid(self, tensor: Tensor) -> Tensor:
         return tensor.sigmoid()
