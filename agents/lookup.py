@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from ..core.arguments import whole_number
-from ..core.engine.kernels import MAX_CHOICES
 from ..core.errors import InputError, hint, import_part
 from ..core.files.disk import PathLike
 from ..core.game import Game
@@ -29,6 +28,7 @@ from .networks.training import SELF, WEIGHTS
 from .networks.weights import load_trained, trained_roles
 from .search import SEARCH_FILE
 from .search.search import make_search
+from .search.simulator import MAX_WORLDS
 
 # A built-in agent's name, `pretrained`, a run folder, or a form that `as_policy` takes.
 Agent = PathLike | Policy | Callable[..., Any]
@@ -201,7 +201,7 @@ def self_search(teacher: str, game: Game) -> int | None:
     if not search or search[1] != SELF:
         return None
     count = _SELF_CANDIDATES if search[0] is None else search[0]
-    return whole_number("The N of search:N:self", count, 2, MAX_CHOICES)
+    return whole_number("The N of search:N:self", count, 1, MAX_WORLDS)
 
 
 def _is_onnx(agent: Agent) -> bool:

@@ -5,6 +5,7 @@
 Stopped, it goes on where it was. To start afresh, delete runs/studies.
 """
 
+import shutil
 import sys
 from collections.abc import Sequence
 from statistics import fmean
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from tasks import (
     BY_NAME,
     ON_EXPERT,
+    ROOT,
     RUNS,
     chosen,
     paired_gain,
@@ -22,7 +24,6 @@ from tasks import (
 )
 
 import playfield
-from playfield.agents.comparing.groups import curve_of
 from playfield.agents.evaluate.tracks import EXPERT, STANDARD
 
 # In four episodes of five, the monsters are far too weak or far too strong to teach anything.
@@ -104,17 +105,17 @@ def run_single(name: str) -> dict[str, Any]:
 
 
 def learn_from_search() -> dict[str, Any]:
-    """Survival from random weights, with no bot's label and no PPO, and its validation curve."""
-    folder, steps, episodes = RUNS / "studies" / SEARCH, 10_000_000, 2000
+    """Survival from random weights, with no bot's label and no PPO."""
+    folder, steps = RUNS / "studies" / SEARCH, 10_000_000
     options = "--teacher", "search:4:self", "--imitate", steps, "--steps", steps, "--seed", 0
     keys = "imitation.batch=2048", "ppo.optimizer=muon", "ppo.entropy=0.002"
-    keys += 'opponents.training=["scripted"]', f"validation_episodes={episodes}"
+    keys += 'opponents.training=["scripted"]', "validation_episodes=2000"
     report = train(BY_NAME["survival"], folder, *options, *(f"--set={it}" for it in keys))
-    bot = playfield.evaluate("survival", "scripted", episodes=episodes, split="validation")
-    ours, theirs = playfield.evaluate("survival", [folder, "scripted"], track=STANDARD)
-    gain, ci95 = paired_gain(ours["scores"], theirs["scores"])
-    curves = {"curve": curve_of(folder, ours["role"]), "bot": bot["score"]}
-    return report | curves | {"test": {"score": ours["score"], "gain": gain, "ci95": ci95}}
+    shutil.copy(folder / "curve.png", ROOT / "docs" / "images" / "curve-search.png")
+    ours, bot = playfield.evaluate("survival", [folder, "scripted"], track=STANDARD)
+    gain, ci95 = paired_gain(ours["scores"], bot["scores"])
+    found = {key: ours[key] for key in ("score", "ci95")}
+    return report | found | {"above_bot": {"score": gain, "ci95": ci95}}
 
 
 def measure(name: str) -> dict[str, Any]:

@@ -101,10 +101,9 @@ class VectorNetwork(Network):
 
     def __init__(self, layout: Layout, choices: tuple[int, ...], recipe: NetworkRecipe) -> None:
         super().__init__(layout, choices, recipe)
-        self._reader = reader = Reader(layout, choices, recipe)
+        self.reader = reader = Reader(layout, choices, recipe)
         slots, context, width = self.slots, self.context_size, recipe.traits
         self.input_size, widths = reader.size, [width] * recipe.scorer_layers
-        self.kept_places = reader.places
         self._trunk = Trunk(slots, "trunk", reader.size, recipe.hidden)
         self._add_heads(context, reader.board.commands if reader.board else sum(choices))
         self._rows: dict[str, Scorer] = {}
@@ -144,7 +143,7 @@ class VectorNetwork(Network):
             raise InputError(f"network.rows: {name!r} has too many rows to be {wanted}.")
 
     def read(self, observations: np.ndarray, masks: np.ndarray, notes: Any = None) -> Features:
-        return self._reader.read(observations, masks, notes)
+        return self.reader.read(observations, masks, notes)
 
     def act(
         self, weights: Weights, observations: np.ndarray, masks: np.ndarray, state: Any, notes: Any
@@ -164,7 +163,7 @@ class VectorNetwork(Network):
     def record(self, weights: Weights) -> tuple[Recorder, Features, Output]:
         """One step, with symbols in the place of tensors."""
         recorder = Recorder(self.layout.size, sum(self.choices), self.memory_size)
-        features, past = self._reader.record(recorder), None
+        features, past = self.reader.record(recorder), None
         if self.memory_size:
             past = Past(recorder.emit(Op.RECALL, recorder.new(ONE, self.memory_size)))
         return recorder, features, self(Weights(weights, recorder), features, past)
@@ -178,7 +177,7 @@ class VectorNetwork(Network):
             scorer.encoder.adapt(weights, features.items[ROWS + name].inputs, share)
         for name, encoder in self._entities.items():
             encoder.adapt(weights, features.items[name].inputs, share)
-        if self._reader.board:
+        if self.reader.board:
             self._cells.encoder.adapt(weights, features.items[BOARD].inputs, share)
 
     def __call__(self, weights: Weights, features: Features, past: Past | None = None) -> Output:
@@ -206,7 +205,7 @@ class VectorNetwork(Network):
         self, weights: Weights, items: dict[str, Items], context: Tensor, at_cells: Tensor
     ) -> Tensor:
         ops, logits = weights.ops, self._actor(weights, context)
-        if board := self._reader.board:
+        if board := self.reader.board:
             scores = self._cells(weights, context, items[BOARD], at_cells)
             logits = ops.add_at(
                 ops.widen(logits, board.cells), scores, items[BOARD], board.commands

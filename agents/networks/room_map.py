@@ -132,9 +132,9 @@ def _look(shape: _Shape, all_notes: Array[i8], observations: Array[f32], out: Ar
         notes = view(_Notes, part(all_notes, row * NOTES_SIZE, NOTES_SIZE))
         _note(notes, part(seen, 0, of_doors))
         notes.was_free = not seen[shape.fighting_at]
-        to_exit, left = local_ints(_PLACES), min(max(seen[shape.turns_left_at], 0.0), 0.99)
+        to_exit, left = local_ints(_PLACES), min(seen[shape.turns_left_at], 0.99)  # 1 with no torch
         _measure(notes, _exit_of(notes), 0, to_exit)
-        turns = int(_HALF_TURNS * left / (1 - left) + 0.5)
+        turns = int(_HALF_TURNS * left / (1 - left) + 0.5) if left > 0 else 0
         for index in range(shape.doors):
             door, columns = part(seen, index * _SEEN, _SEEN), part(wide, 0, _SEEN + _BEHIND)
             wide = part(wide, len(columns), len(wide) - len(columns))

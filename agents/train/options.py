@@ -29,8 +29,8 @@ from .unused_keys import flat, unused_keys
 MEMORY = 64  # the width of the GRU under --memory, unless the recipe gives one
 _DRAWN_SEEDS = 10**9  # short enough to type again
 
-# A search labels a few steps a second, so each label is kept and is learned from many times.
-# With many games side by side, its labels would cover only their openings.
+# A search that plays to the end labels a few steps a second, so each label is kept and is learned
+# from many times. With many games side by side, its labels would cover only their openings.
 _FOR_SEARCH = {"envs": 8, "horizon": 32, "rollouts": 32, "batch": 256}
 
 
@@ -168,8 +168,11 @@ def _set_imitation(
         imitation["steps"] = options.imitate
     teacher = imitation["teacher"] if options.teacher is None else options.teacher
     teacher = imitation["teacher"] = _from_anywhere(setup, teacher)
-    is_search = isinstance(teacher, str) and parse_search(teacher, setup.game)
-    if is_search and not self_search(teacher, setup.game) and imitation["steps"]:
+    if not (isinstance(teacher, str) and parse_search(teacher, setup.game) and imitation["steps"]):
+        return
+    if (candidates := self_search(teacher, setup.game)) == 1:
+        raise InputError("search:N:self compares N actions, so N must be at least 2.")
+    if not candidates:
         imitation |= {key: it for key, it in _FOR_SEARCH.items() if key not in named}
 
 

@@ -303,7 +303,8 @@ def test_the_teacher_stays_in_ppos_loss(tmp_path, weight, is_kept):
     learner.update(1.0)
     assert ("imitation_loss" in learner.update(1.0).figures) == is_kept
     rollout, _ = learner.gather()
-    assert ((rollout.labels >= 0) & (rollout.labels != rollout.actions)).any() == is_kept
+    labels = rollout.labels.actions[:, 0]
+    assert ((labels >= 0) & (labels != rollout.actions)).any() == is_kept
 
 
 def test_a_share_of_episodes_is_played_under_the_varied_rules(tmp_path):
@@ -326,6 +327,6 @@ def test_imitation_labels_every_step_and_keeps_each_rollouts_own_inputs(tmp_path
     (first,) = learner._labelled
     before = first.features.inputs.clone()
     learner.update(0.9)
-    assert torch.equal(first.features.inputs, before) and (first.labels >= 0).all()
+    assert torch.equal(first.features.inputs, before) and (first.labels.actions >= 0).all()
     later, _ = learner.gather()  # for PPO, of which a bot labels one step in four
-    assert np.array_equal(later.labels[:, 0] >= 0, later.steps % 4 == 0)
+    assert np.array_equal(later.labels.actions[:, 0, 0] >= 0, later.steps % 4 == 0)

@@ -253,13 +253,28 @@ def studies() -> str:
     return table(["Option", "Task", "Steps", "Seeds", "Without", "Gain", "CPU time"], rows)
 
 
-def pixels() -> str:
-    bot, rows = _board("standard")["gem-defense"]["scripted"]["score"], []
-    for name, title in (("pixels", "PPO from scratch"), ("pixels-imitate", "`--imitate` alone")):
-        run = read_results("studies")[name]
-        cost = f"{run['steps'] / 1e6:.1f}M", f"{run['seconds'] / 60:.0f}"
-        rows.append([title, *cost, _score(run), f"{run['score'] / bot:.0%}"])
-    return table(["From pixels", "Steps", "CPU minutes", "Test score", "Of the bot's"], rows)
+def _steps_and_minutes(run: dict[str, Any]) -> tuple[str, str]:
+    return f"{round(run['steps'] / 1e6, 1):g}M", f"{run['seconds'] / 60:.0f}"
+
+
+def single_runs() -> str:
+    rows = []
+    for name, title, track, task in (
+        ("long-gem-defense", "PPO from scratch", "expert", "gem-defense"),
+        ("long-squad-defense", "PPO from scratch", "expert", "squad-defense"),
+        ("pixels", "PPO from scratch, on pixels", "standard", "gem-defense"),
+        ("pixels-imitate", "`--imitate` alone, on pixels", "standard", "gem-defense"),
+    ):
+        run, bot = read_results("studies")[name], _board(track)[task]["scripted"]["score"]
+        scores = _score(run), f"{run['score'] / bot:.0%}"
+        rows.append([f"{TITLES[task]}, {track}", title, *_steps_and_minutes(run), *scores])
+    return table(["Task", "Method", "Steps", "CPU minutes", "Test score", "Of the bot's"], rows)
+
+
+def learned_from_search() -> str:
+    run = read_results("studies")["search"]
+    row = [*_steps_and_minutes(run), _score(run), _gain({"gain": run["above_bot"]})]
+    return table(["Steps", "CPU minutes", "Test score", "Above the bot, paired"], [row])
 
 
 def search() -> str:
@@ -285,6 +300,7 @@ BLOCKS = {
     for draw in (
         *(scoreboard, replays, scores, gains, held_out, training),
         *(own_trainers, examples, datasets),
-        *(training_rates, race, studies, pixels, search, skills, teamwork),
+        *(training_rates, race, studies, single_runs, learned_from_search),
+        *(search, skills, teamwork),
     )
 }

@@ -126,7 +126,9 @@ class Collector:
             labels = teacher.label(weights, engine, look, self._rng)
         elif asks and teacher:
             labels.actions[:, 0] = teacher.label(engine, envs, seats)
-            played = np.where(self._rng.random((len(slots), 1)) < led, labels.actions[:, 0], actions)
+            played = np.where(
+                self._rng.random((len(slots), 1)) < led, labels.actions[:, 0], actions
+            )
         engine.actions[envs, seats], self._notes[slots] = played, look.notes
         if self._memories is not None:
             self._memories[slots] = look.memories

@@ -92,7 +92,9 @@ class Learner:
         name = imitation.teacher or setup.game.best_bot
         if not (candidates := self_search(name, setup.game)):
             return Teacher(name, setup, self.role)
-        return Lookahead(self.model, self._scale, candidates, imitation.depth, self.recipe.ppo.gamma)
+        return Lookahead(
+            self.model, self._scale, candidates, imitation.depth, self.recipe.ppo.gamma
+        )
 
     def check_size(self, workers: int, machines: int) -> None:
         """Raises unless these games can be shared between so many workers, and fit in memory."""

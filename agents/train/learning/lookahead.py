@@ -28,7 +28,7 @@ class Lookahead:
         self, model: Model, scale: RewardScale, candidates: int, depth: int, gamma: float
     ) -> None:
         self._model, self._scale = model, scale
-        self.candidates = min(candidates, 1 + sum(model.network.choices))
+        self.candidates = min(candidates, sum(model.network.choices))
         self._depth, self._gamma = depth, gamma
         self._copies: Engine | None = None
 
@@ -40,7 +40,7 @@ class Lookahead:
         noise = rng.gumbel(size=look.logits.shape)
         actions = draw_distinct(look.logits + noise, look.masks, choices, self.candidates)
         tried = actions[..., 0] != UNLABELLED
-        tried &= tried[:, 1:2]  # a forced move needs no search
+        tried &= tried.sum(1, keepdims=True) > 1  # a forced move needs no search
         actions[~tried] = UNLABELLED
         rows, returns = np.nonzero(tried)[0], np.zeros(tried.shape)
         if len(rows):

@@ -91,7 +91,7 @@ def symmetry_of(network: Network) -> Symmetry | None:
 def _weight_swaps(network: VectorNetwork, mirror: np.ndarray) -> dict[str, Swap]:
     """For each of the network's arrays, as a flat vector."""
     layout, seen = network.layout, observation_swap(network.layout, mirror)
-    inputs = {"trunk": seen.within(network.kept_places)}
+    inputs = {"trunk": seen.within(network.reader.places)}
     for name in network.recipe.entities:
         inputs[f"entities.{name}"] = seen.within(layout.take(np.arange(layout.size), name)[0])
     outputs = {"actor": _of_points(_MOVES, mirror), "critic": Swap(np.zeros(1, int), np.ones(1))}

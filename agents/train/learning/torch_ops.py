@@ -66,7 +66,9 @@ class TorchOps(Ops):
         return tensor.float()
 
     def linear(self, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        is_large = inputs.ndim == 2 and len(inputs) >= _MANY_ROWS and weight.numel() >= _MANY_WEIGHTS
+        is_large = (
+            inputs.ndim == 2 and len(inputs) >= _MANY_ROWS and weight.numel() >= _MANY_WEIGHTS
+        )
         if not (is_large and self._has_onednn):
             return functional.linear(inputs, weight, bias)
         # torch gives convolutions to oneDNN, which is up to twice as fast as its matrix products.
