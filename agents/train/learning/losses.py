@@ -70,7 +70,7 @@ def search_loss(model: Model, batch: Batch, recipe: PpoRecipe) -> tuple[Tensor, 
 
 
 def _filled(batch: Batch) -> np.ndarray:
-    """(candidates, samples, heads): the labels, with the network's own action where there is none."""
+    """(candidates, samples, heads): the labels, or else the network's own action."""
     labels = batch.labels.actions.swapaxes(0, 1)
     return np.where(labels == UNLABELLED, batch.actions, labels)
 
