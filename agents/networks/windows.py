@@ -42,7 +42,9 @@ class WindowReader:
         self._offsets = [columns.index(it) for it in _OFFSETS]
         lengths = [*(layout[it].shape[0] for it in tables), 1]
         self._tags = np.eye(len(lengths), dtype=np.float32).repeat(lengths, 0)
-        own = [it for it in layout.values() if len(it.shape) == 1]
+        own = [it for it in layout.values() if len(it.shape) == 1 and it.names]
+        if not own:
+            raise InputError('network.kind = "window" needs a row of the player\'s own columns.')
         self._own = np.concatenate([places[it.slice] for it in own])
         names = enumerate([*columns, *(name for it in own for name in it.names)])
         pairs = [(one, two) for (one, name), (two, same) in combinations(names, 2) if name == same]
@@ -59,7 +61,7 @@ class WindowReader:
         planes[..., : window.shape[-1]] = window
         # The player's row is the last. It is zeros, so it lies in the centre.
         tables = np.pad(observations.take(self._rows, 1), [(0, 0), (0, 1), (0, 0)])
-        used = tables[..., 0] != 0
+        used = tables.any(2)
         used[:, -1] = True
         (seats, numbers), rows = used.nonzero(), tables[used]
         both = np.concatenate([rows, own[seats]], 1)

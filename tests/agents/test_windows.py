@@ -56,6 +56,7 @@ def test_it_plays_in_numpy_as_it_learns_in_torch(tmp_path):
     ("layout", "recipe", "problem"),
     [
         (Layout(hero=["power"]), {}, "planes around the player"),
+        (Layout(window=(1, 5, 5), foes=(2, ["dx", "dy"])), {"entities": ["foes"]}, "own columns"),
         (LAYOUT, {}, "needs network.entities"),
         (LAYOUT, {"entities": ["hero"]}, "a table with a row"),
         (LAYOUT, {"entities": ["foes"], "board_convolutions": [[4, 1]] * 3}, "room for 2"),
