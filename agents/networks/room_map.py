@@ -5,7 +5,7 @@ has left out, nor how many turns a detour takes.
 """
 
 import ctypes
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -108,9 +108,9 @@ class RoomMap:
         if (first, doors.axes[-1]) != (DOORS, columns_of(_SeenDoor)):
             raise InputError("network.room_map is for Treasure Dungeon, with --no-hints.")
         shape = layout.size, doors.shape[0], places["fighting"], places["turns_left"]
-        self._shape = np.array(shape, np.int64)
+        self._shape: Any = np.array(shape, np.int64)
         parts = {name: [*map(_axis, it.axes, it.shape)] for name, it in layout.items()}
-        parts[DOORS][-1] = [*columns_of(_SeenDoor), *columns_of(_Behind)]
+        parts[DOORS][-1] = columns_of(_SeenDoor) + columns_of(_Behind)
         self.layout = Layout(**parts, **{MAP: _Behind})
 
     def look(self, observations: np.ndarray, notes: np.ndarray) -> np.ndarray:

@@ -61,7 +61,7 @@ class WindowReader:
         planes[..., : window.shape[-1]] = window
         # The player's row is the last. It is zeros, so it lies in the centre.
         tables = np.pad(observations.take(self._rows, 1), [(0, 0), (0, 1), (0, 0)])
-        used = tables.any(2)
+        used: Any = tables.any(2)
         used[:, -1] = True
         (seats, numbers), rows = used.nonzero(), tables[used]
         both = np.concatenate([rows, own[seats]], 1)
@@ -70,7 +70,7 @@ class WindowReader:
         reach = np.array(self.shape[:2]) // 2
         y, x = ((rows[:, self._offsets].clip(-1, 1) + 1) * reach).round().astype(np.int64).T
         ones = np.ones(count, np.int64)
-        cells = np.ravel_multi_index((y, x), self.shape[:2], mode="clip")
+        cells: Any = np.ravel_multi_index((y, x), self.shape[:2], mode="clip")
         items = {PLANES: Items(ones, 0 * ones, planes), _UNITS: Items(used.sum(1), cells, units)}
         return Features(own, items)
 

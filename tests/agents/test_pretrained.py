@@ -48,9 +48,9 @@ def test_each_stays_above_its_floor(task, episodes, floor):
     [
         ("gem-defense", 48, 0.55),
         ("squad-defense", 128, 0.35),
-        ("treasure-dungeon", 1000, 0.5),
+        ("treasure-dungeon", 1000, 0.55),
         ("survival", 256, 0.5),
-        ("teams", 384, 0.39),
+        ("teams", 256, 0.45),
         ("survivor", 32, 0.8),
         ("doctor", 48, 0.3),
     ],

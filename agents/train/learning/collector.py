@@ -124,19 +124,17 @@ class Collector:
         played, labels = actions, Labels.blank(actions, teacher.candidates if teacher else 1)
         if asks and isinstance(teacher, Lookahead):
             labels = teacher.label(weights, engine, look, self._rng)
-        elif asks and teacher:
-            labels.actions[:, 0] = teacher.label(engine, envs, seats)
-            played = np.where(
-                self._rng.random((len(slots), 1)) < led, labels.actions[:, 0], actions
-            )
+        elif asks and isinstance(teacher, Teacher):
+            taught = labels.actions[:, 0] = teacher.label(engine, envs, seats)
+            played = np.where(self._rng.random((len(slots), 1)) < led, taught, actions)
         engine.actions[envs, seats], self._notes[slots] = played, look.notes
         if self._memories is not None:
             self._memories[slots] = look.memories
         seeds = engine.episodes["seed"][envs]
         self.seating.act(engine)
         engine.step_unseen()
-        chosen = slots, seeds, look.masks, actions, *labels, log_probabilities, look.values
-        return _Step(*chosen, *self._outcomes(weights, slots))
+        chosen = slots, seeds, look.masks, actions, labels.actions, labels.shares
+        return _Step(*chosen, log_probabilities, look.values, *self._outcomes(weights, slots))
 
     def _outcomes(self, weights: Weights, slots: np.ndarray) -> tuple[np.ndarray, ...]:
         """The last four fields of a `_Step`. It starts new games where the learner is out."""
