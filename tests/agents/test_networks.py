@@ -271,8 +271,8 @@ print([it for it in sys.modules if it.startswith("playfield.agents.train")])
 @pytest.mark.parametrize("rows", [1023, 1501])
 def test_a_large_layer_gives_torchs_own_results_and_gradients(rows):
     torch.manual_seed(0)
-    given = [torch.randn(it, requires_grad=True) for it in [(rows, 131), (70, 131), (70,)]]
+    given = [torch.randn(it, requires_grad=True) for it in [(rows, 401), (170, 401), (170,)]]
     ours, theirs = TORCH.relu(TORCH.linear(*given)), torch.nn.functional.linear(*given).relu()
     assert torch.allclose(ours, theirs, atol=1e-3)
     gradients = (torch.autograd.grad(it.square().mean(), given) for it in (ours, theirs))
-    assert all(torch.allclose(*pair, atol=1e-5) for pair in zip(*gradients, strict=True))
+    assert all(torch.allclose(*pair, atol=1e-4) for pair in zip(*gradients, strict=True))

@@ -12,7 +12,7 @@ from ...networks.ops import Items, Ops, Window
 
 DEVICES = ("cpu", "cuda", "mps", "auto")
 
-_MANY_ROWS, _MANY_WEIGHTS = 1024, 8192  # for less, oneDNN takes longer to prepare than it saves
+_MANY_ROWS, _MANY_WEIGHTS = 1024, 60_000  # for less, oneDNN costs more than it saves
 
 
 def find_device(name: str) -> torch.device:
@@ -71,7 +71,7 @@ class TorchOps(Ops):
         )
         if not (is_large and self._has_onednn):
             return functional.linear(inputs, weight, bias)
-        # torch gives convolutions to oneDNN, which is up to twice as fast as its matrix products.
+        # torch gives convolutions to oneDNN, which is faster than its own matrix products.
         # The dilation changes no result. Without it, a 1 x 1 convolution would not go there.
         pictures, window = inputs[None, :, None], Window(1, (0, 0), 2)
         return self.convolve(pictures, weight[..., None, None], bias, window).flatten(0, 2)
