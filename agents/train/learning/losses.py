@@ -22,11 +22,8 @@ def ppo_loss(
     `teaching` is the weight of copying the teacher, as in kickstarting (Schmitt et al., 2018).
     """
     prior = recipe.prior_logits(model.network.choices)
-    labelled, labels = (
-        np.flatnonzero(batch.labels.actions[:, 0, 0] != UNLABELLED),
-        _filled(batch)[0],
-    )
-    actions = np.stack([batch.actions, labels] if len(labelled) else [batch.actions])
+    labelled = np.flatnonzero(batch.labels.actions[:, 0, 0] != UNLABELLED)
+    actions = np.stack([batch.actions, _filled(batch)[0]] if len(labelled) else [batch.actions])
     (log_probabilities, *of_labels), entropy, value_loss = _evaluate(model, batch, actions, prior)
     advantages = batch.advantages - batch.advantages.mean()
     advantages /= advantages.std(correction=0) + 1e-8

@@ -23,7 +23,7 @@ class Labels(NamedTuple):
     shares: np.ndarray  # float32 (samples, candidates): the chance that a search gives each
 
     @staticmethod
-    def blank(actions: np.ndarray, candidates: int = 1) -> "Labels":
+    def blank(actions: np.ndarray, candidates: int) -> "Labels":
         """For as many samples and heads as `actions` has."""
         blank = np.full((len(actions), candidates, actions.shape[1]), UNLABELLED)
         return Labels(blank, np.zeros(blank.shape[:2], np.float32))
