@@ -69,7 +69,8 @@ class BoardReader:
         board = recorder.emit(Op.BOARD, recorder.new(ONE, *self.shape), planes, summary)
         legal = recorder.group(self.cells)
         recorder.emit(Op.LEGAL, replace(board, group=legal), start=self.commands, size=self.cells)
-        return board, recorder.around(board, legal, self._around, self._ring_ends)
+        rings = recorder.new(legal, self.cell_size)
+        return board, recorder.around(rings, board, self._around, self._ring_ends)
 
     def where_needed(self, recorder: Recorder, board: Symbol, legal: Symbol) -> Symbol:
         """`board`, in the rows that have a `legal` cell or a chosen one."""

@@ -15,10 +15,12 @@ from .compiled.program import Program, Result
 from .compiled.recorder import ONE, Recorder
 from .navigation import AROUND_SIZE, WAY_SIZE, Navigator
 from .ops import Items, Ops, Tensor
+from .placed import PlacedReader
 from .recipe import NetworkRecipe
 from .room_map import RoomMap
 
 ROWS = "rows of "  # before a table's name: those of its rows whose actions are legal
+PLACED = "placed."  # before a table's name: those of its rows that stand on the board
 PLANES = "planes"  # the whole board, in the rows that need it
 
 
@@ -74,6 +76,11 @@ class Reader:
             self._tags[name] = np.pad(self._tags[name], [(0, 0), (0, WAY_SIZE)])
         for name in recipe.windows:
             check_part(layout, name, 3, "network.windows", "planes that are centred on the player")
+        self.placed: dict[str, PlacedReader] = {}
+        if self.board:
+            for name in recipe.placed:
+                check_part(layout, name, 2, "network.placed", "a table with a row for each unit")
+                self.placed[name] = PlacedReader(layout[name], name, self.board)
         read_apart = {*self._entities, BOARD if self.board else None}
         for name in recipe.ignored:
             check_choice("part in network.ignored", name, list(layout))
@@ -108,12 +115,16 @@ class Reader:
             items[name] = recorder.emit(Op.ROWS_IN_USE, rows, observed, **given)
         for name, action in self._firsts.items():
             (length, width), start = self.layout[name].shape, self.layout[name].slice.start
-            rows = recorder.new(recorder.group(length), width)
+            rows = items[ROWS + name] = recorder.new(recorder.group(length), self.row_size(name))
             recorder.emit(Op.LEGAL, rows, start=action, size=length)
-            items[ROWS + name] = recorder.emit(Op.ROWS_OF_ACTIONS, rows, start=start)
+            recorder.emit(Op.ROWS_OF_ACTIONS, rows.columns(0, width), start=start)
         if self.board:
             summary = inputs.columns(self.size - self.board.summary_size, self.board.summary_size)
             board, items[BOARD] = self.board.record(recorder, summary)
+            for name, placed in self.placed.items():
+                items[PLACED + name] = placed.record(recorder, board)
+                if name in self._firsts:
+                    placed.record_areas(recorder, board, items[ROWS + name])
             if self._convolves:
                 items[PLANES] = self.board.where_needed(recorder, board, items[BOARD])
         return Features(inputs, {name: Items(it.group, it.group, it) for name, it in items.items()})
@@ -135,6 +146,9 @@ class Reader:
             self.navigator.describe(look, notes, features.items)
             features.inputs[:, self._kept : self._kept + AROUND_SIZE] = look.around
         return features
+
+    def row_size(self, name: str) -> int:
+        return self.placed[name].size if name in self.placed else self.layout[name].shape[1]
 
     def entity_size(self, name: str) -> int:
         return self.layout[name].shape[-1] + self._tags[name].shape[1]

@@ -12,7 +12,7 @@ from .boards import BOARD
 from .compiled.instructions import Op
 from .compiled.program import Program
 from .compiled.recorder import ONE, Recorder
-from .features import PLANES, ROWS, Features, Reader, check_part
+from .features import PLACED, PLANES, ROWS, Features, Reader, check_part
 from .layers import Linear, MinGru, Past, Scorer, Slots, Trunk
 from .ops import NUMPY, Items, Tensor, Weights
 from .recipe import NetworkRecipe
@@ -110,7 +110,7 @@ class VectorNetwork(Network):
         for index, name in enumerate(recipe.rows):
             self._check_rows(name)
             self._rows[name] = Scorer(
-                slots, f"rows.{index}", reader.layout[name].shape[1], context, widths
+                slots, f"rows.{index}", reader.row_size(name), context, widths
             )
         if reader.board:
             self._cells = Scorer(slots, "cells", reader.board.cell_size, context, widths)
@@ -121,10 +121,12 @@ class VectorNetwork(Network):
             name: Trunk(slots, f"entities.{name}", reader.entity_size(name), [width])
             for name in recipe.entities
         }
+        for name, placed in reader.placed.items():
+            self._entities[PLACED + name] = Trunk(slots, PLACED + name, placed.size, [width])
         if self._entities:
             self._pooled = Linear(slots, "pooled", len(self._entities) * width, recipe.hidden[0], 1)
         if recipe.compasses:
-            tables = {name: layout[name] for name in self._entities}
+            tables = {name: layout[name] for name in recipe.entities}
             self._pointer = Pointer(slots, tables, recipe, sum(choices))
             # A second trunk sees the chosen bearing beside the inputs, and so can go round a wall.
             self._steering = Trunk(slots, "steering", reader.size, recipe.hidden)

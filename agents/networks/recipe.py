@@ -55,6 +55,9 @@ class NetworkRecipe(Settings):
     # Parts with a row for each of a run of actions, each with the first action of its run, as in
     # `{ doors = 0 }`. Each action is scored from its own row.
     rows: Annotated[dict[str, Annotated[int, Field(ge=0)]], Field(max_length=8)] = {}
+    # For `cells`: tables of units that stand on the board, and face some way. Each row gets what is
+    # on its cell, ahead of it and around it. The trunk reads them as it does `entities`.
+    placed: Annotated[list[str], Field(max_length=8)] = []
     # The width of the encoder of a cell, a row or an entity.
     traits: Annotated[int, Field(ge=1, le=256)] = 16
     # The layers of the encoder of a cell or a row. With more than one, the first also takes the

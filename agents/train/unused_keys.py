@@ -18,6 +18,7 @@ _FOR_ANY_SB3 = {
 }
 _FOR_SB3_PPO = {f"ppo.{it}" for it in ("epochs", "gae_lambda", "clip", "entropy", "value_weight")}
 _MEMORIES = ("memory", "navigation", "room_map")
+_FOR_CELLS = ("cell_reach", "routes", "placed")
 _FOR_VECTORS = ("rows", "entities", "ignored", "windows", "traits", "scorer_layers")
 _FOR_VECTORS += ("board_convolutions", "compasses", "navigation", "room_map")
 
@@ -52,7 +53,7 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
             used |= {"ppo.optimizer", "ppo.prior", "ppo.final_entropy"}
         yield [it for it in flat(own) if it not in used], f"with --algo {recipe.algo}"
     if network.kind == OWN:
-        ours = ("hidden", "cell_reach", "convolutions", "picture_board", *_FOR_VECTORS)
+        ours = ("hidden", "convolutions", "picture_board", *_FOR_CELLS, *_FOR_VECTORS)
         yield ["ppo.optimizer", *(f"network.{it}" for it in ours)], "with a network of your own"
     if network.kind == "cnn":
         yield [f"network.{it}" for it in _FOR_VECTORS], "on pixels"
@@ -64,7 +65,7 @@ def _reasons(run: Run, own: RoleRecipe) -> Iterator[tuple[list[str], str]]:
     elif network.kind != "cells":
         yield ["network.board_convolutions"], 'unless network.kind is "cells" or "window"'
     if network.kind != "cells":
-        yield ["network.cell_reach", "network.routes"], 'unless network.kind is "cells"'
+        yield [f"network.{it}" for it in _FOR_CELLS], 'unless network.kind is "cells"'
         if not network.rows:
             yield ["network.scorer_layers"], "without cells or network.rows"
             if not network.entities:

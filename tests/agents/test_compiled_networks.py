@@ -32,7 +32,7 @@ def drawn(seed, rows=9):
     layout = Layout(
         purse=(size(40),),
         board=(planes, height, width),
-        doors=(3, size(20)),
+        doors=(3, ["x", "y", "dx", "dy", *(f"column_{it}" for it in range(size(16)))]),
         bats=(size(6), size(20)),
         next_wave=(2, ["gate_1", "gate_2"]),
     )
@@ -40,6 +40,7 @@ def drawn(seed, rows=9):
     options = {
         "rows": {"doors": 1},
         "entities": ["bats", "next_wave"],
+        "placed": ["doors"],
         "memory": size(70),
         "board_convolutions": layers,
         "routes": {"walked": ["road"], "guards": {"chosen": 1}},

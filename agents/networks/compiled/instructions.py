@@ -20,6 +20,8 @@ class Op(IntEnum):
     ROWS_IN_USE = auto()
     LEGAL = auto()
     ROWS_OF_ACTIONS = auto()
+    PLACED = auto()
+    STANCES = auto()
     ROUTES = auto()
     BOARD = auto()
     MARKED = auto()

@@ -23,7 +23,17 @@ from .arithmetic import (
     total,
 )
 from .instructions import ROW, Code, Instruction, Op
-from .reading import around, board, legal, load, marked, rows_in_use, rows_of_actions
+from .reading import (
+    around,
+    board,
+    legal,
+    load,
+    marked,
+    placed,
+    rows_in_use,
+    rows_of_actions,
+    stances,
+)
 from .routes import routes
 
 _MOST_RESULTS = 1 << 22  # floats that one call of the kernel may write
@@ -129,6 +139,10 @@ def execute(
             legal(it, groups, mask)
         elif it.op == Op.ROWS_OF_ACTIONS:
             rows_of_actions(it, memory, groups, observation)
+        elif it.op == Op.PLACED:
+            placed(it, groups, observation)
+        elif it.op == Op.STANCES:
+            stances(it, memory, groups)
         elif it.op == Op.BOARD:
             board(it, memory)
         elif it.op == Op.ROUTES:

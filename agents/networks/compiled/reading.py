@@ -73,6 +73,35 @@ def rows_of_actions(
 
 
 @rule
+def placed(it: Instruction, groups: Array[int], observation: Array[float]) -> None:
+    """Makes a group of those among `size` rows that have an x. The first row's is at `start`."""
+    numbers, count = part(groups, it.out.group + 1, it.size), 0
+    for number in range(it.size):
+        numbers[count] = number
+        count += observation[it.start + number * it.out.width] != 0
+    groups[it.out.group] = count
+
+
+@rule
+def stances(it: Instruction, memory: Array[float], groups: Array[int]) -> None:
+    """Numbers each item by its facing and its cell, on a board of `start` by `size`.
+
+    `one` has x and y, from 0 to 1, and then the step that it faces. The facings are east, west,
+    south and north. What is off the board gets the number after them all.
+    """
+    width, height, count = it.start, it.size, groups[it.one.group]
+    groups[it.out.group] = count
+    for item in range(count):
+        row, number = part(memory, it.one.at + item * it.one.stride, 4), 4 * height * width
+        if 0 < row[0] <= 1 and 0 < row[1] <= 1:
+            # A place is the centre of a cell, or its far edge.
+            x, y = int(row[0] * width - 0.25), int(row[1] * height - 0.25)
+            facing = 2 * (row[2] == 0) + (row[2] + row[3] < 0)
+            number = (facing * height + y) * width + x
+        groups[it.out.group + 1 + item] = number
+
+
+@rule
 def board(it: Instruction, memory: Array[float]) -> None:
     """Writes the planes of `one` by cell into `out`, and their summary into `other`.
 

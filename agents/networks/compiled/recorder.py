@@ -125,9 +125,8 @@ class Recorder(Ops):
         shapes = [(it.group.most, it.item) for it in results]
         return Program(bytes_of(code), constants, self._memory_size, self._groups_size, shapes)
 
-    def around(self, board: Symbol, group: Group, cells: np.ndarray, ends: Sequence[int]) -> Symbol:
+    def around(self, out: Symbol, board: Symbol, cells: np.ndarray, ends: Sequence[int]) -> Symbol:
         """For each item, sums of the `cells` in the row of its number. Each sum has its end."""
-        out = self.new(group, len(ends) * board.width)
         table = np.concatenate([ends, self._places(board, cells).ravel()])
         return self.emit(Op.AROUND, out, board, size=len(ends), table=table)
 
@@ -208,7 +207,8 @@ class Recorder(Ops):
         return self.emit(Op.SUM, self.new(boards.group, boards.width), boards, marks)
 
     def at_cells(self, boards: Symbol, counts: Any, cells: Any) -> Symbol:
-        return self.around(boards, cells.counts, np.arange(math.prod(boards.item[:2])), [1])
+        out = self.new(cells.counts, boards.width)
+        return self.around(out, boards, np.arange(math.prod(boards.item[:2])), [1])
 
 
 def cells_around(height: int, width: int, steps: np.ndarray) -> np.ndarray:
