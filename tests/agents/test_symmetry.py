@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import playfield
-from playfield.agents.train.learning.symmetry import MIRRORS, observation_swap
+from playfield.agents.networks.mirrors import MIRRORS, observation_swap
 from playfield.core.errors import InputError
 
 SIDE = 7

@@ -6,57 +6,19 @@ the network stays an ordinary one, and play needs to know nothing of it.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from ....core.errors import InputError
-from ....core.grids import Direction, step_x, step_y
-from ....core.observe.layout import Layout
+from ....core.grids import Direction
+from ...networks.mirrors import MIRRORS, MOVES, Swap, observation_swap, point_swap
 from ...networks.network import Network, VectorNetwork
 from .torch_ops import TorchOps
 
 GROUP = 8
 
-# Each acts on (x, y), and undoes itself. One after another, they give all eight symmetries.
-MIRRORS = np.array([[[-1, 0], [0, 1]], [[1, 0], [0, -1]], [[0, 1], [1, 0]]])
-
-_MOVES = np.array([(step_x(it), step_y(it)) for it in Direction])
 _UNITS = np.array([(x * a, y * b) for x, y in ((1, 2), (2, 1)) for a in (1, -1) for b in (1, -1)])
-_STRIPS = "columns", "rows"
-
-
-class Swap(NamedTuple):
-    """What a mirror does to a vector: its value `i` becomes `signs[i] * vector[sources[i]]`."""
-
-    sources: np.ndarray
-    signs: np.ndarray
-
-    def within(self, places: np.ndarray) -> "Swap":
-        """For the values at `places` alone, which are in rising order."""
-        return Swap(places.searchsorted(self.sources[places]), self.signs[places])
-
-
-def observation_swap(layout: Layout, mirror: np.ndarray) -> Swap:
-    """Square planes and the strips `columns` and `rows` are centred on the player.
-
-    Columns whose names end in `x` and in `y` are a vector. All else looks the same in a mirror.
-    """
-    sources, signs = np.arange(layout.size), np.ones(layout.size)
-    axes, ways = abs(mirror).argmax(1), mirror.sum(1)  # for x and y: which it becomes, and its sign
-    for name, part in layout.items():
-        places, columns = layout.take(np.arange(layout.size), name), part.axes[-1]
-        if len(part.shape) == 3 and part.shape[1] == part.shape[2] and not columns:
-            turned = places.transpose(0, 2, 1) if axes[0] else places
-            sources[places] = turned[:, :: ways[1], :: ways[0]]
-        elif part.axes[0] == _STRIPS:
-            sources[places] = [places[axis, ::way] for axis, way in zip(axes, ways, strict=True)]
-        for at, column in enumerate(columns):
-            if column.endswith("x") and (partner := column[:-1] + "y") in columns:
-                pair = places[..., [at, columns.index(partner)]]
-                sources[pair], signs[pair] = pair[..., axes], ways
-    return Swap(sources, signs)
 
 
 class Symmetry:
@@ -94,11 +56,11 @@ def _weight_swaps(network: VectorNetwork, mirror: np.ndarray) -> dict[str, Swap]
     inputs = {"trunk": seen.within(network.reader.places)}
     for name in network.recipe.entities:
         inputs[f"entities.{name}"] = seen.within(layout.take(np.arange(layout.size), name)[0])
-    outputs = {"actor": _of_points(_MOVES, mirror), "critic": Swap(np.zeros(1, int), np.ones(1))}
+    outputs = {"actor": point_swap(MOVES, mirror), "critic": Swap(np.zeros(1, int), np.ones(1))}
     swaps = {}
     for name, slot in network.slots.items():
         layer, _, kind = name.rpartition(".")
-        units = [_of_points(_UNITS, mirror, size // GROUP) for size in slot.shape]
+        units = [point_swap(_UNITS, mirror, size // GROUP) for size in slot.shape]
         if not slot.learned:  # the mean or the variance of some inputs
             sources, signs = inputs[layer]
             signs = signs if kind == "mean" else abs(signs)
@@ -111,10 +73,3 @@ def _weight_swaps(network: VectorNetwork, mirror: np.ndarray) -> dict[str, Swap]
             signs = np.outer(rows.signs, columns.signs)
         swaps[name] = Swap(sources.ravel(), signs.ravel().astype(np.float32))
     return swaps
-
-
-def _of_points(points: np.ndarray, mirror: np.ndarray, groups: int = 1) -> Swap:
-    """For a value at each of `points`, so many times over."""
-    sources = (points[:, None] @ mirror == points).all(2).argmax(1)
-    sources = (np.arange(groups)[:, None] * len(points) + sources).ravel()
-    return Swap(sources, np.ones(len(sources)))
