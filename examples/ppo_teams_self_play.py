@@ -23,11 +23,11 @@ GAME, SEED = "playfield/SurvivalTeamsExpert-v0", 0
 GAMES, HORIZON, BATCH = 160, 32, 2048
 LEARNERS = np.arange(16) < 8  # by seat
 LEARNING_RATE, ENTROPY = 6e-3, 0.01  # both fall to 0
-GAMMA, GAE_LAMBDA, CLIP = 0.97, 0.8, 0.2
+GAMMA, GAE_LAMBDA, CLIP = 0.995, 0.7, 0.2  # a place comes only at the end
 VALUE_WEIGHT, MAX_GRAD_NORM = 2.0, 0.5
 TEMPERATURE = 0.3  # of play, once it has learned
 # A team's place comes late, and is shared. So each hero also gets rewards of its own.
-REWARDS = {"win": 0.5, "kill": 0.1, "power": 0.01, "health": 0.004}
+REWARDS = {"win": 0.5, "power": 0.01, "health": 0.004}
 WIDTH, NEAREST = 64, 6  # of the hidden layers, and how many rivals are read
 SIGHT, SUPPORT = 3, 0.9  # of the rules: in cells, and the share of its power that a teammate lends
 MOVES = torch.tensor([(0, -1), (-1, 0), (1, 0), (0, 1)])

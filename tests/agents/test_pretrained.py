@@ -48,7 +48,7 @@ def test_each_stays_above_its_floor(task, episodes, floor):
     ("task", "episodes", "floor"),
     [
         ("gem-defense", 48, 0.55),
-        ("squad-defense", 128, 0.35),
+        ("squad-defense", 128, 0.46),
         ("treasure-dungeon", 1000, 0.55),
         ("survival", 256, 0.5),
         ("teams", 256, 0.58),
