@@ -12,7 +12,7 @@ from .compiled.recorder import Recorder, Symbol, cells_around
 
 _COLUMNS = ("x", "y", "dx", "dy")
 _FACINGS = ((1, 0), (-1, 0), (0, 1), (0, -1))  # in the order of `reading.stances`
-# As (ahead, aside). No observation shows a standing unit's range, and most are near to this one.
+# As (ahead, aside). Without hints, only a chosen unit shows its range. Most are near to this one.
 _AHEAD = [(ahead, aside) for ahead in range(4) for aside in (-1, 0, 1) if ahead or aside]
 _AROUND = [
     (ahead, aside)
