@@ -275,4 +275,4 @@ def test_a_large_layer_gives_torchs_own_results_and_gradients(rows):
     ours, theirs = TORCH.relu(TORCH.linear(*given)), torch.nn.functional.linear(*given).relu()
     assert torch.allclose(ours, theirs, atol=1e-3)
     gradients = (torch.autograd.grad(it.square().mean(), given) for it in (ours, theirs))
-    assert all(torch.allclose(*pair, atol=1e-4) for pair in zip(*gradients, strict=True))
+    assert all(torch.allclose(*pair, atol=1e-5) for pair in zip(*gradients, strict=True))
